@@ -11,7 +11,6 @@ mod percepts;
 mod protocol;
 mod requests;
 
-use serde_json::json;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::net::SocketAddr;
@@ -20,6 +19,7 @@ use std::time::{Duration, Instant};
 use ironwill_sim::{Command, Game, TeamId, UnitId};
 use mio::net::TcpListener;
 use mio::{Events, Interest, Poll, Token};
+use serde_json::json;
 
 use self::client::{Client, LockstepWait};
 use self::connection::Connection;

@@ -123,7 +123,7 @@ impl RequestHandler<'_> {
                 let to = commands::position_on_map(game, Some(to))?;
                 client.connection.try_spend(PATH_COST - 1.0).then_some(()).ok_or_else(too_frequent)?;
                 let path = game
-                    .path_for(claim.team, Cell::of(view.body.at), Cell::of(to))
+                    .path(claim.team, Cell::of(view.body.at), Cell::of(to))
                     .map(|corners| corners.into_iter().map(percepts::point).collect::<Vec<_>>());
                 json!({"type": "event", "event": "path", "tick": game.tick(), "unit": view.unit.name, "at": percepts::point(view.body.at), "path": path})
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ironwill_lab::MapRecipe;
-use ironwill_sim::{Diagnostic, Level, Revision, Source, WholeFile};
+use ironwill_sim::{Diagnostic, Game, Level, Revision, Source, WholeFile};
 
 use super::Failure;
 use crate::print::print_line;
@@ -38,13 +38,13 @@ fn parse_recipe(text: &str) -> Result<MapRecipe, String> {
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let Some(name) = arguments.copy else {
         for name in Level::built_in() {
-            let title = Level::open_built_in(name)?.name;
+            let title = Game::builder().open_built_in(name)?.name;
             print_line(out, &format!("{name:16} {title}"))?;
         }
         return Ok(());
     };
     let name = name.to_lowercase();
-    let files = Level::open_built_in(&name)?.files;
+    let files = Game::builder().open_built_in(&name)?.files;
     let included = files.others.iter().map(|(path, source)| (arguments.to.join(path), source.text()));
     let level = (arguments.to.join(format!("{name}.ron")), files.level.text());
     write_new(included.chain([level]).collect(), out)
@@ -56,7 +56,7 @@ pub(super) fn new(New { mut name, map, seed }: New, out: &mut impl Write) -> Res
     }
     let title = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let source = map.map_or_else(|| Source::new("starter", Level::STARTER), |recipe| recipe.source(seed));
-    let files = Level::parse(source)?.revised(&Revision::Name(title))?.files;
+    let files = Game::builder().parse(source)?.revised(&Revision::Name(title))?.files;
     let included = files.others.iter().map(|(path, source)| (name.with_file_name(path), source.text()));
     write_new(included.chain([(name.clone(), files.level.text())]).collect(), out)
 }

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironwill_mind::{Planner, Problem};
-use ironwill_sim::{Diagnostics, Source};
+use ironwill_sim::{Diagnostic, Diagnostics, Source};
 use serde::Serialize;
 
 use super::Failure;
 use crate::print::{print_json, print_line};
-use ironwill_sim::Diagnostic;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -50,7 +50,7 @@ fn play_level(level: Result<Level, ironwill_sim::Diagnostics>) -> bool {
 }
 
 fn built_in(name: &str) -> Level {
-    Level::open_built_in(name).unwrap()
+    Game::builder().open_built_in(name).unwrap()
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn levels() {
     let levels: Vec<Level> = Level::built_in().filter(|name| *name != "big_battle").map(built_in).collect();
     fuzz("levels", 60, |mutator| {
         let source = &mutator.one_of(&levels).files.level;
-        play_level(Level::parse(Source::new("level", &mutator.text(source.text()))))
+        play_level(Game::builder().parse(Source::new("level", &mutator.text(source.text()))))
     });
 }
 
@@ -70,7 +70,7 @@ fn rules() {
         let mut layers: Vec<&mut Source> = files.standard.iter_mut().chain(files.others.values_mut()).collect();
         let layer = layers.swap_remove(mutator.0.random_range(0..layers.len()));
         *layer = Source::new("rules", &mutator.text(layer.text()));
-        play_level(Level::from_files(&files))
+        play_level(Game::builder().load_files(&files))
     });
 }
 
@@ -88,7 +88,7 @@ fn maps() {
             _ => mutator.text(MAP).into_bytes(),
         };
         std::fs::write(path.with_file_name("a.map"), bytes).unwrap();
-        play_level(Level::open(&path))
+        play_level(Game::builder().open(&path))
     });
 }
 
@@ -162,7 +162,7 @@ fn fuzz_stored(name: &str, kind_index: usize) {
     files.push(FORMAT_1[kind_index].to_vec());
     fuzz(name, 40, |mutator| {
         let file = mutator.one_of(&files);
-        match Stored::from_bytes(name, &mutate_stored_file(mutator, file)) {
+        match Game::builder().stored_from_bytes(name, &mutate_stored_file(mutator, file)) {
             Ok(Stored::Save(snapshot)) => play(&mut Game::from_snapshot(&snapshot), 45),
             Ok(Stored::Replay(replay)) => {
                 play(&mut replay.play(|_| {}).0, 5);
@@ -187,7 +187,7 @@ fn replays() {
 #[test]
 fn socket_messages() {
     let yard = MANUAL.split("```ron\n").nth(1).unwrap().split("```").next().unwrap();
-    let level = Arc::new(Level::parse(Source::new("yard", yard)).unwrap());
+    let level = Arc::new(Game::builder().parse(Source::new("yard", yard)).unwrap());
     let messages: Vec<&str> = MANUAL.lines().filter_map(|line| line.strip_prefix("> ")).collect();
     fuzz("socket messages", 60, |mutator| send_mutated_messages(mutator, &level, &messages));
 }

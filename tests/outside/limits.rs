@@ -1,10 +1,10 @@
 //! Files that are too much, or written in an unusual way.
 
-use ironwill_sim::{Level, Source};
+use ironwill_sim::{Game, Level, Source};
 
 fn load(fields: &str) -> Result<Level, String> {
     let text = format!(r#"(map: Rows(["......", "......", "..###.", "..#.#."]), teams: [(name: "blue")], {fields})"#);
-    Level::parse(Source::new("level.ron", &text)).map_err(|errors| errors.to_string())
+    Game::builder().parse(Source::new("level.ron", &text)).map_err(|errors| errors.to_string())
 }
 
 fn unit(fields: &str) -> String {
@@ -58,7 +58,7 @@ fn structs_may_be_named_and_options_may_end_in_a_comma() {
 fn only_the_odd_row_is_blamed_on_its_own_line_whatever_ends_lines() {
     for end in ["\n", "\r\n", "\r"] {
         let text = ["(teams: [(name: \"a\")], map: Rows([", "\"..\",", "\"...\",", "\"...\"]))"].join(end);
-        let errors = Level::parse(Source::new("l.ron", &text)).unwrap_err().0;
+        let errors = Game::builder().parse(Source::new("l.ron", &text)).unwrap_err().0;
         assert_eq!(Vec::from_iter(errors.iter().map(|error| &error.place)), ["l.ron:2:1"]);
     }
 }
@@ -85,6 +85,6 @@ fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {
     std::fs::write(&level, r#"(map: Rows(["."]), teams: [(name: "a")], rules: (include: ["link.ron"]))"#).unwrap();
     for text in ["password hunter2", r#"(kinds: [(name: "a", speed: -1)]) // hunter2"#] {
         std::fs::write(&secret, text).unwrap();
-        assert!(!Level::open(&level).unwrap_err().to_string().contains("hunter2"));
+        assert!(!Game::builder().open(&level).unwrap_err().to_string().contains("hunter2"));
     }
 }

@@ -23,7 +23,7 @@ pub(crate) fn rematch_targets<V: Verbs>(brain: &mut Brain<V>, beliefs: &impl Bel
         let mut there = seen.iter().filter(|new| new.at == old.at).map(|new| new.key);
         there.next().filter(|&new| there.all(|other| other == new)).map(|new| (old.key, new))
     };
-    let known = rules.vocabulary().targets.iter().filter_map(|(target, _)| brain.board.sighting_for(goal, target));
+    let known = rules.vocabulary().targets.iter().filter_map(|(target, _)| brain.board.target_for(goal, target));
     let keys: Vec<(u64, u64)> = known.filter_map(successor).collect();
     brain.map_keys(|key| keys.iter().find(|pair| pair.0 == key).map_or(key, |pair| pair.1));
 }

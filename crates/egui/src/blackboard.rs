@@ -18,14 +18,12 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
 
     /// How far off each target is.
     pub fn targets(&self, ui: &mut Ui) {
-        let [x, y] = self.beliefs.position();
-        let here = [x, y, self.beliefs.position_z()];
+        let here = self.beliefs.position();
         table(ui, "targets", NAME_WIDTH, |ui| {
             for (target, name) in self.rules.vocabulary().targets.iter() {
-                let at = match self.mind.goal() {
-                    Some(goal) => self.beliefs.sighting_for(goal, target).map(|sighting| sighting.at),
-                    None => self.beliefs.target(target).map(|[x, y]| [x, y, here[2]]),
-                };
+                let sighting =
+                    self.mind.goal().map_or(self.beliefs.target(target), |goal| self.beliefs.target_for(goal, target));
+                let at = sighting.map(|sighting| sighting.at);
                 let distance = |at: [f32; 3]| at.iter().zip(here).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
                 row(ui, name, at.map_or("not known".to_owned(), |at| format!("{:.1} away", distance(at))));
             }

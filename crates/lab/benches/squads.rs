@@ -38,7 +38,7 @@ fn drawn(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
                 lose: [Lost("attacker")],
             )"#
         );
-        Level::parse(Source::new("fight", &text))
+        Game::builder().parse(Source::new("fight", &text))
     };
     Ok([(level(west, east)?, true), (level(east, west)?, true)])
 }
@@ -47,7 +47,7 @@ fn generated(sort: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
     let source = sort.parse::<MapRecipe>()?.source(seed);
     let without_planner = |team: &str| {
         let entry = format!("(name: {team:?}");
-        Level::parse(Source::new(sort, &source.text().replace(&entry, &format!("{entry}, squads: false"))))
+        Game::builder().parse(Source::new(sort, &source.text().replace(&entry, &format!("{entry}, squads: false"))))
     };
     Ok([(without_planner("red")?, true), (without_planner("blue")?, false)])
 }

@@ -6,7 +6,7 @@
 use std::process::ExitCode;
 
 use ironwill_lab::{Error, MapRecipe, RuleChange};
-use ironwill_sim::Level;
+use ironwill_sim::{Game, Level};
 
 use self::fights::{Fight, Mind, Tally, Umpire, rules};
 
@@ -167,7 +167,7 @@ impl Bench {
 
 fn main() -> Result<ExitCode, Error> {
     let games = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
-    let sample = Level::parse("meeting".parse::<MapRecipe>()?.source(1))?;
+    let sample = Game::builder().parse("meeting".parse::<MapRecipe>()?.source(1))?;
     let mut bench = Bench { umpire: Umpire { first_seed: FIRST_SEED, games, common: Vec::new() }, has_missed: false };
     println!("{games} games for each figure; targets in brackets");
     bench.headlines(&sample)?;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ironwill_sim::GameBuilder;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Pair, Trial};
@@ -132,22 +132,14 @@ impl<'a> Lab<'a> {
 /// The results of `work` for each number below `count`, in that order, worked out on so many threads.
 pub fn in_parallel<T: Send>(count: usize, threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     // Not every platform can start a thread.
-    if threads <= 1 {
+    let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
+    let Some(Ok(pool)) = pool else {
         return (0..count).map(work).collect();
-    }
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        let positions =
-            std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&position| position < count);
-        Vec::from_iter(positions.map(|position| (position, work(position))))
     };
-    let mut results: Vec<(usize, T)> = std::thread::scope(|scope| {
-        let workers = Vec::from_iter((0..threads).map(|_| scope.spawn(take_turns)));
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    });
+    // The bridge hands the numbers out in order, so a run that is stopped has finished the first ones.
+    let work = &work;
+    let mut results: Vec<(usize, T)> =
+        pool.install(|| (0..count).par_bridge().map(|position| (position, work(position))).collect());
     results.sort_by_key(|(position, _)| *position);
     results.into_iter().map(|(_, result)| result).collect()
 }

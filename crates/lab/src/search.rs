@@ -56,6 +56,7 @@ impl CmaEs {
     /// The points of the next generation.
     pub fn ask(&mut self) -> Vec<Vec<f64>> {
         let rng = &mut self.rng;
+        // The Box-Muller transform. A stored journal resumes only with these very draws, so `rand_distr` will not do.
         let mut normal = || {
             (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt()
                 * libm::cos(std::f64::consts::TAU * rng.random::<f64>())

@@ -4,9 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{GoalId, Id, MeasureId, Names, TargetId};
 
-/// A place on a plane, in any unit of length.
-pub type Point = [f32; 2];
-
 /// What a target is just now: which thing, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sighting {
@@ -14,6 +11,14 @@ pub struct Sighting {
     pub key: u64,
     /// Where the thing is. A 2D game leaves the last value 0.
     pub at: [f32; 3],
+}
+
+impl Sighting {
+    /// A mere place in a flat game.
+    #[inline]
+    pub fn flat([x, y]: [f32; 2]) -> Self {
+        Self { key: 0, at: [x, y, 0.0] }
+    }
 }
 
 /// The measures and targets that a game offers to its rules.
@@ -47,15 +52,15 @@ impl Vocabulary {
 /// the vocabulary's measures, will also do, and so will a type of the game's own:
 ///
 /// ```
-/// use ironwill_mind::{Beliefs, Id, MeasureId, Point, TargetId};
+/// use ironwill_mind::{Beliefs, Id, MeasureId, Sighting, TargetId};
 ///
-/// struct Fox { at: Point, hunger: f32, hen: Option<Point> }
+/// struct Fox { at: [f32; 3], hunger: f32, hen: Option<Sighting> }
 ///
 /// // For `Vocabulary::new(["hunger"], ["hen"])`.
 /// impl Beliefs for Fox {
 ///     fn measure(&self, measure: MeasureId) -> f32 { [self.hunger][measure.index()] }
-///     fn target(&self, target: TargetId) -> Option<Point> { [self.hen][target.index()] }
-///     fn position(&self) -> Point { self.at }
+///     fn target(&self, target: TargetId) -> Option<Sighting> { [self.hen][target.index()] }
+///     fn position(&self) -> [f32; 3] { self.at }
 /// }
 /// ```
 pub trait Beliefs {
@@ -63,13 +68,13 @@ pub trait Beliefs {
     fn measure(&self, measure: MeasureId) -> f32;
 
     /// Where `target` is believed to be, if one is known.
-    fn target(&self, _target: TargetId) -> Option<Point> {
+    fn target(&self, _target: TargetId) -> Option<Sighting> {
         None
     }
 
     /// Where the character stands. The first walk of a plan is priced from here.
-    fn position(&self) -> Point {
-        [0.0; 2]
+    fn position(&self) -> [f32; 3] {
+        [0.0; 3]
     }
 
     /// What somebody else's suggestion adds to the score of `goal`.
@@ -95,16 +100,10 @@ pub trait Beliefs {
         if measure == changed { value } else { self.measure_for(goal, measure) }
     }
 
-    /// The `target` of `goal`, with its key and its third coordinate.
+    /// `target` as `goal` has it. That differs only for a goal that has chosen among candidates.
     #[inline]
-    fn sighting_for(&self, _goal: GoalId, target: TargetId) -> Option<Sighting> {
-        self.target(target).map(|[x, y]| Sighting { key: 0, at: [x, y, 0.0] })
-    }
-
-    /// The third coordinate of where the character stands.
-    #[inline]
-    fn position_z(&self) -> f32 {
-        0.0
+    fn target_for(&self, _goal: GoalId, target: TargetId) -> Option<Sighting> {
+        self.target(target)
     }
 
     /// How many of the vocabulary's measures, from the first on, these beliefs have values for.
@@ -124,8 +123,8 @@ impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
     }
 
     #[inline]
-    fn target(&self, target: TargetId) -> Option<Point> {
-        self.0.sighting_for(self.1, target).map(|Sighting { at: [x, y, _], .. }| [x, y])
+    fn target(&self, target: TargetId) -> Option<Sighting> {
+        self.0.target_for(self.1, target)
     }
 }
 

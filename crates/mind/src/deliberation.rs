@@ -171,7 +171,7 @@ impl Mind {
         let Some(goal) = self.goal else { return false };
         let goal_beliefs = &ForGoal(beliefs, goal);
         while let Some(&action) = self.plan.get(self.next_step) {
-            let aimed_at = |target| Some((target, beliefs.sighting_for(goal, target)?.key));
+            let aimed_at = |target| Some((target, beliefs.target_for(goal, target)?.key));
             let aim = rules.action(action).target.and_then(aimed_at);
             if rules.has_come_about(action, goal_beliefs) {
                 self.end_step(Ending::CameTrue);
@@ -224,12 +224,13 @@ impl Mind {
         request.prices.clear();
         request.prices.extend(task.actions.iter().map(|&action| self.price_of(rules, action, goal_beliefs, now)));
         request.points.clear();
-        request.points.push(Some(beliefs.position()));
+        let [x, y, own_height] = beliefs.position();
+        request.points.push(Some([x, y]));
         request.heights.clear();
         for (index, &target) in task.places.iter().enumerate() {
-            let at = beliefs.sighting_for(goal, target).map(|sighting| sighting.at);
+            let at = beliefs.target_for(goal, target).map(|sighting| sighting.at);
             request.points.push(at.map(|[x, y, _]| [x, y]));
-            if let Some(height) = at.map(|[.., z]| z - beliefs.position_z()).filter(|&height| height != 0.0) {
+            if let Some(height) = at.map(|[.., z]| z - own_height).filter(|&height| height != 0.0) {
                 request.heights.resize(task.places.len() + 1, 0.0);
                 request.heights[index + 1] = height;
             }

@@ -26,12 +26,13 @@ mod problem;
 mod ranking;
 mod rules;
 mod search;
+mod stored;
 mod study;
 
 mod tipping;
 mod why_not;
 
-pub use beliefs::{Beliefs, Point, Sighting, Vocabulary};
+pub use beliefs::{Beliefs, Sighting, Vocabulary};
 pub use blackboard::Blackboard;
 pub use curve::Curve;
 pub use explain::{FactorScore, ScoreParts};

@@ -46,7 +46,7 @@ pub enum Event {
 }
 
 /// Why a running step ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ending {
     /// The game said that the step was done.
@@ -74,6 +74,7 @@ pub(crate) struct GoalBackoff {
 
 /// What one character wants and plans. It can be cloned and stored at any moment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Mind {
     pub(crate) repertoire: Repertoire,
     pub(crate) ranking: Vec<Ranked>,
@@ -91,16 +92,31 @@ pub struct Mind {
     pub(crate) setbacks: SmallVec<[GoalBackoff; 2]>,
     /// The actions that have failed, each with the time until which it costs extra.
     pub(crate) distrusted: SmallVec<[(ActionId, f64); 1]>,
-    // The last two are not stored, since formats without field names could not read older minds if they were.
-    /// An end that has not been told yet.
-    #[serde(skip)]
+    /// The end of a step that has not been reported yet.
+    #[serde(default)]
     pub(crate) ended: Option<(ActionId, Ending)>,
     /// The target of the plan's last step that had one, and the key of what that was.
-    #[serde(skip)]
+    #[serde(default)]
     pub(crate) aim: Option<(TargetId, u64)>,
 }
 
+crate::stored::serde_with_newer_fields!(Mind {
+    repertoire, ranking, awake, goal, floor, plan, next_step, step_started, search, searches, setbacks, distrusted
+} + { ended, aim });
+
+/// A bit that no position in a plan has set.
+const STORED_MARK: usize = 1 << 30;
+
 impl Mind {
+    fn mark(&mut self) {
+        self.next_step |= STORED_MARK;
+    }
+
+    fn unmark(&mut self) -> bool {
+        let was_marked = self.next_step & STORED_MARK != 0;
+        self.next_step &= !STORED_MARK;
+        was_marked
+    }
     /// A mind that has not yet thought.
     pub fn new(repertoire: Repertoire) -> Self {
         Self { repertoire, ..Self::default() }

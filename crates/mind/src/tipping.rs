@@ -1,7 +1,7 @@
 //! The values of one measure at which a goal would come first.
 
 use crate::rules::{MeasureSource, Persistence};
-use crate::{Beliefs, GoalId, MeasureId, Mind, Point, Rules, Sighting, TargetId};
+use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Sighting, TargetId};
 
 /// How many values of a measure are tried across the span of each curve.
 const SAMPLES: usize = 400;
@@ -21,11 +21,11 @@ impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
         if measure == self.changed { self.value } else { self.actual.measure(measure) }
     }
 
-    fn target(&self, target: TargetId) -> Option<Point> {
+    fn target(&self, target: TargetId) -> Option<Sighting> {
         self.actual.target(target)
     }
 
-    fn position(&self) -> Point {
+    fn position(&self) -> [f32; 3] {
         self.actual.position()
     }
 
@@ -44,8 +44,8 @@ impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
         }
     }
 
-    fn sighting_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
-        self.actual.sighting_for(goal, target)
+    fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
+        self.actual.target_for(goal, target)
     }
 }
 

@@ -32,7 +32,7 @@ const ROUNDS: usize = 3;
 const PLANS_IN_BUDGET: usize = 2200;
 
 fn load((across, down): (usize, usize)) -> Result<Arc<Level>, Box<dyn Error>> {
-    Ok(Arc::new(Level::parse(Source::new("battle", &battle::level(across, down)))?))
+    Ok(Arc::new(Game::builder().parse(Source::new("battle", &battle::level(across, down)))?))
 }
 
 fn run(level: &Arc<Level>, threads: usize) -> (Times, u64) {

@@ -7,7 +7,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Outcome, Tick};
+use ironwill_sim::{Game, Outcome, Tick};
 
 #[path = "support/turning.rs"]
 mod turning;
@@ -59,7 +59,7 @@ fn in_the_open(name: &'static str, kinds: &[&str], seeds: u64) -> Fight {
 }
 
 fn skirmish(name: &'static str, seeds: u64) -> Fight {
-    let level = Level::open_built_in(name).expect("it is built in");
+    let level = Game::builder().open_built_in(name).expect("it is built in");
     let text = level.files.level.text();
     let list = |field: &str| {
         let (_, rest) = text.split_once(&format!("\n    {field}")).expect("it has the field");

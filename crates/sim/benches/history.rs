@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use ironwill_sim::{Diagnostics, Game, History, Level, TICKS_PER_SECOND, Tick};
+use ironwill_sim::{Diagnostics, Game, History, TICKS_PER_SECOND, Tick};
 
 #[path = "../../mind/benches/support/timing.rs"]
 mod timing;
@@ -13,7 +13,7 @@ const ROUNDS: usize = 9;
 const SEEKS: u32 = 300;
 
 fn main() -> Result<(), Diagnostics> {
-    let level = Arc::new(Level::open("harvest_defend".as_ref())?);
+    let level = Arc::new(Game::builder().open("harvest_defend".as_ref())?);
     let new_game = || Game::new(level.clone(), level.seed);
     let remembered = || {
         let mut history = History::new(new_game());

@@ -68,16 +68,19 @@ fn main() -> Result<(), Box<dyn Error>> {
         let all = scenarios(file)?;
         let path = scratch.path().join("level.ron");
         std::fs::write(&path, format!(r#"(map: File({map:?}), teams: [(name: "blue")])"#))?;
-        let level = Arc::new(Level::open(&path)?);
+        let level = Arc::new(Game::builder().open(&path)?);
         let game = Game::new(level.clone(), 1);
         let sample = |count: usize| all.iter().copied().step_by(all.len().div_ceil(count));
         let [ours, plain] = timing::best_of(
             2,
-            [&mut || sample(TIMED).for_each(|(from, to, _)| drop(black_box(game.path(from, to)))), &mut || {
-                drop(black_box(
-                    sample(TIMED).map(|(from, to, _)| plain_astar(&level.map, from, to)).collect::<Vec<_>>(),
-                ))
-            }],
+            [
+                &mut || sample(TIMED).for_each(|(from, to, _)| drop(black_box(game.path(TeamId::PLAYER, from, to)))),
+                &mut || {
+                    drop(black_box(
+                        sample(TIMED).map(|(from, to, _)| plain_astar(&level.map, from, to)).collect::<Vec<_>>(),
+                    ))
+                },
+            ],
         );
         let excess = |&(from, to, shortest): &Scenario| {
             let legs = |corners: Vec<_>| {
@@ -86,7 +89,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                     .scan(from.centre(), |at, corner| Some(std::mem::replace(at, corner).distance(corner)))
                     .sum()
             };
-            game.path(from, to).map_or(f32::INFINITY, legs) / shortest
+            game.path(TeamId::PLAYER, from, to).map_or(f32::INFINITY, legs) / shortest
         };
         let worst_path = all.iter().map(excess).fold(0.0, f32::max);
         let worst_walk = sample(WALKED)

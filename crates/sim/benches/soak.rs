@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Source, Stored, Tick, TraceLine};
+use ironwill_sim::{Game, Source, Stored, Tick, TraceLine};
 
 #[path = "support/chaos.rs"]
 mod chaos;
@@ -25,7 +25,7 @@ const RESTORE_EVERY: u32 = 37;
 
 fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
     let mut chaos = chaos::Chaos::new(seed);
-    let level = Level::parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
+    let level = Game::builder().parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
     let mut game = Game::new(Arc::new(level), seed);
     let mut watch = invariants::Watch::default();
     let mut twin = Game::from_snapshot(&game.snapshot());
@@ -61,7 +61,7 @@ fn reopen(game: &Game) -> Result<(), String> {
     let bytes = Stored::Save(game.snapshot().into()).to_bytes().map_err(|error| error.to_string())?;
     // A save leaves out what agents have told their units.
     let has_agents = game.units().any(|view| view.board.agent_control().is_some());
-    match Stored::from_bytes("save", &bytes).map_err(|errors| errors.to_string())? {
+    match Game::builder().stored_from_bytes("save", &bytes).map_err(|errors| errors.to_string())? {
         Stored::Save(snapshot) if has_agents || snapshot.hash() == game.hash() => Ok(()),
         _ => Err("a save opened as another game".to_owned()),
     }

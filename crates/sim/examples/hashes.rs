@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Command, Game, Level, Tick};
+use ironwill_sim::{Command, Game, Tick};
 
 /// Between them they have fights, squads, a commander, triggers, effects and queries.
 const GAMES: [(&str, f64); 5] =
@@ -15,7 +15,7 @@ const GAMES: [(&str, f64); 5] =
 #[unsafe(no_mangle)]
 pub extern "C" fn hash_of_game(position: usize) -> u64 {
     let Some(&(name, seconds)) = GAMES.get(position) else { return 0 };
-    let Ok(level) = Level::open_built_in(name) else { return 0 };
+    let Ok(level) = Game::builder().open_built_in(name) else { return 0 };
     let mut game = Game::new(Arc::new(level), 1);
     game.submit(Command::Solve);
     game.run_until(Tick::at(seconds));

@@ -20,7 +20,7 @@
 //! `examples/sapper` has a sensor, a verb, an order and components. A plugin must keep the game deterministic: no
 //! wall clock, no order that comes from `Entity`, a query or a hash map, and no state that it has not registered.
 
-pub use crate::rules::{Arguments, CallTraits, Engages, Subject};
+pub use crate::rules::{Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes};
 pub use crate::state::{AddMeasure, AddState, Dead, Extensions, Harm};
 pub use crate::tick::{
     Actor, AddOrder, AddSensor, AddToStage, AddVerb, OrderRequest, OrderRule, Progress, Search, Senses, Step,

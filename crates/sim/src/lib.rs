@@ -6,7 +6,7 @@
 //! use std::sync::Arc;
 //! use ironwill_sim::{Game, Level, Outcome, Source, Tick};
 //!
-//! let level = Level::parse(Source::new("example", r#"(
+//! let level = Game::builder().parse(Source::new("example", r#"(
 //!     map: Rows(["........", "........"]),
 //!     teams: [(name: "blue")],
 //!     buildings: [(kind: "base", team: "blue", at: (0, 0))],
@@ -50,7 +50,7 @@ pub mod extend;
 
 pub use bevy_math::Vec2;
 pub use edit::{Piece, Revision};
-pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot, check_rules};
+pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot};
 pub use history::{Divergence, History, Link, Recorder, Replay, Stored, TeamStats};
 pub use ids::{
     BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
@@ -67,9 +67,8 @@ pub use level::{
 };
 pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
 pub use rules::{
-    Amounts, BuildingKind, Care, CommandRules, CommanderKind, Directive, Kind, Order, OrderKind, PickupKind, Role,
-    Rulebook, Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, Upgrade, VarScope, Variable,
-    Verb,
+    Amounts, Animation, BuildingKind, Care, CommandRules, CommanderKind, Kind, Order, PickupKind, Role, Rulebook,
+    Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, Upgrade, VarScope, Variable,
 };
 pub use state::{
     AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast, Body, Cloud, Command, Commander,

@@ -129,9 +129,7 @@ fn draw_event(painter: &Painter, what: &UnitEvent, x: f32, row: Rect) {
         UnitEvent::StepFailed(..) | UnitEvent::NoPlan(..) | UnitEvent::RoutineFailed(..) => {
             painter.circle(pos2(x, row.bottom() - 4.0), 2.0, theme::INK, Stroke::new(0.7, theme::ACCENT))
         }
-        UnitEvent::Ordered(_) | UnitEvent::OrderedOther(_) => {
-            painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD))
-        }
+        UnitEvent::Ordered(_) => painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD)),
         UnitEvent::Died(_) => painter.circle(pos2(x, row.center().y), 5.0, theme::INK, Stroke::new(2.0, theme::BAD)),
         _ => return,
     };

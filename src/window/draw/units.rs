@@ -7,7 +7,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 use ironwill_mind::Id;
-use ironwill_sim::{Cell, Game, Level, Shape, Thing, UnitView, Verb};
+use ironwill_sim::{Animation, Cell, Game, Level, Shape, Thing, UnitView};
 
 use super::canvas::Canvas;
 use super::indicators::{draw_pennants, draw_variables};
@@ -191,8 +191,7 @@ pub(super) fn draw_shape(canvas: &mut Canvas, shape: Shape, at: Vec2, facing: Ve
 
 fn sprite_of(level: &Level, unit: &UnitView, at: Vec2) -> UnitSprite {
     let colour = unit.kind.colour.map_or(theme::team(level, unit.unit.team), theme::rgb);
-    let verb = unit.mind.verb(&unit.rules().mind);
-    let is_digging = matches!(verb, Some(Verb::Gather | Verb::Repair { .. }));
+    let is_digging = unit.animation() == Some(Animation::Dig);
     let held = match unit.arms.gun() {
         Some(_) if !is_digging => HeldItem::Gun(unit.range() / 11.0),
         _ if unit.range() > 0.0 || is_digging || unit.progress().is_some() => HeldItem::Tool,
@@ -207,7 +206,7 @@ fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil
     let level = game.level();
     let body = unit.body;
     let is_walking = body.at.distance_squared(body.previous) > 0.0004;
-    let is_working = unit.progress().is_some() || matches!(unit.mind.verb(&unit.rules().mind), Some(Verb::Melee));
+    let is_working = unit.progress().is_some() || unit.animation() == Some(Animation::Strike);
     let is_sheltering = || unit.arms.gun().is_some() && level.map.has_cover_from(body.at, body.at + body.facing * 5.0);
     let beat = (game.tick().0 as usize + unit.unit.id.index() * 7) % 18;
     let sprite = UnitSprite {

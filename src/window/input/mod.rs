@@ -9,11 +9,10 @@ use bevy::prelude::{App, IntoScheduleConfigs, Single};
 use bevy_egui::egui::{Event, Id, Key, Modifiers, Ui};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass};
 
-use super::frame::Pass;
-
 pub use self::bindings::Bindings;
 use self::bindings::ChangedKeys;
 pub use self::controls::{Control, GROUP_KEYS};
+use super::frame::Pass;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, record_typing.in_set(Pass::End));

@@ -4,9 +4,8 @@ use bevy_egui::egui::{
     self, Align, Align2, Color32, FontId, Frame, Key, Layout, Margin, Modifiers, Painter, Pos2, Rect, Response,
     RichText, Sense, Ui, vec2,
 };
-use ironwill_sim::Diagnostic;
-
 pub use ironwill_egui::parts::{capitals, heading, meter, number, number_field, section, text_in};
+use ironwill_sim::Diagnostic;
 
 use super::theme;
 use crate::window::input::take;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use bevy_egui::egui::Ui;
+use ironwill_documents::first_line;
 use ironwill_lab::MapRecipe;
 use ironwill_sim::GameBuilder;
 
 use super::catalogue::Listing;
 use crate::window::look::widgets::{faint, title};
 use crate::window::platform::unix_seconds;
-use ironwill_documents::first_line;
 
 const LANDSCAPES: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 /// Seeds are kept short, so that a map's name is easy to pass on.

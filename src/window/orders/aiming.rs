@@ -40,7 +40,7 @@ fn aim(
     let places = match tool {
         Tool::Place(kind) if game.level().rules_of(TeamId::PLAYER).building(kind).size == 1 && start != position => {
             line_of_cells(start, position)
-                .filter(|&place| game.check_site_for(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
+                .filter(|&place| game.check_site(TeamId::PLAYER, kind, Cell::of(place)).is_ok())
                 .collect()
         }
         Tool::Patrol => new_route_points(active_tool.route(), start, position, dragging),
@@ -108,7 +108,7 @@ fn preview_site(ui: &Ui, game: &Game, view: &View, kind: BuildingKindId, place: 
     let rules = game.level().rules_of(TeamId::PLAYER);
     let corner = site_corner(game, kind, place);
     let Footprint { centre, half } = Footprint::square(corner, rules.building(kind).size);
-    let error = game.check_site_for(TeamId::PLAYER, kind, corner).err();
+    let error = game.check_site(TeamId::PLAYER, kind, corner).err();
     let colour = if error.is_none() { theme::GOOD } else { theme::BAD };
     let site = Rect::from_two_pos(view.to_screen(centre - half), view.to_screen(centre + half));
     ui.painter().rect(site, 3, colour.gamma_multiply(0.3), Stroke::new(2.0, colour), StrokeKind::Inside);

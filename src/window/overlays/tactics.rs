@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::Key;
 use ironwill_mind::GoalId;
-use ironwill_sim::{Game, Role, Squad, UnitView, Verb};
+use ironwill_sim::{Animation, Game, Role, Squad, UnitView};
 
 use super::paths::draw_paths;
 use crate::window::draw::Canvas;
@@ -100,7 +100,7 @@ fn draw_tactics(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cl
             squad.roles.iter().filter_map(|assignment| Some((assignment, game.unit(assignment.unit)?)))
         {
             let at = clock.render_time(&session).position(&unit);
-            let is_covering = unit.mind.verb(&unit.rules().mind) == Some(&Verb::Suppress);
+            let is_covering = unit.animation() == Some(Animation::CoveringFire);
             if let Some(target) = unit.aim().filter(|_| is_covering).map(|aim| aim.place.centre) {
                 let side = (target - at).normalize_or_zero().perp() * SPREAD;
                 let tip = target.move_towards(at, -0.5);

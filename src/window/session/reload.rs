@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use bevy::prelude::*;
 use ironwill_documents::FileProblem;
@@ -15,8 +14,6 @@ use crate::window::frame::Advance;
 use crate::window::notices::Notices;
 use crate::window::states::Screen;
 
-/// A save can take several steps, and the file is not whole until the last.
-const SETTLING: Duration = Duration::from_millis(150);
 /// The endings of the files that a level can name.
 const ENDINGS: [&str; 2] = [".ron", ".map"];
 /// The most files that are looked for in the text of a broken level.
@@ -25,7 +22,7 @@ const MAX_MENTIONED: usize = 128;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reload>();
     // Its draft is not watched, nor is anything in a browser, and it may have been renamed in the menu.
-    app.add_systems(OnExit(Screen::Menu), |mut reload: ResMut<Reload>| reload.begin_settling());
+    app.add_systems(OnExit(Screen::Menu), |mut reload: ResMut<Reload>| reload.is_due = true);
     let is_on_screen = time_passes.or_else(in_state(Screen::Editor));
     let steps = (list_files.run_if(resource_changed::<Edits>), reload.run_if(is_on_screen));
     app.add_systems(Update, steps.chain().in_set(Advance::Reload));
@@ -35,19 +32,15 @@ pub(super) fn plugin(app: &mut App) {
 struct Reload {
     files: BTreeSet<PathBuf>,
     watch: Watch,
-    /// Runs from a change until the files are read.
-    settling: Option<Timer>,
-    has_complained: bool,
+    /// Whether the files are to be read again, though no change has been seen.
+    is_due: bool,
+    has_warned: bool,
 }
 
 impl Reload {
-    fn begin_settling(&mut self) {
-        self.settling.get_or_insert_with(|| Timer::new(SETTLING, TimerMode::Once));
-    }
-
     /// Says that changes will be missed, the first time only.
-    fn print_error(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
-        if !std::mem::replace(&mut self.has_complained, true) {
+    fn warn_once(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
+        if !std::mem::replace(&mut self.has_warned, true) {
             notices.notify(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
         }
     }
@@ -58,22 +51,19 @@ fn list_files(edits: Res<Edits>, mut reload: ResMut<Reload>) {
     if files != reload.files {
         reload.files = files;
         // A file can have changed between being read and being watched.
-        reload.begin_settling();
+        reload.is_due = true;
     }
 }
 
-fn reload(time: Res<Time<Real>>, mut reload: ResMut<Reload>, mut notices: ResMut<Notices>, mut commands: Commands) {
-    if reload.watch.take_change() {
-        reload.begin_settling();
-    }
-    if reload.settling.take_if(|timer| timer.tick(time.delta()).is_finished()).is_none() {
+fn reload(mut reload: ResMut<Reload>, mut notices: ResMut<Notices>, mut commands: Commands) {
+    if !(reload.watch.take_change() | std::mem::take(&mut reload.is_due)) {
         return;
     }
     // Anew each time, since the change may have been that a folder came or went.
     let (watch, fault) = Watch::start(&reload.files);
     reload.watch = watch;
     if let Some(fault) = fault {
-        reload.print_error(&fault, &mut notices);
+        reload.warn_once(&fault, &mut notices);
     }
     commands.trigger(Refresh);
 }
@@ -112,6 +102,8 @@ fn is_file_name(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use notify_debouncer_full::notify;
+
     use super::*;
 
     #[test]
@@ -119,7 +111,7 @@ mod tests {
         let mut reload = Reload::default();
         let mut notices = Notices::default();
         for _ in 0..3 {
-            reload.print_error(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
+            reload.warn_once(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
         }
         assert_eq!(notices.take_waiting().len(), 1);
     }

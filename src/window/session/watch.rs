@@ -1,17 +1,22 @@
-//! Hearing from the system that a file has changed.
+//! Watches a level's files for changes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify_debouncer_full::notify::{self, Event, RecommendedWatcher, RecursiveMode};
+use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, new_debouncer};
+
+/// A save can take several steps, and the file is not whole until the last.
+const DEBOUNCE: Duration = Duration::from_millis(150);
 
 /// It watches folders and not the files themselves, since editors save by putting a new file in the old one's place.
 #[derive(Default)]
 pub(super) struct Watch {
-    /// Held only so that it goes on.
-    _watcher: Option<RecommendedWatcher>,
+    /// Dropping it ends the watch.
+    _watcher: Option<Debouncer<RecommendedWatcher, RecommendedCache>>,
     changed: Arc<AtomicBool>,
 }
 
@@ -25,13 +30,13 @@ impl Watch {
         let folders: BTreeSet<PathBuf> = places.iter().filter_map(|place| nearest_folder(place)).collect();
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
-        let hear = move |event: notify::Result<Event>| {
-            // After an error, a change may have gone unheard.
-            if event.map_or(true, |event| concerns(&event, &places)) {
+        let on_events = move |events: DebounceEventResult| {
+            // After an error, a change may have been missed.
+            if events.map_or(true, |events| events.iter().any(|event| concerns(event, &places))) {
                 flag.store(true, Ordering::Relaxed);
             }
         };
-        let mut watcher = match notify::recommended_watcher(hear) {
+        let mut watcher = match new_debouncer(DEBOUNCE, None, on_events) {
             Ok(watcher) => watcher,
             Err(error) => return (Self::default(), Some(error)),
         };
@@ -76,7 +81,7 @@ fn nearest_folder(file: &Path) -> Option<PathBuf> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
+    use std::time::Instant;
 
     use super::*;
 

@@ -1,7 +1,7 @@
 //! The controls of an RTS, intent, fog, alerts and sounds.
 
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
-use ironwill_sim::{Cell, Command, OrderKind, TeamId, Thing, Thoughts};
+use ironwill_sim::{Cell, Command, TeamId, Thing, Thoughts};
 
 use super::Player;
 use crate::window::session::Submit;
@@ -65,7 +65,7 @@ fn the_minimap_moves_the_view_and_takes_orders_and_the_edge_pans() {
     assert!(player.unit("patroller-1").board.order().unwrap().place.distance(Cell::new(40, 20).centre()) < 1.5);
     player.key(Key::A);
     player.click_at(player.on_minimap(10.0, 5.0));
-    assert_eq!(player.unit("patroller-1").board.order().unwrap().kind, OrderKind::AttackMove);
+    assert_eq!(player.unit("patroller-1").order(), Some("attack_move"));
     player.click_at(player.on_minimap(42.0, 20.0));
     assert!((player.view().centre().x - 42.0).abs() < 1.0);
     player.frame([Event::PointerMoved(pos2(1.0, 300.0))]);

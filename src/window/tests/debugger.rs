@@ -1,7 +1,7 @@
 //! Why, rewinding, live edits, the console and quick saves.
 
 use bevy_egui::egui::{Key, Modifiers, PointerButton, pos2, vec2};
-use ironwill_sim::Stored;
+use ironwill_sim::{Game, Stored};
 
 use super::Player;
 use crate::window::look::theme;
@@ -181,7 +181,9 @@ fn the_console_completes_remembers_and_its_commands_are_recorded() {
     player.key(Key::F9);
     player.play(2.0);
     player.click("Save replay");
-    let Some(Ok(Stored::Replay(replay))) = Stored::read(&player.folder.path().join("replays/level-1.replay")) else {
+    let Some(Ok(Stored::Replay(replay))) =
+        Game::builder().read_stored(&player.folder.path().join("replays/level-1.replay"))
+    else {
         panic!("no replay")
     };
     let (again, divergence) = replay.play(|_| {});

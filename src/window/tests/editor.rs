@@ -1,7 +1,7 @@
 //! The level editor.
 
 use bevy_egui::egui::{Key, Modifiers, PointerButton};
-use ironwill_sim::{Cell, Level, Terrain};
+use ironwill_sim::{Cell, Game, Level, Terrain};
 
 use super::{Mode, Player};
 
@@ -33,7 +33,7 @@ fn a_level_is_painted_peopled_tried_and_saved() {
     player.chord(Modifiers::COMMAND, Key::S);
 
     let path = player.edits().file_path().unwrap().to_owned();
-    let level = Level::open(&path).unwrap();
+    let level = Game::builder().open(&path).unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
     assert!((0..=8).all(|y| level.map.terrain(Cell::new(24, y)) == Terrain::Water));
     let lines = [

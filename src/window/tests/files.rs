@@ -1,7 +1,7 @@
 //! The menu's pages of the player's own files.
 
 use bevy_egui::egui::{Key, Modifiers};
-use ironwill_sim::Level;
+use ironwill_sim::Game;
 
 use super::{Mode, Player};
 use crate::window::import::Import;
@@ -54,7 +54,7 @@ fn a_level_is_renamed_and_goes_out_as_one_file_that_opens_as_it_is() {
     player.rename("Harvest and defend", "Mine");
     player.choose_more("Mine", "Export");
     let zip = player.folder.path().join("exports/mine.zip");
-    let (level, warnings) = Level::check(&zip).unwrap();
+    let (level, warnings) = Game::builder().check(&zip).unwrap();
     assert!(level.name == "Mine" && !level.files.others.is_empty() && warnings.0.is_empty());
 
     let mut other = Player::at_menu(tempfile::tempdir().unwrap());

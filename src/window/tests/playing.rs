@@ -1,7 +1,7 @@
 //! Selecting, ordering, building, and the end of a game.
 
 use bevy_egui::egui::{Event, Key, Modifiers, PointerButton, vec2};
-use ironwill_sim::{OrderKind, Outcome};
+use ironwill_sim::Outcome;
 
 use super::Player;
 use crate::window::session::Restart;
@@ -31,7 +31,7 @@ fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
         player
             .selection()
             .living(player.game())
-            .all(|view| view.board.order().is_some_and(|order| order.kind == OrderKind::TakeCover && order.forced))
+            .all(|view| view.order() == Some("take_cover") && view.board.order().is_some_and(|order| order.forced))
     );
 }
 
@@ -41,9 +41,9 @@ fn a_right_click_harvests_a_deposit_and_attacks_an_enemy_and_a_refusal_is_shown(
         r#"(map: Rows(["....................", "...................."]), fog: false, teams: [(name: "blue"), (name: "red")], deposits: [(resource: "gold", at: (1, 0), amount: 9)],
         units: [(kind: "harvester", team: "blue", at: (6, 1), name: "miner"), (kind: "attacker", team: "red", at: (18, 0), ai: false)])"#,
     );
-    for (x, kind) in [(1.0, OrderKind::Harvest), (18.0, OrderKind::Attack)] {
+    for (x, kind) in [(1.0, "harvest"), (18.0, "attack")] {
         player.drag(player.cell(x, 0.0), player.cell(x, 0.0), PointerButton::Secondary);
-        assert_eq!(player.unit("miner").board.order().map(|order| order.kind), Some(kind));
+        assert_eq!(player.unit("miner").order(), Some(kind));
     }
     player.play(1.6);
     player.sees("Refuses: flee comes first: an armed enemy is near");

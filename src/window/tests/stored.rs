@@ -53,7 +53,9 @@ impl Player {
 #[test]
 fn every_stored_save_opens_shows_a_mind_and_plays_on() {
     for file in stored_files("save") {
-        let Some(Ok(Stored::Save(snapshot))) = Stored::read(&file) else { panic!("{file:?} is no save") };
+        let Some(Ok(Stored::Save(snapshot))) = Game::builder().read_stored(&file) else {
+            panic!("{file:?} is no save")
+        };
         let mut player = Player::with_stored(&file);
         assert_eq!(player.session().history().start(), snapshot.tick());
         player.reads_a_mind();

@@ -8,7 +8,7 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use ironwill_documents::{LevelDocument, OWN_FILE, Store};
-use ironwill_sim::{Game, GameBuilder, Level, MindKind, Storage, Tweak, storage, use_storage};
+use ironwill_sim::{Game, GameBuilder, MindKind, Storage, Tweak, storage, use_storage};
 use tempfile::TempDir;
 
 pub const LEVEL: &str = r#"// A yard.
@@ -55,7 +55,7 @@ impl Disk {
     }
 
     pub fn open(&self, path: &Path) -> LevelDocument {
-        LevelDocument::new(Arc::new(Level::open(path).unwrap()), Some(path.to_owned()))
+        LevelDocument::new(Arc::new(Game::builder().open(path).unwrap()), Some(path.to_owned()))
     }
 
     pub fn document(&self) -> LevelDocument {

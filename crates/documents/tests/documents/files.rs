@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ironwill_documents::{FileKind, LevelDocument, Medals, QuickSave, SettingsDocument};
-use ironwill_sim::{Archive, Game, Level};
+use ironwill_sim::{Archive, Game};
 
 use crate::disk::{Disk, LEVEL, read, retype, text};
 
@@ -22,7 +22,7 @@ fn a_level_goes_out_as_one_zip_that_opens_as_it_is_and_comes_back_in() {
 
     let other = Disk::empty();
     let zip = other.write(&name, bytes);
-    let has_cook = |path: &PathBuf| Level::check(path).unwrap().0.rules.names.kinds.get("cook").is_some();
+    let has_cook = |path: &PathBuf| Game::builder().check(path).unwrap().0.rules.names.kinds.get("cook").is_some();
     assert!(name == "yard.zip" && has_cook(&zip));
     for _ in 0..2 {
         let imported = other.store.import(&other.builder, std::slice::from_ref(&zip));
@@ -80,7 +80,7 @@ fn a_damaged_zip_or_draft_is_refused_or_is_whole() {
         let mut changed = zip.clone();
         changed[at] ^= 0xff;
         for bytes in [&changed[..], &zip[..at]] {
-            let level = Level::open(&disk.write("damaged.zip", bytes));
+            let level = Game::builder().open(&disk.write("damaged.zip", bytes));
             assert!(level.ok().is_none_or(|level| level.files.level.text() == LEVEL), "at {at}");
         }
         let cut = disk.write("damaged.draft", &draft[..at.min(draft.len() - 1)]);
@@ -113,7 +113,7 @@ fn a_deleted_level_takes_no_file_that_another_needs_and_comes_back_even_if_it_is
         disk.store.delete(&disk.builder, &entry).unwrap();
     };
     delete(&disk.level);
-    assert!(Level::open(&twin).is_ok());
+    assert!(Game::builder().open(&twin).is_ok());
     delete(&twin);
     assert!(!twin.parent().unwrap().exists());
     delete(&disk.write("levels/a/broken.ron", "(map: half"));
@@ -152,7 +152,7 @@ fn a_level_from_a_backup_keeps_the_rules_that_it_shared() {
         disk
     });
     new.store.import(&new.builder, &[new.write("backup.zip", old.store.backup().unwrap())]);
-    let levels = new.store.list_levels().into_iter().map(|entry| Level::open(&entry.path).unwrap());
+    let levels = new.store.list_levels().into_iter().map(|entry| Game::builder().open(&entry.path).unwrap());
     let mut cooks = Vec::from_iter(levels.map(|level| level.rules.names.kinds.get("cook").is_some()));
     cooks.sort();
     assert_eq!(cooks, [false, true]);
@@ -164,7 +164,7 @@ fn a_zip_has_its_own_files_and_no_stand_ins() {
     let opens = |includes: &str, file: &str| {
         let level = LEVEL.replace(r#""rules/own.ron""#, includes);
         let zip = Archive([("yard.ron".into(), level.into()), (file.into(), "()".into())].into()).to_zip().unwrap();
-        Level::open(&disk.write("yard.zip", zip)).is_ok()
+        Game::builder().open(&disk.write("yard.zip", zip)).is_ok()
     };
     assert!(opens(r#"".shared/a.ron""#, ".shared/a.ron"));
     assert!(!opens(r#""rules/field_hospital.ron""#, "a.ron") && !opens(r#""red/a.ron", "blue/a.ron""#, "a.ron"));

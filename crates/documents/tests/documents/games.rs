@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ironwill_documents::{BinReason, FileKind, GameDocument, LevelDocument, QuickSave};
-use ironwill_sim::{Command, Game, History, Level, Link, TeamId, Tick};
+use ironwill_sim::{Command, Game, History, Link, TeamId, Tick};
 
 use crate::disk::{Disk, text, weight};
 use crate::levels::place;
@@ -77,7 +77,7 @@ fn a_quick_save_replaces_neither_another_windows_nor_a_good_one_by_a_defeat() {
 #[test]
 fn a_saved_game_brings_its_changes_back() {
     let disk = Disk::empty();
-    let open = || LevelDocument::new(Arc::new(Level::open_built_in("puzzle_1").unwrap()), None);
+    let open = || LevelDocument::new(Arc::new(Game::builder().open_built_in("puzzle_1").unwrap()), None);
     let mut played = open();
     played.tweak(weight("explore", 0.25)).unwrap();
     let mut slot = QuickSave::of(&disk.store, played.level());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ironwill_documents::{BinReason, FileKind, LevelDocument};
-use ironwill_sim::{Cell, Level, Owner, Piece, Revision, TeamId, Tweak};
+use ironwill_sim::{Cell, Game, Level, Owner, Piece, Revision, TeamId, Tweak};
 
 use crate::disk::{Disk, LEVEL, read, retype, text, weight};
 
@@ -110,7 +110,7 @@ fn of_two_windows_the_second_to_save_makes_a_copy_and_no_draft_touches_either() 
     second.save_draft(&disk.store).unwrap();
     let copy = second.save(&disk.store).unwrap();
     assert!(read(&disk.level).contains("First") && read(&copy.path).contains("Second again"));
-    assert!(copy.copy_reason.is_some() && Level::open(&copy.path).is_ok());
+    assert!(copy.copy_reason.is_some() && Game::builder().open(&copy.path).is_ok());
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn what_is_saved_over_or_reverted_can_be_brought_back() {
 #[test]
 fn a_built_in_level_is_saved_as_a_copy_whose_rule_file_is_then_followed() {
     let disk = Disk::empty();
-    let mut levels = Level::built_in().map(|name| Level::open_built_in(name).unwrap());
+    let mut levels = Level::built_in().map(|name| Game::builder().open_built_in(name).unwrap());
     let level = levels.find(|level| level.files.others.contains_key("rules/field_hospital.ron")).unwrap();
     let mut document = LevelDocument::new(Arc::new(level), None);
     document.tweak(Tweak::Goal { owner: Owner::Kind("attacker".into()), goal: "patrol".into(), on: false }).unwrap();
@@ -152,7 +152,7 @@ fn a_built_in_level_is_saved_as_a_copy_whose_rule_file_is_then_followed() {
 #[test]
 fn text_that_the_last_release_kept_aside_becomes_a_draft() {
     let disk = Disk::empty();
-    let document = LevelDocument::new(Arc::new(Level::open_built_in("harvest_defend").unwrap()), None);
+    let document = LevelDocument::new(Arc::new(Game::builder().open_built_in("harvest_defend").unwrap()), None);
     let old = disk.write("playground/harvest_and_defend.json", r#"{"": "(half typed"}"#);
     document.migrate_typed_text(&disk.store).unwrap();
     let draft = LevelDocument::open_draft(&disk.builder, &document.earlier_draft(&disk.store).unwrap()).unwrap();

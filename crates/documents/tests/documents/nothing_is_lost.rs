@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironwill_documents::{FileEntry, FileKind, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument};
-use ironwill_sim::{Command, Files, Game, History, Level, Link, Outcome, Snapshot, Stored, Tick};
+use ironwill_sim::{Command, Files, Game, History, Link, Outcome, Snapshot, Stored, Tick};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -81,9 +81,8 @@ impl Run {
         let Disk { builder, store, .. } = &self.disk;
         Some(match entry.kind {
             FileKind::Draft => self.start(LevelDocument::open_draft(builder, &entry.path).unwrap()),
-            FileKind::Level => {
-                self.start(LevelDocument::new(Arc::new(Level::open(&entry.path).ok()?), Some(entry.path.clone())))
-            }
+            FileKind::Level => self
+                .start(LevelDocument::new(Arc::new(Game::builder().open(&entry.path).ok()?), Some(entry.path.clone()))),
             _ => {
                 let snapshot = self.snapshot_at(&entry.path)?;
                 let level = LevelDocument::of_save(builder, snapshot.level().clone(), snapshot.changes());
@@ -108,7 +107,7 @@ impl Run {
                 FileKind::Draft => {
                     Some(Work::of_level(&LevelDocument::open_draft(&self.disk.builder, &entry.path).unwrap().files()))
                 }
-                FileKind::Level => Level::open(&entry.path).ok().map(|level| Work::of_level(&level.files)),
+                FileKind::Level => Game::builder().open(&entry.path).ok().map(|level| Work::of_level(&level.files)),
                 _ => self.snapshot_at(&entry.path).as_ref().map(Work::of_game),
             };
             self.known.insert(key.clone(), work);
@@ -184,7 +183,7 @@ impl Run {
         }
         let saved = window.level.save(&self.disk.store)?;
         let on_screen = Work::of_level(&window.level.files());
-        assert_eq!(Work::of_level(&Level::open(&saved.path).unwrap().files), on_screen);
+        assert_eq!(Work::of_level(&Game::builder().open(&saved.path).unwrap().files), on_screen);
         self.promised.insert(on_screen);
         window.draft = None;
         Ok(())

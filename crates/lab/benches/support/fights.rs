@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ironwill_lab::{Error, MapRecipe, RuleChange, in_parallel};
-use ironwill_sim::{Game, Level, Outcome, Source, Tick};
+use ironwill_sim::{Game, Outcome, Source, Tick};
 
 /// A fight that lasts longer than this is not a win.
 const SECONDS: f64 = 120.0;
@@ -88,7 +88,7 @@ impl Umpire {
                 Mind::Planner(own) => changes.extend(own.iter().map(|change| change.clone().for_team(team))),
             }
         }
-        let level = RuleChange::apply(&changes, &Level::parse(Source::new(fight.recipe, &text))?)?;
+        let level = RuleChange::apply(&changes, &Game::builder().parse(Source::new(fight.recipe, &text))?)?;
         Ok((Game::new(Arc::new(level), seed), side))
     }
 }

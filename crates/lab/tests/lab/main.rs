@@ -6,8 +6,8 @@ mod maps;
 mod numbers;
 
 use ironwill_lab::Scenario;
-use ironwill_sim::{Level, Source};
+use ironwill_sim::{Game, Source};
 
 fn scenario(text: &str) -> Scenario {
-    Scenario::of(Level::parse(Source::new("test.ron", text)).unwrap().into())
+    Scenario::of(Game::builder().parse(Source::new("test.ron", text)).unwrap().into())
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use ironwill_lab::MapRecipe;
-use ironwill_sim::{Cell, Game, Level, Terrain};
+use ironwill_mind::Id;
+use ironwill_sim::{Cell, Game, Level, TeamId, Terrain};
 
 const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 const SEEDS: u64 = 6;
 
 fn level(sort: &str, seed: u64) -> Level {
-    Level::parse(sort.parse::<MapRecipe>().unwrap().source(seed))
+    Game::builder()
+        .parse(sort.parse::<MapRecipe>().unwrap().source(seed))
         .unwrap_or_else(|errors| panic!("{sort} {seed}: {errors}"))
 }
 
@@ -68,7 +70,11 @@ fn three_teams_have_nearly_the_same_walk_to_their_neighbours() {
         let game = Game::new(level(&format!("{land}:3"), seed).into(), seed);
         let homes = Vec::from_iter(game.pickups().iter().step_by(2).map(|(_, pickup)| pickup.at));
         let walk = |team: usize| {
-            let path = [vec![homes[team].centre()], game.path(homes[team], homes[(team + 1) % 3]).unwrap()].concat();
+            let path = [
+                vec![homes[team].centre()],
+                game.path(TeamId::from_index(team), homes[team], homes[(team + 1) % 3]).unwrap(),
+            ]
+            .concat();
             path.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f32>()
         };
         let walks = [0, 1, 2].map(walk);

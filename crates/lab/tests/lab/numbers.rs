@@ -45,7 +45,7 @@ fn a_number_at_any_depth_is_changed_and_no_other() {
 #[test]
 fn setting_every_number_to_what_it_is_changes_no_game() {
     for name in ["exhibition", "caravans", "domination"] {
-        let level = Level::open_built_in(name).unwrap();
+        let level = Game::builder().open_built_in(name).unwrap();
         let all = level.numbers(Some(TeamId::PLAYER));
         let same = level.overridden([(Some(TeamId::PLAYER), ironwill_sim::Source::setting("all", &all))]).unwrap();
         let places = |level: Level| {
@@ -71,7 +71,9 @@ fn a_change_for_all_keeps_what_a_team_has_added_and_one_for_a_team_is_its_alone(
     assert_eq!(of_teams("goals.attack.factors.health.2"), [None, Some(0.7)]);
 
     let file = Stored::Save(Game::new(level.into(), 1).snapshot().into()).to_bytes().unwrap();
-    let Ok(Stored::Save(snapshot)) = Stored::from_bytes("save", &file) else { panic!("the save does not open") };
+    let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes("save", &file) else {
+        panic!("the save does not open")
+    };
     let game = Game::from_snapshot(&snapshot);
     let mind = &game.level().rules_of(TeamId::PLAYER).mind;
     assert_eq!(mind.goal(mind.goals().get("attack").unwrap()).weight, 3.0);

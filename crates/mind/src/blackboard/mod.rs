@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use self::candidates::{ChosenCandidate, OfferedCandidate};
 use crate::rules::BlackboardRules;
-use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Point, Rules, Sighting, TargetId};
+use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Rules, Sighting, TargetId};
 
 type Measures = SmallVec<[f32; 8]>;
 
@@ -45,6 +45,7 @@ type Measures = SmallVec<[f32; 8]>;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 // This order keeps the fields that every thought reads together in memory.
 #[repr(C)]
+#[serde(remote = "Self")]
 pub struct Blackboard {
     measures: Measures,
     /// The game's measures that have no value yet, in order.
@@ -67,16 +68,33 @@ pub struct Blackboard {
     personality: Option<String>,
     running: Option<RunningStep>,
     last_thought: Option<f64>,
-    // The last three are not stored, since formats without field names could not read older blackboards if they were.
     /// The blacklist for plain places, which have no key.
-    #[serde(skip)]
+    #[serde(default)]
     blacklisted_places: Vec<([f32; 3], f64)>,
     /// The goal that the last thought left the mind with.
-    #[serde(skip)]
+    #[serde(default)]
     pursued: Option<GoalId>,
     /// Whether the game has finished the running step.
-    #[serde(skip)]
+    #[serde(default)]
     is_finished: bool,
+}
+
+crate::stored::serde_with_newer_fields!(Blackboard {
+    measures, unset, likings, suggestions, targets, position, candidates, nearest, choices, blacklisted, filled, done,
+    personality, running, last_thought
+} + { blacklisted_places, pursued, is_finished });
+
+/// The position of a measure that no vocabulary has.
+const STORED_MARK: usize = u16::MAX as usize;
+
+impl Blackboard {
+    fn mark(&mut self) {
+        self.unset.push(MeasureId::from_index(STORED_MARK));
+    }
+
+    fn unmark(&mut self) -> bool {
+        self.unset.pop_if(|last| last.index() == STORED_MARK).is_some()
+    }
 }
 
 /// The step that the last thought left running.
@@ -256,13 +274,13 @@ impl Beliefs for Blackboard {
         read(&self.measures, measure)
     }
 
-    fn target(&self, target: TargetId) -> Option<Point> {
-        self.sighting(target).map(|Sighting { at: [x, y, _], .. }| [x, y])
+    fn target(&self, target: TargetId) -> Option<Sighting> {
+        self.sighting(target)
     }
 
     #[inline]
-    fn position(&self) -> Point {
-        [self.position[0], self.position[1]]
+    fn position(&self) -> [f32; 3] {
+        self.position
     }
 
     #[inline]
@@ -281,14 +299,9 @@ impl Beliefs for Blackboard {
     }
 
     #[inline]
-    fn sighting_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
+    fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
         let chosen = self.choice(goal).filter(|choice| choice.target == target);
         chosen.map(|choice| choice.sighting).or_else(|| self.sighting(target))
-    }
-
-    #[inline]
-    fn position_z(&self) -> f32 {
-        self.position[2]
     }
 
     #[inline]

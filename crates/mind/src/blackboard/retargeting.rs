@@ -38,7 +38,7 @@ impl Blackboard {
         let Some((goal, &(latest, sighting))) = mind.goal().zip(earlier_targets.last()) else { return };
         mind.aim = Some((latest, sighting.key));
         for &(target, before) in earlier_targets {
-            let Some(now) = self.sighting_for(goal, target) else { continue };
+            let Some(now) = self.target_for(goal, target) else { continue };
             if is_same_thing(self.track(target, before).unwrap_or(Sighting { at: now.at, ..before }), now) {
                 continue;
             }

@@ -77,7 +77,7 @@ impl Blackboard {
     /// What the running step of `mind` is aimed at.
     #[inline]
     pub fn aim<V>(&self, mind: &Mind, rules: &Rules<V>) -> Option<Sighting> {
-        self.sighting_for(mind.goal()?, rules.action(mind.step()?).target?)
+        self.target_for(mind.goal()?, rules.action(mind.step()?).target?)
     }
 
     /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the blacklist if it failed.

@@ -31,7 +31,7 @@ use self::resources::ResourceHeuristic;
 use self::task::PackedOperator;
 pub(crate) use self::task::PlanningTask;
 use crate::facts::Need;
-use crate::{ActionId, Point, SearchNode};
+use crate::{ActionId, SearchNode};
 
 const BYTES_PER_NODE: usize = 72;
 /// Only a search that has expanded this many nodes spends time on spotting dead ends.
@@ -65,7 +65,7 @@ pub(crate) struct SearchRequest {
     /// A price for each of the task's actions; `None` rules the action out.
     pub prices: Vec<Option<Price>>,
     /// Where the character stands, then each of the task's places.
-    pub points: Vec<Option<Point>>,
+    pub points: Vec<Option<[f32; 2]>>,
     /// For each point, its third coordinate minus the character's. Empty if all the points are level.
     #[serde(skip)]
     pub heights: Vec<f32>,

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use ironwill_mind::{
-    ActionSpec, Beliefs, Condition, Effect, FactSpec, GoalSpec, Id, MeasureId, Mind, Planner, Point, Rules, RulesSpec,
-    TargetId, Vocabulary,
+    ActionSpec, Beliefs, Condition, Effect, FactSpec, GoalSpec, Id, MeasureId, Mind, Planner, Rules, RulesSpec,
+    Sighting, TargetId, Vocabulary,
 };
 use pathfinding::prelude::dijkstra;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const PLACES: [Point; 5] = [[0.0, 0.0], [14.0, 3.0], [5.0, 12.0], [18.0, 15.0], [2.0, 1.0]];
+const PLACES: [[f32; 2]; 5] = [[0.0, 0.0], [14.0, 3.0], [5.0, 12.0], [18.0, 15.0], [2.0, 1.0]];
 
 struct Walker;
 
@@ -20,8 +20,8 @@ impl Beliefs for Walker {
         0.0
     }
 
-    fn target(&self, target: TargetId) -> Option<Point> {
-        Some(PLACES[target.index()])
+    fn target(&self, target: TargetId) -> Option<Sighting> {
+        Some(Sighting::flat(PLACES[target.index()]))
     }
 }
 

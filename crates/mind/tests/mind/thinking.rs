@@ -1,7 +1,7 @@
 //! A cat that eats, sleeps and plays.
 
 use ironwill_mind::{
-    Beliefs, Event, Id, MeasureId, Mind, Planner, Point, Rules, RulesSpec, Standing, TargetId, Vocabulary,
+    Beliefs, Event, Id, MeasureId, Mind, Planner, Rules, RulesSpec, Sighting, Standing, TargetId, Vocabulary,
 };
 
 const RULES: &str = r#"(
@@ -24,7 +24,7 @@ const RULES: &str = r#"(
 pub struct Senses {
     /// Hunger, energy and company.
     pub measures: [f32; 3],
-    pub bowl: Option<Point>,
+    pub bowl: Option<[f32; 2]>,
 }
 
 impl Beliefs for Senses {
@@ -32,8 +32,8 @@ impl Beliefs for Senses {
         self.measures[measure.index()]
     }
 
-    fn target(&self, _: TargetId) -> Option<Point> {
-        self.bowl
+    fn target(&self, _: TargetId) -> Option<Sighting> {
+        self.bowl.map(Sighting::flat)
     }
 }
 

@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::Beliefs;
-use ironwill_mind::Id;
-use ironwill_sim::{
-    Amounts, Cell, Footprint, Game, OrderKind, ResourceId, Tag, Terrain, Tick, UnitEvent, UnitId, UnitView, Vec2,
-};
+use ironwill_mind::{Beliefs, Id};
+use ironwill_sim::{Amounts, Cell, Footprint, Game, ResourceId, Tag, Terrain, Tick, UnitEvent, UnitId, UnitView, Vec2};
 
 const PATIENCE_SECONDS: f32 = 20.0;
 /// A unit must move or fight before it has been hit so often, over so many seconds.
@@ -191,10 +188,10 @@ fn has_business(game: &Game, view: &UnitView) -> bool {
             other.progress().is_some() && other.workplace().is_some_and(|place| Some(place) == view.workplace())
         })
     };
-    let ends = |kind| matches!(kind, OrderKind::Move | OrderKind::Flank | OrderKind::Harvest | OrderKind::Build);
+    let ends = |id| ["move", "flank", "harvest", "build"].contains(&&game.level().rules.names.orders[id]);
     match view.goal() {
         Some("harvest" | "build" | "repair" | "explore") => !queues(),
-        Some("obey") => view.board.order().is_some_and(|order| ends(order.kind)) && !queues(),
+        Some("obey") => view.board.order().is_some_and(|order| ends(order.id)) && !queues(),
         _ => false,
     }
 }
@@ -204,7 +201,8 @@ fn could_harvest(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
     let team = view.unit.team;
     let knowledge = &game.teams()[team].knowledge;
-    let can_reach = |place: Footprint| place.cells(1).any(|cell| game.path(Cell::of(view.body.at), cell).is_some());
+    let can_reach =
+        |place: Footprint| place.cells(1).any(|cell| game.path(team, Cell::of(view.body.at), cell).is_some());
     rules.mind.goals().get("harvest").is_some_and(|harvest| view.board.goals().contains(harvest))
         && view.board.order().is_none()
         && knowledge.contacts().is_empty()

@@ -4,7 +4,7 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Outcome, Source, Tick};
+use ironwill_sim::{Game, Outcome, Source, Tick};
 
 use crate::ticks::army;
 
@@ -17,7 +17,7 @@ fn small_games(levels: &[String]) -> Result<(f64, f64), Box<dyn Error>> {
     let started = std::time::Instant::now();
     let mut waited = 0;
     for (text, seed) in levels.iter().zip(1..) {
-        let mut game = Game::new(Arc::new(Level::parse(Source::new("game", text))?), seed);
+        let mut game = Game::new(Arc::new(Game::builder().parse(Source::new("game", text))?), seed);
         while game.gunfire().shots.is_empty() && game.tick() < Tick::at(LONGEST_GAME_SECONDS) {
             waited += u32::from(game.teams().iter().any(|(_, team)| !team.knowledge.contacts().is_empty()));
             game.step();
@@ -34,9 +34,10 @@ pub fn answer() -> Result<(), Box<dyn Error>> {
     let (threads, levels): (usize, Vec<String>) = serde_json::from_reader(std::io::stdin().lock())?;
     ironwill_sim::use_threads(threads);
     match &levels[..] {
-        [text] => {
-            serde_json::to_writer(std::io::stdout(), &army(&Arc::new(Level::parse(Source::new("army", text))?)).0)?
-        }
+        [text] => serde_json::to_writer(
+            std::io::stdout(),
+            &army(&Arc::new(Game::builder().parse(Source::new("army", text))?)).0,
+        )?,
         _ => serde_json::to_writer(std::io::stdout(), &small_games(&levels)?)?,
     }
     Ok(())

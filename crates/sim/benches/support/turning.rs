@@ -1,6 +1,6 @@
 //! A level's text, mirrored or turned. It knows only the ways in which this project's own levels write a place.
 
-use ironwill_sim::{Level, Source};
+use ironwill_sim::{Game, Level, Source};
 use regex::{Captures, Regex};
 
 /// One of the eight ways to lay a map down.
@@ -41,7 +41,8 @@ impl Turning {
     }
 
     pub fn level(self, name: &str, text: &str) -> Level {
-        let parse = |text: &str| Level::parse(Source::new(name, text)).unwrap_or_else(|errors| panic!("{errors}"));
+        let parse =
+            |text: &str| Game::builder().parse(Source::new(name, text)).unwrap_or_else(|errors| panic!("{errors}"));
         let plain = parse(text);
         parse(&self.facings(&self.places(&self.rows(text), &plain)))
     }

@@ -6,7 +6,6 @@ use std::sync::{Arc, LazyLock};
 
 use bevy_app::{App, Plugins};
 
-use super::Game;
 use crate::level::{Files, Level, Loader};
 use crate::rules::{PluginInstaller, Registry};
 use crate::text::{Archive, Diagnostics, Source};
@@ -35,12 +34,12 @@ impl GameBuilder {
         Self { registry: registry_of(all) }
     }
 
-    /// As [`Level::open`].
+    /// Loads the file at this path, which can be a zip of a level and its files, or else the built-in level of this name.
     pub fn open(&self, name: &Path) -> Result<Level, Diagnostics> {
         Loader::of_path(name, &self.registry)?.load()
     }
 
-    /// As [`Level::open_built_in`].
+    /// Loads the built-in level of this name, whatever files there are.
     pub fn open_built_in(&self, name: &str) -> Result<Level, Diagnostics> {
         Loader::of_built_in(name, &self.registry)?.load()
     }
@@ -50,12 +49,12 @@ impl GameBuilder {
         Loader::of_archived(archive, path, &self.registry)?.load()
     }
 
-    /// As [`Level::check`].
+    /// As [`GameBuilder::open`], with warnings of what will not work as its author hopes.
     pub fn check(&self, name: &Path) -> Result<(Level, Diagnostics), Diagnostics> {
         Loader::of_path(name, &self.registry)?.check()
     }
 
-    /// As [`check_rules`].
+    /// Checks a rule file as a level would include it, and returns its warnings.
     pub fn check_rules(&self, path: &Path) -> Result<Diagnostics, Diagnostics> {
         Loader::of_path(path, &self.registry)?.check_as_rules()
     }
@@ -65,12 +64,12 @@ impl GameBuilder {
         Loader::of_rule_file(path, &self.registry)?.rule_sources()
     }
 
-    /// As [`Level::parse`].
+    /// Loads a level that is already in memory. It can include the built-in rule files.
     pub fn parse(&self, source: Source) -> Result<Level, Diagnostics> {
         Loader::of_source(source, &self.registry).load()
     }
 
-    /// As [`Level::from_files`].
+    /// Loads a level from the files of another, which may have been edited.
     pub fn load_files(&self, files: &Files) -> Result<Level, Diagnostics> {
         Loader::of_files(files, &self.registry).load()
     }
@@ -94,36 +93,4 @@ pub(super) fn install(plugins: &[PluginInstaller], app: &mut App) -> Registry {
         add.0(app);
     }
     app.world_mut().remove_resource().unwrap_or_default()
-}
-
-impl Level {
-    /// Loads the file at this path, which can be a zip of a level and its files, or else the built-in level of this name.
-    pub fn open(name: &Path) -> Result<Self, Diagnostics> {
-        Game::builder().open(name)
-    }
-
-    /// Loads the built-in level of this name, whatever files there are.
-    pub fn open_built_in(name: &str) -> Result<Self, Diagnostics> {
-        Game::builder().open_built_in(name)
-    }
-
-    /// As [`Level::open`], with warnings of what will not work as its author hopes.
-    pub fn check(name: &Path) -> Result<(Self, Diagnostics), Diagnostics> {
-        Game::builder().check(name)
-    }
-
-    /// Loads a level that is already in memory. It can include the built-in rule files.
-    pub fn parse(source: Source) -> Result<Self, Diagnostics> {
-        Game::builder().parse(source)
-    }
-
-    /// Loads a level from the files of another, which may have been edited. [`Level::with_files`] keeps its plugins.
-    pub fn from_files(files: &Files) -> Result<Self, Diagnostics> {
-        Game::builder().load_files(files)
-    }
-}
-
-/// Checks a rule file as a level would include it, and returns its warnings.
-pub fn check_rules(path: &Path) -> Result<Diagnostics, Diagnostics> {
-    Game::builder().check_rules(path)
 }

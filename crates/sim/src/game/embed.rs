@@ -15,7 +15,7 @@ use crate::state::GameConfig;
 ///
 /// ```
 /// # use ironwill_sim::{Game, Level, SimulationPlugin};
-/// let game = Game::new(Level::open_built_in("house")?.into(), 1);
+/// let game = Game::new(Game::builder().open_built_in("house")?.into(), 1);
 /// let mut app = bevy_app::App::new();
 /// app.add_plugins(SimulationPlugin::new(&game).in_schedule(bevy_app::Update));
 /// app.update();

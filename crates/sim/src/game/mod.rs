@@ -12,18 +12,17 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
-pub use self::builder::{GameBuilder, check_rules};
+pub use self::builder::GameBuilder;
 pub use self::embed::SimulationPlugin;
 pub(crate) use self::snapshot::GameState;
 pub use self::snapshot::Snapshot;
 use crate::ids::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId};
 use crate::level::{Building, Deposit, Level, Outcome, Pickup};
-use crate::map::{Cell, Footprint, Ground};
+use crate::map::{Cell, Footprint};
 use crate::state::{
-    Buildings, Command, Commander, Commanders, Deposits, EventLog, GameConfig, Gunfire, Inbox, Pickups, Record, Squad,
-    Squads, Table, Team, Teams, spawn_level_units,
+    Buildings, Command, Commander, Commanders, Deposits, EventLog, GameConfig, Gunfire, Inbox, NavGrids, Pickups,
+    Record, Signal, Signals, Squad, Squads, Table, Team, Teams, spawn_level_units,
 };
-use crate::state::{NavGrids, Signal, Signals};
 use crate::tick::{Stage, Step, Stopwatch, check_site, room};
 use crate::time::Tick;
 
@@ -193,29 +192,16 @@ impl Game {
         }
     }
 
-    /// Whether a site could be placed there, and if not, why.
-    pub fn check_site(&self, kind: BuildingKindId, at: Cell) -> Result<(), String> {
-        check_site(&self.world, None, kind, at)
-    }
-
-    /// Checks a site using only what `team` knows, as [`Command::Place`] does.
-    pub fn check_site_for(&self, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
-        check_site(&self.world, Some(team), kind, at)
-    }
-
-    /// The corners of the path that a unit would take, or `None`, without a search, if there is no way.
-    pub fn path(&self, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
-        self.path_over(self.world.resource(), from, to)
+    /// Whether `team` could place a site there, by what it knows, and if not, why. [`Command::Place`] goes by this.
+    pub fn check_site(&self, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+        check_site(&self.world, team, kind, at)
     }
 
     /// The corners of the path that a unit of `team` would take. Buildings and deposits that the team has not seen do
     /// not block it. Returns `None`, without a search, if there is no way.
-    pub fn path_for(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+    pub fn path(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
         self.teams().get(team)?;
-        self.path_over(self.world.resource::<NavGrids>().of(team), from, to)
-    }
-
-    fn path_over(&self, ground: &Ground, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
+        let ground = self.world.resource::<NavGrids>().of(team);
         let search = || ground.shortest_path(&self.level().map, from.centre(), Footprint::point(to.centre()));
         ground.connects(from, to).then(|| search().into_iter().rev().collect())
     }

@@ -1,6 +1,6 @@
 //! The beliefs of a squad or a commander, for explaining its decisions.
 
-use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Sighting, TargetId};
 
 use crate::game::Game;
 use crate::rules::{Measure, SectionExtras};
@@ -32,11 +32,11 @@ impl<B: Beliefs> Beliefs for GroupBeliefs<'_, B> {
         self.board.measure(measure)
     }
 
-    fn target(&self, target: TargetId) -> Option<Point> {
+    fn target(&self, target: TargetId) -> Option<Sighting> {
         self.board.target(target)
     }
 
-    fn position(&self) -> Point {
+    fn position(&self) -> [f32; 3] {
         self.board.position()
     }
 

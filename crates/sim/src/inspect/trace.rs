@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::report::{position, rounded};
 use crate::game::Game;
 use crate::ids::{Holder, Thing};
-use crate::rules::OrderKind;
 use crate::state::{GameEvent, GameEvents, HolderContext, Record, TaskEvent, UnitEvent};
 use crate::time::Tick;
 
@@ -115,10 +114,9 @@ impl Game {
             }
             UnitEvent::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
             UnitEvent::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
-            UnitEvent::Ordered(kind) => {
-                TraceLine { event: "order", name: kind.map_or("release", OrderKind::name), ..line }
+            UnitEvent::Ordered(order) => {
+                TraceLine { event: "order", name: order.map_or("release", |id| &rules.names.orders[id]), ..line }
             }
-            UnitEvent::OrderedOther(id) => TraceLine { event: "order", name: &rules.names.orders[*id], ..line },
             UnitEvent::Refused(why) => {
                 TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line }
             }

@@ -2,12 +2,12 @@
 
 use bevy_ecs::prelude::Entity;
 use bevy_math::{FloatOrd, Vec2};
-use ironwill_mind::Mind;
+use ironwill_mind::{Id, Mind};
 
 use crate::game::Game;
 use crate::ids::{Thing, UnitId};
 use crate::level::Level;
-use crate::rules::{Amounts, Kind, Rulebook};
+use crate::rules::{Amounts, Animation, Kind, Rulebook};
 use crate::state::{
     Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad, StaticIndex,
     Thoughts, Unit, UnitEntities,
@@ -70,6 +70,10 @@ impl Game {
 type Parts<'a> = (&'a Unit, &'a Body, &'a Arms, &'a Blackboard, &'a Brain, &'a Activity);
 
 impl<'a> UnitView<'a> {
+    /// How the verb of its running step asks to be drawn.
+    pub fn animation(&self) -> Option<Animation> {
+        self.rules().verbs[self.mind.step()?.index()].traits.animation
+    }
     fn new(game: &'a Game, level: &'a Level, entity: Entity, parts: Parts<'a>) -> Self {
         let (unit, body, arms, board, Brain(mind), activity) = parts;
         Self { unit, kind: level.rules_of(unit.team).kind(unit.kind), body, arms, board, mind, entity, activity, game }

@@ -12,7 +12,7 @@ impl Level {
     pub fn keywords(&self) -> BTreeSet<String> {
         let built_in = Vec::from_iter(Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))));
         let registry = &self.rules.registry;
-        let registered = [&registry.verbs, &registry.sensors, &registry.directives].map(|words| words.names());
+        let registered = [&registry.verbs, &registry.sensors, &registry.commander_verbs].map(|words| words.names());
         let mut words = BTreeSet::from_iter(registered.into_iter().flatten().map(str::to_owned));
         for source in built_in.iter().chain(self.sources()) {
             words.extend(source.parts(Syntax::Word).map(str::to_owned));

@@ -3,8 +3,7 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Ground, Map, Terrain};
-use super::{Footprint, Hazard, min_by_lazy_cost, set_bits};
+use super::{Cell, Footprint, Ground, Hazard, Map, Terrain, min_by_lazy_cost, set_bits};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
 const SHELTER_COSINE: f32 = 0.5;

@@ -5,11 +5,10 @@ use std::collections::BTreeSet;
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
-use super::TieBreak;
 use super::bit_grid::BitGrid;
 use super::jump_point_search::JumpGrid;
 use super::steps::{StepOrder, without_cut_corners};
-use super::{Cell, Footprint, Grid, Map, Terrain, line_is_clear};
+use super::{Cell, Footprint, Grid, Map, Terrain, TieBreak, line_is_clear};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;

@@ -4,9 +4,8 @@ use bevy_math::Vec2;
 use pathfinding::prelude::astar;
 use smallvec::SmallVec;
 
-use super::Hazards;
 use super::jump_point_search::{DIAGONAL, GoalArea, STRAIGHT};
-use super::{Cell, Footprint, Ground};
+use super::{Cell, Footprint, Ground, Hazards};
 
 /// How many steps of detour are worth one step at the edge of a hazard. It doubles toward the middle.
 const HAZARD_STEPS: f32 = 8.0;

@@ -3,7 +3,7 @@
 use ironwill_mind::Mistake;
 use serde::de::DeserializeOwned;
 
-use super::Tables;
+use super::{CallTraits, Tables};
 use crate::ids::{BuildingKindId, KindId, PickupKindId, ResourceId, TaskKindId, UpgradeId};
 use crate::map::{Cell, MAX_MAP_SIDE};
 use crate::text::in_range;
@@ -15,6 +15,9 @@ pub trait Arguments: Sized + Send + Sync + 'static {
 
     /// Checks what was written, and resolves its names to ids. This runs once, when the rules are loaded.
     fn compile(written: Self::Written, names: &Tables) -> Result<Self, Mistake>;
+
+    /// Adds the traits that depend on the arguments to those with which the verb or sensor was registered.
+    fn declare(&self, _traits: &mut CallTraits) {}
 }
 
 impl Arguments for () {

@@ -13,8 +13,8 @@ use super::spec::{ActionEntry, QuerySpec, TargetSpec};
 use super::symbols::{MeasureSymbols, SymbolTable};
 use super::tags::GoalTags;
 use super::{
-    CallTraits, CompiledCall, Dependencies, Directive, Kind, Query, Registry, RuleFile, Rulebook, Tables, Tuning,
-    UnitRules, VarScope, Variable, Verb, Weapon,
+    CallTraits, CompiledCall, Dependencies, Kind, Query, Registry, RuleFile, Rulebook, Tables, Tuning, UnitRules,
+    VarScope, Variable, Weapon,
 };
 use crate::ids::KindId;
 use crate::text::{Call, Checker};
@@ -35,7 +35,9 @@ impl Rulebook {
         let mut of_units = file.of_units().inherited(checker);
         let of_squads = checker.within([Key::Field("squads")], |checker| file.squads.inherited(checker));
         let of_command = checker.within([Key::Field("command")], |checker| file.command.inherited(checker));
-        let reaches = each("actions", &of_units.actions, checker, |action, checker| reach(action, &tuning, checker));
+        let reaches = each("actions", &of_units.actions, checker, |action, checker| {
+            reach(action, &registry.verbs, &tuning, checker)
+        });
         for (action, _) in of_units.actions.iter_mut().zip(&reaches).filter(|(_, reach)| reach.is_some()) {
             action.cost_per_distance.get_or_insert(tuning.walk_cost);
         }
@@ -58,15 +60,18 @@ impl Rulebook {
         let has_carry_limits = file.kinds.iter().any(|kind| kind.carries.is_some());
         let inference = |vocabulary| Inference { vocabulary, vars: &file.vars, has_carry_limits };
         let verbs = compile_verbs(&of_units.actions, &registry.verbs, &names, checker);
-        let (mind, extras) = of_units
-            .compile(&units, &inference(units.vocabulary), checker, |call| Ok(Verb::described(call, &names)))?;
+        let (mind, extras) =
+            of_units.compile(&units, &inference(units.vocabulary), checker, |call| Ok(call.canonical()))?;
         let (squad_rules, squad_extras) = checker.within([Key::Field("squads")], |checker| {
             of_squads.compile(&squads, &inference(squads.vocabulary), checker, |tactic| tactic.compile(&goals, &posts))
         })?;
-        let (directives, (command, commander_extras)) = checker.within([Key::Field("command")], |checker| {
-            let directives = compile_verbs(&of_command.actions, &registry.directives, &names, checker);
-            let describe = |call: &Call| Ok(Directive::described(call, &names));
-            Some((directives, of_command.compile(&commanders, &inference(commanders.vocabulary), checker, describe)?))
+        let (commander_verbs, (command, commander_extras)) = checker.within([Key::Field("command")], |checker| {
+            let commander_verbs = compile_verbs(&of_command.actions, &registry.commander_verbs, &names, checker);
+            let describe = |call: &Call| Ok(call.canonical());
+            Some((
+                commander_verbs,
+                of_command.compile(&commanders, &inference(commanders.vocabulary), checker, describe)?,
+            ))
         })?;
 
         each("resources", &file.resources, checker, |resource, checker| {
@@ -108,7 +113,7 @@ impl Rulebook {
             queries,
             reaches,
             verbs,
-            directives,
+            commander_verbs,
             kinds,
             buildings,
             pickups,
@@ -183,7 +188,7 @@ fn sensor(
         checker.add("find", "the target has no sensor", "add find: …");
         return Default::default();
     };
-    let found = match QuerySpec::called(call, &file.queries).filter(|_| !registry.sensors.has(call)) {
+    let found = match QuerySpec::called(call, &file.queries).filter(|_| !registry.sensors.traits_of(call).is_some()) {
         Some(query) => query.map(|query| (CompiledCall::with(query.traits()), Some(query))),
         None => {
             let queries =
@@ -261,12 +266,13 @@ fn compile_verb(
 }
 
 /// How close a unit must get to its target before the verb starts. Most verbs handle the approach themselves.
-fn reach(action: &ActionEntry<Call>, tuning: &Tuning, checker: &mut Checker) -> Option<f32> {
+fn reach(action: &ActionEntry<Call>, verbs: &Registrations, tuning: &Tuning, checker: &mut Checker) -> Option<f32> {
     if action.target.is_none() && action.reach.is_some() {
         checker.add("reach", "there is no target to reach", "add target: \"…\"");
     }
     action.target.as_ref()?;
-    let stands = action.verb.as_ref().is_some_and(|verb| matches!(verb.word(), Ok("Wait" | "Nothing")));
+    let stands =
+        action.verb.as_ref().is_some_and(|verb| verbs.traits_of(verb).is_some_and(|traits| traits.stands_still));
     let has_effects = action.does.as_ref().is_some_and(|does| !does.is_empty());
     action
         .reach

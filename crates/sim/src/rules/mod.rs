@@ -2,10 +2,10 @@
 
 mod amounts;
 mod arguments;
+mod commander_kind;
 mod compile;
 mod dependencies;
 mod derived;
-mod directive;
 mod effect;
 mod infer;
 mod kinds;
@@ -42,8 +42,8 @@ pub use self::amounts::Amounts;
 pub(crate) use self::amounts::{AmountsSpec, amount_of, set_amount};
 pub use self::arguments::Arguments;
 pub(crate) use self::arguments::not_negative;
+pub use self::commander_kind::CommanderKind;
 pub(crate) use self::dependencies::{Dependencies, OptionalSystems};
-pub use self::directive::{CommanderKind, Directive};
 pub(crate) use self::effect::{Effect, EffectSpec, HasTarget};
 pub use self::kinds::{Kind, Shape};
 pub(crate) use self::lifecycle::{Lifecycle, Routine};
@@ -51,12 +51,11 @@ pub use self::measure::Subject;
 pub(crate) use self::measure::{Measure, MeasureFamily, MeasureNames, MeasureReaders, name_list};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub(crate) use self::order::OrderTraits;
-pub use self::order::{Engages, Order, OrderKind};
+pub use self::order::{Engages, Order};
 pub(crate) use self::personality::{Personality, PersonalitySpec};
 pub(crate) use self::post::{Around, PostMeasure, PostQuery};
 pub(crate) use self::query::{AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs};
-pub use self::registry::CallTraits;
-pub(crate) use self::registry::{CompiledCall, NamedEntries, PluginInstaller, Registry, SavedType, TargetTypes};
+pub(crate) use self::registry::{CompiledCall, NamedEntries, PluginInstaller, Registry, SavedType};
 pub(crate) use self::section::{Section, SectionExtras};
 pub(crate) use self::set_edit::SetEdit;
 pub(crate) use self::spec::{KindSpec, RuleFile, WeaponSpec};
@@ -75,7 +74,7 @@ use self::tuning::TuningSpec;
 pub use self::upgrade::Upgrade;
 pub(crate) use self::variable::SignalAudience;
 pub use self::variable::{SignalKind, VarScope, Variable};
-pub use self::verb::{Care, Verb};
+pub use self::verb::{Animation, CallTraits, Care, Equipment, TargetTypes};
 pub(crate) use self::weapon::Weapon;
 use crate::ids::{
     BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
@@ -85,13 +84,13 @@ use crate::ids::{
 /// The allowed range of a duration in a rule.
 pub(crate) const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
-/// The facts, goals and actions of units.
-pub type UnitRules = Rules<Verb<ResourceId>>;
+/// The facts, goals and actions of units. A verb is kept here as text, and is compiled into [`Rulebook::verbs`].
+pub type UnitRules = Rules<String>;
 /// The facts, goals and actions of squads.
 pub type SquadRules = Rules<Tactic<GoalId>>;
 
 /// The facts, goals and actions of commanders.
-pub type CommandRules = Rules<Directive>;
+pub type CommandRules = Rules<String>;
 
 /// Everything that rule files say.
 #[derive(Clone, Debug)]
@@ -132,7 +131,7 @@ pub struct Rulebook {
     pub(crate) sensors: Vec<CompiledCall>,
     /// The verb of each of the units' actions, and the directive of each of the commanders'.
     pub(crate) verbs: Vec<CompiledCall>,
-    pub(crate) directives: Vec<CompiledCall>,
+    pub(crate) commander_verbs: Vec<CompiledCall>,
     commanders: Vec<CommanderKind>,
     pub(crate) posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,

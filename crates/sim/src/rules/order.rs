@@ -70,61 +70,20 @@ impl<T> Order<T> {
 
     /// `None` for a release, which is the absence of an order.
     pub(crate) fn id(&self, names: &Tables) -> Option<OrderId> {
-        let kind = match self {
-            Self::Move(..) => OrderKind::Move,
-            Self::AttackMove(..) => OrderKind::AttackMove,
-            Self::Attack(_) => OrderKind::Attack,
-            Self::FireAt(..) => OrderKind::FireAt,
-            Self::Harvest(..) => OrderKind::Harvest,
-            Self::TakeCover(..) => OrderKind::TakeCover,
-            Self::Flank(..) => OrderKind::Flank,
-            Self::Build(..) => OrderKind::Build,
-            Self::Hold => OrderKind::Hold,
+        let name = match self {
+            Self::Move(..) => "move",
+            Self::AttackMove(..) => "attack_move",
+            Self::Attack(_) => "attack",
+            Self::FireAt(..) => "fire_at",
+            Self::Harvest(..) => "harvest",
+            Self::TakeCover(..) => "take_cover",
+            Self::Flank(..) => "flank",
+            Self::Build(..) => "build",
+            Self::Hold => "hold",
             Self::Named(id, ..) => return Some(*id),
             Self::Release => return None,
         };
-        names.orders.get(kind.name())
-    }
-}
-
-/// Which order a unit is under, if it is one that [`Order`] has a variant for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "Order describes them")]
-pub enum OrderKind {
-    Move,
-    AttackMove,
-    Attack,
-    FireAt,
-    Harvest,
-    TakeCover,
-    Hold,
-    Flank,
-    Build,
-    /// Any other. Its [`OrderId`] gives its name.
-    Other,
-}
-
-impl OrderKind {
-    const NAMES: [(Self, &str); 9] = [
-        (Self::Move, "move"),
-        (Self::AttackMove, "attack_move"),
-        (Self::Attack, "attack"),
-        (Self::FireAt, "fire_at"),
-        (Self::Harvest, "harvest"),
-        (Self::TakeCover, "take_cover"),
-        (Self::Hold, "hold"),
-        (Self::Flank, "flank"),
-        (Self::Build, "build"),
-    ];
-
-    /// Its name in rule files.
-    pub fn name(self) -> &'static str {
-        Self::NAMES.get(self as usize).map_or("other", |(_, name)| name)
-    }
-
-    pub(crate) fn of(id: OrderId, names: &Tables) -> Self {
-        Self::NAMES.iter().find(|(_, name)| *name == &names.orders[id]).map_or(Self::Other, |(kind, _)| *kind)
+        names.orders.get(name)
     }
 }
 
@@ -153,4 +112,8 @@ pub(crate) struct OrderTraits {
     /// Whether the unit may not leave its place to fight.
     pub stays: bool,
     pub engages: Engages,
+    /// Whether others who are sent to cover leave the order's place to the unit.
+    pub reserves_place: bool,
+    /// Whether a builder works only on the building that the order names.
+    pub names_its_site: bool,
 }

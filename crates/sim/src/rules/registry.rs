@@ -11,7 +11,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Mistake, did_you_mean};
 
-use super::{Arguments, MeasureNames, OrderTraits, Tables};
+use super::{Arguments, CallTraits, MeasureNames, OrderTraits, Tables};
 use crate::text::Call;
 
 /// Everything that the plugins of a game have registered.
@@ -19,7 +19,7 @@ use crate::text::Call;
 pub(crate) struct Registry {
     pub verbs: Registrations,
     pub sensors: Registrations,
-    pub directives: Registrations,
+    pub commander_verbs: Registrations,
     pub orders: NamedEntries<OrderTraits>,
     /// The measures that units store on their blackboards, in storage order.
     pub gauges: NamedEntries<()>,
@@ -45,7 +45,7 @@ impl Registry {
 
 impl fmt::Debug for Registry {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Lexicon").finish_non_exhaustive()
+        formatter.debug_struct("Registry").finish_non_exhaustive()
     }
 }
 
@@ -102,65 +102,6 @@ pub(crate) struct SavedType {
     pub check: fn(&str) -> Result<(), String>,
 }
 
-/// The properties of a verb or a sensor, apart from its behaviour.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CallTraits {
-    pub(crate) needs_target: bool,
-    pub(crate) keeps_watch: bool,
-    /// Whether the verb says when it must next run. Any other verb runs in every tick.
-    pub(crate) is_self_scheduled: bool,
-    pub(crate) follows_suggestion: bool,
-    /// The optional measures of a target that this sensor fills in.
-    pub(crate) provides: &'static [&'static str],
-    pub(crate) finds: TargetTypes,
-    /// Whether the sensor's target is set by effects.
-    pub(crate) is_memory: bool,
-}
-
-/// A bit set of the types of thing that a sensor can find. The default is all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TargetTypes(u8);
-
-impl TargetTypes {
-    pub const UNITS: Self = Self(1);
-    pub const BUILDINGS: Self = Self(2);
-    pub const DEPOSITS: Self = Self(4);
-    pub const PICKUPS: Self = Self(8);
-    pub const PLACES: Self = Self(16);
-    pub const NOTHING: Self = Self(0);
-    pub const THINGS: Self = Self(Self::ENEMIES.0 | Self::DEPOSITS.0 | Self::PICKUPS.0);
-    pub const ENEMIES: Self = Self(Self::UNITS.0 | Self::BUILDINGS.0);
-    pub const STOCKS: Self = Self(Self::DEPOSITS.0 | Self::BUILDINGS.0);
-
-    pub fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl Default for TargetTypes {
-    fn default() -> Self {
-        Self(u8::MAX)
-    }
-}
-
-impl CallTraits {
-    pub(crate) fn finding(&mut self, finds: TargetTypes) -> &mut Self {
-        self.finds = finds;
-        self
-    }
-
-    pub(crate) fn self_scheduled(&mut self) -> &mut Self {
-        self.is_self_scheduled = true;
-        self
-    }
-
-    /// Marks a verb as one in which a unit stands watch, so that the unit remembers which way it is watching.
-    pub fn keeps_watch(&mut self) -> &mut Self {
-        self.keeps_watch = true;
-        self
-    }
-}
-
 /// A verb or sensor with its arguments, ready to run.
 #[derive(Clone)]
 pub(crate) struct CompiledCall {
@@ -193,7 +134,8 @@ impl fmt::Debug for CompiledCall {
     }
 }
 
-type Compile = dyn Fn(&Call, &Tables) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
+type Compile =
+    dyn Fn(&Call, &Tables, &mut CallTraits) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
 
 struct Registration {
     traits: CallTraits,
@@ -211,8 +153,9 @@ impl Registrations {
         name: &'static str,
         bind: impl Fn(A) -> B + Send + Sync + 'static,
     ) -> &mut CallTraits {
-        let compile: Box<Compile> = Box::new(move |call, names| {
+        let compile: Box<Compile> = Box::new(move |call, names, traits| {
             let arguments = A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
+            arguments.declare(traits);
             Ok(Box::new(bind(arguments)))
         });
         &mut self.0.put(name, Registration { traits: CallTraits::default(), compile: AssertUnwindSafe(compile) }).traits
@@ -222,8 +165,9 @@ impl Registrations {
         self.0.names()
     }
 
-    pub fn has(&self, call: &Call) -> bool {
-        call.word().is_ok_and(|name| self.0.get(name).is_some())
+    /// The traits with which the call's word was registered, if it was.
+    pub fn traits_of(&self, call: &Call) -> Option<CallTraits> {
+        Some(self.0.get(call.word().ok()?)?.traits)
     }
 
     /// `others` are further names that would have been valid here, for suggesting a fix.
@@ -233,8 +177,9 @@ impl Registrations {
             let known = others.iter().copied().chain(self.0.names().map(|name| -> &str { name }));
             return Err(vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, known))]);
         };
-        let behaviour = (registration.compile.0)(call, names)?;
-        Ok(CompiledCall { traits: registration.traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
+        let mut traits = registration.traits;
+        let behaviour = (registration.compile.0)(call, names, &mut traits)?;
+        Ok(CompiledCall { traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
     }
 
     /// Whether this measure of a target is one that only some sensors fill in.

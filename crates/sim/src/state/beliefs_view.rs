@@ -4,7 +4,7 @@ use std::panic::RefUnwindSafe;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Point, TargetId};
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Sighting, TargetId};
 
 use super::{Blackboard, Body, Buildings, GameConfig, HolderStates, NavGrids, SpatialIndex, Team, Teams, Unit};
 use crate::level::Level;
@@ -103,12 +103,12 @@ impl Beliefs for BeliefsView<'_> {
     }
 
     #[inline]
-    fn target(&self, target: TargetId) -> Option<Point> {
-        self.board.aim(target).map(|aim| aim.place.centre.into())
+    fn target(&self, target: TargetId) -> Option<Sighting> {
+        self.board.aim(target).map(|aim| Sighting::flat(aim.place.centre.into()))
     }
 
-    fn position(&self) -> Point {
-        self.board.readings.at.into()
+    fn position(&self) -> [f32; 3] {
+        self.board.readings.at.extend(0.0).into()
     }
 
     fn measure_supposing(&self, _: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {

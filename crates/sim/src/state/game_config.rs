@@ -8,8 +8,7 @@ use ironwill_mind::Id;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 
-use crate::ids::Thing;
-use crate::ids::UnitId;
+use crate::ids::{Thing, UnitId};
 use crate::level::Level;
 use crate::map::TieBreak;
 use crate::time::Tick;

@@ -1,7 +1,7 @@
 //! What squads and commanders have in common: beliefs that they gather at each thought, and steps that they end themselves.
 
 use bevy_math::Vec2;
-use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Mind, Point, TargetId};
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Mind, Sighting, TargetId};
 use serde::{Deserialize, Serialize};
 
 use super::{CommanderBoard, FAR, SquadBoard};
@@ -54,12 +54,12 @@ macro_rules! impl_beliefs {
                 self.group_beliefs.measure(measure)
             }
 
-            fn target(&self, target: TargetId) -> Option<Point> {
-                self.group_beliefs.target_position(target).map(Vec2::into)
+            fn target(&self, target: TargetId) -> Option<Sighting> {
+                self.group_beliefs.target_position(target).map(|at| Sighting::flat(at.into()))
             }
 
-            fn position(&self) -> Point {
-                self.group_beliefs.at.into()
+            fn position(&self) -> [f32; 3] {
+                self.group_beliefs.at.extend(0.0).into()
             }
         }
     )*};

@@ -2,8 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use super::update_nav_grids;
-use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex};
+use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex, update_nav_grids};
 use crate::ids::Thing;
 use crate::map::{Cell, Ground, SpatialHash};
 

@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 
 use super::{FailureSource, TaskEvent};
 use crate::ids::{Holder, OrderId, ResourceId, TaskKindId, TeamId, Thing, UnitId};
-use crate::rules::OrderKind;
 use crate::time::Tick;
 
 /// Something that happened to a unit.
@@ -33,9 +32,7 @@ pub enum UnitEvent {
     /// The unit was killed by this unit or building.
     Died(Thing),
     /// The unit was given an order, or with `None` released.
-    Ordered(Option<OrderKind>),
-    /// The unit was given an order for which [`OrderKind`] has no name.
-    OrderedOther(OrderId),
+    Ordered(Option<OrderId>),
     /// The unit is not following its order, for this reason.
     Refused(String),
     /// The unit unloaded this much.

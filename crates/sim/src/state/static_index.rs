@@ -3,8 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
-use super::Knowledge;
-use super::Table;
+use super::{Knowledge, Table};
 use crate::ids::{BuildingId, DepositId, KindId, PickupId, Thing};
 use crate::level::{Building, Deposit, Level, Pickup};
 use crate::map::{Cell, SpatialHash};
@@ -31,11 +30,9 @@ impl Buildings {
 }
 
 impl Pickups {
-    /// Whether a pickup lies on `cell`, according to a team's knowledge or, with `None`, in truth.
-    pub(crate) fn any_at(&self, cell: Cell, knowledge: Option<&Knowledge>) -> bool {
-        self.iter().any(|(id, pickup)| {
-            pickup.at == cell && knowledge.map_or(!pickup.taken, |known| known.pickup(id).is_some())
-        })
+    /// Whether a pickup lies on `cell`, as far as a team knows.
+    pub(crate) fn any_at(&self, cell: Cell, knowledge: &Knowledge) -> bool {
+        self.iter().any(|(id, pickup)| pickup.at == cell && knowledge.pickup(id).is_some())
     }
 }
 

@@ -1,14 +1,14 @@
 //! Builders, piles and sites.
 
-use ironwill_sim::{Cell, Command, Level, Source, TeamId};
+use ironwill_sim::{Cell, Command, Game, Source, TeamId};
 
 use crate::story::{Story, field};
 
 #[test]
 fn five_builders_take_at_most_two_fifths_of_the_time_of_one_and_never_share_a_place() {
-    let text = Level::open("house".as_ref()).unwrap().files.level;
+    let text = Game::builder().open("house".as_ref()).unwrap().files.level;
     let time = |text: &str| {
-        let mut story = Story::of(Level::parse(Source::new("house", text)).unwrap().into(), 1);
+        let mut story = Story::of(Game::builder().parse(Source::new("house", text)).unwrap().into(), 1);
         story.watch(400.0, |game| {
             let mut worked: Vec<_> = game
                 .units()
@@ -63,7 +63,7 @@ fn idle_builders_supply_a_site_that_the_player_places_on_top_of_them() {
         deposits: [(resource: "wood", at: (12, 1), amount: 30)], units: [(kind: "builder", team: "blue", at: (7, 3), count: 3)], win: [Built("tower")]"#;
     let mut story = Story::new(&field(14, 7), fields);
     let kind = story.game.level().rules.names.buildings.get("tower").unwrap();
-    assert!(story.game.check_site(kind, Cell::new(12, 1)).is_err());
+    assert!(story.game.check_site(TeamId::PLAYER, kind, Cell::new(12, 1)).is_err());
     story.play(10.0).game.submit(Command::Place { team: TeamId::PLAYER, kind, at: Cell::new(7, 3) });
     assert_eq!(story.wins_by(90.0).stock("stone"), 0);
 }

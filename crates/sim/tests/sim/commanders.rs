@@ -7,7 +7,7 @@ use ironwill_sim::{Cell, Game, Level, Piece, Revision, TeamId, Tick};
 use crate::story::Story;
 
 fn fords(commander: &str) -> Level {
-    let level = Level::open("fords".as_ref()).unwrap();
+    let level = Game::builder().open("fords".as_ref()).unwrap();
     level
         .revised(&Revision::Commander(
             level.team_names.get("red").unwrap(),

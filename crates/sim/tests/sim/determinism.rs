@@ -14,7 +14,7 @@ fn hash_at(level: &Arc<Level>, seed: u64, seconds: f64) -> u64 {
 
 #[test]
 fn the_same_seed_gives_the_same_game_and_another_does_not() {
-    let level = Arc::new(Level::open("exhibition".as_ref()).unwrap());
+    let level = Arc::new(Game::builder().open("exhibition".as_ref()).unwrap());
     assert_eq!(hash_at(&level, 1, 25.0), hash_at(&level, 1, 25.0));
     let health = |seed| {
         let mut game = Game::new(level.clone(), seed);
@@ -28,7 +28,7 @@ fn the_same_seed_gives_the_same_game_and_another_does_not() {
 #[test]
 fn a_game_that_is_restored_at_every_tick_stays_the_same() {
     for (name, seconds) in [("exhibition", 30.0), ("house", 20.0), ("harvest_defend", 50.0), ("room_clearing", 20.0)] {
-        let level = Arc::new(Level::open(name.as_ref()).unwrap());
+        let level = Arc::new(Game::builder().open(name.as_ref()).unwrap());
         let mut straight = Game::new(level.clone(), 3);
         let mut restored = Game::new(level, 3);
         while straight.tick() < Tick::at(seconds) {

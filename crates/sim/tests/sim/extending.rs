@@ -3,7 +3,7 @@
 use bevy_app::{App, Update};
 use ironwill_sim::extend::*;
 use ironwill_sim::{
-    Command, Game, GameBuilder, History, Level, MindKind, Order, Outcome, SimulationPlugin, Source, Stored, Tick, Tweak,
+    Command, Game, GameBuilder, History, MindKind, Order, Outcome, SimulationPlugin, Source, Stored, Tick, Tweak,
 };
 
 use crate::story::Story;
@@ -48,7 +48,13 @@ fn a_plugins_words_get_placed_errors_like_any_other() {
     assert_eq!(error("seconds: 1", "secs: 1"), r#"a.ron:35:46: unknown field "secs"; did you mean "seconds"?"#);
     assert!(error("damage: 100", "damage: 0").starts_with("a.ron:35:38: the mine would do no damage"));
     assert!(error("\"mine\", 7", "\"mime\", 7").contains(r#"unknown order "mime"; did you mean "mine"?"#));
-    assert!(Level::parse(Source::new("a.ron", LEVEL)).unwrap_err().to_string().contains("unknown word \"LayMine\""));
+    assert!(
+        Game::builder()
+            .parse(Source::new("a.ron", LEVEL))
+            .unwrap_err()
+            .to_string()
+            .contains("unknown word \"LayMine\"")
+    );
 }
 
 #[test]
@@ -91,7 +97,7 @@ fn mines_survive_a_save_and_need_their_plugin() {
     let errors = changed.stored_from_bytes("file", &bytes).unwrap_err().to_string();
     assert!(errors.contains(r#"saved as "blasts" no longer fits its plugin"#), "{errors}");
 
-    let errors = Stored::from_bytes("file", &bytes).unwrap_err().to_string();
+    let errors = Game::builder().stored_from_bytes("file", &bytes).unwrap_err().to_string();
     assert!(errors.starts_with("file: error: the level in it needs a plugin"), "{errors}");
 }
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use ironwill_mind::Id;
-use ironwill_sim::{Command, Game, History, Level, MindKind, Order, Stored, Tick, Tweak, UnitId};
+use ironwill_sim::{Command, Game, History, MindKind, Order, Stored, Tick, Tweak, UnitId};
 
 use crate::story::{field, level_text, load};
 
 fn exhibition() -> Game {
-    Game::new(Arc::new(Level::open("exhibition".as_ref()).unwrap()), 1)
+    Game::new(Arc::new(Game::builder().open("exhibition".as_ref()).unwrap()), 1)
 }
 
 fn retreat() -> Command {
@@ -29,7 +29,7 @@ fn play(history: &mut History) -> Vec<u64> {
 }
 
 fn through_a_file(stored: Stored) -> Stored {
-    Stored::from_bytes("file", &stored.to_bytes().unwrap()).unwrap()
+    Game::builder().stored_from_bytes("file", &stored.to_bytes().unwrap()).unwrap()
 }
 
 #[test]
@@ -117,7 +117,8 @@ fn a_replay_that_no_longer_matches_says_where_and_is_kept_on_course_by_its_keyfr
     let packed =
         miniz_oxide::deflate::compress_to_vec(json.replace(r#""units":[0,1,2,3]"#, r#""units":[]"#).as_bytes(), 1);
     let header = format!("IRONWILL replay format 2 {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed));
-    let Ok(Stored::Replay(replay)) = Stored::from_bytes("file", &[header.as_bytes(), &packed].concat()) else {
+    let Ok(Stored::Replay(replay)) = Game::builder().stored_from_bytes("file", &[header.as_bytes(), &packed].concat())
+    else {
         panic!("it is a replay")
     };
 
@@ -131,7 +132,7 @@ fn a_replay_that_no_longer_matches_says_where_and_is_kept_on_course_by_its_keyfr
 #[test]
 fn a_cut_off_damaged_or_newer_file_is_refused_in_plain_words() {
     let bytes = Stored::Save(exhibition().snapshot().into()).to_bytes().unwrap();
-    let cause = |bytes: &[u8]| Stored::from_bytes("file", bytes).unwrap_err().0.remove(0).cause;
+    let cause = |bytes: &[u8]| Game::builder().stored_from_bytes("file", bytes).unwrap_err().0.remove(0).cause;
     for length in [3, 20, 60, bytes.len() - 1] {
         assert_eq!(cause(&bytes[..length]), "the file is cut off");
     }

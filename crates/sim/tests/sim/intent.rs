@@ -27,7 +27,7 @@ fn caution_shifts_a_fighters_ranking_from_attack_toward_cover() {
         story.game.submit(Command::Caution { team: TeamId::PLAYER, caution });
         let view = story.play(0.3).unit("a");
         let goals = ["attack", "take_cover"];
-        let rules = &ironwill_sim::Level::open("flank".as_ref()).unwrap().rules.mind;
+        let rules = &ironwill_sim::Game::builder().open("flank".as_ref()).unwrap().rules.mind;
         goals.map(|goal| view.mind.score_parts(rules, rules.goals().get(goal).unwrap(), &view.beliefs_view()).own())
     };
     let bold = scores(0.0);

@@ -21,7 +21,7 @@ fn count(level: Level, outcome: Outcome) -> usize {
 }
 
 fn needs_its_lesson(name: &str) {
-    let level = Level::open(name.as_ref()).unwrap();
+    let level = Game::builder().open(name.as_ref()).unwrap();
     for usual in ["do nothing", "attack-move everything"] {
         assert!(level.lazy_ways().any(|way| way == usual), "{name} does not list {usual:?}");
     }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use ironwill_sim::{Command, Game, Level, Link, Tick};
+use ironwill_sim::{Command, Game, Link, Tick};
 
 fn demo_under_way() -> Game {
-    let mut game = Game::new(Arc::new(Level::open_built_in("harvest_defend").unwrap()), 3);
+    let mut game = Game::new(Arc::new(Game::builder().open_built_in("harvest_defend").unwrap()), 3);
     game.submit(Command::Solve);
     game.run_until(Tick::at(90.0));
     game

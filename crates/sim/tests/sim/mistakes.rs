@@ -1,6 +1,6 @@
 //! Mistakes in files get their place, their cause and a likely fix.
 
-use ironwill_sim::{Game, Level, Source};
+use ironwill_sim::{Game, Source};
 
 use crate::story::{field, level_text, load};
 
@@ -16,7 +16,7 @@ const SOUND: &str = r#"(
 )"#;
 
 fn errors(text: &str) -> Vec<String> {
-    let errors = Level::parse(Source::new("a.ron", text)).err().unwrap_or_default();
+    let errors = Game::builder().parse(Source::new("a.ron", text)).err().unwrap_or_default();
     errors.0.iter().map(|error| format!("{}: {}; {}", error.place, error.cause, error.fix)).collect()
 }
 
@@ -151,7 +151,7 @@ fn warnings(map: &str, fields: &str) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.ron");
     std::fs::write(&path, level_text(map, fields)).unwrap();
-    Level::check(&path).unwrap().1.0.into_iter().map(|warning| warning.cause).collect()
+    Game::builder().check(&path).unwrap().1.0.into_iter().map(|warning| warning.cause).collect()
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::story::Story;
 const GAMES: [&str; 6] = ["capture_the_flag", "stealth", "colony", "wildlife", "domination", "caravans"];
 
 fn open(name: &str) -> Arc<Level> {
-    Arc::new(Level::open(name.as_ref()).unwrap())
+    Arc::new(Game::builder().open(name.as_ref()).unwrap())
 }
 
 #[test]
@@ -20,7 +20,7 @@ fn each_goes_on_the_same_from_a_saved_file_a_snapshot_or_a_rewind() {
         while resumed.tick() < Tick::at(50.0) {
             if resumed.tick().0 % 300 == 217 {
                 let file = Stored::Save(resumed.snapshot().into()).to_bytes().unwrap();
-                let Ok(Stored::Save(snapshot)) = Stored::from_bytes(name, &file) else {
+                let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes(name, &file) else {
                     panic!("{name} does not open")
                 };
                 resumed = Game::from_snapshot(&snapshot);

@@ -1,6 +1,6 @@
 //! A digest of the traces of a few whole games, so that play does not change by accident.
 
-use ironwill_sim::{Game, Level};
+use ironwill_sim::Game;
 
 use crate::{digest, stored};
 
@@ -10,7 +10,7 @@ const PINNED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/sim/pinned_play
 fn whole_games_play_as_they_did() {
     let mut digests = String::new();
     for name in ["harvest_defend", "exhibition", "fords", "campaign_5", "room_clearing", "house"] {
-        let level = Level::open_built_in(name).unwrap();
+        let level = Game::builder().open_built_in(name).unwrap();
         let seed = level.seed;
         digests += &format!("{name}: {}\n", digest::of(Game::new(level.into(), seed), 600.0));
     }

@@ -62,7 +62,8 @@ fn mind<V>(mind: &Mind, rules: &Rules<V>, beliefs: &impl Beliefs) -> Value {
 fn unit(game: &Game, view: UnitView) -> Value {
     let rules = &game.level().rules;
     let goals = rules.mind.goals();
-    let order = |order: &StandingOrder| json!([order.kind.name(), order.thing, order.place.centre, order.forced]);
+    let order =
+        |order: &StandingOrder| json!([&rules.names.orders[order.id], order.thing, order.place.centre, order.forced]);
     let measures = rules.mind.vocabulary().measures.iter();
     let guns = view.arms.guns.iter().map(|gun| json!([&rules.names.weapons[gun.weapon], gun.rounds, gun.spare]));
     json!({

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ironwill_sim::{Command, Game, Level, Order, Outcome, Owner, PuzzleResult, Tick, Tweak};
 
 fn open(name: &str) -> Arc<Level> {
-    Level::open_built_in(name).unwrap().into()
+    Game::builder().open_built_in(name).unwrap().into()
 }
 
 /// The level as its solution leaves it.

@@ -1,7 +1,7 @@
 //! What the level editor writes.
 
 use ironwill_mind::Id;
-use ironwill_sim::{Cell, Level, Piece, Revision, Source, TeamId, Terrain, Thing};
+use ironwill_sim::{Cell, Game, Level, Piece, Revision, Source, TeamId, Terrain, Thing};
 
 const BEFORE: &str = r#"// My level.
 (
@@ -38,7 +38,7 @@ const AFTER: &str = r##"// My level.
 "##;
 
 fn level(text: &str) -> Level {
-    Level::parse(Source::new("mine.ron", text)).unwrap()
+    Game::builder().parse(Source::new("mine.ron", text)).unwrap()
 }
 
 #[test]

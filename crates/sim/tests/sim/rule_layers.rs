@@ -30,7 +30,7 @@ fn a_teams_goals_are_added_to_the_levels() {
         &field(9, 1),
         &format!(r#"{teams}, {PAIR}, rules: (kinds: [(name: "attacker", add_goals: ["heal"])])"#),
     );
-    let has = |who, goal| has_goal(Level::parse(Source::new("a.ron", &text)).unwrap(), who, goal);
+    let has = |who, goal| has_goal(Game::builder().parse(Source::new("a.ron", &text)).unwrap(), who, goal);
     assert!(has("mine", "heal") && has("mine", "charge") && has("theirs", "heal") && !has("theirs", "charge"));
 }
 
@@ -110,7 +110,7 @@ fn each_value_comes_with_its_file_and_line() {
 #[test]
 fn merged_rules_are_a_rule_file_that_gives_the_same_game() {
     for name in ["wildlife", "colony", "flank"] {
-        let level = Level::open_built_in(name).unwrap();
+        let level = Game::builder().open_built_in(name).unwrap();
         let teams = level.team_names.iter().map(|(team, _)| Some(team)).filter(|&team| team != level.nobody());
         let merged = |team| (team, Source::new("all.ron", &level.merged_rules(team, "").unwrap().to_string()));
         let again = level.overridden([None].into_iter().chain(teams).map(merged));
@@ -130,7 +130,8 @@ fn in_folder(level: &str, blue: &str, files: &[(&str, &str)]) -> (Level, String)
     for (name, text) in files.iter().chain(&[("level.ron", level_text(&field(9, 1), &fields).as_str())]) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
-    let (level, warnings) = Level::check(&folder.path().join("level.ron")).unwrap_or_else(|errors| panic!("{errors}"));
+    let (level, warnings) =
+        Game::builder().check(&folder.path().join("level.ron")).unwrap_or_else(|errors| panic!("{errors}"));
     (level, warnings.to_string())
 }
 

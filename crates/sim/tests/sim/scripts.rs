@@ -1,6 +1,6 @@
 //! Triggers, orders of every sort, and solutions.
 
-use ironwill_sim::{Cell, Level, Source, TeamId};
+use ironwill_sim::{Cell, Game, Source, TeamId};
 
 use crate::story::{Story, field, level_text};
 
@@ -68,7 +68,7 @@ fn mistakes_in_scripts_are_reported() {
         (r#"orders: [(to: "blue", order: Caution(2))]"#, "use 0 to 1"),
         (r#"teams: [(name: "blue", commander: "herd")]"#, r#"did you mean "hard"?"#),
     ] {
-        let errors = Level::parse(Source::new("x", &level_text("...", fields))).unwrap_err().to_string();
+        let errors = Game::builder().parse(Source::new("x", &level_text("...", fields))).unwrap_err().to_string();
         assert!(errors.contains(cause), "{errors}");
     }
 }

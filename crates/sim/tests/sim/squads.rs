@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_sim::{Cell, Level, Order};
+use ironwill_sim::{Cell, Game, Order};
 
 use crate::story::{Story, field};
 
@@ -46,7 +46,7 @@ fn a_squad_marches_abreast_and_files_through_a_gap() {
 
 #[test]
 fn flankers_reach_ground_where_the_cover_is_no_use_while_others_pin() {
-    let mut story = Story::of(Level::open("flank".as_ref()).unwrap().into(), 1);
+    let mut story = Story::of(Game::builder().open("flank".as_ref()).unwrap().into(), 1);
     let mut both_at_once = false;
     let mut flanked = false;
     story.watch(60.0, |game| {
@@ -61,7 +61,7 @@ fn flankers_reach_ground_where_the_cover_is_no_use_while_others_pin() {
 
 #[test]
 fn a_member_that_is_saving_its_life_loses_its_role_and_the_squad_plans_again() {
-    let mut story = Story::of(Level::open("flank".as_ref()).unwrap().into(), 1);
+    let mut story = Story::of(Game::builder().open("flank".as_ref()).unwrap().into(), 1);
     while story.game.units().all(|view| view.goal() != Some("flank")) {
         story.play(story.game.tick().seconds() + 0.2);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_sim::{Game, Level, Tick, UnitEvent, UnitId};
+use ironwill_sim::{Game, Tick, UnitEvent, UnitId};
 
 /// These are over within a second by nature.
 const QUICK_DEEDS: [&str; 2] = ["grenade", "dodge"];
@@ -19,7 +19,7 @@ struct Career {
 
 #[test]
 fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
-    let mut game = Game::new(Level::open_built_in("big_battle").unwrap().into(), 1);
+    let mut game = Game::new(Game::builder().open_built_in("big_battle").unwrap().into(), 1);
     let mut careers: BTreeMap<UnitId, Career> = BTreeMap::new();
     let mut switches = 0;
     let mut undone = 0;

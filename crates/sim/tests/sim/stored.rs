@@ -106,7 +106,7 @@ fn a_replay_that_is_played_differently_says_so_and_still_ends_as_it_did() {
 
 #[test]
 fn what_is_opened_can_be_written_again_without_loss() {
-    let rewritten = |stored: Stored| Stored::from_bytes("file", &stored.to_bytes().unwrap()).unwrap();
+    let rewritten = |stored: Stored| Game::builder().stored_from_bytes("file", &stored.to_bytes().unwrap()).unwrap();
     let original = save(&Game::builder(), 1);
     let Stored::Save(again) = rewritten(Stored::Save(original.clone().into())) else { panic!("it was a save") };
     assert_eq!(again.hash(), original.hash());

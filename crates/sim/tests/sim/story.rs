@@ -29,12 +29,12 @@ pub fn level_text(map: &str, fields: &str) -> String {
 }
 
 pub fn load(text: &str) -> Arc<Level> {
-    Arc::new(Level::parse(Source::new("story.ron", text)).unwrap_or_else(|errors| panic!("{errors}")))
+    Arc::new(Game::builder().parse(Source::new("story.ron", text)).unwrap_or_else(|errors| panic!("{errors}")))
 }
 
 /// The mistakes in a level, or else its warnings.
 pub fn complaints(fields: &str) -> String {
-    match Level::parse(Source::new("story.ron", &level_text(&field(12, 3), fields))) {
+    match Game::builder().parse(Source::new("story.ron", &level_text(&field(12, 3), fields))) {
         Ok(level) => level.warnings().into_iter().map(|warning| format!("warning: {}\n", warning.text)).collect(),
         Err(errors) => errors.to_string(),
     }

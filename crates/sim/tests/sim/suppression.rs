@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Level, Tick};
+use ironwill_sim::{Game, Tick};
 
 use crate::story::{Story, field};
 
@@ -85,7 +85,7 @@ fn a_squad_that_is_outranged_lays_smoke_which_spoils_the_enemys_aim() {
 
 #[test]
 fn in_the_showcase_the_planner_wins_the_assault_that_the_others_lose() {
-    let level = Arc::new(Level::open("two_assaults".as_ref()).unwrap());
+    let level = Arc::new(Game::builder().open("two_assaults".as_ref()).unwrap());
     let mut wins = [0; 2];
     for seed in 1..=10 {
         let mut game = Game::new(level.clone(), seed);

@@ -35,7 +35,7 @@ fn it_is_paid_for_once_and_then_teaches_its_kinds_old_and_new() {
 fn one_that_is_under_way_goes_on_in_a_saved_game() {
     let mut story = Story::new(&field(40, 3), DRILL);
     let bytes = Stored::Save(story.play(1.0).game.snapshot().into()).to_bytes().unwrap();
-    let Ok(Stored::Save(snapshot)) = Stored::from_bytes("save", &bytes) else { panic!("it is no save") };
+    let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes("save", &bytes) else { panic!("it is no save") };
     let mut resumed = Game::from_snapshot(&snapshot);
     resumed.run_until(Tick::at(9.0));
     assert!(knows_how_to_watch(&resumed, "old") && resumed.hash() == story.play(9.0).game.hash());

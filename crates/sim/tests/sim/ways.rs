@@ -1,7 +1,7 @@
 //! Walks as measures, and ways and sites that give nothing away.
 
 use ironwill_mind::Beliefs;
-use ironwill_sim::{Cell, Command, Game, Level, Source, TeamId};
+use ironwill_sim::{Cell, Command, Game, Source, TeamId};
 
 use crate::story::{Story, field, level_text};
 
@@ -37,8 +37,8 @@ fn a_path_and_a_site_are_the_same_whatever_lies_unseen() {
     let answers = UNSEEN.map(|things| {
         let game = &with_unseen(things).game;
         let house = game.level().rules.names.buildings.get("house").unwrap();
-        let paths = [40, 45].map(|x| game.path_for(TeamId::PLAYER, Cell::new(1, 2), Cell::new(x, 2)));
-        (paths, game.check_site_for(TeamId::PLAYER, house, Cell::new(40, 2)))
+        let paths = [40, 45].map(|x| game.path(TeamId::PLAYER, Cell::new(1, 2), Cell::new(x, 2)));
+        (paths, game.check_site(TeamId::PLAYER, house, Cell::new(40, 2)))
     });
     assert!(answers[0].0[0].is_some() && answers.iter().all(|answer| *answer == answers[0]), "{answers:?}");
 }
@@ -59,7 +59,8 @@ fn a_site_on_something_unseen_is_given_up_when_that_is_seen() {
 fn the_trace_has_triggers_and_the_commander_of_a_team_without_units() {
     let fields = r#"teams: [(name: "blue", commander: "normal")], buildings: [(kind: "base", team: "blue", at: (1, 1))],
         triggers: [(when: [Survive(90)]), (name: "dawn", when: [Survive(1)])]"#;
-    let mut game = Game::new(Level::parse(Source::new("a", &level_text(&field(9, 5), fields))).unwrap().into(), 1);
+    let mut game =
+        Game::new(Game::builder().parse(Source::new("a", &level_text(&field(9, 5), fields))).unwrap().into(), 1);
     let mut lines = Vec::new();
     for _ in 0..100 {
         game.step();

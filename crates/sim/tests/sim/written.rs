@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Cell, Command, Game, Level, Source, Stored, TeamId, Tick};
+use ironwill_sim::{Cell, Command, Game, Source, Stored, TeamId, Tick};
 
 use crate::story::{Story, complaints, field};
 
@@ -169,7 +169,7 @@ fn a_tip_that_holds_only_within_a_range_gives_the_range() {
             ],
         )"#,
     );
-    let mut game = Game::new(Arc::new(Level::parse(Source::new("a.ron", &text)).unwrap()), 1);
+    let mut game = Game::new(Arc::new(Game::builder().parse(Source::new("a.ron", &text)).unwrap()), 1);
     game.run_until(Tick::at(1.0));
     let sentence = why_not(&game, "u", "choosy");
     assert!(sentence.contains("caution rose from 0.1 to between 0.36 and 0.44"), "{sentence}");
@@ -214,8 +214,10 @@ fn an_expectation_does_not_hold_without_being_looked_at() {
 #[test]
 fn any_unit_can_be_asked_between_any_two_ticks_of_a_fight() {
     let path = format!("{}/../../tests/stored/1/siege.save", env!("CARGO_MANIFEST_DIR"));
-    let Some(Ok(Stored::Save(siege))) = Stored::read(path.as_ref()) else { panic!("{path}") };
-    for mut game in [Game::from_snapshot(&siege), Game::new(Arc::new(Level::open_built_in("flank").unwrap()), 1)] {
+    let Some(Ok(Stored::Save(siege))) = Game::builder().read_stored(path.as_ref()) else { panic!("{path}") };
+    for mut game in
+        [Game::from_snapshot(&siege), Game::new(Arc::new(Game::builder().open_built_in("flank").unwrap()), 1)]
+    {
         let mut twin = Game::from_snapshot(&game.snapshot());
         for _ in 0..600 {
             game.step();

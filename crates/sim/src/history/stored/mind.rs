@@ -1,6 +1,6 @@
 //! The stored form of the mind of a unit, a squad or a commander.
 
-use ironwill_mind::{ActionId, GoalId, Id, Mind, Rules};
+use ironwill_mind::{ActionId, Ending, GoalId, Id, Mind, Rules, TargetId};
 use serde::{Deserialize, Serialize};
 
 use super::convert::{Name, NameSet, ReadContext, StoredForm, convert_via_json};
@@ -21,6 +21,10 @@ pub(super) struct StoredMind {
     searches: u32,
     setbacks: Vec<StoredGoalBackoff>,
     distrusted: Vec<(Name, f64)>,
+    #[serde(default)]
+    ended: Option<(Name, Ending)>,
+    #[serde(default)]
+    aim: Option<(Name, u64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,8 +97,12 @@ impl StoredMind {
         for goal in set_back.chain(&mut self.goal).chain(self.search.as_mut().map(|search| &mut search.goal)) {
             renumber::<GoalId>(goal, context)?;
         }
-        for action in self.distrusted.iter_mut().map(|(action, _)| action).chain(&mut self.plan) {
+        let ended = self.ended.as_mut().map(|(action, _)| action);
+        for action in self.distrusted.iter_mut().map(|(action, _)| action).chain(&mut self.plan).chain(ended) {
             renumber::<ActionId>(action, context)?;
+        }
+        if let Some((target, _)) = &mut self.aim {
+            renumber::<TargetId>(target, context)?;
         }
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 

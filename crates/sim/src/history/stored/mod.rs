@@ -24,7 +24,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use self::contents::Contents;
 pub use self::link::Link;
 use super::Replay;
-use crate::game::{Game, GameBuilder, Snapshot};
+use crate::game::{GameBuilder, Snapshot};
 use crate::text::{Diagnostic, Diagnostics, WholeFile, storage};
 
 const MAGIC: &str = "IRONWILL ";
@@ -64,20 +64,10 @@ impl Stored {
         bytes.extend(packed);
         Ok(bytes)
     }
-
-    /// Reads the file at `path`. `None` if it does not start as such a file does, and so may be a level.
-    pub fn read(path: &Path) -> Option<Result<Self, Diagnostics>> {
-        Game::builder().read_stored(path)
-    }
-
-    /// Reads the bytes of a file. Errors call it `name`.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostics> {
-        Game::builder().stored_from_bytes(name, bytes)
-    }
 }
 
 impl GameBuilder {
-    /// As [`Stored::read`].
+    /// Reads the save or replay at `path`. `None` if it does not start as such a file does, and so may be a level.
     pub fn read_stored(&self, path: &Path) -> Option<Result<Stored, Diagnostics>> {
         let mut file = storage().is_file(path).then(|| storage().open(path).ok())??.take(MAX_BYTES as u64);
         let mut bytes = Vec::new();
@@ -92,7 +82,7 @@ impl GameBuilder {
         })
     }
 
-    /// As [`Stored::from_bytes`].
+    /// Reads the bytes of a save or a replay. Errors call it `name`.
     pub fn stored_from_bytes(&self, name: &str, bytes: &[u8]) -> Result<Stored, Diagnostics> {
         let broken = |cause: &str| Diagnostic::of_file(name, cause, "use another copy of it, or save it again");
         let cut_off = || broken("the file is cut off");

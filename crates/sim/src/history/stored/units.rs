@@ -10,7 +10,7 @@ use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use crate::ids::{SquadId, TeamId, Thing, UnitId};
 use crate::map::{Cell, Footprint};
-use crate::rules::{Care, OrderKind};
+use crate::rules::Care;
 use crate::state::{
     Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Gun, LastProgress, Lead, MoveIntent, Slot,
     StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit, UnitBundle, WaitEstimate, Walk,
@@ -175,12 +175,12 @@ pub(super) struct StoredOrder {
 #[serde(untagged)]
 enum OrderName {
     Listed(Name),
-    /// As format 1 has it.
-    Released(OrderKind),
+    /// Format 1 has the name itself, written as `AttackMove`.
+    Format1(String),
 }
 
 impl StoredForm<StandingOrder> for StoredOrder {
-    fn store(&StandingOrder { kind: _, id, thing, place, forced, leash }: &StandingOrder) -> Self {
+    fn store(&StandingOrder { id, thing, place, forced, leash }: &StandingOrder) -> Self {
         Self { kind: OrderName::Listed(Name::store(&id)), thing, place, forced, leash }
     }
 
@@ -189,9 +189,11 @@ impl StoredForm<StandingOrder> for StoredOrder {
         let names = &context.level.rules.names;
         let id = match kind {
             OrderName::Listed(name) => name.restore(context)?,
-            OrderName::Released(kind) => names.orders.get(kind.name())?,
+            OrderName::Format1(written) => {
+                names.orders.iter().find(|(_, name)| name.replace('_', "").eq_ignore_ascii_case(&written))?.0
+            }
         };
-        Some(StandingOrder { kind: OrderKind::of(id, names), id, thing, place, forced, leash })
+        Some(StandingOrder { id, thing, place, forced, leash })
     }
 }
 

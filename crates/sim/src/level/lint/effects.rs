@@ -4,7 +4,7 @@ use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
 
 use crate::ids::{ResourceId, VarId};
 use crate::level::HolderSelector;
-use crate::rules::{Effect, Formula, Generator, Gives, KindRef, Lifecycle, Rulebook, TargetTypes, VarScope, Verb};
+use crate::rules::{Effect, Formula, Generator, Gives, KindRef, Lifecycle, Rulebook, TargetTypes, VarScope};
 
 /// Everything that the source or the target of a list of effects could be.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ impl PossibleParticipants {
     }
 
     fn of_target(target: TargetId, rules: &Rulebook) -> Self {
-        let mut participant = Self::any(rules.sensors[target.index()].traits.finds);
+        let mut participant = Self::any(rules.sensors[target.index()].traits.targets);
         if let Some(query) = rules.queries[target.index()].as_ref().filter(|query| query.gives != Gives::Middle) {
             let kind_refs = query
                 .kinds
@@ -269,7 +269,7 @@ fn participants_of(id: ActionId, rules: &Rulebook) -> EffectList<'_> {
     };
     let kind_refs = rules.names.kinds.iter().map(|(kind, _)| kind).filter(does_it).map(KindRef::Unit).collect();
     let target = |target| PossibleParticipants {
-        is_dead: action.verb == Verb::Melee,
+        is_dead: rules.verbs[id.index()].traits.ends_on_kill,
         ..PossibleParticipants::of_target(target, rules)
     };
     EffectList {

@@ -12,8 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::{ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId};
 
 use super::Level;
-use crate::ids::{KindId, ResourceId, VarId};
-use crate::rules::{Effect, Feature, Kind, Measure, Query, Rulebook, TargetTypes, VarScope, Verb};
+use crate::ids::{KindId, VarId};
+use crate::rules::{Effect, Feature, Measure, Query, Rulebook, TargetTypes, VarScope};
 
 /// The caution that is assumed when a suggestion is compared with a member's own goals.
 const DEFAULT_CAUTION: f32 = 0.5;
@@ -78,41 +78,24 @@ fn all_effects(level: &Level) -> impl Iterator<Item = &Effect> {
 /// Warns if the verb of an action can never do its work.
 fn unusable_verb(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> {
     let action = rules.mind.action(id);
-    let is_endless = matches!(action.verb, Verb::Follow | Verb::Wait { seconds: None, .. });
-    if is_endless && !rules.extras.does[id.index()].is_empty() {
+    let traits = rules.verbs[id.index()].traits;
+    if traits.is_endless && !rules.extras.does[id.index()].is_empty() {
         let cause = format!("the effects of {name:?} never happen, since its verb has no end");
         return Some(Mistake::new(cause, "use Wait(seconds: …) or GoTo").field("verb"));
     }
-    let (takes, what) = match action.verb {
-        Verb::Gather | Verb::Unload => (TargetTypes::STOCKS, "a deposit or a building"),
-        Verb::Take => (TargetTypes::PICKUPS, "a pickup"),
-        Verb::Repair { .. } => (TargetTypes::BUILDINGS, "a building"),
-        Verb::Fire { .. } | Verb::Melee => (TargetTypes::ENEMIES, "a unit or a building"),
-        _ => return None,
-    };
-    let target = action.target.filter(|target| !rules.sensors[target.index()].traits.finds.intersects(takes))?;
+    let takes = Some(traits.targets).filter(|&targets| targets != TargetTypes::default())?;
+    let what = takes.in_words();
+    let target = action.target.filter(|target| !rules.sensors[target.index()].traits.targets.intersects(takes))?;
     let target = &rules.mind.vocabulary().targets[target];
     let cause = format!("the action {name:?} can never work: its verb takes {what}, which {target:?} never is");
     Some(Mistake::new(cause, "give it another target, or another verb").field("target"))
-}
-
-/// The equipment that `verb` needs and `kind` lacks.
-fn missing_equipment(verb: &Verb<ResourceId>, kind: &Kind) -> Option<&'static str> {
-    match verb {
-        Verb::Fire { .. } | Verb::Suppress | Verb::Reload if kind.weapons.is_empty() => Some("a gun"),
-        Verb::SwitchWeapon if kind.weapons.len() < 2 => Some("a second gun"),
-        Verb::Throw if kind.grenades == 0 => Some("a grenade"),
-        Verb::Other(text) if text.trim_end_matches(['(', ')']) == "Smoke" && kind.smokes == 0 => Some("smoke"),
-        Verb::Melee if kind.melee.is_none() => Some("something to strike with"),
-        _ => None,
-    }
 }
 
 /// The goals that are unreachable only because the unit lacks the weapon for an action. A goal that is part of another
 /// is left out, since the parent can do without it.
 pub(super) fn unarmed_goals(rules: &Rulebook, kind: KindId, repertoire: &Repertoire) -> Vec<(GoalId, Mistake)> {
     let mind = &rules.mind;
-    let lacks = |action: ActionId| missing_equipment(&mind.action(action).verb, rules.kind(kind));
+    let lacks = |action: ActionId| rules.verbs[action.index()].traits.equipment?.missing_from(rules.kind(kind));
     let able = Repertoire {
         actions: repertoire.actions.iter().filter(|&action| lacks(action).is_none()).collect(),
         ..repertoire.clone()
@@ -129,7 +112,7 @@ pub(super) fn unarmed_goals(rules: &Rulebook, kind: KindId, repertoire: &Reperto
 /// Names the first action for `goal` that `kind` lacks the equipment for.
 fn unarmed_warning(goal: GoalId, kind: KindId, repertoire: &Repertoire, rules: &Rulebook) -> Option<Mistake> {
     let mind = &rules.mind;
-    let lacks = |action: ActionId| missing_equipment(&mind.action(action).verb, rules.kind(kind));
+    let lacks = |action: ActionId| rules.verbs[action.index()].traits.equipment?.missing_from(rules.kind(kind));
     let mut own = mind.actions_for(goal).iter().filter(|&&action| repertoire.actions.contains(action));
     let (action, what) = own.find_map(|&action| Some((&mind.actions()[action], lacks(action)?)))?;
     let (goal_name, kind) = (&mind.goals()[goal], &rules.names.kinds[kind]);

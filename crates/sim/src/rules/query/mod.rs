@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::feature::{AnyKind, Feature};
 pub(crate) use self::simple_costs::SimpleCosts;
 use super::formula::{Formula, Quantity};
-use super::registry::TargetTypes;
 use super::spec::QuerySpec;
 use super::symbols::SymbolTable;
-use super::{CallTraits, SECONDS};
+use super::{CallTraits, SECONDS, TargetTypes};
 use crate::text::{Call, Checker, at_most};
 
 /// The maximum length of each of a query's lists.
@@ -128,7 +127,7 @@ impl QuerySpec {
             Some(Workings | Refuges) => &[],
             _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
         };
-        CallTraits { finds, provides: tells, ..CallTraits::default() }
+        CallTraits { targets: finds, provides: tells, ..CallTraits::default() }
     }
 
     pub(super) fn compile(&self, symbols: &SymbolTable, goals: &Names<GoalId>, checker: &mut Checker) -> Option<Query> {

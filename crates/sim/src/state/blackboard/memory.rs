@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::ids::Thing;
-use crate::state::Contact;
-use crate::state::Detour;
+use crate::state::{Contact, Detour};
 use crate::time::Tick;
 
 /// Seconds for which a queue is believed to be as it was seen.

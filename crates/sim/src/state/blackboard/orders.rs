@@ -5,14 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::ids::{OrderId, Thing};
 use crate::map::{Cell, Footprint};
-use crate::rules::{OrderKind, Rulebook};
+use crate::rules::Rulebook;
 
 /// An order that has not ended.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StandingOrder {
-    /// What the unit is to do.
-    pub kind: OrderKind,
     /// The kind of order, as an index into the names of all orders.
     pub id: OrderId,
     /// The order's target.

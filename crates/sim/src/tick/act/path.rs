@@ -3,12 +3,9 @@
 use bevy_math::Vec2;
 
 use super::Actor;
-use crate::map::Hazard;
-use crate::map::{Footprint, Hazards, PathRequest, path_segments};
+use crate::map::{Footprint, Hazard, Hazards, PathRequest, path_segments};
 use crate::rules::Care;
-use crate::state::DANGER_SLACK;
-use crate::state::Dangers;
-use crate::state::Walk;
+use crate::state::{DANGER_SLACK, Dangers, Walk};
 use crate::time::Tick;
 
 /// Ticks between two checks of whether the path is still valid.

@@ -7,8 +7,7 @@ use crate::ids::{BuildingId, KindId, ResourceId, TeamId, UnitId};
 use crate::level::Building;
 use crate::map::Cell;
 use crate::rules::Amounts;
-use crate::state::check_unit_limit;
-use crate::state::{Buildings, GameConfig, Teams, Unit, check_id, living_units};
+use crate::state::{Buildings, GameConfig, Teams, Unit, check_id, check_unit_limit, living_units};
 
 const MAX_QUEUE_LENGTH: usize = 8;
 

@@ -2,34 +2,31 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
+use ironwill_mind::Id;
 
 use super::economy::{cancel_training, standing_building};
-use crate::ids::Thing;
-use crate::ids::{BuildingId, BuildingKindId, TeamId};
+use crate::ids::{BuildingId, BuildingKindId, TeamId, Thing};
 use crate::level::Building;
 use crate::map::{Cell, Footprint, Ground};
-use crate::state::{Body, Buildings, Dead, GameConfig, Pickups, Unit, check_id, queue_building_death, update_ground};
-use crate::state::{Deposits, NavGrids, Teams};
-use ironwill_mind::Id;
+use crate::state::{
+    Body, Buildings, Dead, Deposits, GameConfig, NavGrids, Pickups, Teams, Unit, check_id, queue_building_death,
+    update_ground,
+};
 
 /// Cells from a new site within which a worker steps across the site, if it cuts the worker off from every store.
 const STEP_ACROSS_RADIUS: f32 = 1.5;
 
-/// Checks that a site can be placed, going by what `team` knows, or by the true state if `team` is `None`.
-pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+/// Checks that a site can be placed, going by what `team` knows.
+pub(crate) fn check_site(world: &World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = world.resource::<GameConfig>();
     check_id(&level.rules.names.buildings, kind)?;
-    let building = team.map_or(&level.rules, |team| level.rules_of(team)).building(kind);
+    check_id(&level.team_names, team)?;
+    let building = level.rules_of(team).building(kind);
     if building.needs.is_empty() {
         return Err("That cannot be built".to_owned());
     }
-    let (ground, knowledge) = match team {
-        Some(team) => {
-            check_id(&level.team_names, team)?;
-            (world.resource::<NavGrids>().of(team), Some(&world.resource::<Teams>()[team].knowledge))
-        }
-        None => (world.resource::<Ground>(), None),
-    };
+    let ground = world.resource::<NavGrids>().of(team);
+    let knowledge = &world.resource::<Teams>()[team].knowledge;
     let clear = |cell| ground.is_open(cell) && !world.resource::<Pickups>().any_at(cell, knowledge);
     if level.map.contains(at) && Footprint::square(at, building.size).cells(0).all(clear) {
         Ok(())
@@ -40,7 +37,7 @@ pub(crate) fn check_site(world: &World, team: Option<TeamId>, kind: BuildingKind
 
 pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
     let level = GameConfig::level_of(world);
-    check_site(world, Some(team), kind, at)?;
+    check_site(world, team, kind, at)?;
     let rules = level.rules_of(team);
     let stats = rules.building(kind);
     let site = Building::new(kind, team, at, stats.size, stats.needs.clone());

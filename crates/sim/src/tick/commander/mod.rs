@@ -13,12 +13,11 @@ use ironwill_mind::{ActionId, Event, Id};
 use self::senses::{CommanderSenses, CommanderSensors};
 use self::verbs::{CommanderStep, VerbHandler};
 use crate::ids::Holder;
-use crate::rules::{Directive, Kind};
+use crate::rules::Kind;
 use crate::state::{
-    Blackboard, Body, Commander, Commanders, Dead, PendingEffects, SharedState, Unit, UnitEntities, UnitEvent,
-    UnitEvents,
+    Blackboard, Body, Commander, Commanders, Dead, GameConfig, GameEvent, GameEvents, PendingEffects, SharedState,
+    Unit, UnitEntities, UnitEvent, UnitEvents,
 };
-use crate::state::{GameConfig, GameEvent, GameEvents};
 use crate::tick::decide::think_with_events;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
@@ -89,10 +88,8 @@ impl Commander {
     ) -> Vec<Event> {
         let rules = &world.rules(self.team).command;
         let now = *world.now;
-        let is_over = |step| match rules.action(step).verb {
-            Directive::Wait(seconds) => now.since(self.step_began) >= seconds,
-            _ => true,
-        };
+        let seconds = |step: ActionId| world.rules(self.team).commander_verbs[step.index()].traits.seconds;
+        let is_over = |step| now.since(self.step_began) >= seconds(step);
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
             pending_effects.steps.push((Holder::Team(self.team), step));
             self.board.group_beliefs.finish_step(&mut self.mind, now);
@@ -114,7 +111,7 @@ impl Commander {
     }
 
     fn execute_step(&mut self, step: ActionId, world: &SharedState, soldiers: &[Soldier]) -> Result<(), &'static str> {
-        let Some(handler) = world.rules(self.team).directives[step.index()].behaviour::<VerbHandler>() else {
+        let Some(handler) = world.rules(self.team).commander_verbs[step.index()].behaviour::<VerbHandler>() else {
             return Ok(());
         };
         let group_beliefs = &self.board.group_beliefs;

@@ -11,10 +11,8 @@ use super::targets::KeyPlaces;
 use crate::ids::{KindId, TaskKindId, TeamId, UnitId};
 use crate::level::{Building, Deposit};
 use crate::map::{Footprint, Ground, Hazard, median_position, min_by_lazy_cost};
-use crate::rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Subject};
-use crate::rules::{Rulebook, Tag};
-use crate::state::{Commander, CommanderBoard, Contact, SharedState, Task, Team};
-use crate::state::{CommanderMemory, FAR, closing_range};
+use crate::rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Rulebook, Subject, Tag};
+use crate::state::{Commander, CommanderBoard, CommanderMemory, Contact, FAR, SharedState, Task, Team, closing_range};
 use crate::time::Tick;
 
 /// Seconds for which a sighting tells where an enemy is.

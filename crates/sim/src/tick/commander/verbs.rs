@@ -9,10 +9,8 @@ use ironwill_mind::Mistake;
 use super::senses::CommanderSenses;
 use super::targets::FRONT;
 use crate::ids::{BuildingKindId, KindId, ResourceId, TaskKindId, UnitId, UpgradeId};
-use crate::map::min_by_lazy_cost;
-use crate::map::{Cell, Footprint};
-use crate::rules::Tag;
-use crate::rules::{Arguments, CallTraits, Order, Registry, SECONDS, Tables};
+use crate::map::{Cell, Footprint, min_by_lazy_cost};
+use crate::rules::{Arguments, CallTraits, Order, Registry, SECONDS, Tables, Tag};
 use crate::state::{Command, CommanderMemory};
 use crate::text::in_range;
 
@@ -56,17 +54,21 @@ fn add_commander_verb<'a, A: Arguments>(
     handler: fn(&mut CommanderStep, &A) -> Result<(), &'static str>,
 ) -> &'a mut CallTraits {
     let bind = move |arguments: A| -> VerbHandler { Box::new(move |step| handler(step, &arguments)) };
-    Registry::of(app).directives.add(name, bind)
+    Registry::of(app).commander_verbs.add(name, bind)
 }
 
-/// The step's own length is read from the rules, as [`Directive::Wait`](crate::Directive::Wait).
-struct Seconds;
+/// The length of the step.
+struct Seconds(f32);
 
 impl Arguments for Seconds {
     type Written = (f32,);
 
     fn compile((seconds,): (f32,), _: &Tables) -> Result<Self, Mistake> {
-        in_range(seconds, SECONDS).map(|_| Self)
+        in_range(seconds, SECONDS).map(Self)
+    }
+
+    fn declare(&self, traits: &mut CallTraits) {
+        traits.seconds = self.0;
     }
 }
 
@@ -213,7 +215,7 @@ fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Op
     let home = senses.bases().next().map_or(senses.origin(), |base| ground.nearest_standable(base));
     let start = ground.nearest_reachable(Cell::of(home), world.map().clamp(ground.tie_break.cell(target))).centre();
     let is_suitable = |site: Footprint| {
-        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.any_at(cell, Some(&senses.team.knowledge)))
+        site.cells(1).all(|cell| ground.is_open(cell) && !world.pickups.any_at(cell, &senses.team.knowledge))
             && !senses.is_under_fire(site.centre)
     };
     let corners = Footprint::point(target).cells(SITE_RADIUS + i32::from(size));

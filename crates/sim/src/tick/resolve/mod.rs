@@ -10,8 +10,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 
 use crate::ids::{UnitId, WeaponId};
-use crate::state::{Attempt, Dead, Interaction, Strike, Unit, Work, update_ground_if_changed};
-use crate::state::{GameConfig, PendingEffects};
+use crate::state::{
+    Attempt, Dead, GameConfig, Interaction, PendingEffects, Strike, Unit, Work, update_ground_if_changed,
+};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {

@@ -4,8 +4,7 @@ use bevy_app::App;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, TargetId};
 
 use crate::ids::{DerivedId, OrderId, ResourceId, UpgradeId, VarId};
-use crate::state::{AddMeasure, Aim, BeliefsView, FAR};
-use crate::state::{HolderContext, QueryStats, Slot, total_amount};
+use crate::state::{AddMeasure, Aim, BeliefsView, FAR, HolderContext, QueryStats, Slot, total_amount};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {

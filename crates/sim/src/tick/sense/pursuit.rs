@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use super::Senses;
 use crate::map::Footprint;
 use crate::rules::Tag;
-use crate::state::closing_range;
-use crate::state::{Blackboard, Contact, Detour, FIELD_OF_FIRE_MARGIN};
+use crate::state::{Blackboard, Contact, Detour, FIELD_OF_FIRE_MARGIN, closing_range};
 
 /// The leash of a unit that has a route or buildings to guard, unless its kind has one of its own.
 const GUARD_LEASH: f32 = 17.0;

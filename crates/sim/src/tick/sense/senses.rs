@@ -4,8 +4,7 @@ use bevy_math::Vec2;
 
 use crate::ids::{DepositId, PickupId};
 use crate::level::Level;
-use crate::map::{Cell, Footprint};
-use crate::map::{Ground, Region};
+use crate::map::{Cell, Footprint, Ground, Region};
 use crate::rules::{Kind, Rulebook, Weapon};
 use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Knowledge, Observation, SharedState, Team, Unit};
 use crate::time::Tick;

@@ -2,7 +2,6 @@
 
 use super::{Senses, sight};
 use crate::ids::{BuildingId, DepositId, PickupId, Thing};
-
 use crate::rules::PickupKind;
 use crate::state::{Blackboard, Observation, StaticIndex};
 

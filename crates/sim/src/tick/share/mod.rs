@@ -4,19 +4,18 @@ mod hits;
 mod last_known_states;
 mod security;
 
-pub(super) use self::hits::reveal_shooters;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
 
+pub(super) use self::hits::reveal_shooters;
 use crate::ids::{BuildingId, TeamId, Thing};
 use crate::map::Cell;
 use crate::state::{
-    Buildings, Deposits, GameConfig, Observation, Observations, Pickups, SpatialIndex, StaticIndex, Teams, Unit,
+    Buildings, Contact, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups, SpatialIndex, StaticIndex,
+    Teams, Unit, update_nav_grids,
 };
-use crate::state::{Contact, Knowledge, update_nav_grids};
 use crate::tick::sense::Spotter;
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;

@@ -4,8 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 
-use crate::state::GameConfig;
-use crate::state::{Buildings, Contact, SpatialIndex, StaticIndex, Teams};
+use crate::state::{Buildings, Contact, GameConfig, SpatialIndex, StaticIndex, Teams};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::{TICK_SECONDS, Tick};
 

@@ -3,8 +3,7 @@
 use bevy_math::{FloatOrd, Vec2};
 
 use super::{Member, THINK_PERIOD};
-use crate::map::{Footprint, Hazards, PathRequest};
-use crate::map::{Ground, Map};
+use crate::map::{Footprint, Ground, Hazards, Map, PathRequest};
 use crate::state::March;
 use crate::time::TICK_SECONDS;
 

@@ -1,7 +1,6 @@
 //! A squad's measures. `docs/squads.md` describes each.
 
 use bevy_app::App;
-
 use ironwill_mind::TargetId;
 
 use super::senses::{AddSquadSensor, SquadSenses};

@@ -7,11 +7,9 @@ use ironwill_mind::Id;
 
 use crate::ids::UnitId;
 use crate::level::Level;
-use crate::map::median_position;
-use crate::map::{Cell, Footprint, min_by_lazy_cost};
+use crate::map::{Cell, Footprint, median_position, min_by_lazy_cost};
 use crate::rules::Tag;
-use crate::state::NavGrids;
-use crate::state::{Blackboard, GameConfig, SpatialIndex, Squad, Squads, Unit, UnitEntities};
+use crate::state::{Blackboard, GameConfig, NavGrids, SpatialIndex, Squad, Squads, Unit, UnitEntities};
 use crate::tick::stage::{AddToStage, Stage};
 use crate::time::Tick;
 

@@ -4,8 +4,7 @@ use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::GoalId;
 
 use super::{Member, origin_of, shortest_range};
-use crate::map::Cell;
-use crate::map::{Footprint, Ground, Map};
+use crate::map::{Cell, Footprint, Ground, Map};
 use crate::rules::{Post, PostQuery, Role};
 use crate::state::{SharedState, SquadBoard};
 

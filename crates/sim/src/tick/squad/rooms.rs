@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_math::{FloatOrd, Vec2};
 
-use crate::map::{Cell, MAX_ROOM_CELLS, Map, Terrain};
-use crate::map::{Footprint, Ground, min_by_lazy_cost};
+use crate::map::{Cell, Footprint, Ground, MAX_ROOM_CELLS, Map, Terrain, min_by_lazy_cost};
 use crate::state::Room;
 
 const MIN_ROOM_CELLS: usize = 9;

@@ -5,12 +5,10 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::{Id, TargetId};
 
-use super::Member;
-use super::origin_of;
+use super::{Member, origin_of};
 use crate::map::{Footprint, Ground};
 use crate::rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Subject};
-use crate::state::FAR;
-use crate::state::{Contact, SharedState, Squad, SquadBoard, Team};
+use crate::state::{Contact, FAR, SharedState, Squad, SquadBoard, Team};
 
 /// Seconds between two searches for the costly targets.
 const SEARCH_SECONDS: f32 = 1.0;

@@ -7,8 +7,7 @@ use super::posts::cover_near;
 use super::senses::{AddSquadSensor, SquadSenses};
 use super::{shared_route, shortest_range};
 use crate::ids::{Thing, UnitId};
-use crate::map::{Cell, flank_cell, median_position};
-use crate::map::{Footprint, min_by_lazy_cost};
+use crate::map::{Cell, Footprint, flank_cell, median_position, min_by_lazy_cost};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {

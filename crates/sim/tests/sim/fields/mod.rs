@@ -90,10 +90,10 @@ impl<'a> Frame<'a> {
         let kept = self.fields.iter().copied().filter(|own| change.is_none_or(|new| name_of(new) != name_of(own)));
         let source = Source::new("case.ron", &self.text.replace('$', &Vec::from_iter(kept.chain(change)).join(", ")));
         if self.levels.is_empty() {
-            return Level::parse(source).map_err(|errors| errors.to_string());
+            return Game::builder().parse(source).map_err(|errors| errors.to_string());
         }
         let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/sim/fields").join(name);
-        let level = Level::open(if own.is_file() { &own } else { Path::new(name) }).unwrap();
+        let level = Game::builder().open(if own.is_file() { &own } else { Path::new(name) }).unwrap();
         let teams = level.team_names.iter().map(|(team, _)| Some(team)).filter(|&team| team != level.nobody());
         let layers = if apart { Vec::from_iter(teams) } else { vec![None] };
         level.overridden(layers.into_iter().map(|team| (team, source.clone()))).map_err(|errors| errors.to_string())

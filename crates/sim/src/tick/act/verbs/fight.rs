@@ -7,20 +7,32 @@ use serde::Deserialize;
 
 use crate::ids::Thing;
 use crate::map::Footprint;
-use crate::rules::{Arguments, Care, Tables, Tag};
+use crate::rules::{Animation, Arguments, Care, Equipment, Tables, Tag, TargetTypes};
 use crate::state::{Aim, Contact, Interaction, Strike};
 use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::{TICK_SECONDS, Tick};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments)).self_scheduled();
-    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim)).self_scheduled();
-    app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim));
-    app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim));
-    app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim));
-    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).self_scheduled();
-    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon()).self_scheduled();
+    app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments))
+        .self_scheduled()
+        .targets(TargetTypes::ENEMIES)
+        .needs(Equipment::Gun);
+    app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim))
+        .self_scheduled()
+        .needs(Equipment::Gun)
+        .animation(Animation::CoveringFire);
+    app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim)).needs(Equipment::Grenade);
+    app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim)).needs(Equipment::Smoke);
+    app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim))
+        .targets(TargetTypes::ENEMIES)
+        .needs(Equipment::Melee)
+        .ends_on_kill()
+        .animation(Animation::Strike);
+    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).self_scheduled().needs(Equipment::Gun);
+    app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon())
+        .self_scheduled()
+        .needs(Equipment::SecondGun);
 }
 
 #[derive(Deserialize)]

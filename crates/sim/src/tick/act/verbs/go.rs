@@ -8,8 +8,7 @@ use serde::Deserialize;
 use crate::ids::Thing;
 use crate::map::Footprint;
 use crate::rules::{Arguments, Care, Tables, not_negative};
-use crate::state::Aim;
-use crate::state::closing_range;
+use crate::state::{Aim, closing_range};
 use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::{TICK_SECONDS, ticks};
@@ -18,7 +17,7 @@ const SHOT_WAIT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).self_scheduled();
-    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().self_scheduled();
+    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().self_scheduled().endless();
 }
 
 #[derive(Deserialize)]

@@ -4,14 +4,18 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 
 use crate::ids::{Holder, ResourceId, Thing};
+use crate::rules::{Animation, TargetTypes};
 use crate::state::{
     Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, goods_owner, set_held, total_amount,
 };
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim)).self_scheduled();
-    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).self_scheduled();
+    app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim))
+        .self_scheduled()
+        .targets(TargetTypes::STOCKS)
+        .animation(Animation::Dig);
+    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).self_scheduled().targets(TargetTypes::STOCKS);
 }
 
 impl Actor<'_> {

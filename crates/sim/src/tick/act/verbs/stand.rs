@@ -7,17 +7,20 @@ use bevy_math::{FloatOrd, Vec2, ops};
 use ironwill_mind::Mistake;
 use serde::Deserialize;
 
-use crate::rules::{Arguments, Tables, not_negative};
+use crate::rules::{Arguments, CallTraits, Tables, not_negative};
 use crate::state::{Aim, UnitEvent};
 use crate::text::in_range;
 use crate::tick::act::{Actor, AddVerb, Progress};
 use crate::time::TICK_SECONDS;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments)).keeps_watch().self_scheduled();
+    app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments))
+        .stands_still()
+        .keeps_watch()
+        .self_scheduled();
     app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
     app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
-    app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done);
+    app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done).stands_still();
 }
 
 #[derive(Deserialize)]
@@ -41,6 +44,12 @@ impl Arguments for Wait {
             return Err(Mistake::new("apart is for a wait without end", "leave out apart, or seconds"));
         }
         Ok(written)
+    }
+
+    fn declare(&self, traits: &mut CallTraits) {
+        if self.seconds.is_none() {
+            traits.endless();
+        }
     }
 }
 

@@ -6,14 +6,17 @@ use ironwill_mind::Mistake;
 use serde::Deserialize;
 
 use crate::ids::{BuildingId, Holder, PickupId, ResourceId, Thing, UnitId};
-use crate::rules::{Arguments, Tables, not_negative};
+use crate::rules::{Animation, Arguments, Tables, TargetTypes, not_negative};
 use crate::state::{Aim, Body, Buildings, PendingEffects, UnitEntities, amount_held, set_held, total_amount};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Take", |actor, aim, (): &()| actor.take(aim));
+    app.add_verb("Take", |actor, aim, (): &()| actor.take(aim)).targets(TargetTypes::PICKUPS);
     app.add_verb("Restore", |actor, aim, arguments| actor.restore(aim, arguments));
-    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments)).self_scheduled();
+    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments))
+        .self_scheduled()
+        .targets(TargetTypes::BUILDINGS)
+        .animation(Animation::Dig);
 }
 
 #[derive(Deserialize)]

@@ -8,8 +8,7 @@ use super::OrderRequest;
 use crate::ids::Thing;
 use crate::level::Level;
 use crate::map::{Cell, Footprint, Ground, assign_places};
-use crate::state::NavGrids;
-use crate::state::{Aim, GameConfig};
+use crate::state::{Aim, GameConfig, NavGrids};
 
 impl OrderRequest<'_> {
     /// Aims each unit at a cell of its own, around the cell that the order names.

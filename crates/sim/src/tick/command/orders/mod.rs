@@ -15,7 +15,7 @@ use ironwill_mind::Id;
 use super::{for_each_living, living_entity};
 use crate::ids::{TeamId, Thing, UnitId};
 use crate::map::Cell;
-use crate::rules::{Engages, NamedEntries, Order, OrderKind, OrderTraits, Registry, Tag};
+use crate::rules::{Engages, NamedEntries, Order, OrderTraits, Registry, Tag};
 use crate::state::{
     Aim, Blackboard, Body, GameConfig, Limit, StandingOrder, Unit, UnitEvent, UnitEvents, check_id, report_limit,
 };
@@ -78,6 +78,18 @@ impl OrderRule {
     /// The unit may not leave its place to fight.
     pub fn stays(mut self) -> Self {
         self.traits.stays = true;
+        self
+    }
+
+    /// Others who are sent to cover leave the order's place to the unit.
+    pub fn reserves_place(mut self) -> Self {
+        self.traits.reserves_place = true;
+        self
+    }
+
+    /// The sensors for sites and repairs find only the building that the order names.
+    pub fn names_its_site(mut self) -> Self {
+        self.traits.names_its_site = true;
         self
     }
 
@@ -145,12 +157,11 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
         let thing = if let Order::Attack(thing) = order { thing } else { Thing::Ground(cell) };
         let request = OrderRequest { world, team, positions: &positions, cell, thing };
         let aims = world.resource::<OrderAims>().0.at(id.index())(&request)?;
-        let kind = OrderKind::of(id, &rules.names);
-        let standing =
-            |(Aim { thing, place, .. }, &leash)| Some(StandingOrder { kind, id, thing, place, forced, leash });
+
+        let standing = |(Aim { thing, place, .. }, &leash)| Some(StandingOrder { id, thing, place, forced, leash });
         given = aims.into_iter().zip(&positions).map(standing).collect();
         attack_target = fighting::attack_target(&request).filter(|_| rules.order(id).engages == Engages::ItsTarget);
-        event = if kind == OrderKind::Other { UnitEvent::OrderedOther(id) } else { UnitEvent::Ordered(Some(kind)) };
+        event = UnitEvent::Ordered(Some(id));
     }
 
     let now = *world.resource::<Tick>();

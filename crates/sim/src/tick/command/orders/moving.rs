@@ -6,16 +6,17 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 
 use super::{AddOrder, OrderRequest, OrderRule};
-use crate::map::Footprint;
-use crate::map::{Cell, flank_cell};
-use crate::rules::{Engages, OrderKind};
-use crate::state::FAR;
-use crate::state::{Aim, Blackboard, Body, Teams, UnitEntities};
+use crate::map::{Cell, Footprint, flank_cell};
+use crate::rules::Engages;
+use crate::state::{Aim, Blackboard, Body, FAR, Teams, UnitEntities};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_order("move", OrderRule::new(|request| Ok(request.a_cell_each())))
         .add_order("flank", OrderRule::new(on_flank))
-        .add_order("take_cover", OrderRule::new(in_cover).endless().stays().engages(Engages::FromItsPlace))
+        .add_order(
+            "take_cover",
+            OrderRule::new(in_cover).reserves_place().endless().stays().engages(Engages::FromItsPlace),
+        )
         .add_order("hold", OrderRule::new(where_they_stand).endless().stays().engages(Engages::InRange));
 }
 
@@ -67,13 +68,14 @@ fn cover_cost(request: &OrderRequest, cell: Cell, enemy: Option<Vec2>) -> f32 {
 }
 
 fn cells_held_by_others(request: &OrderRequest) -> BTreeSet<Cell> {
+    let rules = request.world.resource::<crate::state::GameConfig>().rules_of(request.team);
     let mut held = BTreeSet::new();
     for entity in request.world.resource::<UnitEntities>().entities() {
         let Ok((body, board)) = request.world.entity(entity).get_components::<(&Body, &Blackboard)>() else { continue };
         if request.positions.contains(&body.at) {
             continue;
         }
-        if let Some(order) = board.order().filter(|order| order.kind == OrderKind::TakeCover) {
+        if let Some(order) = board.order().filter(|order| rules.order(order.id).reserves_place) {
             held.insert(Cell::of(order.place.centre));
         }
         if body.anchored {

@@ -10,7 +10,7 @@ use crate::tick::sense::Senses;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_order("harvest", OrderRule::new(at_deposit).until(is_exhausted))
-        .add_order("build", OrderRule::new(at_own_building).until(is_intact_or_gone));
+        .add_order("build", OrderRule::new(at_own_building).names_its_site().until(is_intact_or_gone));
 }
 
 fn at_deposit(request: &OrderRequest) -> Result<Vec<Aim>, String> {

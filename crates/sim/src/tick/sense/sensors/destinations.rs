@@ -4,24 +4,22 @@ use bevy_app::App;
 use bevy_math::Vec2;
 use rand::RngExt;
 
-use super::Search;
-use super::cheapest;
+use super::{Search, cheapest};
 use crate::ids::Thing;
-use crate::map::Cell;
-use crate::map::Footprint;
+use crate::map::{Cell, Footprint};
 use crate::rules::TargetTypes;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments)).targets(TargetTypes::PLACES);
     app.add_sensor("Unexplored", |search, arguments| search.unexplored(arguments))
-        .finding(TargetTypes::PLACES)
+        .targets(TargetTypes::PLACES)
         .provides = &["{}.visible"];
     app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
-        .finding(TargetTypes::PLACES)
+        .targets(TargetTypes::PLACES)
         .follows_suggestion = true;
-    app.add_sensor("Place", |search, arguments| search.place(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Place", |search, arguments| search.place(arguments)).targets(TargetTypes::PLACES);
 }
 
 const RANDOM_TRIES: usize = 24;

@@ -4,18 +4,16 @@ use bevy_app::App;
 
 use super::query::Scorer;
 use super::{Search, cheapest};
-use crate::map::Footprint;
-use crate::map::min_by_lazy_cost;
+use crate::map::{Footprint, min_by_lazy_cost};
 use crate::rules::{Engages, Query, Tag, TargetTypes};
-use crate::state::DANGER_SLACK;
-use crate::state::{Aim, Contact};
+use crate::state::{Aim, Contact, DANGER_SLACK};
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).finding(TargetTypes::ENEMIES).provides =
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).targets(TargetTypes::ENEMIES).provides =
         ENEMY_MEASURES;
     app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).provides = ENEMY_MEASURES;
-    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).targets(TargetTypes::PLACES);
 }
 
 /// The measures that a sensor fills in when its target is an enemy.

@@ -12,9 +12,9 @@ use crate::state::{Aim, Grenade};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Grenade", |search, arguments| search.grenade(arguments)).targets(TargetTypes::PLACES);
     app.add_sensor("GrenadeAim", |search, arguments| search.grenade_aim(arguments)).provides = ENEMY_MEASURES;
-    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("OutOfBlast", |search, arguments| search.out_of_blast(arguments)).targets(TargetTypes::PLACES);
 }
 
 /// Cells beyond its blast within which a grenade counts as a danger.

@@ -13,7 +13,7 @@ use crate::state::{Aim, Contact, DANGER_SLACK, Dangers};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("OutOfFire", |search, arguments| search.out_of_fire(arguments)).targets(TargetTypes::PLACES);
 }
 
 /// The most cells that are searched for one that is out of fire.

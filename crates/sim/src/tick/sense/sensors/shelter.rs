@@ -11,8 +11,8 @@ use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).finding(TargetTypes::PLACES);
-    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).finding(TargetTypes::PLACES);
+    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).targets(TargetTypes::PLACES);
+    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).targets(TargetTypes::PLACES);
 }
 
 /// Cells that a unit goes to hide in any cover.

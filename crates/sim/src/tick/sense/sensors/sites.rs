@@ -6,15 +6,15 @@ use super::Search;
 use crate::ids::{ResourceId, Thing};
 use crate::level::Building;
 use crate::map::min_by_lazy_cost;
-use crate::rules::{OrderKind, TargetTypes};
+use crate::rules::TargetTypes;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Site", |search, arguments| search.site(arguments)).finding(TargetTypes::BUILDINGS);
-    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).finding(TargetTypes::BUILDINGS);
-    app.add_sensor("Material", |search, arguments| search.material(arguments)).finding(TargetTypes::STOCKS);
-    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).finding(TargetTypes::STOCKS);
+    app.add_sensor("Site", |search, arguments| search.site(arguments)).targets(TargetTypes::BUILDINGS);
+    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).targets(TargetTypes::BUILDINGS);
+    app.add_sensor("Material", |search, arguments| search.material(arguments)).targets(TargetTypes::STOCKS);
+    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).targets(TargetTypes::STOCKS);
 }
 
 /// Extra cells that a builder would walk for a material that is all that the site needs. A smaller share earns less.
@@ -49,7 +49,11 @@ impl Search<'_> {
 
     /// The building that the unit is ordered to work on, or else all of its team's.
     fn jobs(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let ordered = self.board.order().filter(|order| order.kind == OrderKind::Build).map(|order| order.thing);
+        let ordered = self
+            .board
+            .order()
+            .filter(|order| self.senses.rules.order(order.id).names_its_site)
+            .map(|order| order.thing);
         self.own_buildings().filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
     }
 

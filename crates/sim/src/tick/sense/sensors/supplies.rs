@@ -13,9 +13,9 @@ use crate::text::in_range;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).finding(TargetTypes::PICKUPS).provides =
+    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).targets(TargetTypes::PICKUPS).provides =
         &["{}.visible"];
-    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).finding(TargetTypes::UNITS).provides =
+    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).targets(TargetTypes::UNITS).provides =
         &["{}.visible"];
 }
 

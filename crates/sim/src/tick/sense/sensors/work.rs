@@ -9,12 +9,11 @@ use crate::ids::{BuildingId, DepositId, Thing};
 use crate::level::Building;
 use crate::map::{Hazard, min_by_lazy_cost};
 use crate::rules::{Query, Tag, TargetTypes};
-use crate::state::Aim;
-use crate::state::FIELD_OF_FIRE_MARGIN;
+use crate::state::{Aim, FIELD_OF_FIRE_MARGIN};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Store", |search, arguments| search.store(arguments)).finding(TargetTypes::BUILDINGS);
+    app.add_sensor("Store", |search, arguments| search.store(arguments)).targets(TargetTypes::BUILDINGS);
 }
 
 /// The radius in cells that is searched first. The rest of the map is searched only if something there could be better.
