@@ -4,7 +4,6 @@ mod controls;
 mod debugger;
 mod editor;
 mod files;
-mod imports;
 mod keeping;
 mod menu;
 mod player;

@@ -18,7 +18,6 @@ mod fields;
 mod history;
 mod intent;
 mod known_faults;
-mod layers;
 mod lessons;
 mod links;
 mod lints;
