@@ -3,20 +3,12 @@
 //! The library is the whole program, so that it can be run with plugins of your own. [`ironwill_sim::extend`] says
 //! how to write one.
 
-// A browser has no command line and no socket, and so no use for much that those share with the window.
-#![cfg_attr(target_arch = "wasm32", allow(dead_code))]
-
-#[cfg(not(target_arch = "wasm32"))]
-mod agents;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 #[cfg(test)]
 mod fuzz;
-mod open;
-mod print;
+#[cfg(not(target_arch = "wasm32"))]
 mod report;
-#[cfg(feature = "window")]
-mod window;
 
 use std::process::ExitCode;
 
@@ -26,7 +18,7 @@ use ironwill_sim::GameBuilder;
 /// save and replay is opened with the plugins of `builder`.
 pub fn main(builder: &GameBuilder) -> ExitCode {
     cfg_select! {
-        target_arch = "wasm32" => window::run_on_page(builder),
+        target_arch = "wasm32" => ironwill_window::run_on_page(builder),
         _ => cli::main(builder),
     }
 }

@@ -3,11 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use ironwill_engine::{Game, GameBuilder, History};
 use ironwill_lab::RuleChange;
-use ironwill_sim::{Diagnostic, Game, GameBuilder, History, Level, TeamId};
+use ironwill_lab::open::Opened;
+use ironwill_level::Level;
+use ironwill_rules::TeamId;
+use ironwill_text::Diagnostic;
 
 use super::Failure;
-use crate::open::Opened;
 
 #[derive(clap::Args, Default)]
 pub(super) struct RuleFlags {
@@ -72,15 +75,15 @@ impl RuleFlags {
         name: &Path,
         team: Option<&str>,
     ) -> Result<(Arc<Level>, Option<TeamId>), Failure> {
-        let level = self.level(builder, crate::open::game(builder, name, None)?.level())?;
+        let level = self.level(builder, ironwill_lab::open::game(builder, name, None)?.level())?;
         let changed = self.read(builder)?.into_iter().find_map(|(team, _)| team);
         let team = team.or(changed).map(|name| level.team_names.find(name)).transpose();
         Ok((level, team.map_err(|mistake| Failure::Other(mistake.to_string()))?))
     }
 
-    /// Like [`crate::open::open`], with the changes applied.
+    /// Like [`ironwill_lab::open::open`], with the changes applied.
     pub fn open(&self, builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Failure> {
-        let opened = crate::open::open(builder, name, seed)?;
+        let opened = ironwill_lab::open::open(builder, name, seed)?;
         let changed = self.game(builder, name, opened.history.game())?;
         Ok(Opened { history: changed.map_or(opened.history, History::new), ..opened })
     }

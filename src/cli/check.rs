@@ -4,10 +4,12 @@ use std::borrow::Borrow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Diagnostics, GameBuilder, Level, Source};
+use ironwill_engine::GameBuilder;
+use ironwill_level::Level;
+use ironwill_text::print::{print_error, print_line};
+use ironwill_text::{Diagnostics, Source};
 
 use super::Failure;
-use crate::print::{print_error, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_mind::{PricedPlan, did_you_mean};
-use ironwill_sim::{Game, GameBuilder, GoalId, History, Holder, Outcome, RoutineView, SensedView, Tick, UnitView};
+use ironwill_engine::{Game, GameBuilder, History, RoutineView, SensedView, UnitView};
+use ironwill_lab::open::Opened;
+use ironwill_level::Outcome;
+use ironwill_mind::{GoalId, PricedPlan, did_you_mean};
+use ironwill_rules::{Holder, Tick};
+use ironwill_text::print::{print_error, print_json, print_line};
 use serde::Serialize;
 
 use super::{Failure, explain_building, explain_query};
-use crate::open::Opened;
-use crate::print::{print_error, print_json, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

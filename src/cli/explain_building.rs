@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use ironwill_sim::{BuildingId, Game, RoutineView, Thing};
+use ironwill_engine::{Game, RoutineView};
+use ironwill_rules::{BuildingId, Thing};
+use ironwill_text::print::{print_json, print_line};
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, print_line};
 
 #[derive(Serialize)]
 struct BuildingExplanation<'a> {

@@ -2,12 +2,14 @@
 
 use std::io::Write;
 
+use ironwill_engine::{ExplainedCandidate, ExplainedTerm, Game, QueryExplanation, UnitView};
+use ironwill_map::{Cell, Vec2};
 use ironwill_mind::did_you_mean;
-use ironwill_sim::{Cell, ExplainedCandidate, ExplainedTerm, Game, QueryExplanation, Thing, UnitView, Vec2};
+use ironwill_rules::Thing;
+use ironwill_text::print::{print_json, print_line};
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, print_line};
 
 /// The most candidates that the text lists. The JSON has them all.
 const MAX_LISTED: usize = 12;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ironwill_sim::{Storage, storage, use_storage};
+use ironwill_text::{Storage, storage, use_storage};
 
 use super::Failure;
 

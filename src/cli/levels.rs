@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ironwill_engine::Game;
 use ironwill_lab::MapRecipe;
-use ironwill_sim::{Diagnostic, Game, Level, Revision, Source, WholeFile};
+use ironwill_level::{Level, Revision};
+use ironwill_text::print::print_line;
+use ironwill_text::{Diagnostic, Source, WholeFile};
 
 use super::Failure;
-use crate::print::print_line;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -55,7 +57,7 @@ pub(super) fn new(New { mut name, map, seed }: New, out: &mut impl Write) -> Res
         name.as_mut_os_string().push(".ron");
     }
     let title = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let source = map.map_or_else(|| Source::new("starter", Level::STARTER), |recipe| recipe.source(seed));
+    let source = map.map_or_else(|| Source::new("starter", Level::asset("starter")), |recipe| recipe.source(seed));
     let files = Game::builder().parse(source)?.revised(&Revision::Name(title))?.files;
     let included = files.others.iter().map(|(path, source)| (name.with_file_name(path), source.text()));
     write_new(included.chain([(name.clone(), files.level.text())]).collect(), out)

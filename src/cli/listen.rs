@@ -3,11 +3,11 @@
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
-use ironwill_sim::Level;
+use ironwill_agents::{Options, Server};
+use ironwill_level::Level;
+use ironwill_text::print::print_line;
 
 use super::Failure;
-use crate::agents::{Options, Server};
-use crate::print::print_line;
 
 const TOKEN_VARIABLE: &str = "IRONWILL_TOKEN";
 const MIN_TOKEN_LENGTH: usize = 8;

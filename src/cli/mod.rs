@@ -29,9 +29,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use ironwill_sim::{Diagnostic, Diagnostics, GameBuilder};
-
-use crate::print::{IgnoreBrokenPipe, print_error};
+use ironwill_engine::GameBuilder;
+use ironwill_text::print::{IgnoreBrokenPipe, print_error};
+use ironwill_text::{Diagnostic, Diagnostics};
 
 /// A real-time strategy game in which every unit has a mind that you can read.
 ///
@@ -117,7 +117,7 @@ impl From<ironwill_lab::Error> for Failure {
         match error {
             ironwill_lab::Error::Files(errors) => Self::Files(errors),
             ironwill_lab::Error::Stopped => Self::Interrupted,
-            other => Self::Other(ironwill_sim::printable(&other.to_string())),
+            other => Self::Other(ironwill_text::printable(&other.to_string())),
         }
     }
 }

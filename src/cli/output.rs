@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::Path;
 
-use ironwill_sim::{Stored, WholeFile};
+use ironwill_engine::Stored;
+use ironwill_text::WholeFile;
 
 use super::{Failure, inputs, interrupt};
 

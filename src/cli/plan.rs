@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use ironwill_mind::{Planner, Problem};
-use ironwill_sim::{Diagnostic, Diagnostics, Source};
+use ironwill_text::print::{print_json, print_line};
+use ironwill_text::{Diagnostic, Diagnostics, Source};
 use serde::Serialize;
 
 use super::Failure;
-use crate::print::{print_json, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ironwill_sim::GameBuilder;
+use ironwill_engine::GameBuilder;
 
 use super::Failure;
 
@@ -52,11 +52,11 @@ impl Arguments {
 
 #[cfg(feature = "window")]
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
-    use crate::window::{Launch, Mode, WindowExit};
+    use ironwill_window::{Launch, Mode, WindowExit};
 
     let mut opened = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
     if arguments.solution {
-        opened.history.submit(ironwill_sim::Command::Solve);
+        opened.history.submit(ironwill_engine::Command::Solve);
     }
     arguments.record.iter().chain(&arguments.status).try_for_each(|path| super::inputs::reserve(path))?;
     let mode = match arguments {
@@ -66,10 +66,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Fa
     };
     let bind = |address| arguments.socket.bind(address, opened.history.game().level(), super::listen::Pacing::RealTime);
     let server = arguments.socket.listen.map(bind).transpose()?;
-    ironwill_sim::use_threads(super::core_count());
+    ironwill_engine::use_threads(super::core_count());
     let launch =
         Launch { builder: builder.clone(), opened, mode, server, record: arguments.record, status: arguments.status };
-    match crate::window::run(launch) {
+    match ironwill_window::run(launch) {
         Ok(WindowExit::Closed) => Ok(()),
         Ok(WindowExit::Interrupted) => Err(Failure::WindowInterrupted),
         Err(why) => Err(Failure::Other(format!(

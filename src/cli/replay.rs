@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_sim::{Diagnostic, GameBuilder, Stored};
+use ironwill_engine::{GameBuilder, Stored};
+use ironwill_text::Diagnostic;
 
 use super::Failure;
 use super::timing::Timer;
@@ -35,7 +36,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         };
         return Err(Diagnostic::of_file(&name, cause, "make one with ironwill run LEVEL --record FILE").into());
     };
-    ironwill_sim::use_threads(super::core_count());
+    ironwill_engine::use_threads(super::core_count());
     let mut timer = Timer::default();
     let (game, divergence) = replay.play(|game| timer.record(game));
     super::summary::report(&game, &timer, arguments.json, out)?;

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_sim::GameBuilder;
+use ironwill_engine::GameBuilder;
+use ironwill_text::print::{print_error, print_json};
 
 use super::Failure;
 use super::changes::RuleFlags;
-use crate::print::{print_error, print_json};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

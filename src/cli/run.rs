@@ -4,14 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ironwill_engine::{Command, Game, GameBuilder, Recorder, Stored};
 use ironwill_lab::RuleChange;
-use ironwill_sim::{Command, Diagnostic, Game, GameBuilder, Level, Outcome, Recorder, Stored, Tick};
+use ironwill_level::{Level, Outcome};
+use ironwill_rules::Tick;
+use ironwill_text::Diagnostic;
+use ironwill_text::print::print_json;
 
 use super::output::{Output, finish_all};
 use super::summary::report;
 use super::timing::Timer;
 use super::{Failure, interrupt, print_error};
-use crate::print::print_json;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -60,7 +63,7 @@ impl Arguments {
     }
 
     fn level_for_seed(&self, builder: &GameBuilder, changes: &[RuleChange], seed: u64) -> Result<Arc<Level>, Failure> {
-        let game = crate::open::game(builder, &self.level, Some(seed))?;
+        let game = ironwill_lab::open::game(builder, &self.level, Some(seed))?;
         let level = Arc::new(RuleChange::apply(changes, game.level())?);
         Ok(self.lazy_level(&level)?.unwrap_or(level))
     }
@@ -76,7 +79,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     if let Some(seeds) = arguments.seeds.clone() {
         return run_series(builder, &arguments, seeds, threads, out);
     }
-    ironwill_sim::use_threads(threads);
+    ironwill_engine::use_threads(threads);
     let stored = builder.read_stored(&arguments.level).transpose()?;
     let is_stored = stored.is_some();
     let is_a_save = matches!(stored, Some(Stored::Save(_)));
@@ -85,7 +88,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             "a lazy way plays a level from its start; name the level, or leave out --lazy".to_owned(),
         ));
     }
-    let game = crate::open::start(builder, &arguments.level, stored, arguments.seed)?;
+    let game = ironwill_lab::open::start(builder, &arguments.level, stored, arguments.seed)?;
     let mut game = arguments.changes.game(builder, &arguments.level, &game)?.unwrap_or(game);
     if let Some(level) = arguments.lazy_level(game.level())? {
         game = Game::new(level, game.seed());
@@ -158,7 +161,7 @@ fn run_series(
     let first = arguments.level_for_seed(builder, &changes, *seeds.start())?;
     super::check::print_warnings([&*first]);
     let solves = arguments.solves(&first)?;
-    let is_generated = crate::open::recipe(&arguments.level)?.is_some();
+    let is_generated = ironwill_lab::open::recipe(&arguments.level)?.is_some();
     let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
     let begin = |seed| {
         let level = if is_generated { arguments.level_for_seed(builder, &changes, seed)? } else { first.clone() };

@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use ironwill_sim::{Game, Limit, Outcome, Tick};
+use ironwill_engine::{Game, Limit};
+use ironwill_level::Outcome;
+use ironwill_rules::Tick;
+use ironwill_text::print::print_line;
 
 use super::Failure;
 use super::timing::Timer;
-use crate::print::print_line;
 
 /// How one game came out.
 struct SeriesGame {

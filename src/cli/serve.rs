@@ -5,12 +5,14 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use ironwill_sim::{Game, GameBuilder, Outcome, Recorder, Stored, TICKS_PER_SECOND, Tick};
+use ironwill_agents::{LockstepAction, Server};
+use ironwill_engine::{Game, GameBuilder, Recorder, Stored};
+use ironwill_level::Outcome;
+use ironwill_rules::{TICKS_PER_SECOND, Tick};
 
 use super::output::{Output, finish_all};
 use super::timing::Timer;
 use super::{Failure, interrupt, listen};
-use crate::agents::{LockstepAction, Server};
 
 const DEFAULT_PORT: u16 = 7878;
 /// How often the server checks for Ctrl-C and timeouts while it is idle.
@@ -53,8 +55,8 @@ struct ServedGame {
 }
 
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    ironwill_sim::use_threads(super::core_count());
-    let game = crate::open::game(builder, &arguments.level, arguments.seed)?;
+    ironwill_engine::use_threads(super::core_count());
+    let game = ironwill_lab::open::game(builder, &arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
     let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)));

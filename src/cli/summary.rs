@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use ironwill_sim::{Game, Limit, Report, TeamId, Tick};
+use ironwill_engine::{Game, Limit, Report};
+use ironwill_rules::{TeamId, Tick};
+use ironwill_text::print::{print_json, print_line};
 use serde::Serialize;
 
 use super::Failure;
 use super::timing::{Timer, Timing};
-use crate::print::{print_json, print_line};
 
 /// The most units that the summary lists one by one.
 const MAX_LISTED: usize = 40;

@@ -4,10 +4,10 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use ironwill_sim::{Game, GameBuilder};
+use ironwill_engine::{Game, GameBuilder};
+use ironwill_text::print::{print_error, print_line};
 
 use super::{Failure, seeds};
-use crate::print::{print_error, print_line};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -29,7 +29,7 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let mut failed = 0;
     let mut broken = false;
     for path in &arguments.files {
-        let opened = crate::open::level(builder, path, arguments.seed).map_err(Failure::from);
+        let opened = ironwill_lab::open::level(builder, path, arguments.seed).map_err(Failure::from);
         let level = match opened.and_then(|level| arguments.changes.level(builder, &level)) {
             Ok(level) => level,
             Err(errors) => {

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use ironwill_sim::{Game, Stage, TICKS_PER_SECOND};
+use ironwill_engine::{Game, Stage};
+use ironwill_rules::TICKS_PER_SECOND;
 use serde::Serialize;
 
 #[derive(Default)]

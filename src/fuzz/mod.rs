@@ -3,20 +3,23 @@
 //!
 //! As tests they try a quick sample. `IRONWILL_FUZZ_SECONDS=600 cargo test fuzz -- --nocapture` runs each for ten minutes.
 
-pub mod mutate;
+mod mutate;
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::sync::Arc;
 use std::time::Duration;
 
+use ironwill_agents::{Options, Server};
+use ironwill_engine::{Command, Game, Recorder, Stored};
+use ironwill_level::Level;
 use ironwill_mind::{Planner, Problem};
-use ironwill_sim::{Command, Game, Level, Recorder, Source, Stored, Tick};
+use ironwill_rules::Tick;
+use ironwill_text::Source;
 use rand::RngExt;
 use serde_json::Value;
 
 use self::mutate::{Mutator, fuzz};
-use crate::agents::{Options, Server};
 
 const MANUAL: &str = include_str!("../../docs/agents.md");
 const FORMAT_1: [&[u8]; 2] =
@@ -40,7 +43,7 @@ fn play(game: &mut Game, ticks: u32) {
     }
 }
 
-fn play_level(level: Result<Level, ironwill_sim::Diagnostics>) -> bool {
+fn play_level(level: Result<Level, ironwill_text::Diagnostics>) -> bool {
     let Ok(level) = level.map_err(|errors| errors.to_string()) else { return false };
     level.warnings();
     let mut game = Game::new(Arc::new(level), 1);
@@ -117,8 +120,8 @@ fn save_and_replay(name: &str, seconds: f64) -> [Stored; 2] {
     game.run_until(Tick::at(seconds));
     let mut recorder = Recorder::new(&game);
     let units: Vec<_> = game.units().map(|view| view.unit.id).take(2).collect();
-    game.submit(Command::Order { units: units.clone(), order: ironwill_sim::Order::AttackMove(9, 9), force: false });
-    game.submit(Command::Drive { units, drive: Some(ironwill_sim::Drive::Unload) });
+    game.submit(Command::Order { units: units.clone(), order: ironwill_rules::Order::AttackMove(9, 9), force: false });
+    game.submit(Command::Drive { units, drive: Some(ironwill_engine::Drive::Unload) });
     for _ in 0..40 {
         game.step();
         recorder.record(&game);

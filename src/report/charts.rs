@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_lab::{ComparisonResult, Contribution, Journal, Scenario, TuningPlan, TuningResult, Verdict};
-use ironwill_sim::{Cell, Terrain};
+use ironwill_lab::{ComparisonResult, Contribution, Journal, Scenario, TuningPlan, TuningResult, Verdict, words};
+use ironwill_map::{Cell, Terrain};
 use maud::{Markup, html};
-
-use super::words;
 
 /// The most points on the curve of an estimate, and the number of bins along a tuned number.
 const MAX_SAMPLES: usize = 120;

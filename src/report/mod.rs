@@ -2,9 +2,8 @@
 
 mod charts;
 mod habits;
-pub mod words;
 
-use ironwill_lab::{AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult};
+use ironwill_lab::{AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult, words};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub fn of_comparison(title: &str, comparison: &ComparisonResult, scenarios: &[Scenario]) -> Markup {

@@ -1,6 +1,8 @@
 //! Files that are too much, or written in an unusual way.
 
-use ironwill_sim::{Game, Level, Source};
+use ironwill_engine::Game;
+use ironwill_level::Level;
+use ironwill_text::Source;
 
 fn load(fields: &str) -> Result<Level, String> {
     let text = format!(r#"(map: Rows(["......", "......", "..###.", "..#.#."]), teams: [(name: "blue")], {fields})"#);
@@ -50,7 +52,7 @@ fn what_is_past_a_limit_is_refused_with_its_cause() {
 fn structs_may_be_named_and_options_may_end_in_a_comma() {
     let named =
         r#"rules: Rules(), units: [Unit /* one */ (kind: "attacker", team: "blue", at: (0, 0), count: Some(2,))]"#;
-    let hash = |fields: &str| ironwill_sim::Game::new(load(fields).unwrap().into(), 1).hash();
+    let hash = |fields: &str| ironwill_engine::Game::new(load(fields).unwrap().into(), 1).hash();
     assert_eq!(hash(named), hash(&unit("count: 2")));
 }
 

@@ -67,7 +67,7 @@ fn each_step_of_the_tutorial_brings_about_what_it_expects() {
 
 #[test]
 fn the_manual_names_every_measure_of_a_candidate() {
-    let source = page("crates/sim/src/rules/query/feature.rs");
+    let source = page("crates/rules/src/query/feature.rs");
     let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
     let manual = page("docs/language.md");
     assert!(names.len() > 30);
@@ -79,7 +79,7 @@ fn the_manual_names_every_measure_of_a_candidate() {
 #[test]
 fn the_manual_names_every_measure_of_a_post_and_of_a_task() {
     for (source, manual) in [("post", "docs/squads.md"), ("task", "docs/tasks.md")] {
-        let source = page(&format!("crates/sim/src/rules/{source}.rs"));
+        let source = page(&format!("crates/rules/src/{source}.rs"));
         let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
         assert!(names.len() > 10);
         for name in names {
@@ -93,20 +93,19 @@ fn the_manual_names_every_measure_of_a_post_and_of_a_task() {
 fn the_manual_names_every_field_verb_and_curve() {
     let manual = REFERENCE.map(page).concat();
     let sources = [
-        ("crates/sim/src/rules/spec.rs", "layered! {", "impl RuleFile"),
-        ("crates/sim/src/rules/tuning.rs", "\ntuning! {", "\n}"),
-        ("crates/sim/src/rules/verb.rs", "pub enum Care", "impl Verb"),
-        ("crates/sim/src/rules/effect.rs", "enum EffectSpec", "\n}"),
-        ("crates/sim/src/rules/query/mod.rs", "enum Candidates", "\n}"),
-        ("crates/sim/src/rules/life.rs", "struct RoutineSpec", "\n}"),
-        ("crates/sim/src/rules/tactic.rs", "enum Post", "impl<G>"),
-        ("crates/sim/src/rules/post.rs", "layered! {", "\n}"),
-        ("crates/sim/src/rules/task.rs", "layered! {", "\n}"),
-        ("crates/sim/src/rules/upgrade.rs", "layered! {", "\n}"),
-        ("crates/sim/src/rules/directive.rs", "pub enum Directive", "\n}"),
-        ("crates/sim/src/level/spec.rs", "struct LevelSpec", "\0"),
-        ("crates/sim/src/level/puzzle.rs", "pub struct Puzzle", "\n}"),
-        ("crates/sim/src/level/expectation.rs", "enum Expectation", "\n}"),
+        ("crates/rules/src/spec.rs", "layered! {", "impl RuleFile"),
+        ("crates/rules/src/tuning.rs", "\ntuning! {", "\n}"),
+        ("crates/rules/src/verb.rs", "pub enum Care", "\n}"),
+        ("crates/rules/src/effect.rs", "enum EffectSpec", "\n}"),
+        ("crates/rules/src/query/mod.rs", "enum Generator", "\n}"),
+        ("crates/rules/src/lifecycle.rs", "struct RoutineSpec", "\n}"),
+        ("crates/rules/src/tactic.rs", "enum Post", "impl<G>"),
+        ("crates/rules/src/post.rs", "layered! {", "\n}"),
+        ("crates/rules/src/task.rs", "layered! {", "\n}"),
+        ("crates/rules/src/upgrade.rs", "layered! {", "\n}"),
+        ("crates/level/src/spec.rs", "struct LevelSpec", "\0"),
+        ("crates/level/src/puzzle.rs", "pub struct Puzzle", "\n}"),
+        ("crates/level/src/expectation.rs", "enum Expectation", "\n}"),
         ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
         ("crates/mind/src/rules/spec.rs", "pub enum Test", "impl<V> ActionSpec"),
     ];
@@ -130,9 +129,8 @@ fn the_manual_names_every_field_verb_and_curve() {
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            // `Other` stands for the words of plugins, and `Queried` is what `Best` is compiled to.
-            let word =
-                word.filter(|word| word.starts_with(char::is_alphabetic) && !["Other", "Queried"].contains(word));
+            // `Queried` is what `Best` is compiled to.
+            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Queried");
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),
@@ -152,7 +150,7 @@ fn sources_in(folder: &Path) -> String {
 #[test]
 fn the_manual_names_every_word_that_a_standard_plugin_registers() {
     let manual = REFERENCE.map(page).concat();
-    let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/sim/src/tick"));
+    let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/engine/src/tick"));
     let calls = sources.split("add_").filter_map(|rest| rest.split_once('('));
     let registering = calls.filter(|(method, _)| method.chars().all(|letter| letter.is_alphabetic() || letter == '_'));
     let words: Vec<&str> =

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Archive, storage};
+use ironwill_text::{Archive, storage};
 
 use crate::game::LAST_GAME;
 use crate::store::{Writer, files_in, name_of, path_within, read, unique_path};

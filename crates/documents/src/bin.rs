@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ironwill_sim::storage;
+use ironwill_text::storage;
 
 use crate::Store;
 use crate::library::{NAMED, is_named};

@@ -2,7 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use ironwill_sim::{Archive, Files, Source, storage};
+use ironwill_level::Files;
+use ironwill_text::{Archive, Source, storage};
 
 use crate::BinReason;
 use crate::store::{Writer, first_unused_path, name_of, slug};

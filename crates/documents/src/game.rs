@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{GameBuilder, History, Level, LevelChanges, Outcome, Snapshot, Stored, Tick, storage};
+use ironwill_engine::{GameBuilder, History, Snapshot, Stored};
+use ironwill_level::{Level, LevelChanges, Outcome};
+use ironwill_rules::Tick;
+use ironwill_text::storage;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::store::{Autosave, Writer, files_in, first_unused_path, name_of, read, slug, version_at};

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::{Archive, GameBuilder, Source, Stored, storage};
+use ironwill_engine::{GameBuilder, Stored};
+use ironwill_text::{Archive, Source, storage};
 
 use crate::backup::is_backup;
 use crate::bundle::{LevelBundle, is_stored_at};

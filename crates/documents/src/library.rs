@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use ironwill_sim::{Archive, GameBuilder, Level, Outcome, Revision, Source, Stored, Tick, storage};
+use ironwill_engine::{GameBuilder, Stored};
+use ironwill_level::{Level, Outcome, Revision};
+use ironwill_rules::Tick;
+use ironwill_text::{Archive, Source, storage};
 use percent_encoding::{percent_decode_str, percent_encode_byte};
 
 use crate::bin::name_in_bin;

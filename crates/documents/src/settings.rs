@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_sim::{Diagnostic, Source, storage};
+use ironwill_text::{Diagnostic, Source, storage};
 use serde::{Deserialize, Serialize};
 
 use crate::store::{Writer, read};

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use ironwill_sim::storage;
+use ironwill_text::storage;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::BinReason;

@@ -6,8 +6,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use ironwill_content as _;
+use ironwill_engine::{Game, GameBuilder};
 use ironwill_lab::{Error, Lab, Length, MapRecipe, Matchup, RuleChange, Scenario, Setup, Trial};
-use ironwill_sim::{Game, GameBuilder, Source};
+use ironwill_text::Source;
 
 const GENERATED: &str = "random:skirmish";
 /// No commander was tuned on the generated maps from this seed on.

@@ -5,8 +5,11 @@
 
 use std::process::ExitCode;
 
+use ironwill_content as _;
+use ironwill_engine::Game;
 use ironwill_lab::{Error, Lab, Length, MapRecipe, Matchup, Trial};
-use ironwill_sim::{Game, Level, Source};
+use ironwill_level::Level;
+use ironwill_text::Source;
 
 const MAPS: [(&str, &str); 3] = [
     ("sandbags", include_str!("maps/sandbags.txt")),

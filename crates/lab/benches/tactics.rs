@@ -5,8 +5,10 @@
 
 use std::process::ExitCode;
 
+use ironwill_content as _;
+use ironwill_engine::Game;
 use ironwill_lab::{Error, MapRecipe, RuleChange};
-use ironwill_sim::{Game, Level};
+use ironwill_level::Level;
 
 use self::fights::{Fight, Mind, Tally, Umpire, rules};
 

@@ -5,8 +5,9 @@
 
 use std::process::ExitCode;
 
+use ironwill_content as _;
+use ironwill_engine::Game;
 use ironwill_lab::{Error, Journal, Lab, ParameterRange, RuleChange, Scenario, Setup, TuningPlan};
-use ironwill_sim::Game;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use ironwill_level::Level;
 use ironwill_mind::{Rules, did_you_mean};
-use ironwill_sim::{Level, Source, Tag, TeamId};
+use ironwill_rules::{Tag, TeamId};
+use ironwill_text::Source;
 use serde::Serialize;
 
 use crate::compare::scores;

@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ironwill_sim::{GameBuilder, Level, Revision, Source, TeamId};
+use ironwill_engine::GameBuilder;
+use ironwill_level::{Level, Revision};
+use ironwill_rules::TeamId;
+use ironwill_text::Source;
 
 use crate::Error;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use ironwill_sim::Limit;
+use ironwill_engine::Limit;
 
 use crate::estimate::looks;
 use crate::{Batch, Error, Estimate, Habits, Lab, Pair, Trial};

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use ironwill_engine::Game;
+use ironwill_level::{Level, Outcome};
 use ironwill_mind::{Mistake, did_you_mean};
-use ironwill_sim::{Game, Holder, Level, Outcome, TeamId, VarScope};
+use ironwill_rules::{Holder, TeamId, VarScope};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_sim::{Game, TeamId, Tick, UnitId};
+use ironwill_engine::Game;
+use ironwill_rules::{TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
 /// Ticks between two samples of each mind's goal.

@@ -23,12 +23,14 @@ mod figure;
 mod habits;
 mod lab;
 mod maps;
+pub mod open;
 mod play;
 mod search;
 mod setup;
 mod trial;
 mod tune;
 mod tweaks;
+pub mod words;
 
 pub use ablate::{AblationPlan, AblationResult, Cliff, Contribution};
 pub use change::RuleChange;
@@ -49,7 +51,7 @@ pub use tune::{Evaluation, Journal, ParameterRange, TuningPlan, TuningResult};
 pub enum Error {
     /// A level or a rule file has mistakes.
     #[error("{0}")]
-    Files(#[from] ironwill_sim::Diagnostics),
+    Files(#[from] ironwill_text::Diagnostics),
     /// The request cannot be carried out. The message ends with a likely fix.
     #[error("{0}")]
     Request(String),
@@ -58,8 +60,8 @@ pub enum Error {
     Stopped,
 }
 
-impl From<ironwill_sim::Diagnostic> for Error {
-    fn from(diagnostic: ironwill_sim::Diagnostic) -> Self {
+impl From<ironwill_text::Diagnostic> for Error {
+    fn from(diagnostic: ironwill_text::Diagnostic) -> Self {
         Self::Files(diagnostic.into())
     }
 }

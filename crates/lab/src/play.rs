@@ -1,6 +1,8 @@
 //! Playing one game, and the results of a game and of a pair.
 
-use ironwill_sim::{Game, Limit, Outcome, TeamId, Tick, UnitEvent};
+use ironwill_engine::{Game, Limit, UnitEvent};
+use ironwill_level::Outcome;
+use ironwill_rules::{TeamId, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::Figure;

@@ -4,7 +4,9 @@ use std::num::NonZeroU64;
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, GameBuilder, Level, TeamId};
+use ironwill_engine::{Game, GameBuilder};
+use ironwill_level::Level;
+use ironwill_rules::TeamId;
 
 use crate::change::playing_teams;
 use crate::trial::Side;

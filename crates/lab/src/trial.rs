@@ -3,7 +3,8 @@
 use std::num::NonZeroU64;
 use std::sync::{Arc, OnceLock};
 
-use ironwill_sim::{Command, Files, Game, GameBuilder, Level};
+use ironwill_engine::{Command, Game, GameBuilder};
+use ironwill_level::{Files, Level};
 use serde::{Deserialize, Serialize};
 
 use crate::change::playing_teams;

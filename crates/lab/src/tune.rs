@@ -2,7 +2,8 @@
 
 use std::num::NonZeroU64;
 
-use ironwill_sim::{Source, TeamId};
+use ironwill_rules::TeamId;
+use ironwill_text::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::search::CmaEs;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Level, TeamId, Tweak};
+use ironwill_level::{Level, Tweak};
+use ironwill_rules::TeamId;
 
 use crate::change::playing_teams;
 use crate::{Error, Figure, Matchup, Scenario, Setup, Trial};

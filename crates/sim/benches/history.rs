@@ -3,7 +3,8 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use ironwill_sim::{Diagnostics, Game, History, TICKS_PER_SECOND, Tick};
+use ironwill_sim::history::History;
+use ironwill_sim::{Diagnostics, Game, TICKS_PER_SECOND, Tick};
 
 #[path = "../../mind/benches/support/timing.rs"]
 mod timing;

@@ -5,7 +5,8 @@ use std::hint::black_box;
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_sim::{Cell, Command, Game, Level, Map, Order, TeamId, Terrain};
+use ironwill_sim::map::{Map, Terrain};
+use ironwill_sim::{Cell, Command, Game, Level, Order, TeamId};
 
 #[path = "../../mind/benches/support/shared.rs"]
 mod shared;

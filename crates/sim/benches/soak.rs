@@ -9,7 +9,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use ironwill_sim::{Game, Source, Stored, Tick, TraceLine};
+use ironwill_sim::history::Stored;
+use ironwill_sim::report::TraceLine;
+use ironwill_sim::{Game, Source, Tick};
 
 #[path = "support/chaos.rs"]
 mod chaos;

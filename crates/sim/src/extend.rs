@@ -20,8 +20,8 @@
 //! `examples/sapper` has a sensor, a verb, an order and components. A plugin must keep the game deterministic: no
 //! wall clock, no order that comes from `Entity`, a query or a hash map, and no state that it has not registered.
 
-pub use crate::rules::{Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes};
-pub use crate::state::{AddMeasure, AddState, Dead, Extensions, Harm};
-pub use crate::tick::{
-    Actor, AddOrder, AddSensor, AddToStage, AddVerb, OrderRequest, OrderRule, Progress, Search, Senses, Step,
+pub use ironwill_engine::{
+    Actor, AddMeasure, AddOrder, AddSensor, AddState, AddToStage, AddVerb, Dead, Extensions, Harm, OrderRequest,
+    OrderRule, Progress, Search, Senses, Step,
 };
+pub use ironwill_rules::{Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes};

@@ -1,10 +1,10 @@
 //! The simulation of Ironwill: deterministic, and without a window or a wall clock.
 //!
-//! Load a [`Level`], make a [`Game`] of it, hand it [`Command`]s and step it:
+//! Load a [`Level`] with [`Game::builder`], make a [`Game`] of it, hand it [`Command`]s and step it:
 //!
 //! ```
 //! use std::sync::Arc;
-//! use ironwill_sim::{Game, Level, Outcome, Source, Tick};
+//! use ironwill_sim::{Game, Outcome, Source, Tick};
 //!
 //! let level = Game::builder().parse(Source::new("example", r#"(
 //!     map: Rows(["........", "........"]),
@@ -23,64 +23,55 @@
 //! [`extend`] has what it takes to add verbs, sensors, measures, orders and state, and [`SimulationPlugin`] plays a
 //! game inside a Bevy `App` of your own.
 
-// The layers, lowest first. Each imports only from those before it, and a test holds them to that.
-mod time;
-
-mod text;
-
-mod map;
-
-mod ids;
-
-mod rules;
-
-mod level;
-
-mod state;
-
-mod tick;
-
-mod game;
-
-mod edit;
-mod history;
-mod inspect;
+// Nothing here names it, but the level loader calls it.
+use ironwill_content as _;
 
 pub mod extend;
 
-pub use bevy_math::Vec2;
-pub use edit::{Piece, Revision};
-pub use game::{Game, GameBuilder, SimulationPlugin, Snapshot};
-pub use history::{Divergence, History, Link, Recorder, Replay, Stored, TeamStats};
-pub use ids::{
-    BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
-    ResourceId, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, UnitId, UpgradeId, VarId, WeaponId,
+pub use ironwill_engine::{
+    Aim, Blackboard, Body, Command, Game, GameBuilder, SimulationPlugin, Snapshot, Stage, Unit, UnitView, use_threads,
 };
-pub use inspect::{
-    ExpectationResult, Message, Objective, PuzzleResult, Report, RoutineView, SensedView, TraceLine, UnitView,
-    VariableValue,
-};
-pub use ironwill_mind::{ActionId, GoalId, MeasureId, Mind, TargetId};
-pub use level::{
-    Building, Deposit, Files, Landscape, Level, LevelChanges, LevelScore, MindKind, Outcome, Override, Owner, Pickup,
-    Puzzle, Tweak, Warning, Wave,
-};
-pub use map::{Cell, Facing, Footprint, Map, Purpose, Spot, Terrain};
-pub use rules::{
-    Amounts, Animation, BuildingKind, Care, CommandRules, CommanderKind, Kind, Order, PickupKind, Role, Rulebook,
-    Shape, SignalKind, SquadRules, Tables, Tactic, Tag, TaskKind, UnitRules, Upgrade, VarScope, Variable,
-};
-pub use state::{
-    AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast, Body, Cloud, Command, Commander,
-    CommanderBoard, Contact, Drive, Grenade, Gun, Gunfire, Influence, Knowledge, Limit, Record, Shot, Signal, Squad,
-    SquadBoard, StandingOrder, Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent,
-    use_threads,
-};
-pub use text::{
-    Archive, Diagnostic, Diagnostics, MergedRules, RuleValue, Severity, Source, Storage, Syntax, WholeFile, printable,
-    steers_terminal, storage, use_storage,
-};
-#[cfg(target_arch = "wasm32")]
-pub use tick::use_clock;
-pub use tick::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Stage};
-pub use time::{TICKS_PER_SECOND, Tick};
+pub use ironwill_level::{Level, Outcome};
+pub use ironwill_map::{Cell, Footprint, Vec2};
+pub use ironwill_rules::{Order, TICKS_PER_SECOND, Tables, TeamId, Thing, Tick, UnitId};
+pub use ironwill_text::{Diagnostic, Diagnostics, Source};
+
+/// The small integers that stand for names, and for the things in a game.
+pub mod ids {
+    pub use ironwill_rules::{
+        BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
+        ResourceId, SignalId, SquadId, TaskId, TaskKindId, UpgradeId, VarId, WeaponId,
+    };
+}
+
+/// Terrain and cover.
+pub mod map {
+    pub use ironwill_map::{Facing, Map, Purpose, Spot, Terrain};
+}
+
+/// What rule files say, once they are compiled.
+pub mod rules {
+    pub use ironwill_rules::{
+        Amounts, BuildingKind, Care, CommanderKind, Kind, PickupKind, Rulebook, Tag, TaskKind, Upgrade, Variable,
+    };
+}
+
+/// What a game in progress holds, for sensors, verbs and systems to read.
+pub mod state {
+    pub use ironwill_engine::{
+        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, Record, Squad, StandingOrder, Suggestion, Task,
+        Team, UnitEvent,
+    };
+    pub use ironwill_level::{Building, Deposit, Pickup};
+}
+
+/// Saved games, replays and rewinding.
+pub mod history {
+    pub use ironwill_engine::{History, Recorder, Replay, Stored};
+    pub use ironwill_level::Files;
+}
+
+/// A game as the program's JSON describes it.
+pub mod report {
+    pub use ironwill_engine::{Report, TraceLine};
+}

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use ironwill_lab::{AblationPlan, AblationResult};
-use ironwill_sim::GameBuilder;
+use ironwill_engine::GameBuilder;
+use ironwill_lab::{AblationPlan, AblationResult, words};
+use ironwill_text::print::{print_json, print_line};
 use serde_json::json;
 
 use super::LabFlags;
 use crate::cli::Failure;
-use crate::print::{print_json, print_line};
-use crate::report::{self, words};
+use crate::report;
 
 const DEFAULT_GAMES: u64 = 200;
 

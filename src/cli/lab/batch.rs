@@ -2,13 +2,13 @@
 
 use std::io::{self, BufRead, Write};
 
+use ironwill_engine::GameBuilder;
 use ironwill_lab::{Batch, Error, Lab, Pair};
-use ironwill_sim::GameBuilder;
+use ironwill_text::print::print_json;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::cli::{Failure, interrupt};
-use crate::print::print_json;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use ironwill_lab::{ComparisonResult, Length};
-use ironwill_sim::GameBuilder;
+use ironwill_engine::GameBuilder;
+use ironwill_lab::{ComparisonResult, Length, words};
+use ironwill_text::print::{print_error, print_json, print_line};
 use serde_json::{Value, json};
 
 use super::{LabFlags, SideFlags, describe};
 use crate::cli::Failure;
-use crate::print::{print_error, print_json, print_line};
-use crate::report::{self, words};
+use crate::report;
 
 const DEFAULT_MAX_GAMES: u64 = 2048;
 

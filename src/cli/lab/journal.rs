@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ironwill_lab::{Error, Journal, Lab, Setup, TuningPlan};
-use ironwill_sim::{Diagnostic, Source, WholeFile};
+use ironwill_text::{Diagnostic, Source, WholeFile};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

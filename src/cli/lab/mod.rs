@@ -12,8 +12,9 @@ use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use ironwill_engine::GameBuilder;
 use ironwill_lab::{Figure, Lab, RuleChange, Scenario, Setup};
-use ironwill_sim::{Diagnostic, GameBuilder};
+use ironwill_text::Diagnostic;
 use maud::Markup;
 
 use self::progress::LabProgress;

@@ -3,10 +3,9 @@
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ironwill_lab::{Estimate, Pair, Watcher};
+use ironwill_lab::{Estimate, Pair, Watcher, words};
 
 use crate::cli::interrupt;
-use crate::report::words;
 
 /// The estimate uses only this many of the latest pairs, which keeps it quick and lets it follow a search.
 const MAX_PAIRS: usize = 2000;

@@ -3,8 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ironwill_lab::{Error, Journal, Lab, ParameterRange, RuleChange, Setup, TuningPlan, TuningResult};
-use ironwill_sim::{Diagnostic, GameBuilder, Source, TeamId, WholeFile};
+use ironwill_engine::GameBuilder;
+use ironwill_lab::{Error, Journal, Lab, ParameterRange, RuleChange, Setup, TuningPlan, TuningResult, words};
+use ironwill_rules::TeamId;
+use ironwill_text::print::{print_error, print_json, print_line};
+use ironwill_text::{Diagnostic, Source, WholeFile};
 use serde_json::{Value, json};
 
 use super::journal::JournalFile;
@@ -12,8 +15,7 @@ use super::{LabFlags, SideFlags, compare, describe};
 use crate::cli::Failure;
 use crate::cli::changes::parse_number;
 use crate::cli::inputs::reserve;
-use crate::print::{print_error, print_json, print_line};
-use crate::report::{self, words};
+use crate::report;
 
 const DEFAULT_GAMES: u64 = 10_000;
 const DEFAULT_CHECK_GAMES: u64 = 1000;

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ironwill_sim::{Files, GameBuilder, Revision, Source, Tweak};
+use ironwill_engine::GameBuilder;
+use ironwill_level::{Files, Revision, Tweak};
+use ironwill_text::Source;
 use serde::{Deserialize, Serialize};
 
 use super::{LevelDocument, Texts, UndoStep, same_text, with_typed};
@@ -143,7 +145,7 @@ impl LevelDocument {
     /// The newest draft of the same level, other than this document's own.
     pub fn earlier_draft(&self, store: &Store) -> Option<PathBuf> {
         let drafts = files_in(&store.drafts()).into_iter().filter(|path| Some(path.as_path()) != self.draft());
-        drafts.filter(|path| self.is_of_same_level(path)).min_by_key(|path| ironwill_sim::storage().age(path))
+        drafts.filter(|path| self.is_of_same_level(path)).min_by_key(|path| ironwill_text::storage().age(path))
     }
 
     fn is_of_same_level(&self, draft_path: &Path) -> bool {

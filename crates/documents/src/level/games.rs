@@ -4,7 +4,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_sim::{Command, Files, Game, GameBuilder, Level, LevelChanges, Snapshot, storage};
+use ironwill_engine::{Command, Game, GameBuilder, Snapshot};
+use ironwill_level::{Files, Level, LevelChanges};
+use ironwill_text::storage;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{LevelDocument, same_text};

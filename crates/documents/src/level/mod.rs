@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use ironwill_sim::{Diagnostic, Diagnostics, Files, Level, Revision, Source, Tweak, Warning};
+use ironwill_level::{Files, Level, Revision, Tweak, Warning};
+use ironwill_text::{Diagnostic, Diagnostics, Source};
 
 use self::merge::merge;
 pub use self::saving::FileProblem;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use ironwill_sim::{Diagnostics, Files, storage};
+use ironwill_level::Files;
+use ironwill_text::{Diagnostics, storage};
 
 use super::{LevelDocument, Texts, UndoStep, same_text};
 use crate::bundle::{LevelBundle, file_matches, is_stored_at};

@@ -8,7 +8,9 @@ use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use ironwill_documents::{LevelDocument, OWN_FILE, Store};
-use ironwill_sim::{Game, GameBuilder, MindKind, Storage, Tweak, storage, use_storage};
+use ironwill_engine::{Game, GameBuilder};
+use ironwill_level::{MindKind, Tweak};
+use ironwill_text::{Storage, storage, use_storage};
 use tempfile::TempDir;
 
 pub const LEVEL: &str = r#"// A yard.

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use ironwill_documents::{FileKind, LevelDocument, Medals, QuickSave, SettingsDocument};
-use ironwill_sim::{Archive, Game};
+use ironwill_engine::Game;
+use ironwill_text::Archive;
 
 use crate::disk::{Disk, LEVEL, read, retype, text};
 

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use ironwill_documents::{BinReason, FileKind, GameDocument, LevelDocument, QuickSave};
-use ironwill_sim::{Command, Game, History, Link, TeamId, Tick};
+use ironwill_engine::{Command, Game, History, Link};
+use ironwill_rules::{TeamId, Tick};
 
 use crate::disk::{Disk, text, weight};
 use crate::levels::place;

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use ironwill_documents::{BinReason, FileKind, LevelDocument};
-use ironwill_sim::{Cell, Game, Level, Owner, Piece, Revision, TeamId, Tweak};
+use ironwill_engine::Game;
+use ironwill_level::{Level, Owner, Piece, Revision, Tweak};
+use ironwill_map::Cell;
+use ironwill_rules::TeamId;
 
 use crate::disk::{Disk, LEVEL, read, retype, text, weight};
 

@@ -7,3 +7,5 @@ mod files;
 mod games;
 mod levels;
 mod nothing_is_lost;
+
+use ironwill_content as _;

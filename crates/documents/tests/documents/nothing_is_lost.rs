@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ironwill_documents::{FileEntry, FileKind, GameDocument, LevelDocument, OWN_FILE, QuickSave, SettingsDocument};
-use ironwill_sim::{Command, Files, Game, History, Link, Outcome, Snapshot, Stored, Tick};
+use ironwill_engine::{Command, Game, History, Link, Snapshot, Stored};
+use ironwill_level::{Files, Outcome};
+use ironwill_rules::Tick;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;

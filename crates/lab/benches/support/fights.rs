@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use ironwill_engine::Game;
 use ironwill_lab::{Error, MapRecipe, RuleChange, in_parallel};
-use ironwill_sim::{Game, Outcome, Source, Tick};
+use ironwill_level::Outcome;
+use ironwill_rules::Tick;
+use ironwill_text::Source;
 
 /// A fight that lasts longer than this is not a win.
 const SECONDS: f64 = 120.0;

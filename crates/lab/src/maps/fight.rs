@@ -1,6 +1,6 @@
 //! Maps for one squad against another.
 
-use ironwill_sim::{Terrain, Vec2};
+use ironwill_map::{Terrain, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use ironwill_sim::{Cell, Terrain, Vec2};
+use ironwill_map::{Cell, Terrain, Vec2};
 use pathfinding::prelude::bfs_reach;
 
 use super::TeamCount;

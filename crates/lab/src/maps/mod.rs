@@ -9,7 +9,7 @@ mod tactical;
 use std::str::FromStr;
 
 use ironwill_mind::{Mistake, did_you_mean};
-use ironwill_sim::Source;
+use ironwill_text::Source;
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,6 @@
 //! Placing scenery at random: rocks, ponds, sandbags and rooms.
 
-use ironwill_sim::{Terrain, Vec2};
+use ironwill_map::{Terrain, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 

@@ -1,6 +1,6 @@
 //! Maps for whole games between bases.
 
-use ironwill_sim::{Terrain, Vec2};
+use ironwill_map::{Terrain, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};

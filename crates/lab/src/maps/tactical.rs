@@ -1,6 +1,6 @@
 //! Maps that each give the first team's squad one problem, of the kind that some tactic is meant to solve.
 
-use ironwill_sim::{Terrain, Vec2};
+use ironwill_map::{Terrain, Vec2};
 use rand::RngExt;
 use rand_pcg::Pcg32;
 use serde::{Deserialize, Serialize};

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use ironwill_engine::Game;
 use ironwill_lab::{
     AblationPlan, Error, Figure, Journal, Lab, Length, Pair, ParameterRange, RuleChange, Setup, TuningPlan, Verdict,
     Watcher,
 };
-use ironwill_sim::Game;
 
 use crate::scenario;
 

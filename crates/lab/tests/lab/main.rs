@@ -5,8 +5,10 @@ mod experiments;
 mod maps;
 mod numbers;
 
+use ironwill_content as _;
+use ironwill_engine::Game;
 use ironwill_lab::Scenario;
-use ironwill_sim::{Game, Source};
+use ironwill_text::Source;
 
 fn scenario(text: &str) -> Scenario {
     Scenario::of(Game::builder().parse(Source::new("test.ron", text)).unwrap().into())

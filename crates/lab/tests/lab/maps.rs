@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use ironwill_engine::Game;
 use ironwill_lab::MapRecipe;
+use ironwill_level::Level;
+use ironwill_map::{Cell, Terrain};
 use ironwill_mind::Id;
-use ironwill_sim::{Cell, Game, Level, TeamId, Terrain};
+use ironwill_rules::TeamId;
 
 const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 const SEEDS: u64 = 6;

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use ironwill_engine::{Game, Stored};
 use ironwill_lab::RuleChange;
+use ironwill_level::Level;
 use ironwill_mind::Id;
-use ironwill_sim::{Game, Level, Stored, TeamId, Tick};
+use ironwill_rules::{TeamId, Tick};
 
 fn level() -> Arc<Level> {
     let text = r#"(
@@ -47,7 +49,7 @@ fn setting_every_number_to_what_it_is_changes_no_game() {
     for name in ["exhibition", "caravans", "domination"] {
         let level = Game::builder().open_built_in(name).unwrap();
         let all = level.numbers(Some(TeamId::PLAYER));
-        let same = level.overridden([(Some(TeamId::PLAYER), ironwill_sim::Source::setting("all", &all))]).unwrap();
+        let same = level.overridden([(Some(TeamId::PLAYER), ironwill_text::Source::setting("all", &all))]).unwrap();
         let places = |level: Level| {
             let mut game = Game::new(level.into(), 1);
             game.run_until(Tick::at(20.0));

@@ -1,7 +1,8 @@
 //! Random levels, rules and commands. The same seed gives the same ones.
 
+use ironwill_engine::Drive;
 use ironwill_mind::{Id, Names};
-use ironwill_sim::{Cell, Command, Drive, Game, Order, Thing, UnitId, Vec2};
+use ironwill_sim::{Cell, Command, Game, Order, Thing, UnitId, Vec2};
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;

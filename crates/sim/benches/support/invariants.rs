@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_mind::{Beliefs, Id};
-use ironwill_sim::{Amounts, Cell, Footprint, Game, ResourceId, Tag, Terrain, Tick, UnitEvent, UnitId, UnitView, Vec2};
+use ironwill_sim::ids::ResourceId;
+use ironwill_sim::map::Terrain;
+use ironwill_sim::rules::{Amounts, Tag};
+use ironwill_sim::state::UnitEvent;
+use ironwill_sim::{Cell, Footprint, Game, Tick, UnitId, UnitView, Vec2};
 
 const PATIENCE_SECONDS: f32 = 20.0;
 /// A unit must move or fight before it has been hit so often, over so many seconds.

@@ -1,10 +1,10 @@
 //! Plugins from outside the crate, by way of the sapper example.
 
 use bevy_app::{App, Update};
+use ironwill_level::{MindKind, Tweak};
 use ironwill_sim::extend::*;
-use ironwill_sim::{
-    Command, Game, GameBuilder, History, MindKind, Order, Outcome, SimulationPlugin, Source, Stored, Tick, Tweak,
-};
+use ironwill_sim::history::{History, Stored};
+use ironwill_sim::{Command, Game, GameBuilder, Order, Outcome, SimulationPlugin, Source, Tick};
 
 use crate::story::Story;
 

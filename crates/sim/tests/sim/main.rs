@@ -1,50 +1,18 @@
-//! The simulation, tested through small stories: a few rows of map, a few units, and what must happen.
+//! The simulation together with its built-in levels and rules, with stored files and with plugins.
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
-mod beliefs;
-mod building;
-mod caps;
-mod combat;
-mod commanders;
-mod counters;
-mod crowds;
-mod determinism;
 mod digest;
-mod economy;
-mod editing;
-mod effects;
 mod extending;
 mod fields;
-mod history;
-mod intent;
 mod known_faults;
 mod lessons;
-mod links;
-mod lints;
-mod long_plans;
-mod mistakes;
-mod movement;
-mod orders;
 mod other_games;
-mod patience;
-mod personalities;
 mod pinned_play;
 mod portrait;
 mod puzzles;
-mod queries;
-mod revisions;
-mod rule_layers;
-mod scripts;
 mod shipped;
-mod sides;
-mod squads;
 mod steadiness;
 mod stored;
+#[expect(dead_code, reason = "these tests use only a part of it")]
+#[path = "../../../engine/tests/engine/story.rs"]
 mod story;
-mod suppression;
-mod tasks;
-mod upgrades;
-mod variables;
-mod ways;
-mod works;
-mod written;

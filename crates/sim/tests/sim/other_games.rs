@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Game, History, Level, Order, Outcome, Stored, Tick};
+use ironwill_sim::history::{History, Stored};
+use ironwill_sim::{Game, Level, Order, Outcome, Tick};
 
 use crate::story::Story;
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use ironwill_mind::{Beliefs, Mind, Rules};
-use ironwill_sim::{Building, Commander, Game, Squad, StandingOrder, Team, UnitView};
+use ironwill_sim::state::{Building, Commander, Squad, StandingOrder, Team};
+use ironwill_sim::{Game, UnitView};
 use serde_json::{Value, json};
 
 pub fn of(game: &Game) -> Value {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use ironwill_sim::{Command, Game, Level, Order, Outcome, Owner, PuzzleResult, Tick, Tweak};
+use ironwill_engine::PuzzleResult;
+use ironwill_level::{Owner, Tweak};
+use ironwill_sim::{Command, Game, Level, Order, Outcome, Tick};
 
 fn open(name: &str) -> Arc<Level> {
     Game::builder().open_built_in(name).unwrap().into()

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_sim::{Game, Tick, UnitEvent, UnitId};
+use ironwill_sim::state::UnitEvent;
+use ironwill_sim::{Game, Tick, UnitId};
 
 /// These are over within a second by nature.
 const QUICK_DEEDS: [&str; 2] = ["grenade", "dodge"];

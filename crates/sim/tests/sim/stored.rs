@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use bevy_app::App;
 use ironwill_sim::extend::*;
-use ironwill_sim::{Game, GameBuilder, Replay, Snapshot, Stored, Tick};
+use ironwill_sim::history::{Replay, Stored};
+use ironwill_sim::{Game, GameBuilder, Snapshot, Tick};
 
 use crate::portrait;
 
@@ -35,7 +36,7 @@ fn assert_is_as_it_was(game: &Game, format: u32, name: &str) {
 /// Stands for a later release. Its new measures move the ids of nearly all the others.
 fn additions(app: &mut App) {
     app.add_gauge("walked", |senses, _| senses.body.walked).add_measure("zeal", |_| 1.0);
-    app.add_measures("{}.far", |_, _: ironwill_sim::TargetId| 2.0);
+    app.add_measures("{}.far", |_, _: ironwill_mind::TargetId| 2.0);
     app.add_order("salute", OrderRule::new(|request| Ok(request.a_cell_each())));
     app.add_aimless_verb("Salute", |_, _, (): &()| Progress::Done);
     app.save_resource::<Morale>("morale");

@@ -7,7 +7,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_sim::{Command, Game, Holder, Level, Outcome, Source, Tick};
+use ironwill_sim::ids::Holder;
+use ironwill_sim::{Command, Game, Level, Outcome, Source, Tick};
 
 const SECONDS: f64 = 120.0;
 
@@ -170,7 +171,7 @@ fn every_field_changes_the_game_or_is_objected_to() {
 #[test]
 fn a_field_that_changes_nothing_or_has_no_case_is_noticed() {
     let faults = faults_of(
-        "crates/sim/src/rules/spec.rs struct SignalSpec\n> stealth (signals: [(name: \"alarm\", $)])\ncolour: (1, 2, 3)\n~ to seconds",
+        "crates/rules/src/spec.rs struct SignalSpec\n> stealth (signals: [(name: \"alarm\", $)])\ncolour: (1, 2, 3)\n~ to seconds",
     );
     let expected = ["colour: (1, 2, 3): the game is the same", "range has no case"];
     assert_eq!(faults, expected.map(|fault| format!("struct SignalSpec: {fault}")));

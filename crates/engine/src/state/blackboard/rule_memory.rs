@@ -1,0 +1,92 @@
+//! Memory that only some rules need: remembered targets, when each action was last done, and the statistics of queries.
+
+use ironwill_map::Footprint;
+use ironwill_mind::{ActionId, TargetId};
+use ironwill_rules::{Thing, Tick, amount_of, set_amount};
+use serde::{Deserialize, Serialize};
+
+/// Nothing is allocated until something is recorded.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct RuleMemory(Option<Box<RuleMemoryFields>>);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct RuleMemoryFields {
+    pub memories: Vec<(TargetId, RememberedTarget)>,
+    pub done: Vec<(ActionId, Tick)>,
+    pub query_stats: Vec<(TargetId, QueryStats)>,
+    /// The unit's own caution or its kind's, in place of its team's.
+    pub caution: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct RememberedTarget {
+    pub thing: Thing,
+    pub place: Footprint,
+    pub since: Tick,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct QueryStats {
+    pub count: u32,
+    pub value: f32,
+}
+
+impl From<Option<RuleMemoryFields>> for RuleMemory {
+    fn from(fields: Option<RuleMemoryFields>) -> Self {
+        Self(fields.map(Box::new))
+    }
+}
+
+impl RuleMemory {
+    pub fn fields(&self) -> Option<&RuleMemoryFields> {
+        self.0.as_deref()
+    }
+
+    pub fn recall(&self, target: TargetId) -> Option<RememberedTarget> {
+        amount_of(&self.fields()?.memories, target)
+    }
+
+    pub fn last_done(&self, action: ActionId) -> Option<Tick> {
+        amount_of(&self.fields()?.done, action)
+    }
+
+    pub fn query_stats(&self, target: TargetId) -> Option<QueryStats> {
+        amount_of(&self.fields()?.query_stats, target)
+    }
+
+    #[inline]
+    pub fn caution(&self) -> Option<f32> {
+        self.fields()?.caution
+    }
+
+    pub fn remember(&mut self, target: TargetId, remembered_target: Option<RememberedTarget>) {
+        set_amount(&mut self.0.get_or_insert_default().memories, target, remembered_target);
+    }
+
+    pub fn record_done(&mut self, action: ActionId, now: Tick) {
+        set_amount(&mut self.0.get_or_insert_default().done, action, Some(now));
+    }
+
+    pub fn set_query_stats(&mut self, target: TargetId, tally: QueryStats) {
+        set_amount(&mut self.0.get_or_insert_default().query_stats, target, Some(tally));
+    }
+
+    pub fn set_caution(&mut self, caution: Option<f32>) {
+        if caution != self.caution() {
+            self.0.get_or_insert_default().caution = caution;
+        }
+    }
+
+    /// Maps the ids to new rules, in which the targets and actions have other ids.
+    pub fn rebind(
+        &mut self,
+        target: impl Fn(TargetId) -> Option<TargetId>,
+        action: impl Fn(ActionId) -> Option<ActionId>,
+    ) {
+        if let Some(fields) = &mut self.0 {
+            fields.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
+            fields.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
+            fields.query_stats.clear();
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Shots, grenades, blasts and smoke, kept for long enough to be heard and drawn.
+
+use bevy_ecs::prelude::Resource;
+use bevy_math::Vec2;
+use ironwill_rules::{TeamId, Thing, Tick, WeaponId};
+use serde::{Deserialize, Serialize};
+
+/// A round that was fired, or a melee attack.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Shot {
+    /// The attacker's team.
+    pub team: TeamId,
+    /// Where the shot started.
+    pub from: Vec2,
+    /// Where the shot ended.
+    pub to: Vec2,
+    /// Whether the shot did damage.
+    pub hit: bool,
+    /// Whether this was a melee attack, which makes no noise.
+    pub melee: bool,
+    /// When the shot was fired.
+    pub tick: Tick,
+}
+
+/// A grenade or a shell that has not yet gone off.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grenade {
+    /// The unit or building that threw or fired the grenade.
+    pub thrower: Thing,
+    /// Where the grenade was thrown from.
+    pub from: Vec2,
+    /// Where the grenade lands.
+    pub to: Vec2,
+    /// When the grenade was thrown.
+    pub thrown: Tick,
+    /// When the grenade explodes.
+    pub(crate) explodes: Tick,
+    /// The blast radius in cells.
+    pub blast: f32,
+    pub(crate) weapon: WeaponId,
+    /// Whether this is a shell, which spares the side that fired it.
+    pub(crate) is_shell: bool,
+}
+
+impl Grenade {
+    /// How long a grenade is in the air.
+    pub const FLIGHT_SECONDS: f32 = 0.7;
+}
+
+/// A grenade that has gone off.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Blast {
+    /// The centre of the blast.
+    pub at: Vec2,
+    /// The blast radius in cells.
+    pub radius: f32,
+    /// When the grenade exploded.
+    pub tick: Tick,
+}
+
+/// Smoke, which spoils the aim of all who fire through it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cloud {
+    /// Where the canister was thrown from.
+    pub from: Vec2,
+    /// The centre of the cloud.
+    pub at: Vec2,
+    /// The cloud's radius in cells.
+    pub radius: f32,
+    /// When the canister was thrown. It flies for as long as a grenade.
+    pub thrown: Tick,
+    /// When the cloud disappears.
+    pub until: Tick,
+}
+
+impl Cloud {
+    /// Whether the cloud obscures the line between two points.
+    pub(crate) fn obscures(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
+        let along = ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        from.lerp(to, along).distance_squared(self.at) < self.radius * self.radius
+            && now.since(self.thrown) >= Grenade::FLIGHT_SECONDS
+    }
+}
+
+/// The fighting of the last moments, oldest first.
+#[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Gunfire {
+    /// Shots and melee attacks.
+    pub shots: Vec<Shot>,
+    /// Live grenades.
+    pub grenades: Vec<Grenade>,
+    /// Blasts.
+    pub blasts: Vec<Blast>,
+    /// Smoke.
+    #[serde(default)]
+    pub clouds: Vec<Cloud>,
+}

@@ -1,0 +1,95 @@
+//! Where each team believes that it can walk. Minds and paths use these grids, so that they reveal nothing hidden.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use ironwill_map::{Footprint, Ground, path_segments};
+use ironwill_mind::Id;
+use ironwill_rules::{TeamId, Thing};
+
+use super::{Activity, Body, Buildings, Dead, Deposits, GameConfig, Knowledge, Teams, Unit};
+
+/// Cells by which a path must exceed the straight line to be planned again when ground is cleared.
+const REPATH_DETOUR: f32 = 4.0;
+
+/// The grids are derived from what the teams know, so they are never stored.
+#[derive(Resource, Default)]
+pub(crate) struct NavGrids(Vec<NavGrid>);
+
+struct NavGrid {
+    obstacles: Vec<Footprint>,
+    ground: Arc<Ground>,
+}
+
+impl NavGrids {
+    #[inline]
+    pub fn of(&self, team: TeamId) -> &Ground {
+        &self.0[team.index()].ground
+    }
+
+    fn is_current(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
+        let believed = believed_obstacles(world, team, knowledge);
+        self.0.get(team.index()).is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
+    }
+
+    /// Rebuilds the grids that are out of date, and returns their teams.
+    pub(super) fn rebuild(&mut self, world: &World) -> Vec<TeamId> {
+        let config = world.resource::<GameConfig>();
+        let mut changed = Vec::new();
+        for (id, team) in world.resource::<Teams>().iter() {
+            let believed = || believed_obstacles(world, id, &team.knowledge);
+            if self.is_current(world, id, &team.knowledge) {
+                continue;
+            }
+            let obstacles: Vec<Footprint> = believed().collect();
+            let ground = match self.0.iter().find(|other| other.obstacles == obstacles) {
+                Some(same) => same.ground.clone(),
+                None => Arc::new(Ground::new(&config.map, believed(), config.tie_break())),
+            };
+            match self.0.get_mut(id.index()) {
+                Some(nav_grid) => *nav_grid = NavGrid { obstacles, ground },
+                None => self.0.push(NavGrid { obstacles, ground }),
+            }
+            changed.push(id);
+        }
+        changed
+    }
+}
+
+fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> impl Iterator<Item = Footprint> {
+    let config = world.resource::<GameConfig>();
+    let buildings = world.resource::<Buildings>().iter().filter(move |(id, building)| {
+        let thing = Thing::Building(*id);
+        let is_believed = || knowledge.contact(thing).is_some() || knowledge.last_known_states.contains_key(&thing);
+        if config.are_allies(building.team, team) { building.stands() } else { is_believed() }
+    });
+    let deposits =
+        world.resource::<Deposits>().iter().filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());
+    buildings.map(|(_, building)| building.footprint).chain(deposits.map(|(_, deposit)| deposit.footprint()))
+}
+
+/// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
+pub(crate) fn update_nav_grids(world: &mut World) {
+    if world
+        .resource::<Teams>()
+        .iter()
+        .all(|(id, team)| world.resource::<NavGrids>().is_current(world, id, &team.knowledge))
+    {
+        return;
+    }
+    let changed = world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.rebuild(world));
+    let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
+    for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
+        if let Some(walk) = &mut activity.walk {
+            let length: f32 = path_segments(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
+            walk.outdated |= length > walk.goal.distance(body.at) + REPATH_DETOUR;
+        }
+    }
+}
+
+/// Builds every grid from scratch, for a world that has been restored.
+pub(crate) fn rebuild_nav_grids(world: &mut World) {
+    let mut nav_grids = NavGrids::default();
+    nav_grids.rebuild(world);
+    world.insert_resource(nav_grids);
+}

@@ -1,0 +1,57 @@
+//! Where units can walk, as buildings and deposits come and go.
+
+use bevy_ecs::prelude::*;
+use ironwill_map::{Cell, Ground, SpatialHash};
+use ironwill_rules::Thing;
+
+use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex, update_nav_grids};
+
+/// Whether something that blocks the way has come or gone in this tick.
+#[derive(Resource, Default)]
+pub(crate) struct GroundChanged(pub bool);
+
+/// Builds the [`Ground`] and the [`StaticIndex`] from scratch.
+pub(crate) fn rebuild_ground(world: &mut World) {
+    let map = &world.resource::<GameConfig>().map;
+    let buildings = world.resource::<Buildings>().iter();
+    let deposits = world.resource::<Deposits>().iter();
+    let standing = buildings.filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
+    let full =
+        deposits.filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks).map(|(_, deposit)| deposit.footprint());
+    let ground = Ground::new(map, standing.chain(full), world.resource::<GameConfig>().tie_break());
+
+    world.insert_resource(ground);
+    rebuild_static_index(world);
+}
+
+pub(crate) fn rebuild_static_index(world: &mut World) {
+    let map = &world.resource::<GameConfig>().map;
+    let buildings =
+        world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
+    let deposits = world.resource::<Deposits>().iter().map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
+    let pickups = world.resource::<Pickups>().iter().map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
+    let mut index = SpatialHash::new(map.size(), 8.0);
+    index.fill(buildings.chain(deposits).chain(pickups));
+    world.insert_resource(StaticIndex(index));
+}
+
+/// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked step off.
+pub(crate) fn update_ground(world: &mut World) {
+    rebuild_ground(world);
+    update_nav_grids(world);
+    world.resource_scope(|world, ground: Mut<Ground>| {
+        let mut units = world.query_filtered::<&mut Body, Without<Dead>>();
+        for mut body in units.iter_mut(world) {
+            if !ground.is_open(Cell::of(body.at)) {
+                let open = ground.push_out(body.at, 0.0);
+                body.teleport(open);
+            }
+        }
+    });
+}
+
+pub(crate) fn update_ground_if_changed(world: &mut World) {
+    if std::mem::take(&mut world.resource_mut::<GroundChanged>().0) {
+        update_ground(world);
+    }
+}

@@ -1,0 +1,244 @@
+//! The spatial index: where every unit is at the start of a tick, so that parallel systems can look around.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_level::Level;
+use ironwill_map::SpatialHash;
+use ironwill_mind::Id;
+use ironwill_rules::{KindId, TICK_SECONDS, TeamId, Thing, UnitId};
+
+use super::queues::Queues;
+use super::{Body, GameConfig, Gunfire, Teams, Unit, UnitEntities};
+
+/// What can be seen of a unit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IndexedUnit {
+    pub at: Vec2,
+    /// Cells a second.
+    pub velocity: Vec2,
+    pub heading: Vec2,
+    pub radius: f32,
+    pub health: f32,
+    pub threat: f32,
+    /// The range of the unit's longest weapon.
+    pub reach: f32,
+    pub team: TeamId,
+    pub kind: KindId,
+    pub worker: bool,
+    pub hidden: bool,
+    pub anchored: bool,
+    pub squeezing: bool,
+    pub pinned: bool,
+    pub in_crossfire: bool,
+}
+
+impl IndexedUnit {
+    const ABSENT: Self = Self {
+        at: Vec2::ZERO,
+        velocity: Vec2::ZERO,
+        heading: Vec2::ZERO,
+        radius: 0.0,
+        health: 0.0,
+        threat: 0.0,
+        reach: 0.0,
+        team: TeamId::PLAYER,
+        kind: KindId::FIRST,
+        worker: false,
+        hidden: false,
+        anchored: false,
+        squeezing: false,
+        pinned: false,
+        in_crossfire: false,
+    };
+
+    pub fn is_alive(&self) -> bool {
+        self.health > 0.0
+    }
+
+    pub fn stands_still(&self) -> bool {
+        self.velocity.length_squared() < 0.25
+    }
+}
+
+/// The index is derived from the components, so it is never stored.
+#[derive(Resource)]
+pub(crate) struct SpatialIndex {
+    units_by_id: Vec<IndexedUnit>,
+    /// For each team, a number that it shares with its allies.
+    sides: Vec<usize>,
+    /// The side of the team that has no enemy.
+    neutral: Option<usize>,
+    /// The living units, in small buckets for finding who touches whom.
+    crowd: SpatialHash<UnitId>,
+    /// The living units of each team, in large buckets for finding who sees whom.
+    teams: Vec<SpatialHash<UnitId>>,
+    /// For each team, the indices of the contacts in its knowledge.
+    reports: Vec<SpatialHash<u32>>,
+    /// Indices into the list of shots.
+    noises: SpatialHash<u32>,
+    /// Indices into the list of live grenades.
+    grenades: SpatialHash<u32>,
+    max_blast_radius: f32,
+    queues: Queues,
+    living: usize,
+}
+
+impl SpatialIndex {
+    pub fn new(level: &Level) -> Self {
+        let size = level.map.size();
+        // Buckets grow with the map, so that clearing them costs little on a large and empty one.
+        let side = |min_size: f32| (size.element_product() / (level.units.len() * 8 + 128) as f32).sqrt().max(min_size);
+        Self {
+            units_by_id: Vec::new(),
+            sides: level.teams.iter().map(|team| team.side).collect(),
+            neutral: level.nobody().map(|nobody| level.teams[nobody.index()].side),
+            crowd: SpatialHash::new(size, side(2.0)),
+            teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
+            reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
+            noises: SpatialHash::new(size, side(8.0)),
+            grenades: SpatialHash::new(size, side(8.0)),
+            max_blast_radius: 0.0,
+            queues: Queues::default(),
+            living: 0,
+        }
+    }
+
+    #[inline]
+    pub fn unit(&self, id: UnitId) -> &IndexedUnit {
+        self.units_by_id.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
+    }
+
+    fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
+        for (id, team) in teams.iter() {
+            let contacts = team.knowledge.contacts.iter().enumerate();
+            self.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+        }
+        self.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
+        self.max_blast_radius = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
+        let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
+        self.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+    }
+
+    pub fn living_count(&self) -> usize {
+        self.living
+    }
+
+    #[inline]
+    pub fn units_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.crowd.near(centre, radius).map(|(_, id)| (id, self.unit(id)))
+    }
+
+    #[inline]
+    pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.unit(id)))
+    }
+
+    #[inline]
+    pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        let own = self.sides[team.index()];
+        self.of_sides(move |side| self.are_at_war(side, own), centre, radius)
+    }
+
+    /// The units of `team` and of its allies.
+    pub fn allies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.of_sides(move |side| side == self.sides[team.index()], centre, radius)
+    }
+
+    #[inline]
+    fn of_sides(
+        &self,
+        wanted: impl Fn(usize) -> bool,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        let teams = self.teams.iter().zip(&self.sides).filter(move |(_, side)| wanted(**side));
+        teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.unit(id)))
+    }
+
+    #[inline]
+    fn are_at_war(&self, side: usize, other: usize) -> bool {
+        side != other && self.neutral.is_none_or(|neutral| neutral != side && neutral != other)
+    }
+
+    #[inline]
+    pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
+        self.are_at_war(self.sides[one.index()], self.sides[other.index()])
+    }
+
+    #[inline]
+    pub fn are_allies(&self, one: TeamId, other: TeamId) -> bool {
+        self.sides[one.index()] == self.sides[other.index()]
+    }
+
+    #[inline]
+    pub fn contacts_near(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+        self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
+    }
+
+    pub fn noises_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
+        self.noises.near(centre, radius).map(|(_, index)| index as usize)
+    }
+
+    pub fn grenades_near(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
+        self.grenades.near(centre, self.max_blast_radius + margin).map(|(_, index)| index as usize)
+    }
+
+    /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
+    pub fn ahead_at(&self, thing: Thing, unit: UnitId) -> usize {
+        self.queues.ahead_at(thing, unit)
+    }
+}
+
+pub(crate) fn rebuild_spatial_index(
+    config: Res<GameConfig>,
+    unit_entities: Res<UnitEntities>,
+    teams: Res<Teams>,
+    gunfire: Res<Gunfire>,
+    units: Query<(&Unit, &Body)>,
+    spatial_index: ResMut<SpatialIndex>,
+) {
+    let spatial_index = spatial_index.into_inner();
+    spatial_index.units_by_id.resize(unit_entities.0.len(), IndexedUnit::ABSENT);
+    spatial_index.queues.clear();
+    for (unit, body) in &units {
+        let kind = config.rules_of(unit.team).kind(unit.kind);
+        spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
+            at: body.at,
+            velocity: (body.at - body.previous) / TICK_SECONDS,
+            heading: body.heading,
+            radius: kind.radius,
+            health: body.health,
+            threat: kind.threat,
+            reach: kind.reach,
+            team: unit.team,
+            kind: unit.kind,
+            worker: kind.worker,
+            hidden: body.hidden,
+            anchored: body.anchored,
+            squeezing: body.squeezing > 0,
+            pinned: body.is_pinned(),
+            in_crossfire: body.is_in_crossfire(),
+        };
+        if let Some((thing, since)) = body.claim {
+            spatial_index.queues.join(thing, since, unit.id, &config);
+        }
+    }
+    spatial_index.queues.sort();
+    spatial_index.living = 0;
+    for (index, figure) in spatial_index.units_by_id.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
+        spatial_index.living += 1;
+        spatial_index.crowd.add(figure.at, UnitId::from_index(index));
+        spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
+    }
+    spatial_index.crowd.rebuild();
+    for team in &mut spatial_index.teams {
+        team.rebuild();
+    }
+    spatial_index.index_lists(&teams, &gunfire);
+}
+
+/// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors also run between
+/// ticks, to explain a unit.
+pub(crate) fn reindex_lists(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
+    spatial_index.index_lists(&teams, &gunfire);
+}

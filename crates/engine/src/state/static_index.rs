@@ -1,0 +1,59 @@
+//! The buildings, deposits and pickups of a game, by id and by position.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use ironwill_level::{Building, Deposit, Level, Pickup};
+use ironwill_map::{Cell, SpatialHash};
+use ironwill_rules::{BuildingId, DepositId, KindId, PickupId, Thing};
+
+use super::{Knowledge, Table};
+
+pub(crate) type Buildings = Table<BuildingId, Building>;
+pub(crate) type Deposits = Table<DepositId, Deposit>;
+pub(crate) type Pickups = Table<PickupId, Pickup>;
+
+impl Buildings {
+    /// Of the buildings that are `eligible` and can train `kind` now, the one with the shortest queue.
+    pub(crate) fn trainer(
+        &self,
+        kind: KindId,
+        level: &Level,
+        eligible: impl Fn(BuildingId, &Building) -> bool,
+    ) -> Option<BuildingId> {
+        let able = self.iter().filter(|(_, building)| {
+            building.is_working() && level.rules_of(building.team).building(building.kind).trains.contains(&kind)
+        });
+        able.filter(|&(id, building)| eligible(id, building))
+            .min_by_key(|(_, building)| building.queue.len())
+            .map(|(id, _)| id)
+    }
+}
+
+impl Pickups {
+    /// Whether a pickup lies on `cell`, as far as a team knows.
+    pub(crate) fn any_at(&self, cell: Cell, knowledge: &Knowledge) -> bool {
+        self.iter().any(|(id, pickup)| pickup.at == cell && knowledge.pickup(id).is_some())
+    }
+}
+
+/// Every building, deposit and pickup that there has ever been, by position.
+#[derive(Resource)]
+pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
+
+impl StaticIndex {
+    /// Half the diagonal of the largest building.
+    pub const MAX_BUILDING_RADIUS: f32 = 4.3;
+
+    pub fn deposits_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = DepositId> {
+        self.0
+            .near(centre, radius)
+            .filter_map(|(_, thing)| if let Thing::Deposit(id) = thing { Some(id) } else { None })
+    }
+
+    /// The buildings that may reach to within `radius` of `centre`.
+    pub fn buildings_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
+        self.0
+            .near(centre, radius + Self::MAX_BUILDING_RADIUS)
+            .filter_map(|(_, thing)| if let Thing::Building(id) = thing { Some(id) } else { None })
+    }
+}

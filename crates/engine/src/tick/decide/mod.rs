@@ -1,0 +1,163 @@
+//! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
+
+use std::cell::RefCell;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
+use ironwill_rules::{Rulebook, Tag, TeamId, Tick};
+
+use crate::state::{
+    Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
+};
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_to_stage(Stage::Decide, decide);
+}
+
+/// Seconds after a hit for which a unit's fighting goals cannot stay set aside.
+const JUST_HIT_SECONDS: f32 = 0.25;
+
+thread_local! {
+    /// Scratch memory only: no result depends on which planner is used.
+    static PLANNER: RefCell<Planner> = RefCell::default();
+}
+
+/// Runs one thought of any mind, within its team's search budget.
+fn think<V>(
+    mind: &mut Mind,
+    rules: &Rules<V>,
+    beliefs: &impl Beliefs,
+    team: TeamId,
+    world: &SharedState,
+    on_event: impl FnMut(Event),
+) {
+    let budget = world.rules(team).tuning.search_budget as u32;
+    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, on_event));
+}
+
+/// Runs one thought of a squad or a commander. Returns its events, and whether it started a step.
+pub(super) fn think_with_events<V>(
+    mind: &mut Mind,
+    rules: &Rules<V>,
+    board: &impl Beliefs,
+    team: TeamId,
+    world: &SharedState,
+) -> (Vec<Event>, bool) {
+    let mut events = Vec::new();
+    think(mind, rules, board, team, world, |event| events.push(event));
+    let began = events.iter().any(|event| matches!(event, Event::Step(_)));
+    (events, began)
+}
+
+/// A few failed steps in a long fight set the fighting goals aside, which a unit that is being hit cannot afford.
+fn resume_fighting_goals(mind: &mut Mind, rules: &Rulebook, now: Tick) {
+    for &goal in rules.tagged(Tag::Fights) {
+        if mind.set_aside_until(goal).is_some_and(|until| now.seconds() < until) {
+            mind.reconsider(goal);
+        }
+    }
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct DecidingUnit {
+    unit: &'static Unit,
+    body: &'static Body,
+    board: &'static mut Blackboard,
+    brain: &'static mut Brain,
+    activity: &'static mut Activity,
+    events: &'static mut UnitEvents,
+    timer: &'static mut SenseTimer,
+    move_intent: &'static mut MoveIntent,
+}
+
+fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
+    world.spatial_index.for_each_due(&mut units, |own| own.timer.may_decide, |own| decide_for_unit(own, &world));
+}
+
+#[inline]
+fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
+    let DecidingUnitItem { unit, body, board, brain, mut activity, events, mut timer, mut move_intent } = own;
+    let now = *world.now;
+    timer.may_decide = brain.0.is_searching();
+    let has_work = board.readings.sensed == now || brain.0.is_searching();
+    // A unit that its squad has just woken decides after it has sensed its new targets.
+    if board.interrupts.woken || !has_work || board.guidance.drive().is_some() {
+        return;
+    }
+    board.prefetch_targets();
+    move_intent.expire();
+    let rules = world.rules(unit.team);
+    let obey = rules.goals.obey;
+    let board = board.into_inner();
+    let mind = &mut brain.into_inner().0;
+    let events = &mut events.into_inner().0;
+    let was_obeying = mind.goal() == Some(obey);
+    events.extend(apply_step_end(mind, board, unit, body, world));
+    let running = mind.step();
+    let changed = board.interrupts.take_changed_goal();
+    if let Some(goal) = changed {
+        mind.reconsider(goal);
+    }
+    if board.interrupts.take_new_target() {
+        mind.hear_news();
+    }
+    if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < JUST_HIT_SECONDS) {
+        resume_fighting_goals(mind, rules, now);
+    }
+
+    let mut obstacle = None;
+    think(mind, &rules.mind, &world.beliefs_view(unit, body, board), unit.team, world, |event| {
+        match &event {
+            // If a new plan starts with the running step, such as a reload, that step keeps its progress.
+            Event::Step(action) if Some(*action) != running => activity.restart(),
+            Event::NoPlan(goal, why) if *goal == obey => obstacle = Some(format!("it has no plan for it: {why}")),
+            _ => {}
+        }
+        events.extend(UnitEvent::of(event));
+    });
+    timer.may_decide = mind.is_searching();
+    if let Some(why) = obstacle {
+        board.orders.set_failure_reason(why);
+    }
+    if was_obeying || changed == Some(obey) {
+        events.extend(board.refusal_reason(mind, rules).map(UnitEvent::Refused));
+    }
+}
+
+/// Tells the mind how its current step has ended, if it has. Returns the event to record for a failure.
+#[inline]
+fn apply_step_end(
+    mind: &mut Mind,
+    board: &mut Blackboard,
+    unit: &Unit,
+    body: &Body,
+    world: &SharedState,
+) -> Option<UnitEvent> {
+    let now = *world.now;
+    let rules = world.rules(unit.team);
+    let step_end = board.interrupts.take_step_end();
+    let action = mind.step()?;
+    if world.config.timed_actions.contains(action) {
+        let effects_hold = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
+        if step_end.as_ref().map_or_else(effects_hold, |end| *end == StepEnd::Done) {
+            board.rule_memory.record_done(action, now);
+        }
+    }
+    match step_end? {
+        StepEnd::Done => {
+            mind.finish_step();
+            None
+        }
+        StepEnd::Failed(why) => {
+            if mind.goal() == Some(rules.goals.obey) {
+                board.orders.set_failure_reason(why.to_string());
+            }
+            mind.fail_step(&rules.mind, now.seconds());
+            Some(UnitEvent::StepFailed(action, why.into_owned()))
+        }
+    }
+}

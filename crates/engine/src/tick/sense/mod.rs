@@ -1,0 +1,66 @@
+//! The sense stage: on its turn, each unit reads the world near it and writes the results on its blackboard.
+
+mod gauges;
+mod hearing;
+mod known_enemies;
+mod measures;
+mod memory;
+mod orders;
+mod probe;
+mod pursuit;
+mod senses;
+mod sensors;
+mod sight;
+mod sighting;
+mod static_objects;
+mod think_rate;
+mod update;
+
+use bevy_app::App;
+use ironwill_rules::{Arguments, CallTraits, Registry};
+
+use self::gauges::Gauges;
+pub(super) use self::orders::OrderEndChecks;
+pub(crate) use self::probe::SenseProbe;
+pub use self::senses::Senses;
+pub(crate) use self::senses::{is_in_cone, sight_range};
+pub use self::sensors::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Search};
+pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
+use crate::state::{AddMeasure, Aim, Blackboard};
+use crate::tick::stage::{AddToStage, Stage};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, update::sense);
+}
+
+/// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can only read.
+pub trait AddSensor {
+    /// Adds a sensor, which picks a target. Rules name it in `find`, with its [`Arguments`].
+    fn add_sensor<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        find: fn(&mut Search, &A) -> Option<Aim>,
+    ) -> &mut CallTraits;
+
+    /// Adds a gauge: a measure that is read whenever the unit senses, and kept on its blackboard.
+    fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self;
+}
+
+impl AddSensor for App {
+    fn add_sensor<A: Arguments>(
+        &mut self,
+        name: &'static str,
+        find: fn(&mut Search, &A) -> Option<Aim>,
+    ) -> &mut CallTraits {
+        let bind = move |arguments: A| -> sensors::Sensor { Box::new(move |search| find(search, &arguments)) };
+        Registry::of(self).sensors.add(name, bind)
+    }
+
+    fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Gauges>().0.put(name, read);
+        let gauges = &mut Registry::of(self).gauges;
+        gauges.put(name, ());
+        let position = gauges.position(name).unwrap_or_default();
+        self.add_measure(name, move |beliefs_view| beliefs_view.board.readings.gauge(position))
+    }
+}

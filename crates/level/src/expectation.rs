@@ -1,0 +1,250 @@
+//! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md` describes each form.
+
+use ironwill_map::Cell;
+use ironwill_mind::{ActionId, GoalId, Mistake};
+use ironwill_rules::Tick;
+use ironwill_text::in_range;
+use serde::Deserialize;
+
+use crate::compile::{LevelScope, to_tick};
+use crate::spec::ConditionSpec;
+use crate::{Condition, Outcome, UnitSelector};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Expectation {
+    Won {
+        by: f32,
+    },
+    Lost {
+        by: f32,
+    },
+    Decided {
+        by: f32,
+    },
+    Solved {
+        by: f32,
+    },
+    LazyLoses {
+        by: f32,
+    },
+    Holds {
+        condition: ConditionSpec,
+        after: Option<f32>,
+        by: f32,
+    },
+    Always {
+        condition: ConditionSpec,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
+    Plans {
+        who: String,
+        steps: Option<usize>,
+        using: Option<String>,
+        after: Option<f32>,
+        by: f32,
+    },
+    TakesUp {
+        who: String,
+        goal: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Does {
+        who: String,
+        action: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Suggested {
+        who: String,
+        goal: String,
+        after: Option<f32>,
+        by: f32,
+    },
+    Dies {
+        who: String,
+        by: f32,
+    },
+    Never {
+        who: String,
+        goal: String,
+        until: Option<f32>,
+    },
+    Survives {
+        who: String,
+        until: Option<f32>,
+    },
+    Switches {
+        who: String,
+        at_most: u32,
+        until: Option<f32>,
+    },
+    Walks {
+        who: String,
+        at_most: f32,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
+    Searches {
+        who: String,
+        at_most: u32,
+        after: Option<f32>,
+        until: Option<f32>,
+    },
+    At {
+        who: String,
+        time: f32,
+        goal: Option<String>,
+        near: Option<Cell>,
+        within: Option<f32>,
+        health: Option<f32>,
+        carrying: Option<u32>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Assertion {
+    /// `None` accepts either outcome.
+    Ends(Option<Outcome>),
+    /// A separate game, played by the solution, is won.
+    Solved,
+    /// Separate games, one for each lazy way, are all lost.
+    LazyLoses,
+    Holds(Condition),
+    Always(Condition),
+    /// A plan of at least this many steps is made, and includes the action if one is given.
+    Plans(usize, Option<ActionId>),
+    TakesUp(GoalId),
+    Does(ActionId),
+    Suggested(GoalId),
+    Dies,
+    Never(GoalId),
+    Survives,
+    Switches(u32),
+    Walks(f32),
+    Searches(u32),
+    At {
+        goal: Option<GoalId>,
+        near: Option<(Cell, f32)>,
+        health: Option<f32>,
+        carrying: Option<u32>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledExpectation {
+    /// The expectation as a sentence.
+    pub description: String,
+    pub who: UnitSelector,
+    pub assertion: Assertion,
+    pub from: Tick,
+    /// `None` lasts for as long as the test runs.
+    pub to: Option<Tick>,
+}
+
+impl Expectation {
+    pub(super) fn compile(&self, scope: &LevelScope) -> Result<CompiledExpectation, Mistake> {
+        let placement = scope.placement;
+        let goals = placement.rules.mind.goals();
+        let actions = placement.rules.mind.actions();
+        let (who, words, assertion, from, to) = match self.clone() {
+            Self::Won { by } => (None, "the level is won".into(), Assertion::Ends(Some(Outcome::Won)), None, Some(by)),
+            Self::Lost { by } => {
+                (None, "the level is lost".into(), Assertion::Ends(Some(Outcome::Lost)), None, Some(by))
+            }
+            Self::Decided { by } => (None, "the level is won or lost".into(), Assertion::Ends(None), None, Some(by)),
+            Self::Solved { by } => (None, "the solution wins".into(), Assertion::Solved, None, Some(by)),
+            Self::LazyLoses { by } => (None, "every lazy way loses".into(), Assertion::LazyLoses, None, Some(by)),
+            Self::Holds { condition, after, by } => {
+                (None, format!("{condition:?} holds"), Assertion::Holds(scope.condition(&condition)?), after, Some(by))
+            }
+            Self::Always { condition, after, until } => (
+                None,
+                format!("{condition:?} always holds"),
+                Assertion::Always(scope.condition(&condition)?),
+                after,
+                until,
+            ),
+            Self::Plans { who, steps, using, after, by } => {
+                let length = steps.map(|steps| format!(" of {steps} steps or more")).unwrap_or_default();
+                let with = using.as_ref().map(|action| format!(" with {action}")).unwrap_or_default();
+                let assertion =
+                    Assertion::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
+                (Some(who), format!("makes a plan{length}{with}"), assertion, after, Some(by))
+            }
+            Self::TakesUp { who, goal, after, by } => {
+                (Some(who), format!("takes up {goal}"), Assertion::TakesUp(goals.find(&goal)?), after, Some(by))
+            }
+            Self::Does { who, action, after, by } => {
+                (Some(who), format!("starts {action}"), Assertion::Does(actions.find(&action)?), after, Some(by))
+            }
+            Self::Suggested { who, goal, after, by } => {
+                (Some(who), format!("has {goal} suggested"), Assertion::Suggested(goals.find(&goal)?), after, Some(by))
+            }
+            Self::Dies { who, by } => (Some(who), "dies".into(), Assertion::Dies, None, Some(by)),
+            Self::Never { who, goal, until } => {
+                (Some(who), format!("never takes up {goal}"), Assertion::Never(goals.find(&goal)?), None, until)
+            }
+            Self::Survives { who, until } => (Some(who), "does not die".into(), Assertion::Survives, None, until),
+            Self::Switches { who, at_most, until } => {
+                (Some(who), format!("switches goal at most {at_most} times"), Assertion::Switches(at_most), None, until)
+            }
+            Self::Walks { who, at_most, after, until } => {
+                (Some(who), format!("walks at most {at_most} cells"), Assertion::Walks(at_most), after, until)
+            }
+            Self::Searches { who, at_most, after, until } => {
+                (Some(who), format!("searches at most {at_most} times"), Assertion::Searches(at_most), after, until)
+            }
+            Self::At { who, time, goal, near, within, health, carrying } => {
+                let within = super::condition::distance(within.unwrap_or(1.0))?;
+                health.map(|health| in_range(health, 0.0..=100.0)).transpose()?;
+                let near = near.map(|cell| placement.on_map(cell)).transpose()?.map(|cell| (cell, within));
+                let parts = [
+                    Some("is alive".to_owned()),
+                    goal.as_ref().map(|goal| format!("pursues {goal}")),
+                    near.map(|(cell, within)| format!("is within {within} of {cell}")),
+                    health.map(|health| format!("has {health}% health or more")),
+                    carrying.map(|amount| format!("carries {amount}")),
+                ];
+                let words = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+                let goal = goal.map(|goal| goals.find(&goal)).transpose()?;
+                (Some(who), words, Assertion::At { goal, near, health, carrying }, Some(time), Some(time))
+            }
+        };
+        let when = match (&assertion, from, to) {
+            (_, Some(from), None) => format!(" from {from} s on"),
+            (_, None, None) => String::new(),
+            (Assertion::At { .. }, _, Some(to)) => format!(" at {to} s"),
+            (
+                Assertion::Always(_)
+                | Assertion::Never(_)
+                | Assertion::Survives
+                | Assertion::Switches(_)
+                | Assertion::Walks(_)
+                | Assertion::Searches(_),
+                None,
+                Some(to),
+            ) => format!(" in the first {to} s"),
+            (_, Some(from), Some(to)) => format!(" between {from} and {to} s"),
+            (_, None, Some(to)) => format!(" by {to} s"),
+        };
+        let from = to_tick(from.unwrap_or(0.0))?;
+        let to = to.map(to_tick).transpose()?;
+        if to.is_some_and(|to| to < from) {
+            return Err(Mistake::new("after is later than by", "swap them"));
+        }
+        let Some(name) = who else {
+            return Ok(CompiledExpectation {
+                description: words + &when,
+                who: UnitSelector::default(),
+                assertion,
+                from,
+                to,
+            });
+        };
+        let who = scope.who(&name)?;
+        Ok(CompiledExpectation { description: format!("{name} {words}{when}"), who, assertion, from, to })
+    }
+}

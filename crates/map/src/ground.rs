@@ -1,0 +1,189 @@
+//! The navigation grid: terrain without the cells that buildings and deposits block, divided into connected regions.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::Resource;
+use bevy_math::Vec2;
+
+use crate::bit_grid::BitGrid;
+use crate::jump_point_search::JumpGrid;
+use crate::steps::{StepOrder, without_cut_corners};
+use crate::{Cell, Footprint, Grid, Map, Terrain, TieBreak, line_is_clear};
+
+const BLOCKED: u32 = 0;
+const UNLABELLED: u32 = u32::MAX;
+/// A connected region: a unit can walk between any two of its cells.
+#[derive(Clone, Copy)]
+pub struct Region(u32);
+
+/// The cells on which units can stand.
+#[derive(Resource, Clone, Debug)]
+pub struct Ground {
+    /// The region of each cell. Two cells have the same number if a unit can walk between them.
+    regions: Grid<u32>,
+    pub(super) jumps: JumpGrid,
+    /// The cells that have nothing blocked beside them.
+    clear: BitGrid,
+    pub tie_break: TieBreak,
+    pub(super) step_order: StepOrder,
+}
+
+impl Ground {
+    /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking through buildings.
+    pub fn nearest_reachable_on_terrain(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
+        let bare = map.bare_ground();
+        self.nearest(map.clamp(self.tie_break.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
+    }
+
+    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, tie_break: TieBreak) -> Self {
+        let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
+        for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
+            regions.set(cell, BLOCKED);
+        }
+        // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
+        regions.label(UNLABELLED);
+        let mut jumps = JumpGrid::new(regions.width, regions.height);
+        for (y, row) in (0..).zip(regions.values.chunks(regions.width as usize)) {
+            for (x, _) in (0..).zip(row).filter(|(_, region)| **region != BLOCKED) {
+                jumps.set(Cell::new(x, y), true);
+            }
+        }
+
+        Self { regions, clear: jumps.rows.eroded(), jumps, tie_break, step_order: StepOrder::of(tie_break) }
+    }
+
+    /// The width and height in cells.
+    pub(super) fn size(&self) -> (i32, i32) {
+        (self.regions.width, self.regions.height)
+    }
+
+    #[inline]
+    fn region(&self, cell: Cell) -> u32 {
+        self.regions.get(cell).unwrap_or(BLOCKED)
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self.regions.index(cell).is_some()
+    }
+
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.jumps.rows.get(cell.y, cell.x)
+    }
+
+    /// The region of `position`, or of the ground beside it if nobody can stand there.
+    #[inline]
+    pub fn region_at(&self, position: Vec2) -> Region {
+        Region(self.region(Cell::of(self.nearest_standable(position))))
+    }
+
+    #[inline]
+    pub fn is_in(&self, cell: Cell, Region(region): Region) -> bool {
+        region != BLOCKED && self.region(cell) == region
+    }
+
+    #[inline]
+    pub fn connects(&self, from: Cell, to: Cell) -> bool {
+        self.is_in(to, Region(self.region(from)))
+    }
+
+    /// `cells`, without those that can be walked to from an earlier one.
+    pub fn one_from_each_region(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+        let mut seen = BTreeSet::new();
+        cells.filter(|&cell| seen.insert(self.region(cell))).collect()
+    }
+
+    /// Whether a unit at `from` can get to a point, or beside a square.
+    pub fn can_reach(&self, from: Vec2, goal: Footprint) -> bool {
+        let region = Region(self.region(Cell::of(from)));
+        if goal.half == 0.0 {
+            return self.is_in(Cell::of(goal.centre), region);
+        }
+        goal.cells(1).any(|cell| self.is_in(cell, region))
+    }
+
+    /// Whether a unit of `radius` can walk straight from one position to another.
+    pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
+        if (to - from).abs().max_element() + radius < 1.0 && self.is_clear(Cell::of(from)) {
+            return true;
+        }
+        // Most walks have no obstacle in their bounding box, which is quicker to test.
+        let first = Cell::of(from.min(to) - radius);
+        let last = Cell::of(from.max(to) + radius);
+        if self.contains(first) && self.contains(last) && self.jumps.rows.is_full((first.y, first.x), (last.y, last.x))
+        {
+            return true;
+        }
+        // A little under the radius, since a unit that has been pushed off a wall just touches it.
+        let side = (to - from).normalize_or_zero().perp() * (radius - 0.02);
+        self.is_open(Cell::of(to))
+            && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
+    }
+
+    /// The open cell nearest to `goal` for which `accept` holds.
+    pub fn nearest(&self, goal: Cell, mut accept: impl FnMut(Cell) -> bool) -> Option<Cell> {
+        let mut best: Option<(i32, Cell)> = None;
+        for radius in 0..self.regions.width.max(self.regions.height) {
+            if best.is_some_and(|(squared, _)| squared < radius * radius) {
+                break;
+            }
+            let ring = Cell::default().ring(radius).map(|offset| self.tie_break.transform(offset.into()));
+            for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
+                let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
+                if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {
+                    best = Some((squared, cell));
+                }
+            }
+        }
+        best.map(|(_, cell)| cell)
+    }
+
+    /// The cell nearest to `goal` that can be walked to from `from`.
+    pub fn nearest_reachable(&self, from: Cell, goal: Cell) -> Cell {
+        self.nearest(goal, |cell| self.connects(from, cell)).unwrap_or(from)
+    }
+
+    /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
+        let steps = self.step_order.steps_to(self.neighbour_mask(cell));
+        steps.map(move |(_, (dx, dy))| (cell.offset(dx, dy), dx != 0 && dy != 0))
+    }
+
+    /// As [`Ground::neighbours`], but as a 3×3 bit mask.
+    #[inline]
+    pub(super) fn neighbour_mask(&self, cell: Cell) -> usize {
+        if self.contains(cell) { without_cut_corners(self.jumps.rows.around(cell.y, cell.x)) } else { 0 }
+    }
+
+    /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
+    #[inline]
+    pub fn push_out(&self, position: Vec2, radius: f32) -> Vec2 {
+        let cell = Cell::of(position);
+        if self.is_clear(cell) { position } else { self.push_off_neighbours(position, cell, radius) }
+    }
+
+    /// Whether neither `cell` nor any beside it is blocked.
+    #[inline]
+    pub fn is_clear(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.clear.get(cell.y, cell.x)
+    }
+
+    fn push_off_neighbours(&self, mut position: Vec2, cell: Cell, radius: f32) -> Vec2 {
+        if !self.is_open(cell) {
+            return self.nearest(self.tie_break.cell(position), |_| true).map_or(position, Cell::centre);
+        }
+        let inside = position - cell.centre();
+        let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);
+        let dx = toward(inside.x);
+        let dy = toward(inside.y);
+        for next in [cell.offset(dx, 0), cell.offset(0, dy), cell.offset(dx, dy)] {
+            if !self.is_open(next) {
+                let edge = Footprint::square(next, 1).nearest(position);
+                let away = (position - edge).try_normalize().unwrap_or((cell.centre() - next.centre()).normalize());
+                position += away * (radius - position.distance(edge)).max(0.0);
+            }
+        }
+        position
+    }
+}

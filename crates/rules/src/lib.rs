@@ -1,0 +1,268 @@
+//! The rules of a game: every layer merged, checked once, and keyed by ids.
+
+// What is public only for the crates above this one needs no comment where its name says it all.
+#![allow(missing_docs)]
+
+mod amounts;
+mod arguments;
+mod commander_kind;
+mod compile;
+mod dependencies;
+mod derived;
+mod effect;
+mod ids;
+mod infer;
+mod kinds;
+mod lifecycle;
+mod measure;
+mod object_kinds;
+mod order;
+mod personality;
+mod post;
+mod query;
+mod registry;
+mod scoring;
+mod section;
+mod set_edit;
+mod spec;
+mod symbols;
+mod tables;
+mod tactic;
+mod tags;
+mod task;
+mod team_rules;
+mod time;
+mod tuning;
+mod upgrade;
+mod variable;
+mod verb;
+mod weapon;
+
+use std::sync::Arc;
+
+pub use ironwill_mind::formula::{self, Formula};
+use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId, Vocabulary};
+
+pub use self::amounts::{Amounts, AmountsSpec, amount_of, set_amount};
+pub use self::arguments::{Arguments, not_negative};
+pub use self::commander_kind::CommanderKind;
+pub(crate) use self::dependencies::Dependencies;
+pub use self::dependencies::OptionalSystems;
+pub use self::effect::{Effect, EffectSpec, HasTarget};
+pub use self::ids::*;
+pub use self::kinds::{Kind, Shape};
+pub use self::lifecycle::{Lifecycle, Routine};
+pub use self::measure::{Measure, MeasureFamily, MeasureNames, MeasureReaders, Subject, name_list};
+pub use self::object_kinds::{BuildingKind, PickupKind};
+pub use self::order::{Engages, Order, OrderTraits};
+pub use self::personality::{Personality, PersonalitySpec};
+pub use self::post::{Around, PostMeasure, PostQuery};
+pub use self::query::{AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs};
+pub(crate) use self::registry::CompiledCall;
+pub use self::registry::{NamedEntries, PluginInstaller, Registry, SavedType};
+pub use self::section::{Section, SectionExtras};
+pub use self::set_edit::SetEdit;
+pub use self::spec::{KindSpec, RuleFile, WeaponSpec};
+pub use self::symbols::SymbolTable;
+pub use self::tables::{KindRef, Tables};
+pub use self::tactic::{Post, Role, Tactic, Until};
+use self::tags::GoalTags;
+pub use self::tags::Tag;
+pub use self::task::{TaskKind, TaskMeasure};
+pub use self::team_rules::{OTHER_TEAM_FACT, align};
+pub use self::time::*;
+pub use self::tuning::Tuning;
+use self::tuning::TuningSpec;
+pub use self::upgrade::Upgrade;
+pub use self::variable::{SignalAudience, SignalKind, VarScope, Variable};
+pub use self::verb::{Animation, CallTraits, Care, Equipment, TargetTypes};
+pub use self::weapon::Weapon;
+
+/// The allowed range of a duration in a rule.
+pub const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
+
+/// The facts, goals and actions of units. A verb is kept here as text, and is compiled into [`Rulebook::verbs`].
+pub type UnitRules = Rules<String>;
+/// The facts, goals and actions of squads.
+pub type SquadRules = Rules<Tactic<GoalId>>;
+
+/// The facts, goals and actions of commanders.
+pub type CommandRules = Rules<String>;
+
+/// Everything that rule files say.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rulebook {
+    /// The names of kinds, resources and the other things that the rules define.
+    pub names: Tables,
+    /// What units can want and do.
+    pub mind: UnitRules,
+    /// What squads can want and do.
+    pub squads: SquadRules,
+    /// What commanders can want and do.
+    pub command: CommandRules,
+    /// The merged file that was compiled. It tells a written field from one that is left at its default.
+    pub spec: Arc<RuleFile>,
+    /// Numbers that apply to every unit.
+    pub tuning: Tuning,
+    pub goals: GoalTags,
+    pub registry: Arc<Registry>,
+    /// The description of each of the units' measures, indexed by id.
+    pub measures: Vec<Measure>,
+    pub squad_measures: Vec<Measure>,
+
+    pub commander_measures: Vec<Measure>,
+    /// The measures of buildings and teams, and their names.
+    pub holder_scope_measures: Vec<Measure>,
+    pub holder_scope_vocabulary: Vocabulary,
+    pub extras: SectionExtras,
+    pub squad_extras: SectionExtras,
+    pub commander_extras: SectionExtras,
+    pub variables: Vec<Variable>,
+    signals: Vec<SignalKind>,
+    /// For each of the units' targets, the query that finds it, if one does.
+    pub queries: Vec<Option<Query>>,
+    /// For each of the units' actions that starts with a walk to its target, how close the unit must get.
+    pub reaches: Vec<Option<f32>>,
+    /// The sensor of each of the units' targets.
+    pub sensors: Vec<CompiledCall>,
+    /// The verb of each of the units' actions, and the directive of each of the commanders'.
+    pub verbs: Vec<CompiledCall>,
+    pub commander_verbs: Vec<CompiledCall>,
+    commanders: Vec<CommanderKind>,
+    pub posts: Vec<PostQuery>,
+    tasks: Vec<TaskKind>,
+    upgrades: Vec<Upgrade>,
+    pub dependencies: Dependencies,
+    kinds: Vec<Kind>,
+    buildings: Vec<BuildingKind>,
+    pickups: Vec<PickupKind>,
+    weapons: Vec<Weapon>,
+}
+
+impl Rulebook {
+    /// The kind of unit with this id.
+    #[inline]
+    pub fn kind(&self, id: KindId) -> &Kind {
+        &self.kinds[id.index()]
+    }
+
+    /// The kind of building with this id.
+    pub fn building(&self, id: BuildingKindId) -> &BuildingKind {
+        &self.buildings[id.index()]
+    }
+
+    /// The kind of pickup with this id.
+    pub fn pickup(&self, id: PickupKindId) -> &PickupKind {
+        &self.pickups[id.index()]
+    }
+
+    /// The kind of commander with this id.
+    pub fn commander(&self, id: CommanderKindId) -> &CommanderKind {
+        &self.commanders[id.index()]
+    }
+
+    /// The kind of task with this id.
+    pub fn task(&self, id: TaskKindId) -> &TaskKind {
+        &self.tasks[id.index()]
+    }
+
+    /// The upgrade with this id.
+    pub fn upgrade(&self, id: UpgradeId) -> &Upgrade {
+        &self.upgrades[id.index()]
+    }
+
+    /// The variable with this id.
+    pub fn variable(&self, id: VarId) -> &Variable {
+        &self.variables[id.index()]
+    }
+
+    /// The kind of signal with this id.
+    pub fn signal(&self, id: SignalId) -> &SignalKind {
+        &self.signals[id.index()]
+    }
+
+    /// Whether a query finds `target`, so that its candidates can be shown.
+    pub fn is_query(&self, target: TargetId) -> bool {
+        self.queries[target.index()].is_some()
+    }
+
+    /// Whether units can walk over the resource's deposits.
+    pub fn is_flat(&self, id: ResourceId) -> bool {
+        self.spec.resources[id.index()].flat == Some(true)
+    }
+
+    /// Whether the resource is drawn as a pennant, wherever it is carried or held.
+    pub fn is_pennant(&self, id: ResourceId) -> bool {
+        self.spec.resources[id.index()].pennant == Some(true)
+    }
+
+    /// Whether the resource's deposits are drawn as cut blocks rather than as ore.
+    pub fn is_in_blocks(&self, id: ResourceId) -> bool {
+        self.spec.resources[id.index()].blocks == Some(true)
+    }
+
+    /// How much each of the resource's deposits regrows per second.
+    pub fn regrowth(&self, id: ResourceId) -> f32 {
+        self.spec.resources[id.index()].regrows.unwrap_or(0.0)
+    }
+
+    /// Calls `read` with the symbol table of units, or else with that of buildings and teams.
+    pub fn with_symbols<T>(&self, of_units: bool, read: impl FnOnce(&SymbolTable) -> T) -> T {
+        let sensors = Vec::from_iter(self.sensors.iter().filter(|_| of_units).map(|sensor| sensor.traits));
+        let (vocabulary, measures) = if of_units {
+            (self.mind.vocabulary(), &self.measures)
+        } else {
+            (&self.holder_scope_vocabulary, &self.holder_scope_measures)
+        };
+        read(&SymbolTable { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
+    }
+
+    /// The range of a weapon, in cells.
+    pub fn range(&self, id: WeaponId) -> f32 {
+        self.weapon(id).range
+    }
+
+    /// The RGB colour in which a resource is drawn.
+    pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
+        self.spec.resources[id.index()].colour.unwrap_or((210, 150, 220))
+    }
+
+    /// Whether the resource's deposits are drawn as trees rather than as rocks.
+    pub fn grows(&self, id: ResourceId) -> bool {
+        self.spec.resources[id.index()].grows == Some(true)
+    }
+
+    /// The units' goals that have `tag`.
+    pub fn tagged(&self, tag: Tag) -> &[GoalId] {
+        self.goals.with(tag)
+    }
+
+    /// Whether any of `goals` has `tag`.
+    #[inline]
+    pub fn any_tagged(&self, goals: &IdSet<GoalId>, tag: Tag) -> bool {
+        self.tagged(tag).iter().any(|&goal| goals.contains(goal))
+    }
+
+    /// Whether a route affects a unit with these `goals`. A fighter stays near its route.
+    pub fn uses_route(&self, goals: &IdSet<GoalId>) -> bool {
+        let is_waypoint = |target: &TargetId| {
+            self.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
+        };
+        self.any_tagged(goals, Tag::Patrols)
+            || self.any_tagged(goals, Tag::Fights)
+            || goals.iter().any(|goal| self.dependencies.goal_targets[goal.index()].iter().any(is_waypoint))
+    }
+
+    pub fn longest_range(&self) -> f32 {
+        self.weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max)
+    }
+
+    pub fn order(&self, id: OrderId) -> &OrderTraits {
+        self.registry.orders.at(id.index())
+    }
+
+    pub fn weapon(&self, id: WeaponId) -> &Weapon {
+        &self.weapons[id.index()]
+    }
+}

@@ -1,0 +1,104 @@
+//! What a unit or a building does without thinking: effects at its start, periodic routines, and effects at its death.
+
+use ironwill_mind::{MeasureId, TargetId, Test};
+use ironwill_text::{Checker, at_most};
+use serde::{Deserialize, Serialize};
+
+use crate::TICKS_PER_SECOND;
+use crate::effect::{Effect, EffectSpec, HasTarget};
+use crate::formula::Formula;
+use crate::symbols::SymbolTable;
+
+const MAX_ROUTINES: usize = 64;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RoutineSpec {
+    every: Option<f32>,
+    #[serde(default)]
+    when: Vec<Test>,
+    target: Option<String>,
+    does: Vec<EffectSpec>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Routine {
+    /// The period in thousandths of a tick, so that one which is not a whole number of ticks does not drift.
+    period: u64,
+    pub when: Vec<Formula<MeasureId>>,
+    pub target: Option<TargetId>,
+    pub does: Vec<Effect>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Lifecycle {
+    pub on_start: Vec<Effect>,
+    pub on_death: Vec<Effect>,
+    pub routines: Vec<Routine>,
+}
+
+/// The fields of a kind that define its lifecycle.
+pub(super) struct LifecycleSpec<'a> {
+    pub on_start: &'a Option<Vec<EffectSpec>>,
+    pub on_death: &'a Option<Vec<EffectSpec>>,
+    /// `routines`, then `add_routines`.
+    pub routines: [&'a Option<Vec<RoutineSpec>>; 2],
+}
+
+impl LifecycleSpec<'_> {
+    pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Lifecycle {
+        let mut routines = Vec::new();
+        for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
+            let compile = |checker: &mut Checker, spec: &RoutineSpec| Some(spec.compile(symbols, checker));
+            routines.extend(checker.each(field, specs.as_deref().unwrap_or_default(), compile));
+        }
+        checker.keep("routines", at_most(MAX_ROUTINES, routines.len(), "routines"));
+        Lifecycle {
+            on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), HasTarget::No, checker),
+            on_death: symbols.effects(
+                "on_death",
+                self.on_death.as_deref().unwrap_or_default(),
+                HasTarget::Yes,
+                checker,
+            ),
+            routines,
+        }
+    }
+}
+
+impl Routine {
+    /// The period, rounded down to whole ticks.
+    pub fn ticks(&self) -> u32 {
+        (self.period / 1000) as u32
+    }
+
+    /// Whether the routine is due `age` ticks after its start.
+    pub fn is_due(&self, age: u32) -> bool {
+        u64::from(age) * 1000 % self.period < 1000
+    }
+}
+
+impl RoutineSpec {
+    fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Routine {
+        Routine {
+            period: (f64::from(checker.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)) * 1000.0).round() as u64
+                * u64::from(TICKS_PER_SECOND),
+            when: self.when.iter().filter_map(|test| checker.keep("when", symbols.test(test))).collect(),
+            target: self.target.as_ref().and_then(|name| checker.keep("target", symbols.target(name))),
+            does: symbols.effects("does", &self.does, HasTarget::of(&self.target), checker),
+        }
+    }
+}
+
+impl Lifecycle {
+    /// All of the lifecycle's effects, including nested ones.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        let lists = self.routines.iter().map(|routine| &routine.does).chain([&self.on_start, &self.on_death]);
+        lists.flat_map(|list| Effect::flatten(list))
+    }
+
+    /// The measures that the routines' tests read.
+    pub fn tested_measures(&self) -> impl Iterator<Item = MeasureId> {
+        self.routines.iter().flat_map(|routine| &routine.when).flat_map(Formula::measures)
+    }
+}

@@ -1,0 +1,138 @@
+//! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
+
+use ironwill_mind::{GoalId, Id, Mistake, Names};
+use ironwill_text::in_range;
+use serde::{Deserialize, Serialize};
+
+use crate::PostId;
+
+/// Where a role sends its members. `docs/squads.md` describes each.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Post {
+    #[default]
+    Target,
+    Stay,
+    Formation,
+    Cover,
+    Line,
+    FiringLine,
+    Flank,
+    Door,
+    Inside,
+    Around,
+    /// The cells that the named query picks.
+    Best(String),
+    /// The compiled form of `Best`, with the index of the query.
+    #[serde(skip_deserializing)]
+    Queried(usize),
+}
+
+/// A role that some members of a squad take in a tactic.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Role<G> {
+    /// The name that the mind panel shows.
+    pub name: String,
+    /// What the squad's banner says that its members are doing.
+    #[serde(default)]
+    pub says: Option<String>,
+    /// The goal that is suggested to its members.
+    pub goal: G,
+    /// What the suggestion adds to that goal's score.
+    #[serde(default = "default_boost")]
+    pub boost: f32,
+    /// Where its members are sent.
+    #[serde(default)]
+    pub post: Post,
+    /// How many members the role takes: a count, or a fraction if below 1. By default it takes all who are left.
+    pub members: Option<f32>,
+    /// Whether the role requires a member with a grenade.
+    #[serde(default)]
+    pub grenadier: bool,
+    /// Whether the role requires a member with smoke.
+    #[serde(default)]
+    pub smoker: bool,
+    /// Whether the members spread their fire over the enemies, instead of all firing at one.
+    #[serde(default)]
+    pub spreads_fire: bool,
+}
+
+fn default_boost() -> f32 {
+    1.1
+}
+
+/// What ends a squad's step, before its time is up.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Until {
+    /// Only the time limit, or the step's effects becoming true.
+    #[default]
+    Time,
+    /// The members in the first role are at their posts.
+    Arrived,
+    /// The first role's grenade has gone off.
+    Blast,
+    /// The first role has thrown its smoke.
+    Smoke,
+}
+
+/// What a squad does to carry out an action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tactic<G> {
+    /// The roles to assign, in order. With none, members choose for themselves.
+    #[serde(default = "Vec::new")]
+    pub roles: Vec<Role<G>>,
+    /// What ends the step.
+    #[serde(default)]
+    pub until: Until,
+    /// The time limit of the step.
+    pub seconds: Option<f32>,
+    /// Whether the step fails if its time runs out before it ends.
+    #[serde(default)]
+    pub must_end: bool,
+    /// The step fails once the squad loses this fraction of its health.
+    pub most_loss: Option<f32>,
+}
+
+impl<G> Default for Tactic<G> {
+    fn default() -> Self {
+        Self { roles: Vec::new(), until: Until::Time, seconds: None, must_end: false, most_loss: None }
+    }
+}
+
+impl Role<String> {
+    fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Role<GoalId>, Mistake> {
+        let Role { ref name, ref says, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } = *self;
+        if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
+            return Err(Mistake::new("a role's boost and members must be above 0", "raise it").word(name));
+        }
+        let post = match post {
+            Post::Best(query) => Post::Queried(posts.find(query)?.index()),
+            other => other.clone(),
+        };
+        Ok(Role {
+            name: name.clone(),
+            says: says.clone(),
+            goal: goals.find(goal)?,
+            boost,
+            post,
+            members,
+            grenadier,
+            smoker,
+            spreads_fire,
+        })
+    }
+}
+
+impl Tactic<String> {
+    pub(super) fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
+        let roles = self.roles.iter().map(|role| role.compile(goals, posts)).collect::<Result<_, _>>()?;
+        Ok(Tactic {
+            roles,
+            until: self.until.clone(),
+            seconds: self.seconds.map(|seconds| in_range(seconds, 0.0..=1e6)).transpose()?,
+            must_end: self.must_end,
+            most_loss: self.most_loss.map(|share| in_range(share, 0.0..=1.0)).transpose()?,
+        })
+    }
+}

@@ -1,5 +1,0 @@
-//! Cargo does not see what `include_dir!` reads, so it is told here.
-
-fn main() {
-    println!("cargo::rerun-if-changed=../../levels");
-}

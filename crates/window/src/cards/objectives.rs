@@ -1,0 +1,40 @@
+//! The card that says how the level is won and lost.
+
+use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+use ironwill_engine::Game;
+use ironwill_level::{LevelScore, Outcome};
+
+use super::{EndScreen, Hints};
+use crate::look::theme;
+
+pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: &mut Hints) {
+    let level = game.level();
+    ui.set_width(ui.available_width());
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if game.outcome() != Outcome::Undecided {
+                if ui.small_button("Result").clicked() {
+                    end_screen.reopen();
+                }
+            } else if hints.can_reopen() && ui.small_button("Hints").clicked() {
+                hints.reopen();
+            }
+            let name = egui::Label::new(RichText::new(&level.name).color(theme::ACCENT)).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
+        });
+    });
+    for objective in game.objectives() {
+        let (word, colour) = match objective.outcome {
+            Outcome::Won if objective.holds => ("Win", theme::GOOD),
+            Outcome::Won => ("Win", theme::TEXT),
+            _ => ("Lose", theme::FAINT),
+        };
+        ui.label(RichText::new(format!("{word}: {}", objective.words)).size(12.0).color(colour));
+    }
+    for (limit, since) in game.limits_reached() {
+        ui.label(RichText::new(format!("Since {:.0} s {limit}.", since.seconds())).size(12.0).color(theme::BAD));
+    }
+    if level.score == Some(LevelScore::Time) {
+        ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));
+    }
+}

@@ -1,0 +1,56 @@
+//! A commander's mind: its ranking, plan and blackboard.
+
+use bevy_egui::egui::{RichText, Ui};
+use ironwill_egui::MindView;
+use ironwill_egui::parts::{row, table};
+use ironwill_engine::{Commander, Game};
+use ironwill_level::MindKind;
+use ironwill_rules::TeamId;
+
+use super::tasks;
+use crate::debugger::DebuggerState;
+use crate::look::theme;
+use crate::look::widgets::{faint, heading, title};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Units,
+    Commander(TeamId),
+    Tasks,
+}
+
+pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut DebuggerState, shows_tasks: &mut bool) {
+    let has_tasks = *shows_tasks || tasks::are_any_open(game);
+    if game.commanders().is_empty() && !has_tasks {
+        return;
+    }
+    let mut shown = if *shows_tasks { Tab::Tasks } else { debugger.team().map_or(Tab::Units, Tab::Commander) };
+    ui.horizontal_wrapped(|ui| {
+        ui.selectable_value(&mut shown, Tab::Units, "Units");
+        for team in game.commanders().iter().map(|commander| commander.team) {
+            let name = RichText::new(format!("{}'s commander", title(&game.level().team_names[team])));
+            let colour = theme::lighter(theme::team(game.level(), team), 0.4);
+            ui.selectable_value(&mut shown, Tab::Commander(team), name.color(colour));
+        }
+        ui.selectable_value(&mut shown, Tab::Tasks, "Tasks");
+    });
+    *shows_tasks = shown == Tab::Tasks;
+    debugger.set_team(if let Tab::Commander(team) = shown { Some(team) } else { None });
+}
+
+pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut DebuggerState) {
+    let rules = game.level().rules_of(commander.team);
+    ui.heading(title(&rules.names.commanders[commander.kind]));
+    ui.label(faint(&rules.commander(commander.kind).about));
+    let mind = MindView::new(&rules.command, &commander.mind, &commander.board, game.tick().seconds());
+    heading(ui, "Commander's plan");
+    mind.plan(ui, None);
+    heading(ui, "Commander's ranking");
+    if let Some(goal) = mind.ranking(ui) {
+        debugger.explain_goal(MindKind::Commanders, &rules.command.goals()[goal]);
+    }
+    heading(ui, "Commander's blackboard");
+    let post = commander.board.post().map_or("none".to_owned(), |post| post.to_string());
+    table(ui, "commander", 140.0, |ui| row(ui, "post", post));
+    mind.measures(ui);
+}
