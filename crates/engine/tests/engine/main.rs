@@ -14,6 +14,7 @@ mod editing;
 mod effects;
 mod history;
 mod intent;
+mod lazy_ways;
 mod links;
 mod lints;
 mod long_plans;

@@ -4,13 +4,10 @@
 mod digest;
 mod extending;
 mod fields;
-mod known_faults;
-mod lessons;
 mod other_games;
 mod pinned_play;
 mod portrait;
 mod puzzles;
-mod shipped;
 mod steadiness;
 mod stored;
 #[expect(dead_code, reason = "these tests use only a part of it")]
