@@ -20,7 +20,11 @@ struct Career {
 
 #[test]
 fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
-    let mut game = Game::new(Game::builder().open_built_in("big_battle").unwrap().into(), 1);
+    (1..=3).for_each(is_steady);
+}
+
+fn is_steady(seed: u64) {
+    let mut game = Game::new(Game::builder().open_built_in("big_battle").unwrap().into(), seed);
     let mut careers: BTreeMap<UnitId, Career> = BTreeMap::new();
     let mut switches = 0;
     let mut undone = 0;
@@ -48,7 +52,7 @@ fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
             }
         }
     }
-    assert!(switches > 5000 && undone * 100 < switches * 4, "{undone} of {switches} switches were undone");
+    assert!(switches > 5000 && undone * 100 < switches * 4, "seed {seed}: {undone} of {switches} switches were undone");
     let slow = reactions.iter().filter(|&&seconds| seconds > 0.25).count();
-    assert!(slow * 10 <= reactions.len(), "{slow} of {} answers to a hit were slow", reactions.len());
+    assert!(slow * 10 <= reactions.len(), "seed {seed}: {slow} of {} answers to a hit were slow", reactions.len());
 }
