@@ -54,6 +54,12 @@ fn each_mistake_is_placed_and_gets_a_fix() {
         ("Stock(\"gold\", 5)", "Stock(of: \"gold\", amount: 5)", "the values here have no names"),
         ("weight: 3", "factors: [(\"health\", Linear(a: 0, b: 1))]", "the values here have no names"),
         ("weight: 3", "kind: Perform()", "the word before this takes no values"),
+        ("weight: 3", "weight: 3,5", "a.ron:8:44: 3,5 has a decimal comma; write 3.5"),
+        ("weight: 3", "factors: [(\"health\", Linear(0,5, 1))]", "if 0,5 has a decimal comma, write 0.5"),
+        ("weight: 3", "factors: [(\"health\", Linear(1))]", "a.ron:8:57: expected 2 values here, and not 1"),
+        ("weight: 3)]", "weight: 3]", "a.ron:8:45: expected ); close the ( of line 8 with )"),
+        ("kind: \"harvester\"", "kind: None", "the field \"kind\" is missing"),
+        (SOUND, "version 1\n0\tarena.map\t49\t49\t1\t11\t1\t12\t1\n", "this is a Moving AI scenario"),
     ] {
         let found = errors(&SOUND.replacen(sound, wrong, 1));
         assert!(found.len() == 1 && found[0].contains(expected), "{wrong}: {found:?}");
@@ -134,6 +140,8 @@ fn a_level_is_the_same_however_it_is_typed() {
         format!("\u{feff}Level{SOUND}"),
         SOUND.replace('\n', "\r\n").replace("    ", "\t"),
         SOUND.replace("\"miner\"", "Some(\"miner\")").replace("5)", "5.0,)").replace("3)", "3.0) /* note */"),
+        SOUND.replace("    map:", "    about: None, deposits: None, map:").replace("weight: 3", "weight: 3, about: None"),
+        SOUND.replace("units: [(", "units: [Unit(").replace(", name:", ",\u{a0}name:").replace('\n', " // note\r"),
         SOUND.replace("\"harvest\"", "\"HARVEST\"").replace("team: \"blue\"", "team: \"Blue\""),
     ] {
         assert_eq!(hash(&variant), hash(SOUND), "{variant}");
@@ -217,4 +225,13 @@ fn a_failed_expectation_shows_the_ranking_and_plan_at_that_moment() {
             && failure.contains("plan for patrol: go_to_waypoint"),
         "{failure}"
     );
+}
+
+#[test]
+fn a_map_in_a_format_that_is_not_read_is_not_told_to_rename_itself() {
+    let rows = "Rows([\n        \"....#...\",\n        \"....#...\",\n    ])";
+    for (name, fix) in [("a.json", "JSON is not read"), ("a.XML", "XML is not read"), ("a.map.scen", "name its .map file")] {
+        let found = errors(&SOUND.replace(rows, &format!("File({name:?})")));
+        assert!(found.len() == 1 && found[0].contains(fix) && !found[0].contains("rename"), "{found:?}");
+    }
 }
