@@ -8,13 +8,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub(super) const STATUS: u8 = 130;
 
 static ASKED: AtomicBool = AtomicBool::new(false);
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static TEMPORARIES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// From now on, the first Ctrl-C only makes [`asked`] true. A second one ends the program.
 pub(super) fn catch() {
     let handler = || {
         if ASKED.swap(true, Ordering::Relaxed) {
-            remove_drafts();
+            remove_temporaries();
             std::process::exit(STATUS.into());
         }
     };
@@ -23,16 +23,16 @@ pub(super) fn catch() {
 }
 
 /// Has this file removed if a second Ctrl-C ends the program, which runs no destructors.
-pub(super) fn discard_on_exit(draft: &Path) {
-    if let Ok(mut drafts) = DRAFTS.lock() {
-        drafts.push(draft.to_owned());
+pub(super) fn discard_on_exit(temporary: &Path) {
+    if let Ok(mut temporaries) = TEMPORARIES.lock() {
+        temporaries.push(temporary.to_owned());
     }
 }
 
-fn remove_drafts() {
-    let Ok(drafts) = DRAFTS.lock() else { return };
-    for draft in drafts.iter() {
-        std::fs::remove_file(draft).ok();
+fn remove_temporaries() {
+    let Ok(temporaries) = TEMPORARIES.lock() else { return };
+    for temporary in temporaries.iter() {
+        std::fs::remove_file(temporary).ok();
     }
 }
 

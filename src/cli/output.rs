@@ -17,8 +17,8 @@ impl<'a> Output<'a> {
     pub(super) fn begin(path: &'a Path) -> Result<Self, Failure> {
         inputs::reserve(path)?;
         let file = WholeFile::create(path).map_err(Failure::writing(path))?;
-        if let Some(draft) = file.draft() {
-            interrupt::discard_on_exit(draft);
+        if let Some(temporary) = file.temporary() {
+            interrupt::discard_on_exit(temporary);
         }
         Ok(Self { path, file })
     }
@@ -31,7 +31,7 @@ impl<'a> Output<'a> {
 
 pub(super) fn finish_all(mut outputs: Vec<Output>) -> Result<(), Failure> {
     for Output { path, file } in &mut outputs {
-        file.settle().map_err(Failure::writing(path))?;
+        file.sync().map_err(Failure::writing(path))?;
     }
     for Output { path, file } in outputs {
         file.finish().map_err(Failure::writing(path))?;

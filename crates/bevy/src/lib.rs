@@ -1,6 +1,6 @@
-#![cfg_attr(feature = "inspector", doc = include_str!("../README.md"))]
+#![cfg_attr(all(doc, feature = "inspector"), doc = include_str!("../README.md"))]
 #![cfg_attr(
-    not(feature = "inspector"),
+    not(all(doc, feature = "inspector")),
     doc = "Minds for Bevy games. Start from [`MindPlugin`] and [`Brain`]; the feature `inspector` adds the debugger and this crate's guide."
 )]
 

@@ -1,4 +1,5 @@
-#![doc = include_str!("../README.md")]
+#![cfg_attr(doc, doc = include_str!("../README.md"))]
+#![cfg_attr(not(doc), doc = "egui widgets that show what a mind wants, plans and believes.")]
 
 mod blackboard;
 mod curve;

@@ -7,7 +7,7 @@ use std::path::Path;
 use ironwill_map::{Grid, Map, Terrain};
 use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
 use ironwill_rules::{EffectSpec, OptionalSystems, Rulebook, Thing, Tick, VarId, amount_of, set_amount};
-use ironwill_text::{Checker, at_most, fit_name, in_range};
+use ironwill_text::{Checker, at_most, check_name, in_range};
 
 use crate::placement::Placement;
 use crate::script::TriggerKind;
@@ -92,7 +92,7 @@ pub(super) fn level(
         spec.buildings.iter().enumerate().filter_map(|(index, building)| Some((index, building.name.as_ref()?)))
     {
         if let Err(mistake) =
-            fit_name(name).and_then(|()| unit_table.name(name, [Thing::Building(Id::from_index(index))].into()))
+            check_name(name).and_then(|()| unit_table.name(name, [Thing::Building(Id::from_index(index))].into()))
         {
             checker.report(mistake.field("name").entry("buildings", index));
         }

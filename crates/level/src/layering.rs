@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ironwill_mind::{Key, Mistake};
 use ironwill_rules::RuleFile;
-use ironwill_text::{Diagnostic, Locator, MAX_MISTAKES, Severity, Source, fit_name};
+use ironwill_text::{Diagnostic, Locator, MAX_MISTAKES, Severity, Source, check_name};
 
 use crate::load::Loader;
 use crate::merged_text::{Difference, MergedText};
@@ -176,7 +176,7 @@ impl Loader {
                 stack.push_fields(file, fields);
                 self.layers.push(self.layer(source, Vec::new()));
             }
-            Err(errors) if self.errors.is_empty() => self.errors = self.unquoted(errors).0,
+            Err(errors) if self.errors.is_empty() => self.errors = self.without_private_excerpts(errors).0,
             Err(_) => {}
         }
     }
@@ -195,9 +195,12 @@ impl Loader {
     /// Reports the paths that a `set` names but that no team's rules have.
     pub(super) fn unknown_paths(&mut self, severity: Severity) -> Vec<Diagnostic> {
         let SetPaths { found, missed } = std::mem::take(&mut self.paths);
-        let unknown = missed.into_iter().filter(|(key, ..)| !found.contains(key) && !self.lacks_a_layer);
+        let unknown = missed.into_iter().filter(|(key, ..)| !found.contains(key) && !self.has_missing_layer);
         let place = |(_, layer, mistake): (_, RuleLayer, _)| {
-            self.unquoted(Locator::new(vec![(&layer.source, &layer.top)]).place(severity, vec![mistake])).0
+            self.without_private_excerpts(
+                Locator::new(vec![(&layer.source, &layer.top)]).place(severity, vec![mistake]),
+            )
+            .0
         };
         unknown.flat_map(place).collect()
     }
@@ -234,7 +237,7 @@ impl Loader {
             parse_errors.0
         });
         let Some(file) = file else {
-            self.lacks_a_layer = true;
+            self.has_missing_layer = true;
             return LayerList::default();
         };
         let layer = self.layer(source, Vec::new());
@@ -261,7 +264,7 @@ impl Loader {
                 Ok((path, included)) => layers.extend(self.read(included, &path, self.file_source.is_outside(&path))),
                 Err(mistake) => {
                     mistakes.push(mistake.field("include"));
-                    self.lacks_a_layer = true;
+                    self.has_missing_layer = true;
                 }
             }
             if mistakes.len() > MAX_MISTAKES {
@@ -269,8 +272,8 @@ impl Loader {
             }
         }
         let placed = Locator::new(vec![(&layer.source, &layer.top)]).place(Severity::Error, mistakes);
-        self.errors.extend(self.unquoted(placed).0);
-        self.lacks_a_layer |= !is_valid;
+        self.errors.extend(self.without_private_excerpts(placed).0);
+        self.has_missing_layer |= !is_valid;
         layers.with_top(if is_valid { file } else { RuleFile::default() }, layer)
     }
 }
@@ -285,7 +288,7 @@ fn invalid_names(file: &RuleFile) -> Vec<Mistake> {
         let mut taken = BTreeSet::new();
         for (index, name) in names.into_iter().enumerate() {
             let twice = || Mistake::new(format!("{name:?} is defined twice"), "merge the two, or rename one");
-            let fit = fit_name(name).and_then(|()| taken.insert(name.to_lowercase()).then_some(()).ok_or_else(twice));
+            let fit = check_name(name).and_then(|()| taken.insert(name.to_lowercase()).then_some(()).ok_or_else(twice));
             let keys = path.iter().map(|field| Key::Field(field)).chain([Key::Index(index), Key::Field("name")]);
             mistakes.extend(fit.err().map(|mistake| mistake.within(keys)));
         }

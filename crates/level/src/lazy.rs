@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use ironwill_mind::{Key, Mistake, did_you_mean};
-use ironwill_text::{Checker, Diagnostic, Diagnostics, at_most, fit_name};
+use ironwill_text::{Checker, Diagnostic, Diagnostics, at_most, check_name};
 
 use crate::Level;
 use crate::compile::{LevelScope, MAX_EVENTS, name_triggers};
@@ -26,7 +26,7 @@ pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker)
 }
 
 fn check_name(name: &str, earlier: &[String], checker: &mut Checker) {
-    checker.keep("name", fit_name(name));
+    checker.keep("name", check_name(name));
     if position(earlier, name).is_some() {
         checker.report(Mistake::new(format!("two lazy ways are called {name:?}"), "rename one").field("name"));
     }

@@ -69,7 +69,7 @@ pub struct Loader {
     pub(super) private: Vec<String>,
     pub(super) errors: Vec<Diagnostic>,
     /// Whether some file of rules could not be read.
-    pub(super) lacks_a_layer: bool,
+    pub(super) has_missing_layer: bool,
 }
 
 impl Loader {
@@ -123,17 +123,34 @@ impl Loader {
             included: BTreeSet::new(),
             private: Vec::new(),
             errors: Vec::new(),
-            lacks_a_layer: false,
+            has_missing_layer: false,
         }
     }
 
-    pub fn load(self) -> Result<Level, Diagnostics> {
-        self.level(false).map(|(level, _)| level)
+    pub fn load(mut self) -> Result<Level, Diagnostics> {
+        let (spec, stacks) = self.parse_level()?;
+        self.compile_level(&spec, stacks)
     }
 
     /// The level, with warnings of what will not work as its author hopes.
-    pub fn check(self) -> Result<(Level, Diagnostics), Diagnostics> {
-        self.level(true)
+    pub fn check(mut self) -> Result<(Level, Diagnostics), Diagnostics> {
+        let source = self.files.level.clone();
+        let (spec, stacks) = self.parse_level()?;
+        let covered = stacks.warnings(&source);
+        let level = self.compile_level(&spec, stacks)?;
+        let mut warnings = Diagnostics::default();
+        if level.puzzle.is_none() {
+            warnings.0.extend(self.without_private_excerpts(covered.into()).0);
+            for (team, found) in warnings::in_rulebooks(&level) {
+                let placed = self.place(Severity::Warning, found, team).0;
+                let new = Vec::from_iter(placed.into_iter().filter(|warning| !warnings.0.contains(warning)));
+                warnings.0.extend(new);
+            }
+            let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
+            let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
+            warnings.0.extend(own.0);
+        }
+        Ok((level, warnings))
     }
 
     /// Reads the file as rules that a level includes, and returns its warnings.
@@ -156,13 +173,16 @@ impl Loader {
         }
     }
 
-    fn level(mut self, warn: bool) -> Result<(Level, Diagnostics), Diagnostics> {
+    fn parse_level(&mut self) -> Result<(LevelSpec, RuleStacks), Diagnostics> {
         let source = self.files.level.clone();
         let (spec, errors) = source.parse_with_recovery::<LevelSpec>();
         let Some(mut spec) = spec else { return Err(errors) };
         self.errors = errors.0;
         let stacks = self.stacks(&mut spec, &source);
-        let covered = if warn { stacks.warnings(&source) } else { Vec::new() };
+        Ok((spec, stacks))
+    }
+
+    fn compile_level(&mut self, spec: &LevelSpec, stacks: RuleStacks) -> Result<Level, Diagnostics> {
         let rules = self.rulebooks(stacks);
 
         let mut checker = Checker::default();
@@ -173,22 +193,9 @@ impl Loader {
                 .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
         };
         let grid = grid.unwrap_or_else(terrain::placeholder);
-        let level = rules.map(|rulebooks| compile::level(&spec, rulebooks, grid, self.files.clone(), &mut checker));
-        self.errors.extend(source.errors(self.certain(checker.mistakes)).0);
-        let Some(level) = level.filter(|_| self.errors.is_empty()) else { return Err(self.errors.into()) };
-        let mut warnings = Diagnostics::default();
-        if warn && level.puzzle.is_none() {
-            warnings.0.extend(self.unquoted(covered.into()).0);
-            for (team, found) in warnings::in_rulebooks(&level) {
-                let placed = self.place(Severity::Warning, found, team).0;
-                let new = Vec::from_iter(placed.into_iter().filter(|warning| !warnings.0.contains(warning)));
-                warnings.0.extend(new);
-            }
-            let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
-            let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
-            warnings.0.extend(own.0);
-        }
-        Ok((level, warnings))
+        let level = rules.map(|rulebooks| compile::level(spec, rulebooks, grid, self.files.clone(), &mut checker));
+        self.errors.extend(self.files.level.errors(self.without_doubtful(checker.mistakes)).0);
+        level.filter(|_| self.errors.is_empty()).ok_or_else(|| std::mem::take(&mut self.errors).into())
     }
 
     /// The file as rules: what it includes, and then itself.
@@ -202,14 +209,14 @@ impl Loader {
     }
 
     /// The layers of a sound level.
-    pub(super) fn restack(&mut self) -> Option<RuleStacks> {
+    pub(super) fn reload_stacks(&mut self) -> Option<RuleStacks> {
         let source = self.files.level.clone();
         Some(self.stacks(&mut source.parse().ok()?, &source))
     }
 
     /// The rules of a sound level as text: those of a `team` that has its own, or else those of all.
     pub(super) fn written(mut self, team: Option<TeamId>) -> MergedText {
-        let Some(RuleStacks { common, of_teams, .. }) = self.restack() else { return MergedText::default() };
+        let Some(RuleStacks { common, of_teams, .. }) = self.reload_stacks() else { return MergedText::default() };
         let own = of_teams.iter().find(|(index, _)| Some(*index) == team.map(Id::index));
         own.map_or(&common, |(_, stack)| stack).written()
     }
@@ -242,14 +249,14 @@ impl Loader {
     fn compile(&mut self, file: RuleFile, team: Option<usize>) -> Option<Rulebook> {
         let mut checker = Checker::default();
         let rules = Rulebook::compile(&Arc::new(file), &self.registry, &mut checker);
-        let mistakes = if rules.is_some() { self.certain(checker.mistakes) } else { checker.mistakes };
+        let mistakes = if rules.is_some() { self.without_doubtful(checker.mistakes) } else { checker.mistakes };
         self.errors.extend(self.place(Severity::Error, mistakes, team).0);
         rules
     }
 
     /// While a layer is missing, a name that is not found may well be one of its own.
-    fn certain(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
-        mistakes.retain(|mistake| !(self.lacks_a_layer && matches!(mistake.path.last(), Some(Key::Word(_)))));
+    fn without_doubtful(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+        mistakes.retain(|mistake| !(self.has_missing_layer && matches!(mistake.path.last(), Some(Key::Word(_)))));
         mistakes
     }
 
@@ -261,10 +268,10 @@ impl Loader {
         // Another team's rules come first, and so get the blame only for what no other layer has.
         layers.sort_by_key(|layer| layer.team.is_none() || layer.team == team);
         let locator = Locator::new(layers.into_iter().map(|layer| (&layer.source, &layer.top[..])).collect());
-        self.unquoted(locator.place(severity, mistakes))
+        self.without_private_excerpts(locator.place(severity, mistakes))
     }
 
-    pub(super) fn unquoted(&self, placed: Diagnostics) -> Diagnostics {
+    pub(super) fn without_private_excerpts(&self, placed: Diagnostics) -> Diagnostics {
         let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
         let placed = placed.0.into_iter().map(|one| self.relocate_to_origin(one));
         Diagnostics(placed.map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect())

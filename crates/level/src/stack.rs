@@ -14,7 +14,7 @@ use crate::merged_text::{Difference, MergedText, Origin};
 static STANDARD: LazyLock<MergedText> = LazyLock::new(|| {
     let mut written = MergedText::default();
     for source in builtin::standard_rules() {
-        written.lay(&source, &[]);
+        written.overlay_file(&source, &[]);
     }
     written
 });
@@ -119,11 +119,11 @@ impl RuleStack {
         for entry in &self.entries[..len] {
             match entry {
                 StackEntry::Standard => written = STANDARD.clone(),
-                StackEntry::File(layer) => drop(written.lay(&layer.source, &layer.top)),
+                StackEntry::File(layer) => drop(written.overlay_file(&layer.source, &layer.top)),
                 StackEntry::Fields(fields) => written.overlay(fields),
             }
         }
-        written.settled(&format!("{:?}", default_costs()))
+        written.resolved(&format!("{:?}", default_costs()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Id, Names};
 use ironwill_rules::{PersonalitySpec, TeamId};
-use ironwill_text::{Checker, fit_name};
+use ironwill_text::{Checker, check_name};
 
 use crate::spec::{LevelSpec, TeamSpec};
 use crate::{Rulebooks, TeamSetup};
@@ -46,7 +46,7 @@ pub(super) fn compile(
 /// Compiles one team, and adds its name to `names`. It starts on a side of its own.
 fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, rulebooks: &Rulebooks, checker: &mut Checker) -> TeamSetup {
     let rules = &rulebooks.common;
-    checker.keep("name", fit_name(&team.name));
+    checker.keep("name", check_name(&team.name));
     if names.get(&team.name).is_some() {
         checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
     }

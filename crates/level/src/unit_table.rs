@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ironwill_mind::{Id, Mistake, did_you_mean};
 use ironwill_rules::{PersonalitySpec, TeamId, Thing, UnitId};
-use ironwill_text::{Checker, at_most, fit_name};
+use ironwill_text::{Checker, at_most, check_name};
 
 use crate::placement::{Placement, health_fraction};
 use crate::spec::UnitSpec;
@@ -60,7 +60,7 @@ impl UnitTable {
         let health = health_fraction(spec.health, checker);
         checker.keep("route", at_most(MAX_WAYPOINTS, spec.route.len(), "waypoints"))?;
         for (field, name) in [("name", &spec.name), ("squad", &spec.squad)] {
-            checker.keep(field, name.as_deref().map_or(Ok(()), fit_name))?;
+            checker.keep(field, name.as_deref().map_or(Ok(()), check_name))?;
         }
         let route: Arc<[_]> = checker
             .each("route", &spec.route, |checker, &point| {

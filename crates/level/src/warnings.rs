@@ -27,7 +27,7 @@ impl Level {
         }
         let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
         let of_rules = in_rulebooks(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
-        let stacks = Loader::of_files(&self.files, &self.rules.registry).restack();
+        let stacks = Loader::of_files(&self.files, &self.rules.registry).reload_stacks();
         let overridden = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
         let overridden = overridden.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
         overridden

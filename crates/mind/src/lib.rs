@@ -1,6 +1,7 @@
-#![cfg_attr(feature = "ron", doc = include_str!("../README.md"))]
+// Only rustdoc reads the README, so an edit to it rebuilds nothing.
+#![cfg_attr(all(doc, feature = "ron"), doc = include_str!("../README.md"))]
 #![cfg_attr(
-    not(feature = "ron"),
+    not(all(doc, feature = "ron")),
     doc = "Goals ranked by utility, and plans found by A*, for the characters of any game."
 )]
 

@@ -25,7 +25,7 @@ pub fn align(files: &mut [&mut RuleFile]) {
     fill(
         files,
         |file| &mut file.targets,
-        |target| TargetSpec { name: target.name.clone(), find: Some(Call::word_alone("Memory")) },
+        |target| TargetSpec { name: target.name.clone(), find: Some(Call::bare_word("Memory")) },
     );
     fill(files, |file| &mut file.measures, inert_measure);
     fill(files, |file| &mut file.squads.measures, inert_measure);

@@ -14,12 +14,12 @@ pub struct Call(String);
 
 impl Default for Call {
     fn default() -> Self {
-        Self::word_alone("Nothing")
+        Self::bare_word("Nothing")
     }
 }
 
 impl Call {
-    pub fn word_alone(word: &str) -> Self {
+    pub fn bare_word(word: &str) -> Self {
         Self(word.to_owned())
     }
 

@@ -11,7 +11,7 @@ pub const MAX_MISTAKES: usize = 250;
 const LONGEST_NAME: usize = 100;
 
 /// Refuses a name that is empty, or too long to be shown.
-pub fn fit_name(name: &str) -> Result<(), Mistake> {
+pub fn check_name(name: &str) -> Result<(), Mistake> {
     match name.chars().count() {
         1..=LONGEST_NAME => Ok(()),
         length => Err(Mistake::new(format!("the name has {length} characters"), format!("use 1 to {LONGEST_NAME}"))),
@@ -47,7 +47,7 @@ impl Checker {
     ) -> Vec<T> {
         let compile = |(index, entry)| {
             let keys = self.has_room().then_some([Key::Field(list), Key::Index(index)])?;
-            self.within(keys, |faults| work(faults, entry))
+            self.within(keys, |checker| work(checker, entry))
         };
         entries.iter().enumerate().filter_map(compile).collect()
     }

@@ -127,7 +127,7 @@ impl std::error::Error for Diagnostics {}
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
-        if steers_terminal(letter) {
+        if is_control_code(letter) {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);
@@ -137,6 +137,6 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Whether this is a control character, or one that turns the direction of text.
-pub fn steers_terminal(letter: char) -> bool {
+pub fn is_control_code(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

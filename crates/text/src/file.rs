@@ -10,7 +10,7 @@ use tempfile::TempPath;
 pub struct WholeFile {
     writer: BufWriter<File>,
     /// `None` for a pipe or a device, which can only be written as it is.
-    draft: Option<(TempPath, PathBuf)>,
+    temporary: Option<(TempPath, PathBuf)>,
 }
 
 impl WholeFile {
@@ -18,7 +18,7 @@ impl WholeFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let existing = path.metadata().ok();
         if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Ok(Self { writer: BufWriter::new(File::create(path)?), draft: None });
+            return Ok(Self { writer: BufWriter::new(File::create(path)?), temporary: None });
         }
         if let Some(existing) = &existing {
             // Renaming a draft over it would need no leave to write to it.
@@ -27,19 +27,19 @@ impl WholeFile {
             }
             File::options().write(true).open(path)?;
         }
-        let path = behind_links(path)?;
+        let path = resolve_links(path)?;
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let create = |draft: &Path| File::options().write(true).create_new(true).open(draft);
-        let (file, draft) = tempfile::Builder::new().prefix(".ironwill-").make_in(folder, create)?.into_parts();
+        let create = |temporary: &Path| File::options().write(true).create_new(true).open(temporary);
+        let (file, temporary) = tempfile::Builder::new().prefix(".ironwill-").make_in(folder, create)?.into_parts();
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
-        Ok(Self { writer: BufWriter::new(file), draft: Some((draft, path)) })
+        Ok(Self { writer: BufWriter::new(file), temporary: Some((temporary, path)) })
     }
 
     /// Where it is being written until it is finished, unless that is a pipe or a device.
-    pub fn draft(&self) -> Option<&Path> {
-        self.draft.as_ref().map(|(draft, _)| &**draft)
+    pub fn temporary(&self) -> Option<&Path> {
+        self.temporary.as_ref().map(|(temporary, _)| &**temporary)
     }
 
     /// Writes all of a file at once.
@@ -50,22 +50,22 @@ impl WholeFile {
     }
 
     /// Makes sure that all of it is on the disk. A command that writes several files does this for each before it finishes any.
-    pub fn settle(&mut self) -> io::Result<()> {
+    pub fn sync(&mut self) -> io::Result<()> {
         self.writer.flush()?;
-        if self.draft.is_some() { self.writer.get_ref().sync_all() } else { Ok(()) }
+        if self.temporary.is_some() { self.writer.get_ref().sync_all() } else { Ok(()) }
     }
 
     /// Puts the file in place. Dropping it without this leaves nothing behind.
     pub fn finish(mut self) -> io::Result<()> {
-        self.settle()?;
-        let Some((draft, path)) = self.draft else { return Ok(()) };
+        self.sync()?;
+        let Some((temporary, path)) = self.temporary else { return Ok(()) };
         drop(self.writer);
-        draft.persist(path).map_err(|error| error.error)
+        temporary.persist(path).map_err(|error| error.error)
     }
 }
 
 /// Through a link, it is the file behind the link that is written, even if there is none yet.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
+fn resolve_links(path: &Path) -> io::Result<PathBuf> {
     const MAX_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {

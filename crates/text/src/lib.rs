@@ -20,8 +20,8 @@ mod syntax;
 
 pub use self::archive::Archive;
 pub use self::call::Call;
-pub use self::checker::{Checker, MAX_MISTAKES, at_most, fit_name, in_range};
-pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, printable, steers_terminal};
+pub use self::checker::{Checker, MAX_MISTAKES, at_most, check_name, in_range};
+pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, is_control_code, printable};
 pub use self::edit::quoted;
 pub use self::file::WholeFile;
 pub use self::foreign::fix_for_foreign_name;

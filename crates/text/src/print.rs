@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::{printable, steers_terminal};
+use crate::{is_control_code, printable};
 
 /// Discards what a closed pipe does not take, so that a command that passes or fails still runs to its result.
 pub struct IgnoreBrokenPipe<W>(pub W);
@@ -33,9 +33,9 @@ pub fn print_line(out: &mut impl Write, text: &str) -> io::Result<()> {
 pub fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
     let mut line = serde_json::to_string(value)?;
     // JSON itself escapes only the control characters of ASCII.
-    if line.contains(steers_terminal) {
+    if line.contains(is_control_code) {
         let escaped =
-            |letter| if steers_terminal(letter) { format!("\\u{:04x}", letter as u32) } else { letter.to_string() };
+            |letter| if is_control_code(letter) { format!("\\u{:04x}", letter as u32) } else { letter.to_string() };
         line = line.chars().map(escaped).collect();
     }
     line.push('\n');

@@ -140,7 +140,9 @@ fn a_level_is_the_same_however_it_is_typed() {
         format!("\u{feff}Level{SOUND}"),
         SOUND.replace('\n', "\r\n").replace("    ", "\t"),
         SOUND.replace("\"miner\"", "Some(\"miner\")").replace("5)", "5.0,)").replace("3)", "3.0) /* note */"),
-        SOUND.replace("    map:", "    about: None, deposits: None, map:").replace("weight: 3", "weight: 3, about: None"),
+        SOUND
+            .replace("    map:", "    about: None, deposits: None, map:")
+            .replace("weight: 3", "weight: 3, about: None"),
         SOUND.replace("units: [(", "units: [Unit(").replace(", name:", ",\u{a0}name:").replace('\n', " // note\r"),
         SOUND.replace("\"harvest\"", "\"HARVEST\"").replace("team: \"blue\"", "team: \"Blue\""),
     ] {
@@ -230,7 +232,9 @@ fn a_failed_expectation_shows_the_ranking_and_plan_at_that_moment() {
 #[test]
 fn a_map_in_a_format_that_is_not_read_is_not_told_to_rename_itself() {
     let rows = "Rows([\n        \"....#...\",\n        \"....#...\",\n    ])";
-    for (name, fix) in [("a.json", "JSON is not read"), ("a.XML", "XML is not read"), ("a.map.scen", "name its .map file")] {
+    for (name, fix) in
+        [("a.json", "JSON is not read"), ("a.XML", "XML is not read"), ("a.map.scen", "name its .map file")]
+    {
         let found = errors(&SOUND.replace(rows, &format!("File({name:?})")));
         assert!(found.len() == 1 && found[0].contains(fix) && !found[0].contains("rename"), "{found:?}");
     }

@@ -6,7 +6,7 @@ use ironwill_mind::Mistake;
 use ironwill_text::{printable, quoted};
 use serde::Serialize;
 
-use super::numbers::way_on;
+use super::numbers::suggest_path;
 use super::{Entry, Field, Item, MergedText, Origin, SECTIONS};
 
 /// The column at which the origin of a line starts, if the line leaves room.
@@ -72,7 +72,7 @@ impl MergedText {
             let fields =
                 |entry: &Entry| Vec::from_iter(entry.fields.keys().map(|name| format!("{}.{name}", entry.path())));
             let cause = format!("no file gives {path:?}, so it is misspelt or left at its default");
-            return Err(Mistake::new(cause, way_on(path, self.entries.iter().flat_map(fields))));
+            return Err(Mistake::new(cause, suggest_path(path, self.entries.iter().flat_map(fields))));
         }
         Ok(MergedRules(Self { entries }))
     }

@@ -144,16 +144,16 @@ impl Entry {
 
 impl MergedText {
     /// Lays the rules that are at `top` in `source` over those so far.
-    pub fn lay(&mut self, source: &Source, top: &[Key]) -> Option<()> {
+    pub fn overlay_file(&mut self, source: &Source, top: &[Key]) -> Option<()> {
         let tree = Some(source.tree()).filter(Tree::is_intact)?;
         let source = Arc::new(source.clone());
         for part in find_value(tree.root(), top)?.children() {
             if SECTIONS.contains(&part.label()) {
-                part.children().for_each(|list| self.lay_list(Some(part.label()), list, &source));
+                part.children().for_each(|list| self.overlay_list(Some(part.label()), list, &source));
             } else if part.label() == "tuning" {
-                self.lay_entry(entry_of(None, part.label(), None, part, &source));
+                self.overlay_entry(entry_of(None, part.label(), None, part, &source));
             } else {
-                self.lay_list(None, part, &source);
+                self.overlay_list(None, part, &source);
             }
         }
         Some(())
@@ -162,7 +162,7 @@ impl MergedText {
     /// What a file of rules says, less what it would add a second time if it were laid again. `None` if it adds nothing.
     pub fn without_additions(source: &Source) -> Option<Self> {
         let mut written = Self::default();
-        written.lay(source, &[])?;
+        written.overlay_file(source, &[])?;
         let mut adds = false;
         for (entry, list) in (0..written.entries.len()).flat_map(|entry| ADDED_TO.map(|list| (entry, list))) {
             let fields = &mut written.entries[entry].fields;
@@ -173,31 +173,31 @@ impl MergedText {
 
     /// Lays `later` over these.
     pub fn overlay(&mut self, later: &Self) {
-        later.entries.iter().for_each(|entry| self.lay_entry(entry.clone()));
+        later.entries.iter().for_each(|entry| self.overlay_entry(entry.clone()));
     }
 
-    fn lay_list(&mut self, section: Option<&str>, list: Node, source: &Arc<Source>) {
+    fn overlay_list(&mut self, section: Option<&str>, list: Node, source: &Arc<Source>) {
         for entry in list.children() {
             if let Some(name) = entry.field("name").and_then(Node::string) {
-                self.lay_entry(entry_of(section, list.label(), Some(name), entry, source));
+                self.overlay_entry(entry_of(section, list.label(), Some(name), entry, source));
             }
         }
     }
 
-    fn lay_entry(&mut self, later: Entry) {
+    fn overlay_entry(&mut self, later: Entry) {
         match self.entries.iter_mut().find(|entry| entry.is_called(&later, later.name.as_deref())) {
             Some(earlier) => earlier.overlay(later.fields),
             None => self.entries.push(later),
         }
     }
 
-    fn namesake(&self, other: &Entry) -> Option<&Entry> {
+    fn same_entry(&self, other: &Entry) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.is_called(other, other.name.as_deref()))
     }
 
     /// With every `like` followed, and what is added to a list made part of it. A query that only adds costs adds
     /// them to the `usual_costs`, which is the text of a list.
-    pub fn settled(mut self, usual_costs: &str) -> Self {
+    pub fn resolved(mut self, usual_costs: &str) -> Self {
         let usual = Arc::new(Source::new("the default", usual_costs));
         for index in 0..self.entries.len() {
             let mut entry = self.entries[index].without_fields();
@@ -227,7 +227,7 @@ impl MergedText {
     /// The fields of the entries of `list` that are not so in `base`.
     pub fn changes_to(&self, base: &Self, list: &str) -> Self {
         let changed = |entry: &Entry| {
-            let before = base.namesake(entry);
+            let before = base.same_entry(entry);
             let mut entry = entry.clone();
             entry.fields.retain(|name, field| {
                 before.and_then(|before| before.fields.get(name)).map(Field::text) != Some(field.text())
@@ -241,9 +241,9 @@ impl MergedText {
     /// Its fields that `other` gives too, and does more to than add.
     pub fn replaced_in(&self, other: &Self) -> Vec<Difference> {
         let mut differences = Vec::new();
-        for (entry, namesake) in self.entries.iter().filter_map(|entry| Some((entry, other.namesake(entry)?))) {
+        for (entry, same_entry) in self.entries.iter().filter_map(|entry| Some((entry, other.same_entry(entry)?))) {
             for (name, field) in &entry.fields {
-                if let Some((own, other)) = namesake.fields.get(name).and_then(|theirs| field.replaced_in(theirs)) {
+                if let Some((own, other)) = same_entry.fields.get(name).and_then(|theirs| field.replaced_in(theirs)) {
                     differences.push(Difference { path: format!("{}.{name}", entry.path()), own, other });
                 }
             }

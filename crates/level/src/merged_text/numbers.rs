@@ -101,12 +101,12 @@ impl MergedText {
 
     pub fn unknown_number(&self, path: &str) -> Mistake {
         let known = self.numbers().into_iter().map(|(path, _)| path).chain(self.entries.iter().map(Entry::path));
-        Mistake::new(format!("no number in the rules is called {path:?}"), way_on(path, known))
+        Mistake::new(format!("no number in the rules is called {path:?}"), suggest_path(path, known))
     }
 }
 
 /// Follows `path` as far as it leads among the `known` ones, and offers what could come next.
-pub(super) fn way_on(path: &str, known: impl Iterator<Item = String>) -> String {
+pub(super) fn suggest_path(path: &str, known: impl Iterator<Item = String>) -> String {
     let known = Vec::from_iter(known.map(|path| path.to_lowercase()));
     let wanted = path.to_lowercase();
     let parts = Vec::from_iter(wanted.split('.'));

@@ -41,6 +41,18 @@ impl Sleeper {
 }
 
 #[test]
+fn an_ending_between_two_thoughts_is_stored_with_the_mind() {
+    let through_ron = |mind: &Mind| ron::from_str(&ron::to_string(mind).unwrap()).unwrap();
+    let through_postcard = |mind: &Mind| postcard::from_bytes(&postcard::to_allocvec(mind).unwrap()).unwrap();
+    for read_back in [through_ron as fn(&Mind) -> Mind, through_postcard] {
+        let mut sleeper = Sleeper::asleep();
+        sleeper.1.finish_step();
+        sleeper.1 = read_back(&sleeper.1);
+        assert_eq!(sleeper.endings(TIRED), [("sleep".to_owned(), Ending::Done)]);
+    }
+}
+
+#[test]
 fn a_sleeper_is_told_why_its_sleep_ended() {
     let untouched: fn(&mut Sleeper) = |_| {};
     for (meanwhile, beliefs, ending) in [

@@ -7,8 +7,6 @@ use ironwill_sim::Game;
 
 use crate::{digest, stored};
 
-
-
 #[test]
 fn whole_games_play_as_they_did() {
     let mut digests = String::new();

@@ -99,7 +99,7 @@ impl Scorer<'_, '_> {
         self.danger.chase.get_or_init(compute).as_ref()
     }
 
-    pub(super) fn way_on(&self, cell: Cell) -> f32 {
+    pub(super) fn suggest_path(&self, cell: Cell) -> f32 {
         self.chase().map_or(0.0, |(_, escape_routes)| escape_routes.openness(cell))
     }
 

@@ -98,7 +98,7 @@ impl Scorer<'_, '_> {
             }
             Margin => self.margin(at),
             Hidden => self.is_hidden(at).into(),
-            WayOn => self.way_on(candidate.cell()),
+            WayOn => self.suggest_path(candidate.cell()),
             Territory => self.territory(at),
         }
     }
