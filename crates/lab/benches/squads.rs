@@ -1,13 +1,13 @@
 //! Do tactics pay? A squad fights the same units without a squad planner, from both sides.
 //!
 //! `cargo bench -p ironwill-lab --bench squads` prints the share of fights that the squad wins, and fails if that is
-//! under 75% on any of the three maps that its tactics were tuned on. The generated maps have no target.
+//! under 75% on any of the three maps that its tactics were tuned on. The benchmark `tactics` plays generated maps.
 
 use std::process::ExitCode;
 
 use ironwill_content as _;
 use ironwill_engine::Game;
-use ironwill_lab::{Error, Lab, Length, MapRecipe, Matchup, Trial};
+use ironwill_lab::{Error, Lab, Length,  Matchup, Trial};
 use ironwill_level::Level;
 use ironwill_text::Source;
 
@@ -16,7 +16,7 @@ const MAPS: [(&str, &str); 3] = [
     ("ruins", include_str!("maps/ruins.txt")),
     ("ford", include_str!("maps/ford.txt")),
 ];
-const GENERATED: [&str; 3] = ["meeting", "assault", "rooms"];
+
 const SEEDS: u64 = 100;
 const FIGHTERS: u32 = 5;
 /// A fight that lasts longer than this is not a win.
@@ -46,15 +46,6 @@ fn drawn(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
     Ok([(level(west, east)?, true), (level(east, west)?, true)])
 }
 
-fn generated(sort: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
-    let source = sort.parse::<MapRecipe>()?.source(seed);
-    let without_planner = |team: &str| {
-        let entry = format!("(name: {team:?}");
-        Game::builder().parse(Source::new(sort, &source.text().replace(&entry, &format!("{entry}, squads: false"))))
-    };
-    Ok([(without_planner("red")?, true), (without_planner("blue")?, false)])
-}
-
 /// Prints a row, and returns the share of wins.
 fn series(lab: &Lab, name: &str, levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>) -> Result<f64, Error> {
     let tables = (1..=SEEDS).map(|seed| Ok(Matchup::from_levels(name, levels(seed)?, seed, SECONDS)));
@@ -77,8 +68,6 @@ fn main() -> Result<ExitCode, Error> {
             code = ExitCode::FAILURE;
         }
     }
-    for sort in GENERATED {
-        series(&lab, &format!("{}{sort}", MapRecipe::PREFIX), |seed| generated(sort, seed))?;
-    }
+    
     Ok(code)
 }
