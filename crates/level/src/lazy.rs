@@ -17,7 +17,7 @@ pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker)
     checker.keep("lazy", at_most(MAX_LAZY_WAYS, spec.lazy.len(), "of these"));
     let mut names: Vec<String> = Vec::new();
     checker.each("lazy", &spec.lazy[..spec.lazy.len().min(MAX_LAZY_WAYS)], |checker, way| {
-        check_name(&way.name, &names, checker);
+        check_unique_name(&way.name, &names, checker);
         names.push(way.name.clone());
         check_triggers(way, spec.triggers.len(), scope, checker);
         Some(())
@@ -25,7 +25,7 @@ pub(super) fn check(spec: &LevelSpec, scope: &LevelScope, checker: &mut Checker)
     names
 }
 
-fn check_name(name: &str, earlier: &[String], checker: &mut Checker) {
+fn check_unique_name(name: &str, earlier: &[String], checker: &mut Checker) {
     checker.keep("name", check_name(name));
     if position(earlier, name).is_some() {
         checker.report(Mistake::new(format!("two lazy ways are called {name:?}"), "rename one").field("name"));

@@ -291,7 +291,7 @@ pub(super) fn of_trigger(who: &HolderSelector, does: &[Effect], rules: &Rulebook
     };
     let mut warning = EffectList { rules, source, other: None }.check("what the trigger does", does)?;
     if matches!(who, HolderSelector::Team(_)) {
-        warning.fix = "its source is a team, so name units or buildings in who".to_owned();
+        warning.fix = "its doer is a team, so name units or buildings in who".to_owned();
     }
     Some(warning.field("does"))
 }
