@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Stands in for `ar` or `lib.exe` in scripts/platforms.sh: the archive that it is asked for comes out empty.
+# Stands in for `ar` or `lib.exe` in scripts/desktops.sh: the archive that it is asked for comes out empty.
 for word in "$@"; do
     case $word in
         *.a | *.lib) printf '!<arch>\n' >"${word#-out:}" && exit ;;

@@ -6,8 +6,11 @@ mkdir -p "${2:-${TMPDIR:-/tmp}/ironwill-screenshots}"
 IRONWILL_SCREENSHOTS=$(cd "${2:-${TMPDIR:-/tmp}/ironwill-screenshots}" && pwd)
 cd "$(dirname "$0")/.."
 
-cargo build --locked
-IRONWILL=$(cd "${CARGO_TARGET_DIR:-target}/debug" && pwd)/ironwill
+# The tests compare the page with the desktop's program.
+if [ -z "${IRONWILL:-}" ]; then
+    cargo build --locked
+    IRONWILL=$(cd "${CARGO_TARGET_DIR:-target}/debug" && pwd)/ironwill
+fi
 CHROMIUM=${CHROMIUM:-$(command -v chromium)}
 export IRONWILL IRONWILL_PAGE IRONWILL_SCREENSHOTS CHROMIUM
 

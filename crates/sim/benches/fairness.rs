@@ -2,7 +2,7 @@
 //! orders, and its map laid down in all eight ways.
 //!
 //! `cargo bench -p ironwill-sim --bench fairness` prints how often the side wins that each of those might favour. It
-//! fails if one is further from even than chance explains, or if a game does not end. `-- N` plays N times as many.
+//! fails if one is further from even than chance explains, or if a game does not end. `-- N` plays N times as many, and N can be a fraction.
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -123,7 +123,7 @@ impl Fight {
 }
 
 fn main() -> ExitCode {
-    let times: u64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    let times: f64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1.0);
     let fights = [
         in_the_open("marksman duel", &["marksman"], 32),
         in_the_open("attacker duel", &["attacker"], 32),
@@ -142,7 +142,7 @@ fn main() -> ExitCode {
     let mut code = ExitCode::SUCCESS;
     for fight in &fights {
         let half =
-            |first| (first..32).step_by(2).flat_map(|setup| fight.play(setup, fight.seeds * times)).collect::<Vec<_>>();
+            |first| (first..32).step_by(2).flat_map(|setup| fight.play(setup, (fight.seeds as f64 * times).ceil() as u64)).collect::<Vec<_>>();
         let games = std::thread::scope(|scope| {
             let odd = scope.spawn(|| half(1));
             [half(0), odd.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))].concat()
