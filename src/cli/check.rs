@@ -18,7 +18,11 @@ pub(super) struct Arguments {
     files: Vec<PathBuf>,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let mut result = Ok(());
     for path in &arguments.files {
         match check(builder, path) {
@@ -45,7 +49,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
 /// Prints the warnings of `levels` that are about to be played, each warning once.
 pub(super) fn print_warnings(levels: impl IntoIterator<Item = impl Borrow<Level>>) {
     let mut printed = Vec::new();
-    for warning in levels.into_iter().flat_map(|level| level.borrow().placed_warnings().0) {
+    for warning in levels
+        .into_iter()
+        .flat_map(|level| level.borrow().placed_warnings().0)
+    {
         if !printed.contains(&warning) {
             print_error(&warning);
             printed.push(warning);

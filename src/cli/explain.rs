@@ -115,8 +115,15 @@ struct ExplainedNode<'a> {
     on_plan: bool,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let Opened { mut history, .. } = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let Opened { mut history, .. } =
+        arguments
+            .changes
+            .open(builder, &arguments.level, arguments.seed)?;
     if history.end() > history.start() && Tick::at(arguments.at) > history.end() {
         print_error(format!(
             "warning: the recording ends at {:.1} s, so the game is played on from there",
@@ -135,14 +142,24 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         )
     };
     let Some(view) = game.unit_named(name) else {
-        let building = explain_building::find(game, name).ok_or_else(|| Failure::Other(unknown()))?;
+        let building =
+            explain_building::find(game, name).ok_or_else(|| Failure::Other(unknown()))?;
         return explain_building::main(game, building, arguments.json, out);
     };
     if !view.is_alive() {
-        return Err(Failure::Other(format!("{name:?} is dead at {seconds:.1} s; ask about an earlier time")));
+        return Err(Failure::Other(format!(
+            "{name:?} is dead at {seconds:.1} s; ask about an earlier time"
+        )));
     }
     if let Some(target) = &arguments.target {
-        return explain_query::main(game, &view, target, arguments.candidate.as_deref(), arguments.json, out);
+        return explain_query::main(
+            game,
+            &view,
+            target,
+            arguments.candidate.as_deref(),
+            arguments.json,
+            out,
+        );
     }
     let goal = asked_goal(game, &view, arguments.goal.as_deref()).map_err(Failure::Other)?;
     let explanation = explain(game, &view, goal);
@@ -158,11 +175,20 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
 /// The goal that is named, or else the one that the unit pursues or ranks first.
 fn asked_goal(game: &Game, view: &UnitView, named: Option<&str>) -> Result<GoalId, String> {
     if let Some(name) = named {
-        return game.level().rules.mind.goals().find(name).map_err(|mistake| mistake.to_string());
+        return game
+            .level()
+            .rules
+            .mind
+            .goals()
+            .find(name)
+            .map_err(|mistake| mistake.to_string());
     }
     let best = view.mind.ranking().first().map(|best| best.goal);
     let unit = &view.unit.name;
-    view.mind.goal().or(best).ok_or_else(|| format!("{unit:?} has not thought yet; ask about a later time"))
+    view.mind
+        .goal()
+        .or(best)
+        .ok_or_else(|| format!("{unit:?} has not thought yet; ask about a later time"))
 }
 
 fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
@@ -174,7 +200,9 @@ fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
     let seconds = game.tick().seconds();
     match game.tick().cmp(&to) {
         std::cmp::Ordering::Greater => {
-            return Err(Failure::Other(format!("this game starts at {seconds:.1} s; ask about a later time")));
+            return Err(Failure::Other(format!(
+                "this game starts at {seconds:.1} s; ask about a later time"
+            )));
         }
         std::cmp::Ordering::Less => print_error(format!(
             "warning: the level was {} at {seconds:.1} s, so that is the moment shown",
@@ -193,7 +221,12 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplan
     let actions = rules.actions();
     let study = view.mind.study(rules, asked, &beliefs_view, seconds);
     let steps = |plan: PricedPlan| {
-        plan.into_iter().map(|(action, cost)| ExplainedStep { action: &actions[action], cost }).collect()
+        plan.into_iter()
+            .map(|(action, cost)| ExplainedStep {
+                action: &actions[action],
+                cost,
+            })
+            .collect()
     };
     let nodes = study.nodes.iter().map(|node| ExplainedNode {
         parent: node.from.map(|(parent, _)| parent),
@@ -202,13 +235,22 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplan
         estimate: node.estimate,
         on_plan: node.on_plan,
     });
-    let holders = [Some(view.unit.id.into()), view.unit.squad.map(Holder::Squad), Some(Holder::Team(view.unit.team))];
+    let holders = [
+        Some(view.unit.id.into()),
+        view.unit.squad.map(Holder::Squad),
+        Some(Holder::Team(view.unit.team)),
+    ];
     UnitExplanation {
         unit: &view.unit.name,
         seconds,
         goal: view.goal(),
         plan: view.steps_left().collect(),
-        ranking: view.mind.ranking().iter().map(|ranked| explain_goal(view, &sensed, ranked.goal)).collect(),
+        ranking: view
+            .mind
+            .ranking()
+            .iter()
+            .map(|ranked| explain_goal(view, &sensed, ranked.goal))
+            .collect(),
         asked: explain_goal(view, &sensed, asked),
         extensions: view.extensions().into_iter().collect(),
         vars: holders
@@ -241,7 +283,12 @@ fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> G
     });
     GoalExplanation {
         goal: &goals[goal],
-        score: view.mind.ranking().iter().find(|ranked| ranked.goal == goal).map_or(0.0, |ranked| ranked.score),
+        score: view
+            .mind
+            .ranking()
+            .iter()
+            .find(|ranked| ranked.goal == goal)
+            .map_or(0.0, |ranked| ranked.score),
         reason: answer.reason,
         why: answer.sentence,
         rival: answer.rival.map(|rival| &goals[rival]),
@@ -260,22 +307,48 @@ fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> G
 }
 
 fn to_lines(explanation: &UnitExplanation, one_goal: bool) -> Vec<String> {
-    let UnitExplanation { unit, seconds, goal, plan, ranking, asked, search, extensions, vars, routines } = explanation;
+    let UnitExplanation {
+        unit,
+        seconds,
+        goal,
+        plan,
+        ranking,
+        asked,
+        search,
+        extensions,
+        vars,
+        routines,
+    } = explanation;
     let mut lines = vec![
-        format!("{unit} at {seconds:.1} s pursues {}: {}", goal.unwrap_or("nothing"), plan.join(", ")),
+        format!(
+            "{unit} at {seconds:.1} s pursues {}: {}",
+            goal.unwrap_or("nothing"),
+            plan.join(", ")
+        ),
         String::new(),
     ];
     if one_goal {
         lines.push(asked.why.clone());
     } else {
-        lines.extend(ranking.iter().map(|ranked| format!("{:5.2}  {}", ranked.score, ranked.why)));
+        lines.extend(
+            ranking
+                .iter()
+                .map(|ranked| format!("{:5.2}  {}", ranked.score, ranked.why)),
+        );
     }
-    lines.extend([String::new(), format!("The score of {}:", asked.goal), format!("  weight {}", asked.weight)]);
+    lines.extend([
+        String::new(),
+        format!("The score of {}:", asked.goal),
+        format!("  weight {}", asked.weight),
+    ]);
     if asked.liking != 1.0 {
         lines.push(format!("  × {:.2} for its personality", asked.liking));
     }
     for part in &asked.factors {
-        lines.push(format!("  × {:.2} for {} = {:.2}, through {}", part.factor, part.measure, part.value, part.curve));
+        lines.push(format!(
+            "  × {:.2} for {} = {:.2}, through {}",
+            part.factor, part.measure, part.value, part.curve
+        ));
     }
     if asked.suggestion > 0.0 {
         lines.push(format!("  + {:.2} suggested", asked.suggestion));
@@ -284,34 +357,64 @@ fn to_lines(explanation: &UnitExplanation, one_goal: bool) -> Vec<String> {
         lines.push(format!("  × {:.2} for commitment", 1.0 + asked.commitment));
     }
     let with_costs = |steps: &Vec<ExplainedStep>| {
-        let listed: Vec<String> = steps.iter().map(|step| format!("{} ({})", step.action, step.cost)).collect();
-        format!("{}; cost {}", listed.join(", "), steps.iter().map(|step| step.cost).sum::<u64>())
+        let listed: Vec<String> = steps
+            .iter()
+            .map(|step| format!("{} ({})", step.action, step.cost))
+            .collect();
+        format!(
+            "{}; cost {}",
+            listed.join(", "),
+            steps.iter().map(|step| step.cost).sum::<u64>()
+        )
     };
-    lines.extend([String::new(), format!("A search for it now meets {} states.", search.nodes.len())]);
+    lines.extend([
+        String::new(),
+        format!("A search for it now meets {} states.", search.nodes.len()),
+    ]);
     let best = match (&search.plan, &search.why) {
         (Some(steps), _) => with_costs(steps),
         (None, Some(why)) => format!("none, as {why}"),
         (None, None) => String::new(),
     };
     lines.push(format!("  best plan: {best}"));
-    lines.push(format!("  next best: {}", search.next_best.as_ref().map_or("none".to_owned(), with_costs)));
+    lines.push(format!(
+        "  next best: {}",
+        search
+            .next_best
+            .as_ref()
+            .map_or("none".to_owned(), with_costs)
+    ));
     lines.extend(variable_and_routine_lines(vars, routines));
     if !extensions.is_empty() {
         lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
-        lines.extend(extensions.iter().map(|(name, value)| format!("  {name}: {value}")));
+        lines.extend(
+            extensions
+                .iter()
+                .map(|(name, value)| format!("  {name}: {value}")),
+        );
     }
     lines
 }
 
-pub(super) fn variable_and_routine_lines(vars: &BTreeMap<&str, f32>, routines: &[RoutineView]) -> Vec<String> {
+pub(super) fn variable_and_routine_lines(
+    vars: &BTreeMap<&str, f32>,
+    routines: &[RoutineView],
+) -> Vec<String> {
     let mut lines = Vec::new();
     if !vars.is_empty() {
         lines.extend([String::new(), "Its variables:".to_owned()]);
-        lines.extend(vars.iter().map(|(name, value)| format!("  {name}: {value:.2}")));
+        lines.extend(
+            vars.iter()
+                .map(|(name, value)| format!("  {name}: {value:.2}")),
+        );
     }
     if !routines.is_empty() {
         lines.extend([String::new(), "Its routines:".to_owned()]);
-        lines.extend(routines.iter().map(|routine| format!("  {}", routine.sentence())));
+        lines.extend(
+            routines
+                .iter()
+                .map(|routine| format!("  {}", routine.sentence())),
+        );
     }
     lines
 }

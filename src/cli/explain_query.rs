@@ -53,7 +53,9 @@ pub(super) fn main(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let targets = &view.rules().mind.vocabulary().targets;
-    let id = targets.find(target).map_err(|mistake| Failure::Other(mistake.to_string()))?;
+    let id = targets
+        .find(target)
+        .map_err(|mistake| Failure::Other(mistake.to_string()))?;
     let target = &targets[id];
     let query = view.explain_query(id).ok_or_else(|| {
         let queries = Vec::from_iter(view.queries().into_iter().map(|query| &targets[query])).join(", ");
@@ -61,7 +63,10 @@ pub(super) fn main(
             "no query finds {target:?}, so it has no candidates to show; this unit's queries are: {queries}"
         ))
     })?;
-    let asked = asked.map(|text| find(text, &query, game, target)).transpose()?.or(query.preferred());
+    let asked = asked
+        .map(|text| find(text, &query, game, target))
+        .transpose()?
+        .or(query.preferred());
     let report = |candidate| report(candidate, &query, game);
     let explanation = TargetExplanation {
         unit: &view.unit.name,
@@ -86,10 +91,23 @@ fn find<'a>(
     target: &str,
 ) -> Result<&'a ExplainedCandidate, Failure> {
     let numbers = text.trim_matches(['(', ')', ' ']).split_once(',');
-    let cell = numbers.and_then(|(x, y)| Some(Cell::of(Vec2::new(x.trim().parse().ok()?, y.trim().parse().ok()?))));
-    let names = Vec::from_iter(query.candidates.iter().map(|candidate| game.describe(candidate.thing)));
+    let cell = numbers.and_then(|(x, y)| {
+        Some(Cell::of(Vec2::new(
+            x.trim().parse().ok()?,
+            y.trim().parse().ok()?,
+        )))
+    });
+    let names = Vec::from_iter(
+        query
+            .candidates
+            .iter()
+            .map(|candidate| game.describe(candidate.thing)),
+    );
     let is_match = |(candidate, name): &(&ExplainedCandidate, &String)| {
-        cell.map_or_else(|| name.to_lowercase() == text.to_lowercase(), |cell| occupies(game, candidate, cell))
+        cell.map_or_else(
+            || name.to_lowercase() == text.to_lowercase(),
+            |cell| occupies(game, candidate, cell),
+        )
     };
     query.candidates.iter().zip(&names).find(is_match).map(|(candidate, _)| candidate).ok_or_else(|| {
         let others = if names.is_empty() { "there is none".to_owned() } else { did_you_mean(text, names.iter().map(String::as_str)) };
@@ -104,8 +122,16 @@ fn occupies(game: &Game, candidate: &ExplainedCandidate, cell: Cell) -> bool {
     }
 }
 
-fn report<'a>(candidate: &'a ExplainedCandidate, query: &QueryExplanation, game: &Game) -> CandidateReport<'a> {
-    let part = |term: &'a ExplainedTerm| TermReport { measure: &term.measure, value: term.value, gives: term.gives };
+fn report<'a>(
+    candidate: &'a ExplainedCandidate,
+    query: &QueryExplanation,
+    game: &Game,
+) -> CandidateReport<'a> {
+    let part = |term: &'a ExplainedTerm| TermReport {
+        measure: &term.measure,
+        value: term.value,
+        gives: term.gives,
+    };
     CandidateReport {
         name: game.describe(candidate.thing),
         at: candidate.at.into(),
@@ -120,26 +146,48 @@ fn report<'a>(candidate: &'a ExplainedCandidate, query: &QueryExplanation, game:
 }
 
 fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<String> {
-    let TargetExplanation { unit, seconds, target, asked, candidates } = explanation;
-    let passed = candidates.iter().filter(|candidate| candidate.ruled_out.is_none()).count();
+    let TargetExplanation {
+        unit,
+        seconds,
+        target,
+        asked,
+        candidates,
+    } = explanation;
+    let passed = candidates
+        .iter()
+        .filter(|candidate| candidate.ruled_out.is_none())
+        .count();
     let mut lines = vec![format!(
         "{unit} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
         candidates.len()
     )];
     if let Some(asked) = asked {
         lines.extend([String::new(), asked.why.clone()]);
-        lines.extend(
-            asked.factors.iter().map(|part| format!("  × {:.2} for {} = {:.2}", part.gives, part.measure, part.value)),
-        );
-        lines.extend(
-            asked.costs.iter().map(|part| format!("  {:+.2} for {} = {:.2}", part.gives, part.measure, part.value)),
-        );
+        lines.extend(asked.factors.iter().map(|part| {
+            format!(
+                "  × {:.2} for {} = {:.2}",
+                part.gives, part.measure, part.value
+            )
+        }));
+        lines.extend(asked.costs.iter().map(|part| {
+            format!(
+                "  {:+.2} for {} = {:.2}",
+                part.gives, part.measure, part.value
+            )
+        }));
     }
     if !candidates.is_empty() {
-        lines.extend([String::new(), format!("{:>8}", if query.has_factors { "score" } else { "cost" })]);
+        lines.extend([
+            String::new(),
+            format!("{:>8}", if query.has_factors { "score" } else { "cost" }),
+        ]);
     }
     for candidate in candidates.iter().take(MAX_LISTED) {
-        let value = if query.has_factors { candidate.score } else { candidate.cost };
+        let value = if query.has_factors {
+            candidate.score
+        } else {
+            candidate.cost
+        };
         lines.push(match candidate.ruled_out {
             Some(_) => format!("{:8}  {}", "", candidate.why),
             None => format!("{value:8.2}  {}", candidate.why),

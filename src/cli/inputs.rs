@@ -1,4 +1,5 @@
-//! Keeps an output from overwriting an input or another output, by logging every file that a command opens.
+//! Keeps an output from overwriting an input or another output, by logging every file that a
+//! command opens.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -10,7 +11,10 @@ use ironwill_text::{Storage, storage, use_storage};
 
 use super::Failure;
 
-static FILES: Mutex<FileLog> = Mutex::new(FileLog { read: BTreeSet::new(), written: BTreeSet::new() });
+static FILES: Mutex<FileLog> = Mutex::new(FileLog {
+    read: BTreeSet::new(),
+    written: BTreeSet::new(),
+});
 
 /// The files that are read and written, by their canonical paths.
 struct FileLog {
@@ -24,8 +28,20 @@ fn files() -> MutexGuard<'static, FileLog> {
 
 /// The path with no link and no `..` in it, as far as it exists.
 fn canonical(path: &Path) -> PathBuf {
-    let in_its_folder = || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
+    let in_its_folder = || {
+        Some(
+            std::path::absolute(path)
+                .ok()?
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    path.canonicalize()
+        .ok()
+        .or_else(in_its_folder)
+        .unwrap_or_else(|| path.to_owned())
 }
 
 /// Starts logging each file that is read.
@@ -33,7 +49,8 @@ pub(super) fn log_reads() {
     use_storage(Box::leak(Box::new(LoggingStorage(storage()))));
 }
 
-/// Reserves `path` for an output. Call this after all inputs have been read, and before anything is written.
+/// Reserves `path` for an output. Call this after all inputs have been read, and before anything is
+/// written.
 pub(super) fn reserve(path: &Path) -> Result<(), Failure> {
     // Writing to a pipe or a device overwrites nothing.
     if path.exists() && !path.is_file() {
@@ -47,7 +64,10 @@ pub(super) fn reserve(path: &Path) -> Result<(), Failure> {
     } else {
         return Ok(());
     };
-    Err(Failure::Usage(format!("{} {cause}, and would be overwritten; use another name", path.display())))
+    Err(Failure::Usage(format!(
+        "{} {cause}, and would be overwritten; use another name",
+        path.display()
+    )))
 }
 
 /// Lets `output` overwrite `input`, if they are the same file.

@@ -30,7 +30,9 @@ pub(super) fn discard_on_exit(temporary: &Path) {
 }
 
 fn remove_temporaries() {
-    let Ok(temporaries) = TEMPORARIES.lock() else { return };
+    let Ok(temporaries) = TEMPORARIES.lock() else {
+        return;
+    };
     for temporary in temporaries.iter() {
         std::fs::remove_file(temporary).ok();
     }

@@ -25,7 +25,8 @@ pub(super) struct Arguments {
 pub(super) struct New {
     /// The file to write; `.ron` is added if it is missing
     name: PathBuf,
-    /// Generate it: open, rivers, ruins or islands, with :3 or :4 for more teams; or meeting, assault or rooms
+    /// Generate it: open, rivers, ruins or islands, with :3 or :4 for more teams; or meeting,
+    /// assault or rooms
     #[arg(long, value_name = "SORT", value_parser = parse_recipe)]
     map: Option<MapRecipe>,
     /// Which map of that sort
@@ -34,7 +35,9 @@ pub(super) struct New {
 }
 
 fn parse_recipe(text: &str) -> Result<MapRecipe, String> {
-    text.trim_start_matches(MapRecipe::PREFIX).parse().map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
+    text.trim_start_matches(MapRecipe::PREFIX)
+        .parse()
+        .map_err(|mistake: ironwill_mind::Mistake| mistake.to_string())
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -47,20 +50,51 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
     };
     let name = name.to_lowercase();
     let files = Game::builder().open_built_in(&name)?.files;
-    let included = files.others.iter().map(|(path, source)| (arguments.to.join(path), source.text()));
+    let included = files
+        .others
+        .iter()
+        .map(|(path, source)| (arguments.to.join(path), source.text()));
     let level = (arguments.to.join(format!("{name}.ron")), files.level.text());
     write_new(included.chain([level]).collect(), out)
 }
 
-pub(super) fn new(New { mut name, map, seed }: New, out: &mut impl Write) -> Result<(), Failure> {
-    if name.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("ron")) {
+pub(super) fn new(
+    New {
+        mut name,
+        map,
+        seed,
+    }: New,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    if name
+        .extension()
+        .is_none_or(|ending| !ending.eq_ignore_ascii_case("ron"))
+    {
         name.as_mut_os_string().push(".ron");
     }
-    let title = name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let source = map.map_or_else(|| Source::new("starter", Level::asset("starter")), |recipe| recipe.source(seed));
-    let files = Game::builder().parse(source)?.revised(&Revision::Name(title))?.files;
-    let included = files.others.iter().map(|(path, source)| (name.with_file_name(path), source.text()));
-    write_new(included.chain([(name.clone(), files.level.text())]).collect(), out)
+    let title = name
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let source = map.map_or_else(
+        || Source::new("starter", Level::asset("starter")),
+        |recipe| recipe.source(seed),
+    );
+    let files = Game::builder()
+        .parse(source)?
+        .revised(&Revision::Name(title))?
+        .files;
+    let included = files
+        .others
+        .iter()
+        .map(|(path, source)| (name.with_file_name(path), source.text()));
+    write_new(
+        included
+            .chain([(name.clone(), files.level.text())])
+            .collect(),
+        out,
+    )
 }
 
 /// Writes nothing if any of the files is there already with something else in it.

@@ -18,7 +18,8 @@ pub(super) struct Arguments {
     /// Let programs connect at this address, or at this port of 127.0.0.1; port 0 takes a free one
     #[arg(long, value_name = "ADDR", value_parser = parse_address)]
     pub(super) listen: Option<SocketAddr>,
-    /// What clients must send to be let in; needed off loopback [default: the variable IRONWILL_TOKEN]
+    /// What clients must send to be let in; needed off loopback [default: the variable
+    /// IRONWILL_TOKEN]
     #[arg(long)]
     token: Option<String>,
     /// Let clients claim only from these teams
@@ -37,22 +38,45 @@ pub(super) enum Pacing {
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
-    let loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    loopback.or(text.parse()).map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
+    let port = text
+        .strip_prefix("localhost:")
+        .or(text.strip_prefix(':'))
+        .unwrap_or(text);
+    let loopback = port
+        .parse()
+        .map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    loopback
+        .or(text.parse())
+        .map_err(|_| "give a port such as 7878, or an address such as 127.0.0.1:7878".to_owned())
 }
 
 impl Arguments {
-    pub(super) fn bind(&self, address: SocketAddr, level: &Level, pacing: Pacing) -> Result<Server, Failure> {
-        let token = self.token.clone().or(std::env::var(TOKEN_VARIABLE).ok()).filter(|token| !token.is_empty());
+    pub(super) fn bind(
+        &self,
+        address: SocketAddr,
+        level: &Level,
+        pacing: Pacing,
+    ) -> Result<Server, Failure> {
+        let token = self
+            .token
+            .clone()
+            .or(std::env::var(TOKEN_VARIABLE).ok())
+            .filter(|token| !token.is_empty());
         let is_loopback = address.ip().to_canonical().is_loopback();
-        if !is_loopback && token.as_ref().is_none_or(|token| token.len() < MIN_TOKEN_LENGTH) {
+        if !is_loopback
+            && token
+                .as_ref()
+                .is_none_or(|token| token.len() < MIN_TOKEN_LENGTH)
+        {
             return Err(Failure::Usage(format!(
                 "other machines can reach {address}, so it needs a token of {MIN_TOKEN_LENGTH} letters or more; set {TOKEN_VARIABLE}, or listen on 127.0.0.1"
             )));
         }
         for name in &self.teams {
-            level.team_names.find(name).map_err(|mistake| Failure::Usage(mistake.to_string()))?;
+            level
+                .team_names
+                .find(name)
+                .map_err(|mistake| Failure::Usage(mistake.to_string()))?;
         }
         let options = Options {
             address,
@@ -62,10 +86,16 @@ impl Arguments {
             timeout: Duration::from_secs_f64(self.timeout),
         };
         let server = Server::bind(options).map_err(|error| {
-            Failure::Other(format!("cannot listen on {address}: {}; try another port, or 0", error.kind()))
+            Failure::Other(format!(
+                "cannot listen on {address}: {}; try another port, or 0",
+                error.kind()
+            ))
         })?;
         // Whoever started the program may be waiting for this line.
-        print_line(&mut std::io::stdout(), &format!("listening on {}", server.address()))?;
+        print_line(
+            &mut std::io::stdout(),
+            &format!("listening on {}", server.address()),
+        )?;
         Ok(server)
     }
 }

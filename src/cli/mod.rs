@@ -138,8 +138,12 @@ impl Failure {
             // The full error would name the temporary file, which means nothing to the user.
             let cause = format!("cannot write the file: {}", error.kind());
             let fix = match error.kind() {
-                io::ErrorKind::PermissionDenied => "it or its folder is read-only, so name another file",
-                io::ErrorKind::BrokenPipe => "have whatever reads it read to the end, or write to a file",
+                io::ErrorKind::PermissionDenied => {
+                    "it or its folder is read-only, so name another file"
+                }
+                io::ErrorKind::BrokenPipe => {
+                    "have whatever reads it read to the end, or write to a file"
+                }
                 _ => "check that its folder exists, can be written to and has room",
             };
             Diagnostic::of_file(&path.display().to_string(), cause, fix).into()
@@ -150,7 +154,10 @@ impl Failure {
 pub fn main(builder: &GameBuilder) -> ExitCode {
     inputs::log_reads();
     let out = &mut io::stdout().lock();
-    let result = match Arguments::parse().command.unwrap_or_else(|| Command::Play(play::Arguments::menu())) {
+    let result = match Arguments::parse()
+        .command
+        .unwrap_or_else(|| Command::Play(play::Arguments::menu()))
+    {
         Command::Play(arguments) => play::main(builder, arguments),
         Command::Run(arguments) => run::main(builder, arguments, out),
         Command::Check(arguments) => check::main(builder, arguments, &mut IgnoreBrokenPipe(out)),
@@ -172,7 +179,9 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of the output has closed the pipe, which is no failure.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
         Err(Failure::No) => ExitCode::FAILURE,
         Err(failure) => {
             print_error(&failure);

@@ -22,14 +22,27 @@ pub(super) struct Arguments {
     changes: RuleFlags,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (level, team) = arguments.changes.level_and_team(builder, &arguments.level, arguments.team.as_deref())?;
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let (level, team) =
+        arguments
+            .changes
+            .level_and_team(builder, &arguments.level, arguments.team.as_deref())?;
     let part = arguments.part.unwrap_or_default().to_lowercase();
     let mut numbers = level.numbers(team);
     numbers.retain(|(path, _)| path.to_lowercase().contains(&part));
     if numbers.is_empty() {
-        level.merged_rules(team, &part).map_err(|mistake| Failure::Other(mistake.to_string()))?;
-        return Err(Failure::Other(format!("no number that is written has {part:?} in its path; try fewer letters")));
+        level
+            .merged_rules(team, &part)
+            .map_err(|mistake| Failure::Other(mistake.to_string()))?;
+        return Err(Failure::Other(format!(
+            "no number that is written has {part:?} in its path; try fewer letters"
+        )));
     }
-    Ok(numbers.iter().try_for_each(|(path, value)| print_line(out, &format!("{path}={value}")))?)
+    Ok(numbers
+        .iter()
+        .try_for_each(|(path, value)| print_line(out, &format!("{path}={value}")))?)
 }

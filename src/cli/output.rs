@@ -24,7 +24,10 @@ impl<'a> Output<'a> {
     }
 
     pub(super) fn holding(mut self, stored: &Stored) -> Result<Self, Failure> {
-        stored.to_bytes().and_then(|bytes| self.file.write_all(&bytes)).map_err(Failure::writing(self.path))?;
+        stored
+            .to_bytes()
+            .and_then(|bytes| self.file.write_all(&bytes))
+            .map_err(Failure::writing(self.path))?;
         Ok(self)
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
         black_box(black_box(&problem).solve(&mut planner));
     }
     let solution = problem.solve(&mut planner);
-    let micros = (started.elapsed().as_secs_f64() * 1e9 / f64::from(arguments.repeat)).round() / 1e3;
+    let micros =
+        (started.elapsed().as_secs_f64() * 1e9 / f64::from(arguments.repeat)).round() / 1e3;
 
     let plan = solution.plan.as_ref();
     let expanded = solution.expanded;
@@ -76,10 +77,18 @@ pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Fai
                 for (index, step) in plan.steps.iter().enumerate() {
                     print_line(out, &format!("{:3}. {step}", index + 1))?;
                 }
-                writeln!(out, "cost {}, {expanded} states expanded in {micros} µs", plan.cost)?;
+                writeln!(
+                    out,
+                    "cost {}, {expanded} states expanded in {micros} µs",
+                    plan.cost
+                )?;
             }
             Err(why) => print_line(out, &format!("no plan: {why}"))?,
         }
     }
-    if plan.is_ok() { Ok(()) } else { Err(Failure::No) }
+    if plan.is_ok() {
+        Ok(())
+    } else {
+        Err(Failure::No)
+    }
 }

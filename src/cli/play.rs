@@ -8,7 +8,8 @@ use super::Failure;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A level file, the name of a built-in level, a generated map such as random:rivers, a saved game, a replay or a link
+    /// A level file, the name of a built-in level, a generated map such as random:rivers, a saved
+    /// game, a replay or a link
     level: PathBuf,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
@@ -54,21 +55,39 @@ impl Arguments {
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
     use ironwill_window::{Launch, Mode, WindowExit};
 
-    let mut opened = arguments.changes.open(builder, &arguments.level, arguments.seed)?;
+    let mut opened = arguments
+        .changes
+        .open(builder, &arguments.level, arguments.seed)?;
     if arguments.solution {
         opened.history.submit(ironwill_engine::Command::Solve);
     }
-    arguments.record.iter().chain(&arguments.status).try_for_each(|path| super::inputs::reserve(path))?;
+    arguments
+        .record
+        .iter()
+        .chain(&arguments.status)
+        .try_for_each(|path| super::inputs::reserve(path))?;
     let mode = match arguments {
         Arguments { edit: true, .. } => Mode::Editing,
         Arguments { menu: true, .. } => Mode::Backdrop,
         _ => Mode::Playing,
     };
-    let bind = |address| arguments.socket.bind(address, opened.history.game().level(), super::listen::Pacing::RealTime);
+    let bind = |address| {
+        arguments.socket.bind(
+            address,
+            opened.history.game().level(),
+            super::listen::Pacing::RealTime,
+        )
+    };
     let server = arguments.socket.listen.map(bind).transpose()?;
     ironwill_engine::use_threads(super::core_count());
-    let launch =
-        Launch { builder: builder.clone(), opened, mode, server, record: arguments.record, status: arguments.status };
+    let launch = Launch {
+        builder: builder.clone(),
+        opened,
+        mode,
+        server,
+        record: arguments.record,
+        status: arguments.status,
+    };
     match ironwill_window::run(launch) {
         Ok(WindowExit::Closed) => Ok(()),
         Ok(WindowExit::Interrupted) => Err(Failure::WindowInterrupted),

@@ -15,7 +15,8 @@ pub(super) struct Arguments {
     level: PathBuf,
     /// Only what lies under this path, such as kinds.attacker or squads.goals.flank.weight
     path: Option<String>,
-    /// Those that this team plays by [default: the team that a flag names, or else the rules of all]
+    /// Those that this team plays by [default: the team that a flag names, or else the rules of
+    /// all]
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
     /// Print a JSON list of each value with its path, file and line
@@ -25,16 +26,39 @@ pub(super) struct Arguments {
     changes: RuleFlags,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let (level, team) = arguments.changes.level_and_team(builder, &arguments.level, arguments.team.as_deref())?;
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let (level, team) =
+        arguments
+            .changes
+            .level_and_team(builder, &arguments.level, arguments.team.as_deref())?;
     let path = arguments.path.unwrap_or_default();
-    let values = |team| level.merged_rules(team, &path).map(|rules| rules.values()).ok();
+    let values = |team| {
+        level
+            .merged_rules(team, &path)
+            .map(|rules| rules.values())
+            .ok()
+    };
     if team.is_none() {
-        let own = level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team));
+        let own = level
+            .team_names
+            .iter()
+            .filter(|&(team, _)| level.has_own_rules(team));
         for (_, name) in own.filter(|&(team, _)| values(Some(team)) != values(None)) {
-            print_error(format!("note: the team {name:?} has other rules here; --team shows them"));
+            print_error(format!(
+                "note: the team {name:?} has other rules here; --team shows them"
+            ));
         }
     }
-    let rules = level.merged_rules(team, &path).map_err(|mistake| Failure::Other(mistake.to_string()))?;
-    if arguments.json { Ok(print_json(out, &rules.values())?) } else { Ok(write!(out, "{rules}")?) }
+    let rules = level
+        .merged_rules(team, &path)
+        .map_err(|mistake| Failure::Other(mistake.to_string()))?;
+    if arguments.json {
+        Ok(print_json(out, &rules.values())?)
+    } else {
+        Ok(write!(out, "{rules}")?)
+    }
 }

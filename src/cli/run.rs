@@ -18,7 +18,8 @@ use super::{Failure, interrupt, print_error};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A level file, the name of a built-in level, a generated map such as random:meeting, or a saved game
+    /// A level file, the name of a built-in level, a generated map such as random:meeting, or a
+    /// saved game
     level: PathBuf,
     /// Stop at this game time, or at the outcome if that comes first
     #[arg(long, value_name = "S", default_value = "600", value_parser = super::parse_seconds)]
@@ -57,24 +58,42 @@ pub(super) struct Arguments {
 impl Arguments {
     fn solves(&self, level: &Level) -> Result<bool, Failure> {
         if self.solution && !level.has_solution() {
-            return Err(Failure::Other("the level has no solution; write one, or leave out --solution".to_owned()));
+            return Err(Failure::Other(
+                "the level has no solution; write one, or leave out --solution".to_owned(),
+            ));
         }
         Ok(self.solution || self.lazy.is_some() && level.has_solution())
     }
 
-    fn level_for_seed(&self, builder: &GameBuilder, changes: &[RuleChange], seed: u64) -> Result<Arc<Level>, Failure> {
+    fn level_for_seed(
+        &self,
+        builder: &GameBuilder,
+        changes: &[RuleChange],
+        seed: u64,
+    ) -> Result<Arc<Level>, Failure> {
         let game = ironwill_lab::open::game(builder, &self.level, Some(seed))?;
         let level = Arc::new(RuleChange::apply(changes, game.level())?);
         Ok(self.lazy_level(&level)?.unwrap_or(level))
     }
 
     fn lazy_level(&self, level: &Level) -> Result<Option<Arc<Level>>, Failure> {
-        Ok(self.lazy.as_ref().map(|way| level.with_lazy_way(way)).transpose()?.map(Arc::new))
+        Ok(self
+            .lazy
+            .as_ref()
+            .map(|way| level.with_lazy_way(way))
+            .transpose()?
+            .map(Arc::new))
     }
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let threads = arguments.threads.map_or_else(super::core_count, usize::from);
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let threads = arguments
+        .threads
+        .map_or_else(super::core_count, usize::from);
     let stop = Tick::at(arguments.seconds);
     if let Some(seeds) = arguments.seeds.clone() {
         return run_series(builder, &arguments, seeds, threads, out);
@@ -85,11 +104,15 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
     let is_a_save = matches!(stored, Some(Stored::Save(_)));
     if stored.is_some() && arguments.lazy.is_some() {
         return Err(Failure::Other(
-            "a lazy way plays a level from its start; name the level, or leave out --lazy".to_owned(),
+            "a lazy way plays a level from its start; name the level, or leave out --lazy"
+                .to_owned(),
         ));
     }
     let game = ironwill_lab::open::start(builder, &arguments.level, stored, arguments.seed)?;
-    let mut game = arguments.changes.game(builder, &arguments.level, &game)?.unwrap_or(game);
+    let mut game = arguments
+        .changes
+        .game(builder, &arguments.level, &game)?
+        .unwrap_or(game);
     if let Some(level) = arguments.lazy_level(game.level())? {
         game = Game::new(level, game.seed());
     }
@@ -137,9 +160,15 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             }
         }
     }
-    let replay = record.map(|(file, recorder)| file.holding(&Stored::Replay(recorder.finish(&game))));
+    let replay =
+        record.map(|(file, recorder)| file.holding(&Stored::Replay(recorder.finish(&game))));
     let save = save.map(|file| file.holding(&Stored::Save(game.snapshot().into())));
-    finish_all([trace, replay.transpose()?, save.transpose()?].into_iter().flatten().collect())?;
+    finish_all(
+        [trace, replay.transpose()?, save.transpose()?]
+            .into_iter()
+            .flatten()
+            .collect(),
+    )?;
     report(&game, &timer, arguments.json, out)
 }
 
@@ -153,23 +182,42 @@ fn run_series(
 ) -> Result<(), Failure> {
     if builder.read_stored(&arguments.level).is_some() {
         let name = arguments.level.display().to_string();
-        return Err(
-            Diagnostic::of_file(&name, "a stored game keeps the seed that it began with", "leave out --seeds").into()
-        );
+        return Err(Diagnostic::of_file(
+            &name,
+            "a stored game keeps the seed that it began with",
+            "leave out --seeds",
+        )
+        .into());
     }
     let changes = arguments.changes.for_teams(builder)?;
     let first = arguments.level_for_seed(builder, &changes, *seeds.start())?;
     super::check::print_warnings([&*first]);
     let solves = arguments.solves(&first)?;
     let is_generated = ironwill_lab::open::recipe(&arguments.level)?.is_some();
-    let name = if is_generated { arguments.level.display().to_string() } else { first.name.clone() };
+    let name = if is_generated {
+        arguments.level.display().to_string()
+    } else {
+        first.name.clone()
+    };
     let begin = |seed| {
-        let level = if is_generated { arguments.level_for_seed(builder, &changes, seed)? } else { first.clone() };
+        let level = if is_generated {
+            arguments.level_for_seed(builder, &changes, seed)?
+        } else {
+            first.clone()
+        };
         let mut game = Game::new(level, seed);
         if solves {
             game.submit(Command::Solve);
         }
         Ok(game)
     };
-    super::series::play(&name, begin, seeds, Tick::at(arguments.seconds), threads, arguments.json, out)
+    super::series::play(
+        &name,
+        begin,
+        seeds,
+        Tick::at(arguments.seconds),
+        threads,
+        arguments.json,
+        out,
+    )
 }

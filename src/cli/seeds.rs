@@ -13,11 +13,15 @@ pub(super) fn parse(text: &str) -> Result<RangeInclusive<u64>, String> {
     let first = first.trim().parse().ok();
     let last = last.trim_start_matches('=').trim().parse().ok();
     let range = first.zip(last).map(|(first, last)| first..=last);
-    let usable = |range: &RangeInclusive<u64>| !range.is_empty() && range.end() - range.start() < MAX_SEEDS;
-    range.filter(usable).ok_or_else(|| format!("give a range such as 1..20, or a count, of at most {MAX_SEEDS} seeds"))
+    let usable =
+        |range: &RangeInclusive<u64>| !range.is_empty() && range.end() - range.start() < MAX_SEEDS;
+    range.filter(usable).ok_or_else(|| {
+        format!("give a range such as 1..20, or a count, of at most {MAX_SEEDS} seeds")
+    })
 }
 
-/// The result of `play` for each seed, in the order of the seeds. A terminal shows progress meanwhile.
+/// The result of `play` for each seed, in the order of the seeds. A terminal shows progress
+/// meanwhile.
 pub(super) fn play_all<T: Send>(
     seeds: RangeInclusive<u64>,
     threads: usize,

@@ -47,8 +47,13 @@ pub(super) fn play(
     json: bool,
     out: &mut impl Write,
 ) -> Result<(), Failure> {
-    let games = super::seeds::play_all(seeds, threads, |seed| begin(seed).map(|game| play_one(game, stop, json)));
-    let games: Vec<SeriesGame> = games.into_iter().map(|(_, game)| game).collect::<Result<_, Failure>>()?;
+    let games = super::seeds::play_all(seeds, threads, |seed| {
+        begin(seed).map(|game| play_one(game, stop, json))
+    });
+    let games: Vec<SeriesGame> = games
+        .into_iter()
+        .map(|(_, game)| game)
+        .collect::<Result<_, Failure>>()?;
     if json {
         for report in games.into_iter().filter_map(|game| game.report) {
             out.write_all(&report?)?;
@@ -61,21 +66,31 @@ pub(super) fn play(
     let [low, high] = wilson_interval(won as f64, total as f64).map(|share| share * 100.0);
     let mut lengths: Vec<f64> = games.iter().map(|game| game.seconds).collect();
     lengths.sort_by(f64::total_cmp);
-    let [min, lower, median, upper, max] = [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
-    print_line(out, &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"))?;
+    let [min, lower, median, upper, max] =
+        [0, 1, 2, 3, 4].map(|quarter| lengths[((total - 1) * quarter + 2) / 4]);
+    print_line(
+        out,
+        &format!("{name}: {total} games, {won} won, {lost} lost, {undecided} undecided"),
+    )?;
     super::summary::limit_warnings(games.iter().map(|game| &game.limits[..]))
         .iter()
         .try_for_each(|line| print_line(out, line))?;
-    writeln!(out, "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)", 100.0 * won as f64 / total as f64)?;
+    writeln!(
+        out,
+        "win rate {:.1}% (95% interval {low:.1}% to {high:.1}%)",
+        100.0 * won as f64 / total as f64
+    )?;
     Ok(writeln!(
         out,
         "length: median {median:.1} s, half from {lower:.1} to {upper:.1} s, all from {min:.1} to {max:.1} s"
     )?)
 }
 
-/// The Wilson score interval, which unlike the normal approximation stays accurate near 0% and 100%.
+/// The Wilson score interval, which unlike the normal approximation stays accurate near 0% and
+/// 100%.
 fn wilson_interval(wins: f64, games: f64) -> [f64; 2] {
     const Z: f64 = 1.96;
     let margin = Z * (wins * (games - wins) / games + Z * Z / 4.0).sqrt();
-    [-margin, margin].map(|margin| ((wins + Z * Z / 2.0 + margin) / (games + Z * Z)).clamp(0.0, 1.0))
+    [-margin, margin]
+        .map(|margin| ((wins + Z * Z / 2.0 + margin) / (games + Z * Z)).clamp(0.0, 1.0))
 }

@@ -54,19 +54,37 @@ struct ServedGame {
     timer: Timer,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     ironwill_engine::use_threads(super::core_count());
     let game = ironwill_lab::open::game(builder, &arguments.level, arguments.seed)?;
     interrupt::catch();
     let record = arguments.record.as_deref().map(Output::begin).transpose()?;
-    let address = arguments.socket.listen.unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)));
-    let pacing = if arguments.lockstep { listen::Pacing::Lockstep } else { listen::Pacing::RealTime };
+    let address = arguments
+        .socket
+        .listen
+        .unwrap_or(SocketAddr::from((Ipv4Addr::LOCALHOST, DEFAULT_PORT)));
+    let pacing = if arguments.lockstep {
+        listen::Pacing::Lockstep
+    } else {
+        listen::Pacing::RealTime
+    };
     let server = arguments.socket.bind(address, game.level(), pacing)?;
     let start = game.snapshot();
     let recorder = record.is_some().then(|| Recorder::new(&game));
-    let mut served = ServedGame { game, server, recorder, timer: Timer::default() };
+    let mut served = ServedGame {
+        game,
+        server,
+        recorder,
+        timer: Timer::default(),
+    };
 
-    let is_running = |served: &ServedGame| !(interrupt::asked() || arguments.once && served.server.all_clients_left());
+    let is_running = |served: &ServedGame| {
+        !(interrupt::asked() || arguments.once && served.server.all_clients_left())
+    };
     while is_running(&served) && served.server.players() < arguments.clients {
         served.server.exchange(&served.game, POLL_INTERVAL);
     }
@@ -76,16 +94,24 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         match served.server.agreed_action() {
             Some(LockstepAction::Step) => served.step(),
             Some(LockstepAction::Reset(None)) => served.reset(Game::from_snapshot(&start)),
-            Some(LockstepAction::Reset(Some(seed))) => served.reset(Game::from_snapshot(&start.reseeded(seed))),
+            Some(LockstepAction::Reset(Some(seed))) => {
+                served.reset(Game::from_snapshot(&start.reseeded(seed)))
+            }
             None => served.server.exchange(&served.game, POLL_INTERVAL),
         }
     }
-    while is_running(&served) && served.game.outcome() == Outcome::Undecided && served.game.tick() < stop {
-        served.server.exchange(&served.game, due.saturating_duration_since(Instant::now()));
+    while is_running(&served)
+        && served.game.outcome() == Outcome::Undecided
+        && served.game.tick() < stop
+    {
+        served
+            .server
+            .exchange(&served.game, due.saturating_duration_since(Instant::now()));
         if Instant::now() >= due {
             served.step();
             // A game that cannot keep up slows down, rather than rushing to catch up later.
-            due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now() - POLL_INTERVAL);
+            due = (due + Duration::from_secs(1) / TICKS_PER_SECOND)
+                .max(Instant::now() - POLL_INTERVAL);
         }
     }
     served.server.exchange(&served.game, Duration::ZERO);

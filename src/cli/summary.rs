@@ -21,24 +21,49 @@ struct TimedReport<'a> {
     timing: Timing,
 }
 
-pub(super) fn report_as_json(game: &Game, timer: &Timer, out: &mut impl Write) -> Result<(), Failure> {
-    Ok(print_json(out, &TimedReport { report: game.report(), timing: timer.summary() })?)
+pub(super) fn report_as_json(
+    game: &Game,
+    timer: &Timer,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    Ok(print_json(
+        out,
+        &TimedReport {
+            report: game.report(),
+            timing: timer.summary(),
+        },
+    )?)
 }
 
-pub(super) fn report(game: &Game, timer: &Timer, json: bool, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn report(
+    game: &Game,
+    timer: &Timer,
+    json: bool,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     if json {
         return report_as_json(game, timer, out);
     }
     let title = &game.level().name;
     let outcome = game.outcome();
     let seconds = game.tick().seconds();
-    let score = game.score().map(|score| format!(", score {score:.1} s")).unwrap_or_default();
+    let score = game
+        .score()
+        .map(|score| format!(", score {score:.1} s"))
+        .unwrap_or_default();
     print_line(
         out,
-        &format!("{title}: {outcome} at {seconds:.1} s{score} (seed {}, hash {:016x})", game.seed(), game.hash()),
+        &format!(
+            "{title}: {outcome} at {seconds:.1} s{score} (seed {}, hash {:016x})",
+            game.seed(),
+            game.hash()
+        ),
     )?;
     for (limit, since) in game.limits_reached() {
-        print_line(out, &format!("warning: at {:.1} s {limit}", since.seconds()))?;
+        print_line(
+            out,
+            &format!("warning: at {:.1} s {limit}", since.seconds()),
+        )?;
     }
     for (team, _) in game.teams().iter() {
         report_team(game, team, out)?;
@@ -55,7 +80,10 @@ pub(super) fn limit_warnings<'a>(games: impl Iterator<Item = &'a [(Limit, Tick)]
     for (limit, _) in games.flatten() {
         *counts.entry(limit).or_insert(0) += 1;
     }
-    counts.iter().map(|(limit, count)| format!("warning: in {count} of the games, {limit}")).collect()
+    counts
+        .iter()
+        .map(|(limit, count)| format!("warning: in {count} of the games, {limit}"))
+        .collect()
 }
 
 fn report_team(game: &Game, id: TeamId, out: &mut impl Write) -> Result<(), Failure> {
@@ -64,21 +92,36 @@ fn report_team(game: &Game, id: TeamId, out: &mut impl Write) -> Result<(), Fail
     let resources = &game.level().rules.names.resources;
     let members = game.units().filter(|view| view.unit.team == id);
     let (alive, dead): (Vec<_>, Vec<_>) = members.partition(|view| view.is_alive());
-    let stock: String =
-        team.stock.iter().map(|&(resource, amount)| format!(", {amount} {}", &resources[resource])).collect();
+    let stock: String = team
+        .stock
+        .iter()
+        .map(|&(resource, amount)| format!(", {amount} {}", &resources[resource]))
+        .collect();
     print_line(
         out,
-        &format!("{name}: {} alive, {} dead{stock}, security {:.2}", alive.len(), dead.len(), team.security),
+        &format!(
+            "{name}: {} alive, {} dead{stock}, security {:.2}",
+            alive.len(),
+            dead.len(),
+            team.security
+        ),
     )?;
     if alive.len() > MAX_LISTED {
         return Ok(());
     }
-    let width = alive.iter().map(|view| view.unit.name.chars().count()).max().unwrap_or(0);
+    let width = alive
+        .iter()
+        .map(|view| view.unit.name.chars().count())
+        .max()
+        .unwrap_or(0);
     for view in &alive {
         let health = view.body.health * 100.0;
         let goal = view.goal().unwrap_or("nothing");
         let plan = view.steps_left().collect::<Vec<_>>().join(", ");
-        print_line(out, &format!("  {:width$} {health:4.0}%  {goal}: {plan}", view.unit.name))?;
+        print_line(
+            out,
+            &format!("  {:width$} {health:4.0}%  {goal}: {plan}", view.unit.name),
+        )?;
     }
     Ok(())
 }

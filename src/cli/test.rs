@@ -24,12 +24,17 @@ pub(super) struct Arguments {
     changes: super::changes::RuleFlags,
 }
 
-pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(super) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let mut held = 0;
     let mut failed = 0;
     let mut broken = false;
     for path in &arguments.files {
-        let opened = ironwill_lab::open::level(builder, path, arguments.seed).map_err(Failure::from);
+        let opened =
+            ironwill_lab::open::level(builder, path, arguments.seed).map_err(Failure::from);
         let level = match opened.and_then(|level| arguments.changes.level(builder, &level)) {
             Ok(level) => level,
             Err(errors) => {
@@ -45,16 +50,33 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
             let mut game = Game::new(level.clone(), seed);
             (game.check_expectations(), game.limits_reached().to_vec())
         });
-        let limits = super::summary::limit_warnings(games.iter().map(|(_, (_, limits))| &limits[..]));
-        let games = Vec::from_iter(games.into_iter().map(|(seed, (results, _))| (seed, results)));
+        let limits =
+            super::summary::limit_warnings(games.iter().map(|(_, (_, limits))| &limits[..]));
+        let games = Vec::from_iter(
+            games
+                .into_iter()
+                .map(|(seed, (results, _))| (seed, results)),
+        );
         print_line(
             out,
-            &format!("{}{}", path.display(), if level.expectations() == 0 { ": no expectations" } else { "" }),
+            &format!(
+                "{}{}",
+                path.display(),
+                if level.expectations() == 0 {
+                    ": no expectations"
+                } else {
+                    ""
+                }
+            ),
         )?;
-        limits.iter().try_for_each(|line| print_line(out, &format!("  {line}")))?;
+        limits
+            .iter()
+            .try_for_each(|line| print_line(out, &format!("  {line}")))?;
         for index in 0..level.expectations() {
-            let failures: Vec<_> =
-                games.iter().filter_map(|(seed, results)| Some((seed, results[index].failure.as_ref()?))).collect();
+            let failures: Vec<_> = games
+                .iter()
+                .filter_map(|(seed, results)| Some((seed, results[index].failure.as_ref()?)))
+                .collect();
             let (_, results) = &games[0];
             let expectation = &results[index].expectation;
             let Some((seed, failure)) = failures.first() else {
@@ -63,8 +85,11 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
                 continue;
             };
             failed += 1;
-            let how_often =
-                if games.len() > 1 { format!(" ({} of {} seeds)", failures.len(), games.len()) } else { String::new() };
+            let how_often = if games.len() > 1 {
+                format!(" ({} of {} seeds)", failures.len(), games.len())
+            } else {
+                String::new()
+            };
             print_line(out, &format!("  FAILED  {expectation}{how_often}"))?;
             for line in format!("seed {seed}: {failure}").lines() {
                 print_line(out, &format!("    {line}"))?;
@@ -72,5 +97,9 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl W
         }
     }
     writeln!(out, "{held} held, {failed} failed")?;
-    if failed > 0 || broken { Err(Failure::No) } else { Ok(()) }
+    if failed > 0 || broken {
+        Err(Failure::No)
+    } else {
+        Ok(())
+    }
 }

@@ -29,12 +29,26 @@ struct TimeStats {
 
 impl Timer {
     pub(super) fn record(&mut self, game: &Game) {
-        self.tick.add(Stage::ALL.into_iter().map(|stage| game.time_taken(stage)).sum());
-        self.ai.add(Stage::ALL.into_iter().filter(|stage| stage.is_ai()).map(|stage| game.time_taken(stage)).sum());
+        self.tick.add(
+            Stage::ALL
+                .into_iter()
+                .map(|stage| game.time_taken(stage))
+                .sum(),
+        );
+        self.ai.add(
+            Stage::ALL
+                .into_iter()
+                .filter(|stage| stage.is_ai())
+                .map(|stage| game.time_taken(stage))
+                .sum(),
+        );
     }
 
     pub(super) fn summary(&self) -> Timing {
-        Timing { tick_ms: self.tick.stats(), ai_ms: self.ai.stats() }
+        Timing {
+            tick_ms: self.tick.stats(),
+            ai_ms: self.ai.stats(),
+        }
     }
 
     /// Game time over wall time.
@@ -57,7 +71,10 @@ impl Histogram {
         const BITS_KEPT: u32 = 8;
         let nanoseconds = time.as_nanos() as u64;
         let dropped = (u64::BITS - nanoseconds.leading_zeros()).saturating_sub(BITS_KEPT);
-        *self.nanoseconds.entry(nanoseconds >> dropped << dropped).or_default() += 1;
+        *self
+            .nanoseconds
+            .entry(nanoseconds >> dropped << dropped)
+            .or_default() += 1;
         self.count += 1;
         self.total += time;
         self.longest = self.longest.max(time);

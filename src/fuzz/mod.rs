@@ -1,7 +1,8 @@
-//! Fuzz targets, one for each of the project's own parsers. What a parser accepts is then played, and nothing may
-//! panic.
+//! Fuzz targets, one for each of the project's own parsers. What a parser accepts is then played,
+//! and nothing may panic.
 //!
-//! As tests they try a quick sample. `IRONWILL_FUZZ_SECONDS=600 cargo test fuzz -- --nocapture` runs each for ten minutes.
+//! As tests they try a quick sample. `IRONWILL_FUZZ_SECONDS=600 cargo test fuzz -- --nocapture`
+//! runs each for ten minutes.
 
 mod mutate;
 
@@ -22,13 +23,19 @@ use serde_json::Value;
 use self::mutate::{Mutator, fuzz};
 
 const MANUAL: &str = include_str!("../../docs/agents.md");
-const FORMAT_1: [&[u8]; 2] =
-    [include_bytes!("../../tests/stored/1/siege.save"), include_bytes!("../../tests/stored/1/siege.replay")];
+const FORMAT_1: [&[u8]; 2] = [
+    include_bytes!("../../tests/stored/1/siege.save"),
+    include_bytes!("../../tests/stored/1/siege.replay"),
+];
 /// Games with more units than this are loaded but not played, to keep the rounds quick.
 const MAX_PLAYED_UNITS: usize = 300;
 
 fn play(game: &mut Game, ticks: u32) {
-    for _ in 0..if game.units().count() <= MAX_PLAYED_UNITS { ticks } else { 0 } {
+    for _ in 0..if game.units().count() <= MAX_PLAYED_UNITS {
+        ticks
+    } else {
+        0
+    } {
         game.step();
         for record in game.records() {
             drop(game.trace_line(record));
@@ -37,14 +44,24 @@ fn play(game: &mut Game, ticks: u32) {
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
     for view in game.units().take(4) {
-        for query in view.queries().into_iter().filter_map(|target| view.explain_query(target)) {
-            query.candidates.iter().take(4).for_each(|candidate| drop(query.why(candidate, game)));
+        for query in view
+            .queries()
+            .into_iter()
+            .filter_map(|target| view.explain_query(target))
+        {
+            query
+                .candidates
+                .iter()
+                .take(4)
+                .for_each(|candidate| drop(query.why(candidate, game)));
         }
     }
 }
 
 fn play_level(level: Result<Level, ironwill_text::Diagnostics>) -> bool {
-    let Ok(level) = level.map_err(|errors| errors.to_string()) else { return false };
+    let Ok(level) = level.map_err(|errors| errors.to_string()) else {
+        return false;
+    };
     level.warnings();
     let mut game = Game::new(Arc::new(level), 1);
     game.submit(Command::Solve);
@@ -58,7 +75,10 @@ fn built_in(name: &str) -> Level {
 
 #[test]
 fn levels() {
-    let levels: Vec<Level> = Level::built_in().filter(|name| *name != "big_battle").map(built_in).collect();
+    let levels: Vec<Level> = Level::built_in()
+        .filter(|name| *name != "big_battle")
+        .map(built_in)
+        .collect();
     fuzz("levels", 60, |mutator| {
         let source = &mutator.one_of(&levels).files.level;
         play_level(Game::builder().parse(Source::new("level", &mutator.text(source.text()))))
@@ -70,7 +90,11 @@ fn rules() {
     let levels = ["flank", "room_clearing", "fords", "medic", "stealth"].map(built_in);
     fuzz("rules", 40, |mutator| {
         let mut files = mutator.one_of(&levels).files.clone();
-        let mut layers: Vec<&mut Source> = files.standard.iter_mut().chain(files.others.values_mut()).collect();
+        let mut layers: Vec<&mut Source> = files
+            .standard
+            .iter_mut()
+            .chain(files.others.values_mut())
+            .collect();
         let layer = layers.swap_remove(mutator.0.random_range(0..layers.len()));
         *layer = Source::new("rules", &mutator.text(layer.text()));
         play_level(Game::builder().load_files(&files))
@@ -99,7 +123,9 @@ fn maps() {
 fn problems() {
     let problem = include_str!("../../tests/stored/1/problem.ron");
     fuzz("problems", 300, |mutator| {
-        let spec = Source::new("problem", &mutator.text(problem)).parse().map_err(|errors| errors.to_string());
+        let spec = Source::new("problem", &mutator.text(problem))
+            .parse()
+            .map_err(|errors| errors.to_string());
         spec.ok()
             .and_then(|spec| Problem::new(&spec).ok())
             .map(|problem| drop(problem.solve(&mut Planner::default())))
@@ -107,11 +133,26 @@ fn problems() {
     });
 }
 
-/// For each of several levels, a save from the middle of a game and a replay of the seconds before it.
+/// For each of several levels, a save from the middle of a game and a replay of the seconds before
+/// it.
 fn stored_games() -> Vec<[Stored; 2]> {
-    let standard = [("room_clearing", 9.0), ("flank", 8.0), ("fords", 40.0), ("campaign_5", 60.0)];
-    let in_rules_alone = [("capture_the_flag", 14.0), ("stealth", 6.0), ("colony", 12.0), ("caravans", 9.0)];
-    standard.into_iter().chain(in_rules_alone).map(|(name, seconds)| save_and_replay(name, seconds)).collect()
+    let standard = [
+        ("room_clearing", 9.0),
+        ("flank", 8.0),
+        ("fords", 40.0),
+        ("campaign_5", 60.0),
+    ];
+    let in_rules_alone = [
+        ("capture_the_flag", 14.0),
+        ("stealth", 6.0),
+        ("colony", 12.0),
+        ("caravans", 9.0),
+    ];
+    standard
+        .into_iter()
+        .chain(in_rules_alone)
+        .map(|(name, seconds)| save_and_replay(name, seconds))
+        .collect()
 }
 
 fn save_and_replay(name: &str, seconds: f64) -> [Stored; 2] {
@@ -120,16 +161,27 @@ fn save_and_replay(name: &str, seconds: f64) -> [Stored; 2] {
     game.run_until(Tick::at(seconds));
     let mut recorder = Recorder::new(&game);
     let units: Vec<_> = game.units().map(|view| view.unit.id).take(2).collect();
-    game.submit(Command::Order { units: units.clone(), order: ironwill_rules::Order::AttackMove(9, 9), force: false });
-    game.submit(Command::Drive { units, drive: Some(ironwill_engine::Drive::Unload) });
+    game.submit(Command::Order {
+        units: units.clone(),
+        order: ironwill_rules::Order::AttackMove(9, 9),
+        force: false,
+    });
+    game.submit(Command::Drive {
+        units,
+        drive: Some(ironwill_engine::Drive::Unload),
+    });
     for _ in 0..40 {
         game.step();
         recorder.record(&game);
     }
-    [Stored::Save(game.snapshot().into()), Stored::Replay(recorder.finish(&game))]
+    [
+        Stored::Save(game.snapshot().into()),
+        Stored::Replay(recorder.finish(&game)),
+    ]
 }
 
-/// Mutates a file's contents and recomputes its checksum, which would otherwise reject every mutation.
+/// Mutates a file's contents and recomputes its checksum, which would otherwise reject every
+/// mutation.
 fn mutate_stored_file(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
     if mutator.0.random_ratio(1, 10) {
         return mutator.bytes(file);
@@ -155,13 +207,28 @@ fn mutate_stored_file(mutator: &mut Mutator, file: &[u8]) -> Vec<u8> {
         }
     }
     let packed = miniz_oxide::deflate::compress_to_vec(contents.to_string().as_bytes(), 1);
-    let header_start = String::from_utf8_lossy(header).split(' ').take(4).collect::<Vec<_>>().join(" ");
-    [format!("{header_start} {} {:016x}\n", packed.len(), xxhash_rust::xxh3::xxh3_64(&packed)).into_bytes(), packed]
-        .concat()
+    let header_start = String::from_utf8_lossy(header)
+        .split(' ')
+        .take(4)
+        .collect::<Vec<_>>()
+        .join(" ");
+    [
+        format!(
+            "{header_start} {} {:016x}\n",
+            packed.len(),
+            xxhash_rust::xxh3::xxh3_64(&packed)
+        )
+        .into_bytes(),
+        packed,
+    ]
+    .concat()
 }
 
 fn fuzz_stored(name: &str, kind_index: usize) {
-    let mut files: Vec<Vec<u8>> = stored_games().iter().map(|both| both[kind_index].to_bytes().unwrap()).collect();
+    let mut files: Vec<Vec<u8>> = stored_games()
+        .iter()
+        .map(|both| both[kind_index].to_bytes().unwrap())
+        .collect();
     files.push(FORMAT_1[kind_index].to_vec());
     fuzz(name, 40, |mutator| {
         let file = mutator.one_of(&files);
@@ -189,10 +256,21 @@ fn replays() {
 
 #[test]
 fn socket_messages() {
-    let yard = MANUAL.split("```ron\n").nth(1).unwrap().split("```").next().unwrap();
+    let yard = MANUAL
+        .split("```ron\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
     let level = Arc::new(Game::builder().parse(Source::new("yard", yard)).unwrap());
-    let messages: Vec<&str> = MANUAL.lines().filter_map(|line| line.strip_prefix("> ")).collect();
-    fuzz("socket messages", 60, |mutator| send_mutated_messages(mutator, &level, &messages));
+    let messages: Vec<&str> = MANUAL
+        .lines()
+        .filter_map(|line| line.strip_prefix("> "))
+        .collect();
+    fuzz("socket messages", 60, |mutator| {
+        send_mutated_messages(mutator, &level, &messages)
+    });
 }
 
 /// Plays one client's session. Returns true if the server called none of its messages invalid.
@@ -208,7 +286,12 @@ fn send_mutated_messages(mutator: &mut Mutator, level: &Arc<Level>, messages: &[
     let mut game = Game::new(level.clone(), 1);
     let mut client = TcpStream::connect(server.address()).unwrap();
     client.set_nodelay(true).unwrap();
-    writeln!(client, "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}", messages[0]).unwrap();
+    writeln!(
+        client,
+        "{}\n{{\"type\": \"claim\", \"team\": \"blue\"}}",
+        messages[0]
+    )
+    .unwrap();
     for _ in 0..30 {
         let message = *mutator.one_of(messages);
         let mut value: Value = serde_json::from_str(message).unwrap();
@@ -219,7 +302,9 @@ fn send_mutated_messages(mutator: &mut Mutator, level: &Arc<Level>, messages: &[
             value.to_string().into(),
             value.to_string().into(),
         ];
-        client.write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat()).unwrap();
+        client
+            .write_all(&[&mutator.one_of(&forms)[..], b"\n"].concat())
+            .unwrap();
         server.exchange(&game, Duration::from_millis(20));
         for command in server.commands() {
             game.submit(command);
@@ -234,5 +319,7 @@ fn send_mutated_messages(mutator: &mut Mutator, level: &Arc<Level>, messages: &[
     drop(server);
     let mut replies = String::new();
     client.read_to_string(&mut replies).ok();
-    replies.lines().all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
+    replies
+        .lines()
+        .all(|line| serde_json::from_str::<Value>(line).unwrap()["code"] != "invalid")
 }

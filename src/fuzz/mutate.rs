@@ -28,23 +28,48 @@ const NUMBERS: [&str; 18] = [
     "NaN",
     "inf",
 ];
-const JUNK: [&str; 18] =
-    ["(", ")", "[", "]", "{", "}", ",", ":", "\"", "\\", "/*", "//", "\n", "\u{1b}[2J", "é“", "r#\"", "Some(", "None"];
+const JUNK: [&str; 18] = [
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    ",",
+    ":",
+    "\"",
+    "\\",
+    "/*",
+    "//",
+    "\n",
+    "\u{1b}[2J",
+    "é“",
+    "r#\"",
+    "Some(",
+    "None",
+];
 
 pub struct Mutator(pub Pcg32);
 
-/// Runs `target` for `rounds` rounds, or for as many seconds as `IRONWILL_FUZZ_SECONDS` says. `target` returns whether
-/// its input was accepted. `IRONWILL_FUZZ_SEED` sets the first seed.
+/// Runs `target` for `rounds` rounds, or for as many seconds as `IRONWILL_FUZZ_SECONDS` says.
+/// `target` returns whether its input was accepted. `IRONWILL_FUZZ_SEED` sets the first seed.
 pub fn fuzz(name: &str, rounds: u64, mut target: impl FnMut(&mut Mutator) -> bool) {
-    let [seconds, first] = ["SECONDS", "SEED"]
-        .map(|part| std::env::var(format!("IRONWILL_FUZZ_{part}")).ok().and_then(|text| text.parse::<u64>().ok()));
+    let [seconds, first] = ["SECONDS", "SEED"].map(|part| {
+        std::env::var(format!("IRONWILL_FUZZ_{part}"))
+            .ok()
+            .and_then(|text| text.parse::<u64>().ok())
+    });
     let started = Instant::now();
     let first = first.unwrap_or(0);
     let mut tried = 0;
     let mut accepted = 0;
     let mut panics = Vec::new();
-    while seconds.map_or(tried < rounds, |seconds| started.elapsed().as_secs() < seconds) {
-        match catch_unwind(AssertUnwindSafe(|| target(&mut Mutator(Pcg32::seed_from_u64(first + tried))))) {
+    while seconds.map_or(tried < rounds, |seconds| {
+        started.elapsed().as_secs() < seconds
+    }) {
+        match catch_unwind(AssertUnwindSafe(|| {
+            target(&mut Mutator(Pcg32::seed_from_u64(first + tried)))
+        })) {
             Ok(was_accepted) => accepted += u64::from(was_accepted),
             Err(_) => panics.push(first + tried),
         }
@@ -52,7 +77,10 @@ pub fn fuzz(name: &str, rounds: u64, mut target: impl FnMut(&mut Mutator) -> boo
     }
     println!("{name}: {tried} inputs, {accepted} accepted");
     assert!(panics.is_empty(), "these seeds panic: {panics:?}");
-    assert!(0 < accepted && accepted < tried, "the mutations test nothing");
+    assert!(
+        0 < accepted && accepted < tried,
+        "the mutations test nothing"
+    );
 }
 
 /// Splits `text` into words, numbers, quoted text and single other characters.
@@ -63,7 +91,10 @@ fn tokens(text: &str) -> Vec<&str> {
     while let Some(first) = rest.chars().next() {
         let length = match first {
             '"' => rest[1..].find('"').map_or(1, |end| end + 2),
-            _ => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()).max(first.len_utf8()),
+            _ => rest
+                .find(|letter| !is_word(letter))
+                .unwrap_or(rest.len())
+                .max(first.len_utf8()),
         };
         tokens.push(&rest[..length]);
         rest = &rest[length..];
@@ -73,7 +104,14 @@ fn tokens(text: &str) -> Vec<&str> {
 
 /// Equal for two numbers, two capitalised words, two other words, two quoted texts, or two symbols.
 fn token_class(token: &str) -> Option<(bool, bool, bool, bool)> {
-    token.chars().next().map(|first| (first.is_ascii_digit(), first.is_uppercase(), first.is_lowercase(), first == '"'))
+    token.chars().next().map(|first| {
+        (
+            first.is_ascii_digit(),
+            first.is_uppercase(),
+            first.is_lowercase(),
+            first == '"',
+        )
+    })
 }
 
 impl Mutator {
@@ -81,13 +119,16 @@ impl Mutator {
         choices.choose(&mut self.0).unwrap()
     }
 
-    /// Most mutations swap a token for another of its class, so that the result often still parses and reaches the code
-    /// behind the parser.
+    /// Most mutations swap a token for another of its class, so that the result often still parses
+    /// and reaches the code behind the parser.
     pub fn text(&mut self, text: &str) -> String {
         let mut tokens = tokens(text);
         for _ in 0..self.0.random_range(1..4) {
             let words = (0..tokens.len()).filter(|&at| token_class(tokens[at]) != token_class(" "));
-            let (Some(word), at) = (words.choose(&mut self.0), self.0.random_range(0..tokens.len().max(1))) else {
+            let (Some(word), at) = (
+                words.choose(&mut self.0),
+                self.0.random_range(0..tokens.len().max(1)),
+            ) else {
                 break;
             };
             let span = at..(at + self.0.random_range(1..30)).min(tokens.len());
@@ -95,8 +136,9 @@ impl Mutator {
                 0 => tokens[at] = self.one_of::<&str>(&JUNK),
                 1 => drop(tokens.drain(span)),
                 2 => drop(tokens.splice(at..at, tokens[span].to_vec())),
-                3..8 if let Some(number) =
-                    (0..tokens.len()).filter(|&at| token_class(tokens[at]) == token_class("0")).choose(&mut self.0) =>
+                3..8 if let Some(number) = (0..tokens.len())
+                    .filter(|&at| token_class(tokens[at]) == token_class("0"))
+                    .choose(&mut self.0) =>
                 {
                     tokens[number] = self.one_of::<&str>(&NUMBERS)
                 }
@@ -141,12 +183,20 @@ impl Mutator {
             }
             Value::Array(items) if self.0.random_bool(0.5) => items.extend(items.first().cloned()),
             Value::Array(items) => items.truncate(self.0.random_range(0..=items.len())),
-            Value::Number(_) => *value = serde_json::from_str(self.one_of::<&str>(&NUMBERS)).unwrap_or(json!(-1e30)),
+            Value::Number(_) => {
+                *value = serde_json::from_str(self.one_of::<&str>(&NUMBERS)).unwrap_or(json!(-1e30))
+            }
             Value::Bool(flag) => *flag ^= true,
             Value::String(text) => *text = self.text(text),
             _ => {
                 *value = self
-                    .one_of(&[Value::Null, json!(3), json!([1, 900]), json!({"Unit": 99}), json!({"Deposit": 40})])
+                    .one_of(&[
+                        Value::Null,
+                        json!(3),
+                        json!([1, 900]),
+                        json!({"Unit": 99}),
+                        json!({"Deposit": 40}),
+                    ])
                     .clone()
             }
         }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ironwill_lab::{ComparisonResult, Contribution, Journal, Scenario, TuningPlan, TuningResult, Verdict, words};
+use ironwill_lab::{
+    ComparisonResult, Contribution, Journal, Scenario, TuningPlan, TuningResult, Verdict, words,
+};
 use ironwill_map::{Cell, Terrain};
 use maud::{Markup, html};
 
@@ -28,11 +30,14 @@ impl Plot {
     }
 
     fn y(&self, score: f64) -> f64 {
-        (10.0 * (MARGIN / 2.0 + (1.0 - score) * (self.height - BOTTOM - MARGIN / 2.0))).round() / 10.0
+        (10.0 * (MARGIN / 2.0 + (1.0 - score) * (self.height - BOTTOM - MARGIN / 2.0))).round()
+            / 10.0
     }
 
     fn line(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
-        points.map(|(value, score)| format!("{},{} ", self.x(value), self.y(score))).collect()
+        points
+            .map(|(value, score)| format!("{},{} ", self.x(value), self.y(score)))
+            .collect()
     }
 
     fn frame(&self, label: &str, unit: &str, inside: &Markup) -> Markup {
@@ -53,29 +58,62 @@ impl Plot {
 
 pub(super) fn score_over_games(comparison: &ComparisonResult) -> Markup {
     let count = comparison.pairs.len();
-    let plot = Plot { width: 860.0, height: 280.0, range: [0.0, 2.0 * count as f64] };
-    let samples = (1..count).step_by(count.div_ceil(MAX_SAMPLES).max(1)).chain([count]);
+    let plot = Plot {
+        width: 860.0,
+        height: 280.0,
+        range: [0.0, 2.0 * count as f64],
+    };
+    let samples = (1..count)
+        .step_by(count.div_ceil(MAX_SAMPLES).max(1))
+        .chain([count]);
     let estimates = Vec::from_iter(samples.map(|pairs| comparison.estimate_after(pairs)));
-    let edge = |end: usize| estimates.iter().map(move |estimate| (estimate.games as f64, estimate.interval[end]));
+    let edge = |end: usize| {
+        estimates
+            .iter()
+            .map(move |estimate| (estimate.games as f64, estimate.interval[end]))
+    };
     let inside = html! {
         polygon.band points=(plot.line(edge(0).chain(edge(1).rev()))) {}
         polyline.curve points=(plot.line(estimates.iter().map(|estimate| (estimate.games as f64, estimate.score)))) {}
     };
-    plot.frame("The score and its interval, by the number of games", " games", &inside)
+    plot.frame(
+        "The score and its interval, by the number of games",
+        " games",
+        &inside,
+    )
 }
 
-pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &TuningResult, journal: &Journal) -> Markup {
+pub(super) fn scatter(
+    index: usize,
+    plan: &TuningPlan,
+    tuning: &TuningResult,
+    journal: &Journal,
+) -> Markup {
     let span = &plan.ranges[index];
-    let plot = Plot { width: 420.0, height: 200.0, range: [span.low, span.high] };
-    let dots = Vec::from_iter(journal.tried.iter().filter_map(|tried| Some((*tried.values.get(index)?, tried.score?))));
+    let plot = Plot {
+        width: 420.0,
+        height: 200.0,
+        range: [span.low, span.high],
+    };
+    let dots = Vec::from_iter(
+        journal
+            .tried
+            .iter()
+            .filter_map(|tried| Some((*tried.values.get(index)?, tried.score?))),
+    );
     let mut sorted = dots.clone();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mean = |bin: &[(f64, f64)]| {
         let size = bin.len() as f64;
-        bin.iter().fold((0.0, 0.0), |sum, dot| (sum.0 + dot.0 / size, sum.1 + dot.1 / size))
+        bin.iter().fold((0.0, 0.0), |sum, dot| {
+            (sum.0 + dot.0 / size, sum.1 + dot.1 / size)
+        })
     };
     let marks = [
-        (tuning.from[index].filter(|from| (span.low..=span.high).contains(from)), true),
+        (
+            tuning.from[index].filter(|from| (span.low..=span.high).contains(from)),
+            true,
+        ),
         (Some(tuning.to[index]), false),
     ];
     let inside = html! {
@@ -89,7 +127,11 @@ pub(super) fn scatter(index: usize, plan: &TuningPlan, tuning: &TuningResult, jo
 }
 
 pub(super) fn contributions(contributions: &[Contribution]) -> Markup {
-    let ends = || contributions.iter().flat_map(|contribution| contribution.estimate.interval);
+    let ends = || {
+        contributions
+            .iter()
+            .flat_map(|contribution| contribution.estimate.interval)
+    };
     let (min, max) = (ends().fold(0.45, f64::min), ends().fold(0.55, f64::max));
     let x = |score: f64| (400.0 * (score - min) / (max - min)).round();
     html! {
@@ -124,12 +166,17 @@ pub(super) fn deaths(comparison: &ComparisonResult, matchup: usize, scenario: &S
         .flat_map(|pair| &pair.games)
         .flat_map(|game| &game.deaths)
     {
-        *counts.entry((Cell::of(death.at.into()), death.is_a)).or_default() += 1;
+        *counts
+            .entry((Cell::of(death.at.into()), death.is_a))
+            .or_default() += 1;
     }
     let max = f64::from(counts.values().copied().max().unwrap_or(1));
     let outline = |terrain: Terrain| -> String {
         let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| Cell::new(x, y)));
-        cells.filter(|&cell| map.terrain(cell) == terrain).map(|Cell { x, y }| format!("M{x} {y}h1v1h-1z")).collect()
+        cells
+            .filter(|&cell| map.terrain(cell) == terrain)
+            .map(|Cell { x, y }| format!("M{x} {y}h1v1h-1z"))
+            .collect()
     };
     html! {
         svg.map viewBox={ "0 0 " (map.width()) " " (map.height()) } role="img" aria-label="Where units died" {

@@ -12,8 +12,18 @@ const MAX_ROWS: usize = 10;
 /// The name of a set of rules, with its habits.
 type SideHabits<'a> = (&'a str, Habits);
 
-pub(super) fn show(sides: &[SideHabits], comparison: &ComparisonResult, scenarios: &[Scenario]) -> Markup {
-    let games = (comparison.estimate.games / if comparison.trial.figure().is_some() { 2 } else { 1 }).max(1) as f64;
+pub(super) fn show(
+    sides: &[SideHabits],
+    comparison: &ComparisonResult,
+    scenarios: &[Scenario],
+) -> Markup {
+    let games = (comparison.estimate.games
+        / if comparison.trial.figure().is_some() {
+            2
+        } else {
+            1
+        })
+    .max(1) as f64;
     html! {
         h2 { "Telling games" }
         @for game in words::notable_games(comparison) { p { (game.what) ":" } pre.command { (game.command) } }
@@ -47,7 +57,16 @@ pub(super) fn show(sides: &[SideHabits], comparison: &ComparisonResult, scenario
 /// The rows with the largest value on any side, largest first, each with its value for every side.
 fn top_rows<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> {
     let names = BTreeSet::from_iter(columns.iter().flat_map(BTreeMap::keys).copied());
-    let row = |name| (name, Vec::from_iter(columns.iter().map(|column| column.get(name).copied().unwrap_or(0.0))));
+    let row = |name| {
+        (
+            name,
+            Vec::from_iter(
+                columns
+                    .iter()
+                    .map(|column| column.get(name).copied().unwrap_or(0.0)),
+            ),
+        )
+    };
     let mut rows = Vec::from_iter(names.into_iter().map(row));
     let greatest = |numbers: &[f64]| numbers.iter().copied().fold(0.0, f64::max);
     rows.sort_by(|a, b| greatest(&b.1).total_cmp(&greatest(&a.1)));
@@ -57,9 +76,16 @@ fn top_rows<'a>(columns: &[BTreeMap<&'a str, f64>]) -> Vec<(&'a str, Vec<f64>)> 
 
 fn shares(mind: &str, start: &str, sides: &[SideHabits]) -> Markup {
     let columns = Vec::from_iter(sides.iter().map(|(_, habits)| {
-        let own = || habits.seconds.iter().filter_map(|(path, seconds)| Some((path.strip_prefix(start)?, *seconds)));
+        let own = || {
+            habits
+                .seconds
+                .iter()
+                .filter_map(|(path, seconds)| Some((path.strip_prefix(start)?, *seconds)))
+        };
         let total: f64 = own().map(|(_, seconds)| seconds).sum();
-        own().map(|(goal, seconds)| (goal, seconds / total)).collect()
+        own()
+            .map(|(goal, seconds)| (goal, seconds / total))
+            .collect()
     }));
     let rows = top_rows(&columns);
     html! {
@@ -84,10 +110,12 @@ fn shares(mind: &str, start: &str, sides: &[SideHabits]) -> Markup {
 }
 
 fn counts(sides: &[SideHabits], read: fn(&Habits) -> &BTreeMap<String, u64>, games: f64) -> Markup {
-    let columns =
-        Vec::from_iter(sides.iter().map(|(_, habits)| {
-            read(habits).iter().map(|(what, count)| (what.as_str(), *count as f64 / games)).collect()
-        }));
+    let columns = Vec::from_iter(sides.iter().map(|(_, habits)| {
+        read(habits)
+            .iter()
+            .map(|(what, count)| (what.as_str(), *count as f64 / games))
+            .collect()
+    }));
     let rows = top_rows(&columns);
     html! {
         @if !rows.is_empty() {

@@ -1,9 +1,12 @@
-//! The lab's report: one page that needs no other file and runs no script. The templates escape every name.
+//! The lab's report: one page that needs no other file and runs no script. The templates escape
+//! every name.
 
 mod charts;
 mod habits;
 
-use ironwill_lab::{AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult, words};
+use ironwill_lab::{
+    AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult, words,
+};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 pub fn of_comparison(title: &str, comparison: &ComparisonResult, scenarios: &[Scenario]) -> Markup {
@@ -62,8 +65,10 @@ fn summary(lines: &[String]) -> Markup {
 }
 
 fn page(kind: &str, scenarios: &[Scenario], body: &Markup) -> Markup {
-    let title =
-        format!("{kind} at {}", Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", "));
+    let title = format!(
+        "{kind} at {}",
+        Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", ")
+    );
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -17,23 +17,47 @@ pub const LEVEL: &str = r#"(
 #[test]
 fn run_reports_the_game_as_json_and_traces_it() {
     let folder = Folder::new();
-    let report = folder.write("a.ron", LEVEL).json("run a.ron --seed 4 --trace t.jsonl");
-    assert_eq!((&report["level"], &report["seed"], &report["outcome"]), (&json!("a"), &json!(4), &json!("won")));
+    let report = folder
+        .write("a.ron", LEVEL)
+        .json("run a.ron --seed 4 --trace t.jsonl");
+    assert_eq!(
+        (&report["level"], &report["seed"], &report["outcome"]),
+        (&json!("a"), &json!(4), &json!("won"))
+    );
     assert_eq!(
         report["teams"][0],
         json!({"name": "blue", "stock": {"gold": 16}, "security": 1.0, "need": {"gold": 0.5}, "wants": {"gold": 32}, "caution": 0.5, "commander": null})
     );
-    assert_eq!(report["deposits"][0], json!({"resource": "gold", "at": [11, 1], "amount": 4}));
+    assert_eq!(
+        report["deposits"][0],
+        json!({"resource": "gold", "at": [11, 1], "amount": 4})
+    );
     let miner = &report["units"][0];
     assert_eq!(
-        (&miner["health"], &miner["squad"], &miner["ranking"][0]["goal"]),
+        (
+            &miner["health"],
+            &miner["squad"],
+            &miner["ranking"][0]["goal"]
+        ),
         (&json!(100), &Value::Null, &json!("harvest"))
     );
-    assert!(report["timing"]["tick_ms"]["max"].as_f64() >= report["timing"]["ai_ms"]["p50"].as_f64());
+    assert!(
+        report["timing"]["tick_ms"]["max"].as_f64() >= report["timing"]["ai_ms"]["p50"].as_f64()
+    );
 
-    let trace: Vec<Value> = folder.read("t.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(trace[0], json!({"t": 0.0, "unit": "miner", "event": "goal", "name": "harvest", "at": [3.107, 1.0]}));
-    assert_eq!(trace[1]["steps"], json!(["go_to_deposit", "gather", "go_to_base", "unload"]));
+    let trace: Vec<Value> = folder
+        .read("t.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(
+        trace[0],
+        json!({"t": 0.0, "unit": "miner", "event": "goal", "name": "harvest", "at": [3.107, 1.0]})
+    );
+    assert_eq!(
+        trace[1]["steps"],
+        json!(["go_to_deposit", "gather", "go_to_base", "unload"])
+    );
     assert!(trace.is_sorted_by(|a, b| a["t"].as_f64() <= b["t"].as_f64()));
 }
 
@@ -41,13 +65,19 @@ fn run_reports_the_game_as_json_and_traces_it() {
 fn threads_make_no_difference_to_the_demo_or_to_an_army() {
     let folder = Folder::new();
     let army = |team, x, goal| {
-        format!(r#"(kind: "attacker", team: "{team}", at: ({x}, 20), count: 200, route: [({goal}, 20)])"#)
+        format!(
+            r#"(kind: "attacker", team: "{team}", at: ({x}, 20), count: 200, route: [({goal}, 20)])"#
+        )
     };
-    let map = vec![format!("{0}={0}", ".".repeat(30)), ".".repeat(61), ".".repeat(61)]
-        .into_iter()
-        .cycle()
-        .take(40)
-        .collect::<Vec<_>>();
+    let map = vec![
+        format!("{0}={0}", ".".repeat(30)),
+        ".".repeat(61),
+        ".".repeat(61),
+    ]
+    .into_iter()
+    .cycle()
+    .take(40)
+    .collect::<Vec<_>>();
     folder.write(
         "army.ron",
         format!(
@@ -57,8 +87,15 @@ fn threads_make_no_difference_to_the_demo_or_to_an_army() {
         ),
     );
     for level in ["harvest_defend", "army.ron --seconds 12"] {
-        let [one, two] = [1, 2].map(|threads| folder.json(&format!("run {level} --threads {threads}")));
-        assert!(one["units"].as_array().unwrap().iter().any(|unit| unit["alive"] == false));
+        let [one, two] =
+            [1, 2].map(|threads| folder.json(&format!("run {level} --threads {threads}")));
+        assert!(
+            one["units"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|unit| unit["alive"] == false)
+        );
         assert_eq!(one["hash"], two["hash"]);
     }
 }
@@ -67,11 +104,16 @@ fn threads_make_no_difference_to_the_demo_or_to_an_army() {
 fn a_mistake_gives_its_place_and_fix_on_stderr_from_every_command() {
     let folder = Folder::new();
     folder.write("a.ron", LEVEL.replace("\"harvest\"", "\"harvst\""));
-    for command in ["check", "run", "test"].into_iter().chain(cfg!(feature = "window").then_some("play")) {
+    for command in ["check", "run", "test"]
+        .into_iter()
+        .chain(cfg!(feature = "window").then_some("play"))
+    {
         let ran = folder.run(&format!("{command} a.ron"));
         assert!(
             ran.code == 1
-                && ran.err.starts_with(r#"a.ron:6:82: error: unknown goal "harvst"; did you mean "harvest"?"#),
+                && ran.err.starts_with(
+                    r#"a.ron:6:82: error: unknown goal "harvst"; did you mean "harvest"?"#
+                ),
             "{command}: {}",
             ran.err
         );
@@ -81,24 +123,55 @@ fn a_mistake_gives_its_place_and_fix_on_stderr_from_every_command() {
 #[test]
 fn a_mistake_in_an_included_file_is_placed_there_and_warnings_do_not_fail() {
     let folder = Folder::new();
-    folder.write("levels/a.ron", LEVEL.replace("    win:", r#"rules: (include: ["rules/more.ron"]), win:"#));
-    let check =
-        |rules: &str| folder.write("levels/rules/more.ron", rules).run("check levels/a.ron levels/rules/more.ron");
+    folder.write(
+        "levels/a.ron",
+        LEVEL.replace("    win:", r#"rules: (include: ["rules/more.ron"]), win:"#),
+    );
+    let check = |rules: &str| {
+        folder
+            .write("levels/rules/more.ron", rules)
+            .run("check levels/a.ron levels/rules/more.ron")
+    };
     let broken = check("(kinds: [\n(name: \"harvester\", speed: 99)])");
     let doubtful = check(r#"(facts: [(name: "lucky")])"#);
-    assert!(broken.code == 1 && broken.err.contains("more.ron:2:28: error: speed is 99"), "{}", broken.err);
-    assert!(doubtful.code == 0 && doubtful.err.matches("more.ron:1:10: warning").count() == 2, "{}", doubtful.err);
+    assert!(
+        broken.code == 1 && broken.err.contains("more.ron:2:28: error: speed is 99"),
+        "{}",
+        broken.err
+    );
+    assert!(
+        doubtful.code == 0 && doubtful.err.matches("more.ron:1:10: warning").count() == 2,
+        "{}",
+        doubtful.err
+    );
 }
 
 #[test]
 fn a_level_reads_a_moving_ai_map_beside_it() {
     let folder = Folder::new();
-    folder.write("in/a.map", "type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.TW\r\nGS@");
+    folder.write(
+        "in/a.map",
+        "type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n.TW\r\nGS@",
+    );
     let level = |at| {
-        format!(r#"(map: File("a.map"), teams: [(name: "blue")], units: [(kind: "builder", team: "blue", at: {at})])"#)
+        format!(
+            r#"(map: File("a.map"), teams: [(name: "blue")], units: [(kind: "builder", team: "blue", at: {at})])"#
+        )
     };
-    assert_eq!(folder.write("in/a.ron", level("(1, 1)")).run("run in/a.ron").code, 0);
-    assert!(folder.write("in/a.ron", level("(2, 0)")).run("run in/a.ron").err.contains("(2, 0) is in water"));
+    assert_eq!(
+        folder
+            .write("in/a.ron", level("(1, 1)"))
+            .run("run in/a.ron")
+            .code,
+        0
+    );
+    assert!(
+        folder
+            .write("in/a.ron", level("(2, 0)"))
+            .run("run in/a.ron")
+            .err
+            .contains("(2, 0) is in water")
+    );
 }
 
 #[test]
@@ -111,22 +184,37 @@ fn plan_prints_a_cheapest_plan_or_why_there_is_none() {
         (&answer["found"], &answer["cost"], &answer["steps"]),
         (&json!(true), &json!(4), &json!(["buy", "chop", "chop"]))
     );
-    let ran = folder.write("p.ron", problem.replacen("2)]", "1)]", 1)).run("plan p.ron --json");
+    let ran = folder
+        .write("p.ron", problem.replacen("2)]", "1)]", 1))
+        .run("plan p.ron --json");
     assert!(
         ran.code == 1
             && ran.json()["found"] == false
-            && ran.json()["why"].as_str().unwrap().contains(r#"AtLeast("coins", 2)"#)
+            && ran.json()["why"]
+                .as_str()
+                .unwrap()
+                .contains(r#"AtLeast("coins", 2)"#)
     );
 }
 
 #[test]
 fn test_checks_expectations_over_several_seeds() {
     let folder = Folder::new();
-    assert_eq!(folder.write("a.ron", LEVEL).run("test a.ron house --seeds 2").code, 0);
-    let ran = folder.write("a.ron", LEVEL.replace("by: 30", "by: 3")).run("test a.ron --seeds 3..5");
+    assert_eq!(
+        folder
+            .write("a.ron", LEVEL)
+            .run("test a.ron house --seeds 2")
+            .code,
+        0
+    );
+    let ran = folder
+        .write("a.ron", LEVEL.replace("by: 30", "by: 3"))
+        .run("test a.ron --seeds 3..5");
     assert!(
         ran.code == 1
-            && ran.out.contains("FAILED  the level is won by 3 s (3 of 3 seeds)")
+            && ran
+                .out
+                .contains("FAILED  the level is won by 3 s (3 of 3 seeds)")
             && ran.out.contains("ranking: harvest"),
         "{}",
         ran.out
@@ -136,15 +224,24 @@ fn test_checks_expectations_over_several_seeds() {
 #[test]
 fn many_seeds_give_a_win_rate_or_a_line_each() {
     let folder = Folder::new();
-    let summary = folder.write("a.ron", LEVEL).run("run a.ron --seeds 1..10").out;
-    assert!(summary.contains("win rate 100.0% (95% interval 72.2% to 100.0%)"), "{summary}");
+    let summary = folder
+        .write("a.ron", LEVEL)
+        .run("run a.ron --seeds 1..10")
+        .out;
+    assert!(
+        summary.contains("win rate 100.0% (95% interval 72.2% to 100.0%)"),
+        "{summary}"
+    );
     let games: Vec<Value> = folder
         .run("run a.ron --seeds 3..5 --json")
         .out
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert_eq!((games.len(), &games[1]["hash"]), (3, &folder.json("run a.ron --seed 4")["hash"]));
+    assert_eq!(
+        (games.len(), &games[1]["hash"]),
+        (3, &folder.json("run a.ron --seed 4")["hash"])
+    );
 }
 
 #[test]
@@ -166,7 +263,9 @@ fn a_wrong_command_line_exits_with_2_and_a_wrong_name_with_1() {
 
 #[test]
 fn names_cannot_steer_the_terminal() {
-    let ran = Folder::new().write("a.ron", LEVEL.replace("miner", "\\u{1b}[2J")).run("run a.ron");
+    let ran = Folder::new()
+        .write("a.ron", LEVEL.replace("miner", "\\u{1b}[2J"))
+        .run("run a.ron");
     assert!(ran.out.contains("[2J") && !ran.out.contains('\u{1b}'));
 }
 
@@ -174,5 +273,9 @@ fn names_cannot_steer_the_terminal() {
 #[cfg(target_os = "linux")]
 fn play_without_a_display_points_to_run() {
     let ran = Folder::new().run("play house");
-    assert!(ran.code == 1 && ran.err.contains("ironwill run house"), "{}", ran.err);
+    assert!(
+        ran.code == 1 && ran.err.contains("ironwill run house"),
+        "{}",
+        ran.err
+    );
 }

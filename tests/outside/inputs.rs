@@ -26,15 +26,34 @@ fn no_command_writes_over_a_file_that_it_reads() {
         "run level.ron --seconds 1 --record",
         "tune level.ron --vary kinds.attacker.health=9..200 --games 192 --out",
     ] {
-        for output in FILES.map(|(name, _)| name).into_iter().chain(["deep/../level.ron"]) {
+        for output in FILES
+            .map(|(name, _)| name)
+            .into_iter()
+            .chain(["deep/../level.ron"])
+        {
             let ran = folder.run(&format!("{command} {output} --rules over.ron"));
-            assert!(ran.code == 2 && ran.err.contains("would be overwritten"), "{command} {output}: {}", ran.err);
+            assert!(
+                ran.code == 2 && ran.err.contains("would be overwritten"),
+                "{command} {output}: {}",
+                ran.err
+            );
         }
     }
     for (output, _) in &FILES[..3] {
-        let ran = folder.run(&format!("serve level.ron --listen 0 --once --record {output}"));
-        assert!(ran.code == 2 && ran.err.contains("would be overwritten"), "{output}: {}", ran.err);
+        let ran = folder.run(&format!(
+            "serve level.ron --listen 0 --once --record {output}"
+        ));
+        assert!(
+            ran.code == 2 && ran.err.contains("would be overwritten"),
+            "{output}: {}",
+            ran.err
+        );
     }
-    assert_eq!(folder.run("tune level.ron --vary kinds.attacker.health=9..200 --games 192").code, 2);
+    assert_eq!(
+        folder
+            .run("tune level.ron --vary kinds.attacker.health=9..200 --games 192")
+            .code,
+        2
+    );
     assert!(FILES.iter().all(|(name, text)| folder.read(name) == *text));
 }

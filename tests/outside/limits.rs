@@ -5,8 +5,12 @@ use ironwill_level::Level;
 use ironwill_text::Source;
 
 fn load(fields: &str) -> Result<Level, String> {
-    let text = format!(r#"(map: Rows(["......", "......", "..###.", "..#.#."]), teams: [(name: "blue")], {fields})"#);
-    Game::builder().parse(Source::new("level.ron", &text)).map_err(|errors| errors.to_string())
+    let text = format!(
+        r#"(map: Rows(["......", "......", "..###.", "..#.#."]), teams: [(name: "blue")], {fields})"#
+    );
+    Game::builder()
+        .parse(Source::new("level.ron", &text))
+        .map_err(|errors| errors.to_string())
 }
 
 fn unit(fields: &str) -> String {
@@ -16,7 +20,11 @@ fn unit(fields: &str) -> String {
 #[test]
 fn what_is_past_a_limit_is_refused_with_its_cause() {
     let order = |order: &str| format!(r#"(after: 1, to: "blue", order: {order}),"#);
-    let goals = |write: fn(String) -> String| (0..80).map(|number| write(format!("\"g{number}\""))).collect::<String>();
+    let goals = |write: fn(String) -> String| {
+        (0..80)
+            .map(|number| write(format!("\"g{number}\"")))
+            .collect::<String>()
+    };
     let cases = [
         (unit(&format!("name: {:?}", "a".repeat(101))), "101 characters"),
         (unit(r#"name: """#), "0 characters"),
@@ -44,14 +52,16 @@ fn what_is_past_a_limit_is_refused_with_its_cause() {
     ];
     for (fields, cause) in cases {
         let error = load(&fields).expect_err(cause);
-        assert!(error.contains(cause) && error.starts_with("level.ron:1:"), "{cause}: {error}");
+        assert!(
+            error.contains(cause) && error.starts_with("level.ron:1:"),
+            "{cause}: {error}"
+        );
     }
 }
 
 #[test]
 fn structs_may_be_named_and_options_may_end_in_a_comma() {
-    let named =
-        r#"rules: Rules(), units: [Unit /* one */ (kind: "attacker", team: "blue", at: (0, 0), count: Some(2,))]"#;
+    let named = r#"rules: Rules(), units: [Unit /* one */ (kind: "attacker", team: "blue", at: (0, 0), count: Some(2,))]"#;
     let hash = |fields: &str| ironwill_engine::Game::new(load(fields).unwrap().into(), 1).hash();
     assert_eq!(hash(named), hash(&unit("count: 2")));
 }
@@ -59,9 +69,21 @@ fn structs_may_be_named_and_options_may_end_in_a_comma() {
 #[test]
 fn only_the_odd_row_is_blamed_on_its_own_line_whatever_ends_lines() {
     for end in ["\n", "\r\n", "\r"] {
-        let text = ["(teams: [(name: \"a\")], map: Rows([", "\"..\",", "\"...\",", "\"...\"]))"].join(end);
-        let errors = Game::builder().parse(Source::new("l.ron", &text)).unwrap_err().0;
-        assert_eq!(Vec::from_iter(errors.iter().map(|error| &error.place)), ["l.ron:2:1"]);
+        let text = [
+            "(teams: [(name: \"a\")], map: Rows([",
+            "\"..\",",
+            "\"...\",",
+            "\"...\"]))",
+        ]
+        .join(end);
+        let errors = Game::builder()
+            .parse(Source::new("l.ron", &text))
+            .unwrap_err()
+            .0;
+        assert_eq!(
+            Vec::from_iter(errors.iter().map(|error| &error.place)),
+            ["l.ron:2:1"]
+        );
     }
 }
 
@@ -84,9 +106,22 @@ fn no_line_of_a_file_outside_the_folder_is_quoted_even_through_a_link() {
     let secret = root.path().join("secret.txt");
     std::fs::create_dir(level.parent().unwrap()).unwrap();
     std::os::unix::fs::symlink(&secret, level.with_file_name("link.ron")).unwrap();
-    std::fs::write(&level, r#"(map: Rows(["."]), teams: [(name: "a")], rules: (include: ["link.ron"]))"#).unwrap();
-    for text in ["password hunter2", r#"(kinds: [(name: "a", speed: -1)]) // hunter2"#] {
+    std::fs::write(
+        &level,
+        r#"(map: Rows(["."]), teams: [(name: "a")], rules: (include: ["link.ron"]))"#,
+    )
+    .unwrap();
+    for text in [
+        "password hunter2",
+        r#"(kinds: [(name: "a", speed: -1)]) // hunter2"#,
+    ] {
         std::fs::write(&secret, text).unwrap();
-        assert!(!Game::builder().open(&level).unwrap_err().to_string().contains("hunter2"));
+        assert!(
+            !Game::builder()
+                .open(&level)
+                .unwrap_err()
+                .to_string()
+                .contains("hunter2")
+        );
     }
 }

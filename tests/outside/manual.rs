@@ -24,11 +24,21 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
     for name in REFERENCE.into_iter().chain(["docs/minds.md"]) {
         let text = page(name);
-        let examples: Vec<&str> = text.split("```ron\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let examples: Vec<&str> = text
+            .split("```ron\n")
+            .skip(1)
+            .filter_map(|rest| rest.split("```").next())
+            .collect();
         assert!(!examples.is_empty(), "{name}");
         for example in examples {
-            let checked = folder.write("example.ron", example).run("check example.ron");
-            assert!(checked.code == 0 && checked.err.is_empty(), "{name}: {}", checked.err);
+            let checked = folder
+                .write("example.ron", example)
+                .run("check example.ron");
+            assert!(
+                checked.code == 0 && checked.err.is_empty(),
+                "{name}: {}",
+                checked.err
+            );
             if example.contains("expect:") {
                 let tested = folder.run("test example.ron");
                 assert_eq!(tested.code, 0, "{name}: {}", tested.out);
@@ -41,25 +51,50 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
 #[test]
 fn each_step_of_the_tutorial_brings_about_what_it_expects() {
     let text = page("docs/tutorial.md");
-    let files =
-        text.split("```ron\n// ").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
+    let files = text
+        .split("```ron\n// ")
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
     let files = Vec::from_iter(files);
-    let expected = Vec::from_iter(text.lines().filter_map(|line| line.strip_prefix("Expect `")?.strip_suffix("`.")));
+    let expected = Vec::from_iter(
+        text.lines()
+            .filter_map(|line| line.strip_prefix("Expect `")?.strip_suffix("`.")),
+    );
     assert_eq!([files.len(), expected.len()], [6, 4]);
     let folder = Folder::new();
     for (name, contents) in &files {
         folder.write(name, contents);
     }
     let test = |includes: &[&str], expected: &[&str]| {
-        let expect = format!("expect: [{}", expected.iter().map(|line| format!("{line}, ")).collect::<String>());
-        let yard = files[0].1.replace(r#"["guard.ron"]"#, &format!("{includes:?}")).replace("expect: [", &expect);
-        folder.write("yard.ron", &yard).run("test yard.ron --seeds 1..10")
+        let expect = format!(
+            "expect: [{}",
+            expected
+                .iter()
+                .map(|line| format!("{line}, "))
+                .collect::<String>()
+        );
+        let yard = files[0]
+            .1
+            .replace(r#"["guard.ron"]"#, &format!("{includes:?}"))
+            .replace("expect: [", &expect);
+        folder
+            .write("yard.ron", &yard)
+            .run("test yard.ron --seeds 1..10")
     };
     let names = Vec::from_iter(files[1..].iter().map(|(name, _)| *name));
     for step in 0..names.len() {
         let tested = test(&names[..=step], &expected[..step]);
-        assert!(tested.code == 0 && folder.run("check yard.ron").err.is_empty(), "{}: {}", names[step], tested.out);
-        assert!(step == 0 || test(&names[..step], &expected[..step]).code == 1, "{}", names[step]);
+        assert!(
+            tested.code == 0 && folder.run("check yard.ron").err.is_empty(),
+            "{}: {}",
+            names[step],
+            tested.out
+        );
+        assert!(
+            step == 0 || test(&names[..step], &expected[..step]).code == 1,
+            "{}",
+            names[step]
+        );
     }
     folder.write("guards.ron", page("levels/rules/guards.ron"));
     assert_eq!(test(&["guards.ron"], &expected).code, 0);
@@ -68,11 +103,18 @@ fn each_step_of_the_tutorial_brings_about_what_it_expects() {
 #[test]
 fn the_manual_names_every_measure_of_a_candidate() {
     let source = page("crates/rules/src/query/feature.rs");
-    let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
+    let names = Vec::from_iter(
+        source
+            .lines()
+            .filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()),
+    );
     let manual = page("docs/language.md");
     assert!(names.len() > 30);
     for name in names {
-        assert!(manual.contains(&format!("`{name}`")), "it.{name} is not in the manual");
+        assert!(
+            manual.contains(&format!("`{name}`")),
+            "it.{name} is not in the manual"
+        );
     }
 }
 
@@ -80,10 +122,17 @@ fn the_manual_names_every_measure_of_a_candidate() {
 fn the_manual_names_every_measure_of_a_post_and_of_a_task() {
     for (source, manual) in [("post", "docs/squads.md"), ("task", "docs/tasks.md")] {
         let source = page(&format!("crates/rules/src/{source}.rs"));
-        let names = Vec::from_iter(source.lines().filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()));
+        let names = Vec::from_iter(
+            source
+                .lines()
+                .filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()),
+        );
         assert!(names.len() > 10);
         for name in names {
-            assert!(page(manual).contains(&format!("`{name}`")), "{name} is not in {manual}");
+            assert!(
+                page(manual).contains(&format!("`{name}`")),
+                "{name} is not in {manual}"
+            );
         }
     }
 }
@@ -107,12 +156,18 @@ fn the_manual_names_every_field_verb_and_curve() {
         ("crates/level/src/puzzle.rs", "pub struct Puzzle", "\n}"),
         ("crates/level/src/expectation.rs", "enum Expectation", "\n}"),
         ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
-        ("crates/mind/src/rules/spec.rs", "pub enum Test", "impl<V> ActionSpec"),
+        (
+            "crates/mind/src/rules/spec.rs",
+            "pub enum Test",
+            "impl<V> ActionSpec",
+        ),
     ];
     for (source, from, to) in sources {
         let text = page(source);
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        let definitions = part.split("\n}\n").filter(|item| !item.trim_start().starts_with("impl "));
+        let definitions = part
+            .split("\n}\n")
+            .filter(|item| !item.trim_start().starts_with("impl "));
         for line in definitions
             .flat_map(str::lines)
             .filter(|line| {
@@ -122,7 +177,11 @@ fn the_manual_names_every_field_verb_and_curve() {
                         .any(|start| line.starts_with(start))
                     && !(line.contains("pub") && line.ends_with('{'))
             })
-            .map(|line| line.trim().trim_start_matches("pub(crate) ").trim_start_matches("pub "))
+            .map(|line| {
+                line.trim()
+                    .trim_start_matches("pub(crate) ")
+                    .trim_start_matches("pub ")
+            })
         {
             let word = line
                 .split('"')
@@ -130,10 +189,13 @@ fn the_manual_names_every_field_verb_and_curve() {
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
             // `Queried` is what `Best` is compiled to.
-            let word = word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Queried");
+            let word =
+                word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Queried");
             if let Some(word) = word {
                 assert!(
-                    ["`", ".", "(", " "].iter().any(|before| manual.contains(&format!("{before}{word}"))),
+                    ["`", ".", "(", " "]
+                        .iter()
+                        .any(|before| manual.contains(&format!("{before}{word}"))),
                     "{source}: {word} is not in the manual"
                 );
             }
@@ -143,18 +205,35 @@ fn the_manual_names_every_field_verb_and_curve() {
 
 /// The text of every file in `folder` and below.
 fn sources_in(folder: &Path) -> String {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.map(|path| if path.is_dir() { sources_in(&path) } else { std::fs::read_to_string(path).unwrap() }).collect()
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| {
+            if path.is_dir() {
+                sources_in(&path)
+            } else {
+                std::fs::read_to_string(path).unwrap()
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn the_manual_names_every_word_that_a_standard_plugin_registers() {
     let manual = REFERENCE.map(page).concat();
     let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/engine/src/tick"));
-    let calls = sources.split("add_").filter_map(|rest| rest.split_once('('));
-    let registering = calls.filter(|(method, _)| method.chars().all(|letter| letter.is_alphabetic() || letter == '_'));
-    let words: Vec<&str> =
-        registering.filter_map(|(_, rest)| rest.trim_start().strip_prefix('"')?.split('"').next()).collect();
+    let calls = sources
+        .split("add_")
+        .filter_map(|rest| rest.split_once('('));
+    let registering = calls.filter(|(method, _)| {
+        method
+            .chars()
+            .all(|letter| letter.is_alphabetic() || letter == '_')
+    });
+    let words: Vec<&str> = registering
+        .filter_map(|(_, rest)| rest.trim_start().strip_prefix('"')?.split('"').next())
+        .collect();
     assert!(words.len() > 100, "{words:?}");
     for word in words {
         let fixed_part = word.replace("{}", "");
@@ -164,21 +243,33 @@ fn the_manual_names_every_word_that_a_standard_plugin_registers() {
 
 #[test]
 fn the_archive_of_a_release_has_all_that_its_pages_link_to() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
-    let packed = Vec::from_iter(page("scripts/release_files.txt").lines().map(|line| root.join(line)));
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .canonicalize()
+        .unwrap();
+    let packed = Vec::from_iter(
+        page("scripts/release_files.txt")
+            .lines()
+            .map(|line| root.join(line)),
+    );
     let mut unread = packed.clone();
     while let Some(path) = unread.pop() {
         if path.is_dir() {
             let entries = path.read_dir().unwrap().map(|entry| entry.unwrap());
             unread.extend(
-                entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path()),
+                entries
+                    .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
+                    .map(|entry| entry.path()),
             );
         } else if path.extension().is_some_and(|ending| ending == "md") {
             let text = std::fs::read_to_string(&path).unwrap();
-            let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+            let links = text
+                .split("](")
+                .skip(1)
+                .filter_map(|rest| rest.split([')', '#']).next());
             for link in links.filter(|link| !link.is_empty() && !link.contains("://")) {
                 let target = path.with_file_name(link).canonicalize();
-                let is_packed = target.is_ok_and(|target| packed.iter().any(|packed| target.starts_with(packed)));
+                let is_packed = target
+                    .is_ok_and(|target| packed.iter().any(|packed| target.starts_with(packed)));
                 assert!(is_packed, "{} links to {link}", path.display());
             }
         }

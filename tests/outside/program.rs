@@ -37,12 +37,18 @@ impl Folder {
     /// `arguments` are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ironwill"));
-        command.args(arguments.split_whitespace()).current_dir(self.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path());
         command
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        Ran::of(self.command(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"))
+        Ran::of(
+            self.command(arguments)
+                .env_remove("DISPLAY")
+                .env_remove("WAYLAND_DISPLAY"),
+        )
     }
 
     /// The JSON that a command prints, which must succeed.
@@ -56,8 +62,13 @@ impl Folder {
 impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Self { code: output.status.code().unwrap(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            code: output.status.code().unwrap(),
+            out,
+            err,
+        }
     }
 
     pub fn json(&self) -> Value {

@@ -13,8 +13,14 @@ const LEVEL: &str = r#"(
 
 fn folder() -> Folder {
     let folder = Folder::new();
-    folder.write("level.ron", LEVEL).write("heal.ron", r#"(kinds: [(name: "attacker", add_goals: ["heal"])])"#);
-    folder.write("charge.ron", "(\nkinds: [(name: \"attacker\", add_goals: [\"charge\"])])");
+    folder.write("level.ron", LEVEL).write(
+        "heal.ron",
+        r#"(kinds: [(name: "attacker", add_goals: ["heal"])])"#,
+    );
+    folder.write(
+        "charge.ron",
+        "(\nkinds: [(name: \"attacker\", add_goals: [\"charge\"])])",
+    );
     folder
 }
 
@@ -31,7 +37,13 @@ fn the_merged_rules_are_printed_with_where_each_value_came_from() {
     );
     assert_eq!(last("--team blue")["file"], "heal.ron");
     let ran = folder.run("rules level.ron kinds.attacker");
-    assert!(ran.out.lines().any(|line| line.contains("\"heal\"") && line.ends_with("// heal.ron:1")), "{}", ran.out);
+    assert!(
+        ran.out
+            .lines()
+            .any(|line| line.contains("\"heal\"") && line.ends_with("// heal.ron:1")),
+        "{}",
+        ran.out
+    );
     assert!(ran.err.contains("\"blue\" has other rules"), "{}", ran.err);
 }
 
@@ -39,7 +51,11 @@ fn the_merged_rules_are_printed_with_where_each_value_came_from() {
 fn a_misspelt_path_or_team_gets_a_likely_fix() {
     for (arguments, meant) in [("kinds.atacker", "attacker"), ("--team bleu", "blue")] {
         let ran = folder().run(&format!("rules level.ron {arguments}"));
-        assert!(ran.code != 0 && ran.err.contains("did you mean") && ran.err.contains(meant), "{}", ran.err);
+        assert!(
+            ran.code != 0 && ran.err.contains("did you mean") && ran.err.contains(meant),
+            "{}",
+            ran.err
+        );
     }
 }
 
@@ -50,9 +66,26 @@ fn a_run_tells_of_a_limit_and_of_a_routine_that_fails_and_so_does_explain() {
         rules: (kinds: [(name: "tree", routines: [(every: 0.1, does: [SPAWNS]), (does: [Stock("gold", -1)])])]),
     )"#;
     let folder = Folder::new();
-    folder.write("level.ron", level.replace("SPAWNS", &r#"Spawn("ammo"), "#.repeat(50)));
+    folder.write(
+        "level.ron",
+        level.replace("SPAWNS", &r#"Spawn("ammo"), "#.repeat(50)),
+    );
     let report = folder.json("run level.ron --seconds 3");
-    assert!(report["limits"][0]["limit"] == "pickups" && report["failures"] != json!([]), "{}", report["limits"]);
-    assert!(folder.run("run level.ron --seconds 3").out.contains("limit of 10000 pickups"));
-    assert!(folder.run("explain level.ron --unit oak-1 --at 1").out.contains("Routine 2 fails, since"));
+    assert!(
+        report["limits"][0]["limit"] == "pickups" && report["failures"] != json!([]),
+        "{}",
+        report["limits"]
+    );
+    assert!(
+        folder
+            .run("run level.ron --seconds 3")
+            .out
+            .contains("limit of 10000 pickups")
+    );
+    assert!(
+        folder
+            .run("explain level.ron --unit oak-1 --at 1")
+            .out
+            .contains("Routine 2 fails, since")
+    );
 }

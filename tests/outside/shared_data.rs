@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use crate::program::{Folder, Ran};
 
 pub fn files(folder: &str, ending: &str) -> Vec<PathBuf> {
-    let folder = PathBuf::from(std::env::var_os("IRONWILL_SHARED").expect("IRONWILL_SHARED is set")).join(folder);
+    let folder =
+        PathBuf::from(std::env::var_os("IRONWILL_SHARED").expect("IRONWILL_SHARED is set"))
+            .join(folder);
     let files: Vec<PathBuf> = folder
         .read_dir()
         .unwrap()
@@ -31,7 +33,12 @@ fn every_problem_is_solved_at_the_cost_in_its_header() {
             .parse::<u64>()
             .ok();
         let ran = Ran::of(Folder::new().command("plan --json").arg(&path));
-        assert_eq!((ran.json()["cost"].as_u64(), ran.code), (known, known.is_none().into()), "{}", path.display());
+        assert_eq!(
+            (ran.json()["cost"].as_u64(), ran.code),
+            (known, known.is_none().into()),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -40,7 +47,10 @@ fn every_problem_is_solved_at_the_cost_in_its_header() {
 fn every_moving_ai_map_loads() {
     for path in files("data/maps", "map") {
         let ran = Folder::new()
-            .write("a.ron", format!(r#"(map: File({path:?}), teams: [(name: "blue")])"#))
+            .write(
+                "a.ron",
+                format!(r#"(map: File({path:?}), teams: [(name: "blue")])"#),
+            )
             .run("check a.ron");
         assert_eq!(ran.code, 0, "{}", ran.err);
     }

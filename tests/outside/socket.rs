@@ -29,11 +29,21 @@ impl Drop for Server {
 impl Server {
     pub fn start(level: &str, flags: &str) -> Self {
         let folder = Folder::new();
-        let mut command =
-            folder.write("level.ron", level).command(&format!("serve level.ron --listen 0 --once --json {flags}"));
-        let mut process = command.env_remove("IRONWILL_TOKEN").stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = folder
+            .write("level.ron", level)
+            .command(&format!("serve level.ron --listen 0 --once --json {flags}"));
+        let mut process = command
+            .env_remove("IRONWILL_TOKEN")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut out = BufReader::new(process.stdout.take().unwrap());
-        Self { address: address_from(&mut out), folder, process, out }
+        Self {
+            address: address_from(&mut out),
+            folder,
+            process,
+            out,
+        }
     }
 
     pub fn connect(&self) -> Client {
@@ -57,20 +67,30 @@ impl Server {
 pub fn address_from(out: &mut impl BufRead) -> String {
     let mut line = String::new();
     out.read_line(&mut line).unwrap();
-    line.trim().strip_prefix("listening on ").unwrap().to_owned()
+    line.trim()
+        .strip_prefix("listening on ")
+        .unwrap()
+        .to_owned()
 }
 
 impl Client {
     pub fn connect(address: &str) -> Self {
         let stream = TcpStream::connect(address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).and(stream.set_nodelay(true)).unwrap();
+        stream
+            .set_read_timeout(Some(PATIENCE))
+            .and(stream.set_nodelay(true))
+            .unwrap();
         Self(BufReader::new(stream))
     }
 
     pub fn join(mut self, mut claim: Value) -> Self {
         claim["type"] = json!("claim");
-        self.send(json!({"type": "hello", "protocol": 1})).send(claim);
-        assert_eq!((&self.next()["type"], &self.next()["type"]), (&json!("welcome"), &json!("claimed")));
+        self.send(json!({"type": "hello", "protocol": 1}))
+            .send(claim);
+        assert_eq!(
+            (&self.next()["type"], &self.next()["type"]),
+            (&json!("welcome"), &json!("claimed"))
+        );
         self
     }
 
@@ -95,11 +115,14 @@ impl Client {
 
     /// The next message of this type.
     pub fn until(&mut self, sort: &str) -> Value {
-        std::iter::repeat_with(|| self.next()).find(|message| message["type"] == sort || message.is_null()).unwrap()
+        std::iter::repeat_with(|| self.next())
+            .find(|message| message["type"] == sort || message.is_null())
+            .unwrap()
     }
 
     pub fn step(&mut self, ticks: u32) -> Value {
-        self.send(json!({"type": "step", "ticks": ticks})).until("percept")
+        self.send(json!({"type": "step", "ticks": ticks}))
+            .until("percept")
     }
 
     /// The code of the error that `message` gets.

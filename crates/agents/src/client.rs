@@ -15,7 +15,8 @@ use super::protocol::ProtocolError;
 /// The most commands that can wait for a tick.
 const MAX_QUEUED_COMMANDS: usize = 2000;
 
-/// What a client in lockstep is waiting for. No more of its messages are read until that has happened.
+/// What a client in lockstep is waiting for. No more of its messages are read until that has
+/// happened.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LockstepWait {
     Ticks(u32),
@@ -73,14 +74,17 @@ impl Client {
     }
 
     pub fn holds(&self, unit: UnitId) -> bool {
-        self.claim.as_ref().is_some_and(|claim| claim.units.contains(&unit))
+        self.claim
+            .as_ref()
+            .is_some_and(|claim| claim.units.contains(&unit))
     }
 
     /// Takes all units from the client, and sends it the reason.
     pub fn release(&mut self, game: &Game, why: &str) {
         if let Some(claim) = self.claim.take() {
             let names: Vec<&str> = claim.living(game).map(|view| &*view.unit.name).collect();
-            self.connection.send(&json!({"type": "unclaimed", "units": names, "why": why}));
+            self.connection
+                .send(&json!({"type": "unclaimed", "units": names, "why": why}));
         }
         self.queued.clear();
     }
@@ -91,20 +95,32 @@ impl Client {
         for (command, why) in game.rejections() {
             // Among equal commands, the later ones are those that ran out of gold or room.
             if let Some(at) = submitted.iter().rposition(|(own, _)| own == command) {
-                self.reply(ProtocolError::new("rejected", why).to_message(), submitted.remove(at).1);
+                self.reply(
+                    ProtocolError::new("rejected", why).to_message(),
+                    submitted.remove(at).1,
+                );
             }
         }
         let Some(claim) = &mut self.claim else { return };
         let gone = claim.update(game);
         if !gone.is_empty() {
-            let names = Vec::from_iter(gone.iter().filter_map(|&id| game.unit(id)).map(|view| &*view.unit.name));
-            self.connection.send(&json!({"type": "unclaimed", "units": names, "why": "captured"}));
+            let names = Vec::from_iter(
+                gone.iter()
+                    .filter_map(|&id| game.unit(id))
+                    .map(|view| &*view.unit.name),
+            );
+            self.connection
+                .send(&json!({"type": "unclaimed", "units": names, "why": "captured"}));
         }
-        let own = game.records().iter().filter(|record| claim.units.contains(&record.unit));
+        let own = game
+            .records()
+            .iter()
+            .filter(|record| claim.units.contains(&record.unit));
         for event in own.filter_map(|record| percepts::event(game, record)) {
             self.connection.send(&event);
         }
-        let is_due = game.tick().0.checked_rem(self.percept_interval) == Some(0) && !self.connection.is_behind();
+        let is_due = game.tick().0.checked_rem(self.percept_interval) == Some(0)
+            && !self.connection.is_behind();
         if !lockstep && (is_due || game.outcome() != Outcome::Undecided) {
             self.connection.send(&percepts::percept(game, claim));
         }
@@ -117,7 +133,9 @@ impl Client {
     /// Sends the percept that a finished step ends with. After the outcome a step plays nothing.
     pub fn reply_to_step(&mut self, game: &Game) {
         let is_over = game.outcome() != Outcome::Undecided;
-        let done = self.wait.take_if(|(wait, _)| matches!(*wait, LockstepWait::Ticks(left) if left == 0 || is_over));
+        let done = self.wait.take_if(
+            |(wait, _)| matches!(*wait, LockstepWait::Ticks(left) if left == 0 || is_over),
+        );
         if let Some(((_, id), claim)) = done.zip(self.claim.as_ref()) {
             self.reply(percepts::percept(game, claim), id);
             self.connection.refill_budget();
@@ -130,8 +148,10 @@ impl Client {
         let id = self.wait.take().and_then(|(_, id)| id);
         let level = game.level();
         self.queued.clear();
-        self.claim.take_if(|claim| level.team_names.name(claim.team).is_none());
-        let mut message = json!({"type": "reset", "tick": game.tick(), "level": percepts::level(game)});
+        self.claim
+            .take_if(|claim| level.team_names.name(claim.team).is_none());
+        let mut message =
+            json!({"type": "reset", "tick": game.tick(), "level": percepts::level(game)});
         if let Some(claim) = &mut self.claim {
             claim.update(game);
             claim.units.retain(|&id| game.unit(id).is_some());

@@ -1,4 +1,5 @@
-//! One client's connection. It reads and writes lines without blocking, and limits every buffer and the message rate.
+//! One client's connection. It reads and writes lines without blocking, and limits every buffer and
+//! the message rate.
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read, Write};
@@ -27,10 +28,11 @@ pub struct Connection {
     /// How many bytes at the start of the inbox are known to hold no newline.
     scanned: usize,
     outbox: VecDeque<u8>,
-    /// Whether the socket may have more to read. Polling is edge-triggered, so this must be remembered.
+    /// Whether the socket may have more to read. Polling is edge-triggered, so this must be
+    /// remembered.
     readable: bool,
-    /// Whether the client has closed its sending side, perhaps with input still unread. `probed` says whether it has
-    /// been written to since.
+    /// Whether the client has closed its sending side, perhaps with input still unread. `probed`
+    /// says whether it has been written to since.
     hung_up: bool,
     probed: bool,
     /// Whether the rest of an oversized line is being thrown away.
@@ -102,7 +104,10 @@ impl Connection {
         if end.is_none() && self.inbox.len() <= MAX_LINE_BYTES {
             return None;
         }
-        let line: Vec<u8> = self.inbox.drain(..end.map_or(self.inbox.len(), |end| end + 1)).collect();
+        let line: Vec<u8> = self
+            .inbox
+            .drain(..end.map_or(self.inbox.len(), |end| end + 1))
+            .collect();
         self.scanned = 0;
         if std::mem::replace(&mut self.skipping, end.is_none()) {
             return None;
@@ -115,7 +120,11 @@ impl Connection {
     }
 
     fn end_of_line(&mut self) -> Option<usize> {
-        self.scanned += self.inbox.range(self.scanned..).take_while(|&&byte| byte != b'\n').count();
+        self.scanned += self
+            .inbox
+            .range(self.scanned..)
+            .take_while(|&&byte| byte != b'\n')
+            .count();
         (self.scanned < self.inbox.len()).then_some(self.scanned)
     }
 
@@ -135,10 +144,12 @@ impl Connection {
         }
     }
 
-    /// Takes `cost` messages from the rate limit's budget. Returns false if there are not that many.
+    /// Takes `cost` messages from the rate limit's budget. Returns false if there are not that
+    /// many.
     pub fn try_spend(&mut self, cost: f32) -> bool {
         let elapsed = std::mem::replace(&mut self.last_refill, Instant::now()).elapsed();
-        self.budget = (self.budget + elapsed.as_secs_f32() * MAX_MESSAGES_PER_SECOND).min(MAX_MESSAGES_PER_SECOND);
+        self.budget = (self.budget + elapsed.as_secs_f32() * MAX_MESSAGES_PER_SECOND)
+            .min(MAX_MESSAGES_PER_SECOND);
         let can_afford = self.budget >= cost;
         self.budget -= if can_afford { cost } else { 0.0 };
         can_afford

@@ -19,7 +19,11 @@ pub fn point(at: Vec2) -> Value {
 pub fn level(game: &Game) -> Value {
     let level = game.level();
     let rules = &game.level().rules;
-    let row = |y| (0..level.map.width()).map(|x| level.map.terrain(Cell::new(x, y)).letter()).collect::<String>();
+    let row = |y| {
+        (0..level.map.width())
+            .map(|x| level.map.terrain(Cell::new(x, y)).letter())
+            .collect::<String>()
+    };
     json!({
         "name": level.name,
         "map": (0..level.map.height()).map(row).collect::<Vec<_>>(),
@@ -33,9 +37,18 @@ pub fn claim_summary(game: &Game, claim: &Claim) -> Value {
     let level = game.level();
     let knowledge = &game.teams()[claim.team].knowledge;
     let names = &level.rules.names;
-    let own = game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands());
-    let deposits = game.deposits().iter().filter(|&(id, _)| knowledge.deposit(id).is_some());
-    let pickups = game.pickups().iter().filter(|&(id, _)| knowledge.pickup(id).is_some());
+    let own = game
+        .buildings()
+        .iter()
+        .filter(|(_, building)| building.team == claim.team && building.stands());
+    let deposits = game
+        .deposits()
+        .iter()
+        .filter(|&(id, _)| knowledge.deposit(id).is_some());
+    let pickups = game
+        .pickups()
+        .iter()
+        .filter(|&(id, _)| knowledge.pickup(id).is_some());
     let known = own
         .map(|(_, building)| json!({"what": "building", "kind": &names.buildings[building.kind], "at": building.at}))
         .chain(deposits.map(
@@ -62,7 +75,10 @@ pub fn percept(game: &Game, claim: &Claim) -> Value {
         "units": claim.living(game).map(|view| unit(game, &view)).collect::<Vec<_>>(),
     });
     if claim.is_whole_team {
-        let own = game.buildings().iter().filter(|(_, building)| building.team == claim.team && building.stands());
+        let own = game
+            .buildings()
+            .iter()
+            .filter(|(_, building)| building.team == claim.team && building.stands());
         let buildings = own.map(|(_, building)| {
             let queue: Vec<&str> = building.queue.iter().map(|&kind| &level.rules.names.kinds[kind]).collect();
             let kind = &level.rules.names.buildings[building.kind];
@@ -82,11 +98,17 @@ pub fn percept(game: &Game, claim: &Claim) -> Value {
 }
 
 fn variables(game: &Game, of: Holder) -> Map<String, Value> {
-    game.variables(of).iter().map(|var| (var.name.to_owned(), json!(rounded(var.value)))).collect()
+    game.variables(of)
+        .iter()
+        .map(|var| (var.name.to_owned(), json!(rounded(var.value))))
+        .collect()
 }
 
 fn amounts(game: &Game, amounts: &Amounts) -> Value {
-    amounts.iter().map(|&(id, amount)| (&game.level().rules.names.resources[id], amount)).collect()
+    amounts
+        .iter()
+        .map(|&(id, amount)| (&game.level().rules.names.resources[id], amount))
+        .collect()
 }
 
 fn verb_name(drive: Drive) -> &'static str {
@@ -103,7 +125,11 @@ fn verb_name(drive: Drive) -> &'static str {
 }
 
 fn unit(game: &Game, view: &UnitView) -> Value {
-    let verb = view.board.agent_control().and_then(|agent_control| agent_control.drive).map(verb_name);
+    let verb = view
+        .board
+        .agent_control()
+        .and_then(|agent_control| agent_control.drive)
+        .map(verb_name);
     json!({
         "name": view.unit.name,
         "kind": &game.level().rules.names.kinds[view.unit.kind],
@@ -169,7 +195,9 @@ pub fn event(game: &Game, record: &Record) -> Option<Value> {
     let details = match &record.what {
         UnitEvent::Hit(_) | UnitEvent::Died(_) => json!({"by": line.name}),
         UnitEvent::Collided(with) => json!({"with": with.map(|_| line.name)}),
-        UnitEvent::StepFailed(..) | UnitEvent::VerbFailed(_) | UnitEvent::Refused(_) => json!({"why": line.why}),
+        UnitEvent::StepFailed(..) | UnitEvent::VerbFailed(_) | UnitEvent::Refused(_) => {
+            json!({"why": line.why})
+        }
         UnitEvent::Delivered(..) => json!({"resource": line.name, "amount": line.amount}),
         UnitEvent::Arrived | UnitEvent::VerbDone => json!({}),
         _ => return None,

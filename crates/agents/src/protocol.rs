@@ -152,7 +152,10 @@ pub struct ProtocolError {
 
 impl ProtocolError {
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self {
+            code,
+            message: message.into(),
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -175,11 +178,17 @@ impl From<Mistake> for ProtocolError {
 /// The message on a line, and its `id` if it has one that is a number.
 pub fn parse(line: &[u8]) -> (Option<Value>, Result<ClientRequest, ProtocolError>) {
     let malformed = |why: &dyn std::fmt::Display| {
-        ProtocolError::new("malformed", format!("{why}; send one JSON object a line, with a \"type\""))
+        ProtocolError::new(
+            "malformed",
+            format!("{why}; send one JSON object a line, with a \"type\""),
+        )
     };
     match serde_json::from_slice(line) {
         Ok(Value::Object(mut fields)) => match fields.remove("id") {
-            Some(id) if !id.is_number() => (None, Err(ProtocolError::new("malformed", "id must be a number"))),
+            Some(id) if !id.is_number() => (
+                None,
+                Err(ProtocolError::new("malformed", "id must be a number")),
+            ),
             id => (
                 id,
                 serde_json::from_value(fields.into())
@@ -191,8 +200,12 @@ pub fn parse(line: &[u8]) -> (Option<Value>, Result<ClientRequest, ProtocolError
     }
 }
 
-/// Whether a line starts an HTTP request. A web page can make a browser send one here, with a message in its body.
+/// Whether a line starts an HTTP request. A web page can make a browser send one here, with a
+/// message in its body.
 pub fn is_http(line: &[u8]) -> bool {
-    let method = line.iter().take_while(|byte| byte.is_ascii_uppercase()).count();
+    let method = line
+        .iter()
+        .take_while(|byte| byte.is_ascii_uppercase())
+        .count();
     method >= 3 && line.get(method) == Some(&b' ')
 }

@@ -1,7 +1,10 @@
 //! 100,000 minds, each a dot in the colour of its goal. It logs how long their thinking takes.
 //!
 //! `cargo run --release -p bevy_ironwill --example crowd`
-#![expect(clippy::disallowed_types, reason = "it times the minds, which go by the game's clock")]
+#![expect(
+    clippy::disallowed_types,
+    reason = "it times the minds, which go by the game's clock"
+)]
 
 use std::time::{Duration, Instant};
 
@@ -49,18 +52,41 @@ struct Stopwatch {
 fn main() {
     App::new()
         .add_plugins(DefaultPlugins)
-        .add_plugins((MindPlugin::<Needs, Verb>::default(), MindInspectorPlugin::<Needs, Verb>::default()))
+        .add_plugins((
+            MindPlugin::<Needs, Verb>::default(),
+            MindInspectorPlugin::<Needs, Verb>::default(),
+        ))
         .init_resource::<Stopwatch>()
         .add_systems(Startup, spawn)
-        .add_systems(Update, (grow_needs, start_stopwatch).chain().in_set(MindSystems::Sense))
-        .add_systems(Update, (read_stopwatch, (tend, paint)).chain().in_set(MindSystems::Act))
+        .add_systems(
+            Update,
+            (grow_needs, start_stopwatch)
+                .chain()
+                .in_set(MindSystems::Sense),
+        )
+        .add_systems(
+            Update,
+            (read_stopwatch, (tend, paint))
+                .chain()
+                .in_set(MindSystems::Act),
+        )
         .run();
 }
 
 fn spawn(mut commands: Commands, assets: Res<AssetServer>, mut images: ResMut<Assets<Image>>) {
-    let size = Extent3d { width: WIDTH, height: HEIGHT, depth_or_array_layers: 1 };
+    let size = Extent3d {
+        width: WIDTH,
+        height: HEIGHT,
+        depth_or_array_layers: 1,
+    };
     let format = TextureFormat::Rgba8UnormSrgb;
-    let picture = Image::new_fill(size, TextureDimension::D2, &[0; 4], format, RenderAssetUsages::all());
+    let picture = Image::new_fill(
+        size,
+        TextureDimension::D2,
+        &[0; 4],
+        format,
+        RenderAssetUsages::all(),
+    );
     commands.spawn(Camera2d);
     commands.spawn((
         Sprite::from_image(images.add(picture)),
@@ -103,9 +129,17 @@ fn tend(mut crowd: Query<(&mut Tend, &mut Step, &mut Needs)>, time: Res<Time>) {
     }
 }
 
-fn paint(crowd: Query<(&Dot, &Brain<Verb>), Added<Tend>>, sprite: Single<&Sprite>, mut images: ResMut<Assets<Image>>) {
-    let Some(mut picture) = images.get_mut(&sprite.image) else { return };
-    let Some(pixels) = picture.data.as_mut() else { return };
+fn paint(
+    crowd: Query<(&Dot, &Brain<Verb>), Added<Tend>>,
+    sprite: Single<&Sprite>,
+    mut images: ResMut<Assets<Image>>,
+) {
+    let Some(mut picture) = images.get_mut(&sprite.image) else {
+        return;
+    };
+    let Some(pixels) = picture.data.as_mut() else {
+        return;
+    };
     for (dot, brain) in &crowd {
         let colour = (Look::default().goal)(brain.goal().unwrap_or_default());
         pixels[4 * dot.0 as usize..][..4].copy_from_slice(&colour.to_array());
@@ -117,8 +151,16 @@ fn start_stopwatch(mut stopwatch: ResMut<Stopwatch>) {
 }
 
 fn read_stopwatch(mut stopwatch: ResMut<Stopwatch>, time: Res<Time>) {
-    let Stopwatch { began, spent, frames, seconds } = &mut *stopwatch;
-    *spent += began.take().map(|began| began.elapsed()).unwrap_or_default();
+    let Stopwatch {
+        began,
+        spent,
+        frames,
+        seconds,
+    } = &mut *stopwatch;
+    *spent += began
+        .take()
+        .map(|began| began.elapsed())
+        .unwrap_or_default();
     *frames += 1;
     *seconds += time.delta_secs();
     if *seconds >= SECONDS_PER_REPORT {

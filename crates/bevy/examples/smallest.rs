@@ -17,7 +17,10 @@ enum Verb {
 fn main() {
     App::new()
         .add_plugins(DefaultPlugins)
-        .add_plugins((MindPlugin::<Farmer, Verb>::default(), MindInspectorPlugin::<Farmer, Verb>::default()))
+        .add_plugins((
+            MindPlugin::<Farmer, Verb>::default(),
+            MindInspectorPlugin::<Farmer, Verb>::default(),
+        ))
         .add_systems(Startup, spawn)
         .add_systems(Update, (work, sleep).in_set(MindSystems::Act))
         .run();
@@ -40,7 +43,10 @@ fn work(mut workers: Query<(&mut Farmer, &mut Transform), With<Work>>, time: Res
     }
 }
 
-fn sleep(mut sleepers: Query<(&mut Step, &mut Farmer, &mut Transform), With<Sleep>>, time: Res<Time>) {
+fn sleep(
+    mut sleepers: Query<(&mut Step, &mut Farmer, &mut Transform), With<Sleep>>,
+    time: Res<Time>,
+) {
     for (mut step, mut farmer, mut body) in &mut sleepers {
         farmer.fatigue -= 0.2 * time.delta_secs();
         body.rotation = Quat::from_rotation_z(1.57);

@@ -15,8 +15,8 @@ use crate::link::StepRun;
 use crate::wording::Wording;
 use crate::{Brain, BrainStep, Step, StepEnded, Verbs};
 
-/// The step whose verb the entity has. The code that takes the step out of here sends `StepEnded`, so that is sent
-/// once.
+/// The step whose verb the entity has. The code that takes the step out of here sends `StepEnded`,
+/// so that is sent once.
 #[derive(Component)]
 #[component(clone_behavior = Ignore, on_despawn = end_on_removal::<V>, on_remove = end_on_removal::<V>)]
 pub(crate) struct ActiveStep<V: Verbs>(pub Option<StartedStep<V>>);
@@ -32,7 +32,8 @@ pub(crate) struct StartedStep<V> {
     /// The verb as the rules give it. The game may have changed the component since.
     pub verb: V,
     wording: Wording,
-    /// Whether the step began while its entity was disabled, where no system's `Added` could see it.
+    /// Whether the step began while its entity was disabled, where no system's `Added` could see
+    /// it.
     is_unseen: bool,
     /// Why the step ended, if a thought ended it.
     pub ending: Option<Ending>,
@@ -42,7 +43,8 @@ pub(crate) fn started<V: Verbs>(world: &World, entity: Entity) -> Option<&Starte
     world.get::<ActiveStep<V>>(entity)?.0.as_ref()
 }
 
-/// Ends a step that is no longer the brain's, and starts or updates the one that is. This is safe to call at any time.
+/// Ends a step that is no longer the brain's, and starts or updates the one that is. This is safe
+/// to call at any time.
 pub(crate) fn sync_step<V: Verbs>(world: &mut World, entity: Entity) {
     if is_step_current::<V>(world, entity) != Some(true) {
         end_step::<V>(world, entity);
@@ -61,11 +63,20 @@ fn is_step_current<V: Verbs>(world: &World, entity: Entity) -> Option<bool> {
     let brain = world.get::<Brain<V>>(entity)?;
     let shown = &world.get::<Step>(entity)?.of::<V>()?.run;
     let matches_brain = |rules: &ironwill_mind::Rules<V>| is_brains_step(brain, rules, run, verb);
-    Some(Arc::ptr_eq(shown, run) && brain.link.is_linked_to(Some(run)) && brain.rules().is_none_or(matches_brain))
+    Some(
+        Arc::ptr_eq(shown, run)
+            && brain.link.is_linked_to(Some(run))
+            && brain.rules().is_none_or(matches_brain),
+    )
 }
 
 /// Whether the brain's step has the action and the target of `run`, and the same variant as `verb`.
-fn is_brains_step<V: Verbs>(brain: &Brain<V>, rules: &ironwill_mind::Rules<V>, run: &StepRun, verb: &V) -> bool {
+fn is_brains_step<V: Verbs>(
+    brain: &Brain<V>,
+    rules: &ironwill_mind::Rules<V>,
+    run: &StepRun,
+    verb: &V,
+) -> bool {
     let key = |aim: Option<Sighting>| aim.map(|aim| aim.key);
     brain.step().is_some_and(|action| {
         rules.actions().get(&run.action) == Some(action)
@@ -82,27 +93,51 @@ fn start_step<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
     insert_verb::<V>(world, entity, action, run)
 }
 
-fn insert_verb<V: Verbs>(world: &mut World, entity: Entity, action: ActionId, run: Arc<StepRun>) -> Option<()> {
+fn insert_verb<V: Verbs>(
+    world: &mut World,
+    entity: Entity,
+    action: ActionId,
+    run: Arc<StepRun>,
+) -> Option<()> {
     let rank = world.component_id::<Brain<V>>()?;
     let is_unseen = is_disabled(world, entity);
     let mut entity = world.get_entity_mut(entity).ok()?;
     let (verb, wording) = entity.get::<Brain<V>>()?.rules.as_ref()?.verb(action);
-    let started =
-        StartedStep { run: run.clone(), verb: verb.clone(), wording: wording.clone(), is_unseen, ending: None };
-    entity.get_mut::<Step>()?.add(BrainStep::new::<V>(rank, run));
-    let verb = entity.get_mut::<ActiveStep<V>>()?.0.insert(started).verb.clone();
+    let started = StartedStep {
+        run: run.clone(),
+        verb: verb.clone(),
+        wording: wording.clone(),
+        is_unseen,
+        ending: None,
+    };
+    entity
+        .get_mut::<Step>()?
+        .add(BrainStep::new::<V>(rank, run));
+    let verb = entity
+        .get_mut::<ActiveStep<V>>()?
+        .0
+        .insert(started)
+        .verb
+        .clone();
     verb.insert(&mut entity);
     Some(())
 }
 
 fn is_disabled(world: &World, entity: Entity) -> bool {
-    let both = world.get_resource::<DefaultQueryFilters>().zip(world.get_entity(entity).ok());
+    let both = world
+        .get_resource::<DefaultQueryFilters>()
+        .zip(world.get_entity(entity).ok());
     both.is_some_and(|(filters, entity)| filters.disabling_ids().any(|id| entity.contains_id(id)))
 }
 
 fn mark_verb_added<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
-    started::<V>(world, entity).filter(|started| started.is_unseen && !is_disabled(world, entity))?;
-    world.get_mut::<ActiveStep<V>>(entity)?.0.as_mut()?.is_unseen = false;
+    started::<V>(world, entity)
+        .filter(|started| started.is_unseen && !is_disabled(world, entity))?;
+    world
+        .get_mut::<ActiveStep<V>>(entity)?
+        .0
+        .as_mut()?
+        .is_unseen = false;
     for id in V::components(world) {
         if let Some(mut verb) = world.get_mut_by_id(entity, id) {
             verb.set_added();
@@ -129,8 +164,9 @@ fn update_step<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
 
 pub(crate) fn end_step<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
     let started = world.get_mut::<ActiveStep<V>>(entity)?.0.take()?;
-    if let Some(mut brain) =
-        world.get_mut::<Brain<V>>(entity).filter(|brain| brain.link.is_linked_to(Some(&started.run)))
+    if let Some(mut brain) = world
+        .get_mut::<Brain<V>>(entity)
+        .filter(|brain| brain.link.is_linked_to(Some(&started.run)))
     {
         brain.link.unlink();
     }
@@ -138,8 +174,8 @@ pub(crate) fn end_step<V: Verbs>(world: &mut World, entity: Entity) -> Option<()
     Some(())
 }
 
-/// Sends the `StepEnded` that a copied or loaded brain still owes. The verb is inserted and removed at once: observers
-/// expect it, and systems must not carry it out again.
+/// Sends the `StepEnded` that a copied or loaded brain still owes. The verb is inserted and removed
+/// at once: observers expect it, and systems must not carry it out again.
 fn report_stored_end<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
     let Brain { rules, link, .. } = world.get_mut::<Brain<V>>(entity)?.into_inner();
     let rules = &rules.as_ref()?.rules;
@@ -152,11 +188,25 @@ fn report_stored_end<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> 
     end_step::<V>(world, entity)
 }
 
-fn report_end<V: Verbs>(world: &mut World, entity: Entity, StartedStep { run, verb, ending, .. }: StartedStep<V>) {
-    let ending = ending.or(run.outcome().map(Ending::from)).unwrap_or(Ending::Dropped);
+fn report_end<V: Verbs>(
+    world: &mut World,
+    entity: Entity,
+    StartedStep {
+        run, verb, ending, ..
+    }: StartedStep<V>,
+) {
+    let ending = ending
+        .or(run.outcome().map(Ending::from))
+        .unwrap_or(Ending::Dropped);
     let target = run.aim.and_then(|aim| Entity::try_from_bits(aim.key));
     run.mark_as_reported();
-    world.trigger(StepEnded { entity, action: run.action.clone(), verb: verb.clone(), target, ending });
+    world.trigger(StepEnded {
+        entity,
+        action: run.action.clone(),
+        verb: verb.clone(),
+        target,
+        ending,
+    });
     if let Ok(mut entity) = world.get_entity_mut(entity) {
         if let Some(mut step) = entity.get_mut::<Step>() {
             step.remove(&run);
@@ -168,7 +218,12 @@ fn report_end<V: Verbs>(world: &mut World, entity: Entity, StartedStep { run, ve
 
 /// On a despawn, this hook runs early enough for the entity's own observers to get the event.
 fn end_on_removal<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(started) = world.get_mut::<ActiveStep<V>>(entity).and_then(|mut active| active.0.take()) {
-        world.commands().queue(move |world: &mut World| report_end(world, entity, started));
+    if let Some(started) = world
+        .get_mut::<ActiveStep<V>>(entity)
+        .and_then(|mut active| active.0.take())
+    {
+        world
+            .commands()
+            .queue(move |world: &mut World| report_end(world, entity, started));
     }
 }

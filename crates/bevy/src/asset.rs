@@ -13,8 +13,9 @@ use crate::Verbs;
 
 /// Facts, goals and actions with the verbs `V`: a `.mind.ron` file, or rules made in code.
 ///
-/// They are checked against a type of beliefs when a [`Brain`](crate::Brain) first uses them, and again when they change.
-/// Mistakes go to the log with their line and column, and brains keep the last rules that had none.
+/// They are checked against a type of beliefs when a [`Brain`](crate::Brain) first uses them, and
+/// again when they change. Mistakes go to the log with their line and column, and brains keep the
+/// last rules that had none.
 #[derive(Clone, Debug)]
 pub struct MindRules<V> {
     /// A file that cannot be parsed still loads, so that its mistake is reported like any other.
@@ -27,7 +28,10 @@ impl<V: Verbs> MindRules<V> {
     /// Reads what a `.mind.ron` file would hold.
     pub fn from_ron(text: impl Into<String>) -> Result<Self, Mistakes> {
         let text = text.into();
-        Ok(Self { spec: Ok(RulesSpec::from_ron(&text)?), text })
+        Ok(Self {
+            spec: Ok(RulesSpec::from_ron(&text)?),
+            text,
+        })
     }
 
     /// `mistake` as text, with its line and column or else its path.
@@ -41,7 +45,10 @@ impl<V: Verbs> MindRules<V> {
 
 impl<V> From<RulesSpec<V>> for MindRules<V> {
     fn from(spec: RulesSpec<V>) -> Self {
-        Self { spec: Ok(spec), text: String::new() }
+        Self {
+            spec: Ok(spec),
+            text: String::new(),
+        }
     }
 }
 
@@ -58,11 +65,19 @@ impl<V: Verbs> AssetLoader for RulesLoader<V> {
     type Settings = ();
     type Error = BevyError;
 
-    async fn load(&self, reader: &mut dyn Reader, _: &(), _: &mut LoadContext<'_>) -> Result<MindRules<V>, BevyError> {
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> Result<MindRules<V>, BevyError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Ok(MindRules { spec: RulesSpec::from_ron(&text), text })
+        Ok(MindRules {
+            spec: RulesSpec::from_ron(&text),
+            text,
+        })
     }
 
     fn extensions(&self) -> &[&str] {

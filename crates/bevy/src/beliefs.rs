@@ -1,6 +1,9 @@
 //! A component's fields as the measures and targets of rules, and as their values.
 
-use ironwill_mind::{Blackboard, Definition, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId, Test, Vocabulary};
+use ironwill_mind::{
+    Blackboard, Definition, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId, Test,
+    Vocabulary,
+};
 
 use crate::{Target, Targets};
 
@@ -97,21 +100,26 @@ impl Words {
     /// Adds a measure that is also a counter.
     pub fn counter(&mut self, name: &str) {
         self.number(name);
-        self.facts.push(FactSpec::sensed(name, Definition::Count(name.to_owned())));
+        self.facts
+            .push(FactSpec::sensed(name, Definition::Count(name.to_owned())));
     }
 
     /// Adds a measure that is also a flag.
     pub fn flag(&mut self, name: &str) {
         self.number(name);
-        self.facts.push(FactSpec::when(name, [Test::above(name, 0.0)]));
+        self.facts
+            .push(FactSpec::when(name, [Test::above(name, 0.0)]));
     }
 
     /// Adds a measure for each of `values`, and a fact that holds one of them.
     pub fn one_of(&mut self, name: &str, values: &[&str]) {
         let measure = |value| format!("{name}.{value}");
         self.measures.extend(values.iter().map(measure));
-        let cases = values.iter().map(|value| (value.to_string(), vec![Test::above(measure(value), 0.0)]));
-        self.facts.push(FactSpec::sensed(name, Definition::OneOf(cases.collect())));
+        let cases = values
+            .iter()
+            .map(|value| (value.to_string(), vec![Test::above(measure(value), 0.0)]));
+        self.facts
+            .push(FactSpec::sensed(name, Definition::OneOf(cases.collect())));
     }
 
     /// Adds a target, and the measures of its candidates.
@@ -121,11 +129,15 @@ impl Words {
         T::Features::describe(name, self);
     }
 
-    /// Declares in `spec` the facts that the fields imply, and returns the measures and targets that its rules may
-    /// name.
+    /// Declares in `spec` the facts that the fields imply, and returns the measures and targets
+    /// that its rules may name.
     pub(crate) fn complete<V>(self, spec: &mut RulesSpec<V>) -> Vocabulary {
         for fact in self.facts {
-            match spec.facts.iter_mut().find(|written| written.name.to_lowercase() == fact.name.to_lowercase()) {
+            match spec
+                .facts
+                .iter_mut()
+                .find(|written| written.name.to_lowercase() == fact.name.to_lowercase())
+            {
                 Some(written) => written.is = written.is.take().or(fact.is),
                 None => spec.facts.push(fact),
             }
@@ -150,14 +162,21 @@ impl<'a> Report<'a> {
         sight: &'a dyn Fn(Target) -> Option<Sighting>,
         features: &'a mut Vec<f32>,
     ) -> Self {
-        Self { board, sight, measure: 0, target: 0, features }
+        Self {
+            board,
+            sight,
+            measure: 0,
+            target: 0,
+            features,
+        }
     }
 
     /// Writes the next measures.
     #[inline]
     pub fn measures(&mut self, measures: &impl Measures) {
         measures.values(&mut |value| {
-            self.board.set_measure(MeasureId::from_index(self.measure), value);
+            self.board
+                .set_measure(MeasureId::from_index(self.measure), value);
             self.measure += 1;
         });
     }

@@ -7,7 +7,9 @@ use bevy_asset::{AssetPath, AssetServer, Handle};
 use bevy_ecs::entity::{EntityMapper, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
-use ironwill_mind::{ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Repertoire, Rules, Sighting};
+use ironwill_mind::{
+    ActionId, Blackboard, GoalId, Legend, Mind, Mistake, Repertoire, Rules, Sighting,
+};
 
 use crate::acting::ActiveStep;
 use crate::cache::{CompiledRules, RulesCache};
@@ -16,11 +18,13 @@ use crate::link::StepLink;
 use crate::scheduling::ThinkTimer;
 use crate::{MindRules, Step, Verbs};
 
-/// A mind, on an entity that also has the [`Beliefs`](trait@crate::Beliefs) of a [`MindPlugin`](crate::MindPlugin).
+/// A mind, on an entity that also has the [`Beliefs`](trait@crate::Beliefs) of a
+/// [`MindPlugin`](crate::MindPlugin).
 ///
-/// It can be cloned, moved and serialised at any moment, with the path of its rules and a clock of its own. Wherever it is
-/// then inserted it goes on with its plan, under those rules as they are by then. It starts its running step again, unless
-/// the game had ended that, or it is a clone that takes the place of its original.
+/// It can be cloned, moved and serialised at any moment, with the path of its rules and a clock of
+/// its own. Wherever it is then inserted it goes on with its plan, under those rules as they are by
+/// then. It starts its running step again, unless the game had ended that, or it is a clone that
+/// takes the place of its original.
 #[derive(Component, Clone, Reflect)]
 #[component(map_entities, on_insert = on_brain_inserted::<V>, on_remove = on_brain_removed::<V>)]
 #[require(Step, ThinkTimer<V>, ActiveStep<V>)]
@@ -70,12 +74,20 @@ impl<V: Verbs> Brain<V> {
 
     /// Gives the brain one of the `personalities` of its rules.
     pub fn with_personality(self, name: impl Into<String>) -> Self {
-        Self { personality: Some(name.into()), ..self }
+        Self {
+            personality: Some(name.into()),
+            ..self
+        }
     }
 
-    /// The same brain under other rules, to be inserted. A stored brain needs this if its rules came from no file.
+    /// The same brain under other rules, to be inserted. A stored brain needs this if its rules
+    /// came from no file.
     pub fn with_rules(self, rules: Handle<MindRules<V>>) -> Self {
-        Self { path: rules.path().cloned().map(Arc::new), asset: rules, ..self }
+        Self {
+            path: rules.path().cloned().map(Arc::new),
+            asset: rules,
+            ..self
+        }
     }
 
     /// The name of the goal that the brain pursues.
@@ -95,29 +107,47 @@ impl<V: Verbs> Brain<V> {
 
     /// The names of the steps of its plan, finished ones included.
     pub fn plan(&self) -> impl Iterator<Item = &str> {
-        self.rules().into_iter().flat_map(|rules| self.mind.plan().iter().map(|&action| &rules.actions()[action]))
+        self.rules().into_iter().flat_map(|rules| {
+            self.mind
+                .plan()
+                .iter()
+                .map(|&action| &rules.actions()[action])
+        })
     }
 
     /// Why the brain is, or is not, pursuing `goal`, in a sentence.
     pub fn why(&self, goal: &str) -> Result<String, Mistake> {
         let rules = self.rules().ok_or_else(no_rules_yet)?;
-        Ok(self.mind.why_not(rules, rules.goals().find(goal)?, &self.board, self.seconds).sentence)
+        Ok(self
+            .mind
+            .why_not(rules, rules.goals().find(goal)?, &self.board, self.seconds)
+            .sentence)
     }
 
-    /// The value of a measure or a variable, as of its last thought. Where its goal has chosen among candidates, it is the
-    /// value with the chosen one.
+    /// The value of a measure or a variable, as of its last thought. Where its goal has chosen
+    /// among candidates, it is the value with the chosen one.
     pub fn get(&self, measure: &str) -> Result<f32, Mistake> {
-        self.board.get(self.rules().ok_or_else(no_rules_yet)?, measure)
+        self.board
+            .get(self.rules().ok_or_else(no_rules_yet)?, measure)
     }
 
     /// Sets one of the `vars` of its rules.
     pub fn set(&mut self, variable: &str, value: f32) -> Result<(), Mistake> {
-        self.board.set_variable(&self.rules.as_ref().ok_or_else(no_rules_yet)?.rules, variable, value)
+        self.board.set_variable(
+            &self.rules.as_ref().ok_or_else(no_rules_yet)?.rules,
+            variable,
+            value,
+        )
     }
 
-    /// Adds `score` to the score of `goal`, as a leader or a player might, until the goal is suggested again with 0.
+    /// Adds `score` to the score of `goal`, as a leader or a player might, until the goal is
+    /// suggested again with 0.
     pub fn suggest(&mut self, goal: &str, score: f32) -> Result<(), Mistake> {
-        self.board.suggest(&self.rules.as_ref().ok_or_else(no_rules_yet)?.rules, goal, score)
+        self.board.suggest(
+            &self.rules.as_ref().ok_or_else(no_rules_yet)?.rules,
+            goal,
+            score,
+        )
     }
 
     /// The brain's rules, once it has thought.
@@ -130,8 +160,8 @@ impl<V: Verbs> Brain<V> {
         &self.mind
     }
 
-    /// For changing the mind's repertoire, or having it plan again. The verb follows at the next thought, and removing
-    /// a goal also removes those that are `part_of` it.
+    /// For changing the mind's repertoire, or having it plan again. The verb follows at the next
+    /// thought, and removing a goal also removes those that are `part_of` it.
     pub fn mind_mut(&mut self) -> &mut Mind {
         self.version = 0;
         &mut self.mind
@@ -142,8 +172,8 @@ impl<V: Verbs> Brain<V> {
         &self.board
     }
 
-    /// The time of the brain's last thought, by its own clock. The clock stands still while the brain is paused or
-    /// disabled.
+    /// The time of the brain's last thought, by its own clock. The clock stands still while the
+    /// brain is paused or disabled.
     pub fn seconds(&self) -> f64 {
         self.seconds
     }
@@ -159,7 +189,13 @@ impl<V: Verbs> Brain<V> {
 
     pub(crate) fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
         self.board.map_keys(&mut new_key);
-        if let Some(aim) = self.link.unreported.as_mut().and_then(|end| end.aim.as_mut()).filter(|aim| aim.key != 0) {
+        if let Some(aim) = self
+            .link
+            .unreported
+            .as_mut()
+            .and_then(|end| end.aim.as_mut())
+            .filter(|aim| aim.key != 0)
+        {
             aim.key = new_key(aim.key);
         }
     }
@@ -169,12 +205,17 @@ impl<V: Verbs> Brain<V> {
         self.version = 0;
     }
 
-    /// A brain that has been read back has only the path of its rules, and one that has thought may have a handle from
-    /// another app.
+    /// A brain that has been read back has only the path of its rules, and one that has thought may
+    /// have a handle from another app.
     pub(crate) fn load_rules(&mut self, server: &AssetServer) {
         match &self.path {
-            Some(path) if self.asset.is_uuid() || self.rules.is_some() => self.asset = server.load(&**path),
-            None if self.legend.is_some() && self.rules.is_none() && self.asset == Handle::default() => {
+            Some(path) if self.asset.is_uuid() || self.rules.is_some() => {
+                self.asset = server.load(&**path)
+            }
+            None if self.legend.is_some()
+                && self.rules.is_none()
+                && self.asset == Handle::default() =>
+            {
                 log::error!(
                     "a brain was stored with rules that came from no file; give them to it with Brain::with_rules"
                 );
@@ -186,12 +227,22 @@ impl<V: Verbs> Brain<V> {
     /// Switches to the current version of the brain's rules in `cache`.
     #[cold]
     pub(crate) fn sync_rules<B: 'static>(&mut self, cache: &RulesCache<B, V>) {
-        if self.beliefs.is_some_and(|beliefs| beliefs != TypeId::of::<B>()) {
+        if self
+            .beliefs
+            .is_some_and(|beliefs| beliefs != TypeId::of::<B>())
+        {
             return;
         }
-        if let Some(compiled) = cache.get(self.asset.id()).and_then(|entry| entry.rules.as_ref()) {
+        if let Some(compiled) = cache
+            .get(self.asset.id())
+            .and_then(|entry| entry.rules.as_ref())
+        {
             self.beliefs = Some(TypeId::of::<B>());
-            if self.rules.as_ref().is_none_or(|own| !Arc::ptr_eq(own, compiled)) {
+            if self
+                .rules
+                .as_ref()
+                .is_none_or(|own| !Arc::ptr_eq(own, compiled))
+            {
                 self.rebind(compiled);
             }
             self.apply_personality(&compiled.rules);
@@ -220,14 +271,23 @@ impl<V: Verbs> Brain<V> {
     /// A personality that the rules lack is tried again when they change.
     fn apply_personality(&mut self, rules: &Rules<V>) {
         let board = &mut self.board;
-        self.personality
-            .take_if(|name| board.set_personality(rules, name).inspect_err(|slip| log::error!("{slip}")).is_ok());
+        self.personality.take_if(|name| {
+            board
+                .set_personality(rules, name)
+                .inspect_err(|slip| log::error!("{slip}"))
+                .is_ok()
+        });
     }
 
     /// Takes away each goal that is `part_of` one that the mind lacks.
     fn drop_orphaned_goals(&mut self, rules: &Rules<V>) {
         let orphan = |Repertoire { goals, .. }: &Repertoire| {
-            goals.iter().find(|&goal: &GoalId| rules.goal(goal).part_of.is_some_and(|whole| !goals.contains(whole)))
+            goals.iter().find(|&goal: &GoalId| {
+                rules
+                    .goal(goal)
+                    .part_of
+                    .is_some_and(|whole| !goals.contains(whole))
+            })
         };
         while let Some(goal) = orphan(self.mind.repertoire()) {
             let mut repertoire = self.mind.repertoire().clone();
@@ -238,11 +298,16 @@ impl<V: Verbs> Brain<V> {
 }
 
 fn no_rules_yet() -> Mistake {
-    Mistake::new("the brain has not thought yet", "wait until its rules have loaded")
+    Mistake::new(
+        "the brain has not thought yet",
+        "wait until its rules have loaded",
+    )
 }
 
 impl<V: Verbs> MapEntities for Brain<V> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        self.map_keys(|key| Entity::try_from_bits(key).map_or(key, |entity| mapper.get_mapped(entity).to_bits()));
+        self.map_keys(|key| {
+            Entity::try_from_bits(key).map_or(key, |entity| mapper.get_mapped(entity).to_bits())
+        });
     }
 }

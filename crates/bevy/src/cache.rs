@@ -15,7 +15,8 @@ use crate::{Beliefs, MindRules, Verbs, Words};
 #[derive(Resource)]
 pub(crate) struct RulesCache<B: 'static, V: Verbs> {
     entries: BTreeMap<AssetId<MindRules<V>>, CacheEntry<V>>,
-    /// Rises whenever any rules change, so that a thought need not look up its own rules. It is never 0.
+    /// Rises whenever any rules change, so that a thought need not look up its own rules. It is
+    /// never 0.
     version: u64,
     beliefs: PhantomData<fn(B)>,
 }
@@ -40,27 +41,52 @@ pub(crate) struct CompiledRules<V> {
 
 impl<V> CompiledRules<V> {
     fn new(rules: Rules<V>, wordings: Vec<Wording>) -> Arc<Self> {
-        Arc::new(Self { rules, wordings, given_up: Mutex::default() })
+        Arc::new(Self {
+            rules,
+            wordings,
+            given_up: Mutex::default(),
+        })
     }
 
     pub fn verb(&self, action: ActionId) -> (&V, &Wording) {
-        (&self.rules.action(action).verb, &self.wordings[action.index()])
+        (
+            &self.rules.action(action).verb,
+            &self.wordings[action.index()],
+        )
     }
 
-    /// Having no plan is normal, so it is logged at debug level. Hitting the search limit is a warning, once for each
-    /// goal.
+    /// Having no plan is normal, so it is logged at debug level. Hitting the search limit is a
+    /// warning, once for each goal.
     pub fn log_no_plan(&self, entity: Entity, goal: GoalId, why: &str) {
-        let is_first = || self.given_up.lock().is_ok_and(|mut goals| goals.insert(goal));
+        let is_first = || {
+            self.given_up
+                .lock()
+                .is_ok_and(|mut goals| goals.insert(goal))
+        };
         let of_the_limit = NoPlan::Limit(0).to_string();
-        let has_hit_the_limit = of_the_limit.split_once('0').is_some_and(|(opening, _)| why.starts_with(opening));
-        let level = if has_hit_the_limit && is_first() { log::Level::Warn } else { log::Level::Debug };
-        log::log!(level, "{entity} has no plan for {}: {why}", &self.rules.goals()[goal]);
+        let has_hit_the_limit = of_the_limit
+            .split_once('0')
+            .is_some_and(|(opening, _)| why.starts_with(opening));
+        let level = if has_hit_the_limit && is_first() {
+            log::Level::Warn
+        } else {
+            log::Level::Debug
+        };
+        log::log!(
+            level,
+            "{entity} has no plan for {}: {why}",
+            &self.rules.goals()[goal]
+        );
     }
 }
 
 impl<B, V: Verbs> Default for RulesCache<B, V> {
     fn default() -> Self {
-        Self { entries: BTreeMap::new(), version: 1, beliefs: PhantomData }
+        Self {
+            entries: BTreeMap::new(),
+            version: 1,
+            beliefs: PhantomData,
+        }
     }
 }
 
@@ -84,11 +110,20 @@ impl<B, V: Verbs> RulesCache<B, V> {
         self.entries.get(&id)
     }
 
-    /// Changes the compiled rules, until their asset next changes. `tweak` has the ids of `shown`, which may be older.
+    /// Changes the compiled rules, until their asset next changes. `tweak` has the ids of `shown`,
+    /// which may be older.
     #[cfg(feature = "inspector")]
-    pub fn tweak(&mut self, id: AssetId<MindRules<V>>, shown: &Rules<V>, tweak: ironwill_egui::Tweak) -> Option<()> {
+    pub fn tweak(
+        &mut self,
+        id: AssetId<MindRules<V>>,
+        shown: &Rules<V>,
+        tweak: ironwill_egui::Tweak,
+    ) -> Option<()> {
         let entry = self.entries.get_mut(&id)?;
-        let compiled = entry.rules.as_mut().filter(|compiled| compiled.rules.legend() == shown.legend())?;
+        let compiled = entry
+            .rules
+            .as_mut()
+            .filter(|compiled| compiled.rules.legend() == shown.legend())?;
         let mut rules = compiled.rules.clone();
         tweak.apply(&mut rules).ok()?;
         *compiled = CompiledRules::new(rules, compiled.wordings.clone());
@@ -108,9 +143,13 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
     for change in changes.read() {
         match *change {
             AssetEvent::Added { id } | AssetEvent::Modified { id } => {
-                cache.entries.entry(id).and_modify(|entry| entry.is_stale = true);
+                cache
+                    .entries
+                    .entry(id)
+                    .and_modify(|entry| entry.is_stale = true);
             }
-            // A brain that has asked for these rules in the meantime sees the new version, and requests them again.
+            // A brain that has asked for these rules in the meantime sees the new version, and
+            // requests them again.
             AssetEvent::Unused { id } if cache.entries.remove(&id).is_some() => cache.version += 1,
             _ => {}
         }
@@ -122,12 +161,15 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
             .entry(failure.id)
             .and_modify(|entry| entry.mistakes = vec![format!("{} cannot be read", failure.path)]);
     }
-    let RulesCache { entries, version, .. } = &mut *cache;
+    let RulesCache {
+        entries, version, ..
+    } = &mut *cache;
     for (&id, entry) in entries.iter_mut().filter(|(_, entry)| entry.is_stale) {
         if let Some(asset) = assets.get(id) {
-            let name = server
-                .get_path(id)
-                .map_or_else(|| format!("the rules for {}", type_name::<B>()), |path| path.to_string());
+            let name = server.get_path(id).map_or_else(
+                || format!("the rules for {}", type_name::<B>()),
+                |path| path.to_string(),
+            );
             entry.compile::<B>(asset, &name);
             *version += 1;
         }
@@ -148,16 +190,31 @@ impl<V: Verbs> CacheEntry<V> {
         match compiled {
             Ok((rules, spec)) => {
                 self.is_tweaked = false;
-                let warnings = [rules.warnings(), unreachable_goals(&rules), unread_fields(&spec, &asset.text)];
-                warnings.into_iter().flatten().for_each(|warning| log::warn!("{}", place(warning)));
-                if self.rules.replace(CompiledRules::new(rules, Wording::of_each_action(&spec, &asset.text))).is_some()
+                let warnings = [
+                    rules.warnings(),
+                    unreachable_goals(&rules),
+                    unread_fields(&spec, &asset.text),
+                ];
+                warnings
+                    .into_iter()
+                    .flatten()
+                    .for_each(|warning| log::warn!("{}", place(warning)));
+                if self
+                    .rules
+                    .replace(CompiledRules::new(
+                        rules,
+                        Wording::of_each_action(&spec, &asset.text),
+                    ))
+                    .is_some()
                 {
                     log::info!("{name} has changed, and is in use");
                 }
             }
             Err(mistakes) => self.mistakes.extend(mistakes.into_iter().map(place)),
         }
-        self.mistakes.iter().for_each(|mistake| log::error!("{mistake}"));
+        self.mistakes
+            .iter()
+            .for_each(|mistake| log::error!("{mistake}"));
     }
 }
 
@@ -165,7 +222,13 @@ fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {
     let warning = |(goal, missing): (GoalId, String)| {
         let name = &rules.goals()[goal];
         let cause = format!("the goal {name:?} can never get a plan: no action supplies {missing}");
-        Mistake::new(cause, "add an action that does, or change what it wants").field("wants").named("goals", name)
+        Mistake::new(cause, "add an action that does, or change what it wants")
+            .field("wants")
+            .named("goals", name)
     };
-    rules.unreachable_goals(&rules.everything()).into_iter().map(warning).collect()
+    rules
+        .unreachable_goals(&rules.everything())
+        .into_iter()
+        .map(warning)
+        .collect()
 }

@@ -14,8 +14,8 @@ use ironwill_mind::Rules;
 use crate::cache::RulesCache;
 use crate::{Brain, Verbs};
 
-/// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard, why and why not, curves
-/// to drag, the plot of scores and the search tree.
+/// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard,
+/// why and why not, curves to drag, the plot of scores and the search tree.
 ///
 /// It needs a camera. It adds `EguiPlugin` if that is not there yet, so add your own first.
 pub struct MindInspectorPlugin<B, V>(PhantomData<fn(B, V)>);
@@ -31,11 +31,13 @@ impl<B: Component, V: Verbs> Plugin for MindInspectorPlugin<B, V> {
         if !app.is_plugin_added::<EguiPlugin>() {
             app.add_plugins(EguiPlugin::default());
         }
-        app.init_resource::<Inspected>().add_systems(EguiPrimaryContextPass, show_window::<B, V>);
+        app.init_resource::<Inspected>()
+            .add_systems(EguiPrimaryContextPass, show_window::<B, V>);
     }
 }
 
-/// The entity that was last chosen in an inspector. Set it to turn the inspector to another, such as one that was clicked.
+/// The entity that was last chosen in an inspector. Set it to turn the inspector to another, such
+/// as one that was clicked.
 #[derive(Resource, Debug, Default)]
 pub struct Inspected(pub Option<Entity>);
 
@@ -56,20 +58,32 @@ fn show_window<B: Component, V: Verbs>(
     mut inspected: ResMut<Inspected>,
     mut window: Local<InspectorWindow>,
 ) {
-    let Ok(context) = contexts.ctx_mut() else { return };
+    let Ok(context) = contexts.ctx_mut() else {
+        return;
+    };
     let exists = |entity: &Entity| minds.contains(*entity);
     let first = || minds.iter().next().map(|(name, _)| name.entity);
-    let shown = inspected.0.filter(exists).or(window.shown.filter(exists)).or_else(first);
+    let shown = inspected
+        .0
+        .filter(exists)
+        .or(window.shown.filter(exists))
+        .or_else(first);
     if std::mem::replace(&mut window.shown, shown) != shown {
         window.inspector = Inspector::default();
     }
     inspected.0 = inspected.0.or(shown);
-    let title = format!("Minds: {}", type_name::<B>().rsplit("::").next().unwrap_or_default());
+    let title = format!(
+        "Minds: {}",
+        type_name::<B>().rsplit("::").next().unwrap_or_default()
+    );
     // Two plugins may share their beliefs, and so their title.
     let frame = egui::Window::new(title).id(egui::Id::new(type_name::<(B, V)>()));
-    frame.default_pos([8.0, 8.0]).default_size([610.0, 660.0]).show(context, |ui| {
-        show_contents(ui, &minds, &mut cache, &mut inspected, &mut window);
-    });
+    frame
+        .default_pos([8.0, 8.0])
+        .default_size([610.0, 660.0])
+        .show(context, |ui| {
+            show_contents(ui, &minds, &mut cache, &mut inspected, &mut window);
+        });
 }
 
 fn show_contents<B: Component, V: Verbs>(
@@ -89,7 +103,11 @@ fn show_contents<B: Component, V: Verbs>(
     }
     let entry = cache.get(brain.asset.id());
     for mistake in entry.iter().flat_map(|entry| &entry.mistakes) {
-        ui.label(RichText::new(mistake).size(14.0).color(egui::Color32::LIGHT_RED));
+        ui.label(
+            RichText::new(mistake)
+                .size(14.0)
+                .color(egui::Color32::LIGHT_RED),
+        );
     }
     let Some(rules) = brain.rules() else {
         ui.weak("It has no rules yet.");
@@ -112,27 +130,38 @@ fn show_contents<B: Component, V: Verbs>(
 /// Much of the inspector is in small or weak text, which is hard to read in egui's default style.
 fn make_legible(style: &mut egui::Style) {
     style.interaction.selectable_labels = false;
-    style.text_styles.entry(egui::TextStyle::Small).and_modify(|font| font.size = font.size.max(11.0));
+    style
+        .text_styles
+        .entry(egui::TextStyle::Small)
+        .and_modify(|font| font.size = font.size.max(11.0));
     style.visuals.weak_text_alpha = 0.75;
-    style.visuals.widgets.noninteractive.fg_stroke.color = style.visuals.strong_text_color().gamma_multiply(0.9);
+    style.visuals.widgets.noninteractive.fg_stroke.color =
+        style.visuals.strong_text_color().gamma_multiply(0.9);
 }
 
 /// Returns an entity that has been picked from the list.
-fn choose<B: Component, V: Verbs>(ui: &mut Ui, minds: &Minds<B, V>, name: &str, shown: Entity) -> Option<Entity> {
+fn choose<B: Component, V: Verbs>(
+    ui: &mut Ui,
+    minds: &Minds<B, V>,
+    name: &str,
+    shown: Entity,
+) -> Option<Entity> {
     let mut chosen = None;
     let count = minds.iter().len();
     ui.horizontal(|ui| {
         ui.menu_button(RichText::new(format!("{name} ⏷")).strong(), |ui| {
             ui.set_min_width(260.0);
             let row = ui.spacing().interact_size.y;
-            egui::ScrollArea::vertical().max_height(320.0).show_rows(ui, row, count, |ui, rows| {
-                for (name, brain) in minds.iter().skip(rows.start).take(rows.len()) {
-                    let words = format!("{name}: {}", brain.goal().unwrap_or("no goal"));
-                    if ui.selectable_label(name.entity == shown, words).clicked() {
-                        chosen = Some(name.entity);
+            egui::ScrollArea::vertical()
+                .max_height(320.0)
+                .show_rows(ui, row, count, |ui, rows| {
+                    for (name, brain) in minds.iter().skip(rows.start).take(rows.len()) {
+                        let words = format!("{name}: {}", brain.goal().unwrap_or("no goal"));
+                        if ui.selectable_label(name.entity == shown, words).clicked() {
+                            chosen = Some(name.entity);
+                        }
                     }
-                }
-            });
+                });
         });
         ui.weak(format!("of {count}"));
     });
@@ -147,11 +176,22 @@ fn offer_to_copy<V>(ui: &mut Ui, rules: &Rules<V>, tweaked: &BTreeSet<String>) {
             return;
         }
         ui.label("Changed until the file is next loaded:");
-        for (name, goal) in tweaked.iter().filter_map(|name| Some((name, rules.goal(rules.goals().get(name)?)))) {
+        for (name, goal) in tweaked
+            .iter()
+            .filter_map(|name| Some((name, rules.goal(rules.goals().get(name)?))))
+        {
             let measures = &rules.vocabulary().measures;
-            let factors: Vec<_> = goal.factors().iter().map(|(measure, curve)| (&measures[*measure], curve)).collect();
+            let factors: Vec<_> = goal
+                .factors()
+                .iter()
+                .map(|(measure, curve)| (&measures[*measure], curve))
+                .collect();
             let text = format!("weight: {}, factors: {factors:?}", goal.weight);
-            if ui.small_button(format!("Copy {name}")).on_hover_text(&text).clicked() {
+            if ui
+                .small_button(format!("Copy {name}"))
+                .on_hover_text(&text)
+                .clicked()
+            {
                 ui.ctx().copy_text(text);
             }
         }

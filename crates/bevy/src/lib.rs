@@ -46,7 +46,8 @@ pub use self::verbs::{FieldPair as __FieldPair, Incomparable as __Incomparable};
 /// What a game uses every day.
 pub mod prelude {
     pub use crate::{
-        Beliefs, Brain, Ending, MindPlugin, MindRules, MindSystems, Step, StepEnded, Target, Thinking, Verbs,
+        Beliefs, Brain, Ending, MindPlugin, MindRules, MindSystems, Step, StepEnded, Target,
+        Thinking, Verbs,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspected, MindInspectorPlugin};

@@ -1,6 +1,7 @@
 //! Brains, beliefs and verbs that the game inserts, replaces and removes.
 //!
-//! Nothing here uses a query or waits for a thought, so it also holds for disabled entities and paused minds.
+//! Nothing here uses a query or waits for a thought, so it also holds for disabled entities and
+//! paused minds.
 
 use std::any::TypeId;
 
@@ -13,29 +14,44 @@ use crate::acting::{ActiveStep, end_step, started, sync_step};
 use crate::scheduling::ThinkTimer;
 use crate::{Brain, MindRules, Step, Verbs};
 
-pub(crate) fn on_brain_inserted<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+pub(crate) fn on_brain_inserted<V: Verbs>(
+    mut world: DeferredWorld,
+    HookContext { entity, .. }: HookContext,
+) {
     world.commands().queue(move |world: &mut World| {
         install::<V>(world, entity);
     });
 }
 
-pub(crate) fn on_brain_removed<V: Verbs>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+pub(crate) fn on_brain_removed<V: Verbs>(
+    mut world: DeferredWorld,
+    HookContext { entity, .. }: HookContext,
+) {
     if started::<V>(&world, entity).is_some() {
-        world.commands().queue(move |world: &mut World| sync_step::<V>(world, entity));
+        world
+            .commands()
+            .queue(move |world: &mut World| sync_step::<V>(world, entity));
     }
 }
 
-/// Connects the brain on `entity` to that entity, whether the brain is new, a copy, loaded, or from another entity.
+/// Connects the brain on `entity` to that entity, whether the brain is new, a copy, loaded, or from
+/// another entity.
 pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()> {
     // In a world without the plugin, such as a scene's, a brain is only data.
     world.get_resource::<Assets<MindRules<V>>>()?;
     let server = world.get_resource::<AssetServer>()?.clone();
     // Removing another brain with its required components may have removed `Step`.
-    if world.get_entity(entity).is_ok_and(|entity| entity.contains::<Brain<V>>() && !entity.contains::<Step>()) {
+    if world
+        .get_entity(entity)
+        .is_ok_and(|entity| entity.contains::<Brain<V>>() && !entity.contains::<Step>())
+    {
         world.entity_mut(entity).insert(Step::default());
     }
     let mut entity_mut = world.get_entity_mut(entity).ok()?;
-    let beliefs = entity_mut.get::<Brain<V>>()?.beliefs.filter(|&beliefs| entity_mut.contains_type_id(beliefs));
+    let beliefs = entity_mut
+        .get::<Brain<V>>()?
+        .beliefs
+        .filter(|&beliefs| entity_mut.contains_type_id(beliefs));
     entity_mut.get_mut::<ThinkTimer<V>>()?.is_new = true;
     let mut brain = entity_mut.get_mut::<Brain<V>>()?;
     brain.set_beliefs(beliefs);
@@ -45,15 +61,23 @@ pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()>
     Some(())
 }
 
-/// A copy that takes the place of its original takes the running step over, so that this neither starts nor ends twice.
+/// A copy that takes the place of its original takes the running step over, so that this neither
+/// starts nor ends twice.
 fn relink<V: Verbs>(entity_mut: &mut EntityWorldMut) -> Option<()> {
-    let active = entity_mut.get::<ActiveStep<V>>()?.0.as_ref().map(|started| started.run.clone());
+    let active = entity_mut
+        .get::<ActiveStep<V>>()?
+        .0
+        .as_ref()
+        .map(|started| started.run.clone());
     let link = &mut entity_mut.get_mut::<Brain<V>>()?.into_inner().link;
-    link.unreported.take_if(|_| link.run.as_ref().is_some_and(|run| run.is_reported()));
+    link.unreported
+        .take_if(|_| link.run.as_ref().is_some_and(|run| run.is_reported()));
     let taken_over = active.filter(|run| {
         // A brain that was loaded knows its step only by name.
-        let has_ended_alike =
-            link.unreported.as_ref().is_some_and(|end| end.action == run.action && run.outcome().is_some());
+        let has_ended_alike = link
+            .unreported
+            .as_ref()
+            .is_some_and(|end| end.action == run.action && run.outcome().is_some());
         link.is_linked_to(Some(run)) || has_ended_alike
     });
     if taken_over.is_none() {
@@ -72,7 +96,9 @@ pub(crate) fn on_verb_removed<V: Verbs>(removed: On<Remove>, mut world: Deferred
     let entity = removed.entity;
     if started::<V>(&world, entity).is_some() {
         world.commands().queue(move |world: &mut World| {
-            if started::<V>(world, entity).is_some_and(|started| !started.verb.is_on(world.entity(entity))) {
+            if started::<V>(world, entity)
+                .is_some_and(|started| !started.verb.is_on(world.entity(entity)))
+            {
                 abandon_step::<V>(world, entity);
             }
         });

@@ -1,7 +1,8 @@
 //! What a brain and its entity both know of the running step.
 //!
-//! The game ends a step through [`Step`](crate::Step), but copies and stores only the [`Brain`](crate::Brain). The two
-//! share this state, so that a copy of a brain is complete at any moment.
+//! The game ends a step through [`Step`](crate::Step), but copies and stores only the
+//! [`Brain`](crate::Brain). The two share this state, so that a copy of a brain is complete at any
+//! moment.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,12 +39,19 @@ pub(crate) struct StepRun {
 
 impl StepRun {
     pub fn new(action: String, aim: Option<Sighting>) -> Arc<Self> {
-        Arc::new(Self { action, aim, outcome: AtomicU8::new(0), is_reported: AtomicBool::new(false) })
+        Arc::new(Self {
+            action,
+            aim,
+            outcome: AtomicU8::new(0),
+            is_reported: AtomicBool::new(false),
+        })
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
         let number = self.outcome.load(Relaxed);
-        [Outcome::Done, Outcome::Failed].into_iter().find(|&outcome| outcome as u8 == number)
+        [Outcome::Done, Outcome::Failed]
+            .into_iter()
+            .find(|&outcome| outcome as u8 == number)
     }
 
     pub fn set_outcome(&self, outcome: Outcome) {
@@ -60,7 +68,8 @@ impl StepRun {
     }
 }
 
-/// A step that the game had ended when its brain was copied, and whose `StepEnded` was still to come.
+/// A step that the game had ended when its brain was copied, and whose `StepEnded` was still to
+/// come.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename = "UntoldEnd")]
 pub(crate) struct UnreportedEnd {
@@ -72,7 +81,8 @@ pub(crate) struct UnreportedEnd {
 /// A brain's side of the link.
 #[derive(Default)]
 pub(crate) struct StepLink {
-    /// False for a brain that is new or a copy. A copy ignores any outcome that the game gives `run` after the copying.
+    /// False for a brain that is new or a copy. A copy ignores any outcome that the game gives
+    /// `run` after the copying.
     pub is_installed: bool,
     pub run: Option<Arc<StepRun>>,
     /// The outcome of the mind's step, for the next thought to apply.
@@ -102,9 +112,16 @@ impl StepLink {
 impl Clone for StepLink {
     fn clone(&self) -> Self {
         let run_outcome = self.run_outcome();
-        let unreported = self.run.as_ref().zip(run_outcome).filter(|(run, _)| !run.is_reported());
-        let unreported =
-            unreported.map(|(run, outcome)| UnreportedEnd { action: run.action.clone(), aim: run.aim, outcome });
+        let unreported = self
+            .run
+            .as_ref()
+            .zip(run_outcome)
+            .filter(|(run, _)| !run.is_reported());
+        let unreported = unreported.map(|(run, outcome)| UnreportedEnd {
+            action: run.action.clone(),
+            aim: run.aim,
+            outcome,
+        });
         Self {
             is_installed: false,
             run: self.run.clone(),

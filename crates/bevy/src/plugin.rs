@@ -18,8 +18,8 @@ use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
 pub enum MindSystems {
     /// For the game's systems that fill beliefs in.
     Sense,
-    /// Minds think, steps end, and the components of verbs come and go. Give it a run condition to pause them all, with
-    /// their clocks.
+    /// Minds think, steps end, and the components of verbs come and go. Give it a run condition to
+    /// pause them all, with their clocks.
     Think,
     /// For the game's systems that carry verbs out.
     Act,
@@ -27,17 +27,21 @@ pub enum MindSystems {
 
 /// Runs the mind of every entity that has the beliefs `B` and a [`Brain`] with the verbs `V`.
 ///
-/// Add one for each type of beliefs; they can share their verbs. An entity may have a brain for each type of verbs.
-/// It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
+/// Add one for each type of beliefs; they can share their verbs. An entity may have a brain for
+/// each type of verbs. It needs Bevy's `AssetPlugin` and `TimePlugin` before it.
 pub struct MindPlugin<B, V> {
     schedule: InternedScheduleLabel,
     types: PhantomData<fn(B, V)>,
 }
 
 impl<B, V> MindPlugin<B, V> {
-    /// A plugin whose [`MindSystems`] run in `schedule`, such as `FixedUpdate`. By default they run in `Update`.
+    /// A plugin whose [`MindSystems`] run in `schedule`, such as `FixedUpdate`. By default they run
+    /// in `Update`.
     pub fn in_schedule(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), types: PhantomData }
+        Self {
+            schedule: schedule.intern(),
+            types: PhantomData,
+        }
     }
 }
 
@@ -50,7 +54,8 @@ impl<B, V> Default for MindPlugin<B, V> {
 impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
     fn build(&self, app: &mut App) {
         if !app.world().contains_resource::<Assets<MindRules<V>>>() {
-            app.init_asset::<MindRules<V>>().register_asset_loader(RulesLoader::<V>(PhantomData));
+            app.init_asset::<MindRules<V>>()
+                .register_asset_loader(RulesLoader::<V>(PhantomData));
             app.register_type::<Brain<V>>();
             let world = app.world_mut();
             world.register_component::<Brain<V>>();
@@ -60,10 +65,17 @@ impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
             }
         }
         app.register_type::<Thinking>().register_type::<Target>();
-        app.init_resource::<Thinking>().init_resource::<RulesCache<B, V>>();
-        app.configure_sets(self.schedule, (MindSystems::Sense, MindSystems::Think, MindSystems::Act).chain());
+        app.init_resource::<Thinking>()
+            .init_resource::<RulesCache<B, V>>();
+        app.configure_sets(
+            self.schedule,
+            (MindSystems::Sense, MindSystems::Think, MindSystems::Act).chain(),
+        );
         app.add_systems(self.schedule, run_minds::<B, V>.in_set(MindSystems::Think));
         // These run in every frame, since a message would be missed while minds are paused.
-        app.add_systems(Last, (compile_rules::<B, V>, stop_brains_without_beliefs::<B, V>));
+        app.add_systems(
+            Last,
+            (compile_rules::<B, V>, stop_brains_without_beliefs::<B, V>),
+        );
     }
 }

@@ -11,21 +11,23 @@ use bevy_time::Time;
 use crate::cache::RulesCache;
 use crate::{Brain, Step, Verbs};
 
-/// The fractional part of the golden ratio. Its multiples spread evenly over 0 to 1, however many are taken.
+/// The fractional part of the golden ratio. Its multiples spread evenly over 0 to 1, however many
+/// are taken.
 const GOLDEN_RATIO_FRACTION: f64 = 0.618_033_988_749_895;
 
 /// How all minds think. Insert your own, or change it at any time.
 #[derive(Resource, Clone, Debug, Reflect)]
 #[reflect(Resource, no_auto_register)]
 pub struct Thinking {
-    /// Seconds from one thought of a mind to its next, 0.2 by default. Minds are staggered over that time. One whose step
-    /// has ended does not wait.
+    /// Seconds from one thought of a mind to its next, 0.2 by default. Minds are staggered over
+    /// that time. One whose step has ended does not wait.
     pub every: f32,
-    /// How many minds of each type of beliefs may take their turn in one frame. Those that have waited longest go first.
-    /// Thoughts after the end of a step are not counted. No limit by default.
+    /// How many minds of each type of beliefs may take their turn in one frame. Those that have
+    /// waited longest go first. Thoughts after the end of a step are not counted. No limit by
+    /// default.
     pub most_per_frame: usize,
-    /// How many states a search may expand in one thought, 200 by default. A longer one goes on in the next frame.
-    /// It is taken to be at least 1.
+    /// How many states a search may expand in one thought, 200 by default. A longer one goes on in
+    /// the next frame. It is taken to be at least 1.
     pub search_budget: u32,
     /// For a 2D game, in which z only orders the drawing: leaves z out of places and distances.
     pub ignores_z: bool,
@@ -33,11 +35,17 @@ pub struct Thinking {
 
 impl Default for Thinking {
     fn default() -> Self {
-        Self { every: 0.2, most_per_frame: usize::MAX, search_budget: 200, ignores_z: false }
+        Self {
+            every: 0.2,
+            most_per_frame: usize::MAX,
+            search_budget: 200,
+            ignores_z: false,
+        }
     }
 }
 
-/// When a brain next thinks. This is kept apart from the brain, so that scheduling reads little memory.
+/// When a brain next thinks. This is kept apart from the brain, so that scheduling reads little
+/// memory.
 #[derive(Component)]
 #[component(clone_behavior = Ignore)]
 pub(crate) struct ThinkTimer<V: Verbs> {
@@ -45,7 +53,8 @@ pub(crate) struct ThinkTimer<V: Verbs> {
     due: f64,
     /// The brain's offset within the think interval, from 0 to 1.
     phase: f64,
-    /// The frames for which the thought has been deferred. Priority goes by this, since game time may stand still.
+    /// The frames for which the thought has been deferred. Priority goes by this, since game time
+    /// may stand still.
     frames_waited: u32,
     /// [`Step::think_requests`] at the last thought.
     requests_handled: u32,
@@ -53,7 +62,8 @@ pub(crate) struct ThinkTimer<V: Verbs> {
     pub is_new: bool,
     /// Whether the brain thinks in this frame.
     pub is_scheduled: bool,
-    /// Whether the brain thinks at once, without waiting to be due or counting toward the limit for a frame.
+    /// Whether the brain thinks at once, without waiting to be due or counting toward the limit for
+    /// a frame.
     pub is_urgent: bool,
     /// Whether the thought of this frame may have changed its step.
     pub step_changed: bool,
@@ -80,14 +90,22 @@ impl<V: Verbs> ThinkTimer<V> {
     /// Records a thought at `now`, and schedules the next.
     #[inline]
     pub fn reschedule(&mut self, now: f64, interval: f64, think_requests: u32) {
-        self.due =
-            if interval > 0.0 { ((now / interval - self.phase).floor() + 1.0 + self.phase) * interval } else { now };
+        self.due = if interval > 0.0 {
+            ((now / interval - self.phase).floor() + 1.0 + self.phase) * interval
+        } else {
+            now
+        };
         self.frames_waited = 0;
         self.requests_handled = think_requests;
     }
 }
 
-type SchedulerData<V> = (Entity, &'static mut ThinkTimer<V>, &'static mut Brain<V>, Option<&'static mut Step>);
+type SchedulerData<V> = (
+    Entity,
+    &'static mut ThinkTimer<V>,
+    &'static mut Brain<V>,
+    Option<&'static mut Step>,
+);
 
 /// Decides which of one plugin's minds think in this frame.
 #[derive(SystemParam)]
@@ -100,8 +118,8 @@ pub(crate) struct ThinkScheduler<'w, 's, B: Component, V: Verbs> {
 }
 
 impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
-    /// Marks the minds that think in this frame. Returns the entities whose brains are yet to be installed, since they
-    /// were assigned and not inserted.
+    /// Marks the minds that think in this frame. Returns the entities whose brains are yet to be
+    /// installed, since they were assigned and not inserted.
     pub fn schedule(&mut self) -> Vec<Entity> {
         let now = self.time.elapsed_secs_f64();
         // `every` may have been shortened since a timer was set.
@@ -109,13 +127,20 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
         let mut assigned = Vec::new();
         let mut due = 0;
         for (entity, mut timer, mut brain, mut step) in &mut self.minds {
-            let (timer, brain) = (timer.bypass_change_detection(), brain.bypass_change_detection());
+            let (timer, brain) = (
+                timer.bypass_change_detection(),
+                brain.bypass_change_detection(),
+            );
             let think_requests = step.as_ref().map(|step| step.think_requests);
-            let mut own_step = step.as_mut().and_then(|step| step.bypass_change_detection().of_mut::<V>());
+            let mut own_step = step
+                .as_mut()
+                .and_then(|step| step.bypass_change_detection().of_mut::<V>());
             if let Some(step) = &mut own_step {
                 step.poll_task();
             }
-            let is_linked = brain.link.is_linked_to(own_step.as_ref().map(|step| &step.run));
+            let is_linked = brain
+                .link
+                .is_linked_to(own_step.as_ref().map(|step| &step.run));
             let is_assigned = !(brain.link.is_installed && is_linked && think_requests.is_some());
             if is_assigned {
                 assigned.push(entity);
@@ -124,7 +149,8 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
                 timer.is_scheduled = false;
                 continue;
             }
-            // Only the frames that reach this count, so the clock of a paused or disabled brain stands still.
+            // Only the frames that reach this count, so the clock of a paused or disabled brain
+            // stands still.
             brain.since_thought += self.time.delta_secs_f64();
             if std::mem::take(&mut timer.is_new) {
                 *self.last_phase = (*self.last_phase + GOLDEN_RATIO_FRACTION).fract();
@@ -132,8 +158,10 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
                 timer.due = timer.due.min(now);
             }
             timer.due = timer.due.min(latest);
-            let has_outcome = brain.link.outcome.is_some() || own_step.is_some_and(|step| step.has_outcome);
-            timer.is_urgent = is_assigned || has_outcome || think_requests != Some(timer.requests_handled);
+            let has_outcome =
+                brain.link.outcome.is_some() || own_step.is_some_and(|step| step.has_outcome);
+            timer.is_urgent =
+                is_assigned || has_outcome || think_requests != Some(timer.requests_handled);
             timer.is_scheduled = timer.is_urgent || timer.due <= now;
             due += usize::from(timer.is_scheduled && !timer.is_urgent);
         }
@@ -143,7 +171,8 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
         assigned
     }
 
-    /// Whether `brain` has, or can now get, rules for these beliefs. If need be, this requests that they be compiled.
+    /// Whether `brain` has, or can now get, rules for these beliefs. If need be, this requests that
+    /// they be compiled.
     #[inline]
     fn can_think(cache: &mut RulesCache<B, V>, brain: &Brain<V>) -> bool {
         match brain.beliefs {
@@ -154,12 +183,19 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
     }
 
     fn defer_excess(&mut self) {
-        let timers = self.minds.iter_mut().map(|(_, timer, ..)| timer.into_inner());
-        let mut waiting: Vec<&mut ThinkTimer<V>> =
-            timers.filter(|timer| timer.is_scheduled && !timer.is_urgent).collect();
+        let timers = self
+            .minds
+            .iter_mut()
+            .map(|(_, timer, ..)| timer.into_inner());
+        let mut waiting: Vec<&mut ThinkTimer<V>> = timers
+            .filter(|timer| timer.is_scheduled && !timer.is_urgent)
+            .collect();
         let limit = self.thinking.most_per_frame;
-        waiting
-            .select_nth_unstable_by(limit, |a, b| b.frames_waited.cmp(&a.frames_waited).then(a.due.total_cmp(&b.due)));
+        waiting.select_nth_unstable_by(limit, |a, b| {
+            b.frames_waited
+                .cmp(&a.frames_waited)
+                .then(a.due.total_cmp(&b.due))
+        });
         for timer in &mut waiting[limit..] {
             timer.is_scheduled = false;
             timer.frames_waited = timer.frames_waited.saturating_add(1);

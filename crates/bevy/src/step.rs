@@ -13,19 +13,23 @@ use ironwill_mind::{Ending, Sighting};
 use crate::Verbs;
 use crate::link::{Outcome, StepRun};
 
-/// The running step of a [`Brain`](crate::Brain). Query it beside the component of a verb, and say when that is over.
+/// The running step of a [`Brain`](crate::Brain). Query it beside the component of a verb, and say
+/// when that is over.
 ///
-/// A step may take any number of frames. It also ends without the game, when it is outranked or its effects come true.
+/// A step may take any number of frames. It also ends without the game, when it is outranked or its
+/// effects come true.
 ///
-/// An entity with several brains runs a step for each: pick one with [`Step::of`] or [`Step::of_mut`]. The other methods
-/// take the first that is running, in the order in which the brains' plugins were added.
+/// An entity with several brains runs a step for each: pick one with [`Step::of`] or
+/// [`Step::of_mut`]. The other methods take the first that is running, in the order in which the
+/// brains' plugins were added.
 #[derive(Component, Debug, Default)]
 #[component(clone_behavior = Ignore)]
 pub struct Step {
     /// Kept apart from the others, so that an entity with one brain allocates nothing.
     first: Option<BrainStep>,
     others: Vec<BrainStep>,
-    /// How often a thought has been asked for. Each brain keeps its own count of those that it has answered.
+    /// How often a thought has been asked for. Each brain keeps its own count of those that it has
+    /// answered.
     pub(crate) think_requests: u32,
 }
 
@@ -37,15 +41,16 @@ impl Step {
         }
     }
 
-    /// Says that the step has failed. The next plan avoids this action and this candidate, if it can.
+    /// Says that the step has failed. The next plan avoids this action and this candidate, if it
+    /// can.
     pub fn fail(&mut self) {
         if let Some(step) = self.default_step() {
             step.fail();
         }
     }
 
-    /// Hands the step to an async task, which returns whether it has succeeded. The task is cancelled if the step ends
-    /// first.
+    /// Hands the step to an async task, which returns whether it has succeeded. The task is
+    /// cancelled if the step ends first.
     ///
     /// Call it once, from a system with the filter `Added` for the verb.
     pub fn run(&mut self, task: impl Future<Output = bool> + Send + 'static) {
@@ -54,7 +59,8 @@ impl Step {
         }
     }
 
-    /// The entity that is the action's `target`. If the target becomes another entity, the step ends.
+    /// The entity that is the action's `target`. If the target becomes another entity, the step
+    /// ends.
     pub fn entity(&self) -> Option<Entity> {
         self.first.as_ref()?.entity()
     }
@@ -64,20 +70,26 @@ impl Step {
         self.first.as_ref()?.place()
     }
 
-    /// Makes the entity's brains think in the next frame, without waiting for their turn. Use it for news that cannot
-    /// wait.
+    /// Makes the entity's brains think in the next frame, without waiting for their turn. Use it
+    /// for news that cannot wait.
     pub fn think_now(&mut self) {
         self.think_requests = self.think_requests.wrapping_add(1);
     }
 
     /// The step of the brain with the verbs `V`, if that has one.
     pub fn of<V: Verbs>(&self) -> Option<&BrainStep> {
-        self.first.iter().chain(&self.others).find(|step| step.verbs == TypeId::of::<V>())
+        self.first
+            .iter()
+            .chain(&self.others)
+            .find(|step| step.verbs == TypeId::of::<V>())
     }
 
     /// As [`Step::of`], but mutable, to end the step.
     pub fn of_mut<V: Verbs>(&mut self) -> Option<&mut BrainStep> {
-        self.first.iter_mut().chain(&mut self.others).find(|step| step.verbs == TypeId::of::<V>())
+        self.first
+            .iter_mut()
+            .chain(&mut self.others)
+            .find(|step| step.verbs == TypeId::of::<V>())
     }
 
     fn default_step(&mut self) -> Option<&mut BrainStep> {
@@ -96,14 +108,20 @@ impl Step {
             self.first = Some(step);
             return;
         }
-        self.others.extend(self.first.take().into_iter().chain([step]));
+        self.others
+            .extend(self.first.take().into_iter().chain([step]));
         self.others.sort_by_key(|step| step.rank);
         self.first = Some(self.others.remove(0));
     }
 
     pub(crate) fn remove(&mut self, run: &Arc<StepRun>) {
         self.others.retain(|step| !Arc::ptr_eq(&step.run, run));
-        if self.first.take_if(|step| Arc::ptr_eq(&step.run, run)).is_some() && !self.others.is_empty() {
+        if self
+            .first
+            .take_if(|step| Arc::ptr_eq(&step.run, run))
+            .is_some()
+            && !self.others.is_empty()
+        {
             self.first = Some(self.others.remove(0));
         }
     }
@@ -113,10 +131,12 @@ impl Step {
 #[derive(Debug)]
 pub struct BrainStep {
     verbs: TypeId,
-    /// The id of the brain's component type. These ids rise in the order in which plugins are added.
+    /// The id of the brain's component type. These ids rise in the order in which plugins are
+    /// added.
     rank: ComponentId,
     pub(crate) run: Arc<StepRun>,
-    /// Whether `run` has an outcome. This copy is read in every frame, and saves following the pointer.
+    /// Whether `run` has an outcome. This copy is read in every frame, and saves following the
+    /// pointer.
     pub(crate) has_outcome: bool,
     pub(crate) aim: Option<Sighting>,
     task: Option<Task<bool>>,
@@ -149,7 +169,14 @@ impl BrainStep {
     }
 
     pub(crate) fn new<V: Verbs>(rank: ComponentId, run: Arc<StepRun>) -> Self {
-        Self { verbs: TypeId::of::<V>(), rank, has_outcome: run.outcome().is_some(), aim: run.aim, run, task: None }
+        Self {
+            verbs: TypeId::of::<V>(),
+            rank,
+            has_outcome: run.outcome().is_some(),
+            aim: run.aim,
+            run,
+            task: None,
+        }
     }
 
     pub(crate) fn end(&mut self, outcome: Outcome) {
@@ -162,16 +189,22 @@ impl BrainStep {
         if let Some(has_succeeded) = self.task.as_mut().and_then(check_ready) {
             self.task = None;
             if !self.has_outcome {
-                self.end(if has_succeeded { Outcome::Done } else { Outcome::Failed });
+                self.end(if has_succeeded {
+                    Outcome::Done
+                } else {
+                    Outcome::Failed
+                });
             }
         }
     }
 }
 
-/// A step has ended. Observe it to let go of what the step held; the entity still has the component of the verb.
+/// A step has ended. Observe it to let go of what the step held; the entity still has the component
+/// of the verb.
 ///
-/// It comes once for each step that has started. That includes a step whose brain is removed or replaced, whose verb the
-/// game removes, or whose entity is despawned, so the verb or the entity may be gone by then.
+/// It comes once for each step that has started. That includes a step whose brain is removed or
+/// replaced, whose verb the game removes, or whose entity is despawned, so the verb or the entity
+/// may be gone by then.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct StepEnded<V: Verbs> {

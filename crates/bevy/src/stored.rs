@@ -1,7 +1,7 @@
 //! A brain as it is serialised.
 //!
-//! A format without field names cannot show that a field is missing, and older brains end before `pending`. In such a
-//! format, a minus sign on `seconds` says that `pending` follows.
+//! A format without field names cannot show that a field is missing, and older brains end before
+//! `pending`. In such a format, a minus sign on `seconds` says that `pending` follows.
 
 use std::fmt;
 use std::sync::Arc;
@@ -16,7 +16,15 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::link::{Outcome, StepLink, UnreportedEnd};
 use crate::{Brain, Verbs};
 
-const FIELDS: [&str; 7] = ["seconds", "mind", "board", "path", "legend", "personality", "pending"];
+const FIELDS: [&str; 7] = [
+    "seconds",
+    "mind",
+    "board",
+    "path",
+    "legend",
+    "personality",
+    "pending",
+];
 
 #[derive(Deserialize)]
 struct StoredBrain {
@@ -40,8 +48,16 @@ struct Pending {
 
 impl<V: Verbs> Serialize for Brain<V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let seconds = if serializer.is_human_readable() { self.seconds } else { -self.seconds };
-        let StepLink { outcome, unreported, .. } = self.link.clone();
+        let seconds = if serializer.is_human_readable() {
+            self.seconds
+        } else {
+            -self.seconds
+        };
+        let StepLink {
+            outcome,
+            unreported,
+            ..
+        } = self.link.clone();
         let mut fields = serializer.serialize_struct("Brain", FIELDS.len())?;
         fields.serialize_field("seconds", &seconds)?;
         fields.serialize_field("mind", &self.mind)?;
@@ -49,19 +65,37 @@ impl<V: Verbs> Serialize for Brain<V> {
         fields.serialize_field("path", &self.path)?;
         fields.serialize_field("legend", &self.legend)?;
         fields.serialize_field("personality", &self.personality)?;
-        fields.serialize_field("pending", &Pending { seconds: self.since_thought, outcome, untold: unreported })?;
+        fields.serialize_field(
+            "pending",
+            &Pending {
+                seconds: self.since_thought,
+                outcome,
+                untold: unreported,
+            },
+        )?;
         fields.end()
     }
 }
 
 impl<'de, V: Verbs> Deserialize<'de> for Brain<V> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredBrain { seconds, mind, board, path, legend, personality, pending } =
-            deserializer.deserialize_struct("Brain", &FIELDS, StoredVisitor)?;
+        let StoredBrain {
+            seconds,
+            mind,
+            board,
+            path,
+            legend,
+            personality,
+            pending,
+        } = deserializer.deserialize_struct("Brain", &FIELDS, StoredVisitor)?;
         Ok(Self {
             seconds: seconds.abs(),
             since_thought: pending.seconds,
-            link: StepLink { outcome: pending.outcome, unreported: pending.untold, ..StepLink::default() },
+            link: StepLink {
+                outcome: pending.outcome,
+                unreported: pending.untold,
+                ..StepLink::default()
+            },
             mind,
             board,
             path,
@@ -94,11 +128,17 @@ impl<'de> Visitor<'de> for StoredVisitor {
             path: next(&mut fields)?,
             legend: next(&mut fields)?,
             personality: next(&mut fields)?,
-            pending: if seconds.is_sign_negative() { next(&mut fields)? } else { Pending::default() },
+            pending: if seconds.is_sign_negative() {
+                next(&mut fields)?
+            } else {
+                Pending::default()
+            },
         })
     }
 }
 
 fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(fields: &mut A) -> Result<T, A::Error> {
-    fields.next_element()?.ok_or_else(|| A::Error::custom("the brain is cut short"))
+    fields
+        .next_element()?
+        .ok_or_else(|| A::Error::custom("the brain is cut short"))
 }

@@ -46,10 +46,11 @@ impl MapEntities for Target {
     }
 }
 
-/// One thing that a target could be: a [`Target`] or an `Entity`, alone or in a pair with measures of its own.
+/// One thing that a target could be: a [`Target`] or an `Entity`, alone or in a pair with measures
+/// of its own.
 ///
-/// With `#[target] bush: Vec<(Entity, Bush)>`, where `Bush` derives `Beliefs` and has a field `berries`, a goal with
-/// `for_each: "bush"` can be scored by `bush.berries` and `bush.distance`.
+/// With `#[target] bush: Vec<(Entity, Bush)>`, where `Bush` derives `Beliefs` and has a field
+/// `berries`, a goal with `for_each: "bush"` can be scored by `bush.berries` and `bush.distance`.
 pub trait Candidate {
     /// The candidate's own measures.
     type Features: Measures;
@@ -84,7 +85,8 @@ impl<T: Copy + Into<Target>, M: Measures> Candidate for (T, M) {
 
 /// The type of a `#[target]` field: an `Option` or a `Vec` of a [`Candidate`].
 ///
-/// Of several, a goal with `for_each` takes the one for which it scores most, and any other goal the nearest.
+/// Of several, a goal with `for_each` takes the one for which it scores most, and any other goal
+/// the nearest.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a #[target]",
     note = "use an Option or a Vec of Target, of Entity, or of a pair of one with a type that derives Beliefs"
@@ -101,7 +103,9 @@ impl<C: Candidate> Targets for Option<C> {
     type Features = C::Features;
 
     fn each(&self, take: &mut impl FnMut(Target, &C::Features)) {
-        self.iter().map(C::parts).for_each(|(target, features)| take(target, features));
+        self.iter()
+            .map(C::parts)
+            .for_each(|(target, features)| take(target, features));
     }
 }
 
@@ -109,11 +113,17 @@ impl<C: Candidate> Targets for Vec<C> {
     type Features = C::Features;
 
     fn each(&self, take: &mut impl FnMut(Target, &C::Features)) {
-        self.iter().map(C::parts).for_each(|(target, features)| take(target, features));
+        self.iter()
+            .map(C::parts)
+            .for_each(|(target, features)| take(target, features));
     }
 }
 
-type TransformData = (Option<&'static Transform>, Option<&'static GlobalTransform>, Has<ChildOf>);
+type TransformData = (
+    Option<&'static Transform>,
+    Option<&'static GlobalTransform>,
+    Has<ChildOf>,
+);
 
 /// Looks up the positions of entities and targets.
 #[derive(SystemParam)]
@@ -123,7 +133,8 @@ pub(crate) struct Places<'w, 's> {
 }
 
 impl Places<'_, '_> {
-    /// The position of `entity`, or `None` if it is despawned. An entity without a transform is at `fallback`.
+    /// The position of `entity`, or `None` if it is despawned. An entity without a transform is at
+    /// `fallback`.
     pub fn of(&self, entity: Entity, fallback: [f32; 3]) -> Option<[f32; 3]> {
         Some(match self.entities.get(entity).ok()? {
             (_, Some(global), true) => self.coordinates(global.translation()),
@@ -135,12 +146,23 @@ impl Places<'_, '_> {
 
     pub fn sight(&self, target: Target, from: [f32; 3]) -> Option<Sighting> {
         Some(match target {
-            Target::Entity(entity) => Sighting { key: entity.to_bits(), at: self.of(entity, from)? },
-            Target::Place(place) => Sighting { key: 0, at: self.coordinates(place) },
+            Target::Entity(entity) => Sighting {
+                key: entity.to_bits(),
+                at: self.of(entity, from)?,
+            },
+            Target::Place(place) => Sighting {
+                key: 0,
+                at: self.coordinates(place),
+            },
         })
     }
 
     fn coordinates(&self, place: Vec3) -> [f32; 3] {
-        if self.thinking.ignores_z { place.with_z(0.0) } else { place }.into()
+        if self.thinking.ignores_z {
+            place.with_z(0.0)
+        } else {
+            place
+        }
+        .into()
     }
 }

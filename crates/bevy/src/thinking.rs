@@ -17,7 +17,8 @@ use crate::scheduling::{ThinkScheduler, ThinkTimer};
 use crate::target::Places;
 use crate::{Beliefs, Brain, Report, Step, Thinking, Verbs};
 
-/// This system is exclusive, so that no system of the game's sees or saves a brain whose verb is out of sync with it.
+/// This system is exclusive, so that no system of the game's sees or saves a brain whose verb is
+/// out of sync with it.
 pub(crate) fn run_minds<B: Beliefs + Component, V: Verbs>(
     world: &mut World,
     scheduler: &mut SystemState<ThinkScheduler<'static, 'static, B, V>>,
@@ -53,13 +54,22 @@ pub(crate) struct Thinkers<'w, 's, B: Component, V: Verbs> {
 impl<B: Beliefs + Component, V: Verbs> Thinkers<'_, '_, B, V> {
     /// Returns the entities whose verbs may have to change.
     fn think(&mut self) -> Vec<Entity> {
-        let Self { minds, cache, places, thinking, time } = self;
+        let Self {
+            minds,
+            cache,
+            places,
+            thinking,
+            time,
+        } = self;
         let now = time.elapsed_secs_f64();
-        minds.par_iter_mut().for_each_init(ThinkScratch::default, |scratch, mind| {
-            think_if_scheduled::<B, V>(mind, cache, places, thinking, now, scratch);
-        });
+        minds
+            .par_iter_mut()
+            .for_each_init(ThinkScratch::default, |scratch, mind| {
+                think_if_scheduled::<B, V>(mind, cache, places, thinking, now, scratch);
+            });
         let mut changed = Vec::new();
-        for (entity, mut timer, ..) in minds.iter_mut().filter(|(_, timer, ..)| timer.step_changed) {
+        for (entity, mut timer, ..) in minds.iter_mut().filter(|(_, timer, ..)| timer.step_changed)
+        {
             timer.step_changed = false;
             changed.push(entity);
         }
@@ -85,7 +95,8 @@ fn think_if_scheduled<B: Beliefs + Component, V: Verbs>(
     if timer.is_urgent && brain.link.run_outcome().is_some() {
         brain.link.unlink();
     }
-    // This comes before new rules can drop the plan, so that what the step `does` is not lost with it.
+    // This comes before new rules can drop the plan, so that what the step `does` is not lost with
+    // it.
     if brain.link.outcome == Some(Outcome::Done) {
         brain.board.finish_step(&mut brain.mind);
     }
@@ -99,7 +110,18 @@ fn think_if_scheduled<B: Beliefs + Component, V: Verbs>(
         step_changed = true;
     }
     let is_ours = brain.beliefs == Some(TypeId::of::<B>());
-    let Brain { rules: Some(compiled), mind, board, seconds, since_thought, link, .. } = brain else { return };
+    let Brain {
+        rules: Some(compiled),
+        mind,
+        board,
+        seconds,
+        since_thought,
+        link,
+        ..
+    } = brain
+    else {
+        return;
+    };
     if !is_ours {
         return;
     }
@@ -116,20 +138,39 @@ fn think_if_scheduled<B: Beliefs + Component, V: Verbs>(
         here = places.of(entity, here).unwrap_or(here);
         board.move_to(here);
     }
-    beliefs.report(&mut Report::new(board, &|target| places.sight(target, here), &mut scratch.features));
+    beliefs.report(&mut Report::new(
+        board,
+        &|target| places.sight(target, here),
+        &mut scratch.features,
+    ));
     let budget = thinking.search_budget.max(1);
-    board.think(mind, rules, *seconds, &mut scratch.planner, budget, |event| match event {
-        Event::StepEnded(_, ending) => {
-            if let Some(started) = active.0.as_mut().filter(|_| outcome.is_none()) {
-                started.ending = Some(ending);
+    board.think(
+        mind,
+        rules,
+        *seconds,
+        &mut scratch.planner,
+        budget,
+        |event| match event {
+            Event::StepEnded(_, ending) => {
+                if let Some(started) = active.0.as_mut().filter(|_| outcome.is_none()) {
+                    started.ending = Some(ending);
+                }
+                (link.run, step_changed) = (None, true);
             }
-            (link.run, step_changed) = (None, true);
-        }
-        Event::Step(_) => (link.run, step_changed) = (None, true),
-        Event::NoPlan(goal, why) => compiled.log_no_plan(entity, goal, &why),
-        _ => {}
-    });
-    timer.reschedule(now, if mind.is_searching() { 0.0 } else { thinking.every.into() }, step.think_requests);
+            Event::Step(_) => (link.run, step_changed) = (None, true),
+            Event::NoPlan(goal, why) => compiled.log_no_plan(entity, goal, &why),
+            _ => {}
+        },
+    );
+    timer.reschedule(
+        now,
+        if mind.is_searching() {
+            0.0
+        } else {
+            thinking.every.into()
+        },
+        step.think_requests,
+    );
     timer.step_changed = step_changed;
     if has_targets
         && !step_changed

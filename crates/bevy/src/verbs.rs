@@ -6,8 +6,9 @@ use serde::de::DeserializeOwned;
 
 /// An enum of all that characters can do. Derive it, with `Clone` and `Deserialize`.
 ///
-/// The derive declares a component for each variant, with the same name and fields. While a step runs, its entity has the
-/// component of its verb, with the values that the rules gave. The game may change those, as to count seconds down.
+/// The derive declares a component for each variant, with the same name and fields. While a step
+/// runs, its entity has the component of its verb, with the values that the rules gave. The game
+/// may change those, as to count seconds down.
 pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     /// Gives `entity` the component of this verb.
     fn insert(self, entity: &mut EntityWorldMut);
@@ -15,7 +16,8 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     /// Removes the component of this verb from `entity`.
     fn remove(&self, entity: &mut EntityWorldMut);
 
-    /// Called when the rules have rewritten the verb of a running step. `before` is the old verb, of the same variant.
+    /// Called when the rules have rewritten the verb of a running step. `before` is the old verb,
+    /// of the same variant.
     ///
     /// The derive sets only the fields that differ, and those that have no `PartialEq` to tell by.
     fn update(&self, _before: &Self, entity: &mut EntityWorldMut) {
@@ -27,14 +29,15 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// Whether `entity` has the component of this verb. It is asked when one of [`Verbs::components`] has been removed.
+    /// Whether `entity` has the component of this verb. It is asked when one of
+    /// [`Verbs::components`] has been removed.
     fn is_on(&self, _entity: EntityRef) -> bool {
         true
     }
 }
 
-/// Two values of a verb's field, for the derive. The inherent `may_differ` is chosen when `T` has `PartialEq`, and the
-/// trait's otherwise.
+/// Two values of a verb's field, for the derive. The inherent `may_differ` is chosen when `T` has
+/// `PartialEq`, and the trait's otherwise.
 pub struct FieldPair<'a, T>(pub &'a T, pub &'a T);
 
 impl<T: PartialEq> FieldPair<'_, T> {

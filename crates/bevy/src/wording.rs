@@ -1,4 +1,5 @@
-//! Verbs as a file words them. Their type is the game's, which cannot be compared or asked for its fields.
+//! Verbs as a file words them. Their type is the game's, which cannot be compared or asked for its
+//! fields.
 
 use std::sync::Arc;
 
@@ -10,7 +11,8 @@ use crate::Verbs;
 /// A value that no field of a verb would take.
 const NONSENSE: &str = "Nonsense((), [()])";
 
-/// The text of one action's verb, without its layout and comments. It is empty for rules that were made in code.
+/// The text of one action's verb, without its layout and comments. It is empty for rules that were
+/// made in code.
 #[derive(Clone)]
 pub(crate) struct Wording(Arc<str>);
 
@@ -20,11 +22,27 @@ impl Wording {
         let tree = Tree::parse(text);
         let written = verbs_in(spec, &tree);
         let worded = |(index, action): (usize, &ActionSpec<V>)| {
-            action.clone().map_verb(|_| written.get(index).copied().flatten().map(Node::canonical).unwrap_or_default())
+            action.clone().map_verb(|_| {
+                written
+                    .get(index)
+                    .copied()
+                    .flatten()
+                    .map(Node::canonical)
+                    .unwrap_or_default()
+            })
         };
-        let actions: Vec<ActionSpec<String>> = spec.actions.iter().enumerate().map(worded).collect();
-        let actions = inherit("actions", &actions, |action| (&mut action.name, &mut action.like), drop);
-        actions.into_iter().map(|action| Self(action.verb.unwrap_or_default().into())).collect()
+        let actions: Vec<ActionSpec<String>> =
+            spec.actions.iter().enumerate().map(worded).collect();
+        let actions = inherit(
+            "actions",
+            &actions,
+            |action| (&mut action.name, &mut action.like),
+            drop,
+        );
+        actions
+            .into_iter()
+            .map(|action| Self(action.verb.unwrap_or_default().into()))
+            .collect()
     }
 
     /// Whether both are known to give the same verb.
@@ -35,11 +53,19 @@ impl Wording {
 
 /// The verb of each action. Empty if the text does not show them.
 fn verbs_in<'a, V>(spec: &RulesSpec<V>, tree: &'a Tree) -> Vec<Option<Node<'a>>> {
-    let actions = tree.root().field("actions").filter(|list| list.children().count() == spec.actions.len());
-    actions.into_iter().flat_map(Node::children).map(|action| action.field("verb")).collect()
+    let actions = tree
+        .root()
+        .field("actions")
+        .filter(|list| list.children().count() == spec.actions.len());
+    actions
+        .into_iter()
+        .flat_map(Node::children)
+        .map(|action| action.field("verb"))
+        .collect()
 }
 
-/// A warning for each field that a verb is given and does not have. Serde passes those over, whatever they hold.
+/// A warning for each field that a verb is given and does not have. Serde passes those over,
+/// whatever they hold.
 pub(crate) fn unread_fields<V: Verbs>(spec: &RulesSpec<V>, text: &str) -> Vec<Mistake> {
     let mut warnings = Vec::new();
     let tree = Tree::parse(text);
@@ -48,8 +74,15 @@ pub(crate) fn unread_fields<V: Verbs>(spec: &RulesSpec<V>, text: &str) -> Vec<Mi
         let mut parts = Vec::from_iter(verb.children());
         while let Some(part) = parts.pop() {
             if !part.label().is_empty() && takes_nonsense::<V>(verb, part) {
-                let cause = format!("the verb has no field {:?}, so that does nothing", part.label());
-                warnings.push(Mistake::new(cause, "check its spelling").field("verb").entry("actions", index));
+                let cause = format!(
+                    "the verb has no field {:?}, so that does nothing",
+                    part.label()
+                );
+                warnings.push(
+                    Mistake::new(cause, "check its spelling")
+                        .field("verb")
+                        .entry("actions", index),
+                );
             } else {
                 parts.extend(part.children());
             }
@@ -60,6 +93,12 @@ pub(crate) fn unread_fields<V: Verbs>(spec: &RulesSpec<V>, text: &str) -> Vec<Mi
 
 fn takes_nonsense<V: Verbs>(verb: Node, part: Node) -> bool {
     let start = part.span().start - verb.span().start;
-    let (before, after) = (&verb.text()[..start], &verb.text()[start + part.text().len()..]);
-    RulesSpec::<V>::from_ron(&format!(r#"(actions: [(name: "", verb: {before}{NONSENSE}{after})])"#)).is_ok()
+    let (before, after) = (
+        &verb.text()[..start],
+        &verb.text()[start + part.text().len()..],
+    );
+    RulesSpec::<V>::from_ron(&format!(
+        r#"(actions: [(name: "", verb: {before}{NONSENSE}{after})])"#
+    ))
+    .is_ok()
 }

@@ -9,26 +9,42 @@ use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, Result};
 
 pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     match &input.data {
-        Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => Ok(of_struct(input, &data.fields)),
+        Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => {
+            Ok(of_struct(input, &data.fields))
+        }
         Data::Enum(data) => Ok(of_enum(input, data)),
-        _ => Err(Error::new_spanned(&input.ident, "beliefs go by name: derive them for a struct with named fields")),
+        _ => Err(Error::new_spanned(
+            &input.ident,
+            "beliefs go by name: derive them for a struct with named fields",
+        )),
     }
 }
 
 fn is_marked(field: &Field, mark: &str) -> bool {
-    field.attrs.iter().any(|attribute| attribute.path().is_ident(mark))
+    field
+        .attrs
+        .iter()
+        .any(|attribute| attribute.path().is_ident(mark))
 }
 
 fn name_of(field: &Field) -> String {
-    field.ident.as_ref().map(|ident| ident.unraw().to_string()).unwrap_or_default()
+    field
+        .ident
+        .as_ref()
+        .map(|ident| ident.unraw().to_string())
+        .unwrap_or_default()
 }
 
 fn of_struct(input: &DeriveInput, fields: &Fields) -> TokenStream {
-    let fields: Vec<&Field> = fields.iter().filter(|field| !is_marked(field, "no_belief")).collect();
+    let fields: Vec<&Field> = fields
+        .iter()
+        .filter(|field| !is_marked(field, "no_belief"))
+        .collect();
     let describe = fields.iter().map(|field| describe_field(field));
     let report = fields.iter().map(|field| report_field(field));
     // A struct without targets can also be a field of other beliefs, or describe a candidate.
-    let measures = (!fields.iter().any(|field| is_marked(field, "target"))).then(|| nested(input, &fields));
+    let measures =
+        (!fields.iter().any(|field| is_marked(field, "target"))).then(|| nested(input, &fields));
     let name = &input.ident;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     quote! {
@@ -76,7 +92,10 @@ fn nested(input: &DeriveInput, fields: &[&Field]) -> TokenStream {
 fn of_enum(input: &DeriveInput, data: &DataEnum) -> TokenStream {
     let count = data.variants.len();
     let variants = data.variants.iter().map(|variant| &variant.ident);
-    let names = data.variants.iter().map(|variant| variant.ident.unraw().to_string().to_snake_case());
+    let names = data
+        .variants
+        .iter()
+        .map(|variant| variant.ident.unraw().to_string().to_snake_case());
     measures(
         input,
         quote!(#count),
@@ -85,7 +104,12 @@ fn of_enum(input: &DeriveInput, data: &DataEnum) -> TokenStream {
     )
 }
 
-fn measures(input: &DeriveInput, count: TokenStream, describe: TokenStream, values: TokenStream) -> TokenStream {
+fn measures(
+    input: &DeriveInput,
+    count: TokenStream,
+    describe: TokenStream,
+    values: TokenStream,
+) -> TokenStream {
     let name = &input.ident;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     quote! {

@@ -7,15 +7,28 @@ use syn::{Data, DeriveInput, Error, Fields, Result, Variant};
 pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let name = &input.ident;
     let Data::Enum(data) = &input.data else {
-        return Err(Error::new_spanned(name, "verbs are the variants of an enum"));
+        return Err(Error::new_spanned(
+            name,
+            "verbs are the variants of an enum",
+        ));
     };
     if !input.generics.params.is_empty() {
-        return Err(Error::new_spanned(&input.generics, "an enum of verbs cannot be generic"));
+        return Err(Error::new_spanned(
+            &input.generics,
+            "an enum of verbs cannot be generic",
+        ));
     }
-    let components = data.variants.iter().map(|variant| component(input, variant));
+    let components = data
+        .variants
+        .iter()
+        .map(|variant| component(input, variant));
     let idents: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let fields: Vec<_> = data.variants.iter().map(bound_fields).collect();
-    let updates = data.variants.iter().filter(|variant| !variant.fields.is_empty()).map(update);
+    let updates = data
+        .variants
+        .iter()
+        .filter(|variant| !variant.fields.is_empty())
+        .map(update);
     Ok(quote! {
         #(#components)*
 
@@ -46,7 +59,12 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
 /// The variant's fields, in a form that serves both as a pattern and as a value.
 fn bound_fields(variant: &Variant) -> TokenStream {
     let names = variant.fields.iter().enumerate();
-    let names = names.map(|(index, field)| field.ident.clone().unwrap_or_else(|| format_ident!("field_{index}")));
+    let names = names.map(|(index, field)| {
+        field
+            .ident
+            .clone()
+            .unwrap_or_else(|| format_ident!("field_{index}"))
+    });
     match variant.fields {
         Fields::Named(_) => quote!({ #(#names),* }),
         Fields::Unnamed(_) => quote!((#(#names),*)),
@@ -58,7 +76,11 @@ fn bound_fields(variant: &Variant) -> TokenStream {
 fn update(variant: &Variant) -> TokenStream {
     let ident = &variant.ident;
     let members: Vec<_> = variant.fields.members().collect();
-    let names = |stem| (0..members.len()).map(|index| format_ident!("__{stem}_{index}")).collect::<Vec<_>>();
+    let names = |stem| {
+        (0..members.len())
+            .map(|index| format_ident!("__{stem}_{index}"))
+            .collect::<Vec<_>>()
+    };
     let (new, old) = (names("new"), names("old"));
     quote! {
         if let (Self::#ident { #(#members: #new),* }, Self::#ident { #(#members: #old),* }) = (self, __before) {
@@ -74,9 +96,17 @@ fn update(variant: &Variant) -> TokenStream {
 fn component(input: &DeriveInput, variant: &Variant) -> TokenStream {
     let visibility = &input.vis;
     let ident = &variant.ident;
-    let about = format!("Is on an entity while its step has the verb [`{}::{ident}`].", input.ident);
+    let about = format!(
+        "Is on an entity while its step has the verb [`{}::{ident}`].",
+        input.ident
+    );
     let fields = variant.fields.iter().map(|field| {
-        let syn::Field { ident, colon_token, ty, .. } = field;
+        let syn::Field {
+            ident,
+            colon_token,
+            ty,
+            ..
+        } = field;
         quote!(#visibility #ident #colon_token #ty)
     });
     let body = match variant.fields {

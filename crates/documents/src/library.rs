@@ -13,11 +13,13 @@ use percent_encoding::{percent_decode_str, percent_encode_byte};
 use crate::bin::name_in_bin;
 use crate::bundle::LevelBundle;
 use crate::game::UNFINISHED;
-use crate::store::{Writer, files_in, first_unused_path, name_of, path_within, read, slug, unique_path};
+use crate::store::{
+    Writer, files_in, first_unused_path, name_of, path_within, read, slug, unique_path,
+};
 use crate::{BinReason, LevelDocument, Store, first_line};
 
-/// The subfolder, among saves and among replays, for files that the player has named. It keeps their names from
-/// clashing with a quick save's.
+/// The subfolder, among saves and among replays, for files that the player has named. It keeps
+/// their names from clashing with a quick save's.
 pub(crate) const NAMED: &str = "named";
 /// File systems allow 255 bytes, and a name may still get a prefix and an extension.
 const MAX_NAME_BYTES: usize = 200;
@@ -66,7 +68,13 @@ pub struct Description {
 
 impl Description {
     fn of_level(level: Arc<Level>) -> Self {
-        Self { name: level.name.clone(), level, tick: None, has_mistake: false, outcome: Outcome::Undecided }
+        Self {
+            name: level.name.clone(),
+            level,
+            tick: None,
+            has_mistake: false,
+            outcome: Outcome::Undecided,
+        }
     }
 }
 
@@ -75,17 +83,26 @@ impl FileEntry {
         let file_kind = match path.extension()?.to_str()?.to_lowercase().as_str() {
             "draft" => FileKind::Draft,
             "ron" | "zip" => FileKind::Level,
-            "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => FileKind::Unfinished,
+            "save" if name_of(&path).ends_with(UNFINISHED) && !is_named(&path) => {
+                FileKind::Unfinished
+            }
             "save" => FileKind::Save,
             "replay" => FileKind::Replay,
             _ => return None,
         };
-        Some(Self { age: storage().age(&path).unwrap_or_default(), path, kind: file_kind, bin_reason })
+        Some(Self {
+            age: storage().age(&path).unwrap_or_default(),
+            path,
+            kind: file_kind,
+            bin_reason,
+        })
     }
 
     /// The file's name, without its extension.
     pub fn file_name(&self) -> String {
-        percent_decode_str(&self.path.file_stem().unwrap_or_default().to_string_lossy()).decode_utf8_lossy().into()
+        percent_decode_str(&self.path.file_stem().unwrap_or_default().to_string_lossy())
+            .decode_utf8_lossy()
+            .into()
     }
 
     /// Reads the file and describes it. An error does not repeat the file's path.
@@ -100,10 +117,14 @@ impl FileEntry {
             }
             FileKind::Level => {
                 let folder = self.path.with_file_name("").display().to_string();
-                let level = builder.open(&self.path).map_err(|errors| first_line(errors).replacen(&folder, "", 1))?;
+                let level = builder
+                    .open(&self.path)
+                    .map_err(|errors| first_line(errors).replacen(&folder, "", 1))?;
                 return Ok(Description::of_level(level.into()));
             }
-            _ => builder.stored_from_bytes(&name_of(&self.path), &read(&self.path)?).map_err(first_line)?,
+            _ => builder
+                .stored_from_bytes(&name_of(&self.path), &read(&self.path)?)
+                .map_err(first_line)?,
         };
         let mut description = match &stored {
             Stored::Save(game) => Description {
@@ -111,25 +132,29 @@ impl FileEntry {
                 outcome: game.outcome(),
                 ..Description::of_level(game.level().clone())
             },
-            Stored::Replay(replay) => {
-                Description { tick: Some(replay.end()), ..Description::of_level(replay.level().clone()) }
-            }
+            Stored::Replay(replay) => Description {
+                tick: Some(replay.end()),
+                ..Description::of_level(replay.level().clone())
+            },
             _ => return Err("it is of a sort that this program cannot show".to_owned()),
         };
         if is_named(&self.path)
-            || self.kind != FileKind::Unfinished && !self.file_name().contains(&slug(&description.name))
+            || self.kind != FileKind::Unfinished
+                && !self.file_name().contains(&slug(&description.name))
         {
             description.name = self.file_name();
         }
         Ok(description)
     }
 
-    /// Returns a name and the bytes for exporting the entry as one file. A level becomes a zip with all that it
-    /// includes.
+    /// Returns a name and the bytes for exporting the entry as one file. A level becomes a zip with
+    /// all that it includes.
     pub fn export(&self, builder: &GameBuilder) -> Result<(String, Vec<u8>), String> {
         match self.kind {
             FileKind::Draft => {
-                let title = self.describe(builder).map_or_else(|_| self.file_name(), |draft| draft.name);
+                let title = self
+                    .describe(builder)
+                    .map_or_else(|_| self.file_name(), |draft| draft.name);
                 LevelBundle::of(&LevelDocument::files_of_draft(&self.path)?, &title).to_zip()
             }
             FileKind::Level if let Ok(level) = builder.open(&self.path) => {
@@ -148,7 +173,8 @@ pub(crate) fn is_named(path: &Path) -> bool {
 fn escaped(name: &str) -> String {
     let mut escaped = String::new();
     for (at, letter) in name.char_indices() {
-        if letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter) || letter == '.' && at == 0 {
+        if letter.is_ascii_control() || r#"/\:*?"<>|%"#.contains(letter) || letter == '.' && at == 0
+        {
             escaped.push_str(percent_encode_byte(letter as u8));
         } else {
             escaped.push(letter);
@@ -172,16 +198,23 @@ impl Store {
     /// The player's levels and drafts, newest first.
     pub fn list_levels(&self) -> Vec<FileEntry> {
         let files = [files_in(&self.levels()), files_in(&self.drafts())].concat();
-        let entries = files.into_iter().filter_map(|path| FileEntry::at(path, None));
+        let entries = files
+            .into_iter()
+            .filter_map(|path| FileEntry::at(path, None));
         newest_first(entries.filter(|entry| {
-            entry.kind == FileKind::Draft || entry.kind == FileKind::Level && may_be_level(&entry.path)
+            entry.kind == FileKind::Draft
+                || entry.kind == FileKind::Level && may_be_level(&entry.path)
         }))
     }
 
     /// The saves, then the unfinished games, then the replays, each newest first.
     pub fn list_games(&self) -> Vec<FileEntry> {
         let files = [files_in(&self.saves()), files_in(&self.replays())].concat();
-        let mut entries = newest_first(files.into_iter().filter_map(|path| FileEntry::at(path, None)));
+        let mut entries = newest_first(
+            files
+                .into_iter()
+                .filter_map(|path| FileEntry::at(path, None)),
+        );
         entries.retain(|entry| entry.kind >= FileKind::Save);
         entries.sort_by_key(|entry| entry.kind);
         entries
@@ -195,22 +228,36 @@ impl Store {
         }))
     }
 
-    /// Gives a level or a draft another title, or a game another name. A game that has a name is never replaced.
-    pub fn rename(&self, builder: &GameBuilder, entry: &FileEntry, name: &str) -> Result<(), String> {
+    /// Gives a level or a draft another title, or a game another name. A game that has a name is
+    /// never replaced.
+    pub fn rename(
+        &self,
+        builder: &GameBuilder,
+        entry: &FileEntry,
+        name: &str,
+    ) -> Result<(), String> {
         let name = name.trim();
         if name.is_empty() {
             return Err("the name is empty".to_owned());
         }
-        let retitle =
-            |document: &mut LevelDocument| document.revise(&Revision::Name(name.to_owned()), None).map_err(first_line);
+        let retitle = |document: &mut LevelDocument| {
+            document
+                .revise(&Revision::Name(name.to_owned()), None)
+                .map_err(first_line)
+        };
         match entry.kind {
             FileKind::Level => {
                 let level = builder.open(&entry.path).map_err(first_line)?;
                 let is_zip = Archive::is_zip(&entry.path);
-                let mut document = LevelDocument::new(level.into(), Some(entry.path.clone()).filter(|_| !is_zip));
+                let mut document =
+                    LevelDocument::new(level.into(), Some(entry.path.clone()).filter(|_| !is_zip));
                 retitle(&mut document)?;
                 document.save(self)?;
-                if is_zip { self.lock()?.move_to_bin(&entry.path, BinReason::Replaced) } else { Ok(()) }
+                if is_zip {
+                    self.lock()?.move_to_bin(&entry.path, BinReason::Replaced)
+                } else {
+                    Ok(())
+                }
             }
             FileKind::Draft => {
                 let mut document = LevelDocument::open_draft(builder, &entry.path)?;
@@ -218,8 +265,15 @@ impl Store {
                 document.save_draft(self).map(drop)
             }
             _ => {
-                let file =
-                    format!("{}.{}", escaped(name), if entry.kind == FileKind::Replay { "replay" } else { "save" });
+                let file = format!(
+                    "{}.{}",
+                    escaped(name),
+                    if entry.kind == FileKind::Replay {
+                        "replay"
+                    } else {
+                        "save"
+                    }
+                );
                 let path = self.folder_of(entry.kind).join(NAMED).join(&file);
                 let writer = self.lock()?;
                 if file.len() > MAX_NAME_BYTES {
@@ -249,11 +303,16 @@ impl Store {
             return writer.move_to_bin(&entry.path, BinReason::Deleted);
         }
         let Ok(level) = builder.open(&entry.path) else {
-            // A level that does not load has unknown includes, so they stay. The zip records its path, to restore it
-            // beside them.
-            let archive = Archive([(path_within(&self.levels(), &entry.path), read(&entry.path)?)].into());
+            // A level that does not load has unknown includes, so they stay. The zip records its
+            // path, to restore it beside them.
+            let archive =
+                Archive([(path_within(&self.levels(), &entry.path), read(&entry.path)?)].into());
             let zip = archive.to_zip().map_err(|error| error.to_string())?;
-            writer.put_in_bin(&name_of(&entry.path.with_extension("zip")), &zip, BinReason::Deleted)?;
+            writer.put_in_bin(
+                &name_of(&entry.path.with_extension("zip")),
+                &zip,
+                BinReason::Deleted,
+            )?;
             return writer.remove(&entry.path);
         };
         LevelBundle::of(&level.files, &level.name).put_in_bin(&writer, BinReason::Deleted)?;
@@ -261,7 +320,8 @@ impl Store {
         self.remove_includes(&writer, builder, &entry.path, &level)
     }
 
-    /// Removes the included files that are in the player's levels folder, unless another level may need them.
+    /// Removes the included files that are in the player's levels folder, unless another level may
+    /// need them.
     fn remove_includes(
         &self,
         writer: &Writer,
@@ -270,30 +330,61 @@ impl Store {
         level: &Level,
     ) -> Result<(), String> {
         let includes = |path: &Path, level: &Level| {
-            Vec::from_iter(level.files.others.keys().filter_map(|name| storage().real_path(&path.with_file_name(name))))
+            Vec::from_iter(
+                level
+                    .files
+                    .others
+                    .keys()
+                    .filter_map(|name| storage().real_path(&path.with_file_name(name))),
+            )
         };
         let mut unused = includes(path, level);
-        for other in self.list_levels().into_iter().filter(|other| other.kind == FileKind::Level) {
+        for other in self
+            .list_levels()
+            .into_iter()
+            .filter(|other| other.kind == FileKind::Level)
+        {
             if unused.is_empty() {
                 break;
             }
-            let needed =
-                builder.open(&other.path).map_or_else(|_| unused.clone(), |level| includes(&other.path, &level));
+            let needed = builder
+                .open(&other.path)
+                .map_or_else(|_| unused.clone(), |level| includes(&other.path, &level));
             unused.retain(|file| !needed.contains(file));
         }
-        let is_unused = |file: &PathBuf| storage().real_path(file).is_some_and(|real| unused.contains(&real));
+        let is_unused = |file: &PathBuf| {
+            storage()
+                .real_path(file)
+                .is_some_and(|real| unused.contains(&real))
+        };
         let own = storage().real_path(&self.levels()).unwrap_or_default();
-        let is_own = |file: &PathBuf| storage().real_path(file).is_some_and(|real| real.starts_with(&own));
-        files_in(&self.levels()).into_iter().filter(is_unused).filter(is_own).try_for_each(|file| writer.remove(&file))
+        let is_own = |file: &PathBuf| {
+            storage()
+                .real_path(file)
+                .is_some_and(|real| real.starts_with(&own))
+        };
+        files_in(&self.levels())
+            .into_iter()
+            .filter(is_unused)
+            .filter(is_own)
+            .try_for_each(|file| writer.remove(&file))
     }
 
-    /// Restores a file from the bin. If another file has taken its place, the restored one gets a new name.
-    pub fn restore_from_bin(&self, builder: &GameBuilder, entry: &FileEntry) -> Result<PathBuf, String> {
+    /// Restores a file from the bin. If another file has taken its place, the restored one gets a
+    /// new name.
+    pub fn restore_from_bin(
+        &self,
+        builder: &GameBuilder,
+        entry: &FileEntry,
+    ) -> Result<PathBuf, String> {
         let writer = self.lock()?;
         let name = name_of(&entry.path);
         let path = if entry.kind == FileKind::Level {
             let archive = Archive::read(&entry.path, &name).map_err(first_line)?;
-            let level = archive.only_level(&name).ok().and_then(|path| builder.open_archived(&archive, path).ok());
+            let level = archive
+                .only_level(&name)
+                .ok()
+                .and_then(|path| builder.open_archived(&archive, path).ok());
             match level {
                 Some(level) => LevelBundle::of(&level.files, &level.name).write_copy(&writer)?,
                 None => self.unpack(&writer, &archive, &entry.file_name())?,
@@ -305,7 +396,8 @@ impl Store {
         writer.remove(&entry.path).map(|()| path)
     }
 
-    /// Restores a level that does not load. If it was put in the bin without its includes, it returns to its old path.
+    /// Restores a level that does not load. If it was put in the bin without its includes, it
+    /// returns to its old path.
     fn unpack(&self, writer: &Writer, archive: &Archive, name: &str) -> Result<PathBuf, String> {
         let folder = match archive.0.len() {
             1 => self.levels(),

@@ -81,8 +81,14 @@ impl Settings {
     }
 
     pub(crate) fn parse(name: &str, bytes: &[u8]) -> Result<Self, String> {
-        let settings: Self = Source::from_bytes(name, bytes).map_err(first_line)?.parse().map_err(first_line)?;
-        for (field, value) in [("volume", settings.volume), ("interface_size", settings.interface_size)] {
+        let settings: Self = Source::from_bytes(name, bytes)
+            .map_err(first_line)?
+            .parse()
+            .map_err(first_line)?;
+        for (field, value) in [
+            ("volume", settings.volume),
+            ("interface_size", settings.interface_size),
+        ] {
             if !(0.0..=1.0).contains(&value) {
                 return Err(settings_error(name, format!("{field} is not from 0 to 1")));
             }
@@ -93,44 +99,75 @@ impl Settings {
     /// `theirs`, with what `self` has changed since `base`, and with the progress of both.
     pub(crate) fn merged(&self, base: &Self, theirs: &Self) -> Self {
         fn pick<T: PartialEq + Clone>(own: &T, base: &T, theirs: &T) -> T {
-            if own == base { theirs.clone() } else { own.clone() }
+            if own == base {
+                theirs.clone()
+            } else {
+                own.clone()
+            }
         }
         let mut merged = Self {
             volume: pick(&self.volume, &base.volume, &theirs.volume),
-            edge_scrolling: pick(&self.edge_scrolling, &base.edge_scrolling, &theirs.edge_scrolling),
+            edge_scrolling: pick(
+                &self.edge_scrolling,
+                &base.edge_scrolling,
+                &theirs.edge_scrolling,
+            ),
             full_screen: pick(&self.full_screen, &base.full_screen, &theirs.full_screen),
-            interface_size: pick(&self.interface_size, &base.interface_size, &theirs.interface_size),
+            interface_size: pick(
+                &self.interface_size,
+                &base.interface_size,
+                &theirs.interface_size,
+            ),
             opponent: pick(&self.opponent, &base.opponent, &theirs.opponent),
             ..theirs.clone()
         };
         let controls = BTreeSet::from_iter(self.keys.keys().chain(base.keys.keys()));
-        for control in controls.into_iter().filter(|control| self.keys.get(*control) != base.keys.get(*control)) {
+        for control in controls
+            .into_iter()
+            .filter(|control| self.keys.get(*control) != base.keys.get(*control))
+        {
             let key = self.keys.get(control);
             // A key is bound to only one control.
-            merged.keys.retain(|other, theirs| other != control && Some(&*theirs) != key);
-            merged.keys.extend(key.map(|key| (control.clone(), key.clone())));
+            merged
+                .keys
+                .retain(|other, theirs| other != control && Some(&*theirs) != key);
+            merged
+                .keys
+                .extend(key.map(|key| (control.clone(), key.clone())));
         }
-        self.won.iter().for_each(|(level, seconds)| merged.record_win(level, *seconds));
-        self.solved.iter().for_each(|(puzzle, medals)| merged.award(puzzle, *medals));
+        self.won
+            .iter()
+            .for_each(|(level, seconds)| merged.record_win(level, *seconds));
+        self.solved
+            .iter()
+            .for_each(|(puzzle, medals)| merged.award(puzzle, *medals));
         merged
     }
 }
 
 fn settings_error(name: &str, cause: String) -> String {
-    first_line(Diagnostic::of_file(name, cause, "correct it, or take the line out"))
+    first_line(Diagnostic::of_file(
+        name,
+        cause,
+        "correct it, or take the line out",
+    ))
 }
 
 impl Store {
     /// `None` if there is no file.
     pub(crate) fn read_settings(&self) -> Result<Option<Settings>, String> {
         let path = self.settings_file();
-        storage().has(&path).then(|| Settings::parse(&path.display().to_string(), &read(&path)?)).transpose()
+        storage()
+            .has(&path)
+            .then(|| Settings::parse(&path.display().to_string(), &read(&path)?))
+            .transpose()
     }
 }
 
 impl Writer<'_> {
     pub fn write_settings(&self, settings: &Settings) -> Result<(), String> {
-        let text = ron::ser::to_string_pretty(settings, Default::default()).map_err(|error| error.to_string())?;
+        let text = ron::ser::to_string_pretty(settings, Default::default())
+            .map_err(|error| error.to_string())?;
         self.write(&self.store.settings_file(), text.as_bytes())
     }
 }
@@ -150,12 +187,18 @@ impl SettingsDocument {
         self.settings != self.base
     }
 
-    /// Merges the file's changes with the window's, and writes the result if needed. A file that cannot be read, or
-    /// whose settings fail `check`, is left as it is, and the window's changes stay pending.
-    pub fn sync(&mut self, store: &Store, check: impl Fn(&Settings) -> Result<(), String>) -> Result<(), String> {
+    /// Merges the file's changes with the window's, and writes the result if needed. A file that
+    /// cannot be read, or whose settings fail `check`, is left as it is, and the window's changes
+    /// stay pending.
+    pub fn sync(
+        &mut self,
+        store: &Store,
+        check: impl Fn(&Settings) -> Result<(), String>,
+    ) -> Result<(), String> {
         let writer = self.is_changed().then(|| store.lock()).transpose()?;
         let stored = store.read_settings()?.unwrap_or_else(|| self.base.clone());
-        check(&stored).map_err(|cause| settings_error(&store.settings_file().display().to_string(), cause))?;
+        check(&stored)
+            .map_err(|cause| settings_error(&store.settings_file().display().to_string(), cause))?;
         let merged = self.settings.merged(&self.base, &stored);
         self.base = match writer {
             Some(writer) => writer.write_settings(&merged).map(|()| merged.clone())?,

@@ -21,11 +21,27 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         let here = self.beliefs.position();
         table(ui, "targets", NAME_WIDTH, |ui| {
             for (target, name) in self.rules.vocabulary().targets.iter() {
-                let sighting =
-                    self.mind.goal().map_or(self.beliefs.target(target), |goal| self.beliefs.target_for(goal, target));
+                let sighting = self
+                    .mind
+                    .goal()
+                    .map_or(self.beliefs.target(target), |goal| {
+                        self.beliefs.target_for(goal, target)
+                    });
                 let at = sighting.map(|sighting| sighting.at);
-                let distance = |at: [f32; 3]| at.iter().zip(here).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
-                row(ui, name, at.map_or("not known".to_owned(), |at| format!("{:.1} away", distance(at))));
+                let distance = |at: [f32; 3]| {
+                    at.iter()
+                        .zip(here)
+                        .map(|(a, b)| (a - b) * (a - b))
+                        .sum::<f32>()
+                        .sqrt()
+                };
+                row(
+                    ui,
+                    name,
+                    at.map_or("not known".to_owned(), |at| {
+                        format!("{:.1} away", distance(at))
+                    }),
+                );
             }
         });
     }
@@ -36,24 +52,47 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         self.measures_with(ui, |ui, _, name, value| row(ui, name, reading(name, value)));
     }
 
-    /// As [`MindView::measures`], with each row of the table drawn by `show_row` from a measure, its name and its value.
-    pub fn measures_with(&self, ui: &mut Ui, mut show_row: impl FnMut(&mut Ui, MeasureId, &str, f32)) {
-        let Self { rules, mind, beliefs, .. } = *self;
+    /// As [`MindView::measures`], with each row of the table drawn by `show_row` from a measure,
+    /// its name and its value.
+    pub fn measures_with(
+        &self,
+        ui: &mut Ui,
+        mut show_row: impl FnMut(&mut Ui, MeasureId, &str, f32),
+    ) {
+        let Self {
+            rules,
+            mind,
+            beliefs,
+            ..
+        } = *self;
         let (_, measures, _) = rules.reads(mind.repertoire());
-        let scores = |&measure: &_| mind.repertoire().goals.iter().any(|goal| rules.goal(goal).is_scored_by(measure));
+        let scores = |&measure: &_| {
+            mind.repertoire()
+                .goals
+                .iter()
+                .any(|goal| rules.goal(goal).is_scored_by(measure))
+        };
         let (scoring, others): (Vec<_>, Vec<_>) = measures.iter().partition(scores);
-        let sections =
-            [("Measures that score its goals", scoring, true), ("Measures that its plans read", others, false)];
-        for (title, measures, open) in sections.into_iter().filter(|(_, measures, _)| !measures.is_empty()) {
-            CollapsingHeader::new(title).default_open(open).show(ui, |ui| {
-                table(ui, title, NAME_WIDTH, |ui| {
-                    for measure in measures {
-                        let value =
-                            mind.goal().map_or(beliefs.measure(measure), |goal| beliefs.measure_for(goal, measure));
-                        show_row(ui, measure, &rules.vocabulary().measures[measure], value);
-                    }
+        let sections = [
+            ("Measures that score its goals", scoring, true),
+            ("Measures that its plans read", others, false),
+        ];
+        for (title, measures, open) in sections
+            .into_iter()
+            .filter(|(_, measures, _)| !measures.is_empty())
+        {
+            CollapsingHeader::new(title)
+                .default_open(open)
+                .show(ui, |ui| {
+                    table(ui, title, NAME_WIDTH, |ui| {
+                        for measure in measures {
+                            let value = mind.goal().map_or(beliefs.measure(measure), |goal| {
+                                beliefs.measure_for(goal, measure)
+                            });
+                            show_row(ui, measure, &rules.vocabulary().measures[measure], value);
+                        }
+                    });
                 });
-            });
         }
     }
 
@@ -63,9 +102,19 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         ui.collapsing("Facts", |ui| {
             table(ui, "facts", NAME_WIDTH, |ui| {
                 for fact in self.rules.reads(self.mind.repertoire()).0.iter() {
-                    let Some(value) = self.rules.read_fact(fact, self.beliefs) else { continue };
-                    let colour = if value == "true" { holds } else { ui.visuals().text_color() };
-                    row(ui, &self.rules.facts()[fact], RichText::new(value).color(colour));
+                    let Some(value) = self.rules.read_fact(fact, self.beliefs) else {
+                        continue;
+                    };
+                    let colour = if value == "true" {
+                        holds
+                    } else {
+                        ui.visuals().text_color()
+                    };
+                    row(
+                        ui,
+                        &self.rules.facts()[fact],
+                        RichText::new(value).color(colour),
+                    );
                 }
             });
         });

@@ -7,18 +7,22 @@ use crate::parts::{faint, section};
 use crate::{Look, MindView, Scores, Tweak};
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// All the widgets for one goal: why or why not, its score, its recent `scores`, and a search for it.
+    /// All the widgets for one goal: why or why not, its score, its recent `scores`, and a search
+    /// for it.
     pub fn goal(&self, ui: &mut Ui, goal: GoalId, scores: &Scores) -> Option<Tweak> {
         let mut tweak = None;
         self.why(ui, goal);
         section(ui, "Its score", |ui| tweak = self.score(ui, goal));
-        section(ui, "Scores in the last minute", |ui| scores.show(ui, &self.rules.goals()[goal]));
+        section(ui, "Scores in the last minute", |ui| {
+            scores.show(ui, &self.rules.goals()[goal])
+        });
         section(ui, "A search for it now", |ui| self.search(ui, goal));
         tweak
     }
 }
 
-/// A whole debugger for one mind, in two columns: its ranking, plan and blackboard, and the details of one goal.
+/// A whole debugger for one mind, in two columns: its ranking, plan and blackboard, and the details
+/// of one goal.
 #[derive(Clone, Debug, Default)]
 pub struct Inspector {
     /// The goal that was clicked. Without one, the mind's current goal is shown.
@@ -47,14 +51,21 @@ impl Inspector {
     }
 
     fn show_goal<V>(&mut self, ui: &mut Ui, view: &MindView<V, impl Beliefs>) -> Option<Tweak> {
-        let selected = self.selected.as_ref().and_then(|name| view.rules.goals().get(name));
+        let selected = self
+            .selected
+            .as_ref()
+            .and_then(|name| view.rules.goals().get(name));
         let Some(goal) = selected.or(view.mind.goal()) else {
             ui.label(faint("It has no goal. Click one to ask why not."));
             return None;
         };
         let name = &view.rules.goals()[goal];
         ui.horizontal(|ui| {
-            ui.label(RichText::new(name).heading().color((Look::of(ui).goal)(name)));
+            ui.label(
+                RichText::new(name)
+                    .heading()
+                    .color((Look::of(ui).goal)(name)),
+            );
             if selected.is_some() && ui.small_button("Follow its goal").clicked() {
                 self.selected = None;
             }
@@ -73,5 +84,8 @@ impl Inspector {
 /// egui's own columns would stretch each line of text to their width.
 fn column<R>(ui: &mut Ui, id: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let area = ScrollArea::vertical().id_salt(id).auto_shrink(false);
-    ui.with_layout(Layout::top_down(Align::Min), |ui| area.show(ui, contents).inner).inner
+    ui.with_layout(Layout::top_down(Align::Min), |ui| {
+        area.show(ui, contents).inner
+    })
+    .inner
 }

@@ -1,5 +1,8 @@
 #![cfg_attr(doc, doc = include_str!("../README.md"))]
-#![cfg_attr(not(doc), doc = "egui widgets that show what a mind wants, plans and believes.")]
+#![cfg_attr(
+    not(doc),
+    doc = "egui widgets that show what a mind wants, plans and believes."
+)]
 
 mod blackboard;
 mod curve;

@@ -1,10 +1,12 @@
-//! The parts of the widgets' appearance that a game can choose. All else comes from egui's own style.
+//! The parts of the widgets' appearance that a game can choose. All else comes from egui's own
+//! style.
 
 use egui::{Color32, Context, Id, Ui};
 
 use crate::parts::number;
 
-/// Colours and words of the game's own. Start from [`Look::default`], and [`install`](Look::install) it.
+/// Colours and words of the game's own. Start from [`Look::default`], and
+/// [`install`](Look::install) it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Look {
@@ -24,11 +26,19 @@ impl Default for Look {
     fn default() -> Self {
         Self {
             goal: |name| {
-                let hash = name.bytes().fold(7u32, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.into()));
+                let hash = name.bytes().fold(7u32, |hash, byte| {
+                    hash.wrapping_mul(131).wrapping_add(byte.into())
+                });
                 Self::hue(hash % 360)
             },
             // A blackboard gives 10⁹ as the distance to an unknown target.
-            reading: |_, value| if value >= 1e9 { "none".to_owned() } else { number(value) },
+            reading: |_, value| {
+                if value >= 1e9 {
+                    "none".to_owned()
+                } else {
+                    number(value)
+                }
+            },
             suggested: Color32::from_rgb(196, 150, 255),
             holds: Color32::from_rgb(120, 214, 140),
             forced_from: f32::INFINITY,
@@ -44,7 +54,13 @@ impl Look {
 
     /// A colour as bright as the goals' own, so many degrees round the colour wheel.
     pub fn hue(degrees: u32) -> Color32 {
-        egui::ecolor::HsvaGamma { h: degrees as f32 / 360.0, s: 0.8, v: 0.96, a: 1.0 }.into()
+        egui::ecolor::HsvaGamma {
+            h: degrees as f32 / 360.0,
+            s: 0.8,
+            v: 0.96,
+            a: 1.0,
+        }
+        .into()
     }
 
     pub(crate) fn of(ui: &Ui) -> Self {

@@ -10,25 +10,35 @@ pub fn heading(ui: &mut Ui, text: &str) {
 
 /// The text of a [`heading`].
 pub fn capitals(ui: &Ui, text: &str) -> RichText {
-    RichText::new(text.to_uppercase()).small().color(ui.visuals().warn_fg_color).extra_letter_spacing(1.2)
+    RichText::new(text.to_uppercase())
+        .small()
+        .color(ui.visuals().warn_fg_color)
+        .extra_letter_spacing(1.2)
 }
 
 /// A heading under which `contents` can be folded away.
 pub fn section(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) {
     ui.add_space(4.0);
-    egui::CollapsingHeader::new(capitals(ui, text)).default_open(true).show_unindented(ui, contents);
+    egui::CollapsingHeader::new(capitals(ui, text))
+        .default_open(true)
+        .show_unindented(ui, contents);
 }
 
 pub(crate) fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).weak()
 }
 
-/// Names and their values in two close columns, the first at least `name_width` wide. `rows` fills it with [`row`].
+/// Names and their values in two close columns, the first at least `name_width` wide. `rows` fills
+/// it with [`row`].
 pub fn table(ui: &mut Ui, id: &str, name_width: f32, rows: impl FnOnce(&mut Ui)) {
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 15.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        egui::Grid::new(id).num_columns(2).min_col_width(name_width).spacing([6.0, 1.0]).show(ui, rows);
+        egui::Grid::new(id)
+            .num_columns(2)
+            .min_col_width(name_width)
+            .spacing([6.0, 1.0])
+            .show(ui, rows);
     });
 }
 
@@ -42,8 +52,13 @@ pub fn row(ui: &mut Ui, name: &str, value: impl Into<RichText>) {
 /// A bar that is filled to `share`.
 pub fn meter(ui: &mut Ui, width: f32, share: f32, colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
-    ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
-    ui.painter().rect_filled(rect.with_max_x(rect.left() + width * share.clamp(0.0, 1.0)), 3, colour);
+    ui.painter()
+        .rect_filled(rect, 3, ui.visuals().extreme_bg_color);
+    ui.painter().rect_filled(
+        rect.with_max_x(rect.left() + width * share.clamp(0.0, 1.0)),
+        3,
+        colour,
+    );
     response
 }
 
@@ -60,7 +75,10 @@ pub fn text_in(painter: &Painter, rect: Rect, text: &str, colour: Color32) {
 
 /// A number without needless digits.
 pub fn number(value: f32) -> String {
-    format!("{:.2}", value + 0.0).trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{:.2}", value + 0.0)
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 /// A number to drag or type. It returns the new value once, when the drag or the typing is over.
@@ -72,7 +90,9 @@ pub fn number_field(
     range: std::ops::RangeInclusive<f32>,
 ) -> Option<f32> {
     let id = egui::Id::new(name);
-    let mut shown = ui.data_mut(|data| data.remove_temp::<f32>(id)).unwrap_or(value);
+    let mut shown = ui
+        .data_mut(|data| data.remove_temp::<f32>(id))
+        .unwrap_or(value);
     let before = shown;
     let field = egui::DragValue::new(&mut shown)
         .speed(speed)

@@ -14,20 +14,38 @@ const MIN_LINES: usize = 4;
 const LINE_HEIGHT: f32 = 18.0;
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// The mind's plan, with the current step marked. `progress` is how much of that step is done, from 0 to 1.
+    /// The mind's plan, with the current step marked. `progress` is how much of that step is done,
+    /// from 0 to 1.
     pub fn plan(&self, ui: &mut Ui, progress: Option<f32>) {
         let Self { rules, mind, .. } = *self;
         let step = |&action| {
-            (&rules.actions()[action], rules.action(action).target.map(|target| &rules.vocabulary().targets[target]))
+            (
+                &rules.actions()[action],
+                rules
+                    .action(action)
+                    .target
+                    .map(|target| &rules.vocabulary().targets[target]),
+            )
         };
         let plan: Vec<_> = mind.plan().iter().map(step).collect();
-        let without = if mind.is_searching() { "Still searching." } else { "None." };
-        steps(ui, mind.goal().map(|goal| &rules.goals()[goal]), &plan, mind.steps_done(), progress, without);
+        let without = if mind.is_searching() {
+            "Still searching."
+        } else {
+            "None."
+        };
+        steps(
+            ui,
+            mind.goal().map(|goal| &rules.goals()[goal]),
+            &plan,
+            mind.steps_done(),
+            progress,
+            without,
+        );
     }
 }
 
-/// A plan that comes from no [`Mind`](ironwill_mind::Mind). Each step is an action and its target, and `without` is the
-/// text that is shown when there are no steps.
+/// A plan that comes from no [`Mind`](ironwill_mind::Mind). Each step is an action and its target,
+/// and `without` is the text that is shown when there are no steps.
 pub fn steps(
     ui: &mut Ui,
     goal: Option<&str>,
@@ -78,11 +96,18 @@ fn step_row(
 fn bullet(ui: &mut Ui, order: Ordering, colour: Color32) {
     let (area, _) = ui.allocate_exact_size(vec2(14.0, LINE_HEIGHT), Sense::hover());
     if order.is_eq() {
-        let arrow = [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| area.center() + corner);
-        ui.painter().add(Shape::convex_polygon(arrow.into(), colour, Stroke::NONE));
+        let arrow = [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)]
+            .map(|corner| area.center() + corner);
+        ui.painter()
+            .add(Shape::convex_polygon(arrow.into(), colour, Stroke::NONE));
     } else {
         let theme = ThemeColours::of(ui);
-        let fill = if order.is_lt() { theme.faint } else { ui.visuals().panel_fill };
-        ui.painter().circle(area.center(), 3.0, fill, Stroke::new(1.0, theme.faint));
+        let fill = if order.is_lt() {
+            theme.faint
+        } else {
+            ui.visuals().panel_fill
+        };
+        ui.painter()
+            .circle(area.center(), 3.0, fill, Stroke::new(1.0, theme.faint));
     }
 }

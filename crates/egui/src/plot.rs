@@ -13,7 +13,8 @@ const MIN_SCORE: f64 = 0.02;
 /// Seconds between two points of a line.
 const SPACING: f64 = 0.1;
 
-/// The scores of one mind over time. They are keyed by the names of goals, so they outlast a change of rules.
+/// The scores of one mind over time. They are keyed by the names of goals, so they outlast a change
+/// of rules.
 #[derive(Clone, Debug, Default)]
 pub struct Scores {
     /// For each goal, its seconds and scores.
@@ -26,27 +27,42 @@ impl Scores {
     /// How far back the plot goes.
     pub const SECONDS: f64 = 60.0;
 
-    /// Records the ranking and the goal of `mind`. Call this as often as you like. When time goes back, the record
-    /// starts afresh.
+    /// Records the ranking and the goal of `mind`. Call this as often as you like. When time goes
+    /// back, the record starts afresh.
     pub fn record<V>(&mut self, rules: &Rules<V>, mind: &Mind, now: f64) {
         if self.last.is_some_and(|last| now < last) {
             *self = Self::default();
         }
         if let Some(goal) = mind.goal().map(|goal| &rules.goals()[goal])
-            && self.switches.back().is_none_or(|(_, before)| before != goal)
+            && self
+                .switches
+                .back()
+                .is_none_or(|(_, before)| before != goal)
         {
             self.add_switch(now, goal);
         }
         if self.last.is_none_or(|last| now - last >= SPACING) {
-            self.add_ranking(now, mind.ranking().iter().map(|ranked| (&rules.goals()[ranked.goal], ranked.score)));
+            self.add_ranking(
+                now,
+                mind.ranking()
+                    .iter()
+                    .map(|ranked| (&rules.goals()[ranked.goal], ranked.score)),
+            );
         }
     }
 
     /// For a game with a history of its own: the scores at one moment. Add the earliest first.
-    pub fn add_ranking<'a>(&mut self, seconds: f64, scores: impl IntoIterator<Item = (&'a str, f32)>) {
+    pub fn add_ranking<'a>(
+        &mut self,
+        seconds: f64,
+        scores: impl IntoIterator<Item = (&'a str, f32)>,
+    ) {
         self.last = Some(seconds);
         for (goal, score) in scores {
-            self.lines.entry(goal.to_owned()).or_default().push_back([seconds, score.into()]);
+            self.lines
+                .entry(goal.to_owned())
+                .or_default()
+                .push_back([seconds, score.into()]);
         }
         self.lines.retain(|_, line| {
             line.drain(..line.partition_point(|point| point[0] < seconds - Self::SECONDS));
@@ -54,9 +70,14 @@ impl Scores {
         });
     }
 
-    /// For a game with a history of its own: a moment at which `goal` was taken up. Add the earliest first.
+    /// For a game with a history of its own: a moment at which `goal` was taken up. Add the
+    /// earliest first.
     pub fn add_switch(&mut self, seconds: f64, goal: &str) {
-        self.switches.drain(..self.switches.partition_point(|switch| switch.0 < seconds - Self::SECONDS));
+        self.switches.drain(
+            ..self
+                .switches
+                .partition_point(|switch| switch.0 < seconds - Self::SECONDS),
+        );
         self.switches.push_back((seconds, goal.to_owned()));
     }
 
@@ -78,12 +99,20 @@ impl Scores {
             .include_y(1.0);
         plot.show(ui, |plot| {
             for (seconds, goal) in self.switches.iter().filter(|switch| switch.0 >= from) {
-                plot.vline(VLine::new(goal, *seconds).color(colour(goal)).style(LineStyle::dashed_dense()));
+                plot.vline(
+                    VLine::new(goal, *seconds)
+                        .color(colour(goal))
+                        .style(LineStyle::dashed_dense()),
+                );
             }
             for (goal, points) in &self.lines {
                 if goal == selected || points.iter().any(|&[_, score]| score > MIN_SCORE) {
                     let width = if goal == selected { 2.5 } else { 1.0 };
-                    plot.line(Line::new(goal, Vec::from(points.clone())).color(colour(goal)).width(width));
+                    plot.line(
+                        Line::new(goal, Vec::from(points.clone()))
+                            .color(colour(goal))
+                            .width(width),
+                    );
                 }
             }
         });

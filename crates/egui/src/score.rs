@@ -26,7 +26,8 @@ impl Tweak {
 }
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
-    /// The parts of the score of `goal`. Its weight and its curves can be dragged, which gives a [`Tweak`] when they are let go.
+    /// The parts of the score of `goal`. Its weight and its curves can be dragged, which gives a
+    /// [`Tweak`] when they are let go.
     pub fn score(&self, ui: &mut Ui, goal: GoalId) -> Option<Tweak> {
         let look = Look::of(ui);
         let name = &self.rules.goals()[goal];
@@ -42,11 +43,21 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         for (factor, part) in parts.factors.iter().enumerate() {
             let measure = &self.rules.vocabulary().measures[part.measure];
             ui.horizontal(|ui| {
-                let dragged = curve::graph(ui, (name, factor), part.curve, part.value, (look.goal)(name));
+                let dragged = curve::graph(
+                    ui,
+                    (name, factor),
+                    part.curve,
+                    part.value,
+                    (look.goal)(name),
+                );
                 let typed = ui.vertical(|ui| {
                     ui.label(format!("× {:.2}", part.factor));
                     ui.add(
-                        Label::new(faint(format!("{measure} is {}", (look.reading)(measure, part.value)))).truncate(),
+                        Label::new(faint(format!(
+                            "{measure} is {}",
+                            (look.reading)(measure, part.value)
+                        )))
+                        .truncate(),
                     );
                     curve::numbers(ui, (name, factor), part.curve)
                 });
@@ -57,14 +68,24 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         }
         if parts.suggestion > 0.0 {
             ui.label(
-                RichText::new(format!("+ {} since it is suggested", number(parts.suggestion))).color(look.suggested),
+                RichText::new(format!(
+                    "+ {} since it is suggested",
+                    number(parts.suggestion)
+                ))
+                .color(look.suggested),
             );
         }
         if parts.floor > parts.own() + parts.suggestion {
-            ui.label(format!("held at {} since it was taken up", number(parts.floor)));
+            ui.label(format!(
+                "held at {} since it was taken up",
+                number(parts.floor)
+            ));
         }
         if parts.commitment > 0.0 {
-            ui.label(format!("× {} for commitment to its present goal", number(1.0 + parts.commitment)));
+            ui.label(format!(
+                "× {} for commitment to its present goal",
+                number(1.0 + parts.commitment)
+            ));
         }
         ui.label(format!("= {:.2} when it is in the running", parts.total()));
         tweak

@@ -5,7 +5,8 @@ use ironwill_mind::{Beliefs, GoalId, Mind, Rules};
 
 /// A mind with its rules and beliefs. Each method draws one widget.
 ///
-/// The widgets that explain run the mind's own scoring and planning again, so they cost nothing while they are not shown.
+/// The widgets that explain run the mind's own scoring and planning again, so they cost nothing
+/// while they are not shown.
 pub struct MindView<'a, V, B> {
     pub(crate) rules: &'a Rules<V>,
     pub(crate) mind: &'a Mind,
@@ -17,7 +18,13 @@ pub struct MindView<'a, V, B> {
 impl<'a, V, B: Beliefs> MindView<'a, V, B> {
     /// `now` is in the seconds that [`Mind::think`] is given.
     pub fn new(rules: &'a Rules<V>, mind: &'a Mind, beliefs: &'a B, now: f64) -> Self {
-        Self { rules, mind, beliefs, now, suggester: "suggested" }
+        Self {
+            rules,
+            mind,
+            beliefs,
+            now,
+            suggester: "suggested",
+        }
     }
 
     /// Names whoever suggests goals to the mind, for the ranking to show.
@@ -27,10 +34,15 @@ impl<'a, V, B: Beliefs> MindView<'a, V, B> {
 
     /// Why `goal` is being pursued, or why not, in a sentence.
     pub fn why(&self, ui: &mut Ui, goal: GoalId) {
-        // Room is kept for the sentence, so that what can be dragged below it stays under the pointer.
+        // Room is kept for the sentence, so that what can be dragged below it stays under the
+        // pointer.
         ui.scope(|ui| {
             ui.set_min_height(64.0);
-            ui.label(self.mind.why_not(self.rules, goal, self.beliefs, self.now).sentence);
+            ui.label(
+                self.mind
+                    .why_not(self.rules, goal, self.beliefs, self.now)
+                    .sentence,
+            );
         });
     }
 }

@@ -31,28 +31,56 @@ impl Desk {
     fn new() -> Self {
         let rules = Rules::from_ron(RULES, Vocabulary::of_measures(["hunger", "meals"])).unwrap();
         let mind = Mind::new(rules.everything());
-        let mut desk =
-            Self { context: Default::default(), inspector: Default::default(), rules, mind, shapes: Vec::new() };
+        let mut desk = Self {
+            context: Default::default(),
+            inspector: Default::default(),
+            rules,
+            mind,
+            shapes: Vec::new(),
+        };
         desk.frame(Vec::new());
         desk.frame(Vec::new());
         desk
     }
 
     fn frame(&mut self, events: Vec<Event>) {
-        self.mind.think(&self.rules, &BELIEFS, 0.0, &mut Planner::default(), 200, drop);
+        self.mind.think(
+            &self.rules,
+            &BELIEFS,
+            0.0,
+            &mut Planner::default(),
+            200,
+            drop,
+        );
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(700.0, 700.0)));
-        let mut output = self.context.run_ui(RawInput { screen_rect, events, ..Default::default() }, |ui| {
-            if let Some(tweak) = self.inspector.show(ui, &MindView::new(&self.rules, &self.mind, &BELIEFS, 0.0)) {
-                tweak.apply(&mut self.rules).unwrap();
-            }
-        });
+        let mut output = self.context.run_ui(
+            RawInput {
+                screen_rect,
+                events,
+                ..Default::default()
+            },
+            |ui| {
+                if let Some(tweak) = self
+                    .inspector
+                    .show(ui, &MindView::new(&self.rules, &self.mind, &BELIEFS, 0.0))
+                {
+                    tweak.apply(&mut self.rules).unwrap();
+                }
+            },
+        );
         output.textures_delta.clear();
-        self.shapes = output.shapes.drain(..).map(|clipped| clipped.shape).collect();
+        self.shapes = output
+            .shapes
+            .drain(..)
+            .map(|clipped| clipped.shape)
+            .collect();
     }
 
     fn find(&self, words: &str) -> Option<Pos2> {
         self.shapes.iter().find_map(|shape| match shape {
-            Shape::Text(text) if text.galley.text().starts_with(words) => Some(text.visual_bounding_rect().center()),
+            Shape::Text(text) if text.galley.text().starts_with(words) => {
+                Some(text.visual_bounding_rect().center())
+            }
             _ => None,
         })
     }
@@ -72,7 +100,12 @@ impl Desk {
             pressed,
             modifiers: Default::default(),
         };
-        for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)] {
+        for event in [
+            Event::PointerMoved(from),
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+        ] {
             self.frame(vec![event]);
         }
         self.frame(Vec::new());
@@ -82,8 +115,13 @@ impl Desk {
 #[test]
 fn it_opens_on_the_goal_that_is_pursued() {
     let desk = Desk::new();
-    for words in ["eat is its goal", "cook", "hunger is 0.7", "Best plan: cook (3), then dine (1)", "as things are now"]
-    {
+    for words in [
+        "eat is its goal",
+        "cook",
+        "hunger is 0.7",
+        "Best plan: cook (3), then dine (1)",
+        "as things are now",
+    ] {
         assert!(desk.find(words).is_some(), "{words}");
     }
 }
@@ -108,10 +146,19 @@ fn a_dragged_curve_changes_the_rules_and_so_the_goal() {
 
 #[test]
 fn dragging_the_top_of_a_ramp_down_turns_it_round() {
-    for (down, curve) in [(12.0, Curve::Linear(0.25, 0.75)), (40.0, Curve::Linear(0.75, 0.25))] {
+    for (down, curve) in [
+        (12.0, Curve::Linear(0.25, 0.75)),
+        (40.0, Curve::Linear(0.75, 0.25)),
+    ] {
         let mut desk = Desk::new();
         let top = desk.right_handle();
         desk.drag(top, top + vec2(1.0, down));
-        assert_eq!(desk.rules.goal(desk.rules.goals().find("eat").unwrap()).factors()[0].1, curve);
+        assert_eq!(
+            desk.rules
+                .goal(desk.rules.goals().find("eat").unwrap())
+                .factors()[0]
+                .1,
+            curve
+        );
     }
 }

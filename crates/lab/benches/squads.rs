@@ -1,13 +1,14 @@
 //! Do tactics pay? A squad fights the same units without a squad planner, from both sides.
 //!
-//! `cargo bench -p ironwill-lab --bench squads` prints the share of fights that the squad wins, and fails if that is
-//! under 75% on any of the three maps that its tactics were tuned on. The benchmark `tactics` plays generated maps.
+//! `cargo bench -p ironwill-lab --bench squads` prints the share of fights that the squad wins, and
+//! fails if that is under 75% on any of the three maps that its tactics were tuned on. The
+//! benchmark `tactics` plays generated maps.
 
 use std::process::ExitCode;
 
 use ironwill_content as _;
 use ironwill_engine::Game;
-use ironwill_lab::{Error, Lab, Length,  Matchup, Trial};
+use ironwill_lab::{Error, Lab, Length, Matchup, Trial};
 use ironwill_level::Level;
 use ironwill_text::Source;
 
@@ -47,27 +48,44 @@ fn drawn(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
 }
 
 /// Prints a row, and returns the share of wins.
-fn series(lab: &Lab, name: &str, levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>) -> Result<f64, Error> {
-    let tables = (1..=SEEDS).map(|seed| Ok(Matchup::from_levels(name, levels(seed)?, seed, SECONDS)));
-    let comparison = lab.compare(Trial::new(tables.collect::<Result<_, Error>>()?), Length::Exactly(2 * SEEDS))?;
+fn series(
+    lab: &Lab,
+    name: &str,
+    levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>,
+) -> Result<f64, Error> {
+    let tables =
+        (1..=SEEDS).map(|seed| Ok(Matchup::from_levels(name, levels(seed)?, seed, SECONDS)));
+    let comparison = lab.compare(
+        Trial::new(tables.collect::<Result<_, Error>>()?),
+        Length::Exactly(2 * SEEDS),
+    )?;
     let [won, drawn, lost] = comparison.wins_draws_losses();
-    let [score, low, high] =
-        [comparison.estimate.score, comparison.estimate.interval[0], comparison.estimate.interval[1]]
-            .map(|share| 100.0 * share);
+    let [score, low, high] = [
+        comparison.estimate.score,
+        comparison.estimate.interval[0],
+        comparison.estimate.interval[1],
+    ]
+    .map(|share| 100.0 * share);
     println!("{name:16} {won:5} {drawn:6} {lost:5} {score:6.1}% ({low:.1} to {high:.1})");
     Ok(won as f64 / (2 * SEEDS) as f64)
 }
 
 fn main() -> Result<ExitCode, Error> {
     let builder = Game::builder();
-    let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
-    println!("{SEEDS} seeds from each side\n{:16} {:>5} {:>6} {:>5} {:>7}", "map", "won", "drawn", "lost", "score");
+    let lab = Lab::new(
+        &builder,
+        std::thread::available_parallelism().map_or(1, usize::from),
+    );
+    println!(
+        "{SEEDS} seeds from each side\n{:16} {:>5} {:>6} {:>5} {:>7}",
+        "map", "won", "drawn", "lost", "score"
+    );
     let mut code = ExitCode::SUCCESS;
     for (name, map) in MAPS {
         if series(&lab, name, |seed| drawn(map, seed))? < TARGET {
             code = ExitCode::FAILURE;
         }
     }
-    
+
     Ok(code)
 }

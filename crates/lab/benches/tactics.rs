@@ -1,7 +1,8 @@
 //! What is each tactic worth? Squads fight on generated maps that were never used in tuning.
 //!
-//! `cargo bench -p ironwill-lab --bench tactics` prints every figure, and fails if one misses its target. `-- N` plays N
-//! games for each in place of 200, and `-- --quick` leaves out the weights, which take longest.
+//! `cargo bench -p ironwill-lab --bench tactics` prints every figure, and fails if one misses its
+//! target. `-- N` plays N games for each in place of 200, and `-- --quick` leaves out the weights,
+//! which take longest.
 
 use std::process::ExitCode;
 
@@ -22,52 +23,119 @@ const NO_GRENADES: &str = r#"(kinds: [(name: "attacker", grenades: 0, smokes: 0)
 const NO_FLANK: &str = r#"(squads: (goals: [(name: "flank", weight: 0)]))"#;
 
 const fn drill(recipe: &'static str) -> Fight {
-    Fight { recipe, sides: &["blue"], edits: &[], rules: "()" }
+    Fight {
+        recipe,
+        sides: &["blue"],
+        edits: &[],
+        rules: "()",
+    }
 }
 
-const MEETING: Fight = Fight { sides: &["blue", "red"], ..drill("meeting") };
-const BARE_MEETING: Fight = Fight { rules: NO_GRENADES, ..MEETING };
-const MIXED: Fight = Fight { recipe: "fight", ..MEETING };
-const SIEGE: Fight = Fight { rules: NO_GRENADES, ..drill("siege") };
-const MARKSMEN: &[(&str, &str)] =
-    &[(r#""attacker", team: "red""#, r#""marksman", team: "red""#), ("count: 4", "count: 6")];
+const MEETING: Fight = Fight {
+    sides: &["blue", "red"],
+    ..drill("meeting")
+};
+const BARE_MEETING: Fight = Fight {
+    rules: NO_GRENADES,
+    ..MEETING
+};
+const MIXED: Fight = Fight {
+    recipe: "fight",
+    ..MEETING
+};
+const SIEGE: Fight = Fight {
+    rules: NO_GRENADES,
+    ..drill("siege")
+};
+const MARKSMEN: &[(&str, &str)] = &[
+    (r#""attacker", team: "red""#, r#""marksman", team: "red""#),
+    ("count: 4", "count: 6"),
+];
 
 /// Each tactic, and the kind of fight that it is for.
 const TACTICS: [(&str, &str, Fight); 9] = [
     ("hold", "meeting, no grenades", BARE_MEETING),
     ("scatter", "picket", drill("picket")),
     ("flank", "siege", SIEGE),
-    ("advance", "causeway, no flank", Fight { rules: NO_FLANK, ..drill("causeway") }),
-    ("advance", "causeway, six on marksmen", Fight { edits: MARKSMEN, ..drill("causeway") }),
+    (
+        "advance",
+        "causeway, no flank",
+        Fight {
+            rules: NO_FLANK,
+            ..drill("causeway")
+        },
+    ),
+    (
+        "advance",
+        "causeway, six on marksmen",
+        Fight {
+            edits: MARKSMEN,
+            ..drill("causeway")
+        },
+    ),
     (
         "flush",
         "causeway, grenades",
-        Fight { edits: &[("grenades: 0", ""), ("force: true", "force: false")], ..drill("causeway") },
+        Fight {
+            edits: &[("grenades: 0", ""), ("force: true", "force: false")],
+            ..drill("causeway")
+        },
     ),
     ("fall_back", "picket", drill("picket")),
     ("help", "raid", drill("raid")),
-    ("attack", "column, enemy reported", Fight { edits: REPORTED, ..drill("column") }),
+    (
+        "attack",
+        "column, enemy reported",
+        Fight {
+            edits: REPORTED,
+            ..drill("column")
+        },
+    ),
 ];
 
-/// `travel` is how a squad gets anywhere, and stays whatever it is worth in a fight. Five are hardly a crowd to scatter.
-const WITHOUT_TARGET: [(&str, &str, Fight); 2] =
-    [("travel", "column", drill("column")), ("scatter", "meeting", MEETING)];
+/// `travel` is how a squad gets anywhere, and stays whatever it is worth in a fight. Five are
+/// hardly a crowd to scatter.
+const WITHOUT_TARGET: [(&str, &str, Fight); 2] = [
+    ("travel", "column", drill("column")),
+    ("scatter", "meeting", MEETING),
+];
 
 /// The squad has no route, and sees far.
 const REPORTED: &[(&str, &str)] = &[
-    (r#"squad: "blue squad", route: ["#, "squad: \"blue squad\"), // "),
-    ("fog: false,", r#"fog: false, rules: (kinds: [(name: "patroller", sight: 40)]),"#),
+    (
+        r#"squad: "blue squad", route: ["#,
+        "squad: \"blue squad\"), // ",
+    ),
+    (
+        "fog: false,",
+        r#"fog: false, rules: (kinds: [(name: "patroller", sight: 40)]),"#,
+    ),
 ];
 
 /// Those that are off, each with the weight that switches it on.
 const SPARE: [(&str, f64, &str, Fight); 3] = [
     ("clear_room", 0.95, "house", drill("house")),
     ("bound", 0.85, "causeway", drill("causeway")),
-    ("escort", 0.2, "raid, no post", Fight { edits: REPORTED.split_at(1).0, ..drill("raid") }),
+    (
+        "escort",
+        0.2,
+        "raid, no post",
+        Fight {
+            edits: REPORTED.split_at(1).0,
+            ..drill("raid")
+        },
+    ),
 ];
 
 /// The goals of units that come up in a fight.
-const OF_UNITS: [&str; 6] = ["attack", "take_cover", "grenade", "fall_back", "dodge", "patrol"];
+const OF_UNITS: [&str; 6] = [
+    "attack",
+    "take_cover",
+    "grenade",
+    "fall_back",
+    "dodge",
+    "patrol",
+];
 
 struct Bench {
     umpire: Umpire,
@@ -98,7 +166,10 @@ impl Bench {
 
     fn headlines(&mut self, sample: &Level) -> Result<(), Error> {
         let won = self.against_loners(BARE_MEETING, &standard())?.won;
-        self.report(&format!("five against five without a planner, no grenades: {won:.1}% (75)"), won >= 75.0);
+        self.report(
+            &format!("five against five without a planner, no grenades: {won:.1}% (75)"),
+            won >= 75.0,
+        );
         let won = self.against_loners(MIXED, &standard())?.won;
         println!("the same with grenades, on all three sorts of map: {won:.1}%");
 
@@ -110,15 +181,30 @@ impl Bench {
         );
         self.report(&line, won - alone >= 30.0 && won - frontal >= 20.0);
 
-        let todays = sample.rules.squads.goals().iter().map(|(_, goal)| weighing(goal, 0.0));
-        let release = Mind::Planner(todays.chain([rules(include_str!("rules/release_squads.ron"))]).collect());
+        let todays = sample
+            .rules
+            .squads
+            .goals()
+            .iter()
+            .map(|(_, goal)| weighing(goal, 0.0));
+        let release = Mind::Planner(
+            todays
+                .chain([rules(include_str!("rules/release_squads.ron"))])
+                .collect(),
+        );
         let won = self.umpire.play(MIXED, &standard(), &release)?.won;
-        self.report(&format!("against the tactics of format 1: {won:.1}% (70)"), won >= 70.0);
+        self.report(
+            &format!("against the tactics of format 1: {won:.1}% (70)"),
+            won >= 70.0,
+        );
         Ok(())
     }
 
     fn tactics(&mut self) -> Result<(), Error> {
-        println!("\n{:11} {:26} won, %  without  losses  without", "tactic", "fight");
+        println!(
+            "\n{:11} {:26} won, %  without  losses  without",
+            "tactic", "fight"
+        );
         let row = |tactic: &str, name: &str, with: Tally, without: Tally| {
             format!(
                 "{tactic:11} {name:26} {:6.1} {:8.1} {:7.2} {:8.2}",
@@ -132,29 +218,47 @@ impl Bench {
             self.report(&row(tactic, name, with, without), earns);
         }
         for (tactic, name, fight) in WITHOUT_TARGET {
-            let (with, without) = (self.against_loners(fight, &standard())?, self.with_weight(fight, tactic, 0.0)?);
+            let (with, without) = (
+                self.against_loners(fight, &standard())?,
+                self.with_weight(fight, tactic, 0.0)?,
+            );
             println!("{}  (no target)", row(tactic, name, with, without));
         }
         for (tactic, weight, name, fight) in SPARE {
             let with = self.with_weight(fight, tactic, weight)?;
-            println!("{}  (off)", row(tactic, name, with, self.against_loners(fight, &standard())?));
+            println!(
+                "{}  (off)",
+                row(tactic, name, with, self.against_loners(fight, &standard())?)
+            );
         }
         Ok(())
     }
 
     fn weights(&mut self, sample: &Level) -> Result<(), Error> {
         let usual = self.against_loners(MIXED, &standard())?.won;
-        println!("\n{:30} a tenth less  a tenth more, against {usual:.1}% (within 10)", "weight");
+        println!(
+            "\n{:30} a tenth less  a tenth more, against {usual:.1}% (within 10)",
+            "weight"
+        );
         let is_tried = |path: &str| {
             let goal = path.strip_suffix(".weight").unwrap_or_default();
             goal.starts_with("squads.goals.")
-                || goal.strip_prefix("goals.").is_some_and(|goal| OF_UNITS.contains(&goal))
+                || goal
+                    .strip_prefix("goals.")
+                    .is_some_and(|goal| OF_UNITS.contains(&goal))
         };
-        for (path, weight) in sample.numbers(None).into_iter().filter(|(path, weight)| is_tried(path) && *weight > 0.0)
+        for (path, weight) in sample
+            .numbers(None)
+            .into_iter()
+            .filter(|(path, weight)| is_tried(path) && *weight > 0.0)
         {
             let won = |factor: f64| {
                 Ok::<_, Error>(
-                    self.against_loners(MIXED, &Mind::Planner(vec![RuleChange::number(&path, weight * factor)]))?.won,
+                    self.against_loners(
+                        MIXED,
+                        &Mind::Planner(vec![RuleChange::number(&path, weight * factor)]),
+                    )?
+                    .won,
                 )
             };
             let (less, more) = (won(0.9)?, won(1.1)?);
@@ -168,14 +272,27 @@ impl Bench {
 }
 
 fn main() -> Result<ExitCode, Error> {
-    let games = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
+    let games = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(200);
     let sample = Game::builder().parse("meeting".parse::<MapRecipe>()?.source(1))?;
-    let mut bench = Bench { umpire: Umpire { first_seed: FIRST_SEED, games, common: Vec::new() }, has_missed: false };
+    let mut bench = Bench {
+        umpire: Umpire {
+            first_seed: FIRST_SEED,
+            games,
+            common: Vec::new(),
+        },
+        has_missed: false,
+    };
     println!("{games} games for each figure; targets in brackets");
     bench.headlines(&sample)?;
     bench.tactics()?;
     if std::env::args().all(|argument| argument != "--quick") {
         bench.weights(&sample)?;
     }
-    Ok(if bench.has_missed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if bench.has_missed {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }

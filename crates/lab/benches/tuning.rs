@@ -1,7 +1,9 @@
-//! Can tuning mend broken rules? The ten main weights of a fight are drawn at random, and tuned against the standard ones.
+//! Can tuning mend broken rules? The ten main weights of a fight are drawn at random, and tuned
+//! against the standard ones.
 //!
-//! `cargo bench -p ironwill-lab --bench tuning` prints how much of the lost score comes back, on maps that the search
-//! never saw, and fails if that is under nine tenths. `-- N` does it for N scrambles in place of one.
+//! `cargo bench -p ironwill-lab --bench tuning` prints how much of the lost score comes back, on
+//! maps that the search never saw, and fails if that is under nine tenths. `-- N` does it for N
+//! scrambles in place of one.
 
 use std::process::ExitCode;
 
@@ -29,19 +31,31 @@ const GAMES: u64 = 10_000;
 const TARGET: f64 = 0.9;
 
 fn main() -> Result<ExitCode, Error> {
-    let scrambles = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1);
+    let scrambles = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(1);
     let builder = Game::builder();
-    let lab = Lab::new(&builder, std::thread::available_parallelism().map_or(1, usize::from));
+    let lab = Lab::new(
+        &builder,
+        std::thread::available_parallelism().map_or(1, usize::from),
+    );
     let setup = Setup::new(vec![Scenario::open(&builder, "random:fight".as_ref(), 1)?]);
     let spans = GOALS.map(|goal| ParameterRange::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
-    println!("{:8} {:>9} {:>22} {:>9}", "scramble", "scrambled", "tuned", "recovered");
+    println!(
+        "{:8} {:>9} {:>22} {:>9}",
+        "scramble", "scrambled", "tuned", "recovered"
+    );
     let mut code = ExitCode::SUCCESS;
     for seed in 1..=scrambles {
         let mut rng = Pcg32::seed_from_u64(seed);
         let mut plan = TuningPlan::new(spans.to_vec(), GAMES);
-        plan.start = spans.iter().map(|span| RuleChange::number(&span.path, rng.random_range(0.0..HEAVIEST))).collect();
+        plan.start = spans
+            .iter()
+            .map(|span| RuleChange::number(&span.path, rng.random_range(0.0..HEAVIEST)))
+            .collect();
         let tuning = lab.tune(&setup, &plan, &mut Journal::default(), |_| Ok(()))?;
-        let [before, after] = [&tuning.before, &tuning.after].map(|comparison| comparison.estimate.score);
+        let [before, after] =
+            [&tuning.before, &tuning.after].map(|comparison| comparison.estimate.score);
         let [low, high] = tuning.after.estimate.interval.map(|end| 100.0 * end);
         let recovered = (after - before) / (0.5 - before);
         println!(

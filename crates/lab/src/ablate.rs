@@ -11,16 +11,19 @@ use ironwill_text::Source;
 use serde::Serialize;
 
 use crate::compare::scores;
-use crate::{Batch, ComparisonResult, Error, Estimate, Lab, RuleChange, Setup, Trial, Verdict, in_parallel};
+use crate::{
+    Batch, ComparisonResult, Error, Estimate, Lab, RuleChange, Setup, Trial, Verdict, in_parallel,
+};
 
 /// The fraction by which a number is raised and lowered in the search for cliffs.
 const NUDGE_FRACTION: f64 = 0.1;
 /// How far the score must move after a nudge for the number to be a cliff.
 const CLIFF_THRESHOLD: f64 = 0.15;
-/// A goal or action that lowers the score by this much is reported as possibly harmful, however few the games.
+/// A goal or action that lowers the score by this much is reported as possibly harmful, however few
+/// the games.
 const HARM_THRESHOLD: f64 = 0.05;
-/// Short rounds that discard numbers early, since most have no effect. Each is a count of pairs, and the change in
-/// score that a number needs to pass.
+/// Short rounds that discard numbers early, since most have no effect. Each is a count of pairs,
+/// and the change in score that a number needs to pass.
 const SCREENING_ROUNDS: [(u64, f64); 2] = [(8, 0.1), (32, 0.1)];
 
 /// The settings of an ablation.
@@ -29,17 +32,22 @@ const SCREENING_ROUNDS: [(u64, f64); 2] = [(8, 0.1), (32, 0.1)];
 pub struct AblationPlan {
     /// How many games are played for each goal and action.
     pub games: u64,
-    /// Limits the ablation to what lies under these paths, such as `squads.goals`. If empty, every goal and action is
-    /// covered.
+    /// Limits the ablation to what lies under these paths, such as `squads.goals`. If empty, every
+    /// goal and action is covered.
     pub only: Vec<String>,
-    /// Whether to look for cliffs in the numbers of used goals and actions, and in any other number that `only` names.
+    /// Whether to look for cliffs in the numbers of used goals and actions, and in any other number
+    /// that `only` names.
     pub finds_cliffs: bool,
 }
 
 impl AblationPlan {
     /// A plan that covers every goal and action, and looks for cliffs.
     pub fn new(games: u64) -> Self {
-        Self { games, only: Vec::new(), finds_cliffs: true }
+        Self {
+            games,
+            only: Vec::new(),
+            finds_cliffs: true,
+        }
     }
 
     fn covers(&self, path: &str) -> bool {
@@ -47,14 +55,26 @@ impl AblationPlan {
     }
 
     /// Fails if a path in `only` matches nothing, or if the plan leaves nothing to measure.
-    fn check(&self, parts: &BTreeMap<String, RuleChange>, numbers: &BTreeMap<String, f64>) -> Result<(), Error> {
+    fn check(
+        &self,
+        parts: &BTreeMap<String, RuleChange>,
+        numbers: &BTreeMap<String, f64>,
+    ) -> Result<(), Error> {
         let paths = || parts.keys().chain(numbers.keys());
-        if let Some(prefix) = self.only.iter().find(|prefix| !paths().any(|path| is_under(path, prefix))) {
+        if let Some(prefix) = self
+            .only
+            .iter()
+            .find(|prefix| !paths().any(|path| is_under(path, prefix)))
+        {
             let fix = did_you_mean(
                 prefix,
-                ["goals", "actions", "squads", "command"].into_iter().chain(paths().map(String::as_str)),
+                ["goals", "actions", "squads", "command"]
+                    .into_iter()
+                    .chain(paths().map(String::as_str)),
             );
-            return Err(Error::Request(format!("nothing in the rules lies under {prefix:?}; {fix}")));
+            return Err(Error::Request(format!(
+                "nothing in the rules lies under {prefix:?}; {fix}"
+            )));
         }
         if !self.finds_cliffs && !parts.keys().any(|path| self.covers(path)) {
             return Err(Error::Request(
@@ -76,8 +96,8 @@ pub struct Contribution {
     /// The score of the full rules against the rules without this goal or action.
     #[serde(flatten)]
     pub estimate: Estimate,
-    /// Whether the rules did better without it, and did so again on other seeds. Among many goals and actions, one
-    /// would pass a single test by chance.
+    /// Whether the rules did better without it, and did so again on other seeds. Among many goals
+    /// and actions, one would pass a single test by chance.
     pub does_harm: bool,
     /// The score on the other seeds, if the first ones showed harm and there were others to play.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,9 +105,12 @@ pub struct Contribution {
 }
 
 impl Contribution {
-    /// Whether the rules did clearly or much better without this goal or action, but the harm is not confirmed.
+    /// Whether the rules did clearly or much better without this goal or action, but the harm is
+    /// not confirmed.
     pub fn may_do_harm(&self) -> bool {
-        !self.does_harm && (self.estimate.verdict() == Verdict::B || self.estimate.score <= 0.5 - HARM_THRESHOLD)
+        !self.does_harm
+            && (self.estimate.verdict() == Verdict::B
+                || self.estimate.score <= 0.5 - HARM_THRESHOLD)
     }
 }
 
@@ -101,7 +124,8 @@ pub struct Cliff {
     pub from: f64,
     /// The changed value.
     pub to: f64,
-    /// The score of the changed rules against the unchanged, on other seeds than those that selected this number.
+    /// The score of the changed rules against the unchanged, on other seeds than those that
+    /// selected this number.
     #[serde(flatten)]
     pub estimate: Estimate,
 }
@@ -140,35 +164,58 @@ impl<'a> Nudge<'a> {
             .filter(|&to| to != from && (to - exact).abs() <= NUDGE_FRACTION * from.abs());
         values.find_map(|to| {
             let trial = setup.trial(&[RuleChange::number(path, to)], &[]).ok()?;
-            Some(Self { path, from, to, trial: Arc::new(trial) })
+            Some(Self {
+                path,
+                from,
+                to,
+                trial: Arc::new(trial),
+            })
         })
     }
 }
 
 impl Lab<'_> {
-    /// Removes each goal and action of units, squads and commanders from one side in turn, and measures the effect.
+    /// Removes each goal and action of units, squads and commanders from one side in turn, and
+    /// measures the effect.
     pub fn ablate(&self, setup: &Setup, plan: &AblationPlan) -> Result<AblationResult, Error> {
         let levels = setup.levels(&[])?;
         let parts: BTreeMap<String, RuleChange> = levels.iter().flat_map(parts_of).collect();
-        let numbers: BTreeMap<String, f64> =
-            levels.iter().flat_map(|level| level.numbers(Some(TeamId::PLAYER))).collect();
+        let numbers: BTreeMap<String, f64> = levels
+            .iter()
+            .flat_map(|level| level.numbers(Some(TeamId::PLAYER)))
+            .collect();
         plan.check(&parts, &numbers)?;
         let trial = Arc::new(setup.trial(&[], &[])?);
         let max_pairs = trial.max_pairs();
         let count = max_pairs.min(plan.games / 2);
         self.watcher.begin("watching the whole rules", plan.games);
-        let pairs = self.play(&[Batch { trial: trial.clone(), pairs: 0..count, observes: true }])?.concat();
+        let pairs = self
+            .play(&[Batch {
+                trial: trial.clone(),
+                pairs: 0..count,
+                observes: true,
+            }])?
+            .concat();
         let baseline = ComparisonResult::of(trial, pairs);
         let uses = baseline.habits().uses;
-        let (used, unused): (Vec<_>, Vec<_>) =
-            parts.iter().filter(|(path, _)| plan.covers(path)).partition(|(path, _)| uses.contains_key(*path));
+        let (used, unused): (Vec<_>, Vec<_>) = parts
+            .iter()
+            .filter(|(path, _)| plan.covers(path))
+            .partition(|(path, _)| uses.contains_key(*path));
 
         let trials = in_parallel(used.len(), self.threads, |index| {
-            setup.trial(&[], std::slice::from_ref(used[index].1)).map(Arc::new)
+            setup
+                .trial(&[], std::slice::from_ref(used[index].1))
+                .map(Arc::new)
         });
         let trials: Vec<Arc<Trial>> = trials.into_iter().collect::<Result<_, _>>()?;
         let scores = self.scores("taking each away", &trials, 0..count)?;
-        let games_played = if setup.figure.is_some() { count } else { 2 * count }.max(1) as f64;
+        let games_played = if setup.figure.is_some() {
+            count
+        } else {
+            2 * count
+        }
+        .max(1) as f64;
         let mut contributions = Vec::new();
         for (((path, _), trial), scores) in used.into_iter().zip(&trials).zip(scores) {
             let estimate = Estimate::of(&scores);
@@ -176,13 +223,22 @@ impl Lab<'_> {
             let mut again = None;
             if is_harm(&estimate) && max_pairs >= 2 * count {
                 again = Some(Estimate::of(
-                    &self.scores("making sure of a harm", std::slice::from_ref(trial), count..2 * count)?[0],
+                    &self.scores(
+                        "making sure of a harm",
+                        std::slice::from_ref(trial),
+                        count..2 * count,
+                    )?[0],
                 ));
             }
             // If there are no spare seeds, each half of the played seeds must show the harm.
             let (first, second) = scores.split_at(scores.len() / 2);
-            let in_both_halves = || [first, second].iter().all(|half| is_harm(&Estimate::of(half)));
-            let does_harm = is_harm(&estimate) && again.as_ref().map_or_else(in_both_halves, is_harm);
+            let in_both_halves = || {
+                [first, second]
+                    .iter()
+                    .all(|half| is_harm(&Estimate::of(half)))
+            };
+            let does_harm =
+                is_harm(&estimate) && again.as_ref().map_or_else(in_both_halves, is_harm);
             contributions.push(Contribution {
                 path: path.clone(),
                 uses: uses[path] as f64 / games_played,
@@ -197,8 +253,9 @@ impl Lab<'_> {
             let is_of_a_part = parts.keys().any(|part| is_under(path, part));
             uses.keys().any(|part| is_under(path, part)) || !is_of_a_part && !plan.only.is_empty()
         };
-        let is_tried =
-            |(path, value): &(String, f64)| plan.finds_cliffs && *value != 0.0 && plan.covers(path) && is_in_play(path);
+        let is_tried = |(path, value): &(String, f64)| {
+            plan.finds_cliffs && *value != 0.0 && plan.covers(path) && is_in_play(path)
+        };
         let numbers = Vec::from_iter(numbers.into_iter().filter(is_tried));
         Ok(AblationResult {
             cliffs: self.cliffs(setup, &numbers, count, max_pairs)?,
@@ -209,7 +266,8 @@ impl Lab<'_> {
         })
     }
 
-    /// Plays at most `max_pairs`, which is all that the seeds allow, and keeps at least half of them for the last round.
+    /// Plays at most `max_pairs`, which is all that the seeds allow, and keeps at least half of
+    /// them for the last round.
     fn cliffs(
         &self,
         setup: &Setup,
@@ -217,10 +275,9 @@ impl Lab<'_> {
         pairs: u64,
         max_pairs: u64,
     ) -> Result<Vec<Cliff>, Error> {
-        let factors =
-            Vec::from_iter(numbers.iter().flat_map(|(path, from)| {
-                [1.0 - NUDGE_FRACTION, 1.0 + NUDGE_FRACTION].map(|factor| (path, *from, factor))
-            }));
+        let factors = Vec::from_iter(numbers.iter().flat_map(|(path, from)| {
+            [1.0 - NUDGE_FRACTION, 1.0 + NUDGE_FRACTION].map(|factor| (path, *from, factor))
+        }));
         let nudges = in_parallel(factors.len(), self.threads, |index| {
             let (path, from, factor) = factors[index];
             Nudge::new(setup, path, from, factor)
@@ -228,8 +285,13 @@ impl Lab<'_> {
         let mut candidates = Vec::from_iter(nudges.into_iter().flatten());
         let mut first = 0;
         let mut estimates = Vec::new();
-        let rounds = SCREENING_ROUNDS.into_iter().map(|(count, min_change)| (count.min(max_pairs / 4), min_change));
-        for (count, min_change) in rounds.filter(|&(count, _)| count > 0).chain([(pairs, CLIFF_THRESHOLD)]) {
+        let rounds = SCREENING_ROUNDS
+            .into_iter()
+            .map(|(count, min_change)| (count.min(max_pairs / 4), min_change));
+        for (count, min_change) in rounds
+            .filter(|&(count, _)| count > 0)
+            .chain([(pairs, CLIFF_THRESHOLD)])
+        {
             let trials = Vec::from_iter(candidates.iter().map(|nudge| nudge.trial.clone()));
             let count = count.min(pairs).min(max_pairs - first);
             let found = self.scores("looking for cliffs", &trials, first..first + count)?;
@@ -241,21 +303,34 @@ impl Lab<'_> {
                 .unzip();
             first += count;
         }
-        let clear =
-            candidates.into_iter().zip(estimates).filter(|(_, estimate)| estimate.verdict() != Verdict::Unclear);
-        let mut cliffs = Vec::from_iter(clear.map(|(Nudge { path, from, to, .. }, estimate)| Cliff {
-            path: path.to_owned(),
-            from,
-            to,
-            estimate,
-        }));
-        cliffs.sort_by(|a, b| (b.estimate.score - 0.5).abs().total_cmp(&(a.estimate.score - 0.5).abs()));
+        let clear = candidates
+            .into_iter()
+            .zip(estimates)
+            .filter(|(_, estimate)| estimate.verdict() != Verdict::Unclear);
+        let mut cliffs =
+            Vec::from_iter(clear.map(|(Nudge { path, from, to, .. }, estimate)| Cliff {
+                path: path.to_owned(),
+                from,
+                to,
+                estimate,
+            }));
+        cliffs.sort_by(|a, b| {
+            (b.estimate.score - 0.5)
+                .abs()
+                .total_cmp(&(a.estimate.score - 0.5).abs())
+        });
         Ok(cliffs)
     }
 
     /// The score of each of `pairs`, for each trial.
-    fn scores(&self, what: &str, trials: &[Arc<Trial>], pairs: Range<u64>) -> Result<Vec<Vec<f64>>, Error> {
-        self.watcher.begin(what, 2 * (pairs.end - pairs.start) * trials.len() as u64);
+    fn scores(
+        &self,
+        what: &str,
+        trials: &[Arc<Trial>],
+        pairs: Range<u64>,
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        self.watcher
+            .begin(what, 2 * (pairs.end - pairs.start) * trials.len() as u64);
         let batches = Vec::from_iter(trials.iter().map(|trial| Batch {
             trial: trial.clone(),
             pairs: pairs.clone(),
@@ -267,7 +342,9 @@ impl Lab<'_> {
 
 fn is_under(path: &str, prefix: &str) -> bool {
     let prefix = prefix.trim_end_matches('.').to_lowercase();
-    path.to_lowercase().strip_prefix(&prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    path.to_lowercase()
+        .strip_prefix(&prefix)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The path of each goal and action, with the change that disables it.
@@ -280,28 +357,46 @@ fn parts_of(level: &Level) -> Vec<(String, RuleChange)> {
     ]
     .concat();
     // Every unit needs these goals.
-    for goal in [Tag::Obeys, Tag::Rests].into_iter().flat_map(|tag| rules.tagged(tag)) {
+    for goal in [Tag::Obeys, Tag::Rests]
+        .into_iter()
+        .flat_map(|tag| rules.tagged(tag))
+    {
         parts.retain(|(path, _)| *path != format!("goals.{}", &rules.mind.goals()[*goal]));
     }
     parts
 }
 
-/// Disables a goal by making it want a fact that always holds, and an action by making it need that fact to be false.
-/// So no list of goals or actions has to change, and not even a squad's suggestion can bring one back.
+/// Disables a goal by making it want a fact that always holds, and an action by making it need that
+/// fact to be false. So no list of goals or actions has to change, and not even a squad's
+/// suggestion can bring one back.
 fn removals<V>(rules: &Rules<V>, section: Option<&str>) -> Vec<(String, RuleChange)> {
-    let goals = rules
-        .goals()
+    let goals = rules.goals().iter().map(|(_, name)| {
+        (
+            "goals",
+            name,
+            r#"kind: Achieve, weight: 0, inhibits: [], wants: [Is("taken away")]"#,
+        )
+    });
+    let actions = rules
+        .actions()
         .iter()
-        .map(|(_, name)| ("goals", name, r#"kind: Achieve, weight: 0, inhibits: [], wants: [Is("taken away")]"#));
-    let actions = rules.actions().iter().map(|(_, name)| ("actions", name, r#"needs: [Not("taken away")]"#));
-    goals.chain(actions).map(|(list, name, fields)| removal(section, list, name, fields)).collect()
+        .map(|(_, name)| ("actions", name, r#"needs: [Not("taken away")]"#));
+    goals
+        .chain(actions)
+        .map(|(list, name, fields)| removal(section, list, name, fields))
+        .collect()
 }
 
 /// The path of the entry `name` in `list`, and a rule file that gives the entry these `fields`.
 fn removal(section: Option<&str>, list: &str, name: &str, fields: &str) -> (String, RuleChange) {
-    let lists = format!(r#"(facts: [(name: "taken away", is: When([]))], {list}: [(name: {name:?}, {fields})])"#);
+    let lists = format!(
+        r#"(facts: [(name: "taken away", is: When([]))], {list}: [(name: {name:?}, {fields})])"#
+    );
     let (path, text) = match section {
-        Some(section) => (format!("{section}.{list}.{name}"), format!("({section}: {lists})")),
+        Some(section) => (
+            format!("{section}.{list}.{name}"),
+            format!("({section}: {lists})"),
+        ),
         None => (format!("{list}.{name}"), lists),
     };
     let change = RuleChange::rules(Source::new(format!("without {path}"), &text));

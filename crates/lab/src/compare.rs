@@ -13,7 +13,8 @@ use crate::{Batch, Error, Estimate, Habits, Lab, Pair, Trial};
 pub enum Length {
     /// Exactly this many games.
     Exactly(u64),
-    /// At most this many games. Play stops at a verdict, or when any difference is known to be under 1.5 points.
+    /// At most this many games. Play stops at a verdict, or when any difference is known to be
+    /// under 1.5 points.
     UntilClear(u64),
 }
 
@@ -38,13 +39,26 @@ impl Lab<'_> {
     pub fn compare(&self, trial: Trial, length: Length) -> Result<ComparisonResult, Error> {
         let (Length::Exactly(games) | Length::UntilClear(games)) = length;
         let games = games.min(trial.max_pairs().saturating_mul(2));
-        let looks = if matches!(length, Length::Exactly(_)) { vec![games / 2] } else { looks(games / 2) };
-        let mut comparison = ComparisonResult { looks: looks.len(), ..ComparisonResult::of(trial.into(), Vec::new()) };
+        let looks = if matches!(length, Length::Exactly(_)) {
+            vec![games / 2]
+        } else {
+            looks(games / 2)
+        };
+        let mut comparison = ComparisonResult {
+            looks: looks.len(),
+            ..ComparisonResult::of(trial.into(), Vec::new())
+        };
         self.watcher.begin("comparing", games);
         for count in looks {
             let pairs = comparison.pairs.len() as u64..count;
-            let batch = Batch { trial: comparison.trial.clone(), pairs, observes: self.observes };
-            comparison.pairs.extend(self.play_until_stopped(&[batch])?.into_iter().flatten());
+            let batch = Batch {
+                trial: comparison.trial.clone(),
+                pairs,
+                observes: self.observes,
+            };
+            comparison
+                .pairs
+                .extend(self.play_until_stopped(&[batch])?.into_iter().flatten());
             comparison.was_stopped = (comparison.pairs.len() as u64) < count;
             // A stop counts as one more look.
             comparison.looks += usize::from(comparison.was_stopped);
@@ -59,29 +73,50 @@ impl Lab<'_> {
 
 impl ComparisonResult {
     pub(crate) fn of(trial: Arc<Trial>, pairs: Vec<Pair>) -> Self {
-        Self { estimate: Estimate::of(&scores(&pairs)), trial, pairs, was_stopped: false, looks: 1 }
+        Self {
+            estimate: Estimate::of(&scores(&pairs)),
+            trial,
+            pairs,
+            was_stopped: false,
+            looks: 1,
+        }
     }
 
     /// The estimate from the first `pairs` pairs.
     pub fn estimate_after(&self, pairs: usize) -> Estimate {
-        Estimate::after_looks(&scores(&self.pairs[..pairs.min(self.pairs.len())]), self.looks)
+        Estimate::after_looks(
+            &scores(&self.pairs[..pairs.min(self.pairs.len())]),
+            self.looks,
+        )
     }
 
     /// The estimate from the matchup with this index alone.
     pub fn estimate_at(&self, matchup: usize) -> Estimate {
-        Estimate::after_looks(&scores(self.pairs.iter().filter(|pair| pair.matchup == matchup)), self.looks)
+        Estimate::after_looks(
+            &scores(self.pairs.iter().filter(|pair| pair.matchup == matchup)),
+            self.looks,
+        )
     }
 
     /// How many games A has won, drawn and lost.
     pub fn wins_draws_losses(&self) -> [usize; 3] {
-        [1.0, 0.5, 0.0]
-            .map(|score| self.pairs.iter().flat_map(|pair| &pair.games).filter(|game| game.score == score).count())
+        [1.0, 0.5, 0.0].map(|score| {
+            self.pairs
+                .iter()
+                .flat_map(|pair| &pair.games)
+                .filter(|game| game.score == score)
+                .count()
+        })
     }
 
     /// The mean of `read` over the games with A on the first side, and over those with B there.
     pub fn means(&self, read: impl Fn(&crate::GameResult) -> f64) -> [f64; 2] {
         [0, 1].map(|game| {
-            self.pairs.iter().map(|pair| read(&pair.games[game])).sum::<f64>() / self.pairs.len().max(1) as f64
+            self.pairs
+                .iter()
+                .map(|pair| read(&pair.games[game]))
+                .sum::<f64>()
+                / self.pairs.len().max(1) as f64
         })
     }
 
@@ -95,14 +130,17 @@ impl ComparisonResult {
     /// B's habits, summed over all the games.
     pub fn habits_of_b(&self) -> Habits {
         let mut habits = Habits::default();
-        self.pairs.iter().for_each(|pair| habits.add(&pair.habits_of_b));
+        self.pairs
+            .iter()
+            .for_each(|pair| habits.add(&pair.habits_of_b));
         habits
     }
 
     /// The mean of the figure with A, and with B, over the games that have one.
     pub fn figures(&self) -> [Option<f64>; 2] {
         [0, 1].map(|game| {
-            let values = Vec::from_iter(self.pairs.iter().filter_map(|pair| pair.games[game].figure));
+            let values =
+                Vec::from_iter(self.pairs.iter().filter_map(|pair| pair.games[game].figure));
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         })
     }
@@ -110,7 +148,12 @@ impl ComparisonResult {
     /// Each hard limit that some game reached, with the number of games that reached it.
     pub fn limits_reached(&self) -> BTreeMap<Limit, usize> {
         let mut counts = BTreeMap::new();
-        for &limit in self.pairs.iter().flat_map(|pair| &pair.games).flat_map(|game| &game.limits) {
+        for &limit in self
+            .pairs
+            .iter()
+            .flat_map(|pair| &pair.games)
+            .flat_map(|game| &game.limits)
+        {
             *counts.entry(limit).or_default() += 1;
         }
         counts
@@ -120,15 +163,27 @@ impl ComparisonResult {
     pub fn worst_loss(&self) -> Option<(&Pair, usize)> {
         let is_a_race = self.trial.figure.is_some();
         let fitness = |&(pair, game): &(&Pair, usize)| {
-            pair.games[game].fitness - if is_a_race { pair.games[1].fitness } else { 0.0 }
+            pair.games[game].fitness
+                - if is_a_race {
+                    pair.games[1].fitness
+                } else {
+                    0.0
+                }
         };
-        let lost = self.games().filter(|&(pair, game)| pair.games[game].score == 0.0 && !(is_a_race && game == 1));
+        let lost = self
+            .games()
+            .filter(|&(pair, game)| pair.games[game].score == 0.0 && !(is_a_race && game == 1));
         lost.min_by(|a, b| fitness(a).total_cmp(&fitness(b)))
     }
 
     /// The pair, and the game in it, in which nothing happened for longest.
     pub fn longest_stall(&self) -> Option<(&Pair, usize)> {
-        self.games().min_by(|a, b| b.0.games[b.1].stall.seconds.total_cmp(&a.0.games[a.1].stall.seconds))
+        self.games().min_by(|a, b| {
+            b.0.games[b.1]
+                .stall
+                .seconds
+                .total_cmp(&a.0.games[a.1].stall.seconds)
+        })
     }
 
     fn games(&self) -> impl Iterator<Item = (&Pair, usize)> {

@@ -1,14 +1,17 @@
 //! From the scores of pairs of games to an interval and a verdict.
 //!
-//! Under equal rules a pair is as likely to favour one side as the other, whatever the map. So the sum of the
-//! deviations from one half, over the root of the sum of their squares, is about normally distributed. The confidence
-//! interval holds the scores that this test would not reject.
+//! Under equal rules a pair is as likely to favour one side as the other, whatever the map. So the
+//! sum of the deviations from one half, over the root of the sum of their squares, is about
+//! normally distributed. The confidence interval holds the scores that this test would not reject.
 
 use serde::{Deserialize, Serialize};
 
-/// Critical values for a sequential test with 1, 2, 3… looks, each at twice the games of the last. A normal random walk
-/// crosses the value at some look one time in twenty (Pocock's boundary, found by simulation).
-const CRITICAL_VALUES: [f64; 14] = [1.96, 2.18, 2.31, 2.41, 2.49, 2.55, 2.6, 2.65, 2.69, 2.72, 2.76, 2.79, 2.82, 2.84];
+/// Critical values for a sequential test with 1, 2, 3… looks, each at twice the games of the last.
+/// A normal random walk crosses the value at some look one time in twenty (Pocock's boundary, found
+/// by simulation).
+const CRITICAL_VALUES: [f64; 14] = [
+    1.96, 2.18, 2.31, 2.41, 2.49, 2.55, 2.6, 2.65, 2.69, 2.72, 2.76, 2.79, 2.82, 2.84,
+];
 /// The minimum number of pairs before the first look.
 const MIN_PAIRS: u64 = 12;
 /// Added to the sum of squares, so that a short run of equal results does not pass for certainty.
@@ -44,15 +47,26 @@ impl Estimate {
         Self::after_looks(pairs, 1)
     }
 
-    /// Estimates from a sequential test. The interval is wider for each look, since each was a chance to stop.
+    /// Estimates from a sequential test. The interval is wider for each look, since each was a
+    /// chance to stop.
     pub(crate) fn after_looks(pairs: &[f64], looks: usize) -> Self {
         let count = pairs.len() as f64;
-        let score = if pairs.is_empty() { 0.5 } else { pairs.iter().sum::<f64>() / count };
-        let squares: f64 = pairs.iter().map(|pair| (pair - score) * (pair - score)).sum();
+        let score = if pairs.is_empty() {
+            0.5
+        } else {
+            pairs.iter().sum::<f64>() / count
+        };
+        let squares: f64 = pairs
+            .iter()
+            .map(|pair| (pair - score) * (pair - score))
+            .sum();
         let critical_value = CRITICAL_VALUES[looks.clamp(1, CRITICAL_VALUES.len()) - 1];
         let denominator = count * (count - critical_value * critical_value);
-        let half_width =
-            if denominator > 0.0 { critical_value * ((squares + VARIANCE_PRIOR) / denominator).sqrt() } else { 1.0 };
+        let half_width = if denominator > 0.0 {
+            critical_value * ((squares + VARIANCE_PRIOR) / denominator).sqrt()
+        } else {
+            1.0
+        };
         Self {
             games: 2 * pairs.len() as u64,
             score,
@@ -71,13 +85,19 @@ impl Estimate {
 
     /// Whether more games would tell nothing of use.
     pub(crate) fn is_settled(&self) -> bool {
-        self.verdict() != Verdict::Unclear || self.interval.iter().all(|end| (end - 0.5).abs() < NEGLIGIBLE)
+        self.verdict() != Verdict::Unclear
+            || self
+                .interval
+                .iter()
+                .all(|end| (end - 0.5).abs() < NEGLIGIBLE)
     }
 }
 
 /// The numbers of pairs after which a test of at most `max_pairs` looks at its score.
 pub(crate) fn looks(max_pairs: u64) -> Vec<u64> {
-    let halves = std::iter::successors(Some(max_pairs), |pairs| Some(pairs / 2).filter(|&half| half >= MIN_PAIRS));
+    let halves = std::iter::successors(Some(max_pairs), |pairs| {
+        Some(pairs / 2).filter(|&half| half >= MIN_PAIRS)
+    });
     let mut looks = Vec::from_iter(halves.take(CRITICAL_VALUES.len()));
     looks.reverse();
     looks
@@ -96,14 +116,20 @@ mod tests {
     fn tests(chances: [f64; 2], max_pairs: u64) -> Vec<Estimate> {
         let mut rng = Pcg32::seed_from_u64(1);
         let looks = looks(max_pairs);
-        (0..TESTS).map(|_| sequential_test(chances, &looks, &mut rng)).collect()
+        (0..TESTS)
+            .map(|_| sequential_test(chances, &looks, &mut rng))
+            .collect()
     }
 
     fn sequential_test(chances: [f64; 2], looks: &[u64], rng: &mut Pcg32) -> Estimate {
         let mut pairs = Vec::new();
         for &count in looks {
             pairs.resize_with(count as usize, || {
-                chances.map(|chance| f64::from(rng.random_bool(chance))).iter().sum::<f64>() / 2.0
+                chances
+                    .map(|chance| f64::from(rng.random_bool(chance)))
+                    .iter()
+                    .sum::<f64>()
+                    / 2.0
             });
             if Estimate::after_looks(&pairs, looks.len()).is_settled() {
                 break;
@@ -120,10 +146,14 @@ mod tests {
     fn equal_rules_get_a_verdict_about_one_time_in_twenty_however_lopsided_the_map() {
         for first in [0.5, 0.7, 0.9, 0.97] {
             for max_pairs in [100, 1024] {
-                let wrong =
-                    share(&tests([first, 1.0 - first], max_pairs), |estimate| estimate.verdict() != Verdict::Unclear);
+                let wrong = share(&tests([first, 1.0 - first], max_pairs), |estimate| {
+                    estimate.verdict() != Verdict::Unclear
+                });
                 println!("first side wins {first}, at most {max_pairs} pairs: {wrong}");
-                assert!(wrong < 0.06 && (wrong > 0.025 || first > 0.7), "{first}, {max_pairs}: {wrong}");
+                assert!(
+                    wrong < 0.06 && (wrong > 0.025 || first > 0.7),
+                    "{first}, {max_pairs}: {wrong}"
+                );
             }
         }
     }
@@ -135,14 +165,27 @@ mod tests {
             let truth = (chances[0] + chances[1]) / 2.0;
             assert!(share(&estimates, |estimate| estimate.verdict() == Verdict::A) > 0.99);
             assert!(
-                share(&estimates, |estimate| (estimate.interval[0]..=estimate.interval[1]).contains(&truth)) > 0.94
+                share(&estimates, |estimate| (estimate.interval[0]
+                    ..=estimate.interval[1])
+                    .contains(&truth))
+                    > 0.94
             );
-            assert!(estimates.iter().map(|estimate| estimate.games as f64).sum::<f64>() / (TESTS as f64) < max_games);
+            assert!(
+                estimates
+                    .iter()
+                    .map(|estimate| estimate.games as f64)
+                    .sum::<f64>()
+                    / (TESTS as f64)
+                    < max_games
+            );
         }
     }
 
     #[test]
     fn a_few_games_prove_nothing() {
-        assert_eq!([0, 3].map(|pairs| Estimate::of(&vec![1.0; pairs]).interval), [[0.0, 1.0]; 2]);
+        assert_eq!(
+            [0, 3].map(|pairs| Estimate::of(&vec![1.0; pairs]).interval),
+            [[0.0, 1.0]; 2]
+        );
     }
 }

@@ -14,8 +14,8 @@ const TIME: &str = "time";
 const SURVIVORS: &str = "survivors";
 const STOCK: &str = "stock.";
 
-/// The base fitness of a game in which no holder of the variable survives. The time for which one did is added to it.
-/// The sum is below any value that a variable can have.
+/// The base fitness of a game in which no holder of the variable survives. The time for which one
+/// did is added to it. The sum is below any value that a variable can have.
 const WIPED_OUT: f64 = -4e9;
 
 /// A metric of the first team, taken at the end of a game, as `--figure` names it.
@@ -26,15 +26,22 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// `name` is `time` to win, `survivors`, `stock.R`, or a variable. A variable is the team's own, or else the mean
-    /// over all its holders, with the dead at their last value. More is better, except for time.
+    /// `name` is `time` to win, `survivors`, `stock.R`, or a variable. A variable is the team's
+    /// own, or else the mean over all its holders, with the dead at their last value. More is
+    /// better, except for time.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_lowercase(), less_is_better: name.eq_ignore_ascii_case(TIME) }
+        Self {
+            name: name.to_lowercase(),
+            less_is_better: name.eq_ignore_ascii_case(TIME),
+        }
     }
 
     /// The same figure, but with lower values counting as better.
     pub fn lower(self) -> Self {
-        Self { less_is_better: true, ..self }
+        Self {
+            less_is_better: true,
+            ..self
+        }
     }
 
     /// The figure's name.
@@ -44,14 +51,27 @@ impl Figure {
 
     pub(crate) fn check(&self, level: &Level) -> Result<(), Error> {
         let names = &level.rules.names;
-        let stocks = names.resources.iter().map(|(_, name)| format!("{STOCK}{name}"));
+        let stocks = names
+            .resources
+            .iter()
+            .map(|(_, name)| format!("{STOCK}{name}"));
         let vars = names.vars.iter().map(|(_, name)| name.to_owned());
-        let known = Vec::from_iter([TIME, SURVIVORS].map(String::from).into_iter().chain(vars).chain(stocks));
+        let known = Vec::from_iter(
+            [TIME, SURVIVORS]
+                .map(String::from)
+                .into_iter()
+                .chain(vars)
+                .chain(stocks),
+        );
         if known.iter().any(|name| name.to_lowercase() == self.name) {
             return Ok(());
         }
         let fix = did_you_mean(&self.name, known.iter().map(String::as_str));
-        Err(Mistake::new(format!("{} has no figure {:?}", level.files.level.name(), self.name), fix).into())
+        Err(Mistake::new(
+            format!("{} has no figure {:?}", level.files.level.name(), self.name),
+            fix,
+        )
+        .into())
     }
 }
 
@@ -78,7 +98,12 @@ pub(crate) struct FigureResult {
 
 impl<'a> FigureTracker<'a> {
     pub fn new(figure: &'a Figure, game: &Game) -> Self {
-        let mut tracker = Self { figure, values: BTreeMap::new(), left: 0, last_alive: 0.0 };
+        let mut tracker = Self {
+            figure,
+            values: BTreeMap::new(),
+            left: 0,
+            last_alive: 0.0,
+        };
         tracker.update(game);
         tracker
     }
@@ -86,7 +111,17 @@ impl<'a> FigureTracker<'a> {
     fn scope(&self, game: &Game) -> Option<VarScope> {
         let rules = &game.level().rules;
         let is_variable = ![TIME, SURVIVORS].contains(&self.figure.name.as_str());
-        Some(rules.variable(rules.names.vars.get(&self.figure.name).filter(|_| is_variable)?).of)
+        Some(
+            rules
+                .variable(
+                    rules
+                        .names
+                        .vars
+                        .get(&self.figure.name)
+                        .filter(|_| is_variable)?,
+                )
+                .of,
+        )
     }
 
     /// Call this after every tick, since a variable disappears with its holder.
@@ -105,15 +140,28 @@ impl<'a> FigureTracker<'a> {
                 .filter(|(_, own)| own.stands() && own.team == team)
                 .map(|(id, _)| id.into())
                 .collect(),
-            Some(VarScope::Squad) => {
-                game.squads().iter().filter(|squad| squad.team == team).map(|squad| Holder::Squad(squad.id)).collect()
-            }
+            Some(VarScope::Squad) => game
+                .squads()
+                .iter()
+                .filter(|squad| squad.team == team)
+                .map(|squad| Holder::Squad(squad.id))
+                .collect(),
             Some(_) => vec![Holder::Team(team)],
         };
-        let name = game.level().rules.names.vars.get(&self.figure.name).map(|var| &game.level().rules.names.vars[var]);
+        let name = game
+            .level()
+            .rules
+            .names
+            .vars
+            .get(&self.figure.name)
+            .map(|var| &game.level().rules.names.vars[var]);
         self.left = 0;
         for holder in holders {
-            if let Some(var) = game.variables(holder).iter().find(|var| Some(var.name) == name) {
+            if let Some(var) = game
+                .variables(holder)
+                .iter()
+                .find(|var| Some(var.name) == name)
+            {
                 self.values.insert(holder, var.value.into());
                 self.left += 1;
                 self.last_alive = game.tick().seconds();
@@ -121,19 +169,25 @@ impl<'a> FigureTracker<'a> {
         }
     }
 
-    /// A game that is not won counts as taking all of `limit`, and a loss is worse the sooner it comes.
+    /// A game that is not won counts as taking all of `limit`, and a loss is worse the sooner it
+    /// comes.
     pub fn finish(self, game: &Game, limit: f64) -> FigureResult {
         let seconds = game.tick().seconds();
         let name = self.figure.name.as_str();
-        let stock = name.strip_prefix(STOCK).and_then(|name| game.level().rules.names.resources.get(name));
+        let stock = name
+            .strip_prefix(STOCK)
+            .and_then(|name| game.level().rules.names.resources.get(name));
         let value = match (name, game.outcome(), stock) {
             (TIME, Outcome::Won, _) => Some(seconds),
             (TIME, ..) => Some(limit),
-            (SURVIVORS, ..) => {
-                Some(game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).count() as f64)
-            }
+            (SURVIVORS, ..) => Some(
+                game.units()
+                    .filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER)
+                    .count() as f64,
+            ),
             (.., Some(resource)) => Some(game.teams()[TeamId::PLAYER].stock(resource).into()),
-            _ => (!self.values.is_empty()).then(|| self.values.values().sum::<f64>() / self.values.len() as f64),
+            _ => (!self.values.is_empty())
+                .then(|| self.values.values().sum::<f64>() / self.values.len() as f64),
         };
         let scope = self.scope(game).filter(|&scope| scope != VarScope::Team);
         // A squad dissolves when its members separate, which is not a loss.
@@ -144,6 +198,10 @@ impl<'a> FigureTracker<'a> {
             Some(value) => value,
             None => WIPED_OUT + self.last_alive,
         };
-        FigureResult { value, fitness, left: scope.map(|_| self.left) }
+        FigureResult {
+            value,
+            fitness,
+            left: scope.map(|_| self.left),
+        }
     }
 }

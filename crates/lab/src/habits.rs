@@ -11,7 +11,8 @@ const SAMPLE_INTERVAL: u32 = 15;
 /// A unit that returns to its previous goal within this many seconds is dithering.
 const DITHER_SECONDS: f64 = 1.0;
 
-/// Counts over some games. Goals and actions are keyed by their paths, such as `squads.goals.flank`.
+/// Counts over some games. Goals and actions are keyed by their paths, such as
+/// `squads.goals.flank`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Habits {
@@ -31,7 +32,10 @@ pub struct Habits {
 
 impl Habits {
     pub(crate) fn add(&mut self, other: &Self) {
-        fn add<N: Copy + Default + std::ops::AddAssign>(sum: &mut BTreeMap<String, N>, more: &BTreeMap<String, N>) {
+        fn add<N: Copy + Default + std::ops::AddAssign>(
+            sum: &mut BTreeMap<String, N>,
+            more: &BTreeMap<String, N>,
+        ) {
             for (key, count) in more {
                 *sum.entry(key.clone()).or_default() += *count;
             }
@@ -56,9 +60,10 @@ pub(crate) struct HabitsTracker {
 impl HabitsTracker {
     /// Call this after every tick.
     pub fn update(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
-        for record in
-            game.records().iter().filter(|record| game.unit(record.unit).is_some_and(|view| is_watched(view.unit.team)))
-        {
+        for record in game.records().iter().filter(|record| {
+            game.unit(record.unit)
+                .is_some_and(|view| is_watched(view.unit.team))
+        }) {
             let line = game.trace_line(record);
             let (section, event) = match line.event.split_once('_') {
                 Some(("squad", event)) => ("squads.", event),
@@ -68,10 +73,17 @@ impl HabitsTracker {
             let name = line.name;
             let (counts, key) = match event {
                 "goal" | "action" => (&mut self.habits.uses, format!("{section}{event}s.{name}")),
-                "plan" => {
-                    (&mut self.habits.plans, format!("{section}{name}: {}", line.steps.unwrap_or_default().join(", ")))
-                }
-                "failed" => (&mut self.habits.failures, format!("{section}{name}: {}", line.why.unwrap_or_default())),
+                "plan" => (
+                    &mut self.habits.plans,
+                    format!(
+                        "{section}{name}: {}",
+                        line.steps.unwrap_or_default().join(", ")
+                    ),
+                ),
+                "failed" => (
+                    &mut self.habits.failures,
+                    format!("{section}{name}: {}", line.why.unwrap_or_default()),
+                ),
                 _ => continue,
             };
             *counts.entry(key).or_default() += 1;
@@ -88,24 +100,44 @@ impl HabitsTracker {
         let (before, present, since) = self.goals.remove(&unit).unwrap_or_default();
         self.habits.switches += u64::from(!present.is_empty());
         if before == goal && now - since < DITHER_SECONDS {
-            *self.habits.undone.entry(format!("{goal} to {present} and back")).or_default() += 1;
+            *self
+                .habits
+                .undone
+                .entry(format!("{goal} to {present} and back"))
+                .or_default() += 1;
         }
         self.goals.insert(unit, (present, goal.to_owned(), now));
     }
 
     fn sample(&mut self, game: &Game, is_watched: impl Fn(TeamId) -> bool) {
         let rules = &game.level().rules;
-        let units =
-            game.units().filter(|view| view.is_alive()).map(|view| (view.unit.team, "", rules.mind.goals(), view.mind));
-        let squads = game.squads().iter().map(|squad| (squad.team, "squads.", rules.squads.goals(), &squad.mind));
-        let commanders = game
-            .commanders()
+        let units = game
+            .units()
+            .filter(|view| view.is_alive())
+            .map(|view| (view.unit.team, "", rules.mind.goals(), view.mind));
+        let squads = game
+            .squads()
             .iter()
-            .map(|commander| (commander.team, "command.", rules.command.goals(), &commander.mind));
-        for (_, section, names, mind) in units.chain(squads).chain(commanders).filter(|mind| is_watched(mind.0)) {
+            .map(|squad| (squad.team, "squads.", rules.squads.goals(), &squad.mind));
+        let commanders = game.commanders().iter().map(|commander| {
+            (
+                commander.team,
+                "command.",
+                rules.command.goals(),
+                &commander.mind,
+            )
+        });
+        for (_, section, names, mind) in units
+            .chain(squads)
+            .chain(commanders)
+            .filter(|mind| is_watched(mind.0))
+        {
             if let Some(goal) = mind.goal() {
-                *self.habits.seconds.entry(format!("{section}goals.{}", &names[goal])).or_default() +=
-                    Tick(SAMPLE_INTERVAL).seconds();
+                *self
+                    .habits
+                    .seconds
+                    .entry(format!("{section}goals.{}", &names[goal]))
+                    .or_default() += Tick(SAMPLE_INTERVAL).seconds();
             }
         }
     }

@@ -12,7 +12,8 @@ use crate::{Error, Pair, Trial};
 /// The maximum number of pairs that a delegate gets in one batch.
 const PAIRS_PER_CHUNK: usize = 8;
 
-/// Some pairs of a trial. It holds the text of every file, so it gives the same pairs on any machine.
+/// Some pairs of a trial. It holds the text of every file, so it gives the same pairs on any
+/// machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Batch {
     pub(crate) trial: Arc<Trial>,
@@ -51,7 +52,13 @@ pub struct Lab<'a> {
 impl<'a> Lab<'a> {
     /// A lab that plays with the plugins of `builder`.
     pub fn new(builder: &'a GameBuilder, threads: usize) -> Self {
-        Self { builder, threads, watcher: &(), observes: false, delegate: None }
+        Self {
+            builder,
+            threads,
+            watcher: &(),
+            observes: false,
+            delegate: None,
+        }
     }
 
     /// Sets the watcher.
@@ -61,19 +68,31 @@ impl<'a> Lab<'a> {
 
     /// Makes comparisons also record habits and deaths.
     pub fn observing(self) -> Self {
-        Self { observes: true, ..self }
+        Self {
+            observes: true,
+            ..self
+        }
     }
 
     /// Sends all games to `delegate`, and plays none locally.
     pub fn delegating(self, delegate: &'a Delegate<'a>) -> Self {
-        Self { delegate: Some(delegate), ..self }
+        Self {
+            delegate: Some(delegate),
+            ..self
+        }
     }
 
     /// Plays the batches, and returns the pairs of each, in order.
     pub fn play(&self, batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
         let played = self.play_until_stopped(batches)?;
-        let is_complete = |(batch, pairs): (&Batch, &Vec<Pair>)| batch.pairs.clone().count() == pairs.len();
-        batches.iter().zip(&played).all(is_complete).then_some(played).ok_or(Error::Stopped)
+        let is_complete =
+            |(batch, pairs): (&Batch, &Vec<Pair>)| batch.pairs.clone().count() == pairs.len();
+        batches
+            .iter()
+            .zip(&played)
+            .all(is_complete)
+            .then_some(played)
+            .ok_or(Error::Stopped)
     }
 
     /// After a stop, each batch has only the pairs before its first unfinished one.
@@ -82,8 +101,11 @@ impl<'a> Lab<'a> {
             return self.play_delegated(batches, delegate);
         }
         let (builder, watcher) = (self.builder, self.watcher);
-        let work =
-            Vec::from_iter(batches.iter().flat_map(|batch| batch.pairs.clone().map(move |index| (batch, index))));
+        let work = Vec::from_iter(
+            batches
+                .iter()
+                .flat_map(|batch| batch.pairs.clone().map(move |index| (batch, index))),
+        );
         let results = in_parallel(work.len(), self.threads, |position| {
             let (batch, index) = work[position];
             if watcher.wants_to_stop() {
@@ -97,29 +119,49 @@ impl<'a> Lab<'a> {
         let mut results = results.into_iter();
         let of_batch = |batch: &Batch| {
             let own = Vec::from_iter(results.by_ref().take(batch.pairs.clone().count()));
-            own.into_iter().take_while(|result| !matches!(result, Err(Error::Stopped))).collect()
+            own.into_iter()
+                .take_while(|result| !matches!(result, Err(Error::Stopped)))
+                .collect()
         };
         batches.iter().map(of_batch).collect()
     }
 
-    fn play_delegated(&self, batches: &[Batch], delegate: &Delegate) -> Result<Vec<Vec<Pair>>, Error> {
+    fn play_delegated(
+        &self,
+        batches: &[Batch],
+        delegate: &Delegate,
+    ) -> Result<Vec<Vec<Pair>>, Error> {
         let mut played = vec![Vec::new(); batches.len()];
         let mut owners = Vec::new();
         let mut chunks = Vec::new();
-        for (owner, batch) in batches.iter().enumerate().filter(|_| !self.watcher.wants_to_stop()) {
+        for (owner, batch) in batches
+            .iter()
+            .enumerate()
+            .filter(|_| !self.watcher.wants_to_stop())
+        {
             for start in batch.pairs.clone().step_by(PAIRS_PER_CHUNK) {
                 owners.push(owner);
-                chunks
-                    .push(Batch { pairs: start..batch.pairs.end.min(start + PAIRS_PER_CHUNK as u64), ..batch.clone() });
+                chunks.push(Batch {
+                    pairs: start..batch.pairs.end.min(start + PAIRS_PER_CHUNK as u64),
+                    ..batch.clone()
+                });
             }
         }
-        let answers = if chunks.is_empty() { Vec::new() } else { delegate(&chunks)? };
+        let answers = if chunks.is_empty() {
+            Vec::new()
+        } else {
+            delegate(&chunks)?
+        };
         let fits = |(chunk, pairs): (&Batch, &Vec<Pair>)| {
             chunk.pairs.clone().count() == pairs.len()
-                && pairs.iter().all(|pair| pair.matchup < chunk.trial.matchups.len())
+                && pairs
+                    .iter()
+                    .all(|pair| pair.matchup < chunk.trial.matchups.len())
         };
         if answers.len() != chunks.len() || !chunks.iter().zip(&answers).all(fits) {
-            return Err(Error::Request("the answers do not match the batches; answer each, in order".to_owned()));
+            return Err(Error::Request(
+                "the answers do not match the batches; answer each, in order".to_owned(),
+            ));
         }
         for (owner, pairs) in owners.into_iter().zip(answers) {
             pairs.iter().for_each(|pair| self.watcher.played(pair));
@@ -129,17 +171,27 @@ impl<'a> Lab<'a> {
     }
 }
 
-/// The results of `work` for each number below `count`, in that order, worked out on so many threads.
-pub fn in_parallel<T: Send>(count: usize, threads: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+/// The results of `work` for each number below `count`, in that order, worked out on so many
+/// threads.
+pub fn in_parallel<T: Send>(
+    count: usize,
+    threads: usize,
+    work: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
     // Not every platform can start a thread.
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     let Some(Ok(pool)) = pool else {
         return (0..count).map(work).collect();
     };
-    // The bridge hands the numbers out in order, so a run that is stopped has finished the first ones.
+    // The bridge hands the numbers out in order, so a run that is stopped has finished the first
+    // ones.
     let work = &work;
-    let mut results: Vec<(usize, T)> =
-        pool.install(|| (0..count).par_bridge().map(|position| (position, work(position))).collect());
+    let mut results: Vec<(usize, T)> = pool.install(|| {
+        (0..count)
+            .par_bridge()
+            .map(|position| (position, work(position)))
+            .collect()
+    });
     results.sort_by_key(|(position, _)| *position);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,7 +1,8 @@
-//! The lab of Ironwill: does a change of rules help, what is each rule worth, and what should its numbers be?
+//! The lab of Ironwill: does a change of rules help, what is each rule worth, and what should its
+//! numbers be?
 //!
-//! The lab finds out by playing games. Each seed is played twice with the sides swapped, so that luck and the map
-//! cancel out.
+//! The lab finds out by playing games. Each seed is played twice with the sides swapped, so that
+//! luck and the map cancel out.
 //!
 //! ```
 //! use ironwill_lab::{RuleChange, Lab, Length, Setup, Scenario, Verdict};

@@ -1,4 +1,5 @@
-//! What `LEVEL` can be: a level file, a built-in level, a generated map, a saved game, a replay or a link.
+//! What `LEVEL` can be: a level file, a built-in level, a generated map, a saved game, a replay or
+//! a link.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -35,7 +36,11 @@ pub enum GameOrigin {
 impl Opened {
     /// A game with no past.
     pub fn of(game: Game, origin: GameOrigin) -> Self {
-        Self { history: History::new(game), origin, divergence: None }
+        Self {
+            history: History::new(game),
+            origin,
+            divergence: None,
+        }
     }
 }
 
@@ -48,12 +53,20 @@ pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Ope
     match builder.read_stored(name).transpose()? {
         Some(Stored::Replay(replay)) if seed.is_none() => {
             let (history, divergence) = replay.into_history();
-            Ok(Opened { history, divergence, origin: GameOrigin::None })
+            Ok(Opened {
+                history,
+                divergence,
+                origin: GameOrigin::None,
+            })
         }
         stored => {
             let origin = match &stored {
-                Some(Stored::Save(snapshot)) => GameOrigin::Save(name.to_owned(), snapshot.changes().cloned()),
-                None if storage().is_file(name) && !Archive::is_zip(name) => GameOrigin::Level(name.to_owned()),
+                Some(Stored::Save(snapshot)) => {
+                    GameOrigin::Save(name.to_owned(), snapshot.changes().cloned())
+                }
+                None if storage().is_file(name) && !Archive::is_zip(name) => {
+                    GameOrigin::Level(name.to_owned())
+                }
                 _ => GameOrigin::None,
             };
             Ok(Opened::of(start(builder, name, stored, seed)?, origin))
@@ -61,12 +74,22 @@ pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Ope
     }
 }
 
-fn link(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Option<Link>, Diagnostics> {
-    match builder.read_link(&name.to_string_lossy()).filter(|_| !storage().has(name)).transpose()? {
-        Some(_) if seed.is_some() => {
-            Err(Diagnostic::of_file("the link", "its game keeps the seed that it began with", "leave out --seed")
-                .into())
-        }
+fn link(
+    builder: &GameBuilder,
+    name: &Path,
+    seed: Option<u64>,
+) -> Result<Option<Link>, Diagnostics> {
+    match builder
+        .read_link(&name.to_string_lossy())
+        .filter(|_| !storage().has(name))
+        .transpose()?
+    {
+        Some(_) if seed.is_some() => Err(Diagnostic::of_file(
+            "the link",
+            "its game keeps the seed that it began with",
+            "leave out --seed",
+        )
+        .into()),
         link => Ok(link),
     }
 }
@@ -78,28 +101,39 @@ pub fn start(
     stored: Option<Stored>,
     seed: Option<u64>,
 ) -> Result<Game, Diagnostics> {
-    let error = |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
+    let error =
+        |cause, fix| Err(Diagnostic::of_file(&name.display().to_string(), cause, fix).into());
     if let Some(link) = link(builder, name, seed)? {
         return Ok(Game::from_snapshot(&link.snapshot));
     }
     match stored {
         None => {
             let is_problem = || {
-                Source::read(name)
-                    .is_ok_and(|source| source.has_any_field(&["goal"]) && !source.has_any_field(&["map"]))
+                Source::read(name).is_ok_and(|source| {
+                    source.has_any_field(&["goal"]) && !source.has_any_field(&["map"])
+                })
             };
             let level = match level(builder, name, seed) {
                 Err(_) if is_problem() => {
-                    return error("this is a planning problem, and not a level", "solve it with ironwill plan");
+                    return error(
+                        "this is a planning problem, and not a level",
+                        "solve it with ironwill plan",
+                    );
                 }
                 level => level?,
             };
             let seed = seed.unwrap_or(level.seed);
             Ok(Game::new(Arc::new(level), seed))
         }
-        Some(_) if seed.is_some() => error("a stored game keeps the seed that it began with", "leave out --seed"),
+        Some(_) if seed.is_some() => error(
+            "a stored game keeps the seed that it began with",
+            "leave out --seed",
+        ),
         Some(Stored::Save(snapshot)) => Ok(Game::from_snapshot(&snapshot)),
-        Some(_) => error("this is a replay", "use ironwill replay to check it, or ironwill play to watch it"),
+        Some(_) => error(
+            "this is a replay",
+            "use ironwill replay to check it, or ironwill play to watch it",
+        ),
     }
 }
 
@@ -114,7 +148,10 @@ pub fn level(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Le
 /// The generated map that `name` asks for, if it starts with `random:`.
 pub fn recipe(name: &Path) -> Result<Option<MapRecipe>, Diagnostic> {
     let name = name.to_string_lossy();
-    let recipe = name.strip_prefix(MapRecipe::PREFIX).map(str::parse::<MapRecipe>).transpose();
+    let recipe = name
+        .strip_prefix(MapRecipe::PREFIX)
+        .map(str::parse::<MapRecipe>)
+        .transpose();
     recipe.map_err(|mistake| Diagnostic::of_file(&name, mistake.cause, mistake.fix))
 }
 

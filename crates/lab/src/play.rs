@@ -36,15 +36,17 @@ impl Pair {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameResult {
-    /// 1 if A won, 0 if B won, and one half for a draw. With a figure, both games of a pair have the pair's score.
+    /// 1 if A won, 0 if B won, and one half for a draw. With a figure, both games of a pair have
+    /// the pair's score.
     pub score: f64,
-    /// A finer measure of how well A did: half from the score, and half from the health that each side has left. With a
-    /// figure, it measures how well the rules that played this game did.
+    /// A finer measure of how well A did: half from the score, and half from the health that each
+    /// side has left. With a figure, it measures how well the rules that played this game did.
     #[serde(rename = "merit")]
     pub fitness: f64,
     /// The length of the game.
     pub seconds: f64,
-    /// The figure's value. `None` if the trial has no figure, or if it is a variable that nobody had.
+    /// The figure's value. `None` if the trial has no figure, or if it is a variable that nobody
+    /// had.
     pub figure: Option<f64>,
     /// How many holders of the figure were left, if it is a variable of units, squads or buildings.
     pub left: Option<usize>,
@@ -83,7 +85,8 @@ pub(crate) struct GameConfig<'a> {
     pub observes: bool,
 }
 
-/// Plays `game` to its end, and returns the result with the habits of A and of B. Returns `None` if it is stopped.
+/// Plays `game` to its end, and returns the result with the habits of A and of B. Returns `None` if
+/// it is stopped.
 pub(crate) fn play(
     mut game: Game,
     config: &GameConfig,
@@ -92,11 +95,25 @@ pub(crate) fn play(
     let level = game.level().clone();
     let is_first = |team| level.are_allies(team, TeamId::PLAYER);
     let is_second = |team| config.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);
-    let plays_a = |team| if config.a_is_first { is_first(team) } else { is_second(team) };
-    let plays_b = |team| if config.a_is_first { is_second(team) } else { is_first(team) };
+    let plays_a = |team| {
+        if config.a_is_first {
+            is_first(team)
+        } else {
+            is_second(team)
+        }
+    };
+    let plays_b = |team| {
+        if config.a_is_first {
+            is_second(team)
+        } else {
+            is_first(team)
+        }
+    };
     let mut played = GameResult::default();
     let mut trackers = <[HabitsTracker; 2]>::default();
-    let mut tracker = config.figure.map(|figure| FigureTracker::new(figure, &game));
+    let mut tracker = config
+        .figure
+        .map(|figure| FigureTracker::new(figure, &game));
     let mut quiet_since = 0.0;
     while game.tick() < Tick::at(config.seconds) && game.outcome() == Outcome::Undecided {
         if should_stop() {
@@ -105,15 +122,23 @@ pub(crate) fn play(
         game.step();
         let now = game.tick().seconds();
         if now - quiet_since > played.stall.seconds {
-            played.stall = Stall { from: quiet_since, seconds: now - quiet_since };
+            played.stall = Stall {
+                from: quiet_since,
+                seconds: now - quiet_since,
+            };
         }
         for record in game.records() {
             match record.what {
-                UnitEvent::Hit(_) | UnitEvent::Delivered(..) | UnitEvent::Caused(_) => quiet_since = now,
+                UnitEvent::Hit(_) | UnitEvent::Delivered(..) | UnitEvent::Caused(_) => {
+                    quiet_since = now
+                }
                 UnitEvent::Died(_) if config.observes => {
                     let team = game.unit(record.unit)?.unit.team;
                     if config.figure.is_none() || is_first(team) {
-                        played.deaths.push(DeathLocation { at: record.at.into(), is_a: plays_a(team) });
+                        played.deaths.push(DeathLocation {
+                            at: record.at.into(),
+                            is_a: plays_a(team),
+                        });
                     }
                 }
                 _ => {}
@@ -128,23 +153,36 @@ pub(crate) fn play(
         }
     }
     played.seconds = game.tick().seconds();
-    played.limits = game.limits_reached().iter().map(|(limit, _)| *limit).collect();
+    played.limits = game
+        .limits_reached()
+        .iter()
+        .map(|(limit, _)| *limit)
+        .collect();
     if let Some(tracker) = tracker {
         let result = tracker.finish(&game, config.seconds);
         (played.figure, played.fitness, played.left) = (result.value, result.fitness, result.left);
     } else {
-        let for_a = |of_the_first: f64| if config.a_is_first { of_the_first } else { 1.0 - of_the_first };
+        let for_a = |of_the_first: f64| {
+            if config.a_is_first {
+                of_the_first
+            } else {
+                1.0 - of_the_first
+            }
+        };
         played.score = for_a(score(&game));
         played.fitness = (played.score + for_a(health_advantage(&game))) / 2.0;
     }
     Some((played, trackers.map(|tracker| tracker.habits)))
 }
 
-/// The first side's score. A level names a winner even when the last survivors die together, but that counts as a draw
-/// here.
+/// The first side's score. A level names a winner even when the last survivors die together, but
+/// that counts as a draw here.
 fn score(game: &Game) -> f64 {
-    let is_anything_left =
-        game.units().any(|view| view.is_alive()) || game.buildings().iter().any(|(_, building)| building.stands());
+    let is_anything_left = game.units().any(|view| view.is_alive())
+        || game
+            .buildings()
+            .iter()
+            .any(|(_, building)| building.stands());
     match game.outcome() {
         Outcome::Won if is_anything_left => 1.0,
         Outcome::Lost if is_anything_left => 0.0,

@@ -7,11 +7,14 @@ use ironwill_text::Source;
 use serde::{Deserialize, Serialize};
 
 use crate::search::CmaEs;
-use crate::{Batch, ComparisonResult, Error, Estimate, Lab, Pair, RuleChange, Scenario, Setup, in_parallel};
+use crate::{
+    Batch, ComparisonResult, Error, Estimate, Lab, Pair, RuleChange, Scenario, Setup, in_parallel,
+};
 
 /// How many pairs each point of a generation plays. All its points get the same seeds.
 const PAIRS_PER_POINT: u64 = 8;
-/// The result is the average of the search's means over this last fraction of the generations, which smooths out noise.
+/// The result is the average of the search's means over this last fraction of the generations,
+/// which smooths out noise.
 const AVERAGED_FRACTION: f64 = 0.25;
 
 /// A score whose interval is wider than this does not count as having hit its target.
@@ -32,14 +35,24 @@ pub struct ParameterRange {
 impl ParameterRange {
     /// `low` must be below `high`.
     pub fn new(path: &str, low: f64, high: f64) -> Self {
-        Self { path: path.to_owned(), low, high }
+        Self {
+            path: path.to_owned(),
+            low,
+            high,
+        }
     }
 
-    /// The value at `fraction` of the way from `low` to `high`, rounded to about a hundredth of the range.
+    /// The value at `fraction` of the way from `low` to `high`, rounded to about a hundredth of the
+    /// range.
     fn at(&self, fraction: f64, is_integer: bool) -> f64 {
-        let digits = if is_integer { 0.0 } else { (2.0 - libm::log10(self.high - self.low).floor()).max(0.0) };
+        let digits = if is_integer {
+            0.0
+        } else {
+            (2.0 - libm::log10(self.high - self.low).floor()).max(0.0)
+        };
         let scale = libm::pow(10.0, digits);
-        (((self.low + fraction * (self.high - self.low)) * scale).round() / scale).clamp(self.low, self.high)
+        (((self.low + fraction * (self.high - self.low)) * scale).round() / scale)
+            .clamp(self.low, self.high)
     }
 }
 
@@ -59,7 +72,8 @@ pub struct TuningPlan {
     pub games: u64,
     /// How many games are played to check the result, and as many for the starting rules.
     pub check_games: u64,
-    /// The scenarios for the check. If empty, those of the search are used. The seeds are new either way.
+    /// The scenarios for the check. If empty, those of the search are used. The seeds are new
+    /// either way.
     pub check_at: Vec<Scenario>,
 }
 
@@ -77,20 +91,31 @@ impl TuningPlan {
         }
     }
 
-    /// Returns `setup` with only the seeds that the search may play. If seeds are limited, the last are kept for the
-    /// check.
+    /// Returns `setup` with only the seeds that the search may play. If seeds are limited, the last
+    /// are kept for the check.
     pub fn search_setup(&self, setup: &Setup) -> Result<Setup, Error> {
-        let Some(seeds) = setup.seeds else { return Ok(setup.clone()) };
-        let scenarios = if self.check_at.is_empty() { &setup.scenarios } else { &self.check_at };
+        let Some(seeds) = setup.seeds else {
+            return Ok(setup.clone());
+        };
+        let scenarios = if self.check_at.is_empty() {
+            &setup.scenarios
+        } else {
+            &self.check_at
+        };
         let for_check = (self.check_games / 2).div_ceil(scenarios.len().max(1) as u64);
         let Some(seeds) = NonZeroU64::new(seeds.get().saturating_sub(for_check)) else {
             let cause = format!(
                 "a check of {} games takes {for_check} seeds, which leaves none of the {seeds} to search with",
                 self.check_games
             );
-            return Err(Error::Request(format!("{cause}; give more seeds, or fewer --check-games")));
+            return Err(Error::Request(format!(
+                "{cause}; give more seeds, or fewer --check-games"
+            )));
         };
-        Ok(Setup { seeds: Some(seeds), ..setup.clone() })
+        Ok(Setup {
+            seeds: Some(seeds),
+            ..setup.clone()
+        })
     }
 }
 
@@ -122,7 +147,8 @@ pub struct TuningResult {
     pub from: Vec<Option<f64>>,
     /// Each number's tuned value.
     pub to: Vec<f64>,
-    /// A rule file that sets the tuned numbers and any that the starting changes set, and nothing else.
+    /// A rule file that sets the tuned numbers and any that the starting changes set, and nothing
+    /// else.
     pub rules: Source,
     /// How the starting rules do on the new seeds.
     pub before: ComparisonResult,
@@ -132,8 +158,8 @@ pub struct TuningResult {
     pub gain: f64,
     /// The 95% confidence interval of the gain.
     pub gain_interval: [f64; 2],
-    /// Whether the gain is significant or, with a target, whether the score's interval is narrow and contains the
-    /// target.
+    /// Whether the gain is significant or, with a target, whether the score's interval is narrow
+    /// and contains the target.
     pub has_succeeded: bool,
 }
 
@@ -148,12 +174,29 @@ struct Tuner<'a> {
 
 impl<'a> Tuner<'a> {
     fn new(setup: &Setup, plan: &'a TuningPlan) -> Result<Self, Error> {
-        let mut tuner = Self { setup: plan.search_setup(setup)?, plan, are_integers: Vec::new(), from: Vec::new() };
-        tuner.are_integers = plan.ranges.iter().map(|range| tuner.is_integer(range)).collect::<Result<_, _>>()?;
-        // Fail early on a number that one side cannot change alone, since searching it would be useless.
-        for end in [|range: &ParameterRange| range.low, |range: &ParameterRange| range.high] {
+        let mut tuner = Self {
+            setup: plan.search_setup(setup)?,
+            plan,
+            are_integers: Vec::new(),
+            from: Vec::new(),
+        };
+        tuner.are_integers = plan
+            .ranges
+            .iter()
+            .map(|range| tuner.is_integer(range))
+            .collect::<Result<_, _>>()?;
+        // Fail early on a number that one side cannot change alone, since searching it would be
+        // useless.
+        for end in [
+            |range: &ParameterRange| range.low,
+            |range: &ParameterRange| range.high,
+        ] {
             for range in &plan.ranges {
-                let changes = [&plan.start[..], &[RuleChange::number(&range.path, end(range))]].concat();
+                let changes = [
+                    &plan.start[..],
+                    &[RuleChange::number(&range.path, end(range))],
+                ]
+                .concat();
                 setup.trial(&changes, &plan.opponent)?;
             }
         }
@@ -164,7 +207,10 @@ impl<'a> Tuner<'a> {
             .ok_or_else(|| Error::Request("there is no level; name one".into()))?;
         let written = level.numbers(Some(TeamId::PLAYER));
         let number = |range: &ParameterRange| {
-            written.iter().find(|(path, _)| path.to_lowercase() == range.path.to_lowercase()).map(|(_, value)| *value)
+            written
+                .iter()
+                .find(|(path, _)| path.to_lowercase() == range.path.to_lowercase())
+                .map(|(_, value)| *value)
         };
         tuner.from = plan.ranges.iter().map(number).collect();
         Ok(tuner)
@@ -172,9 +218,13 @@ impl<'a> Tuner<'a> {
 
     fn search(&self) -> CmaEs {
         let fraction = |(range, value): (&ParameterRange, &Option<f64>)| {
-            value.map_or(0.5, |value| ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0))
+            value.map_or(0.5, |value| {
+                ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0)
+            })
         };
-        CmaEs::new(&Vec::from_iter(self.plan.ranges.iter().zip(&self.from).map(fraction)))
+        CmaEs::new(&Vec::from_iter(
+            self.plan.ranges.iter().zip(&self.from).map(fraction),
+        ))
     }
 
     /// A rule file that sets each number in `changes` to the last value given for it.
@@ -198,20 +248,34 @@ impl<'a> Tuner<'a> {
     }
 
     fn changes(&self, values: &[f64]) -> Vec<RuleChange> {
-        let numbers = self.plan.ranges.iter().zip(values).map(|(range, &value)| RuleChange::number(&range.path, value));
+        let numbers = self
+            .plan
+            .ranges
+            .iter()
+            .zip(values)
+            .map(|(range, &value)| RuleChange::number(&range.path, value));
         self.plan.start.iter().cloned().chain(numbers).collect()
     }
 
-    /// Whether the rules accept only integers for this number. Fails if they reject either end of the range.
+    /// Whether the rules accept only integers for this number. Fails if they reject either end of
+    /// the range.
     fn is_integer(&self, range: &ParameterRange) -> Result<bool, Error> {
-        let with =
-            |value| self.setup.levels(&[&self.plan.start[..], &[RuleChange::number(&range.path, value)]].concat());
+        let with = |value| {
+            self.setup.levels(
+                &[
+                    &self.plan.start[..],
+                    &[RuleChange::number(&range.path, value)],
+                ]
+                .concat(),
+            )
+        };
         with(range.low).and(with(range.high))?;
         Ok(with(range.low + (range.high - range.low).min(1.0) / 2.0).is_err())
     }
 
     fn evaluation(&self, values: Vec<f64>, pairs: &[Pair]) -> Evaluation {
-        let mean = |read: &dyn Fn(&Pair) -> f64| pairs.iter().map(read).sum::<f64>() / pairs.len() as f64;
+        let mean =
+            |read: &dyn Fn(&Pair) -> f64| pairs.iter().map(read).sum::<f64>() / pairs.len() as f64;
         let score = (!pairs.is_empty()).then(|| mean(&Pair::score));
         let fitness = match (score, self.plan.target) {
             (None, _) => f64::MIN,
@@ -219,13 +283,17 @@ impl<'a> Tuner<'a> {
             _ if self.setup.figure.is_some() => mean(&|pair| pair.games[0].fitness),
             _ => mean(&|pair| pair.games[0].fitness + pair.games[1].fitness),
         };
-        Evaluation { values, score, fitness }
+        Evaluation {
+            values,
+            score,
+            fitness,
+        }
     }
 }
 
 impl Lab<'_> {
-    /// Searches with CMA-ES. Each point played is added to `journal`, which is passed to `save` after every generation
-    /// and at a stop.
+    /// Searches with CMA-ES. Each point played is added to `journal`, which is passed to `save`
+    /// after every generation and at a stop.
     pub fn tune(
         &self,
         setup: &Setup,
@@ -239,8 +307,8 @@ impl Lab<'_> {
         let population = CmaEs::population(plan.ranges.len());
         let games_per_generation = 2 * PAIRS_PER_POINT * population as u64;
         let generations = (plan.games / games_per_generation).max(1);
-        let left =
-            (generations * games_per_generation).saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
+        let left = (generations * games_per_generation)
+            .saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
         self.watcher.begin("searching", left);
         let mut means = Vec::new();
         for generation in 0..generations {
@@ -255,22 +323,36 @@ impl Lab<'_> {
                 .count();
             if known < population {
                 journal.tried.truncate(first + known);
-                journal.tried.extend(self.evaluate(&tuner, &points[known..], generation)?);
+                journal
+                    .tried
+                    .extend(self.evaluate(&tuner, &points[known..], generation)?);
                 save(journal)?;
             }
-            let tried = journal.tried.get(first..first + population).ok_or(Error::Stopped)?;
+            let tried = journal
+                .tried
+                .get(first..first + population)
+                .ok_or(Error::Stopped)?;
             search.tell(&Vec::from_iter(tried.iter().map(|tried| tried.fitness)));
             means.push(search.mean());
         }
         let last_means = &means[(means.len() as f64 * (1.0 - AVERAGED_FRACTION)) as usize..];
-        let mean = |axis| last_means.iter().map(|point: &Vec<f64>| point[axis]).sum::<f64>() / last_means.len() as f64;
+        let mean = |axis| {
+            last_means
+                .iter()
+                .map(|point: &Vec<f64>| point[axis])
+                .sum::<f64>()
+                / last_means.len() as f64
+        };
         let to = tuner.values(&Vec::from_iter((0..plan.ranges.len()).map(mean)));
 
         let changes = tuner.changes(&to);
         let rules = Tuner::rules(&changes);
         let [before, after] = self.check(&tuner, &changes, generations * PAIRS_PER_POINT)?;
-        let gains =
-            after.pairs.iter().zip(&before.pairs).map(|(after, before)| (1.0 + after.score() - before.score()) / 2.0);
+        let gains = after
+            .pairs
+            .iter()
+            .zip(&before.pairs)
+            .map(|(after, before)| (1.0 + after.score() - before.score()) / 2.0);
         let gains = Estimate::of(&Vec::from_iter(gains));
         let gain_interval = gains.interval.map(|end| 2.0 * end - 1.0);
         let [low, high] = after.estimate.interval;
@@ -289,27 +371,65 @@ impl Lab<'_> {
         })
     }
 
-    /// Whether replaying the first generation of this search gives the results that `journal` holds.
-    pub fn reproduces(&self, setup: &Setup, plan: &TuningPlan, journal: &Journal) -> Result<bool, Error> {
+    /// Whether replaying the first generation of this search gives the results that `journal`
+    /// holds.
+    pub fn reproduces(
+        &self,
+        setup: &Setup,
+        plan: &TuningPlan,
+        journal: &Journal,
+    ) -> Result<bool, Error> {
         let tuner = Tuner::new(setup, plan)?;
-        let points =
-            Vec::from_iter(tuner.search().ask().iter().take(journal.tried.len()).map(|point| tuner.values(point)));
-        self.watcher.begin("checking the journal", 2 * PAIRS_PER_POINT * points.len() as u64);
+        let points = Vec::from_iter(
+            tuner
+                .search()
+                .ask()
+                .iter()
+                .take(journal.tried.len())
+                .map(|point| tuner.values(point)),
+        );
+        self.watcher.begin(
+            "checking the journal",
+            2 * PAIRS_PER_POINT * points.len() as u64,
+        );
         let tried = self.evaluate(&tuner, &points, 0)?;
-        if tried.len() < points.len() { Err(Error::Stopped) } else { Ok(journal.tried.starts_with(&tried)) }
+        if tried.len() < points.len() {
+            Err(Error::Stopped)
+        } else {
+            Ok(journal.tried.starts_with(&tried))
+        }
     }
 
-    /// Plays and scores `points`. After a stop, returns only the points before the first unfinished one.
-    fn evaluate(&self, tuner: &Tuner, points: &[Vec<f64>], generation: u64) -> Result<Vec<Evaluation>, Error> {
+    /// Plays and scores `points`. After a stop, returns only the points before the first unfinished
+    /// one.
+    fn evaluate(
+        &self,
+        tuner: &Tuner,
+        points: &[Vec<f64>],
+        generation: u64,
+    ) -> Result<Vec<Evaluation>, Error> {
         let pairs = generation * PAIRS_PER_POINT..(generation + 1) * PAIRS_PER_POINT;
         let batches = in_parallel(points.len(), self.threads, |index| {
-            let trial = tuner.setup.trial(&tuner.changes(&points[index]), &tuner.plan.opponent).ok()?;
-            Some(Batch { trial: trial.into(), pairs: pairs.clone(), observes: false })
+            let trial = tuner
+                .setup
+                .trial(&tuner.changes(&points[index]), &tuner.plan.opponent)
+                .ok()?;
+            Some(Batch {
+                trial: trial.into(),
+                pairs: pairs.clone(),
+                observes: false,
+            })
         });
-        let mut played = self.play_until_stopped(&Vec::from_iter(batches.iter().flatten().cloned()))?.into_iter();
+        let mut played = self
+            .play_until_stopped(&Vec::from_iter(batches.iter().flatten().cloned()))?
+            .into_iter();
         let mut evaluations = Vec::new();
         for (values, batch) in points.iter().zip(&batches) {
-            let pairs = if batch.is_some() { played.next().unwrap_or_default() } else { Vec::new() };
+            let pairs = if batch.is_some() {
+                played.next().unwrap_or_default()
+            } else {
+                Vec::new()
+            };
             if batch.is_some() && pairs.len() as u64 != PAIRS_PER_POINT {
                 break;
             }
@@ -319,23 +439,46 @@ impl Lab<'_> {
     }
 
     /// Plays the starting rules and the tuned rules, on seeds after the `searched` ones.
-    fn check(&self, tuner: &Tuner, tuned: &[RuleChange], searched: u64) -> Result<[ComparisonResult; 2], Error> {
+    fn check(
+        &self,
+        tuner: &Tuner,
+        tuned: &[RuleChange],
+        searched: u64,
+    ) -> Result<[ComparisonResult; 2], Error> {
         let plan = tuner.plan;
         let mut setup = tuner.setup.clone();
-        setup.first_seed = setup.first_seed.wrapping_add(setup.seeds.take().map_or(searched, NonZeroU64::get));
+        setup.first_seed = setup
+            .first_seed
+            .wrapping_add(setup.seeds.take().map_or(searched, NonZeroU64::get));
         if !plan.check_at.is_empty() {
             setup.scenarios = plan.check_at.clone();
         }
         let batch = |changes: &[RuleChange]| {
             let trial = setup.trial(changes, &plan.opponent)?;
-            Ok::<_, Error>(Batch { trial: trial.into(), pairs: 0..plan.check_games / 2, observes: false })
+            Ok::<_, Error>(Batch {
+                trial: trial.into(),
+                pairs: 0..plan.check_games / 2,
+                observes: false,
+            })
         };
         let before = self.play_check("checking the start", plan, batch(&plan.start)?)?;
-        let after = self.play_check("checking the result", plan, Batch { observes: self.observes, ..batch(tuned)? })?;
+        let after = self.play_check(
+            "checking the result",
+            plan,
+            Batch {
+                observes: self.observes,
+                ..batch(tuned)?
+            },
+        )?;
         Ok([before, after])
     }
 
-    fn play_check(&self, what: &str, plan: &TuningPlan, batch: Batch) -> Result<ComparisonResult, Error> {
+    fn play_check(
+        &self,
+        what: &str,
+        plan: &TuningPlan,
+        batch: Batch,
+    ) -> Result<ComparisonResult, Error> {
         self.watcher.begin(what, plan.check_games);
         let pairs = self.play(std::slice::from_ref(&batch))?.concat();
         Ok(ComparisonResult::of(batch.trial, pairs))

@@ -9,23 +9,35 @@ use crate::change::playing_teams;
 use crate::{Error, Figure, Matchup, Scenario, Setup, Trial};
 
 impl Trial {
-    /// A trial of `saved` with `tweaks` as A, against `saved` unchanged. If one side can have the tweaks alone and the
-    /// level is a contest between its teams, A and B play each other. Otherwise the figure is the first team's time to
-    /// win.
+    /// A trial of `saved` with `tweaks` as A, against `saved` unchanged. If one side can have the
+    /// tweaks alone and the level is a contest between its teams, A and B play each other.
+    /// Otherwise the figure is the first team's time to win.
     pub fn of_tweaks(saved: Arc<Level>, tweaks: &[Tweak]) -> Result<Self, Error> {
         let setup = Setup::new(vec![Scenario::of(saved.clone())]);
         let is_contest = setup.figure.is_none()
             && saved.waves.is_empty()
             && tweaks.iter().all(|tweak| without_team(tweak).is_some());
         // A level's solution takes the player's place, if it has one.
-        let setup = Setup { solves: !is_contest && saved.has_solution(), ..setup };
+        let setup = Setup {
+            solves: !is_contest && saved.has_solution(),
+            ..setup
+        };
         let level = setup.levels(&[])?.remove(0);
         let (first, second) = if is_contest {
-            let (allies, others): (Vec<TeamId>, Vec<TeamId>) =
-                playing_teams(&level).into_iter().partition(|&team| level.are_allies(team, TeamId::PLAYER));
-            (tweaked_for(&level, &allies, tweaks)?, tweaked_for(&level, &others, tweaks)?)
+            let (allies, others): (Vec<TeamId>, Vec<TeamId>) = playing_teams(&level)
+                .into_iter()
+                .partition(|&team| level.are_allies(team, TeamId::PLAYER));
+            (
+                tweaked_for(&level, &allies, tweaks)?,
+                tweaked_for(&level, &others, tweaks)?,
+            )
         } else {
-            (tweaks.iter().try_fold(level.clone(), |level, tweak| level.tweaked(tweak))?, level)
+            (
+                tweaks
+                    .iter()
+                    .try_fold(level.clone(), |level, tweak| level.tweaked(tweak))?,
+                level,
+            )
         };
         let matchup = Matchup::from_levels(
             &saved.name,
@@ -33,7 +45,11 @@ impl Trial {
             setup.first_seed,
             crate::setup::DEFAULT_SECONDS,
         );
-        Ok(Self { matchups: vec![matchup], figure: (!is_contest).then(|| Figure::new("time")), solves: setup.solves })
+        Ok(Self {
+            matchups: vec![matchup],
+            figure: (!is_contest).then(|| Figure::new("time")),
+            solves: setup.solves,
+        })
     }
 }
 
@@ -43,7 +59,10 @@ fn tweaked_for(level: &Level, teams: &[TeamId], tweaks: &[Tweak]) -> Result<Leve
     for &team in teams {
         for tweak in tweaks.iter().filter_map(without_team) {
             let team = level.team_names[team].to_owned();
-            tweaked = tweaked.tweaked(&Tweak::ForTeam { team, tweak: tweak.clone().into() })?;
+            tweaked = tweaked.tweaked(&Tweak::ForTeam {
+                team,
+                tweak: tweak.clone().into(),
+            })?;
         }
     }
     Ok(tweaked)

@@ -1,6 +1,9 @@
 //! The lab's results in sentences, for the terminal, the page and the window.
 
-use crate::{AblationResult, ComparisonResult, Contribution, Estimate, Pair, TuningPlan, TuningResult, Verdict};
+use crate::{
+    AblationResult, ComparisonResult, Contribution, Estimate, Pair, TuningPlan, TuningResult,
+    Verdict,
+};
 
 /// A game of a comparison that is worth watching.
 pub struct NotableGame {
@@ -38,8 +41,11 @@ pub fn comparison(comparison: &ComparisonResult) -> Vec<String> {
         }
         Verdict::Unclear => "Unclear.",
     };
-    let mut lines =
-        vec![format!("{verdict} A scores {} in {} games, with 95% confidence.", estimate(overall), overall.games)];
+    let mut lines = vec![format!(
+        "{verdict} A scores {} in {} games, with 95% confidence.",
+        estimate(overall),
+        overall.games
+    )];
     lines.push(match comparison.trial.figure() {
         Some(figure) => {
             let [a, b] = comparison.figures().map(|mean| mean.map_or("nobody had it".to_owned(), |mean| format!("{mean:.2}")));
@@ -51,10 +57,18 @@ pub fn comparison(comparison: &ComparisonResult) -> Vec<String> {
             format!("It won {won}, drew {drawn} and lost {lost}, and scores {first} as the first team and {second} against it.")
         }
     });
-    if comparison.trial.figure().is_some_and(|figure| figure.name() == "time") {
+    if comparison
+        .trial
+        .figure()
+        .is_some_and(|figure| figure.name() == "time")
+    {
         lines.push("A game that is not won counts as all the time that it was allowed.".to_owned());
     }
-    if comparison.pairs.iter().any(|pair| pair.games[0].left.is_some()) {
+    if comparison
+        .pairs
+        .iter()
+        .any(|pair| pair.games[0].left.is_some())
+    {
         let [a, b] = comparison.means(|game| game.left.unwrap_or_default() as f64);
         lines.push(format!(
             "Of those who had it, {a:.1} are left with A and {b:.1} with B. The dead count as they last were, and a game that leaves none is the worse."
@@ -63,35 +77,65 @@ pub fn comparison(comparison: &ComparisonResult) -> Vec<String> {
     lines.extend(limits(comparison));
     let matchups = comparison.trial.matchups();
     let of_matchup = |(index, matchup): (usize, &crate::Matchup)| {
-        format!("At {}: {}.", matchup.name(), estimate(&comparison.estimate_at(index)))
+        format!(
+            "At {}: {}.",
+            matchup.name(),
+            estimate(&comparison.estimate_at(index))
+        )
     };
-    lines.extend(matchups.iter().enumerate().filter(|_| matchups.len() > 1).map(of_matchup));
+    lines.extend(
+        matchups
+            .iter()
+            .enumerate()
+            .filter(|_| matchups.len() > 1)
+            .map(of_matchup),
+    );
     lines
 }
 
 fn limits(comparison: &ComparisonResult) -> impl Iterator<Item = String> {
-    comparison.limits_reached().into_iter().map(|(limit, games)| format!("In {games} of the games, {limit}."))
+    comparison
+        .limits_reached()
+        .into_iter()
+        .map(|(limit, games)| format!("In {games} of the games, {limit}."))
 }
 
 /// The games of a comparison that are worth watching.
 pub fn notable_games(comparison: &ComparisonResult) -> Vec<NotableGame> {
     let notable = |what: String, (pair, game): (&Pair, usize)| {
         let words = comparison.trial.command(pair, game);
-        NotableGame { what, command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default() }
+        NotableGame {
+            what,
+            command: shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
+        }
     };
-    let loss = comparison
-        .worst_loss()
-        .map(|found| notable(format!("A's worst loss, over at {:.0} s", found.0.games[found.1].seconds), found));
+    let loss = comparison.worst_loss().map(|found| {
+        notable(
+            format!(
+                "A's worst loss, over at {:.0} s",
+                found.0.games[found.1].seconds
+            ),
+            found,
+        )
+    });
     let stall = comparison.longest_stall().map(|found| {
         let stall = found.0.games[found.1].stall;
-        notable(format!("The longest stall, {:.0} s from {:.0} s on", stall.seconds, stall.from), found)
+        notable(
+            format!(
+                "The longest stall, {:.0} s from {:.0} s on",
+                stall.seconds, stall.from
+            ),
+            found,
+        )
     });
     loss.into_iter().chain(stall).collect()
 }
 
 /// The heading of the table of an ablation.
 pub fn worth_heading(games: u64) -> String {
-    format!("Worth is the points over 50% that the whole rules score against the rules without it, in {games} games.")
+    format!(
+        "Worth is the points over 50% that the whole rules score against the rules without it, in {games} games."
+    )
 }
 
 fn possible_harm(contribution: &Contribution) -> String {
@@ -100,12 +144,21 @@ fn possible_harm(contribution: &Contribution) -> String {
         Some(again) => format!("but {} on other seeds", points(again.score - 0.5)),
         None => "which more games must confirm".to_owned(),
     };
-    format!("May do harm: {} is worth {first}, {why}.", contribution.path)
+    format!(
+        "May do harm: {} is worth {first}, {why}.",
+        contribution.path
+    )
 }
 
 /// What an ablation has found, line by line.
 pub fn findings(ablation: &AblationResult) -> Vec<String> {
-    let listed = |paths: Vec<&str>| if paths.is_empty() { "nothing".to_owned() } else { paths.join(", ") };
+    let listed = |paths: Vec<&str>| {
+        if paths.is_empty() {
+            "nothing".to_owned()
+        } else {
+            paths.join(", ")
+        }
+    };
     let harmful = ablation
         .contributions
         .iter()
@@ -113,10 +166,15 @@ pub fn findings(ablation: &AblationResult) -> Vec<String> {
         .map(|contribution| contribution.path.as_str());
     let harmful = Vec::from_iter(harmful);
     let doubtful = Vec::from_iter(
-        ablation.contributions.iter().filter(|contribution| contribution.may_do_harm()).map(possible_harm),
+        ablation
+            .contributions
+            .iter()
+            .filter(|contribution| contribution.may_do_harm())
+            .map(possible_harm),
     );
     let lists_harmful = !harmful.is_empty() || doubtful.is_empty();
-    let mut lines = Vec::from_iter(lists_harmful.then(|| format!("Does harm: {}.", listed(harmful))));
+    let mut lines =
+        Vec::from_iter(lists_harmful.then(|| format!("Does harm: {}.", listed(harmful))));
     lines.extend(doubtful);
     lines.extend(limits(&ablation.baseline));
     lines.extend(ablation.cliffs.iter().map(|cliff| {
@@ -134,7 +192,10 @@ pub fn findings(ablation: &AblationResult) -> Vec<String> {
             "No cliff is shown. Numbers tried: {numbers}, in at most {games} games each; more games show lesser cliffs."
         ));
     }
-    lines.push(format!("Never used: {}.", listed(ablation.unused.iter().map(String::as_str).collect())));
+    lines.push(format!(
+        "Never used: {}.",
+        listed(ablation.unused.iter().map(String::as_str).collect())
+    ));
     lines
 }
 
@@ -143,7 +204,11 @@ pub fn tuned_numbers(plan: &TuningPlan, tuning: &TuningResult) -> Vec<String> {
     let numbers = plan.ranges.iter().zip(&tuning.from).zip(&tuning.to);
     numbers
         .map(|((span, from), to)| {
-            format!("{}: {to}, from {}", span.path, from.map_or("its default".to_owned(), |from| from.to_string()))
+            format!(
+                "{}: {to}, from {}",
+                span.path,
+                from.map_or("its default".to_owned(), |from| from.to_string())
+            )
         })
         .collect()
 }
@@ -156,9 +221,13 @@ pub fn tuning(plan: &TuningPlan, tuning: &TuningResult) -> Vec<String> {
     let verdict = match (plan.target.map(percent), tuning.has_succeeded) {
         (Some(target), true) => format!("The target of {target} is reached."),
         (Some(target), false)
-            if plan.target.is_some_and(|target| (after.interval[0]..=after.interval[1]).contains(&target)) =>
+            if plan.target.is_some_and(|target| {
+                (after.interval[0]..=after.interval[1]).contains(&target)
+            }) =>
         {
-            format!("The check has too few games to tell whether the target of {target} is reached.")
+            format!(
+                "The check has too few games to tell whether the target of {target} is reached."
+            )
         }
         (Some(target), false) => format!("The target of {target} is missed."),
         (None, true) => format!("It gains {gain}."),
@@ -170,5 +239,8 @@ pub fn tuning(plan: &TuningPlan, tuning: &TuningResult) -> Vec<String> {
         estimate(after),
         estimate(before)
     );
-    [verdict, scores].into_iter().chain(limits(&tuning.after)).collect()
+    [verdict, scores]
+        .into_iter()
+        .chain(limits(&tuning.after))
+        .collect()
 }

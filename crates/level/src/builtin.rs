@@ -8,12 +8,16 @@ use ironwill_text::Source;
 
 use crate::Level;
 
-#[expect(unsafe_code, reason = "`ironwill-content` defines it with this signature, and says why it is linked so")]
+#[expect(
+    unsafe_code,
+    reason = "`ironwill-content` defines it with this signature, and says why it is linked so"
+)]
 unsafe extern "Rust" {
     safe fn ironwill_built_in_files() -> Vec<(String, &'static str)>;
 }
 
-static FILES: LazyLock<BTreeMap<String, &str>> = LazyLock::new(|| ironwill_built_in_files().into_iter().collect());
+static FILES: LazyLock<BTreeMap<String, &str>> =
+    LazyLock::new(|| ironwill_built_in_files().into_iter().collect());
 
 /// The standard rules, merged. Every level starts from them, so they are parsed only once.
 pub(crate) static STANDARD: LazyLock<Option<RuleFile>> = LazyLock::new(|| {
@@ -26,7 +30,9 @@ pub(crate) static STANDARD: LazyLock<Option<RuleFile>> = LazyLock::new(|| {
 
 pub(crate) fn standard_rules() -> Vec<Source> {
     let layer = |name| Source::new(format!("assets/{name}.ron"), Level::asset(name));
-    ["rules", "squads", "tasks", "commanders", "expert"].map(layer).into()
+    ["rules", "squads", "tasks", "commanders", "expert"]
+        .map(layer)
+        .into()
 }
 
 /// The file at `path` inside the built-in `levels` folder.
@@ -36,8 +42,8 @@ pub(crate) fn file(path: &str) -> Option<Source> {
 }
 
 impl Level {
-    /// The text of the built-in file `assets/NAME.ron`, such as `starter`, which is a small level to start from.
-    /// Empty if there is none.
+    /// The text of the built-in file `assets/NAME.ron`, such as `starter`, which is a small level
+    /// to start from. Empty if there is none.
     pub fn asset(name: &str) -> &'static str {
         FILES.get(&format!("assets/{name}.ron")).unwrap_or(&"")
     }
@@ -49,7 +55,9 @@ impl Level {
 
     /// The names of the built-in levels.
     pub fn built_in() -> impl Iterator<Item = &'static str> {
-        let names = FILES.keys().filter_map(|path| path.strip_prefix("levels/")?.strip_suffix(".ron"));
+        let names = FILES
+            .keys()
+            .filter_map(|path| path.strip_prefix("levels/")?.strip_suffix(".ron"));
         names.filter(|name| !name.contains('/'))
     }
 }

@@ -8,12 +8,19 @@ use ironwill_text::{Source, Syntax};
 use crate::{Level, builtin};
 
 impl Level {
-    /// The fields and other unquoted words that this level and the built-in files use, and the verbs and sensors of its
-    /// plugins. A field includes its colon.
+    /// The fields and other unquoted words that this level and the built-in files use, and the
+    /// verbs and sensors of its plugins. A field includes its colon.
     pub fn keywords(&self) -> BTreeSet<String> {
-        let built_in = Vec::from_iter(Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))));
+        let built_in = Vec::from_iter(
+            Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))),
+        );
         let registry = &self.rules.registry;
-        let registered = [&registry.verbs, &registry.sensors, &registry.commander_verbs].map(|words| words.names());
+        let registered = [
+            &registry.verbs,
+            &registry.sensors,
+            &registry.commander_verbs,
+        ]
+        .map(|words| words.names());
         let mut words = BTreeSet::from_iter(registered.into_iter().flatten().map(str::to_owned));
         for source in built_in.iter().chain(self.sources()) {
             words.extend(source.parts(Syntax::Word).map(str::to_owned));
@@ -26,17 +33,40 @@ impl Level {
     pub fn names(&self) -> BTreeSet<String> {
         let is_name = |text: &&str| {
             text.starts_with(char::is_alphabetic)
-                && text.chars().all(|letter| letter.is_alphanumeric() || "_.-".contains(letter))
+                && text
+                    .chars()
+                    .all(|letter| letter.is_alphanumeric() || "_.-".contains(letter))
         };
-        let quoted = self.sources().flat_map(|source| source.parts(Syntax::Text)).map(|text| text.trim_matches('"'));
+        let quoted = self
+            .sources()
+            .flat_map(|source| source.parts(Syntax::Text))
+            .map(|text| text.trim_matches('"'));
         let rules = &self.rules;
-        let measures = [rules.mind.vocabulary(), rules.squads.vocabulary(), rules.command.vocabulary()];
-        let measures = measures.into_iter().flat_map(|words| name_list(&words.measures));
-        quoted.filter(is_name).chain(measures).map(str::to_owned).collect()
+        let measures = [
+            rules.mind.vocabulary(),
+            rules.squads.vocabulary(),
+            rules.command.vocabulary(),
+        ];
+        let measures = measures
+            .into_iter()
+            .flat_map(|words| name_list(&words.measures));
+        quoted
+            .filter(is_name)
+            .chain(measures)
+            .map(str::to_owned)
+            .collect()
     }
 
     fn sources(&self) -> impl Iterator<Item = &Source> {
-        let rules = self.files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron"));
-        self.files.standard.iter().chain([&self.files.level]).chain(rules.map(|(_, source)| source))
+        let rules = self
+            .files
+            .others
+            .iter()
+            .filter(|(path, _)| path.to_lowercase().ends_with(".ron"));
+        self.files
+            .standard
+            .iter()
+            .chain([&self.files.level])
+            .chain(rules.map(|(_, source)| source))
     }
 }

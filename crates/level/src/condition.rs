@@ -1,10 +1,13 @@
-//! Conditions: what wins or loses a level, and what fires a trigger. `docs/levels.md` describes each.
+//! Conditions: what wins or loses a level, and what fires a trigger. `docs/levels.md` describes
+//! each.
 
 use std::sync::Arc;
 
 use ironwill_map::{Cell, MAX_MAP_SIDE};
 use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
-use ironwill_rules::{BuildingKindId, Formula, KindId, KindRef, ResourceId, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{
+    BuildingKindId, Formula, KindId, KindRef, ResourceId, TeamId, Thing, Tick, UnitId,
+};
 use ironwill_text::{Checker, in_range};
 
 use crate::HolderSelector;
@@ -38,12 +41,16 @@ pub enum Condition {
 }
 
 impl Condition {
-    /// This condition and all that are nested in it, each with the team that an enclosing `Of` names, or else `team`.
+    /// This condition and all that are nested in it, each with the team that an enclosing `Of`
+    /// names, or else `team`.
     pub fn parts(&self, team: Option<TeamId>) -> Vec<(&Self, Option<TeamId>)> {
         let inner = match self {
             Self::Of(other, inner) => inner.parts(Some(*other)),
             Self::Not(inner) | Self::Titled(_, inner) => inner.parts(team),
-            Self::Any(choices) => choices.iter().flat_map(|choice| choice.parts(team)).collect(),
+            Self::Any(choices) => choices
+                .iter()
+                .flat_map(|choice| choice.parts(team))
+                .collect(),
             _ => Vec::new(),
         };
         [vec![(self, team)], inner].concat()
@@ -51,7 +58,9 @@ impl Condition {
 
     pub(super) fn reads_units(&self) -> bool {
         let compares_units = |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.holders, HolderSelector::Units(_)));
-        self.parts(None).into_iter().any(|(part, _)| compares_units(part))
+        self.parts(None)
+            .into_iter()
+            .any(|(part, _)| compares_units(part))
     }
 }
 
@@ -77,7 +86,9 @@ pub struct UnitSelector {
 
 impl UnitSelector {
     pub fn includes(&self, unit: UnitId, kind: KindId, team: TeamId) -> bool {
-        self.kind == Some(kind) || self.team == Some(team) || self.units.binary_search(&Thing::Unit(unit)).is_ok()
+        self.kind == Some(kind)
+            || self.team == Some(team)
+            || self.units.binary_search(&Thing::Unit(unit)).is_ok()
     }
 
     pub fn kind(&self) -> Option<KindId> {
@@ -91,7 +102,10 @@ impl UnitSelector {
 
 impl LevelScope<'_> {
     pub fn who(&self, name: &str) -> Result<UnitSelector, Mistake> {
-        let who = UnitSelector { name: name.to_owned(), ..UnitSelector::default() };
+        let who = UnitSelector {
+            name: name.to_owned(),
+            ..UnitSelector::default()
+        };
         match (
             self.unit_table.get(name, is_unit),
             self.placement.rules.names.kinds.get(name),
@@ -120,20 +134,30 @@ impl LevelScope<'_> {
             Wants(resource, amount) => Condition::Wants(names.resources.find(resource)?, *amount),
             CautionAbove(caution) => Condition::CautionAbove(in_range(*caution, 0.0..=1.0)?),
             Sees(team) => Condition::Sees(teams.find(team)?),
-            Near(who, cell, within) => {
-                Condition::Near(self.who(who)?, self.placement.on_map(*cell)?, distance(*within)?)
-            }
+            Near(who, cell, within) => Condition::Near(
+                self.who(who)?,
+                self.placement.on_map(*cell)?,
+                distance(*within)?,
+            ),
             Dead(who) => Condition::Dead(self.who(who)?),
             Pursues(who, goal) => Condition::Pursues(self.who(who)?, goals.find(goal)?),
             HasGoal(who, goal) => Condition::HasGoal(self.who(who)?, goals.find(goal)?),
             After(trigger, seconds) => Condition::After(self.trigger(trigger)?, to_tick(*seconds)?),
-            AtLeast(who, text, bound) => Condition::Compare(Box::new(self.at_least(who, text, *bound)?)),
-            Below(who, text, bound) => {
-                Condition::Compare(Box::new(Comparison { at_least: false, ..self.at_least(who, text, *bound)? }))
+            AtLeast(who, text, bound) => {
+                Condition::Compare(Box::new(self.at_least(who, text, *bound)?))
             }
+            Below(who, text, bound) => Condition::Compare(Box::new(Comparison {
+                at_least: false,
+                ..self.at_least(who, text, *bound)?
+            })),
             Of(team, spec) => Condition::Of(teams.find(team)?, inner(spec)?),
             Not(spec) => Condition::Not(inner(spec)?),
-            Any(specs) => Condition::Any(specs.iter().map(|spec| self.condition(spec)).collect::<Result<_, _>>()?),
+            Any(specs) => Condition::Any(
+                specs
+                    .iter()
+                    .map(|spec| self.condition(spec))
+                    .collect::<Result<_, _>>()?,
+            ),
             Titled(title, spec) => Condition::Titled(title.clone(), inner(spec)?),
         })
     }
@@ -145,14 +169,30 @@ impl LevelScope<'_> {
             let read = formula.as_ref().map(Formula::measures).unwrap_or_default();
             (formula, read)
         })?;
-        Ok(Comparison { holders, formula, bound, at_least: true, texts: [who.to_owned(), text.to_owned()] })
+        Ok(Comparison {
+            holders,
+            formula,
+            bound,
+            at_least: true,
+            texts: [who.to_owned(), text.to_owned()],
+        })
     }
 
-    /// Reports each mistake in the conditions nested in `spec`, or else `first`, the one that `spec` was refused for.
-    pub(super) fn report_nested(&self, spec: &ConditionSpec, first: Mistake, checker: &mut Checker) {
+    /// Reports each mistake in the conditions nested in `spec`, or else `first`, the one that
+    /// `spec` was refused for.
+    pub(super) fn report_nested(
+        &self,
+        spec: &ConditionSpec,
+        first: Mistake,
+        checker: &mut Checker,
+    ) {
         let mut inside = |keys: &[usize], inner: &ConditionSpec| {
-            let Some(Err(mistake)) = checker.has_room().then(|| self.condition(inner)) else { return };
-            checker.within(keys.iter().copied().map(Key::Index), |checker| self.report_nested(inner, mistake, checker));
+            let Some(Err(mistake)) = checker.has_room().then(|| self.condition(inner)) else {
+                return;
+            };
+            checker.within(keys.iter().copied().map(Key::Index), |checker| {
+                self.report_nested(inner, mistake, checker)
+            });
         };
         match spec {
             ConditionSpec::Any(choices) => {
@@ -173,10 +213,13 @@ impl LevelScope<'_> {
     }
 
     fn trigger(&self, name: &str) -> Result<usize, Mistake> {
-        self.triggers.get(&name.to_lowercase()).copied().ok_or_else(|| {
-            let fix = did_you_mean(name, self.triggers.keys().map(String::as_str));
-            Mistake::new(format!("no trigger is called {name:?}"), fix).word(name)
-        })
+        self.triggers
+            .get(&name.to_lowercase())
+            .copied()
+            .ok_or_else(|| {
+                let fix = did_you_mean(name, self.triggers.keys().map(String::as_str));
+                Mistake::new(format!("no trigger is called {name:?}"), fix).word(name)
+            })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md` describes each form.
+//! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md`
+//! describes each form.
 
 use ironwill_map::Cell;
 use ironwill_mind::{ActionId, GoalId, Mistake};
@@ -150,57 +151,192 @@ impl Expectation {
         let goals = placement.rules.mind.goals();
         let actions = placement.rules.mind.actions();
         let (who, words, assertion, from, to) = match self.clone() {
-            Self::Won { by } => (None, "the level is won".into(), Assertion::Ends(Some(Outcome::Won)), None, Some(by)),
-            Self::Lost { by } => {
-                (None, "the level is lost".into(), Assertion::Ends(Some(Outcome::Lost)), None, Some(by))
-            }
-            Self::Decided { by } => (None, "the level is won or lost".into(), Assertion::Ends(None), None, Some(by)),
-            Self::Solved { by } => (None, "the solution wins".into(), Assertion::Solved, None, Some(by)),
-            Self::LazyLoses { by } => (None, "every lazy way loses".into(), Assertion::LazyLoses, None, Some(by)),
-            Self::Holds { condition, after, by } => {
-                (None, format!("{condition:?} holds"), Assertion::Holds(scope.condition(&condition)?), after, Some(by))
-            }
-            Self::Always { condition, after, until } => (
+            Self::Won { by } => (
+                None,
+                "the level is won".into(),
+                Assertion::Ends(Some(Outcome::Won)),
+                None,
+                Some(by),
+            ),
+            Self::Lost { by } => (
+                None,
+                "the level is lost".into(),
+                Assertion::Ends(Some(Outcome::Lost)),
+                None,
+                Some(by),
+            ),
+            Self::Decided { by } => (
+                None,
+                "the level is won or lost".into(),
+                Assertion::Ends(None),
+                None,
+                Some(by),
+            ),
+            Self::Solved { by } => (
+                None,
+                "the solution wins".into(),
+                Assertion::Solved,
+                None,
+                Some(by),
+            ),
+            Self::LazyLoses { by } => (
+                None,
+                "every lazy way loses".into(),
+                Assertion::LazyLoses,
+                None,
+                Some(by),
+            ),
+            Self::Holds {
+                condition,
+                after,
+                by,
+            } => (
+                None,
+                format!("{condition:?} holds"),
+                Assertion::Holds(scope.condition(&condition)?),
+                after,
+                Some(by),
+            ),
+            Self::Always {
+                condition,
+                after,
+                until,
+            } => (
                 None,
                 format!("{condition:?} always holds"),
                 Assertion::Always(scope.condition(&condition)?),
                 after,
                 until,
             ),
-            Self::Plans { who, steps, using, after, by } => {
-                let length = steps.map(|steps| format!(" of {steps} steps or more")).unwrap_or_default();
-                let with = using.as_ref().map(|action| format!(" with {action}")).unwrap_or_default();
-                let assertion =
-                    Assertion::Plans(steps.unwrap_or(0), using.map(|action| actions.find(&action)).transpose()?);
-                (Some(who), format!("makes a plan{length}{with}"), assertion, after, Some(by))
+            Self::Plans {
+                who,
+                steps,
+                using,
+                after,
+                by,
+            } => {
+                let length = steps
+                    .map(|steps| format!(" of {steps} steps or more"))
+                    .unwrap_or_default();
+                let with = using
+                    .as_ref()
+                    .map(|action| format!(" with {action}"))
+                    .unwrap_or_default();
+                let assertion = Assertion::Plans(
+                    steps.unwrap_or(0),
+                    using.map(|action| actions.find(&action)).transpose()?,
+                );
+                (
+                    Some(who),
+                    format!("makes a plan{length}{with}"),
+                    assertion,
+                    after,
+                    Some(by),
+                )
             }
-            Self::TakesUp { who, goal, after, by } => {
-                (Some(who), format!("takes up {goal}"), Assertion::TakesUp(goals.find(&goal)?), after, Some(by))
-            }
-            Self::Does { who, action, after, by } => {
-                (Some(who), format!("starts {action}"), Assertion::Does(actions.find(&action)?), after, Some(by))
-            }
-            Self::Suggested { who, goal, after, by } => {
-                (Some(who), format!("has {goal} suggested"), Assertion::Suggested(goals.find(&goal)?), after, Some(by))
-            }
+            Self::TakesUp {
+                who,
+                goal,
+                after,
+                by,
+            } => (
+                Some(who),
+                format!("takes up {goal}"),
+                Assertion::TakesUp(goals.find(&goal)?),
+                after,
+                Some(by),
+            ),
+            Self::Does {
+                who,
+                action,
+                after,
+                by,
+            } => (
+                Some(who),
+                format!("starts {action}"),
+                Assertion::Does(actions.find(&action)?),
+                after,
+                Some(by),
+            ),
+            Self::Suggested {
+                who,
+                goal,
+                after,
+                by,
+            } => (
+                Some(who),
+                format!("has {goal} suggested"),
+                Assertion::Suggested(goals.find(&goal)?),
+                after,
+                Some(by),
+            ),
             Self::Dies { who, by } => (Some(who), "dies".into(), Assertion::Dies, None, Some(by)),
-            Self::Never { who, goal, until } => {
-                (Some(who), format!("never takes up {goal}"), Assertion::Never(goals.find(&goal)?), None, until)
-            }
-            Self::Survives { who, until } => (Some(who), "does not die".into(), Assertion::Survives, None, until),
-            Self::Switches { who, at_most, until } => {
-                (Some(who), format!("switches goal at most {at_most} times"), Assertion::Switches(at_most), None, until)
-            }
-            Self::Walks { who, at_most, after, until } => {
-                (Some(who), format!("walks at most {at_most} cells"), Assertion::Walks(at_most), after, until)
-            }
-            Self::Searches { who, at_most, after, until } => {
-                (Some(who), format!("searches at most {at_most} times"), Assertion::Searches(at_most), after, until)
-            }
-            Self::At { who, time, goal, near, within, health, carrying } => {
+            Self::Never { who, goal, until } => (
+                Some(who),
+                format!("never takes up {goal}"),
+                Assertion::Never(goals.find(&goal)?),
+                None,
+                until,
+            ),
+            Self::Survives { who, until } => (
+                Some(who),
+                "does not die".into(),
+                Assertion::Survives,
+                None,
+                until,
+            ),
+            Self::Switches {
+                who,
+                at_most,
+                until,
+            } => (
+                Some(who),
+                format!("switches goal at most {at_most} times"),
+                Assertion::Switches(at_most),
+                None,
+                until,
+            ),
+            Self::Walks {
+                who,
+                at_most,
+                after,
+                until,
+            } => (
+                Some(who),
+                format!("walks at most {at_most} cells"),
+                Assertion::Walks(at_most),
+                after,
+                until,
+            ),
+            Self::Searches {
+                who,
+                at_most,
+                after,
+                until,
+            } => (
+                Some(who),
+                format!("searches at most {at_most} times"),
+                Assertion::Searches(at_most),
+                after,
+                until,
+            ),
+            Self::At {
+                who,
+                time,
+                goal,
+                near,
+                within,
+                health,
+                carrying,
+            } => {
                 let within = super::condition::distance(within.unwrap_or(1.0))?;
-                health.map(|health| in_range(health, 0.0..=100.0)).transpose()?;
-                let near = near.map(|cell| placement.on_map(cell)).transpose()?.map(|cell| (cell, within));
+                health
+                    .map(|health| in_range(health, 0.0..=100.0))
+                    .transpose()?;
+                let near = near
+                    .map(|cell| placement.on_map(cell))
+                    .transpose()?
+                    .map(|cell| (cell, within));
                 let parts = [
                     Some("is alive".to_owned()),
                     goal.as_ref().map(|goal| format!("pursues {goal}")),
@@ -208,9 +344,24 @@ impl Expectation {
                     health.map(|health| format!("has {health}% health or more")),
                     carrying.map(|amount| format!("carries {amount}")),
                 ];
-                let words = parts.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+                let words = parts
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(" and ");
                 let goal = goal.map(|goal| goals.find(&goal)).transpose()?;
-                (Some(who), words, Assertion::At { goal, near, health, carrying }, Some(time), Some(time))
+                (
+                    Some(who),
+                    words,
+                    Assertion::At {
+                        goal,
+                        near,
+                        health,
+                        carrying,
+                    },
+                    Some(time),
+                    Some(time),
+                )
             }
         };
         let when = match (&assertion, from, to) {
@@ -245,6 +396,12 @@ impl Expectation {
             });
         };
         let who = scope.who(&name)?;
-        Ok(CompiledExpectation { description: format!("{name} {words}{when}"), who, assertion, from, to })
+        Ok(CompiledExpectation {
+            description: format!("{name} {words}{when}"),
+            who,
+            assertion,
+            from,
+            to,
+        })
     }
 }

@@ -14,7 +14,8 @@ const MAX_FILES: usize = 64;
 /// The most that they can hold together.
 const MAX_BYTES: usize = 32 << 20;
 
-/// Every file of a level. A saved game holds these, so it opens whatever has become of the originals.
+/// Every file of a level. A saved game holds these, so it opens whatever has become of the
+/// originals.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Files {
@@ -29,7 +30,8 @@ pub struct Files {
     pub overrides: Vec<Override>,
 }
 
-/// A file of rules that is laid over a level from outside, as `--rules` does. Its `include` is not followed.
+/// A file of rules that is laid over a level from outside, as `--rules` does. Its `include` is not
+/// followed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Override {
     /// The name of the only team that it is for.
@@ -53,17 +55,27 @@ impl FileSource {
         Self::Folder(file.parent().unwrap_or(Path::new("")).to_owned())
     }
 
-    /// Whether the file lies outside the level's folder once links are followed, and so may be private.
+    /// Whether the file lies outside the level's folder once links are followed, and so may be
+    /// private.
     pub fn is_outside(&self, path: &str) -> bool {
-        let Self::Folder(folder) = self else { return false };
+        let Self::Folder(folder) = self else {
+            return false;
+        };
         let real = |path: &str| storage().real_path(&Path::new(".").join(folder).join(path));
-        real(path).zip(real("")).is_none_or(|(file, folder)| !file.starts_with(folder))
+        real(path)
+            .zip(real(""))
+            .is_none_or(|(file, folder)| !file.starts_with(folder))
     }
 }
 
 impl Files {
     pub(super) fn of(level: Source) -> Self {
-        Self { standard: builtin::standard_rules(), level, others: BTreeMap::new(), overrides: Vec::new() }
+        Self {
+            standard: builtin::standard_rules(),
+            level,
+            others: BTreeMap::new(),
+            overrides: Vec::new(),
+        }
     }
 
     /// Takes the standard rules out, if they are this release's.
@@ -82,7 +94,8 @@ impl Files {
 
     /// Adds the file that the one at `beside` calls `name`, and returns its path and text.
     ///
-    /// Only one ending is allowed, so that a level from a stranger cannot have any file quoted in an error.
+    /// Only one ending is allowed, so that a level from a stranger cannot have any file quoted in
+    /// an error.
     pub(super) fn fetch(
         &mut self,
         file_source: &FileSource,
@@ -92,7 +105,8 @@ impl Files {
     ) -> Result<(String, Source), Mistake> {
         let mistake = |cause: String, fix: &str| Mistake::new(cause, fix).word(name);
         if !name.to_lowercase().ends_with(ending) {
-            let fix = fix_for_foreign_name(name, ending).unwrap_or("name such a file, or rename this one".to_owned());
+            let fix = fix_for_foreign_name(name, ending)
+                .unwrap_or("name such a file, or rename this one".to_owned());
             return Err(mistake(format!("{name:?} does not end in {ending}"), &fix));
         }
         let path = join(beside, name);
@@ -100,27 +114,59 @@ impl Files {
             return Ok((path, source.clone()));
         }
         if self.others.len() >= MAX_FILES {
-            return Err(mistake(format!("the level uses more than {MAX_FILES} files"), "merge some"));
+            return Err(mistake(
+                format!("the level uses more than {MAX_FILES} files"),
+                "merge some",
+            ));
         }
-        let missing = || mistake(format!("there is no file {name:?}"), "give its path from the folder of this file");
-        let unusable = |error: Diagnostic| mistake(format!("{name:?} cannot be used: {}", error.cause), &error.fix);
+        let missing = || {
+            mistake(
+                format!("there is no file {name:?}"),
+                "give its path from the folder of this file",
+            )
+        };
+        let unusable = |error: Diagnostic| {
+            mistake(
+                format!("{name:?} cannot be used: {}", error.cause),
+                &error.fix,
+            )
+        };
         let source = match file_source {
-            FileSource::Folder(folder) if !storage().is_file(&folder.join(&path)) => return Err(missing()),
+            FileSource::Folder(folder) if !storage().is_file(&folder.join(&path)) => {
+                return Err(missing());
+            }
             FileSource::Folder(folder) => Source::read(&folder.join(&path)).map_err(unusable)?,
             FileSource::Archived(files) => {
-                // Files that were picked one by one have lost their folders. Each stands for one path only.
-                let is_free = |file: &&Result<Source, _>| self.others.values().all(|used| Ok(used) != file.as_ref());
-                let found = files.get(&path).or_else(|| files.get(path.rsplit('/').next()?).filter(is_free));
+                // Files that were picked one by one have lost their folders. Each stands for one
+                // path only.
+                let is_free = |file: &&Result<Source, _>| {
+                    self.others.values().all(|used| Ok(used) != file.as_ref())
+                };
+                let found = files
+                    .get(&path)
+                    .or_else(|| files.get(path.rsplit('/').next()?).filter(is_free));
                 found.cloned().ok_or_else(missing)?.map_err(unusable)?
             }
             FileSource::BuiltIn => builtin::file(&path).ok_or_else(missing)?,
-            FileSource::Stored(files) => {
-                files.get(&path).cloned().or_else(|| builtin::file(&path)).ok_or_else(missing)?
-            }
+            FileSource::Stored(files) => files
+                .get(&path)
+                .cloned()
+                .or_else(|| builtin::file(&path))
+                .ok_or_else(missing)?,
         };
-        if self.others.values().chain([&source]).map(|file| file.text().len()).sum::<usize>() > MAX_BYTES {
+        if self
+            .others
+            .values()
+            .chain([&source])
+            .map(|file| file.text().len())
+            .sum::<usize>()
+            > MAX_BYTES
+        {
             return Err(mistake(
-                format!("the files that the level uses hold more than {} MB", MAX_BYTES >> 20),
+                format!(
+                    "the files that the level uses hold more than {} MB",
+                    MAX_BYTES >> 20
+                ),
                 "make them smaller",
             ));
         }

@@ -39,7 +39,8 @@ use std::sync::Arc;
 use ironwill_map::{Cell, Facing, Map};
 use ironwill_mind::{ActionId, Id, IdSet, Key, Names, Repertoire};
 use ironwill_rules::{
-    Amounts, BuildingId, CommanderKindId, KindId, OptionalSystems, Personality, Rulebook, TeamId, Tick, UnitId, VarId,
+    Amounts, BuildingId, CommanderKindId, KindId, OptionalSystems, Personality, Rulebook, TeamId,
+    Tick, UnitId, VarId,
 };
 
 pub use self::condition::{Comparison, Condition, UnitSelector};
@@ -71,7 +72,8 @@ pub struct Level {
     pub seed: u64,
     /// Its terrain.
     pub map: Map,
-    /// The standard rules with the level's own layered on top. A team may have different ones: see [`Level::rules_of`].
+    /// The standard rules with the level's own layered on top. A team may have different ones: see
+    /// [`Level::rules_of`].
     pub rules: Rulebook,
     /// The teams' names.
     pub team_names: Names<TeamId>,
@@ -119,7 +121,8 @@ pub struct Level {
     pub timed_actions: IdSet<ActionId>,
     /// The variables that the level's conditions and triggers read.
     vars_read: IdSet<VarId>,
-    /// Whether a trigger reads the measures of a unit, which may require that unit to run its sensors.
+    /// Whether a trigger reads the measures of a unit, which may require that unit to run its
+    /// sensors.
     pub triggers_read_units: bool,
     /// The named buildings, with their names in lower case.
     building_names: Vec<(String, BuildingId)>,
@@ -133,11 +136,14 @@ struct Rulebooks {
 
 impl Rulebooks {
     fn of(&self, team: Option<TeamId>) -> &Rulebook {
-        team.and_then(|team| self.of_teams[team.index()].as_deref()).unwrap_or(&self.common)
+        team.and_then(|team| self.of_teams[team.index()].as_deref())
+            .unwrap_or(&self.common)
     }
 
     fn all(&self) -> impl Iterator<Item = &Rulebook> {
-        [&self.common].into_iter().chain(self.of_teams.iter().flatten().map(Arc::as_ref))
+        [&self.common]
+            .into_iter()
+            .chain(self.of_teams.iter().flatten().map(Arc::as_ref))
     }
 }
 
@@ -203,7 +209,10 @@ pub struct Wave {
 impl Level {
     /// Whether two teams fight each other.
     pub fn are_enemies(&self, one: TeamId, other: TeamId) -> bool {
-        !self.are_allies(one, other) && self.nobody.is_none_or(|nobody| nobody != one && nobody != other)
+        !self.are_allies(one, other)
+            && self
+                .nobody
+                .is_none_or(|nobody| nobody != one && nobody != other)
     }
 
     /// Whether two teams share what they sense. A team is its own ally.
@@ -211,7 +220,8 @@ impl Level {
         self.teams[one.index()].side == self.teams[other.index()].side
     }
 
-    /// The neutral team, which owns whatever belongs to no team, if the level needs one. It has no allies or enemies.
+    /// The neutral team, which owns whatever belongs to no team, if the level needs one. It has no
+    /// allies or enemies.
     pub fn nobody(&self) -> Option<TeamId> {
         self.nobody
     }
@@ -219,7 +229,10 @@ impl Level {
     /// The rules that `team` plays by. An id means the same in every team's rules.
     #[inline]
     pub fn rules_of(&self, team: TeamId) -> &Rulebook {
-        self.team_rules.get(team.index()).and_then(Option::as_deref).unwrap_or(&self.rules)
+        self.team_rules
+            .get(team.index())
+            .and_then(Option::as_deref)
+            .unwrap_or(&self.rules)
     }
 
     /// The rules of `team`, or the shared rules for `None`.
@@ -229,18 +242,33 @@ impl Level {
 
     /// Whether `team` has rules of its own.
     pub fn has_own_rules(&self, team: TeamId) -> bool {
-        self.team_rules.get(team.index()).is_some_and(Option::is_some)
+        self.team_rules
+            .get(team.index())
+            .is_some_and(Option::is_some)
     }
 
     /// The level's shared rules, then those of each team that has its own.
     pub fn rulebooks(&self) -> impl Iterator<Item = &Rulebook> {
-        [&self.rules].into_iter().chain(self.team_rules.iter().flatten().map(Arc::as_ref))
+        [&self.rules]
+            .into_iter()
+            .chain(self.team_rules.iter().flatten().map(Arc::as_ref))
     }
 
     /// The personalities that apply to a unit: its own, its kind's and its team's.
-    pub fn personalities(&self, id: UnitId, kind: KindId, team: TeamId) -> impl Iterator<Item = &Personality> {
-        let own = self.units.get(id.index()).and_then(|unit| unit.personality.as_deref());
-        own.into_iter().chain([&self.rules_of(team).kind(kind).personality, &self.teams[team.index()].personality])
+    pub fn personalities(
+        &self,
+        id: UnitId,
+        kind: KindId,
+        team: TeamId,
+    ) -> impl Iterator<Item = &Personality> {
+        let own = self
+            .units
+            .get(id.index())
+            .and_then(|unit| unit.personality.as_deref());
+        own.into_iter().chain([
+            &self.rules_of(team).kind(kind).personality,
+            &self.teams[team.index()].personality,
+        ])
     }
 
     /// The kind of commander that plays `team`, if one does.
@@ -255,12 +283,17 @@ impl Level {
 
     /// Where each unit of `wave` arrives, with its team.
     pub fn arrivals(&self, wave: &Wave) -> impl Iterator<Item = (TeamId, Cell)> {
-        self.units[wave.units.clone()].iter().map(|unit| (unit.team, unit.at))
+        self.units[wave.units.clone()]
+            .iter()
+            .map(|unit| (unit.team, unit.at))
     }
 
     /// The building with this name, ignoring letter case.
     pub fn building_named(&self, name: &str) -> Option<BuildingId> {
-        self.building_names.iter().find(|(own, _)| *own == name.to_lowercase()).map(|(_, id)| *id)
+        self.building_names
+            .iter()
+            .find(|(own, _)| *own == name.to_lowercase())
+            .map(|(_, id)| *id)
     }
 
     /// The number of expectations in the level.

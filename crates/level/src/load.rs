@@ -1,4 +1,5 @@
-//! From files to a level: parse each, lay the rules over each other, compile, and place the mistakes.
+//! From files to a level: parse each, lay the rules over each other, compile, and place the
+//! mistakes.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,7 +7,9 @@ use std::sync::Arc;
 
 use ironwill_mind::{Id, Key, Mistake, did_you_mean};
 use ironwill_rules::{Registry, RuleFile, Rulebook, TeamId, align};
-use ironwill_text::{Archive, Checker, Diagnostic, Diagnostics, Locator, Severity, Source, storage};
+use ironwill_text::{
+    Archive, Checker, Diagnostic, Diagnostics, Locator, Severity, Source, storage,
+};
 
 use crate::files::FileSource;
 use crate::layering::{RuleStacks, SetPaths};
@@ -16,20 +19,29 @@ use crate::stack::RuleLayer;
 use crate::{Files, Level, Override, Rulebooks, builtin, compile, teams, terrain, warnings};
 
 impl Level {
-    /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its own.
+    /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its
+    /// own.
     pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
         Loader::of_files(files, &self.rules.registry).load()
     }
 
-    /// Loads the file at `path`, for a game with the same plugins as its own. `overrides` lie over it.
+    /// Loads the file at `path`, for a game with the same plugins as its own. `overrides` lie over
+    /// it.
     pub fn reopened(&self, path: &Path, overrides: &[Override]) -> Result<Self, Diagnostics> {
-        let files = Files { overrides: overrides.to_vec(), ..Files::of(Source::read(path)?) };
+        let files = Files {
+            overrides: overrides.to_vec(),
+            ..Files::of(Source::read(path)?)
+        };
         Loader::new(files, FileSource::beside(path), &self.rules.registry).load()
     }
 
-    /// Its [warnings](Level::warnings) as `ironwill check` prints them, each with its place in a file.
+    /// Its [warnings](Level::warnings) as `ironwill check` prints them, each with its place in a
+    /// file.
     pub fn placed_warnings(&self) -> Diagnostics {
-        Loader::of_files(&self.files, &self.rules.registry).check().map(|(_, warnings)| warnings).unwrap_or_default()
+        Loader::of_files(&self.files, &self.rules.registry)
+            .check()
+            .map(|(_, warnings)| warnings)
+            .unwrap_or_default()
     }
 }
 
@@ -41,12 +53,18 @@ fn find(name: &Path) -> Result<(Source, FileSource), Diagnostics> {
         }
         if !storage().has(name) && name.extension().is_none() && name.components().count() == 1 {
             let cause = "there is no such file, and no built-in level of this name";
-            return Err(Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into());
+            return Err(
+                Diagnostic::of_file(&text, cause, did_you_mean(&text, Level::built_in())).into(),
+            );
         }
     }
     if Archive::is_zip(name) {
         let archive = Archive::read(name, &text)?;
-        return Ok(FileSource::of_archive(&archive, archive.only_level(&text)?, &format!("{text}/"))?);
+        return Ok(FileSource::of_archive(
+            &archive,
+            archive.only_level(&text)?,
+            &format!("{text}/"),
+        )?);
     }
     Ok((Source::read(name)?, FileSource::beside(name)))
 }
@@ -79,7 +97,11 @@ impl Loader {
         Ok(Self::new(Files::of(source), file_source, registry))
     }
 
-    pub fn of_archived(archive: &Archive, path: &str, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
+    pub fn of_archived(
+        archive: &Archive,
+        path: &str,
+        registry: &Arc<Registry>,
+    ) -> Result<Self, Diagnostics> {
         let (source, file_source) = FileSource::of_archive(archive, path, "")?;
         Ok(Self::new(Files::of(source), file_source, registry))
     }
@@ -88,14 +110,27 @@ impl Loader {
         let source = Source::read(path)?;
         if source.is_level() {
             let fix = "name a file that holds only what a level's `rules` would";
-            return Err(Diagnostic::of_file(source.name(), "this is a level, and not a rule file", fix).into());
+            return Err(Diagnostic::of_file(
+                source.name(),
+                "this is a level, and not a rule file",
+                fix,
+            )
+            .into());
         }
-        Ok(Self::new(Files::of(source), FileSource::beside(path), registry))
+        Ok(Self::new(
+            Files::of(source),
+            FileSource::beside(path),
+            registry,
+        ))
     }
 
     pub fn of_built_in(name: &str, registry: &Arc<Registry>) -> Result<Self, Diagnostics> {
         let unknown = || {
-            Diagnostic::of_file(name, "there is no built-in level of this name", did_you_mean(name, Level::built_in()))
+            Diagnostic::of_file(
+                name,
+                "there is no built-in level of this name",
+                did_you_mean(name, Level::built_in()),
+            )
         };
         let source = builtin::file(&format!("{}.ron", name.to_lowercase())).ok_or_else(unknown)?;
         Ok(Self::of_source(source, registry))
@@ -106,7 +141,10 @@ impl Loader {
     }
 
     pub fn of_files(files: &Files, registry: &Arc<Registry>) -> Self {
-        let bare = Files { others: Default::default(), ..files.clone() };
+        let bare = Files {
+            others: Default::default(),
+            ..files.clone()
+        };
         Self::new(bare, FileSource::Stored(files.others.clone()), registry)
     }
 
@@ -140,13 +178,22 @@ impl Loader {
         let level = self.compile_level(&spec, stacks)?;
         let mut warnings = Diagnostics::default();
         if level.puzzle.is_none() {
-            warnings.0.extend(self.without_private_excerpts(covered.into()).0);
+            warnings
+                .0
+                .extend(self.without_private_excerpts(covered.into()).0);
             for (team, found) in warnings::in_rulebooks(&level) {
                 let placed = self.place(Severity::Warning, found, team).0;
-                let new = Vec::from_iter(placed.into_iter().filter(|warning| !warnings.0.contains(warning)));
+                let new = Vec::from_iter(
+                    placed
+                        .into_iter()
+                        .filter(|warning| !warnings.0.contains(warning)),
+                );
                 warnings.0.extend(new);
             }
-            let own = warnings::in_level(&level, &spec).into_iter().map(|(_, warning)| warning).collect();
+            let own = warnings::in_level(&level, &spec)
+                .into_iter()
+                .map(|(_, warning)| warning)
+                .collect();
             let own = Locator::new(vec![(&source, &[])]).place(Severity::Warning, own);
             warnings.0.extend(own.0);
         }
@@ -166,7 +213,14 @@ impl Loader {
         let mut unknown = self.unknown_paths(Severity::Warning);
         match self.compile(stack.merged, None) {
             Some(rules) if self.errors.is_empty() => {
-                unknown.extend(self.place(Severity::Warning, warnings::in_rule_file(&rules, &self.files), None).0);
+                unknown.extend(
+                    self.place(
+                        Severity::Warning,
+                        warnings::in_rule_file(&rules, &self.files),
+                        None,
+                    )
+                    .0,
+                );
                 Ok(unknown.into())
             }
             _ => Err(self.errors.into()),
@@ -176,13 +230,19 @@ impl Loader {
     fn parse_level(&mut self) -> Result<(LevelSpec, RuleStacks), Diagnostics> {
         let source = self.files.level.clone();
         let (spec, errors) = source.parse_with_recovery::<LevelSpec>();
-        let Some(mut spec) = spec else { return Err(errors) };
+        let Some(mut spec) = spec else {
+            return Err(errors);
+        };
         self.errors = errors.0;
         let stacks = self.stacks(&mut spec, &source);
         Ok((spec, stacks))
     }
 
-    fn compile_level(&mut self, spec: &LevelSpec, stacks: RuleStacks) -> Result<Level, Diagnostics> {
+    fn compile_level(
+        &mut self,
+        spec: &LevelSpec,
+        stacks: RuleStacks,
+    ) -> Result<Level, Diagnostics> {
         let rules = self.rulebooks(stacks);
 
         let mut checker = Checker::default();
@@ -190,12 +250,25 @@ impl Loader {
             MapSpec::Rows(rows) => terrain::from_rows(rows, &mut checker),
             MapSpec::File(name) => checker
                 .keep("map", self.files.fetch(&self.file_source, "", name, ".map"))
-                .and_then(|(_, file)| terrain::from_moving_ai(&file).map_err(|error| self.errors.push(error)).ok()),
+                .and_then(|(_, file)| {
+                    terrain::from_moving_ai(&file)
+                        .map_err(|error| self.errors.push(error))
+                        .ok()
+                }),
         };
         let grid = grid.unwrap_or_else(terrain::placeholder);
-        let level = rules.map(|rulebooks| compile::level(spec, rulebooks, grid, self.files.clone(), &mut checker));
-        self.errors.extend(self.files.level.errors(self.without_doubtful(checker.mistakes)).0);
-        level.filter(|_| self.errors.is_empty()).ok_or_else(|| std::mem::take(&mut self.errors).into())
+        let level = rules.map(|rulebooks| {
+            compile::level(spec, rulebooks, grid, self.files.clone(), &mut checker)
+        });
+        self.errors.extend(
+            self.files
+                .level
+                .errors(self.without_doubtful(checker.mistakes))
+                .0,
+        );
+        level
+            .filter(|_| self.errors.is_empty())
+            .ok_or_else(|| std::mem::take(&mut self.errors).into())
     }
 
     /// The file as rules: what it includes, and then itself.
@@ -214,33 +287,64 @@ impl Loader {
         Some(self.stacks(&mut source.parse().ok()?, &source))
     }
 
-    /// The rules of a sound level as text: those of a `team` that has its own, or else those of all.
+    /// The rules of a sound level as text: those of a `team` that has its own, or else those of
+    /// all.
     pub(super) fn written(mut self, team: Option<TeamId>) -> MergedText {
-        let Some(RuleStacks { common, of_teams, .. }) = self.reload_stacks() else { return MergedText::default() };
-        let own = of_teams.iter().find(|(index, _)| Some(*index) == team.map(Id::index));
+        let Some(RuleStacks {
+            common, of_teams, ..
+        }) = self.reload_stacks()
+        else {
+            return MergedText::default();
+        };
+        let own = of_teams
+            .iter()
+            .find(|(index, _)| Some(*index) == team.map(Id::index));
         own.map_or(&common, |(_, stack)| stack).written()
     }
 
     /// There is a result if the mistakes leave enough to go on with.
-    fn rulebooks(&mut self, RuleStacks { common, of_teams, .. }: RuleStacks) -> Option<Rulebooks> {
+    fn rulebooks(
+        &mut self,
+        RuleStacks {
+            common, of_teams, ..
+        }: RuleStacks,
+    ) -> Option<Rulebooks> {
         let mut common = common.merged;
-        let mut of_teams = Vec::from_iter(of_teams.into_iter().map(|(index, stack)| (index, stack.merged)));
+        let mut of_teams = Vec::from_iter(
+            of_teams
+                .into_iter()
+                .map(|(index, stack)| (index, stack.merged)),
+        );
         if !of_teams.is_empty() {
-            align(&mut Vec::from_iter([&mut common].into_iter().chain(of_teams.iter_mut().map(|(_, file)| file))));
+            align(&mut Vec::from_iter(
+                [&mut common]
+                    .into_iter()
+                    .chain(of_teams.iter_mut().map(|(_, file)| file)),
+            ));
         }
-        let mut rulebooks =
-            Rulebooks { common: self.compile(common, None)?, of_teams: vec![None; teams::MAX_TEAMS + 1] };
+        let mut rulebooks = Rulebooks {
+            common: self.compile(common, None)?,
+            of_teams: vec![None; teams::MAX_TEAMS + 1],
+        };
         for (index, file) in of_teams {
             // One mistake would be reported for every team.
-            let Some(own) = self.errors.is_empty().then(|| self.compile(file, Some(index))).flatten() else {
+            let Some(own) = self
+                .errors
+                .is_empty()
+                .then(|| self.compile(file, Some(index)))
+                .flatten()
+            else {
                 continue;
             };
             if own.has_same_variable_scopes(&rulebooks.common) {
                 rulebooks.of_teams[index] = Some(Arc::new(own));
             } else {
-                let cause = "a variable here belongs to another sort of holder than for other teams";
-                let mistake = Mistake::new(cause, "give it the same of: for all, or another name").field("vars");
-                self.errors.extend(self.place(Severity::Error, vec![mistake], Some(index)).0);
+                let cause =
+                    "a variable here belongs to another sort of holder than for other teams";
+                let mistake = Mistake::new(cause, "give it the same of: for all, or another name")
+                    .field("vars");
+                self.errors
+                    .extend(self.place(Severity::Error, vec![mistake], Some(index)).0);
             }
         }
         Some(rulebooks)
@@ -249,31 +353,66 @@ impl Loader {
     fn compile(&mut self, file: RuleFile, team: Option<usize>) -> Option<Rulebook> {
         let mut checker = Checker::default();
         let rules = Rulebook::compile(&Arc::new(file), &self.registry, &mut checker);
-        let mistakes = if rules.is_some() { self.without_doubtful(checker.mistakes) } else { checker.mistakes };
-        self.errors.extend(self.place(Severity::Error, mistakes, team).0);
+        let mistakes = if rules.is_some() {
+            self.without_doubtful(checker.mistakes)
+        } else {
+            checker.mistakes
+        };
+        self.errors
+            .extend(self.place(Severity::Error, mistakes, team).0);
         rules
     }
 
     /// While a layer is missing, a name that is not found may well be one of its own.
     fn without_doubtful(&self, mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
-        mistakes.retain(|mistake| !(self.has_missing_layer && matches!(mistake.path.last(), Some(Key::Word(_)))));
+        mistakes.retain(|mistake| {
+            !(self.has_missing_layer && matches!(mistake.path.last(), Some(Key::Word(_))))
+        });
         mistakes
     }
 
     /// `mistakes` are in the rules of `team`, or else in those of all.
-    fn place(&self, severity: Severity, mistakes: Vec<Mistake>, team: Option<usize>) -> Diagnostics {
-        // A misspelt field cannot be found by its name, and the standard rules must not get the blame for its value.
-        let mut layers =
-            Vec::from_iter(self.layers.iter().filter(|layer| self.errors.is_empty() || !layer.is_standard));
+    fn place(
+        &self,
+        severity: Severity,
+        mistakes: Vec<Mistake>,
+        team: Option<usize>,
+    ) -> Diagnostics {
+        // A misspelt field cannot be found by its name, and the standard rules must not get the
+        // blame for its value.
+        let mut layers = Vec::from_iter(
+            self.layers
+                .iter()
+                .filter(|layer| self.errors.is_empty() || !layer.is_standard),
+        );
         // Another team's rules come first, and so get the blame only for what no other layer has.
         layers.sort_by_key(|layer| layer.team.is_none() || layer.team == team);
-        let locator = Locator::new(layers.into_iter().map(|layer| (&layer.source, &layer.top[..])).collect());
+        let locator = Locator::new(
+            layers
+                .into_iter()
+                .map(|layer| (&layer.source, &layer.top[..]))
+                .collect(),
+        );
         self.without_private_excerpts(locator.place(severity, mistakes))
     }
 
     pub(super) fn without_private_excerpts(&self, placed: Diagnostics) -> Diagnostics {
-        let is_private = |placed: &Diagnostic| self.private.iter().any(|name| placed.place.starts_with(name));
+        let is_private = |placed: &Diagnostic| {
+            self.private
+                .iter()
+                .any(|name| placed.place.starts_with(name))
+        };
         let placed = placed.0.into_iter().map(|one| self.relocate_to_origin(one));
-        Diagnostics(placed.map(|one| if is_private(&one) { one.without_excerpt() } else { one }).collect())
+        Diagnostics(
+            placed
+                .map(|one| {
+                    if is_private(&one) {
+                        one.without_excerpt()
+                    } else {
+                        one
+                    }
+                })
+                .collect(),
+        )
     }
 }

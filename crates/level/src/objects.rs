@@ -1,7 +1,9 @@
 //! The stationary objects of a level: buildings, deposits and pickups.
 
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{Amounts, BuildingKindId, KindId, PickupKindId, ResourceId, Rulebook, TeamId, Tick, amount_of};
+use ironwill_rules::{
+    Amounts, BuildingKindId, KindId, PickupKindId, ResourceId, Rulebook, TeamId, Tick, amount_of,
+};
 use serde::{Deserialize, Serialize};
 
 /// A building, or a site on which one is being built.
@@ -39,7 +41,9 @@ impl Building {
     pub const DEFAULT_PLACES: u32 = 4;
 
     pub fn new(kind: BuildingKindId, team: TeamId, at: Cell, size: u8, needs: Amounts) -> Self {
-        let needed = needs.iter().fold(0u32, |sum, need| sum.saturating_add(need.1));
+        let needed = needs
+            .iter()
+            .fold(0u32, |sum, need| sum.saturating_add(need.1));
 
         Self {
             kind,
@@ -88,7 +92,8 @@ impl Building {
     }
 }
 
-/// A place to gather from. Unless its resource is flat, a deposit blocks its cell until it is empty.
+/// A place to gather from. Unless its resource is flat, a deposit blocks its cell until it is
+/// empty.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Deposit {
     /// What it holds.

@@ -9,11 +9,20 @@ use crate::{Level, Loader, Override};
 
 impl Level {
     /// The level with each source layered over the rules of its team, or of all teams.
-    /// [`Files::overrides`](super::Files) keeps the sources, and so do the game's saves and replays.
-    pub fn overridden(&self, layers: impl IntoIterator<Item = (Option<TeamId>, Source)>) -> Result<Self, Diagnostics> {
+    /// [`Files::overrides`](super::Files) keeps the sources, and so do the game's saves and
+    /// replays.
+    pub fn overridden(
+        &self,
+        layers: impl IntoIterator<Item = (Option<TeamId>, Source)>,
+    ) -> Result<Self, Diagnostics> {
         let mut files = self.files.clone();
         let name = |team: TeamId| self.team_names[team].to_owned();
-        files.overrides.extend(layers.into_iter().map(|(team, source)| Override { team: team.map(name), source }));
+        files
+            .overrides
+            .extend(layers.into_iter().map(|(team, source)| Override {
+                team: team.map(name),
+                source,
+            }));
         self.with_files(&files)
     }
 
@@ -22,35 +31,62 @@ impl Level {
         self.written_rules(team).numbers()
     }
 
-    /// The rules of `team`, or the shared rules, with the origin of each value. Unless `path` is empty, only what lies
-    /// under it is listed, such as `kinds.attacker`.
+    /// The rules of `team`, or the shared rules, with the origin of each value. Unless `path` is
+    /// empty, only what lies under it is listed, such as `kinds.attacker`.
     pub fn merged_rules(&self, team: Option<TeamId>, path: &str) -> Result<MergedRules, Mistake> {
         let rules = self.rules_or_shared(team);
         let mut written = self.written_rules(team);
         for (kind, name) in rules.names.kinds.iter() {
             let (own, path) = (&rules.kind(kind).repertoire, format!("kinds.{name}"));
-            let has_goal = |name: &str| rules.mind.goals().get(name).is_some_and(|goal| own.goals.contains(goal));
-            let has_action =
-                |name: &str| rules.mind.actions().get(name).is_some_and(|action| own.actions.contains(action));
+            let has_goal = |name: &str| {
+                rules
+                    .mind
+                    .goals()
+                    .get(name)
+                    .is_some_and(|goal| own.goals.contains(goal))
+            };
+            let has_action = |name: &str| {
+                rules
+                    .mind
+                    .actions()
+                    .get(name)
+                    .is_some_and(|action| own.actions.contains(action))
+            };
             written.resolve_set(&path, "goals", has_goal);
             written.resolve_set(&path, "actions", has_action);
         }
         for (kind, name) in rules.names.commanders.iter() {
             let goals = &rules.commander(kind).repertoire.goals;
-            let has_goal = |name: &str| rules.command.goals().get(name).is_some_and(|goal| goals.contains(goal));
+            let has_goal = |name: &str| {
+                rules
+                    .command
+                    .goals()
+                    .get(name)
+                    .is_some_and(|goal| goals.contains(goal))
+            };
             written.resolve_set(&format!("commanders.{name}"), "goals", has_goal);
         }
         written.listing(path)
     }
 
-    /// A resource that both levels have, but whose deposits behave differently in `other`. Deposits are shared by all
-    /// teams, so such a change cannot apply to one team alone.
+    /// A resource that both levels have, but whose deposits behave differently in `other`. Deposits
+    /// are shared by all teams, so such a change cannot apply to one team alone.
     pub fn changed_resource(&self, other: &Self) -> Option<&str> {
         let behaviour = |level: &Self, id| (level.rules.regrowth(id), level.rules.is_flat(id));
         let differs = |&(id, name): &(_, &str)| {
-            other.rules.names.resources.get(name).is_some_and(|theirs| behaviour(self, id) != behaviour(other, theirs))
+            other
+                .rules
+                .names
+                .resources
+                .get(name)
+                .is_some_and(|theirs| behaviour(self, id) != behaviour(other, theirs))
         };
-        self.rules.names.resources.iter().find(differs).map(|(_, name)| name)
+        self.rules
+            .names
+            .resources
+            .iter()
+            .find(differs)
+            .map(|(_, name)| name)
     }
 
     pub(super) fn written_rules(&self, team: Option<TeamId>) -> MergedText {

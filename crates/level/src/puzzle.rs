@@ -18,6 +18,11 @@ pub struct Puzzle {
 
 impl Default for Puzzle {
     fn default() -> Self {
-        Self { hints: Vec::new(), seeds: 3, changes: 1, seconds: None }
+        Self {
+            hints: Vec::new(),
+            seeds: 3,
+            changes: 1,
+            seconds: None,
+        }
     }
 }

@@ -22,7 +22,13 @@ impl Level {
     fn repertoire_of(&self, team: Option<TeamId>, owner: &Owner) -> Option<&Repertoire> {
         let rules = self.rules_or_shared(team);
         Some(match owner {
-            Owner::Entry(name) => &self.units.iter().find(|unit| *unit.name == **name)?.repertoire,
+            Owner::Entry(name) => {
+                &self
+                    .units
+                    .iter()
+                    .find(|unit| *unit.name == **name)?
+                    .repertoire
+            }
             Owner::Kind(name) => &rules.kind(rules.names.kinds.get(name)?).repertoire,
         })
     }
@@ -35,9 +41,17 @@ impl Level {
         on: bool,
     ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.goals();
-        let Some(goal) = names.get(name) else { return self.with_source(None) };
-        SetEditor { team, owner, names, fields: SetEdit::GOALS, of: |repertoire| &repertoire.goals }
-            .switch(self, goal, on)
+        let Some(goal) = names.get(name) else {
+            return self.with_source(None);
+        };
+        SetEditor {
+            team,
+            owner,
+            names,
+            fields: SetEdit::GOALS,
+            of: |repertoire| &repertoire.goals,
+        }
+        .switch(self, goal, on)
     }
 
     pub(super) fn with_action(
@@ -48,9 +62,17 @@ impl Level {
         on: bool,
     ) -> Result<Self, Diagnostics> {
         let names = self.rules.mind.actions();
-        let Some(action) = names.get(name) else { return self.with_source(None) };
-        SetEditor { team, owner, names, fields: SetEdit::ACTIONS, of: |repertoire| &repertoire.actions }
-            .switch(self, action, on)
+        let Some(action) = names.get(name) else {
+            return self.with_source(None);
+        };
+        SetEditor {
+            team,
+            owner,
+            names,
+            fields: SetEdit::ACTIONS,
+            of: |repertoire| &repertoire.actions,
+        }
+        .switch(self, action, on)
     }
 }
 
@@ -71,30 +93,45 @@ impl<I: Id + PartialEq> SetEditor<'_, I> {
         for _ in 0..=self.fields.len() {
             match level.repertoire_of(self.team, self.owner).map(self.of) {
                 Some(set) if set.contains(id) == on => return Ok(level),
-                Some(_) => level = level.with_source(self.edit_one_list(&level, &self.names[id], on))?,
+                Some(_) => {
+                    level = level.with_source(self.edit_one_list(&level, &self.names[id], on))?
+                }
                 None => return level.with_source(None),
             }
         }
         Err(level.overridden_error())
     }
 
-    /// Removes `word` from a list that opposes the change, or else adds it to the list that makes the change.
+    /// Removes `word` from a list that opposes the change, or else adds it to the list that makes
+    /// the change.
     fn edit_one_list(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
         let entry = match self.owner {
-            Owner::Kind(name) => {
-                [team_keys(self.team), vec![Key::Field("rules"), Key::Field("kinds"), Key::Named(name.clone())]]
-                    .concat()
-            }
+            Owner::Kind(name) => [
+                team_keys(self.team),
+                vec![
+                    Key::Field("rules"),
+                    Key::Field("kinds"),
+                    Key::Named(name.clone()),
+                ],
+            ]
+            .concat(),
             Owner::Entry(name) => {
-                let (unit_list, index) = level.units.iter().find(|unit| *unit.name == **name)?.entry;
+                let (unit_list, index) =
+                    level.units.iter().find(|unit| *unit.name == **name)?.entry;
                 unit_list.keys(index)
             }
         };
         let source = &level.files.level;
         let list = |name| [&entry[..], &[Key::Field(name)]].concat();
         let [whole, added, removed] = self.fields;
-        let (against, toward) = if on { (vec![removed], added) } else { (vec![added, whole], removed) };
-        let taken_out = against.into_iter().find_map(|name| source.without_word(&list(name), word));
+        let (against, toward) = if on {
+            (vec![removed], added)
+        } else {
+            (vec![added, whole], removed)
+        };
+        let taken_out = against
+            .into_iter()
+            .find_map(|name| source.without_word(&list(name), word));
         taken_out.or_else(|| source.with_word(&list(toward), word))
     }
 }

@@ -20,16 +20,25 @@ impl LevelScope<'_> {
     /// Resolves a name to a selector. A team's name means the team itself, not its units.
     pub fn holders(&self, name: &str) -> Result<HolderSelector, Mistake> {
         let names = &self.placement.rules.names;
-        let is_unit =
-            self.unit_table.get(name, super::unit_table::is_unit).is_some() || names.kinds.get(name).is_some();
-        let others = self.unit_table.get(name, |_| true).map(HolderSelector::Buildings);
+        let is_unit = self
+            .unit_table
+            .get(name, super::unit_table::is_unit)
+            .is_some()
+            || names.kinds.get(name).is_some();
+        let others = self
+            .unit_table
+            .get(name, |_| true)
+            .map(HolderSelector::Buildings);
         let others = others
             .or(self.placement.teams.get(name).map(HolderSelector::Team))
             .or(names.buildings.get(name).map(HolderSelector::BuildingsOf));
-        others.filter(|_| !is_unit).map_or_else(|| self.who(name).map(HolderSelector::Units), Ok)
+        others
+            .filter(|_| !is_unit)
+            .map_or_else(|| self.who(name).map(HolderSelector::Units), Ok)
     }
 
-    /// Runs `compile` with the symbol table of the selected holders, and records the measures that it says it reads.
+    /// Runs `compile` with the symbol table of the selected holders, and records the measures that
+    /// it says it reads.
     pub fn compile_with_symbols_of<T>(
         &self,
         holders: &HolderSelector,

@@ -272,11 +272,19 @@ pub(crate) enum ConditionSpec {
 
 impl UnitSpec {
     pub fn goal_edits(&self) -> SetEdit<'_> {
-        SetEdit { fields: SetEdit::GOALS, earlier: &None, lists: [&self.goals, &self.add_goals, &self.remove_goals] }
+        SetEdit {
+            fields: SetEdit::GOALS,
+            earlier: &None,
+            lists: [&self.goals, &self.add_goals, &self.remove_goals],
+        }
     }
 
     pub fn action_edits(&self) -> SetEdit<'_> {
         let lists = [&self.actions, &self.add_actions, &self.remove_actions];
-        SetEdit { fields: SetEdit::ACTIONS, earlier: &None, lists }
+        SetEdit {
+            fields: SetEdit::ACTIONS,
+            earlier: &None,
+            lists,
+        }
     }
 }

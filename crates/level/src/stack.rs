@@ -33,7 +33,11 @@ pub(super) struct RuleLayer {
 impl RuleLayer {
     /// The path of keys to the entry for `path` in the layer's `set`.
     pub fn keys_of(&self, path: &str) -> Vec<Key> {
-        [&self.top[..], &[Key::Field("set"), Key::Word(path.to_owned())]].concat()
+        [
+            &self.top[..],
+            &[Key::Field("set"), Key::Word(path.to_owned())],
+        ]
+        .concat()
     }
 }
 
@@ -41,7 +45,8 @@ impl RuleLayer {
 #[derive(Clone, Default)]
 pub(super) struct LayerList {
     pub first: Vec<(RuleFile, RuleLayer)>,
-    /// The files marked `last: true`, with their includes. They override the level's and the teams' own rules.
+    /// The files marked `last: true`, with their includes. They override the level's and the teams'
+    /// own rules.
     pub last: Vec<(RuleFile, RuleLayer)>,
 }
 
@@ -84,7 +89,10 @@ pub(super) struct RuleStack {
 impl RuleStack {
     /// A stack of this release's standard rules, which merge into `merged`.
     pub fn standard(merged: &RuleFile) -> Self {
-        Self { merged: merged.clone(), entries: vec![StackEntry::Standard] }
+        Self {
+            merged: merged.clone(),
+            entries: vec![StackEntry::Standard],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -100,7 +108,9 @@ impl RuleStack {
     pub fn has(&self, source: &Source) -> bool {
         let name = |source: &Source| Path::new(source.name()).file_name().map(ToOwned::to_owned);
         let is_same = |other: &Source| other.text() == source.text() && name(other) == name(source);
-        self.entries.iter().any(|entry| matches!(entry, StackEntry::File(layer) if is_same(&layer.source)))
+        self.entries
+            .iter()
+            .any(|entry| matches!(entry, StackEntry::File(layer) if is_same(&layer.source)))
     }
 
     /// `file` is the result of parsing the text of `fields`.
@@ -128,28 +138,55 @@ impl RuleStack {
 }
 
 /// The `numbers` that `layer` sets, each with its place in the source.
-pub(super) fn with_origins(numbers: &[(String, f64)], layer: &RuleLayer) -> Vec<(String, f64, Origin)> {
+pub(super) fn with_origins(
+    numbers: &[(String, f64)],
+    layer: &RuleLayer,
+) -> Vec<(String, f64, Origin)> {
     let source = Arc::new(layer.source.clone());
     let spans = source.spans_of(numbers.iter().map(|(path, _)| layer.keys_of(path)));
-    let with_origin =
-        |((path, value), span): (&(String, f64), _)| (path.clone(), *value, Origin { source: source.clone(), span });
+    let with_origin = |((path, value), span): (&(String, f64), _)| {
+        (
+            path.clone(),
+            *value,
+            Origin {
+                source: source.clone(),
+                span,
+            },
+        )
+    };
     numbers.iter().zip(spans).map(with_origin).collect()
 }
 
-/// Deposits belong to no team, so a change to a resource in any team's rules applies to all teams. In a conflict the
-/// first team wins, and the changes that lose are returned.
-pub(super) fn share_resources(common: &mut RuleStack, teams: &mut [(usize, RuleStack)]) -> Vec<Difference> {
-    if teams.iter().all(|(_, team)| team.merged.resources == common.merged.resources) {
+/// Deposits belong to no team, so a change to a resource in any team's rules applies to all teams.
+/// In a conflict the first team wins, and the changes that lose are returned.
+pub(super) fn share_resources(
+    common: &mut RuleStack,
+    teams: &mut [(usize, RuleStack)],
+) -> Vec<Difference> {
+    if teams
+        .iter()
+        .all(|(_, team)| team.merged.resources == common.merged.resources)
+    {
         return Vec::new();
     }
     let base = common.written();
-    let changes = Vec::from_iter(teams.iter().map(|(_, team)| team.written().changes_to(&base, "resources")));
+    let changes = Vec::from_iter(
+        teams
+            .iter()
+            .map(|(_, team)| team.written().changes_to(&base, "resources")),
+    );
     let mut shared = MergedText::default();
-    changes.iter().rev().for_each(|changes| shared.overlay(changes));
+    changes
+        .iter()
+        .rev()
+        .for_each(|changes| shared.overlay(changes));
     if let Ok(file) = Source::new("resources", &shared.text()).parse::<RuleFile>() {
         for stack in teams.iter_mut().map(|(_, team)| team).chain([common]) {
             stack.push_fields(file.clone(), shared.clone());
         }
     }
-    changes.iter().flat_map(|changes| changes.replaced_in(&shared)).collect()
+    changes
+        .iter()
+        .flat_map(|changes| changes.replaced_in(&shared))
+        .collect()
 }

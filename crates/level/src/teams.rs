@@ -25,30 +25,44 @@ pub(super) fn compile(
     }
     let mut names = Names::<TeamId>::new("team");
     let listed_teams = &spec.teams[..spec.teams.len().min(MAX_TEAMS)];
-    let mut teams =
-        checker.each("teams", listed_teams, |checker, team| Some(compile_team(team, &mut names, rulebooks, checker)));
+    let mut teams = checker.each("teams", listed_teams, |checker, team| {
+        Some(compile_team(team, &mut names, rulebooks, checker))
+    });
     // An ally's ally is an ally too.
     for (index, team) in spec.teams.iter().enumerate().take(teams.len()) {
         for ally in &team.allies {
-            let Ok(ally) =
-                names.find(ally).map_err(|mistake| checker.report(mistake.field("allies").entry("teams", index)))
+            let Ok(ally) = names
+                .find(ally)
+                .map_err(|mistake| checker.report(mistake.field("allies").entry("teams", index)))
             else {
                 continue;
             };
             let ours = teams[index].side;
             let theirs = teams[ally.index()].side;
-            teams.iter_mut().filter(|team| team.side == theirs).for_each(|team| team.side = ours);
+            teams
+                .iter_mut()
+                .filter(|team| team.side == theirs)
+                .for_each(|team| team.side = ours);
         }
     }
     (names, teams)
 }
 
 /// Compiles one team, and adds its name to `names`. It starts on a side of its own.
-fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, rulebooks: &Rulebooks, checker: &mut Checker) -> TeamSetup {
+fn compile_team(
+    team: &TeamSpec,
+    names: &mut Names<TeamId>,
+    rulebooks: &Rulebooks,
+    checker: &mut Checker,
+) -> TeamSetup {
     let rules = &rulebooks.common;
     checker.keep("name", check_name(&team.name));
     if names.get(&team.name).is_some() {
-        checker.add("name", format!("two teams are called {:?}", team.name), "rename one");
+        checker.add(
+            "name",
+            format!("two teams are called {:?}", team.name),
+            "rename one",
+        );
     }
     names.intern(&team.name);
     TeamSetup {
@@ -60,7 +74,12 @@ fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, rulebooks: &Rulebook
             .commander
             .as_ref()
             .and_then(|name| checker.keep("commander", rules.names.commanders.find(name))),
-        personality: PersonalitySpec { weights: &team.weights, vars: &team.vars, caution: None }.compile(
+        personality: PersonalitySpec {
+            weights: &team.weights,
+            vars: &team.vars,
+            caution: None,
+        }
+        .compile(
             rules.mind.goals(),
             &rules.names,
             &rulebooks.of(names.get(&team.name)).variables,
@@ -71,19 +90,23 @@ fn compile_team(team: &TeamSpec, names: &mut Names<TeamId>, rulebooks: &Rulebook
     }
 }
 
-/// Adds the neutral team, if the level needs one. A team that the level lists under the same name stays an ordinary
-/// team.
+/// Adds the neutral team, if the level needs one. A team that the level lists under the same name
+/// stays an ordinary team.
 pub(super) fn add_nobody(
     spec: &LevelSpec,
     releases: bool,
     names: &mut Names<TeamId>,
     teams: &mut Vec<TeamSetup>,
 ) -> Option<TeamId> {
-    let later =
-        spec.waves.iter().flat_map(|wave| &wave.units).chain(spec.triggers.iter().flat_map(|trigger| &trigger.units));
+    let later = spec
+        .waves
+        .iter()
+        .flat_map(|wave| &wave.units)
+        .chain(spec.triggers.iter().flat_map(|trigger| &trigger.units));
     let units = spec.units.iter().chain(later).map(|unit| &unit.team);
-    let is_named =
-        units.chain(spec.buildings.iter().map(|building| &building.team)).any(|team| team.eq_ignore_ascii_case(NOBODY));
+    let is_named = units
+        .chain(spec.buildings.iter().map(|building| &building.team))
+        .any(|team| team.eq_ignore_ascii_case(NOBODY));
     let name = match names.get(NOBODY) {
         None if is_named || releases => NOBODY,
         Some(_) if releases => "(nobody)",

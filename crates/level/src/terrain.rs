@@ -4,10 +4,15 @@ use ironwill_map::{Grid, MAX_MAP_SIDE, Terrain};
 use ironwill_mind::{Key, Mistake};
 use ironwill_text::{Checker, Diagnostic, Source};
 
-/// The largest possible map, all open ground. It lets the rest of a level be checked when its map cannot be read.
+/// The largest possible map, all open ground. It lets the rest of a level be checked when its map
+/// cannot be read.
 pub(super) fn placeholder() -> Grid<Terrain> {
     let side = MAX_MAP_SIDE as i32;
-    Grid { width: side, height: side, values: vec![Terrain::Ground; MAX_MAP_SIDE * MAX_MAP_SIDE] }
+    Grid {
+        width: side,
+        height: side,
+        values: vec![Terrain::Ground; MAX_MAP_SIDE * MAX_MAP_SIDE],
+    }
 }
 
 pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<Terrain>> {
@@ -25,8 +30,9 @@ pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<T
     }
     let mut values = Vec::with_capacity(width * rows.len());
     for (y, row) in rows.iter().enumerate() {
-        let mut report =
-            |mistake: Mistake| checker.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]));
+        let mut report = |mistake: Mistake| {
+            checker.report(mistake.within([Key::Field("map"), Key::Index(0), Key::Index(y)]))
+        };
         let length = row.chars().count();
         if length != width {
             report(Mistake::new(
@@ -34,9 +40,15 @@ pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<T
                 "make all rows equally long",
             ));
         }
-        if let Some((x, letter)) = row.chars().enumerate().find(|(_, letter)| Terrain::of(*letter).is_none()) {
+        if let Some((x, letter)) = row
+            .chars()
+            .enumerate()
+            .find(|(_, letter)| Terrain::of(*letter).is_none())
+        {
             let fix = "use . for ground, # for wall, ~ for water or = for low cover";
-            report(Mistake::new(format!("unknown map letter {letter:?}"), fix).within([Key::Index(x)]));
+            report(
+                Mistake::new(format!("unknown map letter {letter:?}"), fix).within([Key::Index(x)]),
+            );
         }
         values.extend(
             row.chars()
@@ -45,7 +57,11 @@ pub(super) fn from_rows(rows: &[String], checker: &mut Checker) -> Option<Grid<T
                 .map(|letter| Terrain::of(letter).unwrap_or(Terrain::Ground)),
         );
     }
-    Some(Grid { width: width as i32, height: rows.len() as i32, values })
+    Some(Grid {
+        width: width as i32,
+        height: rows.len() as i32,
+        values,
+    })
 }
 
 /// Errors quote nothing from the file, since any file can be given as a map.
@@ -55,27 +71,51 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
         let at = line.as_ptr().addr() - text.as_ptr().addr() + column;
         source.error(at..at, cause, fix).without_excerpt()
     };
-    let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    let header = "start the file with the lines \"type octile\", \"height N\", \"width N\" and \"map\"";
+    let mut lines = text
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let header =
+        "start the file with the lines \"type octile\", \"height N\", \"width N\" and \"map\"";
     let mut width = None;
     let mut height = None;
-    for line in lines.by_ref().take_while(|line| !line.eq_ignore_ascii_case("map")) {
+    for line in lines
+        .by_ref()
+        .take_while(|line| !line.eq_ignore_ascii_case("map"))
+    {
         let (word, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let side = || {
-            let side = value.trim().parse().ok().filter(|side| (1..=MAX_MAP_SIDE).contains(side));
+            let side = value
+                .trim()
+                .parse()
+                .ok()
+                .filter(|side| (1..=MAX_MAP_SIDE).contains(side));
             side.ok_or_else(|| {
-                error(line, 0, "this is not a size that a map can have".to_owned(), &format!("use 1 to {MAX_MAP_SIDE}"))
+                error(
+                    line,
+                    0,
+                    "this is not a size that a map can have".to_owned(),
+                    &format!("use 1 to {MAX_MAP_SIDE}"),
+                )
             })
         };
         match word.to_lowercase().as_str() {
             "type" => {}
             "width" => width = Some(side()?),
             "height" => height = Some(side()?),
-            _ => return Err(error(line, 0, "this is not the header of a Moving AI map".to_owned(), header)),
+            _ => {
+                return Err(error(
+                    line,
+                    0,
+                    "this is not the header of a Moving AI map".to_owned(),
+                    header,
+                ));
+            }
         }
     }
-    let (width, height): (usize, usize) =
-        width.zip(height).ok_or_else(|| error(text, 0, "the map's size is missing".to_owned(), header))?;
+    let (width, height): (usize, usize) = width
+        .zip(height)
+        .ok_or_else(|| error(text, 0, "the map's size is missing".to_owned(), header))?;
     let mut values = Vec::new();
     for line in lines {
         for (x, letter) in line.char_indices() {
@@ -97,7 +137,10 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
             return Err(error(
                 line,
                 0,
-                format!("this row has {} cells, but the width is {width}", line.len()),
+                format!(
+                    "this row has {} cells, but the width is {width}",
+                    line.len()
+                ),
                 "make them agree",
             ));
         }
@@ -106,9 +149,16 @@ pub(super) fn from_moving_ai(source: &Source) -> Result<Grid<Terrain>, Diagnosti
         return Err(error(
             text,
             text.len(),
-            format!("there are {} rows, but the height is {height}", values.len() / width),
+            format!(
+                "there are {} rows, but the height is {height}",
+                values.len() / width
+            ),
             "make them agree",
         ));
     }
-    Ok(Grid { width: width as i32, height: height as i32, values })
+    Ok(Grid {
+        width: width as i32,
+        height: height as i32,
+        values,
+    })
 }

@@ -20,39 +20,72 @@ pub struct Warning {
 }
 
 impl Level {
-    /// Everything that will not work as the author intends. A puzzle has no warnings, since its faults are deliberate.
+    /// Everything that will not work as the author intends. A puzzle has no warnings, since its
+    /// faults are deliberate.
     pub fn warnings(&self) -> Vec<Warning> {
         if self.puzzle.is_some() {
             return Vec::new();
         }
-        let placed = self.files.level.parse().map(|spec| in_level(self, &spec)).unwrap_or_default();
-        let of_rules = in_rulebooks(self).into_iter().flat_map(|(_, warnings)| warnings).map(|warning| (None, warning));
+        let placed = self
+            .files
+            .level
+            .parse()
+            .map(|spec| in_level(self, &spec))
+            .unwrap_or_default();
+        let of_rules = in_rulebooks(self)
+            .into_iter()
+            .flat_map(|(_, warnings)| warnings)
+            .map(|warning| (None, warning));
         let stacks = Loader::of_files(&self.files, &self.rules.registry).reload_stacks();
-        let overridden = stacks.into_iter().flat_map(|stacks| stacks.warnings(&self.files.level));
+        let overridden = stacks
+            .into_iter()
+            .flat_map(|stacks| stacks.warnings(&self.files.level));
         let overridden = overridden.map(|warning| (None, Mistake::new(warning.cause, warning.fix)));
         overridden
             .chain(of_rules)
             .chain(placed)
-            .map(|(at, warning)| Warning { at, text: warning.to_string() })
+            .map(|(at, warning)| Warning {
+                at,
+                text: warning.to_string(),
+            })
             .collect()
     }
 }
 
-/// The warnings about the shared rules, then the extra ones for each team that has its own, with that team's index.
+/// The warnings about the shared rules, then the extra ones for each team that has its own, with
+/// that team's index.
 pub(super) fn in_rulebooks(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> {
-    let mut with_squads = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| setup.squads);
+    let mut with_squads = level
+        .team_names
+        .iter()
+        .zip(&level.teams)
+        .filter(|(_, setup)| setup.squads);
     let has_squads = with_squads.any(|((team, _), _)| !level.has_own_rules(team));
     let mut common = in_rules(&level.rules, suggestion_warnings(&level.rules, has_squads));
     common.extend(lint::unused_variables(level));
     common.extend(lint::empty_memories(level));
     common.extend(lint::script::empty_queries(level));
-    let own =
-        Vec::from_iter([&level.files.level].into_iter().chain(level.files.overrides.iter().map(|over| &over.source)));
-    common.extend(lint::unused::warnings(&Vec::from_iter(level.rulebooks()), &level.files, &own));
+    let own = Vec::from_iter(
+        [&level.files.level]
+            .into_iter()
+            .chain(level.files.overrides.iter().map(|over| &over.source)),
+    );
+    common.extend(lint::unused::warnings(
+        &Vec::from_iter(level.rulebooks()),
+        &level.files,
+        &own,
+    ));
     let mut of_teams = Vec::new();
-    for (team, _) in level.team_names.iter().filter(|&(team, _)| level.has_own_rules(team)) {
+    for (team, _) in level
+        .team_names
+        .iter()
+        .filter(|&(team, _)| level.has_own_rules(team))
+    {
         let rules = level.rules_of(team);
-        let mut own = in_rules(rules, suggestion_warnings(rules, level.teams[team.index()].squads));
+        let mut own = in_rules(
+            rules,
+            suggestion_warnings(rules, level.teams[team.index()].squads),
+        );
         own.retain(|warning| !common.contains(warning));
         of_teams.push((Some(team.index()), own));
     }
@@ -61,21 +94,37 @@ pub(super) fn in_rulebooks(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> 
 
 /// The warnings about a rule file on its own, which is passed as the `level` of `files`.
 pub(super) fn in_rule_file(rules: &Rulebook, files: &Files) -> Vec<Mistake> {
-    [in_rules(rules, lint::weak_suggestions(rules)), lint::unused::warnings(&[rules], files, &[])].concat()
+    [
+        in_rules(rules, lint::weak_suggestions(rules)),
+        lint::unused::warnings(&[rules], files, &[]),
+    ]
+    .concat()
 }
 
 /// Weak suggestions matter only if some squad plays by these rules.
 fn suggestion_warnings(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
-    if has_squads { lint::weak_suggestions(rules) } else { Vec::new() }
+    if has_squads {
+        lint::weak_suggestions(rules)
+    } else {
+        Vec::new()
+    }
 }
 
 /// The warnings about the rules of squads or of commanders, which are written in `section`.
 fn in_section<V>(rules: &Rules<V>, who: &str, section: &'static str) -> Vec<Mistake> {
-    let goals = rules.unreachable_goals(&rules.everything()).into_iter().map(|(goal, missing)| {
-        let name = &rules.goals()[goal];
-        unreachable(who, name, &missing).named("goals", name)
-    });
-    rules.warnings().into_iter().chain(goals).map(|warning| warning.field(section)).collect()
+    let goals = rules
+        .unreachable_goals(&rules.everything())
+        .into_iter()
+        .map(|(goal, missing)| {
+            let name = &rules.goals()[goal];
+            unreachable(who, name, &missing).named("goals", name)
+        });
+    rules
+        .warnings()
+        .into_iter()
+        .chain(goals)
+        .map(|warning| warning.field(section))
+        .collect()
 }
 
 /// The warnings about one set of rules. `of_suggestions` are listed after those about squads.
@@ -91,10 +140,19 @@ fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
         }
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
         warnings.extend(goals.map(|(goal, missing)| {
-            unreachable(&format!("the kind {kind:?}"), &rules.mind.goals()[goal], &missing).named("kinds", kind)
+            unreachable(
+                &format!("the kind {kind:?}"),
+                &rules.mind.goals()[goal],
+                &missing,
+            )
+            .named("kinds", kind)
         }));
         let unarmed = lint::unarmed_goals(rules, id, &rules.kind(id).repertoire);
-        warnings.extend(unarmed.into_iter().map(|(_, warning)| warning.named("kinds", kind)));
+        warnings.extend(
+            unarmed
+                .into_iter()
+                .map(|(_, warning)| warning.named("kinds", kind)),
+        );
     }
     warnings.retain(|warning| !warning.cause.contains(OTHER_TEAM_FACT));
     warnings
@@ -103,32 +161,64 @@ fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
 /// The unreachable goals, leaving out those that are part of another unreachable goal.
 fn unreachable_goals(rules: &Rulebook, repertoire: &Repertoire) -> Vec<(GoalId, String)> {
     let mut repertoire = repertoire.clone();
-    repertoire.goals.extend([rules.goals.obey, rules.goals.idle]);
+    repertoire
+        .goals
+        .extend([rules.goals.obey, rules.goals.idle]);
     let mut goals = rules.mind.unreachable_goals(&repertoire);
     let all: Vec<GoalId> = goals.iter().map(|(goal, _)| *goal).collect();
-    goals.retain(|(goal, _)| rules.mind.goal(*goal).part_of.is_none_or(|whole| !all.contains(&whole)));
+    goals.retain(|(goal, _)| {
+        rules
+            .mind
+            .goal(*goal)
+            .part_of
+            .is_none_or(|whole| !all.contains(&whole))
+    });
     goals
 }
 
 fn unreachable(who: &str, goal: &str, missing: &str) -> Mistake {
-    let cause = format!("{who} can never reach the goal {goal:?}: none of its actions supplies {missing}");
-    Mistake::new(cause, "give it an action with that effect, or take the goal away")
+    let cause =
+        format!("{who} can never reach the goal {goal:?}: none of its actions supplies {missing}");
+    Mistake::new(
+        cause,
+        "give it an action with that effect, or take the goal away",
+    )
 }
 
 /// The warnings about the level itself, each with the cell that it is about, if there is one.
 pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Option<Cell>, Mistake)> {
-    let on_map = on_the_map(level, spec).into_iter().map(|(at, warning)| (Some(at), warning));
-    on_map.chain(lint::script::warnings(level, spec).into_iter().map(|warning| (None, warning))).collect()
+    let on_map = on_the_map(level, spec)
+        .into_iter()
+        .map(|(at, warning)| (Some(at), warning));
+    on_map
+        .chain(
+            lint::script::warnings(level, spec)
+                .into_iter()
+                .map(|warning| (None, warning)),
+        )
+        .collect()
 }
 
 fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     // Deposits run out and buildings fall, so only terrain makes a place permanently unreachable.
     let ground = level.map.bare_ground();
     let mut warnings = Vec::new();
-    let full = level.deposits.iter().filter(|deposit| deposit.amount > 0 && deposit.blocks).map(|deposit| deposit.at);
-    let taken: BTreeSet<Cell> =
-        level.buildings.iter().flat_map(|building| building.footprint.cells(0)).chain(full).collect();
-    let entries: Vec<&UnitSetup> = level.units.chunk_by(|a, b| a.entry == b.entry).map(|group| &group[0]).collect();
+    let full = level
+        .deposits
+        .iter()
+        .filter(|deposit| deposit.amount > 0 && deposit.blocks)
+        .map(|deposit| deposit.at);
+    let taken: BTreeSet<Cell> = level
+        .buildings
+        .iter()
+        .flat_map(|building| building.footprint.cells(0))
+        .chain(full)
+        .collect();
+    let entries: Vec<&UnitSetup> = level
+        .units
+        .chunk_by(|a, b| a.entry == b.entry)
+        .map(|group| &group[0])
+        .collect();
     let mut of_kinds = BTreeMap::new();
     for unit in &entries {
         if warnings.len() > MAX_MISTAKES {
@@ -141,41 +231,77 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
             UnitList::Wave(wave) => &spec.waves[wave].units[index],
             UnitList::Trigger(trigger) => &spec.triggers[trigger].units[index],
         };
-        let mut warn = |at: Cell, warning: Mistake| warnings.push((at, warning.within(unit_list.keys(index))));
-        lint::script::of_unit(unit, written, rules).into_iter().for_each(|warning| warn(unit.at, warning));
+        let mut warn =
+            |at: Cell, warning: Mistake| warnings.push((at, warning.within(unit_list.keys(index))));
+        lint::script::of_unit(unit, written, rules)
+            .into_iter()
+            .for_each(|warning| warn(unit.at, warning));
         for (field, name) in [("name", &written.name), ("squad", &written.squad)] {
-            if let Some(name) = name.as_ref().filter(|name| level.team_names.get(name).is_some()) {
-                let cause = format!("a team is called {name:?} too, so orders and conditions cannot name that team");
+            if let Some(name) = name
+                .as_ref()
+                .filter(|name| level.team_names.get(name).is_some())
+            {
+                let cause = format!(
+                    "a team is called {name:?} too, so orders and conditions cannot name that team"
+                );
                 warn(unit.at, Mistake::new(cause, "rename one").field(field));
             }
         }
-        if unit_list == UnitList::Start && written.count.unwrap_or(1) == 1 && taken.contains(&unit.at) {
-            let cause = format!("{} is taken by a building or a deposit, so the unit starts beside it", unit.at);
-            warn(unit.at, Mistake::new(cause, "move it to a free cell").field("at"));
+        if unit_list == UnitList::Start
+            && written.count.unwrap_or(1) == 1
+            && taken.contains(&unit.at)
+        {
+            let cause = format!(
+                "{} is taken by a building or a deposit, so the unit starts beside it",
+                unit.at
+            );
+            warn(
+                unit.at,
+                Mistake::new(cause, "move it to a free cell").field("at"),
+            );
         }
         for (list, names) in [("goals", &written.goals), ("add_goals", &written.add_goals)] {
             let patrols = |goal| rules.tagged(Tag::Patrols).contains(&goal);
-            let patrol = names.iter().flatten().find(|name| rules.mind.goals().get(name).is_some_and(patrols));
+            let patrol = names
+                .iter()
+                .flatten()
+                .find(|name| rules.mind.goals().get(name).is_some_and(patrols));
             if let Some(name) = patrol.filter(|_| unit.route.is_empty()) {
                 warn(
                     unit.at,
-                    Mistake::new(format!("the unit is given {name}, but has no route"), "add route: [(x, y), …]")
-                        .word(name)
-                        .field(list),
+                    Mistake::new(
+                        format!("the unit is given {name}, but has no route"),
+                        "add route: [(x, y), …]",
+                    )
+                    .word(name)
+                    .field(list),
                 );
             }
         }
-        if [&written.goals, &written.add_goals, &written.actions, &written.remove_actions]
-            .iter()
-            .any(|list| list.is_some())
+        if [
+            &written.goals,
+            &written.add_goals,
+            &written.actions,
+            &written.remove_actions,
+        ]
+        .iter()
+        .any(|list| list.is_some())
         {
-            let of_kind: &IdSet<GoalId> = of_kinds.entry((unit.kind, unit.team)).or_insert_with(|| {
-                let kind_repertoire = &rules.kind(unit.kind).repertoire;
-                let unarmed = lint::unarmed_goals(rules, unit.kind, kind_repertoire).into_iter().map(|(goal, _)| goal);
-                unreachable_goals(rules, kind_repertoire).into_iter().map(|(goal, _)| goal).chain(unarmed).collect()
-            });
-            for (goal, missing) in
-                unreachable_goals(rules, &unit.repertoire).into_iter().filter(|(goal, _)| !of_kind.contains(*goal))
+            let of_kind: &IdSet<GoalId> =
+                of_kinds.entry((unit.kind, unit.team)).or_insert_with(|| {
+                    let kind_repertoire = &rules.kind(unit.kind).repertoire;
+                    let unarmed = lint::unarmed_goals(rules, unit.kind, kind_repertoire)
+                        .into_iter()
+                        .map(|(goal, _)| goal);
+                    unreachable_goals(rules, kind_repertoire)
+                        .into_iter()
+                        .map(|(goal, _)| goal)
+                        .chain(unarmed)
+                        .collect()
+                });
+            for (goal, missing) in unreachable_goals(rules, &unit.repertoire)
+                .into_iter()
+                .filter(|(goal, _)| !of_kind.contains(*goal))
             {
                 let goal = &rules.mind.goals()[goal];
                 let warning = if missing.contains(OTHER_TEAM_FACT) {
@@ -194,20 +320,37 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
                 }
             }
         }
-        for (at, point) in unit.route.iter().enumerate().filter(|(_, point)| !ground.connects(unit.at, **point)) {
+        for (at, point) in unit
+            .route
+            .iter()
+            .enumerate()
+            .filter(|(_, point)| !ground.connects(unit.at, **point))
+        {
             let cause = format!("the waypoint {point} cannot be reached from {}", unit.at);
-            warn(*point, Mistake::new(cause, "move it to open ground, or open a way").entry("route", at));
+            warn(
+                *point,
+                Mistake::new(cause, "move it to open ground, or open a way").entry("route", at),
+            );
         }
     }
     let doors = level.buildings.iter().map(|building| building.at);
     let starts = ground.one_from_each_region(entries.iter().map(|unit| unit.at).chain(doors));
     for (index, deposit) in level.deposits.iter().enumerate() {
         if !starts.is_empty()
-            && !starts.iter().any(|start| ground.can_reach(start.centre(), Footprint::square(deposit.at, 1)))
+            && !starts
+                .iter()
+                .any(|start| ground.can_reach(start.centre(), Footprint::square(deposit.at, 1)))
         {
-            let cause = format!("the deposit at {} cannot be reached by any unit", deposit.at);
-            warnings
-                .push((deposit.at, Mistake::new(cause, "move it, or open a way").field("at").entry("deposits", index)));
+            let cause = format!(
+                "the deposit at {} cannot be reached by any unit",
+                deposit.at
+            );
+            warnings.push((
+                deposit.at,
+                Mistake::new(cause, "move it, or open a way")
+                    .field("at")
+                    .entry("deposits", index),
+            ));
         }
     }
     warnings

@@ -47,7 +47,10 @@ impl Cell {
     /// The cell that holds `position`.
     #[inline]
     pub fn of(position: Vec2) -> Self {
-        Self { x: floor(position.x + 0.5), y: floor(position.y + 0.5) }
+        Self {
+            x: floor(position.x + 0.5),
+            y: floor(position.y + 0.5),
+        }
     }
 
     /// The cell's centre.
@@ -59,20 +62,29 @@ impl Cell {
     /// The cell this far to the right and down.
     #[inline]
     pub fn offset(self, dx: i32, dy: i32) -> Self {
-        Self { x: self.x + dx, y: self.y + dy }
+        Self {
+            x: self.x + dx,
+            y: self.y + dy,
+        }
     }
 
     /// The cells at a Chebyshev distance of `radius` from this one.
     pub fn ring(self, radius: i32) -> impl Iterator<Item = Self> {
         (-radius..=radius).flat_map(move |dy| {
-            let stride = if dy.abs() == radius { 1 } else { 2 * radius as usize };
-            (-radius..=radius).step_by(stride).map(move |dx| self.offset(dx, dy))
+            let stride = if dy.abs() == radius {
+                1
+            } else {
+                2 * radius as usize
+            };
+            (-radius..=radius)
+                .step_by(stride)
+                .map(move |dx| self.offset(dx, dy))
         })
     }
 }
 
-/// A fast floor, which runs for every ray. `f32::floor` is a library call on processors without SSE4.1, and a cast must
-/// check its range.
+/// A fast floor, which runs for every ray. `f32::floor` is a library call on processors without
+/// SSE4.1, and a cast must check its range.
 #[inline]
 fn floor(value: f32) -> i32 {
     /// Adding this leaves a whole number in the low bits of a float.
@@ -108,7 +120,10 @@ impl Footprint {
     /// `size` × `size` cells, whose top left one is `corner`.
     pub fn square(corner: Cell, size: u8) -> Self {
         let half = f32::from(size) / 2.0;
-        Self { centre: corner.centre() + (half - 0.5), half }
+        Self {
+            centre: corner.centre() + (half - 0.5),
+            half,
+        }
     }
 
     /// The point of the footprint that is nearest to `from`.
@@ -137,8 +152,22 @@ impl Footprint {
 mod tests {
     #[test]
     fn floor_agrees_with_std() {
-        let edges = [0.0, 0.5, 1.0, 1.5, 2.5, 2047.5, 4_194_303.5, 4_194_304.0, 3e9, f32::INFINITY, f32::NAN];
-        let near = edges.into_iter().flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
+        let edges = [
+            0.0,
+            0.5,
+            1.0,
+            1.5,
+            2.5,
+            2047.5,
+            4_194_303.5,
+            4_194_304.0,
+            3e9,
+            f32::INFINITY,
+            f32::NAN,
+        ];
+        let near = edges
+            .into_iter()
+            .flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
         for value in near.flat_map(|value| [value, -value]) {
             assert_eq!(super::floor(value), value.floor() as i32, "{value}");
         }

@@ -1,4 +1,5 @@
-//! Cover spots, which shelter from the side that they face, and the cells from which cover can be flanked.
+//! Cover spots, which shelter from the side that they face, and the cells from which cover can be
+//! flanked.
 
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
@@ -11,8 +12,8 @@ const SHELTER_COSINE: f32 = 0.5;
 pub const POINT_BLANK: f32 = 2.2;
 /// Cells by which the walk to a flank may exceed the straight line.
 const MAX_FLANK_DETOUR: f32 = 20.0;
-/// The assumed range of an enemy in cover, as a multiple of the flanking distance; and the cost of one cell under that
-/// fire, in cells of walking.
+/// The assumed range of an enemy in cover, as a multiple of the flanking distance; and the cost of
+/// one cell under that fire, in cells of walking.
 const FIRE_RANGE_FACTOR: f32 = 1.5;
 const EXPOSED_CELL_COST: f32 = 2.5;
 
@@ -58,7 +59,16 @@ impl Facing {
     ];
 
     fn step(self) -> (i32, i32) {
-        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
+        [
+            (0, -1),
+            (1, -1),
+            (1, 0),
+            (1, 1),
+            (0, 1),
+            (-1, 1),
+            (-1, 0),
+            (-1, -1),
+        ][self as usize]
     }
 
     /// The direction as a unit vector.
@@ -95,29 +105,43 @@ pub struct Spot {
 }
 
 impl Map {
-    /// Finds the cover spots. One lies behind all low cover, but behind a wall only at a corner, where a unit can look
-    /// out.
+    /// Finds the cover spots. One lies behind all low cover, but behind a wall only at a corner,
+    /// where a unit can look out.
     pub(super) fn find_cover(&mut self, placed: &[Spot]) {
         let mut spots = placed.to_vec();
-        for at in self.terrain.cells().filter(|&cell| self.terrain(cell) == Terrain::Ground) {
+        for at in self
+            .terrain
+            .cells()
+            .filter(|&cell| self.terrain(cell) == Terrain::Ground)
+        {
             for facing in Facing::ALL.into_iter().step_by(2) {
                 let (dx, dy) = facing.step();
                 let ahead = at.offset(dx, dy);
                 let looks_out = |side: i32| {
-                    [at, ahead].iter().all(|cell| self.terrain(cell.offset(dy * side, dx * side)) != Terrain::Wall)
+                    [at, ahead].iter().all(|cell| {
+                        self.terrain(cell.offset(dy * side, dx * side)) != Terrain::Wall
+                    })
                 };
                 let shelters = match self.terrain(ahead) {
                     Terrain::LowCover => true,
                     Terrain::Wall => looks_out(1) || looks_out(-1),
                     Terrain::Ground | Terrain::Water => false,
                 };
-                spots.extend(shelters.then_some(Spot { at, facing, kind: Purpose::Cover }));
+                spots.extend(shelters.then_some(Spot {
+                    at,
+                    facing,
+                    kind: Purpose::Cover,
+                }));
             }
         }
         for spot in &spots {
-            self.shelter.set(spot.at, self.shelter.get(spot.at).unwrap_or(0) | 1 << spot.facing as u8);
+            self.shelter.set(
+                spot.at,
+                self.shelter.get(spot.at).unwrap_or(0) | 1 << spot.facing as u8,
+            );
         }
-        self.spots.fill(spots.iter().map(|spot| (spot.at.centre(), *spot)));
+        self.spots
+            .fill(spots.iter().map(|spot| (spot.at.centre(), *spot)));
     }
 
     /// The spots within `radius` of `centre`.
@@ -126,18 +150,24 @@ impl Map {
     }
 
     pub fn is_lookout(&self, position: Vec2) -> bool {
-        self.is_spot(position) && self.spots_near(position, 0.6).any(|spot| spot.kind == Purpose::Lookout)
+        self.is_spot(position)
+            && self
+                .spots_near(position, 0.6)
+                .any(|spot| spot.kind == Purpose::Lookout)
     }
 
     /// Whether `position` is on a spot.
     pub fn is_spot(&self, position: Vec2) -> bool {
-        self.shelter.get(Cell::of(position)).is_some_and(|sides| sides != 0)
+        self.shelter
+            .get(Cell::of(position))
+            .is_some_and(|sides| sides != 0)
     }
 
     /// Whether someone at `position` has cover against fire from `shooter`.
     #[inline]
     pub fn has_cover_from(&self, position: Vec2, shooter: Vec2) -> bool {
-        self.cover_mask(Cell::of(position)).blocks_fire_from(shooter - position)
+        self.cover_mask(Cell::of(position))
+            .blocks_fire_from(shooter - position)
     }
 
     #[inline]
@@ -165,8 +195,16 @@ impl CoverMask {
     }
 }
 
-/// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no use.
-pub fn flank_cell(map: &Map, ground: &Ground, from: Vec2, front: Vec2, enemy: Vec2, distance: f32) -> Option<Cell> {
+/// A cell about `distance` to one side of `enemy`, as seen from `front`, from which its cover is no
+/// use.
+pub fn flank_cell(
+    map: &Map,
+    ground: &Ground,
+    from: Vec2,
+    front: Vec2,
+    enemy: Vec2,
+    distance: f32,
+) -> Option<Cell> {
     let toward_front = (front - enemy).try_normalize()?;
     // Cosine and sine of 70°, 90° and 115°, to each side.
     let handedness = ground.tie_break.handedness();
@@ -174,7 +212,8 @@ pub fn flank_cell(map: &Map, ground: &Ground, from: Vec2, front: Vec2, enemy: Ve
         .into_iter()
         .flat_map(|(x, y)| [Vec2::new(x, y * handedness), Vec2::new(x, -y * handedness)]);
     let cells = rotations.flat_map(|rotation| {
-        [1.0, 0.75, 1.2].map(|scale| Cell::of(enemy + rotation.rotate(toward_front) * distance * scale))
+        [1.0, 0.75, 1.2]
+            .map(|scale| Cell::of(enemy + rotation.rotate(toward_front) * distance * scale))
     });
     let useful = cells.filter(|&cell| {
         ground.connects(Cell::of(from), cell)
@@ -183,19 +222,32 @@ pub fn flank_cell(map: &Map, ground: &Ground, from: Vec2, front: Vec2, enemy: Ve
     });
     let candidates = useful.map(|cell| (flank_cost(map, front, enemy, cell), cell));
     // A cell that takes a long detour to reach does not count as a flank.
-    let fire =
-        Some(Hazard { at: enemy, radius: distance * FIRE_RANGE_FACTOR }).filter(|_| map.has_cover_from(enemy, front));
+    let fire = Some(Hazard {
+        at: enemy,
+        radius: distance * FIRE_RANGE_FACTOR,
+    })
+    .filter(|_| map.has_cover_from(enemy, front));
     let detour = |cell: &Cell| {
-        let detour =
-            ground.detour(map, from, Footprint::point(cell.centre())).filter(|&detour| detour < MAX_FLANK_DETOUR)?;
-        Some(detour + fire.map_or(0.0, |fire| fire.exposure(front, cell.centre(), map) * EXPOSED_CELL_COST))
+        let detour = ground
+            .detour(map, from, Footprint::point(cell.centre()))
+            .filter(|&detour| detour < MAX_FLANK_DETOUR)?;
+        Some(
+            detour
+                + fire.map_or(0.0, |fire| {
+                    fire.exposure(front, cell.centre(), map) * EXPOSED_CELL_COST
+                }),
+        )
     };
     min_by_lazy_cost(candidates, detour).map(|(_, cell)| cell)
 }
 
-/// The straight distance from `front` to `cell`, with penalties if the cell has no cover or `enemy` can see the way.
+/// The straight distance from `front` to `cell`, with penalties if the cell has no cover or `enemy`
+/// can see the way.
 fn flank_cost(map: &Map, front: Vec2, enemy: Vec2, cell: Cell) -> f32 {
-    let screened = !map.has_line_of_sight(enemy, front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5);
+    let screened = !map.has_line_of_sight(
+        enemy,
+        front.lerp(cell.centre(), 0.5) + (cell.centre() - enemy) * 0.5,
+    );
     let is_exposed = !map.has_cover_from(cell.centre(), enemy);
     cell.centre().distance(front) + f32::from(is_exposed) * 2.0 + f32::from(!screened) * 3.0
 }

@@ -7,7 +7,8 @@ use crate::{Cell, Ground, Pursuers, set_bits};
 /// How many steps the search looks ahead.
 const HORIZON: i32 = 16;
 const SIDE: usize = 2 * HORIZON as usize + 1;
-/// The number of steps from the unit at which routes divide. Routes that meet again further on count as one.
+/// The number of steps from the unit at which routes divide. Routes that meet again further on
+/// count as one.
 const FORK_STEPS: usize = 4;
 /// How many cells to each side the ground is sampled, and the distance between two samples.
 const SAMPLE_RADIUS: i32 = 32;
@@ -58,7 +59,11 @@ impl EscapeRoutes {
         let corner = centre.offset(-HORIZON, -HORIZON);
         let open: Patch = std::array::from_fn(|y| {
             let row = Cell::new(centre.x, corner.y + y as i32);
-            if ground.contains(row) { ground.jumps.rows.word_at(row.y, corner.x) } else { 0 }
+            if ground.contains(row) {
+                ground.jumps.rows.word_at(row.y, corner.x)
+            } else {
+                0
+            }
         });
         let mut frontier = [0; SIDE];
         frontier[HORIZON as usize] = 1 << HORIZON;
@@ -70,9 +75,9 @@ impl EscapeRoutes {
             for y in HORIZON as usize - steps..HORIZON as usize + steps + 1 {
                 frontier[y] &= !visited[y];
                 visited[y] |= frontier[y];
-                for x in set_bits(frontier[y])
-                    .filter(|&x| !pursuers.cannot_intercept(corner.offset(x as i32, y as i32), steps as u32))
-                {
+                for x in set_bits(frontier[y]).filter(|&x| {
+                    !pursuers.cannot_intercept(corner.offset(x as i32, y as i32), steps as u32)
+                }) {
                     frontier[y] &= !(1 << x);
                 }
                 far[y] |= if steps >= FORK_STEPS { frontier[y] } else { 0 };
@@ -92,29 +97,43 @@ impl EscapeRoutes {
                     .neighbours(corner.offset(x as i32, y as i32))
                     .map(|(next, _)| escape_routes.patch_position(next));
                 let onward = neighbours.filter(|&(x, y)| near[steps + 1][y] >> x & 1 == 1);
-                escape_routes.room[y][x] = onward.map(|(x, y)| escape_routes.room_at(x, y)).max().unwrap_or(0);
+                escape_routes.room[y][x] = onward
+                    .map(|(x, y)| escape_routes.room_at(x, y))
+                    .max()
+                    .unwrap_or(0);
             }
         }
         escape_routes
     }
 
     fn room_at(&self, x: usize, y: usize) -> u16 {
-        self.routes.iter().find(|(route, _)| route[y] >> x & 1 == 1).map_or(self.room[y][x], |&(_, size)| size)
+        self.routes
+            .iter()
+            .find(|(route, _)| route[y] >> x & 1 == 1)
+            .map_or(self.room[y][x], |&(_, size)| size)
     }
 
     fn patch_position(&self, cell: Cell) -> (usize, usize) {
-        ((cell.x - self.centre.x + HORIZON) as usize, (cell.y - self.centre.y + HORIZON) as usize)
+        (
+            (cell.x - self.centre.x + HORIZON) as usize,
+            (cell.y - self.centre.y + HORIZON) as usize,
+        )
     }
 
-    /// 1 if `cell` leads into a route with at least half the room of the best, and less in a dead end.
+    /// 1 if `cell` leads into a route with at least half the room of the best, and less in a dead
+    /// end.
     pub fn openness(&self, cell: Cell) -> f32 {
         let (x, y) = self.patch_position(cell);
-        let room = if x < SIDE && y < SIDE { self.room_at(x, y) } else { 0 };
+        let room = if x < SIDE && y < SIDE {
+            self.room_at(x, y)
+        } else {
+            0
+        };
         (2.0 * f32::from(room) / f32::from(self.max_room)).min(1.0)
     }
 
-    /// The square root of the area that a unit at `position` reaches before `pursuer`. It shrinks toward a corner, long
-    /// before the unit is in it.
+    /// The square root of the area that a unit at `position` reaches before `pursuer`. It shrinks
+    /// toward a corner, long before the unit is in it.
     pub fn territory(&self, position: Vec2, pursuer: Vec2) -> f32 {
         let away = (position - pursuer).normalize_or_zero();
         let border = position.midpoint(pursuer).dot(away);
@@ -133,7 +152,8 @@ fn sample_ground(ground: &Ground, centre: Cell) -> Vec<Samples> {
     let region = ground.region_at(centre.centre());
     let mut reachable = Vec::with_capacity((2 * EACH_WAY as usize + 1).pow(2));
     for dy in -EACH_WAY..EACH_WAY + 1 {
-        let row = (-EACH_WAY..EACH_WAY + 1).map(|dx| centre.offset(dx * SAMPLE_SPACING, dy * SAMPLE_SPACING));
+        let row = (-EACH_WAY..EACH_WAY + 1)
+            .map(|dx| centre.offset(dx * SAMPLE_SPACING, dy * SAMPLE_SPACING));
         reachable.extend(row.filter(|&cell| ground.is_in(cell, region)));
     }
     reachable.chunks(4).map(Samples::of).collect()
@@ -144,7 +164,8 @@ fn expand(frontier: &Patch, open: &Patch) -> Patch {
     let beside = |row: u64| row << 1 | row >> 1;
     let mut next = [0; SIDE];
     for y in 1..SIDE - 1 {
-        let from_row = |other: usize| frontier[other] | beside(frontier[other] & open[y]) & open[other];
+        let from_row =
+            |other: usize| frontier[other] | beside(frontier[other] & open[y]) & open[other];
         next[y] = (beside(frontier[y]) | from_row(y - 1) | from_row(y + 1)) & open[y];
     }
     next
@@ -165,12 +186,18 @@ fn take_component(patch: &mut Patch) -> Option<Patch> {
             }
         }
         if route == before {
-            patch.iter_mut().zip(route).for_each(|(row, taken)| *row &= !taken);
+            patch
+                .iter_mut()
+                .zip(route)
+                .for_each(|(row, taken)| *row &= !taken);
             return Some(route);
         }
     }
 }
 
 fn cells_of(patch: &Patch) -> impl Iterator<Item = (usize, usize)> {
-    patch.iter().enumerate().flat_map(|(y, &row)| set_bits(row).map(move |x| (x, y)))
+    patch
+        .iter()
+        .enumerate()
+        .flat_map(|(y, &row)| set_bits(row).map(move |x| (x, y)))
 }

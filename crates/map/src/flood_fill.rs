@@ -7,7 +7,10 @@ use super::{Cell, Ground};
 const NEAR_RADIUS: i32 = 31;
 
 /// The cells that a flood fill has visited.
-#[expect(clippy::large_enum_variant, reason = "the common case is kept on the stack, to spare an allocation")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the common case is kept on the stack, to spare an allocation"
+)]
 enum Visited {
     /// A window of 64×64 cells, centred on the start.
     Near([u64; 64]),
@@ -24,7 +27,8 @@ struct FloodFill<'a, F> {
 }
 
 impl<F: Fn(Cell, u32) -> bool> FloodFill<'_, F> {
-    /// Marks `cells`, a 3×3 bit mask around `cell`, as visited. Returns those that had not been visited before.
+    /// Marks `cells`, a 3×3 bit mask around `cell`, as visited. Returns those that had not been
+    /// visited before.
     #[inline]
     fn visit(&mut self, cell: Cell, cells: usize) -> usize {
         let start = self.cells[0].0;
@@ -51,7 +55,9 @@ impl<F: Fn(Cell, u32) -> bool> FloodFill<'_, F> {
                 let mut lines = BitGrid::new(width, height);
                 let corner = self.cells[0].0.offset(-NEAR_RADIUS, -NEAR_RADIUS);
                 for (y, row) in (corner.y..).zip(rows) {
-                    (0..64).filter(|x| *row >> x & 1 == 1).for_each(|x| lines.set(y, corner.x + x, true));
+                    (0..64)
+                        .filter(|x| *row >> x & 1 == 1)
+                        .for_each(|x| lines.set(y, corner.x + x, true));
                 }
                 self.visited = Visited::Anywhere(lines);
                 self.visit_far(cell, cells)
@@ -75,7 +81,10 @@ impl<F: Fn(Cell, u32) -> bool> Iterator for FloodFill<'_, F> {
         let (cell, steps) = *self.cells.get(self.next_index)?;
         self.next_index += 1;
         let ground = self.ground;
-        for (_, (dx, dy)) in ground.step_order.steps_to(self.visit(cell, ground.neighbour_mask(cell))) {
+        for (_, (dx, dy)) in ground
+            .step_order
+            .steps_to(self.visit(cell, ground.neighbour_mask(cell)))
+        {
             if (self.allowed)(cell.offset(dx, dy), steps + 1) {
                 self.cells.push((cell.offset(dx, dy), steps + 1));
             }
@@ -90,7 +99,8 @@ impl Ground {
         self.flood_fill_where(start, |_, _| true)
     }
 
-    /// As [`Ground::flood_fill`], but only through cells that are `allowed`, given the number of steps to them.
+    /// As [`Ground::flood_fill`], but only through cells that are `allowed`, given the number of
+    /// steps to them.
     pub fn flood_fill_where(
         &self,
         start: Cell,
@@ -100,7 +110,13 @@ impl Ground {
         near[NEAR_RADIUS as usize] = 1 << NEAR_RADIUS;
         let mut cells = Vec::with_capacity(400);
         cells.push((start, 0));
-        FloodFill { ground: self, allowed, visited: Visited::Near(near), cells, next_index: 0 }
+        FloodFill {
+            ground: self,
+            allowed,
+            visited: Visited::Near(near),
+            cells,
+            next_index: 0,
+        }
     }
 }
 

@@ -12,7 +12,11 @@ pub struct Grid<T> {
 
 impl<T: Copy> Grid<T> {
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
-        Grid { width: self.width, height: self.height, values: self.values.iter().map(convert).collect() }
+        Grid {
+            width: self.width,
+            height: self.height,
+            values: self.values.iter().map(convert).collect(),
+        }
     }
 
     #[inline]
@@ -39,7 +43,8 @@ impl<T: Copy> Grid<T> {
 }
 
 impl Grid<u32> {
-    /// Labels the 4-connected components of `unlabelled` cells, from 1. Returns their sizes, indexed by label.
+    /// Labels the 4-connected components of `unlabelled` cells, from 1. Returns their sizes,
+    /// indexed by label.
     pub fn label(&mut self, unlabelled: u32) -> Vec<usize> {
         let width = self.width as usize;
         let mut sizes = vec![0];
@@ -54,16 +59,24 @@ impl Grid<u32> {
                 if self.values[index] != unlabelled {
                     continue;
                 }
-                // Scanline fill: a whole run of a row is labelled at once, and one cell of each adjacent run is pushed.
+                // Scanline fill: a whole run of a row is labelled at once, and one cell of each
+                // adjacent run is pushed.
                 let row = index - index % width;
                 let is_end = |&at: &usize| self.values[at] != unlabelled;
                 let first = (row..index).rfind(is_end).map_or(row, |end| end + 1);
                 let end = (index..row + width).find(is_end).unwrap_or(row + width);
                 self.values[first..end].fill(sizes.len() as u32);
                 size += end - first;
-                for start in [first.checked_sub(width), Some(first + width)].into_iter().flatten() {
+                for start in [first.checked_sub(width), Some(first + width)]
+                    .into_iter()
+                    .flatten()
+                {
                     let mut was_open = false;
-                    for (at, &value) in (start..).zip(self.values.get(start..start + end - first).unwrap_or_default()) {
+                    for (at, &value) in (start..).zip(
+                        self.values
+                            .get(start..start + end - first)
+                            .unwrap_or_default(),
+                    ) {
                         stack.extend((value == unlabelled && !was_open).then_some(at));
                         was_open = value == unlabelled;
                     }

@@ -1,4 +1,5 @@
-//! The navigation grid: terrain without the cells that buildings and deposits block, divided into connected regions.
+//! The navigation grid: terrain without the cells that buildings and deposits block, divided into
+//! connected regions.
 
 use std::collections::BTreeSet;
 
@@ -29,14 +30,28 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking through buildings.
+    /// The open cell nearest to `place` that a unit at `from` could reach, if need be by breaking
+    /// through buildings.
     pub fn nearest_reachable_on_terrain(&self, map: &Map, from: Cell, place: Vec2) -> Cell {
         let bare = map.bare_ground();
-        self.nearest(map.clamp(self.tie_break.cell(place)), |cell| bare.connects(from, cell)).unwrap_or(from)
+        self.nearest(map.clamp(self.tie_break.cell(place)), |cell| {
+            bare.connects(from, cell)
+        })
+        .unwrap_or(from)
     }
 
-    pub fn new(map: &Map, obstacles: impl IntoIterator<Item = Footprint>, tie_break: TieBreak) -> Self {
-        let mut regions = map.terrain.map(|&terrain| if terrain == Terrain::Ground { UNLABELLED } else { BLOCKED });
+    pub fn new(
+        map: &Map,
+        obstacles: impl IntoIterator<Item = Footprint>,
+        tie_break: TieBreak,
+    ) -> Self {
+        let mut regions = map.terrain.map(|&terrain| {
+            if terrain == Terrain::Ground {
+                UNLABELLED
+            } else {
+                BLOCKED
+            }
+        });
         for cell in obstacles.into_iter().flat_map(|obstacle| obstacle.cells(0)) {
             regions.set(cell, BLOCKED);
         }
@@ -49,7 +64,13 @@ impl Ground {
             }
         }
 
-        Self { regions, clear: jumps.rows.eroded(), jumps, tie_break, step_order: StepOrder::of(tie_break) }
+        Self {
+            regions,
+            clear: jumps.rows.eroded(),
+            jumps,
+            tie_break,
+            step_order: StepOrder::of(tie_break),
+        }
     }
 
     /// The width and height in cells.
@@ -91,7 +112,9 @@ impl Ground {
     /// `cells`, without those that can be walked to from an earlier one.
     pub fn one_from_each_region(&self, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
         let mut seen = BTreeSet::new();
-        cells.filter(|&cell| seen.insert(self.region(cell))).collect()
+        cells
+            .filter(|&cell| seen.insert(self.region(cell)))
+            .collect()
     }
 
     /// Whether a unit at `from` can get to a point, or beside a square.
@@ -111,14 +134,21 @@ impl Ground {
         // Most walks have no obstacle in their bounding box, which is quicker to test.
         let first = Cell::of(from.min(to) - radius);
         let last = Cell::of(from.max(to) + radius);
-        if self.contains(first) && self.contains(last) && self.jumps.rows.is_full((first.y, first.x), (last.y, last.x))
+        if self.contains(first)
+            && self.contains(last)
+            && self
+                .jumps
+                .rows
+                .is_full((first.y, first.x), (last.y, last.x))
         {
             return true;
         }
         // A little under the radius, since a unit that has been pushed off a wall just touches it.
         let side = (to - from).normalize_or_zero().perp() * (radius - 0.02);
         self.is_open(Cell::of(to))
-            && [side, -side].iter().all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
+            && [side, -side]
+                .iter()
+                .all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
     }
 
     /// The open cell nearest to `goal` for which `accept` holds.
@@ -128,8 +158,13 @@ impl Ground {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
                 break;
             }
-            let ring = Cell::default().ring(radius).map(|offset| self.tie_break.transform(offset.into()));
-            for cell in ring.map(|(dx, dy)| goal.offset(dx, dy)).filter(|&cell| self.is_open(cell)) {
+            let ring = Cell::default()
+                .ring(radius)
+                .map(|offset| self.tie_break.transform(offset.into()));
+            for cell in ring
+                .map(|(dx, dy)| goal.offset(dx, dy))
+                .filter(|&cell| self.is_open(cell))
+            {
                 let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
                 if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {
                     best = Some((squared, cell));
@@ -141,10 +176,12 @@ impl Ground {
 
     /// The cell nearest to `goal` that can be walked to from `from`.
     pub fn nearest_reachable(&self, from: Cell, goal: Cell) -> Cell {
-        self.nearest(goal, |cell| self.connects(from, cell)).unwrap_or(from)
+        self.nearest(goal, |cell| self.connects(from, cell))
+            .unwrap_or(from)
     }
 
-    /// The cells one step from `cell`, straight steps first, each with whether the step is diagonal.
+    /// The cells one step from `cell`, straight steps first, each with whether the step is
+    /// diagonal.
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Cell, bool)> + '_ {
         let steps = self.step_order.steps_to(self.neighbour_mask(cell));
         steps.map(move |(_, (dx, dy))| (cell.offset(dx, dy), dx != 0 && dy != 0))
@@ -153,14 +190,22 @@ impl Ground {
     /// As [`Ground::neighbours`], but as a 3×3 bit mask.
     #[inline]
     pub(super) fn neighbour_mask(&self, cell: Cell) -> usize {
-        if self.contains(cell) { without_cut_corners(self.jumps.rows.around(cell.y, cell.x)) } else { 0 }
+        if self.contains(cell) {
+            without_cut_corners(self.jumps.rows.around(cell.y, cell.x))
+        } else {
+            0
+        }
     }
 
     /// `position`, moved just far enough that a unit of `radius` overlaps nothing.
     #[inline]
     pub fn push_out(&self, position: Vec2, radius: f32) -> Vec2 {
         let cell = Cell::of(position);
-        if self.is_clear(cell) { position } else { self.push_off_neighbours(position, cell, radius) }
+        if self.is_clear(cell) {
+            position
+        } else {
+            self.push_off_neighbours(position, cell, radius)
+        }
     }
 
     /// Whether neither `cell` nor any beside it is blocked.
@@ -171,7 +216,9 @@ impl Ground {
 
     fn push_off_neighbours(&self, mut position: Vec2, cell: Cell, radius: f32) -> Vec2 {
         if !self.is_open(cell) {
-            return self.nearest(self.tie_break.cell(position), |_| true).map_or(position, Cell::centre);
+            return self
+                .nearest(self.tie_break.cell(position), |_| true)
+                .map_or(position, Cell::centre);
         }
         let inside = position - cell.centre();
         let toward = |along: f32| i32::from(along > 0.5 - radius) - i32::from(along < radius - 0.5);
@@ -180,7 +227,9 @@ impl Ground {
         for next in [cell.offset(dx, 0), cell.offset(0, dy), cell.offset(dx, dy)] {
             if !self.is_open(next) {
                 let edge = Footprint::square(next, 1).nearest(position);
-                let away = (position - edge).try_normalize().unwrap_or((cell.centre() - next.centre()).normalize());
+                let away = (position - edge)
+                    .try_normalize()
+                    .unwrap_or((cell.centre() - next.centre()).normalize());
                 position += away * (radius - position.distance(edge)).max(0.0);
             }
         }

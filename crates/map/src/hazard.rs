@@ -20,17 +20,21 @@ impl Hazard {
 
     #[inline]
     pub fn covers(&self, position: Vec2, map: &Map) -> bool {
-        self.at.distance_squared(position) < self.radius * self.radius && map.has_line_of_sight(self.at, position)
+        self.at.distance_squared(position) < self.radius * self.radius
+            && map.has_line_of_sight(self.at, position)
     }
 
-    /// How many cells of a walk between two positions the hazard covers. The walk is straight, or swings wide at the
-    /// end if there is room and that is less exposed.
+    /// How many cells of a walk between two positions the hazard covers. The walk is straight, or
+    /// swings wide at the end if there is room and that is less exposed.
     pub fn exposure(&self, from: Vec2, to: Vec2, map: &Map) -> f32 {
         const SWING_OUT: f32 = 3.0;
         let leg = |from: Vec2, to: Vec2| self.covered_length(from, to, map);
         let wide = to + (to - self.at).normalize_or_zero() * SWING_OUT;
         let has_room = |share: f32| map.terrain(Cell::of(to.lerp(wide, share))) == Terrain::Ground;
-        let detour = [0.33, 0.67, 1.0].into_iter().all(has_room).then(|| leg(from, wide) + leg(wide, to));
+        let detour = [0.33, 0.67, 1.0]
+            .into_iter()
+            .all(has_room)
+            .then(|| leg(from, wide) + leg(wide, to));
         leg(from, to).min(detour.unwrap_or(f32::INFINITY))
     }
 
@@ -54,7 +58,9 @@ impl<'a> Hazards<'a> {
     }
 
     pub fn covering(&self, position: Vec2) -> impl Iterator<Item = &Hazard> {
-        self.sources.iter().filter(move |source| source.covers(position, self.map))
+        self.sources
+            .iter()
+            .filter(move |source| source.covers(position, self.map))
     }
 
     pub fn any_covers(&self, position: Vec2) -> bool {
@@ -63,7 +69,9 @@ impl<'a> Hazards<'a> {
 
     /// How far `position` is inside the hazard that it is deepest in, or 0 if it is in none.
     pub fn depth(&self, position: Vec2) -> f32 {
-        self.covering(position).map(|source| -source.clearance(position)).fold(0.0, f32::max)
+        self.covering(position)
+            .map(|source| -source.clearance(position))
+            .fold(0.0, f32::max)
     }
 
     /// The greatest [`Hazards::depth`] along the line between two positions.
@@ -72,6 +80,8 @@ impl<'a> Hazards<'a> {
             return 0.0;
         }
         let samples = from.distance(to) as u32 + 1;
-        (1..=samples).map(|at| self.depth(from.lerp(to, at as f32 / samples as f32))).fold(0.0, f32::max)
+        (1..=samples)
+            .map(|at| self.depth(from.lerp(to, at as f32 / samples as f32)))
+            .fold(0.0, f32::max)
     }
 }

@@ -1,4 +1,5 @@
-//! Jump point search: A* that skips along open ground a word of cells at a time, and stops only where a path can turn.
+//! Jump point search: A* that skips along open ground a word of cells at a time, and stops only
+//! where a path can turn.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -12,7 +13,8 @@ use super::steps::{StepOrder, without_cut_corners};
 
 pub(super) const STRAIGHT: u32 = 10_000;
 pub(super) const DIAGONAL: u32 = 14_142;
-/// By how much a diagonal jump may lengthen the path before it stops. It resumes only if nothing better is open.
+/// By how much a diagonal jump may lengthen the path before it stops. It resumes only if nothing
+/// better is open.
 const MAX_DIAGONAL_EXCESS: u32 = 4 * STRAIGHT;
 /// After a search with more jump points than this, a thread frees its hash map.
 const MAX_RETAINED_POINTS: usize = 256;
@@ -33,17 +35,25 @@ impl GoalArea {
 }
 
 impl BitGrid {
-    /// The distance from `from` to the next cell that has a forced neighbour or is in `goal`. `None` if a wall comes
-    /// first.
+    /// The distance from `from` to the next cell that has a forced neighbour or is in `goal`.
+    /// `None` if a wall comes first.
     #[inline]
     fn jump(&self, line: i32, from: i32, step: i32, goal: Option<(i32, i32)>) -> Option<i32> {
-        let to_goal =
-            goal.map(|(first, last)| if step > 0 { (first - from, last - from) } else { (from - last, from - first) });
-        let to_goal = to_goal.filter(|&(_, far)| far > 0).map_or(i32::MAX, |(near, _)| near.max(1));
+        let to_goal = goal.map(|(first, last)| {
+            if step > 0 {
+                (first - from, last - from)
+            } else {
+                (from - last, from - first)
+            }
+        });
+        let to_goal = to_goal
+            .filter(|&(_, far)| far > 0)
+            .map_or(i32::MAX, |(near, _)| near.max(1));
         let mut skipped = 0;
         loop {
             let at = from + skipped * step;
-            let [left, here, right] = self.three_words_at(line, if step > 0 { at } else { at - 63 });
+            let [left, here, right] =
+                self.three_words_at(line, if step > 0 { at } else { at - 63 });
             let (opens, stop, bit) = if step > 0 {
                 let opens = (left & !(left << 1) | right & !(right << 1)) & !1;
                 let stop = (opens | !here | 1 << 63).trailing_zeros();
@@ -87,10 +97,12 @@ struct JumpPoint {
 #[derive(Default)]
 struct Frontier {
     points: Vec<JumpPoint>,
-    /// The least cost to each cell from each direction. The map is never iterated, so its order does not matter.
+    /// The least cost to each cell from each direction. The map is never iterated, so its order
+    /// does not matter.
     shortest: FxHashMap<(u16, u16, u8), u64>,
-    /// The open list, of jumps that are yet to be made. Each packs its estimated total cost, its heuristic, its jump
-    /// point and its direction. Most are never made, since the goal is found first.
+    /// The open list, of jumps that are yet to be made. Each packs its estimated total cost, its
+    /// heuristic, its jump point and its direction. Most are never made, since the goal is found
+    /// first.
     jumps: BinaryHeap<Reverse<u128>>,
 }
 
@@ -106,7 +118,8 @@ impl Frontier {
     fn push_jump(&mut self, cost_so_far: u64, left: u32, direction: usize) {
         let jump = (self.points.len() - 1) << 4 | direction;
         self.jumps.push(Reverse(
-            u128::from(cost_so_far + u64::from(left)) << 64 | u128::from(u64::from(left) << 32 | jump as u64),
+            u128::from(cost_so_far + u64::from(left)) << 64
+                | u128::from(u64::from(left) << 32 | jump as u64),
         ));
     }
 
@@ -132,7 +145,10 @@ fn step_length((dx, dy): Direction) -> u64 {
 impl JumpGrid {
     /// A grid with every cell blocked.
     pub fn new(width: i32, height: i32) -> Self {
-        Self { rows: BitGrid::new(width, height), columns: BitGrid::new(height, width) }
+        Self {
+            rows: BitGrid::new(width, height),
+            columns: BitGrid::new(height, width),
+        }
     }
 
     pub fn set(&mut self, cell: Cell, open: bool) {
@@ -144,10 +160,24 @@ impl JumpGrid {
     fn jump(&self, from: Cell, (dx, dy): (i32, i32), goal: GoalArea) -> Option<i32> {
         let GoalArea(first, last) = goal;
         let across = |cell: Cell| {
-            self.rows.jump(cell.y, cell.x, dx, (first.y..=last.y).contains(&cell.y).then_some((first.x, last.x)))
+            self.rows.jump(
+                cell.y,
+                cell.x,
+                dx,
+                (first.y..=last.y)
+                    .contains(&cell.y)
+                    .then_some((first.x, last.x)),
+            )
         };
         let down = |cell: Cell| {
-            self.columns.jump(cell.x, cell.y, dy, (first.x..=last.x).contains(&cell.x).then_some((first.y, last.y)))
+            self.columns.jump(
+                cell.x,
+                cell.y,
+                dy,
+                (first.x..=last.x)
+                    .contains(&cell.x)
+                    .then_some((first.y, last.y)),
+            )
         };
         if dx == 0 || dy == 0 {
             return if dy == 0 { across(from) } else { down(from) };
@@ -159,7 +189,11 @@ impl JumpGrid {
             cell = cell.offset(dx, dy);
             steps += 1;
             let left = goal.distance(cell);
-            if left == 0 || steps * DIAGONAL + left > limit || across(cell).is_some() || down(cell).is_some() {
+            if left == 0
+                || steps * DIAGONAL + left > limit
+                || across(cell).is_some()
+                || down(cell).is_some()
+            {
                 return Some(steps as i32);
             }
         }
@@ -173,8 +207,8 @@ impl JumpGrid {
         both(from.y) && both(from.y + dy)
     }
 
-    /// The directions in which a shortest path that entered `cell` going `direction_in` may continue, as a 3×3 bit
-    /// mask.
+    /// The directions in which a shortest path that entered `cell` going `direction_in` may
+    /// continue, as a 3×3 bit mask.
     #[inline]
     fn pruned_directions(&self, cell: Cell, direction_in: Direction) -> usize {
         let open = self.rows.around(cell.y, cell.x);
@@ -185,8 +219,12 @@ impl JumpGrid {
         without_cut_corners(open)
             & match direction_in {
                 (0, 0) => usize::MAX,
-                (x, 0) => !column(-x) & (row(0) | past(column(-x), row(-1)) | past(column(-x), row(1))),
-                (0, y) => !row(-y) & (column(0) | past(row(-y), column(-1)) | past(row(-y), column(1))),
+                (x, 0) => {
+                    !column(-x) & (row(0) | past(column(-x), row(-1)) | past(column(-x), row(1)))
+                }
+                (0, y) => {
+                    !row(-y) & (column(0) | past(row(-y), column(-1)) | past(row(-y), column(1)))
+                }
                 (x, y) => !column(-x) & !row(-y),
             }
     }
@@ -200,20 +238,48 @@ impl JumpGrid {
             frontier.points.clear();
             frontier.shortest.clear();
             frontier.jumps.clear();
-            self.expand(JumpPoint { cell: start, direction_in: (0, 0), length: 0, parent: 0 }, goal, order, frontier);
+            self.expand(
+                JumpPoint {
+                    cell: start,
+                    direction_in: (0, 0),
+                    length: 0,
+                    parent: 0,
+                },
+                goal,
+                order,
+                frontier,
+            );
             loop {
                 let jump = frontier.jumps.pop()?.0 as u32 as usize;
                 let parent = jump >> 4;
                 let from = frontier.points[parent];
-                let Some(&direction_in) = order.steps.get(jump & 15) else { return Some(frontier.path_to(from)) };
-                let Some(steps) = self.jump(from.cell, direction_in, goal) else { continue };
-                let cell = from.cell.offset(direction_in.0 * steps, direction_in.1 * steps);
+                let Some(&direction_in) = order.steps.get(jump & 15) else {
+                    return Some(frontier.path_to(from));
+                };
+                let Some(steps) = self.jump(from.cell, direction_in, goal) else {
+                    continue;
+                };
+                let cell = from
+                    .cell
+                    .offset(direction_in.0 * steps, direction_in.1 * steps);
                 let length = from.length + step_length(direction_in) * steps as u64;
-                let shortest =
-                    frontier.shortest.entry((cell.x as u16, cell.y as u16, jump as u8 & 15)).or_insert(u64::MAX);
+                let shortest = frontier
+                    .shortest
+                    .entry((cell.x as u16, cell.y as u16, jump as u8 & 15))
+                    .or_insert(u64::MAX);
                 if length < *shortest {
                     *shortest = length;
-                    self.expand(JumpPoint { cell, direction_in, length, parent }, goal, order, frontier);
+                    self.expand(
+                        JumpPoint {
+                            cell,
+                            direction_in,
+                            length,
+                            parent,
+                        },
+                        goal,
+                        order,
+                        frontier,
+                    );
                 }
             }
         })
@@ -224,7 +290,9 @@ impl JumpGrid {
         if goal.distance(point.cell) == 0 {
             return frontier.push_jump(point.length, 0, ARRIVAL);
         }
-        for (index, direction) in order.steps_to(self.pruned_directions(point.cell, point.direction_in)) {
+        for (index, direction) in
+            order.steps_to(self.pruned_directions(point.cell, point.direction_in))
+        {
             let left = goal.distance(point.cell.offset(direction.0, direction.1));
             frontier.push_jump(point.length + step_length(direction), left, index);
         }

@@ -63,11 +63,18 @@ pub enum Terrain {
 
 impl Terrain {
     /// Every terrain, each with its name.
-    pub const ALL: &[(Self, &str)] =
-        &[(Self::Ground, "ground"), (Self::Wall, "wall"), (Self::Water, "water"), (Self::LowCover, "low cover")];
+    pub const ALL: &[(Self, &str)] = &[
+        (Self::Ground, "ground"),
+        (Self::Wall, "wall"),
+        (Self::Water, "water"),
+        (Self::LowCover, "low cover"),
+    ];
 
     pub fn of(letter: char) -> Option<Self> {
-        Self::ALL.iter().map(|&(terrain, _)| terrain).find(|terrain| terrain.letter() == letter)
+        Self::ALL
+            .iter()
+            .map(|&(terrain, _)| terrain)
+            .find(|terrain| terrain.letter() == letter)
     }
 
     /// The character that stands for this terrain in a level's rows.
@@ -94,7 +101,11 @@ impl Map {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
         let width = terrain.width + 1;
         let height = terrain.height + 1;
-        let walls = Grid { width, height, values: vec![0; (width * height) as usize] };
+        let walls = Grid {
+            width,
+            height,
+            values: vec![0; (width * height) as usize],
+        };
         let mut map = Self {
             walls,
             bare_ground: OnceLock::new(),
@@ -114,9 +125,12 @@ impl Map {
 
     fn count_walls(&mut self) {
         for cell in self.terrain.cells() {
-            let [above, left, both] =
-                [(1, 0), (0, 1), (0, 0)].map(|(dx, dy)| self.walls.get(cell.offset(dx, dy)).unwrap_or(0));
-            self.walls.set(cell.offset(1, 1), above + left - both + u32::from(self.terrain(cell) == Terrain::Wall));
+            let [above, left, both] = [(1, 0), (0, 1), (0, 0)]
+                .map(|(dx, dy)| self.walls.get(cell.offset(dx, dy)).unwrap_or(0));
+            self.walls.set(
+                cell.offset(1, 1),
+                above + left - both + u32::from(self.terrain(cell) == Terrain::Wall),
+            );
         }
     }
 
@@ -143,7 +157,10 @@ impl Map {
 
     /// The cell on the map that is nearest to `cell`.
     pub fn clamp(&self, cell: Cell) -> Cell {
-        Cell::new(cell.x.clamp(0, self.width() - 1), cell.y.clamp(0, self.height() - 1))
+        Cell::new(
+            cell.x.clamp(0, self.width() - 1),
+            cell.y.clamp(0, self.height() - 1),
+        )
     }
 
     /// What `cell` is made of. Outside the map is wall.
@@ -173,11 +190,16 @@ impl Map {
 
     /// Where units could walk if there were no buildings or deposits.
     pub fn bare_ground(&self) -> &Ground {
-        self.bare_ground.get_or_init(|| Ground::new(self, [], TieBreak::default()))
+        self.bare_ground
+            .get_or_init(|| Ground::new(self, [], TieBreak::default()))
     }
 
     pub fn open_cells(&self) -> usize {
-        self.terrain.values.iter().filter(|&&terrain| terrain == Terrain::Ground).count()
+        self.terrain
+            .values
+            .iter()
+            .filter(|&&terrain| terrain == Terrain::Ground)
+            .count()
     }
 
     /// Whether `other` has the same terrain in every cell.

@@ -20,7 +20,11 @@ impl NearestFirst {
 
     pub fn in_order(&mut self) -> impl Iterator<Item = usize> {
         let all = self.0.as_mut_slice();
-        let sorted = if all.len() > 2 * SORTED_UP_FRONT { SORTED_UP_FRONT } else { all.len() };
+        let sorted = if all.len() > 2 * SORTED_UP_FRONT {
+            SORTED_UP_FRONT
+        } else {
+            all.len()
+        };
         if sorted < all.len() {
             all.select_nth_unstable(sorted);
         }

@@ -7,14 +7,16 @@ use smallvec::SmallVec;
 use crate::jump_point_search::{DIAGONAL, GoalArea, STRAIGHT};
 use crate::{Cell, Footprint, Ground, Hazards};
 
-/// How many steps of detour are worth one step at the edge of a hazard. It doubles toward the middle.
+/// How many steps of detour are worth one step at the edge of a hazard. It doubles toward the
+/// middle.
 const HAZARD_STEPS: f32 = 8.0;
 
 /// What a step onto `cell` costs beyond its length.
 fn hazard_cost(hazards: Hazards, cell: Cell) -> u32 {
     let position = cell.centre();
-    let steps =
-        hazards.covering(position).map(|source| HAZARD_STEPS * (1.0 - source.clearance(position) / source.radius));
+    let steps = hazards
+        .covering(position)
+        .map(|source| HAZARD_STEPS * (1.0 - source.clearance(position) / source.radius));
     steps.fold(0.0, f32::max) as u32 * STRAIGHT
 }
 
@@ -27,21 +29,38 @@ pub struct PathRequest<'a> {
 }
 
 impl Ground {
-    /// The corners of a path, last first. The path ends at a point or beside a square, or else as near as it can get.
+    /// The corners of a path, last first. The path ends at a point or beside a square, or else as
+    /// near as it can get.
     pub fn find_path(&self, request: &PathRequest) -> Vec<Vec2> {
-        let PathRequest { from, mut goal, hazards, .. } = *request;
+        let PathRequest {
+            from,
+            mut goal,
+            hazards,
+            ..
+        } = *request;
         if !self.can_reach(from, goal) {
             goal = Footprint::point(
-                self.nearest_reachable(Cell::of(from), hazards.map.clamp(self.tie_break.cell(goal.centre))).centre(),
+                self.nearest_reachable(
+                    Cell::of(from),
+                    hazards.map.clamp(self.tie_break.cell(goal.centre)),
+                )
+                .centre(),
             );
         }
-        self.path_to_reachable(&PathRequest { goal, ..*request }).into_vec()
+        self.path_to_reachable(&PathRequest { goal, ..*request })
+            .into_vec()
     }
 
-    /// As [`Ground::find_path`], for a goal that is known to be reachable. A straight path needs no allocation.
+    /// As [`Ground::find_path`], for a goal that is known to be reachable. A straight path needs no
+    /// allocation.
     #[inline]
     pub(super) fn path_to_reachable(&self, request: &PathRequest) -> SmallVec<[Vec2; 1]> {
-        let PathRequest { from, goal, radius, hazards } = *request;
+        let PathRequest {
+            from,
+            goal,
+            radius,
+            hazards,
+        } = *request;
         let end = self.end_of_path(from, goal, radius);
         if self.can_walk(from, end, radius) && hazards.depth_along(from, end) == 0.0 {
             return SmallVec::from_buf([end]);
@@ -61,32 +80,59 @@ impl Ground {
 
     /// Searches for a path to a goal that is reachable, though not by walking straight to `end`.
     fn search_path(&self, request: &PathRequest, end: Vec2) -> Vec<Vec2> {
-        let PathRequest { from, goal, hazards, .. } = *request;
+        let PathRequest {
+            from,
+            goal,
+            hazards,
+            ..
+        } = *request;
         let start = Cell::of(from);
         let is_point = goal.half == 0.0;
-        let corner = |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
+        let corner =
+            |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
         let area = GoalArea(corner(-1.0), corner(1.0));
-        let Some(cells) = self.jumps.search(start, area, &self.step_order) else { return vec![from] };
+        let Some(cells) = self.jumps.search(start, area, &self.step_order) else {
+            return vec![from];
+        };
         let exposed = |pair: &[Cell]| hazards.depth_along(pair[0].centre(), pair[1].centre()) > 0.0;
         let is_exposed = !hazards.sources.is_empty() && cells.windows(2).any(exposed);
-        let cells = is_exposed.then(|| self.search_around_hazards(start, area, hazards)).flatten().unwrap_or(cells);
+        let cells = is_exposed
+            .then(|| self.search_around_hazards(start, area, hazards))
+            .flatten()
+            .unwrap_or(cells);
         let mut points: SmallVec<[Vec2; 16]> = cells.into_iter().map(Cell::centre).collect();
         points.extend(is_point.then_some(end));
         self.smooth(request, &points)
     }
 
     /// Plain A*, cell by cell. Jump point search is only valid where every step costs the same.
-    fn search_around_hazards(&self, start: Cell, area: GoalArea, hazards: Hazards) -> Option<Vec<Cell>> {
+    fn search_around_hazards(
+        &self,
+        start: Cell,
+        area: GoalArea,
+        hazards: Hazards,
+    ) -> Option<Vec<Cell>> {
         let successors = |&cell: &Cell| {
             self.neighbours(cell).map(move |(next, diagonal)| {
-                (next, u64::from(if diagonal { DIAGONAL } else { STRAIGHT } + hazard_cost(hazards, next)))
+                (
+                    next,
+                    u64::from(
+                        if diagonal { DIAGONAL } else { STRAIGHT } + hazard_cost(hazards, next),
+                    ),
+                )
             })
         };
-        astar(&start, successors, |&cell| area.distance(cell).into(), |&cell| area.distance(cell) == 0)
-            .map(|(cells, _)| cells)
+        astar(
+            &start,
+            successors,
+            |&cell| area.distance(cell).into(),
+            |&cell| area.distance(cell) == 0,
+        )
+        .map(|(cells, _)| cells)
     }
 
-    /// Drops every point that can be walked past, unless the short cut is more exposed than the path was.
+    /// Drops every point that can be walked past, unless the short cut is more exposed than the
+    /// path was.
     fn smooth(&self, request: &PathRequest, points: &[Vec2]) -> Vec<Vec2> {
         let hazards = request.hazards;
 
@@ -96,7 +142,9 @@ impl Ground {
         for pair in points.windows(2) {
             let here = hazards.depth(pair[1]);
             worst = worst.max(here);
-            if !self.can_walk(anchor, pair[1], request.radius) || hazards.depth_along(anchor, pair[1]) > worst + 0.3 {
+            if !self.can_walk(anchor, pair[1], request.radius)
+                || hazards.depth_along(anchor, pair[1]) > worst + 0.3
+            {
                 corners.push(pair[0]);
                 anchor = pair[0];
                 worst = here;
@@ -110,5 +158,8 @@ impl Ground {
 
 /// The straight segments from `start` through `corners`, which are last first.
 pub fn path_segments(start: Vec2, corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    corners.iter().rev().scan(start, |from, &to| Some((std::mem::replace(from, to), to)))
+    corners
+        .iter()
+        .rev()
+        .scan(start, |from, &to| Some((std::mem::replace(from, to), to)))
 }

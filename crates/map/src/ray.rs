@@ -4,8 +4,8 @@ use bevy_math::Vec2;
 
 use crate::Cell;
 
-/// Whether the line from `from` to `to` enters no cell that `blocks`. A line through a corner is stopped only if the
-/// cells on both sides block.
+/// Whether the line from `from` to `to` enters no cell that `blocks`. A line through a corner is
+/// stopped only if the cells on both sides block.
 #[inline]
 pub(crate) fn line_is_clear(from: Vec2, to: Vec2, blocks: impl Fn(Cell) -> bool) -> bool {
     const CORNER_TOLERANCE: f32 = 1e-5;

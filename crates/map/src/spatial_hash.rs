@@ -42,12 +42,15 @@ impl<T: Copy> SpatialHash<T> {
     #[inline]
     pub fn add(&mut self, at: Vec2, item: T) {
         let [column, row, ..] = self.buckets_of(at, at);
-        self.pending.push(((row * self.columns + column) as u32, (at, item)));
+        self.pending
+            .push(((row * self.columns + column) as u32, (at, item)));
     }
 
     /// Replaces the contents with the items that have been added since the last rebuild.
     pub fn rebuild(&mut self) {
-        let Some(&(_, any)) = self.pending.first() else { return self.items.clear() };
+        let Some(&(_, any)) = self.pending.first() else {
+            return self.items.clear();
+        };
         self.items.resize(self.pending.len(), any);
         self.starts.fill(0);
         for &(bucket, _) in &self.pending {
@@ -68,7 +71,15 @@ impl<T: Copy> SpatialHash<T> {
     /// The items within `radius` of `centre`.
     #[inline]
     pub fn near(&self, centre: Vec2, radius: f32) -> Near<'_, T> {
-        let mut near = Near { hash: self, row: [].iter(), next: 0, end: 0, width: 0, centre, radius };
+        let mut near = Near {
+            hash: self,
+            row: [].iter(),
+            next: 0,
+            end: 0,
+            width: 0,
+            centre,
+            radius,
+        };
         if !self.items.is_empty() {
             let [left, top, right, bottom] = self.buckets_of(centre - radius, centre + radius);
             near.next = top * self.columns + left;
@@ -81,16 +92,19 @@ impl<T: Copy> SpatialHash<T> {
     /// The bucket column and row of each of two positions.
     #[inline]
     fn buckets_of(&self, first: Vec2, second: Vec2) -> [usize; 4] {
-        /// Adding this leaves the nearest whole number in the low bits of a float, which spares four checked casts.
+        /// Adding this leaves the nearest whole number in the low bits of a float, which spares
+        /// four checked casts.
         const SHIFT: f32 = (1 << 23) as f32;
         let scaled = Vec4::new(first.x, first.y, second.x, second.y) * self.buckets_per_cell;
         let clamped = Vec4::select(scaled.cmpgt(Vec4::ZERO), scaled, Vec4::ZERO).min(self.last);
-        (clamped + SHIFT).to_array().map(|shifted| usize::from(shifted.to_bits() as u16))
+        (clamped + SHIFT)
+            .to_array()
+            .map(|shifted| usize::from(shifted.to_bits() as u16))
     }
 }
 
-/// The iterator of [`SpatialHash::near`]. It is written by hand because `flat_map` compiles to slow loops, and every
-/// unit runs this in every tick.
+/// The iterator of [`SpatialHash::near`]. It is written by hand because `flat_map` compiles to slow
+/// loops, and every unit runs this in every tick.
 pub struct Near<'a, T> {
     hash: &'a SpatialHash<T>,
     row: std::slice::Iter<'a, (Vec2, T)>,
@@ -116,8 +130,14 @@ impl<T: Copy> Iterator for Near<'_, T> {
             if self.next >= self.end {
                 return None;
             }
-            let SpatialHash { starts, items, columns, .. } = self.hash;
-            self.row = items[starts[self.next] as usize..starts[self.next + self.width] as usize].iter();
+            let SpatialHash {
+                starts,
+                items,
+                columns,
+                ..
+            } = self.hash;
+            self.row =
+                items[starts[self.next] as usize..starts[self.next + self.width] as usize].iter();
             self.next += columns;
         }
     }

@@ -14,19 +14,30 @@ pub struct TieBreak {
 
 impl TieBreak {
     pub fn of(seed: u64) -> Self {
-        Self { flips_x: seed & 1 != 0, flips_y: seed & 2 != 0, swaps_axes: seed & 4 != 0 }
+        Self {
+            flips_x: seed & 1 != 0,
+            flips_y: seed & 2 != 0,
+            swaps_axes: seed & 4 != 0,
+        }
     }
 
     #[inline]
     pub fn transform(self, (x, y): (i32, i32)) -> (i32, i32) {
         let (x, y) = if self.swaps_axes { (y, x) } else { (x, y) };
-        (if self.flips_x { -x } else { x }, if self.flips_y { -y } else { y })
+        (
+            if self.flips_x { -x } else { x },
+            if self.flips_y { -y } else { y },
+        )
     }
 
     /// 1 if right is the side that is tried first, and -1 if left is.
     #[inline]
     pub fn handedness(self) -> f32 {
-        if self.swaps_axes ^ self.flips_x ^ self.flips_y { -1.0 } else { 1.0 }
+        if self.swaps_axes ^ self.flips_x ^ self.flips_y {
+            -1.0
+        } else {
+            1.0
+        }
     }
 
     /// The distance between two positions, with a tiny bias that tells equal distances apart.
@@ -41,7 +52,8 @@ impl TieBreak {
         offset.dot(Cell::from(self.transform((3, 8))).centre()) * 1e-4
     }
 
-    /// As [`Cell::of`], for a position that may lie just between cells, such as the middle of a building.
+    /// As [`Cell::of`], for a position that may lie just between cells, such as the middle of a
+    /// building.
     #[inline]
     pub fn cell(self, position: Vec2) -> Cell {
         Cell::of(position + Cell::from(self.transform((1, 1))).centre() * 1e-3)

@@ -26,7 +26,8 @@ const RULES: &str = r#"(
 )"#;
 
 fn main() -> Result<(), Mistakes> {
-    let rules = Rules::<Verb>::from_ron(RULES, Vocabulary::of_measures(["hunger", "energy", "food"]))?;
+    let rules =
+        Rules::<Verb>::from_ron(RULES, Vocabulary::of_measures(["hunger", "energy", "food"]))?;
     let mut mind = Mind::new(rules.everything());
     let mut planner = Planner::default();
     let [mut hunger, mut energy, mut food] = [0.8f32, 1.0, 0.0];
@@ -34,7 +35,9 @@ fn main() -> Result<(), Mistakes> {
         let beliefs = [hunger, energy, food];
         let seconds = f64::from(hour) * 3600.0;
         mind.think(&rules, &beliefs, seconds, &mut planner, 100, drop);
-        let Some((goal, step)) = mind.goal().zip(mind.step()) else { continue };
+        let Some((goal, step)) = mind.goal().zip(mind.step()) else {
+            continue;
+        };
         println!(
             "{hour:2}:00  {:15} {}",
             &rules.actions()[step],

@@ -7,7 +7,8 @@ use crate::{GoalId, Id, MeasureId, Names, TargetId};
 /// What a target is just now: which thing, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sighting {
-    /// The game's own id for the thing, or 0 for a plain place. A step starts again when this changes.
+    /// The game's own id for the thing, or 0 for a plain place. A step starts again when this
+    /// changes.
     pub key: u64,
     /// Where the thing is. A 2D game leaves the last value 0.
     pub at: [f32; 3],
@@ -17,7 +18,10 @@ impl Sighting {
     /// A mere place in a flat game.
     #[inline]
     pub fn flat([x, y]: [f32; 2]) -> Self {
-        Self { key: 0, at: [x, y, 0.0] }
+        Self {
+            key: 0,
+            at: [x, y, 0.0],
+        }
     }
 }
 
@@ -37,7 +41,10 @@ impl Vocabulary {
         measures: impl IntoIterator<Item = impl AsRef<str>>,
         targets: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        Self { measures: Names::of("measure", measures), targets: Names::of("target", targets) }
+        Self {
+            measures: Names::of("measure", measures),
+            targets: Names::of("target", targets),
+        }
     }
 
     /// For a game with no targets.
@@ -48,8 +55,9 @@ impl Vocabulary {
 
 /// All that one character knows, which may be wrong.
 ///
-/// A [`Blackboard`](crate::Blackboard) holds beliefs by name, and suits most games. An array of numbers, in the order of
-/// the vocabulary's measures, will also do, and so will a type of the game's own:
+/// A [`Blackboard`](crate::Blackboard) holds beliefs by name, and suits most games. An array of
+/// numbers, in the order of the vocabulary's measures, will also do, and so will a type of the
+/// game's own:
 ///
 /// ```
 /// use ironwill_mind::{Beliefs, Id, MeasureId, Sighting, TargetId};
@@ -87,17 +95,27 @@ pub trait Beliefs {
         1.0
     }
 
-    /// The value of `measure` for `goal`. It differs from [`Beliefs::measure`] only for a goal that has chosen among
-    /// candidates.
+    /// The value of `measure` for `goal`. It differs from [`Beliefs::measure`] only for a goal that
+    /// has chosen among candidates.
     #[inline]
     fn measure_for(&self, _goal: GoalId, measure: MeasureId) -> f32 {
         self.measure(measure)
     }
 
-    /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations call this, so a game whose
-    /// measures are derived from one another should override it.
-    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
-        if measure == changed { value } else { self.measure_for(goal, measure) }
+    /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations call this,
+    /// so a game whose measures are derived from one another should override it.
+    fn measure_supposing(
+        &self,
+        goal: GoalId,
+        measure: MeasureId,
+        changed: MeasureId,
+        value: f32,
+    ) -> f32 {
+        if measure == changed {
+            value
+        } else {
+            self.measure_for(goal, measure)
+        }
     }
 
     /// `target` as `goal` has it. That differs only for a goal that has chosen among candidates.
@@ -128,8 +146,8 @@ impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
     }
 }
 
-/// The measures in the order of the vocabulary. Any that the array lacks are 0, and each thought reports that with
-/// [`Event::Unsensed`](crate::Event::Unsensed).
+/// The measures in the order of the vocabulary. Any that the array lacks are 0, and each thought
+/// reports that with [`Event::Unsensed`](crate::Event::Unsensed).
 impl<const COUNT: usize> Beliefs for [f32; COUNT] {
     fn measure(&self, measure: MeasureId) -> f32 {
         self.get(measure.index()).copied().unwrap_or(0.0)

@@ -42,7 +42,9 @@ impl Curve {
                 x * x * (3.0 - 2.0 * x)
             }
             Self::Power(from, to, exponent) => libm::powf(ramp(from, to), exponent),
-            Self::Logistic(middle, steepness) => 1.0 / (1.0 + libm::expf(steepness * (middle - measure))),
+            Self::Logistic(middle, steepness) => {
+                1.0 / (1.0 + libm::expf(steepness * (middle - measure)))
+            }
             Self::Step(edge) => f32::from(measure >= edge),
             Self::Points(ref points) => match points.iter().position(|point| point.0 > measure) {
                 None => points.last().map_or(0.0, |point| point.1),
@@ -60,9 +62,15 @@ impl Curve {
     pub fn span(&self) -> (f32, f32) {
         match *self {
             Self::Linear(a, b) | Self::Smooth(a, b) | Self::Power(a, b, _) => (a.min(b), a.max(b)),
-            Self::Logistic(middle, steepness) => (middle - 5.0 / steepness.abs(), middle + 5.0 / steepness.abs()),
+            Self::Logistic(middle, steepness) => (
+                middle - 5.0 / steepness.abs(),
+                middle + 5.0 / steepness.abs(),
+            ),
             Self::Step(edge) => (edge - 0.5, edge + 0.5),
-            Self::Points(ref points) => (points.first().map_or(0.0, |p| p.0), points.last().map_or(1.0, |p| p.0)),
+            Self::Points(ref points) => (
+                points.first().map_or(0.0, |p| p.0),
+                points.last().map_or(1.0, |p| p.0),
+            ),
         }
     }
 
@@ -71,29 +79,49 @@ impl Curve {
         self.range_between(least, f32::MAX)
     }
 
-    /// The least and the greatest factor that the curve gives for any measure from `least` to `most`.
+    /// The least and the greatest factor that the curve gives for any measure from `least` to
+    /// `most`.
     pub fn range_between(&self, least: f32, most: f32) -> (f32, f32) {
-        let points = if let Self::Points(points) = self { points.as_slice() } else { &[] };
-        let further = points.iter().filter(|point| point.0 > least && point.0 < most).map(|point| point.1);
-        let factors = [least, most].map(|measure| self.at(measure)).into_iter().chain(further);
-        factors.fold((f32::MAX, 0.0), |(low, high), factor| (low.min(factor), high.max(factor)))
+        let points = if let Self::Points(points) = self {
+            points.as_slice()
+        } else {
+            &[]
+        };
+        let further = points
+            .iter()
+            .filter(|point| point.0 > least && point.0 < most)
+            .map(|point| point.1);
+        let factors = [least, most]
+            .map(|measure| self.at(measure))
+            .into_iter()
+            .chain(further);
+        factors.fold((f32::MAX, 0.0), |(low, high), factor| {
+            (low.min(factor), high.max(factor))
+        })
     }
 
     /// Refuses a curve that has no sensible shape.
     pub fn check(&self) -> Result<(), Mistake> {
         let (cause, fix) = match *self {
-            Self::Linear(a, b) | Self::Smooth(a, b) | Self::Power(a, b, _) if a == b => {
-                ("the curve starts and ends at the same value", "use two different values, or Step")
+            Self::Linear(a, b) | Self::Smooth(a, b) | Self::Power(a, b, _) if a == b => (
+                "the curve starts and ends at the same value",
+                "use two different values, or Step",
+            ),
+            Self::Power(_, _, exponent) if exponent <= 0.0 => {
+                ("the exponent is not above 0", "try 2")
             }
-            Self::Power(_, _, exponent) if exponent <= 0.0 => ("the exponent is not above 0", "try 2"),
             Self::Logistic(_, 0.0) => ("the steepness is 0", "try 1, or -1 for a curve that falls"),
-            Self::Points(ref points) if points.len() < 2 => ("the curve has fewer than two points", "add a point"),
-            Self::Points(ref points) if points.windows(2).any(|pair| pair[0].0 >= pair[1].0) => {
-                ("the curve's points are out of order", "list them from the lowest measure to the highest")
+            Self::Points(ref points) if points.len() < 2 => {
+                ("the curve has fewer than two points", "add a point")
             }
-            Self::Points(ref points) if points.iter().any(|point| point.1 < 0.0) => {
-                ("the curve goes below 0", "give each point a second value of 0 or more")
-            }
+            Self::Points(ref points) if points.windows(2).any(|pair| pair[0].0 >= pair[1].0) => (
+                "the curve's points are out of order",
+                "list them from the lowest measure to the highest",
+            ),
+            Self::Points(ref points) if points.iter().any(|point| point.1 < 0.0) => (
+                "the curve goes below 0",
+                "give each point a second value of 0 or more",
+            ),
             _ => return Ok(()),
         };
         Err(Mistake::new(cause, fix))
@@ -106,7 +134,10 @@ mod tests {
 
     #[test]
     fn each_curve_has_its_shape() {
-        assert_eq!([-1.0, 1.0, 9.0].map(|x| Linear(0.0, 4.0).at(x)), [0.0, 0.25, 1.0]);
+        assert_eq!(
+            [-1.0, 1.0, 9.0].map(|x| Linear(0.0, 4.0).at(x)),
+            [0.0, 0.25, 1.0]
+        );
         assert_eq!(Linear(4.0, 0.0).at(1.0), 0.75);
         assert_eq!([1.0, 2.0].map(|x| Smooth(0.0, 4.0).at(x)), [0.15625, 0.5]);
         assert_eq!(Power(0.0, 4.0, 2.0).at(2.0), 0.25);
@@ -114,12 +145,20 @@ mod tests {
         assert!(Logistic(3.0, -2.0).at(0.0) > 0.99);
         assert_eq!([1.9, 2.0].map(|x| Step(2.0).at(x)), [0.0, 1.0]);
         let tent = Points(vec![(0.0, 0.5), (2.0, 1.0), (4.0, 0.0)]);
-        assert_eq!([-1.0, 1.0, 3.0, 7.0].map(|x| tent.at(x)), [0.5, 0.75, 0.5, 0.0]);
+        assert_eq!(
+            [-1.0, 1.0, 3.0, 7.0].map(|x| tent.at(x)),
+            [0.5, 0.75, 0.5, 0.0]
+        );
     }
 
     #[test]
     fn curves_that_would_divide_by_zero_are_refused() {
-        for curve in [Linear(1.0, 1.0), Logistic(0.0, 0.0), Points(vec![]), Points(vec![(1.0, 0.0), (1.0, 1.0)])] {
+        for curve in [
+            Linear(1.0, 1.0),
+            Logistic(0.0, 0.0),
+            Points(vec![]),
+            Points(vec![(1.0, 0.0), (1.0, 1.0)]),
+        ] {
             assert!(curve.check().is_err(), "{curve:?}");
         }
     }

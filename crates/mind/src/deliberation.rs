@@ -1,24 +1,31 @@
-//! One thought: rank the goals, keep the plan if it is still valid, and otherwise search for another.
+//! One thought: rank the goals, keep the plan if it is still valid, and otherwise search for
+//! another.
 
 use std::collections::BTreeSet;
 
 use crate::beliefs::ForGoal;
 use crate::planner::{Price, SearchLimits, SearchRequest, SearchStatus};
 use crate::search::PendingSearch;
-use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing};
+use crate::{
+    ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing,
+};
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
 pub(crate) const MAX_EXPANDED: u32 = 20_000;
 /// A mind gives up sooner than that if its states have very many successors.
-pub(crate) const LIMITS: SearchLimits = SearchLimits { work: 50_000_000, bytes: 16 << 20 };
+pub(crate) const LIMITS: SearchLimits = SearchLimits {
+    work: 50_000_000,
+    bytes: 16 << 20,
+};
 /// Added to the cost of an action that has just failed.
 const FAILURE_PENALTY: u32 = 1000;
 
 impl Mind {
     /// Ranks the goals, and makes sure that the best one that has a plan is being pursued.
     ///
-    /// `now` is in seconds. A search expands at most `budget` states; if that is not enough, the old plan goes on and
-    /// the search resumes at the next thought. `on_event` is called for each change.
+    /// `now` is in seconds. A search expands at most `budget` states; if that is not enough, the
+    /// old plan goes on and the search resumes at the next thought. `on_event` is called for each
+    /// change.
     pub fn think<V>(
         &mut self,
         rules: &Rules<V>,
@@ -29,14 +36,21 @@ impl Mind {
         mut on_event: impl FnMut(Event),
     ) {
         if beliefs.measure_count() < rules.vocabulary.measures.len() {
-            on_event(Event::Unsensed(MeasureId::from_index(beliefs.measure_count())));
+            on_event(Event::Unsensed(MeasureId::from_index(
+                beliefs.measure_count(),
+            )));
         }
         self.emit_step_ended(&mut on_event);
         self.rank(rules, beliefs, now);
         let mut paused = self.search.take();
         let mut failed = 0;
         let is_busy = loop {
-            let Some(best) = self.ranking.get(failed).filter(|best| best.score > 0.0).map(|best| best.goal) else {
+            let Some(best) = self
+                .ranking
+                .get(failed)
+                .filter(|best| best.score > 0.0)
+                .map(|best| best.goal)
+            else {
                 break false;
             };
             if self.goal == Some(best) && self.continue_plan(rules, beliefs, now, &mut on_event) {
@@ -44,7 +58,8 @@ impl Mind {
             }
             if self.set_aside_until(best).is_none_or(|until| until <= now) {
                 let task = &rules.goal(best).task;
-                // A better goal that fails at once must not discard the paused search of a lesser one.
+                // A better goal that fails at once must not discard the paused search of a lesser
+                // one.
                 let status = match paused.take_if(|search| search.goal == best) {
                     Some(search) => search.resume(task, planner, budget),
                     None => {
@@ -64,7 +79,10 @@ impl Mind {
                         break true;
                     }
                     failure if self.fail_search(rules, best, now) => {
-                        on_event(Event::NoPlan(best, self.why_no_plan(rules, best, beliefs, failure, planner)));
+                        on_event(Event::NoPlan(
+                            best,
+                            self.why_no_plan(rules, best, beliefs, failure, planner),
+                        ));
                     }
                     _ => {}
                 }
@@ -90,19 +108,30 @@ impl Mind {
     }
 
     /// Drops the plan of a goal that no longer ranks first.
-    fn leave_plan<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, on_event: &mut impl FnMut(Event)) {
+    fn leave_plan<V>(
+        &mut self,
+        rules: &Rules<V>,
+        beliefs: &impl Beliefs,
+        on_event: &mut impl FnMut(Event),
+    ) {
         if let Some((goal, action)) = self.goal.zip(self.step()) {
             let ranked = self.ranking.iter().find(|ranked| ranked.goal == goal);
-            let is_met =
-                ranked.is_some_and(|ranked| matches!(ranked.standing, Standing::Satisfied | Standing::Resting));
+            let is_met = ranked.is_some_and(|ranked| {
+                matches!(ranked.standing, Standing::Satisfied | Standing::Resting)
+            });
             let came_true = is_met || rules.has_come_about(action, &ForGoal(beliefs, goal));
-            self.end_step(if came_true { Ending::CameTrue } else { Ending::Outranked });
+            self.end_step(if came_true {
+                Ending::CameTrue
+            } else {
+                Ending::Outranked
+            });
         }
         self.drop_plan();
         self.emit_step_ended(on_event);
     }
 
-    /// Why the search that `planner` has just run failed, and what rules out the actions that would have helped.
+    /// Why the search that `planner` has just run failed, and what rules out the actions that would
+    /// have helped.
     pub(crate) fn why_no_plan<V>(
         &self,
         rules: &Rules<V>,
@@ -115,21 +144,46 @@ impl Mind {
         let task = &rules.goal(goal).task;
         let beliefs = &ForGoal(beliefs, goal);
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
-        let missing = if failure == SearchStatus::Unreachable { planner.blockers(task).1 } else { Vec::new() };
-        let achievers: BTreeSet<ActionId> = missing.iter().flat_map(|need| task.achievers(need)).collect();
-        let obstacles = achievers.into_iter().filter_map(|action| self.why_unusable(rules, action, beliefs));
+        let missing = if failure == SearchStatus::Unreachable {
+            planner.blockers(task).1
+        } else {
+            Vec::new()
+        };
+        let achievers: BTreeSet<ActionId> = missing
+            .iter()
+            .flat_map(|need| task.achievers(need))
+            .collect();
+        let obstacles = achievers
+            .into_iter()
+            .filter_map(|action| self.why_unusable(rules, action, beliefs));
         let obstacles: Vec<String> = obstacles.take(MAX_NAMED).collect();
-        if obstacles.is_empty() { why } else { format!("{why}, since {}", obstacles.join(", and ")) }
+        if obstacles.is_empty() {
+            why
+        } else {
+            format!("{why}, since {}", obstacles.join(", and "))
+        }
     }
 
     /// Why `action` is left out of this mind's plans, if it is.
-    fn why_unusable<V>(&self, rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
+    fn why_unusable<V>(
+        &self,
+        rules: &Rules<V>,
+        action: ActionId,
+        beliefs: &impl Beliefs,
+    ) -> Option<String> {
         let name = &rules.actions()[action];
         if !self.repertoire.actions.contains(action) {
             return Some(format!("{name} is not among its actions"));
         }
-        let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
-        Some(format!("{name} needs {:?}", failed.written(&rules.vocabulary)))
+        let failed = rules
+            .action(action)
+            .checks
+            .iter()
+            .find(|check| !check.passes(beliefs))?;
+        Some(format!(
+            "{name} needs {:?}",
+            failed.written(&rules.vocabulary)
+        ))
     }
 
     fn adopt_plan<V>(
@@ -142,13 +196,21 @@ impl Mind {
         on_event: &mut impl FnMut(Event),
     ) {
         self.leave_plan(rules, beliefs, on_event);
-        self.plan.extend(planner.steps_backward(&rules.goal(goal).task).map(|(action, _)| action));
+        self.plan.extend(
+            planner
+                .steps_backward(&rules.goal(goal).task)
+                .map(|(action, _)| action),
+        );
         self.plan.reverse();
         self.forget_failed_searches(goal);
         let changed = self.goal.replace(goal) != Some(goal);
         let holds_for = rules.goal(goal).holds_for;
         if changed || self.floor.is_none() {
-            let score = || rules.goal(goal).base_score(beliefs.liking(goal), &ForGoal(beliefs, goal));
+            let score = || {
+                rules
+                    .goal(goal)
+                    .base_score(beliefs.liking(goal), &ForGoal(beliefs, goal))
+            };
             self.floor = (holds_for > 0.0).then(|| (score(), now + f64::from(holds_for)));
         }
         if changed {
@@ -160,7 +222,8 @@ impl Mind {
         self.continue_plan(rules, beliefs, now, on_event);
     }
 
-    /// Skips the steps whose effects already hold, and validates the next. Returns false if no step is left.
+    /// Skips the steps whose effects already hold, and validates the next. Returns false if no step
+    /// is left.
     fn continue_plan<V>(
         &mut self,
         rules: &Rules<V>,
@@ -176,7 +239,10 @@ impl Mind {
             if rules.has_come_about(action, goal_beliefs) {
                 self.end_step(Ending::CameTrue);
                 self.finish_step();
-            } else if aim.zip(self.aim).is_some_and(|(aim, before)| aim.0 == before.0 && aim.1 != before.1) {
+            } else if aim
+                .zip(self.aim)
+                .is_some_and(|(aim, before)| aim.0 == before.0 && aim.1 != before.1)
+            {
                 // The earlier steps were for the old target, so the whole plan is dropped.
                 self.end_step(Ending::Retargeted);
                 self.drop_plan();
@@ -195,9 +261,9 @@ impl Mind {
         false
     }
 
-    /// A running step that becomes invalid is not penalised, since the world has changed under it. A step that cannot
-    /// even start means that the previous one did not have its promised effects. That could repeat for ever, so the
-    /// previous one counts as failed.
+    /// A running step that becomes invalid is not penalised, since the world has changed under it.
+    /// A step that cannot even start means that the previous one did not have its promised effects.
+    /// That could repeat for ever, so the previous one counts as failed.
     fn abort_step<V>(&mut self, rules: &Rules<V>, now: f64) {
         if self.step_started {
             self.end_step(Ending::Failed);
@@ -219,10 +285,18 @@ impl Mind {
         let task = &rules.goal(goal).task;
         let goal_beliefs = &ForGoal(beliefs, goal);
         request.start.clear();
-        request.start.extend(task.facts.iter().map(|fact| rules.sensing[fact.index()].read(goal_beliefs)));
+        request.start.extend(
+            task.facts
+                .iter()
+                .map(|fact| rules.sensing[fact.index()].read(goal_beliefs)),
+        );
         request.shares.clear();
         request.prices.clear();
-        request.prices.extend(task.actions.iter().map(|&action| self.price_of(rules, action, goal_beliefs, now)));
+        request.prices.extend(
+            task.actions
+                .iter()
+                .map(|&action| self.price_of(rules, action, goal_beliefs, now)),
+        );
         request.points.clear();
         let [x, y, own_height] = beliefs.position();
         request.points.push(Some([x, y]));
@@ -230,7 +304,10 @@ impl Mind {
         for (index, &target) in task.places.iter().enumerate() {
             let at = beliefs.target_for(goal, target).map(|sighting| sighting.at);
             request.points.push(at.map(|[x, y, _]| [x, y]));
-            if let Some(height) = at.map(|[.., z]| z - own_height).filter(|&height| height != 0.0) {
+            if let Some(height) = at
+                .map(|[.., z]| z - own_height)
+                .filter(|&height| height != 0.0)
+            {
                 request.heights.resize(task.places.len() + 1, 0.0);
                 request.heights[index + 1] = height;
             }
@@ -239,25 +316,56 @@ impl Mind {
 
     /// What an action costs in a search that starts now, or `None` if the mind cannot use it.
     #[inline]
-    fn price_of<V>(&self, rules: &Rules<V>, id: ActionId, beliefs: &impl Beliefs, now: f64) -> Option<Price> {
+    fn price_of<V>(
+        &self,
+        rules: &Rules<V>,
+        id: ActionId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> Option<Price> {
         let action = rules.action(id);
-        if !self.repertoire.actions.contains(id) || !action.checks.iter().all(|check| check.passes(beliefs)) {
+        if !self.repertoire.actions.contains(id)
+            || !action.checks.iter().all(|check| check.passes(beliefs))
+        {
             return None;
         }
-        let extra: f32 =
-            action.extra_costs.iter().map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost).sum();
-        let penalty = if self.is_penalised(id, now) { FAILURE_PENALTY } else { 0 };
-        let fixed = action.cost.saturating_add(extra.round() as u32).saturating_add(penalty);
-        Some(Price { fixed, per_distance: action.cost_per_distance })
+        let extra: f32 = action
+            .extra_costs
+            .iter()
+            .map(|(measure, curve, cost)| curve.at(beliefs.measure(*measure)) * cost)
+            .sum();
+        let penalty = if self.is_penalised(id, now) {
+            FAILURE_PENALTY
+        } else {
+            0
+        };
+        let fixed = action
+            .cost
+            .saturating_add(extra.round() as u32)
+            .saturating_add(penalty);
+        Some(Price {
+            fixed,
+            per_distance: action.cost_per_distance,
+        })
     }
 }
 
 /// Why `action` cannot be carried out now. Facts that exist only in plans are assumed to hold.
 fn why_invalid<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
     let needs = &rules.operators[action.index()].needs;
-    if let Some(need) = needs.iter().find(|need| rules.is_sensed(need.fact) && !rules.holds(need, beliefs)) {
+    if let Some(need) = needs
+        .iter()
+        .find(|need| rules.is_sensed(need.fact) && !rules.holds(need, beliefs))
+    {
         return Some(format!("{} does not hold", rules.facts.condition(need)));
     }
-    let failed = rules.action(action).checks.iter().find(|check| !check.passes(beliefs))?;
-    Some(format!("{:?} does not hold", failed.written(&rules.vocabulary)))
+    let failed = rules
+        .action(action)
+        .checks
+        .iter()
+        .find(|check| !check.passes(beliefs))?;
+    Some(format!(
+        "{:?} does not hold",
+        failed.written(&rules.vocabulary)
+    ))
 }

@@ -16,7 +16,8 @@ pub struct FactorScore<'a> {
     pub factor: f32,
 }
 
-/// What a score is made of: `max(weight × liking × factors + suggestion, floor) × (1 + commitment)`.
+/// What a score is made of:
+/// `max(weight × liking × factors + suggestion, floor) × (1 + commitment)`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ScoreParts<'a> {
@@ -37,7 +38,11 @@ pub struct ScoreParts<'a> {
 impl ScoreParts<'_> {
     /// The weight times the liking and the factors.
     pub fn own(&self) -> f32 {
-        self.factors.iter().fold(self.weight * self.liking, |score, factor| score * factor.factor)
+        self.factors
+            .iter()
+            .fold(self.weight * self.liking, |score, factor| {
+                score * factor.factor
+            })
     }
 
     /// The goal's score when its standing is [`Open`](crate::Standing::Open).
@@ -48,11 +53,21 @@ impl ScoreParts<'_> {
 
 impl Mind {
     /// The parts of the score of `goal`.
-    pub fn score_parts<'a, V>(&self, rules: &'a Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> ScoreParts<'a> {
+    pub fn score_parts<'a, V>(
+        &self,
+        rules: &'a Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+    ) -> ScoreParts<'a> {
         let rule = rules.goal(goal);
         let factor = |(measure, curve): &'a (MeasureId, Curve)| {
             let value = beliefs.measure_for(goal, *measure);
-            FactorScore { measure: *measure, value, curve, factor: curve.at(value) }
+            FactorScore {
+                measure: *measure,
+                value,
+                curve,
+                factor: curve.at(value),
+            }
         };
         ScoreParts {
             weight: rule.weight,

@@ -1,4 +1,5 @@
-//! Facts, the planner's view of the world: conditions on them and effects on them, as written and as compiled.
+//! Facts, the planner's view of the world: conditions on them and effects on them, as written and
+//! as compiled.
 
 use std::fmt;
 
@@ -121,7 +122,11 @@ impl FactChange {
     pub fn as_need(&self) -> Need {
         Need {
             fact: self.fact,
-            relation: if self.adds { Relation::AtLeast } else { Relation::Equals },
+            relation: if self.adds {
+                Relation::AtLeast
+            } else {
+                Relation::Equals
+            },
             value: self.value,
         }
     }
@@ -144,12 +149,22 @@ pub(crate) struct Facts {
 
 impl Facts {
     pub fn open() -> Self {
-        Self { names: Names::new("fact"), infos: Vec::new(), closed: false }
+        Self {
+            names: Names::new("fact"),
+            infos: Vec::new(),
+            closed: false,
+        }
     }
 
     pub fn declared(names: Names<FactId>) -> Self {
         Self {
-            infos: vec![FactInfo { fact_type: None, values: Names::new("value") }; names.len()],
+            infos: vec![
+                FactInfo {
+                    fact_type: None,
+                    values: Names::new("value")
+                };
+                names.len()
+            ],
             names,
             closed: true,
         }
@@ -167,62 +182,108 @@ impl Facts {
     pub fn use_as(&mut self, name: &str, fact_type: FactType) -> Result<FactId, Mistake> {
         if !self.closed && self.names.get(name).is_none() {
             if self.names.len() == MAX_IDS {
-                return Err(Mistake::new(format!("there are more than {MAX_IDS} facts"), "use fewer").word(name));
+                return Err(Mistake::new(
+                    format!("there are more than {MAX_IDS} facts"),
+                    "use fewer",
+                )
+                .word(name));
             }
             self.names.intern(name);
-            self.infos.push(FactInfo { fact_type: None, values: Names::new("value") });
+            self.infos.push(FactInfo {
+                fact_type: None,
+                values: Names::new("value"),
+            });
         }
         let fact = self.names.find(name)?;
         let first = *self.infos[fact.index()].fact_type.get_or_insert(fact_type);
         if first != fact_type {
             let (noun, verbs) = first.description();
-            let cause = format!("{name:?} is {noun}, but is used here as {}", fact_type.description().0);
-            return Err(Mistake::new(cause, format!("use it with {verbs}, or use another name")).word(name));
+            let cause = format!(
+                "{name:?} is {noun}, but is used here as {}",
+                fact_type.description().0
+            );
+            return Err(
+                Mistake::new(cause, format!("use it with {verbs}, or use another name")).word(name),
+            );
         }
         Ok(fact)
     }
 
     pub fn one_of(&mut self, name: &str, value: &str) -> Result<(FactId, i32), Mistake> {
         let fact = self.use_as(name, FactType::OneOf)?;
-        Ok((fact, self.infos[fact.index()].values.intern(value).index() as i32 + 1))
+        Ok((
+            fact,
+            self.infos[fact.index()].values.intern(value).index() as i32 + 1,
+        ))
     }
 
     pub fn need(&mut self, condition: &Condition) -> Result<Need, Mistake> {
         let (relation, (fact, value)) = match condition {
             Condition::Is(name) => (Relation::Equals, (self.use_as(name, FactType::Flag)?, 1)),
             Condition::Not(name) => (Relation::Equals, (self.use_as(name, FactType::Flag)?, 0)),
-            Condition::AtLeast(name, count) => (Relation::AtLeast, (self.use_as(name, FactType::Counter)?, *count)),
-            Condition::Below(name, count) => (Relation::Below, (self.use_as(name, FactType::Counter)?, *count)),
+            Condition::AtLeast(name, count) => (
+                Relation::AtLeast,
+                (self.use_as(name, FactType::Counter)?, *count),
+            ),
+            Condition::Below(name, count) => (
+                Relation::Below,
+                (self.use_as(name, FactType::Counter)?, *count),
+            ),
             Condition::Equals(name, value) => (Relation::Equals, self.one_of(name, value)?),
             Condition::Differs(name, value) => (Relation::Differs, self.one_of(name, value)?),
         };
-        Ok(Need { fact, relation, value })
+        Ok(Need {
+            fact,
+            relation,
+            value,
+        })
     }
 
     /// Compiles `conditions`, and hands each mistake to `report`.
-    pub fn needs(&mut self, conditions: &[Condition], mut report: impl FnMut(Mistake)) -> Vec<Need> {
-        conditions.iter().filter_map(|condition| self.need(condition).map_err(&mut report).ok()).collect()
+    pub fn needs(
+        &mut self,
+        conditions: &[Condition],
+        mut report: impl FnMut(Mistake),
+    ) -> Vec<Need> {
+        conditions
+            .iter()
+            .filter_map(|condition| self.need(condition).map_err(&mut report).ok())
+            .collect()
     }
 
     /// Folds `effects`, in order, into one change for each fact.
-    pub fn changes(&mut self, effects: &[Effect], mut report: impl FnMut(Mistake)) -> Vec<FactChange> {
+    pub fn changes(
+        &mut self,
+        effects: &[Effect],
+        mut report: impl FnMut(Mistake),
+    ) -> Vec<FactChange> {
         let mut changes: Vec<FactChange> = Vec::new();
         for effect in effects {
             let compiled = match effect {
                 Effect::Set(name) => self.use_as(name, FactType::Flag).map(|fact| (fact, 1)),
                 Effect::Clear(name) => self.use_as(name, FactType::Flag).map(|fact| (fact, 0)),
-                Effect::Add(name, amount) => self.use_as(name, FactType::Counter).map(|fact| (fact, *amount)),
+                Effect::Add(name, amount) => self
+                    .use_as(name, FactType::Counter)
+                    .map(|fact| (fact, *amount)),
                 Effect::Put(name, value) => self.one_of(name, value),
             };
             match compiled {
-                Ok((fact, value)) => changes.push(FactChange { fact, adds: matches!(effect, Effect::Add(..)), value }),
+                Ok((fact, value)) => changes.push(FactChange {
+                    fact,
+                    adds: matches!(effect, Effect::Add(..)),
+                    value,
+                }),
                 Err(mistake) => report(mistake),
             }
         }
         changes.sort_by_key(|change| change.fact);
         changes.dedup_by(|later, kept| {
             if later.fact == kept.fact {
-                kept.value = if kept.adds { kept.value.saturating_add(later.value) } else { later.value };
+                kept.value = if kept.adds {
+                    kept.value.saturating_add(later.value)
+                } else {
+                    later.value
+                };
             }
             later.fact == kept.fact
         });
@@ -231,13 +292,18 @@ impl Facts {
 
     /// The name that a one-of fact holds when it has `value`.
     pub fn value_name(&self, fact: FactId, value: i32) -> Option<&str> {
-        (value > 0).then(|| &self.infos[fact.index()].values[ValueId::from_index(value as usize - 1)])
+        (value > 0)
+            .then(|| &self.infos[fact.index()].values[ValueId::from_index(value as usize - 1)])
     }
 
     /// `need` as a designer would write it.
     pub fn condition(&self, need: &Need) -> Condition {
         let name = self.names[need.fact].to_owned();
-        let value = || self.value_name(need.fact, need.value).unwrap_or_default().to_owned();
+        let value = || {
+            self.value_name(need.fact, need.value)
+                .unwrap_or_default()
+                .to_owned()
+        };
         match (need.relation, self.fact_type(need.fact)) {
             (Relation::AtLeast, _) => Condition::AtLeast(name, need.value),
             (Relation::Below, _) => Condition::Below(name, need.value),

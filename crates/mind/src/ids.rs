@@ -70,7 +70,10 @@ pub struct IdSet<I> {
 
 impl<I> Default for IdSet<I> {
     fn default() -> Self {
-        Self { words: SmallVec::new(), id: PhantomData }
+        Self {
+            words: SmallVec::new(),
+            id: PhantomData,
+        }
     }
 }
 
@@ -78,7 +81,9 @@ impl<I: Id> IdSet<I> {
     /// Whether `id` is in the set.
     #[inline]
     pub fn contains(&self, id: I) -> bool {
-        self.words.get(id.index() / 64).is_some_and(|word| word >> (id.index() % 64) & 1 == 1)
+        self.words
+            .get(id.index() / 64)
+            .is_some_and(|word| word >> (id.index() % 64) & 1 == 1)
     }
 
     /// Adds `id`.

@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 use crate::facts::Need;
 use crate::{ActionId, GoalId, Id, IdSet, Mind, Names, Repertoire, Rules, Standing};
 
-/// What the ids of one set of rules stand for. Store it beside minds and blackboards, and they can be read back under
-/// rules that have changed.
+/// What the ids of one set of rules stand for. Store it beside minds and blackboards, and they can
+/// be read back under rules that have changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Legend {
     pub(crate) goals: Vec<String>,
     pub(crate) actions: Vec<String>,
     pub(crate) measures: Vec<String>,
     pub(crate) targets: Vec<String>,
-    /// Signatures of each goal's conditions, and of each action's preconditions, effects and target. A plan stays valid
-    /// only while these are unchanged.
+    /// Signatures of each goal's conditions, and of each action's preconditions, effects and
+    /// target. A plan stays valid only while these are unchanged.
     wants: Vec<String>,
     workings: Vec<String>,
 }
@@ -30,15 +30,25 @@ impl<V> Rules<V> {
                 actions: to_strings(self.actions()),
                 measures: to_strings(&self.vocabulary.measures),
                 targets: to_strings(&self.vocabulary.targets),
-                wants: self.goals().iter().map(|(goal, _)| self.signature(self.goal(goal).task.wanted())).collect(),
-                workings: self.actions().iter().map(|(action, _)| self.action_signature(action)).collect(),
+                wants: self
+                    .goals()
+                    .iter()
+                    .map(|(goal, _)| self.signature(self.goal(goal).task.wanted()))
+                    .collect(),
+                workings: self
+                    .actions()
+                    .iter()
+                    .map(|(action, _)| self.action_signature(action))
+                    .collect(),
             })
         })
     }
 
     /// The conditions as text that does not depend on the order of the facts.
     fn signature(&self, needs: impl Iterator<Item = Need>) -> String {
-        let mut conditions: Vec<String> = needs.map(|need| self.facts.condition(&need).to_string()).collect();
+        let mut conditions: Vec<String> = needs
+            .map(|need| self.facts.condition(&need).to_string())
+            .collect();
         conditions.sort();
         conditions.join(" ")
     }
@@ -47,7 +57,10 @@ impl<V> Rules<V> {
         let operator = &self.operators[action.index()];
         let needs = self.signature(operator.needs.iter().copied());
         let changes = self.signature(operator.changes.iter().map(|change| change.as_need()));
-        let target = self.action(action).target.map_or("", |target| &self.vocabulary.targets[target]);
+        let target = self
+            .action(action)
+            .target
+            .map_or("", |target| &self.vocabulary.targets[target]);
         format!("{needs} > {changes} @ {target}")
     }
 }
@@ -82,23 +95,30 @@ fn remap_set<I: Id>(set: &IdSet<I>, old: &[String], new: &Names<I>) -> IdSet<I> 
 }
 
 impl Mind {
-    /// Carries the mind over from `old`, which are rules or their [`Legend`], to `new`, by the names of goals and
-    /// actions.
+    /// Carries the mind over from `old`, which are rules or their [`Legend`], to `new`, by the
+    /// names of goals and actions.
     ///
-    /// What `new` lacks is forgotten. A mind that had every goal, or every action, gets the new ones too. It keeps its
-    /// plan, unless its goal now wants something else, or a step needs, changes or aims at something else.
+    /// What `new` lacks is forgotten. A mind that had every goal, or every action, gets the new
+    /// ones too. It keeps its plan, unless its goal now wants something else, or a step needs,
+    /// changes or aims at something else.
     pub fn rebind<V>(&mut self, old: &impl AsRef<Legend>, new: &Rules<V>) {
         let old = old.as_ref();
         let goal = |id: GoalId| remap_id(id, &old.goals, new.goals());
         let action = |id: ActionId| remap_id(id, &old.actions, new.actions());
         let wants_the_same = |id: GoalId| {
-            goal(id).is_some_and(|new_id| old.wants.get(id.index()) == new.legend().wants.get(new_id.index()))
+            goal(id).is_some_and(|new_id| {
+                old.wants.get(id.index()) == new.legend().wants.get(new_id.index())
+            })
         };
         let works_the_same = |&id: &ActionId| {
-            action(id).filter(|new_id| old.workings.get(id.index()) == new.legend().workings.get(new_id.index()))
+            action(id).filter(|new_id| {
+                old.workings.get(id.index()) == new.legend().workings.get(new_id.index())
+            })
         };
         match self.plan.iter().map(works_the_same).collect() {
-            Some(plan) if self.goal.is_some_and(wants_the_same) && self.next_step <= self.plan.len() => {
+            Some(plan)
+                if self.goal.is_some_and(wants_the_same) && self.next_step <= self.plan.len() =>
+            {
                 self.plan = plan
             }
             _ => self.drop_plan(),
@@ -108,18 +128,29 @@ impl Mind {
             goals: remap_set(&self.repertoire.goals, &old.goals, new.goals()),
             actions: remap_set(&self.repertoire.actions, &old.actions, new.actions()),
         };
-        self.awake = self.awake.iter().filter_map(goal).filter(|&id| new.goal(id).can_rest()).collect();
+        self.awake = self
+            .awake
+            .iter()
+            .filter_map(goal)
+            .filter(|&id| new.goal(id).can_rest())
+            .collect();
         self.ranking.retain_mut(|ranked| {
             if let Standing::Inhibited(by) = ranked.standing {
                 ranked.standing = goal(by).map_or(Standing::Open, Standing::Inhibited);
             }
             remap_in_place(&mut ranked.goal, goal)
         });
-        self.setbacks.retain(|backoff| remap_in_place(&mut backoff.goal, goal));
+        self.setbacks
+            .retain(|backoff| remap_in_place(&mut backoff.goal, goal));
         self.setbacks.sort_by_key(|backoff| backoff.goal);
-        self.distrusted.retain(|(distrusted, _)| remap_in_place(distrusted, action));
-        self.ended = self.ended.and_then(|(id, ending)| Some((action(id)?, ending)));
-        self.aim = self.aim.and_then(|(id, key)| Some((remap_id(id, &old.targets, &new.vocabulary.targets)?, key)));
+        self.distrusted
+            .retain(|(distrusted, _)| remap_in_place(distrusted, action));
+        self.ended = self
+            .ended
+            .and_then(|(id, ending)| Some((action(id)?, ending)));
+        self.aim = self.aim.and_then(|(id, key)| {
+            Some((remap_id(id, &old.targets, &new.vocabulary.targets)?, key))
+        });
         self.search = None;
     }
 }

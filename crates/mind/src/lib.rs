@@ -53,8 +53,8 @@ pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
 pub use rules::{
-    Action, ActionSpec, Deed, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, MeasureSpec, MemorySpec,
-    PersonalitySpec, Rules, RulesSpec, Test, VarSpec,
+    Action, ActionSpec, Deed, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, MeasureSpec,
+    MemorySpec, PersonalitySpec, Rules, RulesSpec, Test, VarSpec,
 };
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

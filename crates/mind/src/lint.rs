@@ -16,7 +16,9 @@ struct Runnable {
 
 impl Runnable {
     fn supplies(&self, need: &Need) -> bool {
-        self.changes.get(&need.fact).is_some_and(|changes| changes.iter().any(|change| need.is_helped_by(change)))
+        self.changes
+            .get(&need.fact)
+            .is_some_and(|changes| changes.iter().any(|change| need.is_helped_by(change)))
     }
 }
 
@@ -24,17 +26,35 @@ impl<V> Rules<V> {
     /// Facts that nothing sets, actions that can never run, and goals that inhibit each other.
     pub fn warnings(&self) -> Vec<Mistake> {
         let mut warnings = Vec::new();
-        let changed: BTreeSet<_> =
-            self.operators.iter().flat_map(|operator| &operator.changes).map(|change| change.fact).collect();
-        for (_, name) in self.facts().iter().filter(|(fact, _)| !self.is_sensed(*fact) && !changed.contains(fact)) {
+        let changed: BTreeSet<_> = self
+            .operators
+            .iter()
+            .flat_map(|operator| &operator.changes)
+            .map(|change| change.fact)
+            .collect();
+        for (_, name) in self
+            .facts()
+            .iter()
+            .filter(|(fact, _)| !self.is_sensed(*fact) && !changed.contains(fact))
+        {
             let fix = "define it with is: When([…]), or give some action an effect on it";
-            warnings.push(Mistake::new(format!("nothing sets the fact {name:?}"), fix).named("facts", name));
+            warnings.push(
+                Mistake::new(format!("nothing sets the fact {name:?}"), fix).named("facts", name),
+            );
         }
         let runnable = self.runnable(&self.everything());
-        for (action, name) in self.actions().iter().filter(|(action, _)| !runnable.actions.contains(*action)) {
+        for (action, name) in self
+            .actions()
+            .iter()
+            .filter(|(action, _)| !runnable.actions.contains(*action))
+        {
             let needs = &self.operators[action.index()].needs;
             let cause = match contradiction(needs) {
-                Some((a, b)) => format!("it needs both {} and {}", self.facts.condition(&a), self.facts.condition(&b)),
+                Some((a, b)) => format!(
+                    "it needs both {} and {}",
+                    self.facts.condition(&a),
+                    self.facts.condition(&b)
+                ),
                 None => format!(
                     "nothing supplies {}",
                     self.list(needs.iter().filter(|need| !self.can_hold(need, &runnable)))
@@ -46,27 +66,43 @@ impl<V> Rules<V> {
         }
         for (goal, name) in self.goals().iter() {
             if let Some(cycle) = self.inhibition_cycle(goal) {
-                let names: Vec<String> = cycle.iter().map(|&goal| format!("{:?}", &self.goals()[goal])).collect();
+                let names: Vec<String> = cycle
+                    .iter()
+                    .map(|&goal| format!("{:?}", &self.goals()[goal]))
+                    .collect();
                 let cause = format!("inhibition goes in a cycle: {}", names.join(" inhibits "));
                 let fix = "take one of them out, or all of these goals can hold each other down";
-                warnings.push(Mistake::new(cause, fix).field("inhibits").named("goals", name));
+                warnings.push(
+                    Mistake::new(cause, fix)
+                        .field("inhibits")
+                        .named("goals", name),
+                );
             }
         }
         warnings
     }
 
-    /// The `Achieve` goals that can never stop scoring: they want a fact that starts afresh in every plan, and no
-    /// factor can bring their score to 0. Each comes with that condition.
+    /// The `Achieve` goals that can never stop scoring: they want a fact that starts afresh in
+    /// every plan, and no factor can bring their score to 0. Each comes with that condition.
     pub fn restless_goals(&self) -> Vec<(GoalId, String)> {
-        self.goals().iter().filter_map(|(id, _)| Some((id, self.never_satisfied_condition(id)?))).collect()
+        self.goals()
+            .iter()
+            .filter_map(|(id, _)| Some((id, self.never_satisfied_condition(id)?)))
+            .collect()
     }
 
     /// The condition that makes a goal one of [`Rules::restless_goals`], if it is one.
     fn never_satisfied_condition(&self, id: GoalId) -> Option<String> {
         let goal = self.goal(id);
-        let can_score_zero =
-            goal.weight == 0.0 || goal.factors.iter().any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
-        let unsensed = goal.task.wanted().find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
+        let can_score_zero = goal.weight == 0.0
+            || goal
+                .factors
+                .iter()
+                .any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
+        let unsensed = goal
+            .task
+            .wanted()
+            .find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
         (goal.persistence == Persistence::Achieve && !can_score_zero)
             .then(|| self.facts.condition(&unsensed).to_string())
     }
@@ -76,19 +112,31 @@ impl<V> Rules<V> {
         &self.goal(goal).task.actions
     }
 
-    /// The goals of `repertoire` that its actions can never reach, each with the conditions that are missing.
+    /// The goals of `repertoire` that its actions can never reach, each with the conditions that
+    /// are missing.
     pub fn unreachable_goals(&self, repertoire: &Repertoire) -> Vec<(GoalId, String)> {
         let runnable = self.runnable(repertoire);
-        let missing = |goal: GoalId| Some((goal, self.missing_conditions(goal, repertoire, &runnable)?));
+        let missing =
+            |goal: GoalId| Some((goal, self.missing_conditions(goal, repertoire, &runnable)?));
         repertoire.goals.iter().filter_map(missing).collect()
     }
 
     /// The conditions at the root of why `goal` is unreachable, or `None` if it is reachable.
-    fn missing_conditions(&self, goal: GoalId, repertoire: &Repertoire, runnable: &Runnable) -> Option<String> {
+    fn missing_conditions(
+        &self,
+        goal: GoalId,
+        repertoire: &Repertoire,
+        runnable: &Runnable,
+    ) -> Option<String> {
         let task = &self.goal(goal).task;
         let wanted: Vec<Need> = task.wanted().collect();
-        let mut waiting: Vec<Need> = wanted.iter().filter(|need| !self.can_hold(need, runnable)).copied().collect();
-        // A goal whose state can only be sensed has nothing to plan, so each condition needs an action.
+        let mut waiting: Vec<Need> = wanted
+            .iter()
+            .filter(|need| !self.can_hold(need, runnable))
+            .copied()
+            .collect();
+        // A goal whose state can only be sensed has nothing to plan, so each condition needs an
+        // action.
         if waiting.is_empty() && !wanted.iter().any(|need| runnable.supplies(need)) {
             waiting = wanted;
         }
@@ -96,30 +144,53 @@ impl<V> Rules<V> {
         let mut roots = BTreeSet::new();
         while let Some(need) = waiting.pop() {
             if seen.insert(need) {
-                let achievers = task.achievers(&need).filter(|&action| repertoire.actions.contains(action));
-                let preconditions = achievers.flat_map(|action| &self.operators[action.index()].needs);
+                let achievers = task
+                    .achievers(&need)
+                    .filter(|&action| repertoire.actions.contains(action));
+                let preconditions =
+                    achievers.flat_map(|action| &self.operators[action.index()].needs);
                 let before = waiting.len();
                 waiting.extend(preconditions.filter(|need| !self.can_hold(need, runnable)));
                 roots.extend((waiting.len() == before).then_some(need));
             }
         }
-        (!seen.is_empty()).then(|| self.list(if roots.is_empty() { seen.iter() } else { roots.iter() }))
+        (!seen.is_empty()).then(|| {
+            self.list(if roots.is_empty() {
+                seen.iter()
+            } else {
+                roots.iter()
+            })
+        })
     }
 
     fn runnable(&self, repertoire: &Repertoire) -> Runnable {
         let mut runnable = Runnable::default();
-        // Each action, with the index of its first need that is not known to be reachable. A stalled action waits until
-        // that need's fact can change.
-        let mut waiting: Vec<(ActionId, usize)> = repertoire.actions.iter().map(|action| (action, 0)).collect();
+        // Each action, with the index of its first need that is not known to be reachable. A
+        // stalled action waits until that need's fact can change.
+        let mut waiting: Vec<(ActionId, usize)> = repertoire
+            .actions
+            .iter()
+            .map(|action| (action, 0))
+            .collect();
         let mut stalled: BTreeMap<FactId, Vec<(ActionId, usize)>> = BTreeMap::new();
         while let Some((action, met)) = waiting.pop() {
             let Operator { needs, changes, .. } = &self.operators[action.index()];
-            if let Some(unmet) = (met..needs.len()).find(|&at| !self.can_hold(&needs[at], &runnable)) {
-                stalled.entry(needs[unmet].fact).or_default().push((action, unmet));
+            if let Some(unmet) =
+                (met..needs.len()).find(|&at| !self.can_hold(&needs[at], &runnable))
+            {
+                stalled
+                    .entry(needs[unmet].fact)
+                    .or_default()
+                    .push((action, unmet));
             } else if contradiction(needs).is_none() {
                 runnable.actions.insert(action);
                 for change in changes {
-                    if runnable.changes.entry(change.fact).or_default().insert(*change) {
+                    if runnable
+                        .changes
+                        .entry(change.fact)
+                        .or_default()
+                        .insert(*change)
+                    {
                         waiting.extend(stalled.remove(&change.fact).unwrap_or_default());
                     }
                 }
@@ -138,10 +209,14 @@ impl<V> Rules<V> {
     }
 
     fn list<'a>(&self, needs: impl Iterator<Item = &'a Need>) -> String {
-        needs.map(|need| self.facts.condition(need).to_string()).collect::<Vec<_>>().join(" or ")
+        needs
+            .map(|need| self.facts.condition(need).to_string())
+            .collect::<Vec<_>>()
+            .join(" or ")
     }
 
-    /// A chain of inhibition from `first` back to itself through later goals only, so each cycle is found once.
+    /// A chain of inhibition from `first` back to itself through later goals only, so each cycle is
+    /// found once.
     fn inhibition_cycle(&self, first: GoalId) -> Option<Vec<GoalId>> {
         let mut seen = BTreeSet::new();
         let mut chains = vec![vec![first]];
@@ -167,6 +242,9 @@ fn contradiction(needs: &[Need]) -> Option<(Need, Need)> {
     needs.chunk_by(|a, b| a.fact == b.fact).find_map(|alike| {
         let is_floor = |need: &&Need| matches!(need.relation, Relation::Equals | Relation::AtLeast);
         let highest = *alike.iter().rfind(is_floor)?;
-        Some((highest, *alike.iter().find(|other| !other.holds(highest.value))?))
+        Some((
+            highest,
+            *alike.iter().find(|other| !other.holds(highest.value))?,
+        ))
     })
 }

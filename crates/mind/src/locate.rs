@@ -8,13 +8,17 @@ impl Key {
     /// The value inside `node` that this key names.
     #[doc(hidden)]
     pub fn find_in<'a>(&self, node: Node<'a>) -> Option<Node<'a>> {
-        let says = |node: Node, word: &str| node.string().is_some_and(|own| own.to_lowercase() == word.to_lowercase());
+        let says = |node: Node, word: &str| {
+            node.string()
+                .is_some_and(|own| own.to_lowercase() == word.to_lowercase())
+        };
         match self {
             Self::Field(name) => node.field(name),
             Self::Index(index) => node.children().nth(*index),
-            Self::Named(name) => {
-                node.children().filter(|entry| entry.field("name").is_some_and(|own| says(own, name))).last()
-            }
+            Self::Named(name) => node
+                .children()
+                .filter(|entry| entry.field("name").is_some_and(|own| says(own, name)))
+                .last(),
             Self::Word(word) if says(node, word) => Some(node),
             Self::Word(_) => node.children().find_map(|child| self.find_in(child)),
             Self::Span(_) => None,
@@ -23,7 +27,8 @@ impl Key {
 }
 
 impl Mistake {
-    /// The line and column, from 1, to which its path leads in `text`, the RON that the rules were read from.
+    /// The line and column, from 1, to which its path leads in `text`, the RON that the rules were
+    /// read from.
     ///
     /// ```
     /// use ironwill_mind::{Rules, Vocabulary};
@@ -35,10 +40,15 @@ impl Mistake {
     pub fn line_and_column(&self, text: &str) -> Option<(usize, usize)> {
         let text = text.trim_start_matches('\u{feff}');
         let tree = Tree::parse(text);
-        let nodes = self.path.iter().scan(tree.root(), |node, key| key.find_in(*node).inspect(|next| *node = *next));
+        let nodes = self.path.iter().scan(tree.root(), |node, key| {
+            key.find_in(*node).inspect(|next| *node = *next)
+        });
         let before = &text[..nodes.last()?.span().start];
-        let (above, line) =
-            before.rsplit_once('\n').map_or((0, before), |(above, line)| (above.matches('\n').count() + 1, line));
+        let (above, line) = before
+            .rsplit_once('\n')
+            .map_or((0, before), |(above, line)| {
+                (above.matches('\n').count() + 1, line)
+            });
         Some((above + 1, line.chars().count() + 1))
     }
 }

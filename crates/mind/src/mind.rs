@@ -38,8 +38,8 @@ pub enum Event {
     StepInvalid(ActionId, String),
     /// A goal has no plan, for this reason. Reported once until the goal next has one.
     NoPlan(GoalId, String),
-    /// The running step ended. This comes before whatever takes its place. An end between two thoughts is told in the
-    /// second, unless the mind has been stored and read back in between.
+    /// The running step ended. This comes before whatever takes its place. An end between two
+    /// thoughts is told in the second, unless the mind has been stored and read back in between.
     StepEnded(ActionId, Ending),
     /// The beliefs stop short of this measure, so it and those after it read as 0.
     Unsensed(MeasureId),
@@ -119,7 +119,10 @@ impl Mind {
     }
     /// A mind that has not yet thought.
     pub fn new(repertoire: Repertoire) -> Self {
-        Self { repertoire, ..Self::default() }
+        Self {
+            repertoire,
+            ..Self::default()
+        }
     }
 
     /// The mind's goals and actions.
@@ -128,12 +131,23 @@ impl Mind {
         &self.repertoire
     }
 
-    /// Changes the mind's goals and actions. The plan is kept if its goal and all its actions remain.
+    /// Changes the mind's goals and actions. The plan is kept if its goal and all its actions
+    /// remain.
     pub fn set_repertoire(&mut self, repertoire: Repertoire) {
-        self.awake = self.awake.iter().filter(|&goal| repertoire.goals.contains(goal)).collect();
-        self.ranking.retain(|ranked| repertoire.goals.contains(ranked.goal));
+        self.awake = self
+            .awake
+            .iter()
+            .filter(|&goal| repertoire.goals.contains(goal))
+            .collect();
+        self.ranking
+            .retain(|ranked| repertoire.goals.contains(ranked.goal));
         self.goal = self.goal.filter(|&goal| repertoire.goals.contains(goal));
-        if self.goal.is_none() || !self.plan.iter().all(|&action| repertoire.actions.contains(action)) {
+        if self.goal.is_none()
+            || !self
+                .plan
+                .iter()
+                .all(|&action| repertoire.actions.contains(action))
+        {
             self.drop_plan();
         }
         self.setbacks.clear();
@@ -167,7 +181,10 @@ impl Mind {
     /// The step to carry out now. After a step ends there is none until the next thought.
     #[inline]
     pub fn step(&self) -> Option<ActionId> {
-        self.plan.get(self.next_step).copied().filter(|_| self.step_started)
+        self.plan
+            .get(self.next_step)
+            .copied()
+            .filter(|_| self.step_started)
     }
 
     /// How many searches the mind has begun.
@@ -175,18 +192,32 @@ impl Mind {
         self.searches
     }
 
-    /// Whether every id in the mind is valid under `rules`. Check this for a mind that was read from a file.
+    /// Whether every id in the mind is valid under `rules`. Check this for a mind that was read
+    /// from a file.
     ///
-    /// This cannot detect rules that are in another order. If they may have changed, store their [`Rules::legend`] with
-    /// the mind, and use [`Mind::rebind`].
+    /// This cannot detect rules that are in another order. If they may have changed, store their
+    /// [`Rules::legend`] with the mind, and use [`Mind::rebind`].
     pub fn fits<V>(&self, rules: &Rules<V>) -> bool {
         let is_goal = |goal: GoalId| goal.index() < rules.goals().len();
-        let inhibitors = self
+        let inhibitors = self.ranking.iter().filter_map(|ranked| {
+            if let Standing::Inhibited(by) = ranked.standing {
+                Some(by)
+            } else {
+                None
+            }
+        });
+        let ranked = self
             .ranking
             .iter()
-            .filter_map(|ranked| if let Standing::Inhibited(by) = ranked.standing { Some(by) } else { None });
-        let ranked = self.ranking.iter().map(|ranked| ranked.goal).chain(inhibitors);
-        self.repertoire.goals.iter().chain(self.awake.iter()).chain(self.goal).chain(ranked).all(is_goal)
+            .map(|ranked| ranked.goal)
+            .chain(inhibitors);
+        self.repertoire
+            .goals
+            .iter()
+            .chain(self.awake.iter())
+            .chain(self.goal)
+            .chain(ranked)
+            .all(is_goal)
             && self
                 .repertoire
                 .actions
@@ -206,7 +237,10 @@ impl Mind {
     /// When `goal` is next tried, if it has ever been set aside. The time may have passed.
     #[inline]
     pub fn set_aside_until(&self, goal: GoalId) -> Option<f64> {
-        self.setbacks.binary_search_by_key(&goal, |backoff| backoff.goal).ok().map(|at| self.setbacks[at].until)
+        self.setbacks
+            .binary_search_by_key(&goal, |backoff| backoff.goal)
+            .ok()
+            .map(|at| self.setbacks[at].until)
     }
 
     /// The verb of the step to carry out now.
@@ -219,26 +253,33 @@ impl Mind {
         self.end_step(Ending::Done);
         self.next_step = (self.next_step + 1).min(self.plan.len());
         if self.next_step == self.plan.len() {
-            self.setbacks.retain(|backoff| Some(backoff.goal) != self.goal);
+            self.setbacks
+                .retain(|backoff| Some(backoff.goal) != self.goal);
         }
     }
 
     /// Reports that the current step failed. The next plan avoids its action if it can, and a goal
     /// whose steps keep failing is set aside.
     pub fn fail_step<V>(&mut self, rules: &Rules<V>, now: f64) {
-        let (Some(goal), Some(&action)) = (self.goal, self.plan.get(self.next_step)) else { return };
+        let (Some(goal), Some(&action)) = (self.goal, self.plan.get(self.next_step)) else {
+            return;
+        };
         self.end_step(Ending::Failed);
-        self.distrusted.retain(|&mut (other, until)| other != action && now < until);
-        self.distrusted.push((action, now + FAILURE_PENALTY_SECONDS));
+        self.distrusted
+            .retain(|&mut (other, until)| other != action && now < until);
+        self.distrusted
+            .push((action, now + FAILURE_PENALTY_SECONDS));
         let backoff = self.backoff(goal);
         backoff.failed_steps = backoff.failed_steps.saturating_add(1);
         if let Some(beyond) = backoff.failed_steps.checked_sub(MAX_FAILED_STEPS) {
-            backoff.until = now + backoff_seconds(rules, goal, (beyond + 1).min(MAX_DOUBLINGS_AFTER_STEPS));
+            backoff.until =
+                now + backoff_seconds(rules, goal, (beyond + 1).min(MAX_DOUBLINGS_AFTER_STEPS));
         }
         self.drop_plan();
     }
 
-    /// Makes the next thought consider `goal` afresh: its failures are forgotten, and its plan is dropped.
+    /// Makes the next thought consider `goal` afresh: its failures are forgotten, and its plan is
+    /// dropped.
     pub fn reconsider(&mut self, goal: GoalId) {
         self.setbacks.retain(|backoff| backoff.goal != goal);
         self.search = None;
@@ -254,9 +295,14 @@ impl Mind {
         }
     }
 
-    /// Reports that something has been learnt, so goals set aside for lack of a plan are tried at once.
+    /// Reports that something has been learnt, so goals set aside for lack of a plan are tried at
+    /// once.
     pub fn hear_news(&mut self) {
-        for backoff in self.setbacks.iter_mut().filter(|backoff| backoff.failed_steps < MAX_FAILED_STEPS) {
+        for backoff in self
+            .setbacks
+            .iter_mut()
+            .filter(|backoff| backoff.failed_steps < MAX_FAILED_STEPS)
+        {
             backoff.until = f64::MIN;
         }
     }
@@ -278,13 +324,20 @@ impl Mind {
     }
 
     pub(crate) fn is_penalised(&self, action: ActionId, now: f64) -> bool {
-        self.distrusted.iter().any(|&(other, until)| other == action && now < until)
+        self.distrusted
+            .iter()
+            .any(|&(other, until)| other == action && now < until)
     }
 
     /// Sets `goal` aside for lack of a plan. Returns true for the first failure in a row.
     pub(crate) fn fail_search<V>(&mut self, rules: &Rules<V>, goal: GoalId, now: f64) -> bool {
         let backoff = self.backoff(goal);
-        backoff.until = now + backoff_seconds(rules, goal, backoff.failed_searches.min(MAX_DOUBLINGS_AFTER_SEARCH));
+        backoff.until = now
+            + backoff_seconds(
+                rules,
+                goal,
+                backoff.failed_searches.min(MAX_DOUBLINGS_AFTER_SEARCH),
+            );
         backoff.failed_searches = backoff.failed_searches.saturating_add(1);
         backoff.failed_searches == 1
     }
@@ -299,10 +352,21 @@ impl Mind {
     }
 
     fn backoff(&mut self, goal: GoalId) -> &mut GoalBackoff {
-        let at = self.setbacks.binary_search_by_key(&goal, |backoff| backoff.goal).unwrap_or_else(|at| {
-            self.setbacks.insert(at, GoalBackoff { goal, failed_steps: 0, failed_searches: 0, until: f64::MIN });
-            at
-        });
+        let at = self
+            .setbacks
+            .binary_search_by_key(&goal, |backoff| backoff.goal)
+            .unwrap_or_else(|at| {
+                self.setbacks.insert(
+                    at,
+                    GoalBackoff {
+                        goal,
+                        failed_steps: 0,
+                        failed_searches: 0,
+                        until: f64::MIN,
+                    },
+                );
+                at
+            });
         &mut self.setbacks[at]
     }
 }

@@ -34,7 +34,11 @@ pub struct Mistake {
 impl Mistake {
     /// A mistake with no place yet. The methods below add its place from the inside out.
     pub fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { cause: cause.into(), fix: fix.into(), path: Vec::new() }
+        Self {
+            cause: cause.into(),
+            fix: fix.into(),
+            path: Vec::new(),
+        }
     }
 
     /// Places the mistake at the string `word`.
@@ -123,14 +127,27 @@ impl IntoIterator for Mistakes {
 }
 
 /// Refuses a value that is outside `range`.
-pub fn in_range<T: PartialOrd + fmt::Display>(value: T, range: std::ops::RangeInclusive<T>) -> Result<T, Mistake> {
+pub fn in_range<T: PartialOrd + fmt::Display>(
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<T, Mistake> {
     if range.contains(&value) {
         return Ok(value);
     }
-    Err(Mistake::new(format!("{value} is out of range"), format!("use {} to {}", range.start(), range.end())))
+    Err(Mistake::new(
+        format!("{value} is out of range"),
+        format!("use {} to {}", range.start(), range.end()),
+    ))
 }
 
 /// Refuses a list that holds more than `most`.
 pub fn at_most(most: usize, count: usize, noun: &str) -> Result<(), Mistake> {
-    if count > most { Err(Mistake::new(format!("there are more than {most} {noun}"), "use fewer")) } else { Ok(()) }
+    if count > most {
+        Err(Mistake::new(
+            format!("there are more than {most} {noun}"),
+            "use fewer",
+        ))
+    } else {
+        Ok(())
+    }
 }

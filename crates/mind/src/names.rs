@@ -23,7 +23,12 @@ pub struct Names<I> {
 impl<I: Id> Names<I> {
     /// An empty table. Messages call its entries `noun`.
     pub fn new(noun: &'static str) -> Self {
-        Self { noun, names: Vec::new(), by_lowercase: BTreeMap::new(), id: PhantomData }
+        Self {
+            noun,
+            names: Vec::new(),
+            by_lowercase: BTreeMap::new(),
+            id: PhantomData,
+        }
     }
 
     /// A table of `names`, without repeats.
@@ -37,7 +42,10 @@ impl<I: Id> Names<I> {
 
     /// The id of `name`, which is added if it is new.
     pub fn intern(&mut self, name: &str) -> I {
-        let index = *self.by_lowercase.entry(name.to_lowercase()).or_insert(self.names.len());
+        let index = *self
+            .by_lowercase
+            .entry(name.to_lowercase())
+            .or_insert(self.names.len());
         if index == self.names.len() {
             self.names.push(name.to_owned());
         }
@@ -46,7 +54,9 @@ impl<I: Id> Names<I> {
 
     /// The id of `name`, if the table has it.
     pub fn get(&self, name: &str) -> Option<I> {
-        self.by_lowercase.get(&name.to_lowercase()).map(|&index| I::from_index(index))
+        self.by_lowercase
+            .get(&name.to_lowercase())
+            .map(|&index| I::from_index(index))
     }
 
     /// The id of `name`, or a mistake that offers the nearest name.
@@ -74,7 +84,10 @@ impl<I: Id> Names<I> {
 
     /// Every id with its name.
     pub fn iter(&self) -> impl Iterator<Item = (I, &str)> {
-        self.names.iter().enumerate().map(|(index, name)| (I::from_index(index), name.as_str()))
+        self.names
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (I::from_index(index), name.as_str()))
     }
 }
 
@@ -94,16 +107,30 @@ pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
     let word = normalise(word);
     let threshold = |choice: &str| {
         let has_same_initial = normalise(choice).chars().next() == word.chars().next();
-        if has_same_initial { MIN_SIMILARITY } else { MIN_SIMILARITY_WITH_OTHER_INITIAL }
+        if has_same_initial {
+            MIN_SIMILARITY
+        } else {
+            MIN_SIMILARITY_WITH_OTHER_INITIAL
+        }
     };
-    // Length alone rules many choices out. That matters because loading looks up every formula as a name first.
-    let comparable = choices.into_iter().take(MAX_COMPARED).filter(|choice| have_similar_lengths(&word, choice));
+    // Length alone rules many choices out. That matters because loading looks up every formula as a
+    // name first.
+    let comparable = choices
+        .into_iter()
+        .take(MAX_COMPARED)
+        .filter(|choice| have_similar_lengths(&word, choice));
     let rated = comparable.map(|choice| (similarity(&word, &normalise(choice)), choice));
-    rated.filter(|rated| rated.0 >= threshold(rated.1)).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, choice)| choice)
+    rated
+        .filter(|rated| rated.0 >= threshold(rated.1))
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, choice)| choice)
 }
 
 fn normalise(text: &str) -> String {
-    text.chars().take(MAX_LETTERS).collect::<String>().to_lowercase()
+    text.chars()
+        .take(MAX_LETTERS)
+        .collect::<String>()
+        .to_lowercase()
 }
 
 fn have_similar_lengths(a: &str, b: &str) -> bool {
@@ -124,8 +151,16 @@ pub fn did_you_mean<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
         Some(choice) => format!("did you mean {choice:?}?"),
         None if choices.is_empty() => "none is defined, so define it first".to_owned(),
         None => {
-            let listed: Vec<String> = choices.iter().take(MAX_LISTED).map(|choice| format!("{choice:?}")).collect();
-            let more = if choices.len() > MAX_LISTED { ", …" } else { "" };
+            let listed: Vec<String> = choices
+                .iter()
+                .take(MAX_LISTED)
+                .map(|choice| format!("{choice:?}"))
+                .collect();
+            let more = if choices.len() > MAX_LISTED {
+                ", …"
+            } else {
+                ""
+            };
             format!("choose from {}{more}", listed.join(", "))
         }
     }

@@ -13,7 +13,8 @@ pub enum NoPlan {
     Unreachable {
         /// Those conditions.
         wanted: Vec<Condition>,
-        /// The conditions that those depend on and no action supplies. Empty when actions only wait for each other.
+        /// The conditions that those depend on and no action supplies. Empty when actions only wait
+        /// for each other.
         missing: Vec<Condition>,
     },
     /// The goal's conditions hold in no state that can be reached.
@@ -25,24 +26,39 @@ pub enum NoPlan {
 }
 
 fn list(conditions: &[Condition]) -> String {
-    conditions.iter().map(Condition::to_string).collect::<Vec<_>>().join(" and ")
+    conditions
+        .iter()
+        .map(Condition::to_string)
+        .collect::<Vec<_>>()
+        .join(" and ")
 }
 
 fn because(missing: &[Condition]) -> String {
     match missing {
         [] => ": the actions that lead there wait for each other".to_owned(),
-        _ => format!(": no action supplies {}", list(missing).replace(") and ", ") or ")),
+        _ => format!(
+            ": no action supplies {}",
+            list(missing).replace(") and ", ") or ")
+        ),
     }
 }
 
 impl NoPlan {
     /// Why the search that `planner` has just run for `task` ended with `status`.
-    pub(crate) fn of(status: SearchStatus, planner: &Planner, task: &PlanningTask, facts: &Facts) -> Self {
+    pub(crate) fn of(
+        status: SearchStatus,
+        planner: &Planner,
+        task: &PlanningTask,
+        facts: &Facts,
+    ) -> Self {
         let written = |needs: Vec<Need>| needs.iter().map(|need| facts.condition(need)).collect();
         match status {
             SearchStatus::Unreachable => {
                 let (wanted, missing) = planner.blockers(task);
-                Self::Unreachable { wanted: written(wanted), missing: written(missing) }
+                Self::Unreachable {
+                    wanted: written(wanted),
+                    missing: written(missing),
+                }
             }
             SearchStatus::Exhausted => Self::Exhausted(written(task.wanted().collect())),
             _ => Self::Limit(planner.expanded()),

@@ -4,13 +4,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::facts::Facts;
 use crate::ids::MAX_IDS;
-use crate::planner::{Operator, OperatorIndex, PlanningTask, Price, SearchLimits, SearchRequest, SearchStatus};
+use crate::planner::{
+    Operator, OperatorIndex, PlanningTask, Price, SearchLimits, SearchRequest, SearchStatus,
+};
 use crate::{Condition, Effect, Id, Mistake, Mistakes, NoPlan, Planner};
 
 /// The most states that the search for a [`Problem`] expands.
 const MAX_EXPANDED: u32 = 3_000_000;
 /// These allow a search of a few seconds at most.
-const LIMITS: SearchLimits = SearchLimits { work: 1_000_000_000, bytes: 400 << 20 };
+const LIMITS: SearchLimits = SearchLimits {
+    work: 1_000_000_000,
+    bytes: 400 << 20,
+};
 
 /// A problem as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,7 +87,10 @@ impl Problem {
     /// Checks `spec`, and drops the actions that cannot help its goal.
     pub fn new(spec: &ProblemSpec) -> Result<Self, Mistakes> {
         if spec.actions.len() > MAX_IDS {
-            let mistake = Mistake::new(format!("there are more than {MAX_IDS} actions"), "use fewer");
+            let mistake = Mistake::new(
+                format!("there are more than {MAX_IDS} actions"),
+                "use fewer",
+            );
             return Err(Mistakes(vec![mistake.field("actions")]));
         }
         let mut mistakes = Vec::new();
@@ -92,39 +100,72 @@ impl Problem {
         let mut operators = Vec::new();
         let mut names = std::collections::BTreeSet::new();
         for (index, action) in spec.actions.iter().enumerate() {
-            let mut report = |mistake: Mistake, field| mistakes.push(mistake.field(field).entry("actions", index));
+            let mut report = |mistake: Mistake, field| {
+                mistakes.push(mistake.field(field).entry("actions", index))
+            };
             if !names.insert(&action.name) {
-                report(Mistake::new(format!("two actions are called {:?}", action.name), "rename one"), "name");
+                report(
+                    Mistake::new(
+                        format!("two actions are called {:?}", action.name),
+                        "rename one",
+                    ),
+                    "name",
+                );
             }
             let needs = facts.needs(&action.needs, |mistake| report(mistake, "needs"));
             let changes = facts.changes(&action.effects, |mistake| report(mistake, "effects"));
-            operators.push(Operator { needs, changes, walks_to: None });
+            operators.push(Operator {
+                needs,
+                changes,
+                walks_to: None,
+            });
         }
         if !mistakes.is_empty() {
             return Err(Mistakes(mistakes));
         }
         let task = PlanningTask::new(&goal, &mut OperatorIndex::of(&operators), &facts, LIMITS)
             .map_err(|mistake| Mistakes(vec![mistake.field("actions")]))?;
-        let value = |fact| start.binary_search_by_key(fact, |change| change.fact).map_or(0, |at| start[at].value);
-        let price =
-            |action: &crate::ActionId| Some(Price { fixed: spec.actions[action.index()].cost, per_distance: 0.0 });
+        let value = |fact| {
+            start
+                .binary_search_by_key(fact, |change| change.fact)
+                .map_or(0, |at| start[at].value)
+        };
+        let price = |action: &crate::ActionId| {
+            Some(Price {
+                fixed: spec.actions[action.index()].cost,
+                per_distance: 0.0,
+            })
+        };
         let mut request = SearchRequest {
             start: task.facts.iter().map(value).collect(),
             prices: task.actions.iter().map(price).collect(),
             ..SearchRequest::default()
         };
         request.partition_costs(&task);
-        Ok(Self { names: spec.actions.iter().map(|action| action.name.clone()).collect(), facts, task, request })
+        Ok(Self {
+            names: spec
+                .actions
+                .iter()
+                .map(|action| action.name.clone())
+                .collect(),
+            facts,
+            task,
+            request,
+        })
     }
 
-    /// Searches for a cheapest plan, in the memory of `planner`. Nothing is kept from earlier searches.
+    /// Searches for a cheapest plan, in the memory of `planner`. Nothing is kept from earlier
+    /// searches.
     pub fn solve(&self, planner: &mut Planner) -> Solution<'_> {
         planner.request.start.clone_from(&self.request.start);
         planner.request.prices.clone_from(&self.request.prices);
         planner.request.shares.clone_from(&self.request.shares);
         let plan = match planner.search(&self.task, MAX_EXPANDED) {
             SearchStatus::Found => {
-                let mut plan = Plan { cost: 0, steps: Vec::with_capacity(32) };
+                let mut plan = Plan {
+                    cost: 0,
+                    steps: Vec::with_capacity(32),
+                };
                 for (action, cost) in planner.steps_backward(&self.task) {
                     plan.cost += cost;
                     plan.steps.push(&self.names[action.index()]);
@@ -134,6 +175,9 @@ impl Problem {
             }
             failure => Err(NoPlan::of(failure, planner, &self.task, &self.facts)),
         };
-        Solution { plan, expanded: planner.expanded() }
+        Solution {
+            plan,
+            expanded: planner.expanded(),
+        }
     }
 }

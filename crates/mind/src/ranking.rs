@@ -37,11 +37,20 @@ pub struct Ranked {
 }
 
 impl Mind {
-    /// As [`Goal::may_score`](crate::Goal::may_score), for this mind's next thought. It rules more out, since it knows
-    /// which goals are at rest.
+    /// As [`Goal::may_score`](crate::Goal::may_score), for this mind's next thought. It rules more
+    /// out, since it knows which goals are at rest.
     #[inline]
-    pub fn may_score<V>(&self, rules: &Rules<V>, goal: GoalId, read: impl FnMut(MeasureId) -> f32) -> bool {
-        let state = if self.awake.contains(goal) { MaintainState::Awake } else { MaintainState::Resting };
+    pub fn may_score<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        read: impl FnMut(MeasureId) -> f32,
+    ) -> bool {
+        let state = if self.awake.contains(goal) {
+            MaintainState::Awake
+        } else {
+            MaintainState::Resting
+        };
         rules.goal(goal).may_score_in(state, read)
     }
 
@@ -49,65 +58,114 @@ impl Mind {
     #[inline]
     pub(crate) fn commitment<V>(&self, rules: &Rules<V>, goal: GoalId) -> f32 {
         let rule = rules.goal(goal);
-        let under_way = self.next_step < self.plan.len() || rule.persistence != Persistence::Achieve;
-        if self.goal == Some(goal) && under_way { rule.commitment } else { 0.0 }
+        let under_way =
+            self.next_step < self.plan.len() || rule.persistence != Persistence::Achieve;
+        if self.goal == Some(goal) && under_way {
+            rule.commitment
+        } else {
+            0.0
+        }
     }
 
     #[inline]
     pub(crate) fn floor(&self, goal: GoalId) -> f32 {
-        self.floor.filter(|_| self.goal == Some(goal)).map_or(0.0, |(score, _)| score)
+        self.floor
+            .filter(|_| self.goal == Some(goal))
+            .map_or(0.0, |(score, _)| score)
     }
 
     pub(crate) fn rank<V>(&mut self, rules: &Rules<V>, beliefs: &impl Beliefs, now: f64) {
-        self.floor = self.floor.filter(|&(_, until)| now < until && self.next_step < self.plan.len());
+        self.floor = self
+            .floor
+            .filter(|&(_, until)| now < until && self.next_step < self.plan.len());
         self.ranking.clear();
         let mut inhibits = false;
         for goal in self.repertoire.goals.iter() {
             let rule = rules.goal(goal);
-            if let Persistence::Maintain { measure, wake, rest } = rule.persistence {
+            if let Persistence::Maintain {
+                measure,
+                wake,
+                rest,
+            } = rule.persistence
+            {
                 let toward_rest = (rest - wake).signum();
-                let bound = if self.awake.contains(goal) { rest } else { wake };
-                self.awake.set(goal, (beliefs.measure_for(goal, measure) - bound) * toward_rest < 0.0);
+                let bound = if self.awake.contains(goal) {
+                    rest
+                } else {
+                    wake
+                };
+                self.awake.set(
+                    goal,
+                    (beliefs.measure_for(goal, measure) - bound) * toward_rest < 0.0,
+                );
             }
             let resting = rule.can_rest() && !self.awake.contains(goal);
-            let (score, standing) =
-                if resting { (0.0, Standing::Resting) } else { self.score(rules, goal, beliefs, now) };
-            self.ranking.push(Ranked { goal, score, standing });
+            let (score, standing) = if resting {
+                (0.0, Standing::Resting)
+            } else {
+                self.score(rules, goal, beliefs, now)
+            };
+            self.ranking.push(Ranked {
+                goal,
+                score,
+                standing,
+            });
             inhibits |= !rule.inhibits.is_empty();
         }
         if inhibits {
             self.inhibit(rules);
         }
         // Goals that all score nothing are in order as they are.
-        if self.ranking.iter().any(|ranked| ranked.score.to_bits() != 0) {
+        if self
+            .ranking
+            .iter()
+            .any(|ranked| ranked.score.to_bits() != 0)
+        {
             self.sort_ranking();
         }
     }
 
-    /// Inhibition uses the scores from before any inhibition, so the order of goals does not matter.
+    /// Inhibition uses the scores from before any inhibition, so the order of goals does not
+    /// matter.
     fn inhibit<V>(&mut self, rules: &Rules<V>) {
         for index in 0..self.ranking.len() {
             let Ranked { goal, score, .. } = self.ranking[index];
             let is_wanted = score > 0.0 || self.awake.contains(goal);
             for inhibited in rules.goal(goal).inhibits.iter().filter(|_| is_wanted) {
-                if let Ok(at) = self.ranking.binary_search_by_key(inhibited, |ranked| ranked.goal) {
+                if let Ok(at) = self
+                    .ranking
+                    .binary_search_by_key(inhibited, |ranked| ranked.goal)
+                {
                     self.ranking[at].standing = Standing::Inhibited(goal);
                 }
             }
         }
-        for ranked in self.ranking.iter_mut().filter(|ranked| ranked.standing != Standing::Open) {
+        for ranked in self
+            .ranking
+            .iter_mut()
+            .filter(|ranked| ranked.standing != Standing::Open)
+        {
             ranked.score = 0.0;
         }
     }
 
     #[inline(always)]
-    fn score<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> (f32, Standing) {
+    fn score<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> (f32, Standing) {
         let rule = rules.goal(goal);
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
         let goal_beliefs = &ForGoal(beliefs, goal);
-        if rule.for_each.is_some_and(|target| goal_beliefs.target(target).is_none()) {
+        if rule
+            .for_each
+            .is_some_and(|target| goal_beliefs.target(target).is_none())
+        {
             return (0.0, Standing::NoCandidate);
         }
         let own = rule.base_score(beliefs.liking(goal), goal_beliefs);
@@ -115,9 +173,16 @@ impl Mind {
             return (0.0, Standing::Open);
         }
         // `max` also turns a NaN from a game's measure into a number.
-        let score = (own + beliefs.suggestion(goal)).max(self.floor(goal)) * (1.0 + self.commitment(rules, goal));
+        let score = (own + beliefs.suggestion(goal)).max(self.floor(goal))
+            * (1.0 + self.commitment(rules, goal));
         let achieves = rule.persistence == Persistence::Achieve;
-        if score > 0.0 && achieves && rule.task.wanted().all(|need| rules.holds(&need, goal_beliefs)) {
+        if score > 0.0
+            && achieves
+            && rule
+                .task
+                .wanted()
+                .all(|need| rules.holds(&need, goal_beliefs))
+        {
             return (0.0, Standing::Satisfied);
         }
         (score, Standing::Open)
@@ -125,11 +190,12 @@ impl Mind {
 
     #[inline]
     pub(crate) fn sort_ranking(&mut self) {
-        // The key is one integer, which is quicker to compare: the score's bits, made to sort highest first, then the
-        // goal.
+        // The key is one integer, which is quicker to compare: the score's bits, made to sort
+        // highest first, then the goal.
         self.ranking.sort_unstable_by_key(|ranked| {
             let bits = ranked.score.to_bits();
-            u64::from(!(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))) << 16 | ranked.goal.index() as u64
+            u64::from(!(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))) << 16
+                | ranked.goal.index() as u64
         });
     }
 }

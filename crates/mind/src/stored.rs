@@ -1,10 +1,11 @@
 //! Serde for a type that has gained fields since users began to store it.
 
-/// Implements `Serialize` and `Deserialize` for a type that derives both with `#[serde(remote = "Self")]`.
+/// Implements `Serialize` and `Deserialize` for a type that derives both with
+/// `#[serde(remote = "Self")]`.
 ///
-/// A format with field names gives a missing field its default. One without names cannot show that a field is
-/// missing, so there the type's `mark` changes an older field to say that the newer ones follow, and its `unmark`
-/// undoes that and returns whether there was a mark.
+/// A format with field names gives a missing field its default. One without names cannot show that
+/// a field is missing, so there the type's `mark` changes an older field to say that the newer ones
+/// follow, and its `unmark` undoes that and returns whether there was a mark.
 macro_rules! serde_with_newer_fields {
     ($type:ident { $($older:ident),* } + { $($newer:ident),* }) => {
         impl serde::Serialize for $type {

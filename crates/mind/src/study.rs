@@ -1,5 +1,5 @@
-//! An explanation of a search: its plan with the cost of each step, the next best plan, and the states that it
-//! generated.
+//! An explanation of a search: its plan with the cost of each step, the next best plan, and the
+//! states that it generated.
 
 use crate::deliberation::MAX_EXPANDED;
 use crate::planner::{PlanningTask, SearchStatus};
@@ -12,7 +12,8 @@ pub type PricedPlan = Vec<(ActionId, u64)>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SearchNode {
-    /// The index of the node's cheapest parent, and the action that leads from there. The start has none.
+    /// The index of the node's cheapest parent, and the action that leads from there. The start has
+    /// none.
     pub from: Option<(usize, ActionId)>,
     /// The cost of reaching the state (g).
     pub cost: u64,
@@ -35,29 +36,53 @@ pub struct Study {
 }
 
 impl Mind {
-    /// Searches for `goal` now, with the code that the mind itself plans with. The mind does not change.
-    pub fn study<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Study {
+    /// Searches for `goal` now, with the code that the mind itself plans with. The mind does not
+    /// change.
+    pub fn study<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> Study {
         let task = &rules.goal(goal).task;
         let planner = &mut Planner::default();
         self.fill_request(rules, goal, beliefs, now, &mut planner.request);
-        let plan = find_plan(planner, task).map_err(|failure| self.why_no_plan(rules, goal, beliefs, failure, planner));
+        let plan = find_plan(planner, task)
+            .map_err(|failure| self.why_no_plan(rules, goal, beliefs, failure, planner));
         let nodes = planner.generated_nodes(task, plan.is_ok());
-        let used = (0..task.actions.len())
-            .filter(|&index| plan.iter().flatten().any(|(action, _)| *action == task.actions[index]));
+        let used = (0..task.actions.len()).filter(|&index| {
+            plan.iter()
+                .flatten()
+                .any(|(action, _)| *action == task.actions[index])
+        });
         let others = used.filter_map(|operator| find_plan_without(operator, planner, task));
         let next_best = others.min_by_key(|other| other.iter().map(|(_, cost)| cost).sum::<u64>());
-        Study { plan, next_best, nodes }
+        Study {
+            plan,
+            next_best,
+            nodes,
+        }
     }
 }
 
 fn find_plan(planner: &mut Planner, task: &PlanningTask) -> Result<PricedPlan, SearchStatus> {
     match planner.search(task, MAX_EXPANDED) {
-        SearchStatus::Found => Ok(planner.steps_backward(task).collect::<Vec<_>>().into_iter().rev().collect()),
+        SearchStatus::Found => Ok(planner
+            .steps_backward(task)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+            .collect()),
         failure => Err(failure),
     }
 }
 
-fn find_plan_without(operator: usize, planner: &mut Planner, task: &PlanningTask) -> Option<PricedPlan> {
+fn find_plan_without(
+    operator: usize,
+    planner: &mut Planner,
+    task: &PlanningTask,
+) -> Option<PricedPlan> {
     let price = planner.request.prices[operator].take();
     let plan = find_plan(planner, task).ok();
     planner.request.prices[operator] = price;

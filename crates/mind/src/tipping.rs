@@ -18,7 +18,11 @@ struct HypotheticalBeliefs<'a, B> {
 
 impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
     fn measure(&self, measure: MeasureId) -> f32 {
-        if measure == self.changed { self.value } else { self.actual.measure(measure) }
+        if measure == self.changed {
+            self.value
+        } else {
+            self.actual.measure(measure)
+        }
     }
 
     fn target(&self, target: TargetId) -> Option<Sighting> {
@@ -38,9 +42,17 @@ impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
     }
 
     fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
-        match self.derived_measures.iter().find(|&&(derived, _)| derived == measure && derived != self.changed) {
-            Some((_, MeasureSource::Formula(formula))) => formula.value(&|read| self.measure_for(goal, read)),
-            _ => self.actual.measure_supposing(goal, measure, self.changed, self.value),
+        match self
+            .derived_measures
+            .iter()
+            .find(|&&(derived, _)| derived == measure && derived != self.changed)
+        {
+            Some((_, MeasureSource::Formula(formula))) => {
+                formula.value(&|read| self.measure_for(goal, read))
+            }
+            _ => self
+                .actual
+                .measure_supposing(goal, measure, self.changed, self.value),
         }
     }
 
@@ -64,17 +76,35 @@ pub(crate) struct TippingPoint {
 impl TippingPoint {
     /// The change to the measure, as in "rose to 0.5 from 0.2".
     pub fn describe(&self) -> String {
-        let Self { present, nearest, edge, furthest, .. } = *self;
-        let (moved, past) = if nearest > present { ("rose", "above") } else { ("fell", "below") };
+        let Self {
+            present,
+            nearest,
+            edge,
+            furthest,
+            ..
+        } = *self;
+        let (moved, past) = if nearest > present {
+            ("rose", "above")
+        } else {
+            ("fell", "below")
+        };
         let now = format_number(present);
         match (furthest, edge) {
-            (Some(furthest), _) if furthest == nearest => format!("{moved} from {now} to {nearest}, and no further"),
+            (Some(furthest), _) if furthest == nearest => {
+                format!("{moved} from {now} to {nearest}, and no further")
+            }
             (Some(furthest), _) => {
-                format!("{moved} from {now} to between {} and {}", nearest.min(furthest), nearest.max(furthest))
+                format!(
+                    "{moved} from {now} to between {} and {}",
+                    nearest.min(furthest),
+                    nearest.max(furthest)
+                )
             }
             (None, Some(edge)) if format_number(edge) == now => format!("{moved} {past} {edge}"),
             (None, Some(edge)) => format!("{moved} {past} {edge} from {now}"),
-            (None, None) if format_number(nearest) == now => format!("{moved} to {nearest} from {present:.4}"),
+            (None, None) if format_number(nearest) == now => {
+                format!("{moved} to {nearest} from {present:.4}")
+            }
             (None, None) => format!("{moved} to {nearest} from {now}"),
         }
     }
@@ -83,15 +113,26 @@ impl TippingPoint {
 pub(crate) fn format_number(value: f32) -> String {
     // Otherwise a tiny negative value would be written as -0.
     let value = if value.abs() < 0.005 { 0.0 } else { value };
-    format!("{value:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    format!("{value:.2}")
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .to_owned()
 }
 
 impl Mind {
     /// Whether `goal` would rank first at a thought with these beliefs.
-    pub(crate) fn would_win<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> bool {
+    pub(crate) fn would_win<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> bool {
         let mut copy = self.clone();
         copy.rank(rules, beliefs, now);
-        copy.ranking.first().is_some_and(|best| best.goal == goal && best.score > 0.0)
+        copy.ranking
+            .first()
+            .is_some_and(|best| best.goal == goal && best.score > 0.0)
     }
 
     /// Where `measure` would make `goal` win. The goal must not be winning already.
@@ -119,8 +160,15 @@ impl Mind {
         let direction = (first - present).signum();
         values.retain(|value| (value - present) * direction > 0.0);
         let at = values.iter().position(|&value| value == first)?;
-        let start = boundary(first, values[..at].last().copied().unwrap_or(present), &wins);
-        let end = values[at..].windows(2).find(|pair| !wins(pair[1])).map(|pair| boundary(pair[0], pair[1], &wins));
+        let start = boundary(
+            first,
+            values[..at].last().copied().unwrap_or(present),
+            &wins,
+        );
+        let end = values[at..]
+            .windows(2)
+            .find(|pair| !wins(pair[1]))
+            .map(|pair| boundary(pair[0], pair[1], &wins));
 
         let nearest = round_inward(start, direction, &wins);
         let edge = rounded(start, 100.0);
@@ -133,20 +181,31 @@ impl Mind {
         })
     }
 
-    /// Values of `measure` across the curves and thresholds of all the mind's goals, since a third goal may take over.
+    /// Values of `measure` across the curves and thresholds of all the mind's goals, since a third
+    /// goal may take over.
     fn samples<V>(&self, rules: &Rules<V>, measure: MeasureId) -> Vec<f32> {
         let mut spans = Vec::new();
         for goal in self.repertoire.goals.iter().map(|goal| rules.goal(goal)) {
-            spans.extend(goal.factors.iter().filter(|factor| factor.0 == measure).map(|(_, curve)| curve.span()));
-            if let Persistence::Maintain { measure: watched, wake, rest } = goal.persistence
+            spans.extend(
+                goal.factors
+                    .iter()
+                    .filter(|factor| factor.0 == measure)
+                    .map(|(_, curve)| curve.span()),
+            );
+            if let Persistence::Maintain {
+                measure: watched,
+                wake,
+                rest,
+            } = goal.persistence
                 && watched == measure
             {
                 // The goal wakes only past its threshold, so the span starts a little beyond that.
                 spans.push((wake + (wake - rest) / 100.0, rest));
             }
         }
-        let across =
-            |(low, high): (f32, f32)| (0..=SAMPLES).map(move |step| low + (high - low) * step as f32 / SAMPLES as f32);
+        let across = |(low, high): (f32, f32)| {
+            (0..=SAMPLES).map(move |step| low + (high - low) * step as f32 / SAMPLES as f32)
+        };
         let mut values = Vec::from_iter(spans.into_iter().flat_map(across));
         values.sort_by(f32::total_cmp);
         values.dedup();
@@ -158,7 +217,11 @@ impl Mind {
 fn boundary(mut winning: f32, mut losing: f32, wins: &impl Fn(f32) -> bool) -> f32 {
     for _ in 0..BISECTIONS {
         let middle = winning.midpoint(losing);
-        *(if wins(middle) { &mut winning } else { &mut losing }) = middle;
+        *(if wins(middle) {
+            &mut winning
+        } else {
+            &mut losing
+        }) = middle;
     }
     winning
 }
@@ -169,7 +232,11 @@ fn rounded(value: f32, scale: f32) -> f32 {
 
 /// The number with the fewest decimals that wins, at `boundary` or one step from it in `direction`.
 fn round_inward(boundary: f32, direction: f32, wins: &impl Fn(f32) -> bool) -> f32 {
-    let tries =
-        [1e2, 1e3, 1e4].map(|scale| [boundary, boundary + direction / scale].map(|value| rounded(value, scale)));
-    tries.into_iter().flatten().find(|&value| wins(value)).unwrap_or(boundary)
+    let tries = [1e2, 1e3, 1e4]
+        .map(|scale| [boundary, boundary + direction / scale].map(|value| rounded(value, scale)));
+    tries
+        .into_iter()
+        .flatten()
+        .find(|&value| wins(value))
+        .unwrap_or(boundary)
 }

@@ -8,8 +8,8 @@ use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Standing};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The sort of reason: `current`, `outscored`, `inhibited`, `set_aside`, `no_plan`, `resting`, `satisfied`,
-    /// `no_candidate` or `absent`.
+    /// The sort of reason: `current`, `outscored`, `inhibited`, `set_aside`, `no_plan`, `resting`,
+    /// `satisfied`, `no_candidate` or `absent`.
     pub reason: &'static str,
     /// The reason in words.
     pub sentence: String,
@@ -25,37 +25,81 @@ pub struct Answer {
 
 impl Answer {
     fn new(reason: &'static str, sentence: String) -> Self {
-        Self { reason, sentence, rival: None, tip: None, tip_until: None, until: None }
+        Self {
+            reason,
+            sentence,
+            rival: None,
+            tip: None,
+            tip_until: None,
+            until: None,
+        }
     }
 }
 
 impl Mind {
-    /// Why `goal` is, or is not, the one being pursued. This ranks and plans again, on a copy of the mind.
-    pub fn why_not<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs, now: f64) -> Answer {
+    /// Why `goal` is, or is not, the one being pursued. This ranks and plans again, on a copy of
+    /// the mind.
+    pub fn why_not<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> Answer {
         let name = &rules.goals()[goal];
         let measures = &rules.vocabulary.measures;
         let Some(ranked) = self.ranking.iter().find(|ranked| ranked.goal == goal) else {
             return Answer::new("absent", format!("{name} is not among its goals."));
         };
         if self.goal == Some(goal) {
-            let next = self.ranking.iter().find(|other| other.goal != goal && other.score > 0.0);
+            let next = self
+                .ranking
+                .iter()
+                .find(|other| other.goal != goal && other.score > 0.0);
             let lead = next
-                .map(|next| format!(", ahead of {} with {:.2}", &rules.goals()[next.goal], next.score))
+                .map(|next| {
+                    format!(
+                        ", ahead of {} with {:.2}",
+                        &rules.goals()[next.goal],
+                        next.score
+                    )
+                })
                 .unwrap_or_default();
-            return Answer::new("current", format!("{name} is its goal, with a score of {:.2}{lead}.", ranked.score));
+            return Answer::new(
+                "current",
+                format!(
+                    "{name} is its goal, with a score of {:.2}{lead}.",
+                    ranked.score
+                ),
+            );
         }
         let no_plan = || self.study(rules, goal, beliefs, now).plan.err();
         match (ranked.standing, rules.goal(goal).persistence) {
             (Standing::Inhibited(by), _) => Answer {
                 rival: Some(by),
-                ..Answer::new("inhibited", format!("{name} is inhibited by {}.", &rules.goals()[by]))
+                ..Answer::new(
+                    "inhibited",
+                    format!("{name} is inhibited by {}.", &rules.goals()[by]),
+                )
             },
-            (Standing::Satisfied, _) => Answer::new("satisfied", format!("What {name} wants already holds.")),
+            (Standing::Satisfied, _) => {
+                Answer::new("satisfied", format!("What {name} wants already holds."))
+            }
             (Standing::NoCandidate, _) if let Some(target) = rules.goal(goal).for_each => {
                 let target = &rules.vocabulary.targets[target];
-                Answer::new("no_candidate", format!("{name} is scored for each {target}, and it knows of none."))
+                Answer::new(
+                    "no_candidate",
+                    format!("{name} is scored for each {target}, and it knows of none."),
+                )
             }
-            (Standing::Resting, Persistence::Maintain { measure, wake, rest }) => {
+            (
+                Standing::Resting,
+                Persistence::Maintain {
+                    measure,
+                    wake,
+                    rest,
+                },
+            ) => {
                 let side = if wake < rest { "below" } else { "above" };
                 let value = format_number(beliefs.measure_for(goal, measure));
                 let sentence = format!(
@@ -63,22 +107,30 @@ impl Mind {
                     &measures[measure],
                     format_number(wake)
                 );
-                Answer { tip: Some((measure, wake)), ..Answer::new("resting", sentence) }
+                Answer {
+                    tip: Some((measure, wake)),
+                    ..Answer::new("resting", sentence)
+                }
             }
             (Standing::SetAside, _) => {
                 let until = self.set_aside_until(goal).map(|until| until.max(now));
                 let when = until.unwrap_or(now);
                 let found = match no_plan() {
-                    Some(why) => {
-                        Answer::new("no_plan", format!("{name} has no plan: {why}. It is set aside until {when:.1} s."))
-                    }
-                    None => Answer::new("set_aside", format!("{name} has failed, and is set aside until {when:.1} s.")),
+                    Some(why) => Answer::new(
+                        "no_plan",
+                        format!("{name} has no plan: {why}. It is set aside until {when:.1} s."),
+                    ),
+                    None => Answer::new(
+                        "set_aside",
+                        format!("{name} has failed, and is set aside until {when:.1} s."),
+                    ),
                 };
                 Answer { until, ..found }
             }
             _ => {
                 let mut found = self.outscored(rules, goal, ranked.score, beliefs, now);
-                // A game need not sense the targets of a goal that scores nothing, so a search for it would mislead.
+                // A game need not sense the targets of a goal that scores nothing, so a search for
+                // it would mislead.
                 found.sentence.extend(
                     (ranked.score > 0.0)
                         .then(no_plan)
@@ -90,21 +142,41 @@ impl Mind {
         }
     }
 
-    fn outscored<V>(&self, rules: &Rules<V>, goal: GoalId, score: f32, beliefs: &impl Beliefs, now: f64) -> Answer {
+    fn outscored<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        score: f32,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> Answer {
         let name = &rules.goals()[goal];
         let measures = &rules.vocabulary.measures;
-        let rival = self.ranking.first().filter(|best| best.goal != goal && best.score > 0.0);
+        let rival = self
+            .ranking
+            .first()
+            .filter(|best| best.goal != goal && best.score > 0.0);
         let sentence = match rival {
             Some(rival) => {
-                format!("{name} is outscored by {}, {score:.2} to {:.2}.", &rules.goals()[rival.goal], rival.score)
+                format!(
+                    "{name} is outscored by {}, {score:.2} to {:.2}.",
+                    &rules.goals()[rival.goal],
+                    rival.score
+                )
             }
-            None if score > 0.0 => format!("{name} ranks first, and its plan is still being searched for."),
+            None if score > 0.0 => {
+                format!("{name} ranks first, and its plan is still being searched for.")
+            }
             None => format!("{name} scores nothing."),
         };
-        let mut answer = Answer { rival: rival.map(|rival| rival.goal), ..Answer::new("outscored", sentence) };
+        let mut answer = Answer {
+            rival: rival.map(|rival| rival.goal),
+            ..Answer::new("outscored", sentence)
+        };
         if self.would_win(rules, goal, beliefs, now) {
             if rival.is_some() || score == 0.0 {
-                answer.sentence += " Things have changed since its last thought, and it would now come first.";
+                answer.sentence +=
+                    " Things have changed since its last thought, and it would now come first.";
             }
             return answer;
         }
@@ -113,7 +185,11 @@ impl Mind {
         let mut measures_to_try = goals.flat_map(|goal| rules.goal(goal).scoring_measures());
         match measures_to_try.find_map(|measure| self.tip(rules, goal, measure, beliefs, now)) {
             Some(tip) => {
-                answer.sentence += &format!(" It would win if {} {}.", &measures[tip.measure], tip.describe());
+                answer.sentence += &format!(
+                    " It would win if {} {}.",
+                    &measures[tip.measure],
+                    tip.describe()
+                );
                 answer.tip = Some((tip.measure, tip.nearest));
                 answer.tip_until = tip.furthest;
             }
@@ -122,20 +198,37 @@ impl Mind {
         answer
     }
 
-    fn why_nothing_tips_it<V>(&self, rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> String {
+    fn why_nothing_tips_it<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+    ) -> String {
         let measures = &rules.vocabulary.measures;
         let parts = self.score_parts(rules, goal, beliefs);
         let zeros = parts.factors.iter().filter(|part| part.factor == 0.0);
-        let zeros =
-            Vec::from_iter(zeros.map(|part| format!("{} is {}", &measures[part.measure], format_number(part.value))));
+        let zeros = Vec::from_iter(zeros.map(|part| {
+            format!(
+                "{} is {}",
+                &measures[part.measure],
+                format_number(part.value)
+            )
+        }));
         if parts.weight == 0.0 {
             " Its weight is 0, so none of its factors can raise it.".to_owned()
         } else if parts.liking == 0.0 {
-            " Its personality multiplies its weight by 0, so none of its factors can raise it.".to_owned()
+            " Its personality multiplies its weight by 0, so none of its factors can raise it."
+                .to_owned()
         } else if zeros.is_empty() {
-            format!(" No one measure would tip it; its weight is {}.", format_number(parts.weight * parts.liking))
+            format!(
+                " No one measure would tip it; its weight is {}.",
+                format_number(parts.weight * parts.liking)
+            )
         } else {
-            format!(" No one measure would tip it; it gets nothing while {}.", zeros.join(" or "))
+            format!(
+                " No one measure would tip it; it gets nothing while {}.",
+                zeros.join(" or ")
+            )
         }
     }
 }

@@ -28,7 +28,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for AmountsSpec<T> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(AmountsSpec)
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(AmountsSpec)
             }
         }
         deserializer.deserialize_map(Pairs(PhantomData))
@@ -50,9 +52,15 @@ impl<T: Copy> AmountsSpec<T> {
     ) -> Vec<(I, T)> {
         let mut amounts = Vec::new();
         for (name, amount) in &self.0 {
-            let Some(id) = checker.keep(field, names.find(name)) else { continue };
+            let Some(id) = checker.keep(field, names.find(name)) else {
+                continue;
+            };
             if amounts.iter().any(|&(earlier, _)| earlier == id) {
-                checker.report(Mistake::new(format!("{name:?} is given twice"), "keep one").word(name).field(field));
+                checker.report(
+                    Mistake::new(format!("{name:?} is given twice"), "keep one")
+                        .word(name)
+                        .field(field),
+                );
             } else {
                 amounts.push((id, *amount));
             }
@@ -63,7 +71,10 @@ impl<T: Copy> AmountsSpec<T> {
 
 /// The amount that `entries` hold for `id`.
 pub fn amount_of<I: PartialEq, T: Copy>(entries: &[(I, T)], id: I) -> Option<T> {
-    entries.iter().find(|entry| entry.0 == id).map(|entry| entry.1)
+    entries
+        .iter()
+        .find(|entry| entry.0 == id)
+        .map(|entry| entry.1)
 }
 
 /// Sets the amount for `id` in `entries`, or removes it for `None`.

@@ -5,17 +5,21 @@ use ironwill_mind::Mistake;
 use ironwill_text::in_range;
 use serde::de::DeserializeOwned;
 
-use crate::{BuildingKindId, CallTraits, KindId, PickupKindId, ResourceId, Tables, TaskKindId, UpgradeId};
+use crate::{
+    BuildingKindId, CallTraits, KindId, PickupKindId, ResourceId, Tables, TaskKindId, UpgradeId,
+};
 
 /// The arguments of a verb or a sensor. Use `()` if there are none.
 pub trait Arguments: Sized + Send + Sync + 'static {
     /// What a rule file writes: a struct for `(within: 2)`, or a tuple for `("gold", 5)`.
     type Written: DeserializeOwned;
 
-    /// Checks what was written, and resolves its names to ids. This runs once, when the rules are loaded.
+    /// Checks what was written, and resolves its names to ids. This runs once, when the rules are
+    /// loaded.
     fn compile(written: Self::Written, names: &Tables) -> Result<Self, Mistake>;
 
-    /// Adds the traits that depend on the arguments to those with which the verb or sensor was registered.
+    /// Adds the traits that depend on the arguments to those with which the verb or sensor was
+    /// registered.
     fn declare(&self, _traits: &mut CallTraits) {}
 }
 
@@ -61,6 +65,9 @@ by_name! {
 pub fn not_negative(value: f32) -> Result<f32, Mistake> {
     match value {
         0.0.. => Ok(value),
-        _ => Err(Mistake::new(format!("{value} is negative"), "use 0 or more")),
+        _ => Err(Mistake::new(
+            format!("{value} is negative"),
+            "use 0 or more",
+        )),
     }
 }

@@ -19,11 +19,23 @@ pub struct CommanderKind {
 impl CommanderSpec {
     pub fn compile(&self, rules: &CommandRules, checker: &mut Checker) -> CommanderKind {
         let mut goals = IdSet::default();
-        self.goal_edits().apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, checker);
+        self.goal_edits().apply(
+            &mut goals,
+            rules.goals(),
+            |goal| rules.goal(goal).part_of,
+            checker,
+        );
         CommanderKind {
-            repertoire: Repertoire { goals, ..rules.everything() },
+            repertoire: Repertoire {
+                goals,
+                ..rules.everything()
+            },
             about: self.about.clone().unwrap_or_default(),
-            think_every: ticks(checker.bounded("think_every", self.think_every.unwrap_or(1.0), 0.1..=60.0)),
+            think_every: ticks(checker.bounded(
+                "think_every",
+                self.think_every.unwrap_or(1.0),
+                0.1..=60.0,
+            )),
         }
     }
 }

@@ -115,7 +115,11 @@ pub enum Thing {
 impl Thing {
     /// The thing's id, if it is a unit.
     pub fn unit(self) -> Option<UnitId> {
-        if let Self::Unit(id) = self { Some(id) } else { None }
+        if let Self::Unit(id) = self {
+            Some(id)
+        } else {
+            None
+        }
     }
 }
 

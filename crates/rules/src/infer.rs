@@ -1,9 +1,11 @@
-//! Infers an action's preconditions and planner effects from its effects on the world, so a recipe is written only
-//! once.
+//! Infers an action's preconditions and planner effects from its effects on the world, so a recipe
+//! is written only once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ironwill_mind::{ActionSpec, Condition, Definition, Effect, FactSpec, RulesSpec, Test, Vocabulary};
+use ironwill_mind::{
+    ActionSpec, Condition, Definition, Effect, FactSpec, RulesSpec, Test, Vocabulary,
+};
 
 use crate::effect::EffectSpec;
 use crate::spec::VarSpec;
@@ -50,11 +52,15 @@ impl NetChanges {
         for effect in effects {
             match effect {
                 Carry(resource, amount) => self.carry(resource, amount.number()),
-                Stock(resource, amount) => self.add_without_overdraft(&format!("stock.{resource}"), amount.number()),
+                Stock(resource, amount) => {
+                    self.add_without_overdraft(&format!("stock.{resource}"), amount.number())
+                }
                 Change(var, amount) => {
                     self.add(var, amount.number());
                 }
-                Spend(var, amount) => self.add_without_overdraft(var, amount.number().map(|amount| -amount)),
+                Spend(var, amount) => {
+                    self.add_without_overdraft(var, amount.number().map(|amount| -amount))
+                }
                 SetTo(var, amount) => {
                     let change = self.0.entry(var.to_lowercase()).or_default();
                     change.set_to = amount.number();
@@ -71,7 +77,9 @@ impl NetChanges {
         match effect {
             Take(resource, amount) => self.carry(resource, amount.number()),
             Give(resource, amount) => self.carry(resource, amount.number().map(|amount| -amount)),
-            To(inner) | On(_, inner) => inner.iter().for_each(|effect| self.record_transfers(effect)),
+            To(inner) | On(_, inner) => inner
+                .iter()
+                .for_each(|effect| self.record_transfers(effect)),
             _ => {}
         }
     }
@@ -85,16 +93,25 @@ pub(super) struct Inference<'a> {
 }
 
 impl Inference<'_> {
-    /// Adds the inferred facts, preconditions and effects to `spec`. `does` has a list for each of its actions.
+    /// Adds the inferred facts, preconditions and effects to `spec`. `does` has a list for each of
+    /// its actions.
     pub fn complete<V>(&self, spec: &mut RulesSpec<V>, does: &[&[EffectSpec]]) {
         self.add_named_counters(spec);
-        for (action, effects) in spec.actions.iter_mut().zip(does).filter(|(_, effects)| !effects.is_empty()) {
+        for (action, effects) in spec
+            .actions
+            .iter_mut()
+            .zip(does)
+            .filter(|(_, effects)| !effects.is_empty())
+        {
             action.runs_to_end = Some(true);
             for effect in *effects {
                 if let EffectSpec::On(target, _) = effect
                     && self.vocabulary.targets.get(target).is_some()
                 {
-                    action.checks.get_or_insert_default().push(Test::known(target));
+                    action
+                        .checks
+                        .get_or_insert_default()
+                        .push(Test::known(target));
                 }
             }
             let mut changes = NetChanges::default();
@@ -113,16 +130,35 @@ impl Inference<'_> {
 
     /// Adds a counter fact for each measure that a goal or an action uses as a counter.
     fn add_named_counters<V>(&self, spec: &mut RulesSpec<V>) {
-        let wants = spec.goals.iter().flat_map(|goal| goal.wants.iter().flatten());
-        let conditions = wants.chain(spec.actions.iter().flat_map(|action| action.needs.iter().flatten()));
+        let wants = spec
+            .goals
+            .iter()
+            .flat_map(|goal| goal.wants.iter().flatten());
+        let conditions = wants.chain(
+            spec.actions
+                .iter()
+                .flat_map(|action| action.needs.iter().flatten()),
+        );
         let tested_measures = conditions.filter_map(|condition| match condition {
             Condition::AtLeast(name, _) | Condition::Below(name, _) => Some(name),
             _ => None,
         });
-        let effects = spec.actions.iter().flat_map(|action| action.effects.iter().flatten());
-        let added = effects.filter_map(|effect| if let Effect::Add(name, _) = effect { Some(name) } else { None });
+        let effects = spec
+            .actions
+            .iter()
+            .flat_map(|action| action.effects.iter().flatten());
+        let added = effects.filter_map(|effect| {
+            if let Effect::Add(name, _) = effect {
+                Some(name)
+            } else {
+                None
+            }
+        });
         let named: BTreeSet<&String> = tested_measures.chain(added).collect();
-        for name in named.into_iter().filter(|name| self.vocabulary.measures.get(name).is_some()) {
+        for name in named
+            .into_iter()
+            .filter(|name| self.vocabulary.measures.get(name).is_some())
+        {
             add_counter(name, &mut spec.facts);
         }
     }
@@ -135,23 +171,32 @@ impl Inference<'_> {
         facts: &mut Vec<FactSpec>,
     ) {
         let is_it = |name: &String| name.to_lowercase() == measure;
-        let counts_it = |fact: &FactSpec| matches!(&fact.is, Some(Definition::Count(name)) if is_it(name));
-        let is_whole = change.set_to.is_none() && change.net.fract() == 0.0 && change.needed.fract() == 0.0;
+        let counts_it =
+            |fact: &FactSpec| matches!(&fact.is, Some(Definition::Count(name)) if is_it(name));
+        let is_whole =
+            change.set_to.is_none() && change.net.fract() == 0.0 && change.needed.fract() == 0.0;
         if is_whole && !facts.iter().any(counts_it) {
             add_counter(measure, facts);
         }
         let mut effects = Vec::new();
         for fact in facts.iter() {
             if counts_it(fact) && is_whole {
-                let need = (change.needed > 0.0).then(|| Condition::at_least(&fact.name, change.needed as i32));
+                let need = (change.needed > 0.0)
+                    .then(|| Condition::at_least(&fact.name, change.needed as i32));
                 action.needs.get_or_insert_default().extend(need);
-                effects.extend((change.net != 0.0).then(|| Effect::add(&fact.name, change.net as i32)));
+                effects.extend(
+                    (change.net != 0.0).then(|| Effect::add(&fact.name, change.net as i32)),
+                );
             } else if let Some(Definition::When(tests)) = &fact.is
                 && let [test @ (Test::Above(name, _) | Test::Below(name, _))] = &tests[..]
                 && is_it(name)
                 && let Some(passes) = self.outcome(test, measure, change)
             {
-                effects.push(if passes { Effect::set(&fact.name) } else { Effect::clear(&fact.name) });
+                effects.push(if passes {
+                    Effect::set(&fact.name)
+                } else {
+                    Effect::clear(&fact.name)
+                });
             }
         }
         let written = action.effects.get_or_insert_default();
@@ -159,15 +204,20 @@ impl Inference<'_> {
         written.extend(effects);
     }
 
-    /// Whether `test` passes after the action, if that is predictable. Goods that are handed over are assumed to be all
-    /// that the unit had.
+    /// Whether `test` passes after the action, if that is predictable. Goods that are handed over
+    /// are assumed to be all that the unit had.
     fn outcome(&self, test: &Test, measure: &str, change: &NetChange) -> Option<bool> {
-        let var = self.vars.iter().find(|var| var.name.to_lowercase() == measure);
+        let var = self
+            .vars
+            .iter()
+            .find(|var| var.name.to_lowercase() == measure);
         let min = var.and_then(|var| var.min).unwrap_or(0.0);
         let max = var.and_then(|var| var.max).unwrap_or(f32::MAX);
         let (low, high) = match change.set_to {
             Some(value) => (value, value),
-            None if change.needed > 0.0 && var.is_none() => (change.needed + change.net, change.needed + change.net),
+            None if change.needed > 0.0 && var.is_none() => {
+                (change.needed + change.net, change.needed + change.net)
+            }
             None => (min + change.net, max + change.net),
         };
         let passes = |value: f32| match *test {
@@ -181,8 +231,14 @@ impl Inference<'_> {
 
 /// Adds a counter fact named after `measure`, unless a fact already has that name.
 fn add_counter(measure: &str, facts: &mut Vec<FactSpec>) {
-    if facts.iter().all(|fact| fact.name.to_lowercase() != measure.to_lowercase()) {
-        facts.push(FactSpec::sensed(measure, Definition::Count(measure.to_owned())));
+    if facts
+        .iter()
+        .all(|fact| fact.name.to_lowercase() != measure.to_lowercase())
+    {
+        facts.push(FactSpec::sensed(
+            measure,
+            Definition::Count(measure.to_owned()),
+        ));
     }
 }
 

@@ -9,7 +9,8 @@ use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::spec::KindSpec;
 use crate::symbols::SymbolTable;
 use crate::{
-    Amounts, Personality, PersonalitySpec, SECONDS, TICK_SECONDS, UnitRules, Variable, Weapon, WeaponId, ticks,
+    Amounts, Personality, PersonalitySpec, SECONDS, TICK_SECONDS, UnitRules, Variable, Weapon,
+    WeaponId, ticks,
 };
 
 /// The outline in which a kind is drawn.
@@ -88,8 +89,8 @@ pub struct Kind {
 }
 
 impl KindSpec {
-    /// Compiles this kind on top of `parent`, the kind that it is `like`. Also returns the spec with its inherited
-    /// fields.
+    /// Compiles this kind on top of `parent`, the kind that it is `like`. Also returns the spec
+    /// with its inherited fields.
     pub fn compile(
         &self,
         parent: Option<&(Self, Kind)>,
@@ -101,69 +102,119 @@ impl KindSpec {
     ) -> (Self, Kind) {
         let tables = symbols.names;
         let mut repertoire = parent.map_or_else(
-            || Repertoire { goals: IdSet::default(), ..mind.everything() },
+            || Repertoire {
+                goals: IdSet::default(),
+                ..mind.everything()
+            },
             |parent| parent.1.repertoire.clone(),
         );
-        self.goal_edits().apply(&mut repertoire.goals, mind.goals(), |goal| mind.goal(goal).part_of, checker);
-        self.action_edits().apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
+        self.goal_edits().apply(
+            &mut repertoire.goals,
+            mind.goals(),
+            |goal| mind.goal(goal).part_of,
+            checker,
+        );
+        self.action_edits()
+            .apply(&mut repertoire.actions, mind.actions(), |_| None, checker);
 
         let mut spec = parent.map_or_else(Self::default, |parent| parent.0.clone());
         spec.overlay(self.clone());
         let cone = checker.bounded("cone", spec.cone.unwrap_or(140.0), 1.0..=360.0);
-        let turn =
-            (checker.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0) * TICK_SECONDS).to_radians();
+        let turn = (checker.bounded("turn_rate", spec.turn_rate.unwrap_or(540.0), 30.0..=5400.0)
+            * TICK_SECONDS)
+            .to_radians();
         let mut weapon = |field, name: &String| checker.keep(field, tables.weapons.find(name));
-        let weapons: Vec<WeaponId> = spec.weapons.iter().flatten().filter_map(|name| weapon("weapons", name)).collect();
+        let weapons: Vec<WeaponId> = spec
+            .weapons
+            .iter()
+            .flatten()
+            .filter_map(|name| weapon("weapons", name))
+            .collect();
         let melee = spec.melee.as_ref().and_then(|name| weapon("melee", name));
-        let grenade = spec.grenade.as_ref().and_then(|name| weapon("grenade", name));
+        let grenade = spec
+            .grenade
+            .as_ref()
+            .and_then(|name| weapon("grenade", name));
         let smoke = spec.smoke.as_ref().and_then(|name| weapon("smoke", name));
         if weapons.len() > 2 {
-            checker.add("weapons", "a unit holds at most two guns", "list a main weapon and a sidearm");
+            checker.add(
+                "weapons",
+                "a unit holds at most two guns",
+                "list a main weapon and a sidearm",
+            );
         }
         let threat = checker.bounded("threat", spec.threat.unwrap_or(0.0), 0.0..=100.0);
-        let kind =
-            Kind {
-                about: self.about.clone().unwrap_or_default(),
-                shape: spec.shape.unwrap_or_default(),
-                colour: spec.colour,
-                key: spec.key.map(|key| checker.bounded("key", key, 1..=5)),
-                health: checker.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
-                speed: checker.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
-                radius: checker.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
-                sight: checker.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
-                cone,
-                cost: spec.cost.clone().unwrap_or_default().compile("cost", &tables.resources, checker),
-                train_seconds: checker.bounded("train_seconds", spec.train_seconds.unwrap_or(5.0), SECONDS),
-                capacity: checker.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
-                threat,
-                worker: spec.worker.unwrap_or(threat == 0.0),
-                memory: checker.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
-                reach: weapons.iter().chain(&melee).map(|weapon| all_weapons[weapon.index()].range).fold(0.0, f32::max),
-                cone_cosine: ops::cos(cone.to_radians() / 2.0),
-                turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
-                hearing: checker.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
-                radio: checker.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
-                leash: spec.leash.map(|leash| checker.bounded("leash", leash, 0.0..=4096.0)),
-                think_every: ticks(checker.bounded("think_every", spec.think_every.unwrap_or(0.2), 0.0..=10.0)).max(1),
-                gather_seconds: checker.bounded("gather_seconds", spec.gather_seconds.unwrap_or(2.0), SECONDS),
-                weapons,
-                melee,
-                grenades: grenade.and(spec.grenades).unwrap_or(0),
-                grenade,
-                smokes: smoke.and(spec.smokes).unwrap_or(0),
-                smoke,
-                repertoire,
-                shows_sight: spec.shows_sight.unwrap_or(false),
-                carries: spec.carries.map(|most| checker.bounded("carries", most, 1..=1_000_000)),
-                personality: PersonalitySpec { weights: &spec.weights, vars: &spec.vars, caution: spec.caution }
-                    .compile(mind.goals(), tables, variables, checker),
-                lifecycle: LifecycleSpec {
-                    on_start: &spec.on_start,
-                    on_death: &spec.on_death,
-                    routines: [&spec.routines, &spec.add_routines],
-                }
-                .compile(symbols, checker),
-            };
+        let kind = Kind {
+            about: self.about.clone().unwrap_or_default(),
+            shape: spec.shape.unwrap_or_default(),
+            colour: spec.colour,
+            key: spec.key.map(|key| checker.bounded("key", key, 1..=5)),
+            health: checker.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
+            speed: checker.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
+            radius: checker.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
+            sight: checker.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
+            cone,
+            cost: spec
+                .cost
+                .clone()
+                .unwrap_or_default()
+                .compile("cost", &tables.resources, checker),
+            train_seconds: checker.bounded(
+                "train_seconds",
+                spec.train_seconds.unwrap_or(5.0),
+                SECONDS,
+            ),
+            capacity: checker.bounded("capacity", spec.capacity.unwrap_or(1), 1..=1_000_000),
+            threat,
+            worker: spec.worker.unwrap_or(threat == 0.0),
+            memory: checker.bounded("memory", spec.memory.unwrap_or(15.0), 1.0..=3600.0),
+            reach: weapons
+                .iter()
+                .chain(&melee)
+                .map(|weapon| all_weapons[weapon.index()].range)
+                .fold(0.0, f32::max),
+            cone_cosine: ops::cos(cone.to_radians() / 2.0),
+            turn: Vec2::new(ops::cos(turn), ops::sin(turn)),
+            hearing: checker.bounded("hearing", spec.hearing.unwrap_or(14.0), 0.0..=64.0),
+            radio: checker.bounded("radio", spec.radio.unwrap_or(14.0), 0.0..=4096.0),
+            leash: spec
+                .leash
+                .map(|leash| checker.bounded("leash", leash, 0.0..=4096.0)),
+            think_every: ticks(checker.bounded(
+                "think_every",
+                spec.think_every.unwrap_or(0.2),
+                0.0..=10.0,
+            ))
+            .max(1),
+            gather_seconds: checker.bounded(
+                "gather_seconds",
+                spec.gather_seconds.unwrap_or(2.0),
+                SECONDS,
+            ),
+            weapons,
+            melee,
+            grenades: grenade.and(spec.grenades).unwrap_or(0),
+            grenade,
+            smokes: smoke.and(spec.smokes).unwrap_or(0),
+            smoke,
+            repertoire,
+            shows_sight: spec.shows_sight.unwrap_or(false),
+            carries: spec
+                .carries
+                .map(|most| checker.bounded("carries", most, 1..=1_000_000)),
+            personality: PersonalitySpec {
+                weights: &spec.weights,
+                vars: &spec.vars,
+                caution: spec.caution,
+            }
+            .compile(mind.goals(), tables, variables, checker),
+            lifecycle: LifecycleSpec {
+                on_start: &spec.on_start,
+                on_death: &spec.on_death,
+                routines: [&spec.routines, &spec.add_routines],
+            }
+            .compile(symbols, checker),
+        };
         (spec, kind)
     }
 }

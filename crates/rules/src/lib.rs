@@ -57,7 +57,9 @@ pub use self::object_kinds::{BuildingKind, PickupKind};
 pub use self::order::{Engages, Order, OrderTraits};
 pub use self::personality::{Personality, PersonalitySpec};
 pub use self::post::{Around, PostMeasure, PostQuery};
-pub use self::query::{AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs};
+pub use self::query::{
+    AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs,
+};
 pub(crate) use self::registry::CompiledCall;
 pub use self::registry::{NamedEntries, PluginInstaller, Registry, SavedType};
 pub use self::section::{Section, SectionExtras};
@@ -81,7 +83,8 @@ pub use self::weapon::Weapon;
 /// The allowed range of a duration in a rule.
 pub const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
-/// The facts, goals and actions of units. A verb is kept here as text, and is compiled into [`Rulebook::verbs`].
+/// The facts, goals and actions of units. A verb is kept here as text, and is compiled into
+/// [`Rulebook::verbs`].
 pub type UnitRules = Rules<String>;
 /// The facts, goals and actions of squads.
 pub type SquadRules = Rules<Tactic<GoalId>>;
@@ -101,7 +104,8 @@ pub struct Rulebook {
     pub squads: SquadRules,
     /// What commanders can want and do.
     pub command: CommandRules,
-    /// The merged file that was compiled. It tells a written field from one that is left at its default.
+    /// The merged file that was compiled. It tells a written field from one that is left at its
+    /// default.
     pub spec: Arc<RuleFile>,
     /// Numbers that apply to every unit.
     pub tuning: Tuning,
@@ -122,7 +126,8 @@ pub struct Rulebook {
     signals: Vec<SignalKind>,
     /// For each of the units' targets, the query that finds it, if one does.
     pub queries: Vec<Option<Query>>,
-    /// For each of the units' actions that starts with a walk to its target, how close the unit must get.
+    /// For each of the units' actions that starts with a walk to its target, how close the unit
+    /// must get.
     pub reaches: Vec<Option<f32>>,
     /// The sensor of each of the units' targets.
     pub sensors: Vec<CompiledCall>,
@@ -209,13 +214,24 @@ impl Rulebook {
 
     /// Calls `read` with the symbol table of units, or else with that of buildings and teams.
     pub fn with_symbols<T>(&self, of_units: bool, read: impl FnOnce(&SymbolTable) -> T) -> T {
-        let sensors = Vec::from_iter(self.sensors.iter().filter(|_| of_units).map(|sensor| sensor.traits));
+        let sensors = Vec::from_iter(
+            self.sensors
+                .iter()
+                .filter(|_| of_units)
+                .map(|sensor| sensor.traits),
+        );
         let (vocabulary, measures) = if of_units {
             (self.mind.vocabulary(), &self.measures)
         } else {
             (&self.holder_scope_vocabulary, &self.holder_scope_measures)
         };
-        read(&SymbolTable { names: &self.names, vocabulary, measures, facts: &[], sensors: &sensors })
+        read(&SymbolTable {
+            names: &self.names,
+            vocabulary,
+            measures,
+            facts: &[],
+            sensors: &sensors,
+        })
     }
 
     /// The range of a weapon, in cells.
@@ -225,7 +241,9 @@ impl Rulebook {
 
     /// The RGB colour in which a resource is drawn.
     pub fn colour(&self, id: ResourceId) -> (u8, u8, u8) {
-        self.spec.resources[id.index()].colour.unwrap_or((210, 150, 220))
+        self.spec.resources[id.index()]
+            .colour
+            .unwrap_or((210, 150, 220))
     }
 
     /// Whether the resource's deposits are drawn as trees rather than as rocks.
@@ -247,15 +265,25 @@ impl Rulebook {
     /// Whether a route affects a unit with these `goals`. A fighter stays near its route.
     pub fn uses_route(&self, goals: &IdSet<GoalId>) -> bool {
         let is_waypoint = |target: &TargetId| {
-            self.spec.targets[target.index()].find.as_ref().is_some_and(|find| find.word() == Ok("Waypoint"))
+            self.spec.targets[target.index()]
+                .find
+                .as_ref()
+                .is_some_and(|find| find.word() == Ok("Waypoint"))
         };
         self.any_tagged(goals, Tag::Patrols)
             || self.any_tagged(goals, Tag::Fights)
-            || goals.iter().any(|goal| self.dependencies.goal_targets[goal.index()].iter().any(is_waypoint))
+            || goals.iter().any(|goal| {
+                self.dependencies.goal_targets[goal.index()]
+                    .iter()
+                    .any(is_waypoint)
+            })
     }
 
     pub fn longest_range(&self) -> f32 {
-        self.weapons.iter().map(|weapon| weapon.range).fold(0.0, f32::max)
+        self.weapons
+            .iter()
+            .map(|weapon| weapon.range)
+            .fold(0.0, f32::max)
     }
 
     pub fn order(&self, id: OrderId) -> &OrderTraits {

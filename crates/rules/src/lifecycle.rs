@@ -1,4 +1,5 @@
-//! What a unit or a building does without thinking: effects at its start, periodic routines, and effects at its death.
+//! What a unit or a building does without thinking: effects at its start, periodic routines, and
+//! effects at its death.
 
 use ironwill_mind::{MeasureId, TargetId, Test};
 use ironwill_text::{Checker, at_most};
@@ -23,7 +24,8 @@ pub struct RoutineSpec {
 
 #[derive(Clone, Debug)]
 pub struct Routine {
-    /// The period in thousandths of a tick, so that one which is not a whole number of ticks does not drift.
+    /// The period in thousandths of a tick, so that one which is not a whole number of ticks does
+    /// not drift.
     period: u64,
     pub when: Vec<Formula<MeasureId>>,
     pub target: Option<TargetId>,
@@ -49,12 +51,21 @@ impl LifecycleSpec<'_> {
     pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Lifecycle {
         let mut routines = Vec::new();
         for (field, specs) in ["routines", "add_routines"].into_iter().zip(self.routines) {
-            let compile = |checker: &mut Checker, spec: &RoutineSpec| Some(spec.compile(symbols, checker));
+            let compile =
+                |checker: &mut Checker, spec: &RoutineSpec| Some(spec.compile(symbols, checker));
             routines.extend(checker.each(field, specs.as_deref().unwrap_or_default(), compile));
         }
-        checker.keep("routines", at_most(MAX_ROUTINES, routines.len(), "routines"));
+        checker.keep(
+            "routines",
+            at_most(MAX_ROUTINES, routines.len(), "routines"),
+        );
         Lifecycle {
-            on_start: symbols.effects("on_start", self.on_start.as_deref().unwrap_or_default(), HasTarget::No, checker),
+            on_start: symbols.effects(
+                "on_start",
+                self.on_start.as_deref().unwrap_or_default(),
+                HasTarget::No,
+                checker,
+            ),
             on_death: symbols.effects(
                 "on_death",
                 self.on_death.as_deref().unwrap_or_default(),
@@ -81,10 +92,19 @@ impl Routine {
 impl RoutineSpec {
     fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Routine {
         Routine {
-            period: (f64::from(checker.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6)) * 1000.0).round() as u64
+            period: (f64::from(checker.bounded("every", self.every.unwrap_or(0.2), 0.1..=1e6))
+                * 1000.0)
+                .round() as u64
                 * u64::from(TICKS_PER_SECOND),
-            when: self.when.iter().filter_map(|test| checker.keep("when", symbols.test(test))).collect(),
-            target: self.target.as_ref().and_then(|name| checker.keep("target", symbols.target(name))),
+            when: self
+                .when
+                .iter()
+                .filter_map(|test| checker.keep("when", symbols.test(test)))
+                .collect(),
+            target: self
+                .target
+                .as_ref()
+                .and_then(|name| checker.keep("target", symbols.target(name))),
             does: symbols.effects("does", &self.does, HasTarget::of(&self.target), checker),
         }
     }
@@ -93,12 +113,19 @@ impl RoutineSpec {
 impl Lifecycle {
     /// All of the lifecycle's effects, including nested ones.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        let lists = self.routines.iter().map(|routine| &routine.does).chain([&self.on_start, &self.on_death]);
+        let lists = self
+            .routines
+            .iter()
+            .map(|routine| &routine.does)
+            .chain([&self.on_start, &self.on_death]);
         lists.flat_map(|list| Effect::flatten(list))
     }
 
     /// The measures that the routines' tests read.
     pub fn tested_measures(&self) -> impl Iterator<Item = MeasureId> {
-        self.routines.iter().flat_map(|routine| &routine.when).flat_map(Formula::measures)
+        self.routines
+            .iter()
+            .flat_map(|routine| &routine.when)
+            .flat_map(Formula::measures)
     }
 }

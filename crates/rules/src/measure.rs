@@ -1,10 +1,13 @@
-//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, in the same encoding.
+//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, in
+//! the same encoding.
 
 use std::collections::BTreeSet;
 
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Vocabulary};
 
-use crate::{BuildingKindId, DerivedId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId};
+use crate::{
+    BuildingKindId, DerivedId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId,
+};
 
 /// What a measure is parameterised by. A family has one measure for each id of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,17 +96,21 @@ pub struct LocalNames<'a> {
     pub vars: Vec<bool>,
 }
 
-/// The name patterns of one kind of mind's measures. In the pattern of a family, `{}` stands for the subject.
+/// The name patterns of one kind of mind's measures. In the pattern of a family, `{}` stands for
+/// the subject.
 #[derive(Default)]
 pub struct MeasureNames(Vec<(&'static str, MeasureFamily)>);
 
 impl MeasureNames {
     /// Returns the index of the name. A name that is registered again keeps its index.
     pub fn add(&mut self, name: &'static str, family: MeasureFamily) -> usize {
-        self.0.iter().position(|known| *known == (name, family)).unwrap_or_else(|| {
-            self.0.push((name, family));
-            self.0.len() - 1
-        })
+        self.0
+            .iter()
+            .position(|known| *known == (name, family))
+            .unwrap_or_else(|| {
+                self.0.push((name, family));
+                self.0.len() - 1
+            })
     }
 
     pub fn pattern(&self, measure: Measure) -> &'static str {
@@ -130,15 +137,23 @@ impl MeasureNames {
         let mut measures = Vec::new();
         let mut taken = BTreeSet::new();
         for (family, subjects) in families {
-            let is_its_own =
-                |(subject, _): &(u16, &str)| family != MeasureFamily::Vars || own.vars[usize::from(*subject)];
+            let is_its_own = |(subject, _): &(u16, &str)| {
+                family != MeasureFamily::Vars || own.vars[usize::from(*subject)]
+            };
             for (subject, name) in (0..).zip(subjects).filter(is_its_own) {
-                for (reader, (pattern, _)) in (0..).zip(&self.0).filter(|(_, (_, own))| *own == family) {
+                for (reader, (pattern, _)) in
+                    (0..).zip(&self.0).filter(|(_, (_, own))| *own == family)
+                {
                     let word = pattern.replacen("{}", name, 1);
-                    // A designer's names can produce the same measure name twice. The first one wins.
+                    // A designer's names can produce the same measure name twice. The first one
+                    // wins.
                     if taken.insert(word.to_lowercase()) {
                         words.push(word);
-                        measures.push(Measure { reader, subject, family });
+                        measures.push(Measure {
+                            reader,
+                            subject,
+                            family,
+                        });
                     }
                 }
             }
@@ -161,7 +176,10 @@ pub struct MeasureReaders<F: ?Sized> {
 
 impl<F: ?Sized> Default for MeasureReaders<F> {
     fn default() -> Self {
-        Self { all: Vec::new(), costly: Vec::new() }
+        Self {
+            all: Vec::new(),
+            costly: Vec::new(),
+        }
     }
 }
 
@@ -183,15 +201,16 @@ impl<F: ?Sized> MeasureReaders<F> {
         &self.all[usize::from(measure.reader)]
     }
 
-    /// The reader of each of `measures`, with its subject. A costly measure gets `None` unless it is `wanted`.
+    /// The reader of each of `measures`, with its subject. A costly measure gets `None` unless it
+    /// is `wanted`.
     pub fn of_each<'a>(
         &'a self,
         measures: &'a [Measure],
         wanted: &'a IdSet<MeasureId>,
     ) -> impl Iterator<Item = Option<(&'a F, usize)>> {
         measures.iter().enumerate().map(|(index, &measure)| {
-            let is_read =
-                wanted.contains(MeasureId::from_index(index)) || !self.costly.contains(&measure.reader.into());
+            let is_read = wanted.contains(MeasureId::from_index(index))
+                || !self.costly.contains(&measure.reader.into());
             is_read.then(|| (self.of(measure), measure.subject.into()))
         })
     }

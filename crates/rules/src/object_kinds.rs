@@ -21,7 +21,8 @@ pub struct BuildingKind {
     pub stores: bool,
     /// What it trains.
     pub trains: Vec<KindId>,
-    /// What builders must deliver to one that the player places. Empty if the kind cannot be placed.
+    /// What builders must deliver to one that the player places. Empty if the kind cannot be
+    /// placed.
     pub needs: Amounts,
     /// How much it raises its team's unit limit.
     pub room: u32,
@@ -29,7 +30,8 @@ pub struct BuildingKind {
     pub sight: f32,
     /// The weapon that it fires automatically.
     pub weapon: Option<WeaponId>,
-    /// Whether it is a wall: enemies attack it only when it blocks their way, and it does not keep a team in the game.
+    /// Whether it is a wall: enemies attack it only when it blocks their way, and it does not keep
+    /// a team in the game.
     pub barrier: bool,
     /// Whether every team knows where it stands, and nobody attacks it.
     pub landmark: bool,
@@ -74,11 +76,18 @@ impl BuildingKindSpec {
                 .flatten()
                 .filter_map(|name| checker.keep("trains", tables.kinds.find(name)))
                 .collect(),
-            needs: self.needs.clone().unwrap_or_default().compile("needs", &tables.resources, checker),
+            needs: self.needs.clone().unwrap_or_default().compile(
+                "needs",
+                &tables.resources,
+                checker,
+            ),
             sight: checker.bounded("sight", self.sight.unwrap_or(0.0), 0.0..=64.0),
             about: self.about.clone().unwrap_or_default(),
             room: checker.bounded("room", self.room.unwrap_or(0), 0..=100_000),
-            weapon: self.weapon.as_ref().and_then(|name| checker.keep("weapon", tables.weapons.find(name))),
+            weapon: self
+                .weapon
+                .as_ref()
+                .and_then(|name| checker.keep("weapon", tables.weapons.find(name))),
             threat: checker.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
             barrier: self.barrier.unwrap_or(false),
             landmark: self.landmark.unwrap_or(false),
@@ -104,8 +113,17 @@ impl PickupKindSpec {
             clips: self.clips.unwrap_or(0),
             grenades: self.grenades.unwrap_or(0),
             colour: self.colour,
-            holds: self.holds.clone().unwrap_or_default().compile("holds", &symbols.names.resources, checker),
-            does: symbols.effects("does", self.does.as_deref().unwrap_or_default(), HasTarget::Yes, checker),
+            holds: self.holds.clone().unwrap_or_default().compile(
+                "holds",
+                &symbols.names.resources,
+                checker,
+            ),
+            does: symbols.effects(
+                "does",
+                self.does.as_deref().unwrap_or_default(),
+                HasTarget::Yes,
+                checker,
+            ),
         }
     }
 }

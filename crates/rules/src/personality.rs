@@ -30,23 +30,36 @@ impl PersonalitySpec<'_> {
         variables: &[Variable],
         checker: &mut Checker,
     ) -> Personality {
-        let weights =
-            self.weights.as_ref().map(|weights| weights.compile("weights", goals, checker)).unwrap_or_default();
+        let weights = self
+            .weights
+            .as_ref()
+            .map(|weights| weights.compile("weights", goals, checker))
+            .unwrap_or_default();
         for &(goal, weight) in &weights {
-            checker.keep("weights", in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])));
+            checker.keep(
+                "weights",
+                in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])),
+            );
         }
-        let vars = self.vars.as_ref().map(|vars| vars.compile("vars", &names.vars, checker)).unwrap_or_default();
+        let vars = self
+            .vars
+            .as_ref()
+            .map(|vars| vars.compile("vars", &names.vars, checker))
+            .unwrap_or_default();
         for &(var, start) in &vars {
             let Variable { min, max, .. } = variables[var.index()];
             checker.keep(
                 "vars",
-                in_range(start, min..=max.unwrap_or(LARGEST)).map_err(|mistake| mistake.word(&names.vars[var])),
+                in_range(start, min..=max.unwrap_or(LARGEST))
+                    .map_err(|mistake| mistake.word(&names.vars[var])),
             );
         }
         Personality {
             weights,
             vars,
-            caution: self.caution.map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
+            caution: self
+                .caution
+                .map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
         }
     }
 }

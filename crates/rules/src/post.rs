@@ -1,4 +1,5 @@
-//! Queries for posts: how a squad chooses the cells to which a role sends its members. `docs/squads.md` describes them.
+//! Queries for posts: how a squad chooses the cells to which a role sends its members.
+//! `docs/squads.md` describes them.
 
 use ironwill_mind::{Test, layered};
 use ironwill_text::Checker;

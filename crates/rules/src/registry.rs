@@ -1,6 +1,8 @@
-//! The registry of what plugins add to rule files: verbs, sensors, measures and orders, each by name.
+//! The registry of what plugins add to rule files: verbs, sensors, measures and orders, each by
+//! name.
 //!
-//! A stage of the tick implements each entry. The registry holds only its name, and a way to parse its arguments.
+//! A stage of the tick implements each entry. The registry holds only its name, and a way to parse
+//! its arguments.
 
 use std::any::Any;
 use std::fmt;
@@ -31,7 +33,8 @@ pub struct Registry {
     pub squad_targets: NamedEntries<()>,
     pub commander_targets: NamedEntries<()>,
     pub saved: NamedEntries<SavedType>,
-    /// Running these on an `App` makes it ready to play by rules that were compiled with this registry.
+    /// Running these on an `App` makes it ready to play by rules that were compiled with this
+    /// registry.
     pub plugins: Vec<PluginInstaller>,
 }
 
@@ -97,7 +100,8 @@ pub struct SavedType {
     pub is_resource: bool,
     /// Returns each entity that has the type, with its value.
     pub gather: fn(&World) -> Vec<(Entity, String)>,
-    /// Sets the value on an entity, or removes it for `None`. A resource is reset to its default instead.
+    /// Sets the value on an entity, or removes it for `None`. A resource is reset to its default
+    /// instead.
     pub put: fn(&mut World, Entity, Option<&str>),
     pub check: fn(&str) -> Result<(), String>,
 }
@@ -112,10 +116,14 @@ pub struct CompiledCall {
 impl CompiledCall {
     /// For a sensor that is a query, and so needs no behaviour of its own.
     pub fn with(traits: CallTraits) -> Self {
-        Self { traits, ..Self::default() }
+        Self {
+            traits,
+            ..Self::default()
+        }
     }
 
-    /// The behaviour that the owning stage registered. `None` if the call has a mistake or was left out.
+    /// The behaviour that the owning stage registered. `None` if the call has a mistake or was left
+    /// out.
     #[inline]
     pub fn behaviour<B: Any>(&self) -> Option<&B> {
         self.behaviour.0.downcast_ref()
@@ -124,7 +132,10 @@ impl CompiledCall {
 
 impl Default for CompiledCall {
     fn default() -> Self {
-        Self { traits: CallTraits::default(), behaviour: Arc::new(AssertUnwindSafe(Box::new(()))) }
+        Self {
+            traits: CallTraits::default(),
+            behaviour: Arc::new(AssertUnwindSafe(Box::new(()))),
+        }
     }
 }
 
@@ -134,8 +145,9 @@ impl fmt::Debug for CompiledCall {
     }
 }
 
-type Compile =
-    dyn Fn(&Call, &Tables, &mut CallTraits) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>> + Send + Sync;
+type Compile = dyn Fn(&Call, &Tables, &mut CallTraits) -> Result<Box<dyn Any + Send + Sync>, Vec<Mistake>>
+    + Send
+    + Sync;
 
 struct Registration {
     traits: CallTraits,
@@ -154,11 +166,21 @@ impl Registrations {
         bind: impl Fn(A) -> B + Send + Sync + 'static,
     ) -> &mut CallTraits {
         let compile: Box<Compile> = Box::new(move |call, names, traits| {
-            let arguments = A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
+            let arguments =
+                A::compile(call.arguments()?, names).map_err(|mistake| vec![mistake])?;
             arguments.declare(traits);
             Ok(Box::new(bind(arguments)))
         });
-        &mut self.0.put(name, Registration { traits: CallTraits::default(), compile: AssertUnwindSafe(compile) }).traits
+        &mut self
+            .0
+            .put(
+                name,
+                Registration {
+                    traits: CallTraits::default(),
+                    compile: AssertUnwindSafe(compile),
+                },
+            )
+            .traits
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -171,19 +193,35 @@ impl Registrations {
     }
 
     /// `others` are further names that would have been valid here, for suggesting a fix.
-    pub fn compile(&self, call: &Call, names: &Tables, others: &[&str]) -> Result<CompiledCall, Vec<Mistake>> {
+    pub fn compile(
+        &self,
+        call: &Call,
+        names: &Tables,
+        others: &[&str],
+    ) -> Result<CompiledCall, Vec<Mistake>> {
         let name = call.word().map_err(|mistake| vec![mistake])?;
         let Some(registration) = self.0.get(name) else {
-            let known = others.iter().copied().chain(self.0.names().map(|name| -> &str { name }));
-            return Err(vec![Mistake::new(format!("unknown word {name:?}"), did_you_mean(name, known))]);
+            let known = others
+                .iter()
+                .copied()
+                .chain(self.0.names().map(|name| -> &str { name }));
+            return Err(vec![Mistake::new(
+                format!("unknown word {name:?}"),
+                did_you_mean(name, known),
+            )]);
         };
         let mut traits = registration.traits;
         let behaviour = (registration.compile.0)(call, names, &mut traits)?;
-        Ok(CompiledCall { traits, behaviour: Arc::new(AssertUnwindSafe(behaviour)) })
+        Ok(CompiledCall {
+            traits,
+            behaviour: Arc::new(AssertUnwindSafe(behaviour)),
+        })
     }
 
     /// Whether this measure of a target is one that only some sensors fill in.
     pub fn is_optional_measure(&self, measure: &str) -> bool {
-        self.0.iter().any(|(_, registration)| registration.traits.provides.contains(&measure))
+        self.0
+            .iter()
+            .any(|(_, registration)| registration.traits.provides.contains(&measure))
     }
 }

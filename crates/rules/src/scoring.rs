@@ -12,7 +12,9 @@ pub(super) type MeasureTable<M> = &'static [(&'static str, M)];
 
 pub(super) fn lookup<M: Copy>(table: MeasureTable<M>) -> impl Fn(&str) -> Result<M, Mistake> {
     move |name| {
-        let found = table.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let found = table
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|&(_, measure)| measure).ok_or_else(|| {
             let fix = did_you_mean(name, table.iter().map(|&(known, _)| known));
             Mistake::new(format!("unknown measure {name:?}"), fix).word(name)
@@ -28,7 +30,11 @@ fn compile_list<S, T>(
 ) -> Vec<T> {
     let written = written.as_deref().unwrap_or_default();
     checker.keep(field, at_most(MAX_CLAUSES, written.len(), field));
-    checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok())
+    checker.each(field, written, |checker, spec| {
+        compile(spec)
+            .map_err(|mistake| checker.report(mistake))
+            .ok()
+    })
 }
 
 #[derive(Clone, Debug)]
@@ -41,7 +47,9 @@ impl<M: Copy> TestList<M> {
         table: MeasureTable<M>,
         checker: &mut Checker,
     ) -> Self {
-        Self(compile_list(field, written, checker, |test| Formula::of_test(test, &lookup(table))))
+        Self(compile_list(field, written, checker, |test| {
+            Formula::of_test(test, &lookup(table))
+        }))
     }
 
     pub fn all_pass(&self, read: &impl Fn(M) -> f32) -> bool {
@@ -66,12 +74,18 @@ impl<M: Copy> WeightedSum<M> {
         checker: &mut Checker,
     ) -> Self {
         Self(compile_list(field, written, checker, |(text, weight)| {
-            Ok((Formula::compile(text, &lookup(table))?, ironwill_text::in_range(*weight, -1e6..=1e6)?, text.clone()))
+            Ok((
+                Formula::compile(text, &lookup(table))?,
+                ironwill_text::in_range(*weight, -1e6..=1e6)?,
+                text.clone(),
+            ))
         }))
     }
 
     pub fn values(&self, read: &impl Fn(M) -> f32) -> impl Iterator<Item = f32> {
-        self.0.iter().map(move |(formula, weight, _)| formula.value(read) * weight)
+        self.0
+            .iter()
+            .map(move |(formula, weight, _)| formula.value(read) * weight)
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -1,8 +1,8 @@
 //! The rules of one kind of mind: units, squads or commanders.
 
 use ironwill_mind::{
-    ActionSpec, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake, Names, Rules, RulesSpec,
-    Vocabulary, inherit,
+    ActionSpec, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake, Names,
+    Rules, RulesSpec, Vocabulary, inherit,
 };
 use ironwill_text::Checker;
 use serde::Deserialize;
@@ -14,7 +14,11 @@ use crate::spec::{ActionEntry, MeasureSpec};
 use crate::symbols::SymbolTable;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+#[serde(
+    deny_unknown_fields,
+    default,
+    bound(deserialize = "V: Deserialize<'de>")
+)]
 pub struct Section<V> {
     pub measures: Vec<MeasureSpec>,
     pub facts: Vec<FactSpec>,
@@ -24,7 +28,12 @@ pub struct Section<V> {
 
 impl<V> Default for Section<V> {
     fn default() -> Self {
-        Self { measures: Vec::new(), facts: Vec::new(), goals: Vec::new(), actions: Vec::new() }
+        Self {
+            measures: Vec::new(),
+            facts: Vec::new(),
+            goals: Vec::new(),
+            actions: Vec::new(),
+        }
     }
 }
 
@@ -37,19 +46,25 @@ pub struct SectionExtras {
 }
 
 impl SectionExtras {
-    /// Computes the derived measures among the `values` of a squad or a commander, which `measures` describes.
+    /// Computes the derived measures among the `values` of a squad or a commander, which `measures`
+    /// describes.
     pub fn derive(&self, values: &mut [f32], measures: &[super::Measure]) {
         // Derived measures come last.
         for index in measures.len() - self.derived.len().min(measures.len())..measures.len() {
             if let Some(derived) = measures[index].derived() {
-                values[index] = self.derived[derived].formula.value(&|id: MeasureId| values[id.index()]);
+                values[index] = self.derived[derived]
+                    .formula
+                    .value(&|id: MeasureId| values[id.index()]);
             }
         }
     }
 
     /// The measures that the derived measures and the effects read.
     pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
-        let derived = self.derived.iter().flat_map(|derived| derived.formula.measures());
+        let derived = self
+            .derived
+            .iter()
+            .flat_map(|derived| derived.formula.measures());
         derived.chain(self.effects().flat_map(Effect::measures))
     }
 
@@ -72,8 +87,18 @@ impl<V: Clone> Section<V> {
         Self {
             measures: self.measures.clone(),
             facts: self.facts.clone(),
-            goals: inherit("goals", &self.goals, |goal| (&mut goal.name, &mut goal.like), &mut report),
-            actions: inherit("actions", &self.actions, |action| (&mut action.name, &mut action.like), report),
+            goals: inherit(
+                "goals",
+                &self.goals,
+                |goal| (&mut goal.name, &mut goal.like),
+                &mut report,
+            ),
+            actions: inherit(
+                "actions",
+                &self.actions,
+                |action| (&mut action.name, &mut action.like),
+                report,
+            ),
         }
     }
 
@@ -85,23 +110,38 @@ impl<V: Clone> Section<V> {
         checker: &mut Checker,
         compile_verb: impl Fn(&V) -> Result<W, Mistake>,
     ) -> Option<(Rules<W>, SectionExtras)> {
-        let mut extras =
-            SectionExtras { derived: derived::compile(&self.measures, symbols, checker), does: Vec::new() };
+        let mut extras = SectionExtras {
+            derived: derived::compile(&self.measures, symbols, checker),
+            does: Vec::new(),
+        };
         let mut spec = RulesSpec::default();
         spec.facts = self.facts.clone();
         spec.goals = self.goals.clone();
         for goal in spec.goals.iter_mut().filter(|goal| goal.for_each.is_some()) {
-            let mistake =
-                Mistake::new("a goal cannot choose its target here", "give the target a query: find: Best(…)");
+            let mistake = Mistake::new(
+                "a goal cannot choose its target here",
+                "give the target a query: find: Best(…)",
+            );
             checker.report(mistake.field("for_each").named("goals", &goal.name));
             goal.for_each = None;
         }
-        let does = Vec::from_iter(self.actions.iter().map(|action| action.does.as_deref().unwrap_or_default()));
+        let does = Vec::from_iter(
+            self.actions
+                .iter()
+                .map(|action| action.does.as_deref().unwrap_or_default()),
+        );
         for (action, does) in self.actions.iter().zip(&does) {
             checker.named("actions", &action.name, |checker| {
-                extras.does.push(symbols.effects("does", does, HasTarget::of(&action.target), checker));
-                let verb =
-                    action.verb.as_ref().map(|verb| checker.keep("verb", compile_verb(verb)).unwrap_or_default());
+                extras.does.push(symbols.effects(
+                    "does",
+                    does,
+                    HasTarget::of(&action.target),
+                    checker,
+                ));
+                let verb = action
+                    .verb
+                    .as_ref()
+                    .map(|verb| checker.keep("verb", compile_verb(verb)).unwrap_or_default());
                 spec.actions.push(action.to_planner_spec(verb));
             });
         }
@@ -111,7 +151,12 @@ impl<V: Clone> Section<V> {
                 checker.report(symbols.clarify(mistake));
             }
         });
-        Some((rules.ok().or_else(|| placeholder(&spec, symbols.vocabulary))?, extras))
+        Some((
+            rules
+                .ok()
+                .or_else(|| placeholder(&spec, symbols.vocabulary))?,
+            extras,
+        ))
     }
 }
 
@@ -133,8 +178,12 @@ impl<V> ActionEntry<V> {
     }
 }
 
-/// Empty rules that have only the names in `spec`, so that references to those names can still be checked.
-fn placeholder<V: Clone + Default>(spec: &RulesSpec<V>, vocabulary: &Vocabulary) -> Option<Rules<V>> {
+/// Empty rules that have only the names in `spec`, so that references to those names can still be
+/// checked.
+fn placeholder<V: Clone + Default>(
+    spec: &RulesSpec<V>,
+    vocabulary: &Vocabulary,
+) -> Option<Rules<V>> {
     const ANY: &str = "any";
     let measure = vocabulary.measures.name(MeasureId::from_index(0))?;
     let goal = |goal: &GoalSpec| {
@@ -144,7 +193,11 @@ fn placeholder<V: Clone + Default>(spec: &RulesSpec<V>, vocabulary: &Vocabulary)
     };
     let mut bare = RulesSpec::default().fact(FactSpec::new(ANY));
     bare.goals = spec.goals.iter().map(goal).collect();
-    bare.actions = spec.actions.iter().map(|action| ActionSpec::new(&action.name, V::default())).collect();
+    bare.actions = spec
+        .actions
+        .iter()
+        .map(|action| ActionSpec::new(&action.name, V::default()))
+        .collect();
     Rules::new(&bare, vocabulary.clone()).ok()
 }
 

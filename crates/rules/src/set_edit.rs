@@ -3,7 +3,8 @@
 use ironwill_mind::{Id, IdSet, Names};
 use ironwill_text::Checker;
 
-/// The replacement, the additions and the removals for a set, as one layer of rules or one unit writes them.
+/// The replacement, the additions and the removals for a set, as one layer of rules or one unit
+/// writes them.
 pub(crate) type SetLists = [Option<Vec<String>>; 3];
 
 /// The changes to a set of goals or actions.
@@ -23,22 +24,38 @@ impl SetEdit<'_> {
     /// Moves `lists` into `earlier`, so that the next layer's lists do not overwrite them.
     pub fn stash(earlier: &mut Option<Vec<SetLists>>, lists: [&mut Option<Vec<String>>; 3]) {
         if lists.iter().any(|list| list.is_some()) {
-            earlier.get_or_insert_default().push(lists.map(Option::take));
+            earlier
+                .get_or_insert_default()
+                .push(lists.map(Option::take));
         }
     }
 
     fn layers(&self) -> Vec<[&Option<Vec<String>>; 3]> {
-        self.earlier.iter().flatten().map(SetLists::each_ref).chain([self.lists]).collect()
+        self.earlier
+            .iter()
+            .flatten()
+            .map(SetLists::each_ref)
+            .chain([self.lists])
+            .collect()
     }
 
     /// Every name in any of the lists, with the field that it is in.
     pub fn names(&self) -> Vec<(&'static str, &str)> {
-        let lists = self.layers().into_iter().flat_map(|lists| self.fields.into_iter().zip(lists));
-        lists.flat_map(|(field, list)| list.iter().flatten().map(move |name| (field, name.as_str()))).collect()
+        let lists = self
+            .layers()
+            .into_iter()
+            .flat_map(|lists| self.fields.into_iter().zip(lists));
+        lists
+            .flat_map(|(field, list)| {
+                list.iter()
+                    .flatten()
+                    .map(move |name| (field, name.as_str()))
+            })
+            .collect()
     }
 
-    /// Applies each layer in turn. Removing an entry also removes those that it is the `parent` of, unless that layer
-    /// names them, and adding it again restores them.
+    /// Applies each layer in turn. Removing an entry also removes those that it is the `parent` of,
+    /// unless that layer names them, and adding it again restores them.
     pub fn apply<I: Id + PartialEq>(
         &self,
         set: &mut IdSet<I>,
@@ -50,15 +67,22 @@ impl SetEdit<'_> {
         let mut removed_with_parent: Vec<I> = Vec::new();
         for (index, lists) in layers.iter().enumerate() {
             let [only, added, removed] = [0, 1, 2].map(|list| -> Vec<I> {
-                // Stored levels may have an unknown name in a list that a later layer gives too, so that is only a
-                // warning.
-                let is_superseded = layers[index + 1..].iter().any(|later| later[list].is_some());
+                // Stored levels may have an unknown name in a list that a later layer gives too, so
+                // that is only a warning.
+                let is_superseded = layers[index + 1..]
+                    .iter()
+                    .any(|later| later[list].is_some());
                 let find = |name: &String| {
-                    if is_superseded { names.get(name) } else { checker.keep(self.fields[list], names.find(name)) }
+                    if is_superseded {
+                        names.get(name)
+                    } else {
+                        checker.keep(self.fields[list], names.find(name))
+                    }
                 };
                 lists[list].iter().flatten().filter_map(find).collect()
             });
-            let is_part_of = |parents: &[I], id: I| parent(id).is_some_and(|parent| parents.contains(&parent));
+            let is_part_of =
+                |parents: &[I], id: I| parent(id).is_some_and(|parent| parents.contains(&parent));
             if lists[0].is_some() {
                 removed_with_parent.clear();
                 *set = only.into_iter().collect();

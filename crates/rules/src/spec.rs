@@ -106,18 +106,36 @@ layered! {
 
 impl KindSpec {
     fn stash_lists(&mut self) {
-        SetEdit::stash(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
-        SetEdit::stash(&mut self.earlier_actions, [&mut self.actions, &mut self.add_actions, &mut self.remove_actions]);
+        SetEdit::stash(
+            &mut self.earlier_goals,
+            [&mut self.goals, &mut self.add_goals, &mut self.remove_goals],
+        );
+        SetEdit::stash(
+            &mut self.earlier_actions,
+            [
+                &mut self.actions,
+                &mut self.add_actions,
+                &mut self.remove_actions,
+            ],
+        );
     }
 
     pub fn goal_edits(&self) -> SetEdit<'_> {
         let lists = [&self.goals, &self.add_goals, &self.remove_goals];
-        SetEdit { fields: SetEdit::GOALS, earlier: &self.earlier_goals, lists }
+        SetEdit {
+            fields: SetEdit::GOALS,
+            earlier: &self.earlier_goals,
+            lists,
+        }
     }
 
     pub fn action_edits(&self) -> SetEdit<'_> {
         let lists = [&self.actions, &self.add_actions, &self.remove_actions];
-        SetEdit { fields: SetEdit::ACTIONS, earlier: &self.earlier_actions, lists }
+        SetEdit {
+            fields: SetEdit::ACTIONS,
+            earlier: &self.earlier_actions,
+            lists,
+        }
     }
 }
 
@@ -171,12 +189,19 @@ layered! {
 
 impl CommanderSpec {
     fn stash_lists(&mut self) {
-        SetEdit::stash(&mut self.earlier_goals, [&mut self.goals, &mut self.add_goals, &mut self.remove_goals]);
+        SetEdit::stash(
+            &mut self.earlier_goals,
+            [&mut self.goals, &mut self.add_goals, &mut self.remove_goals],
+        );
     }
 
     pub fn goal_edits(&self) -> SetEdit<'_> {
         let lists = [&self.goals, &self.add_goals, &self.remove_goals];
-        SetEdit { fields: SetEdit::GOALS, earlier: &self.earlier_goals, lists }
+        SetEdit {
+            fields: SetEdit::GOALS,
+            earlier: &self.earlier_goals,
+            lists,
+        }
     }
 }
 
@@ -293,7 +318,10 @@ pub struct RuleFile {
 
 impl RuleFile {
     pub fn without_includes(self) -> Self {
-        Self { include: Vec::new(), ..self }
+        Self {
+            include: Vec::new(),
+            ..self
+        }
     }
 
     pub fn overlay(&mut self, later: Self) {
@@ -319,7 +347,8 @@ impl RuleFile {
         Layered::layer(&mut self.commanders, later.commanders);
     }
 
-    /// Fills in, from the `newer` standard rules, what those of an earlier release could not express.
+    /// Fills in, from the `newer` standard rules, what those of an earlier release could not
+    /// express.
     pub fn migrate(&mut self, newer: &Self) {
         let mut tuning = newer.tuning.clone();
         tuning.overlay(std::mem::take(&mut self.tuning));
@@ -331,13 +360,28 @@ impl RuleFile {
             self.tasks = newer.tasks.clone();
         }
         for goal in self.goals.iter_mut().filter(|goal| goal.tags.is_none()) {
-            goal.tags = newer.goals.iter().find(|other| other.name == goal.name).and_then(|other| other.tags.clone());
+            goal.tags = newer
+                .goals
+                .iter()
+                .find(|other| other.name == goal.name)
+                .and_then(|other| other.tags.clone());
         }
     }
 
     pub fn of_units(&self) -> Section<Call> {
-        let Self { measures, facts, goals, actions, .. } = self;
-        Section { measures: measures.clone(), facts: facts.clone(), goals: goals.clone(), actions: actions.clone() }
+        let Self {
+            measures,
+            facts,
+            goals,
+            actions,
+            ..
+        } = self;
+        Section {
+            measures: measures.clone(),
+            facts: facts.clone(),
+            goals: goals.clone(),
+            actions: actions.clone(),
+        }
     }
 
     /// Each list's path, with the names in it.
@@ -354,7 +398,10 @@ impl RuleFile {
             (&["queries"], entry_names(&self.queries)),
             (&["measures"], entry_names(&self.measures)),
             (&["squads", "measures"], entry_names(&self.squads.measures)),
-            (&["command", "measures"], entry_names(&self.command.measures)),
+            (
+                &["command", "measures"],
+                entry_names(&self.command.measures),
+            ),
             (&["facts"], entry_names(&self.facts)),
             (&["goals"], entry_names(&self.goals)),
             (&["actions"], entry_names(&self.actions)),

@@ -23,11 +23,24 @@ impl SymbolTable<'_> {
     pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
         self.vocabulary.measures.find(name).map_err(|unknown| {
             let (cause, fix) = if self.names.vars.get(name).is_some() {
-                ("is a variable of another sort of holder", "give it another `of`, or read it as it.NAME in a query")
-            } else if self.facts.iter().any(|fact| fact.name.eq_ignore_ascii_case(name)) {
-                ("is a fact, and facts are not measures", "use the measure that the fact is read from")
+                (
+                    "is a variable of another sort of holder",
+                    "give it another `of`, or read it as it.NAME in a query",
+                )
+            } else if self
+                .facts
+                .iter()
+                .any(|fact| fact.name.eq_ignore_ascii_case(name))
+            {
+                (
+                    "is a fact, and facts are not measures",
+                    "use the measure that the fact is read from",
+                )
             } else if name.to_lowercase().starts_with("it.") {
-                ("is a measure of a query's candidate", "give it as the query's value, and read TARGET.value here")
+                (
+                    "is a measure of a query's candidate",
+                    "give it as the query's value, and read TARGET.value here",
+                )
             } else {
                 return unknown;
             };
@@ -43,17 +56,29 @@ impl SymbolTable<'_> {
         self.vocabulary.targets.find(name)
     }
 
-    /// Improves the fix for an unknown measure in a goal, a fact or an action, when the name looks like something else.
+    /// Improves the fix for an unknown measure in a goal, a fact or an action, when the name looks
+    /// like something else.
     pub fn clarify(&self, mut mistake: Mistake) -> Mistake {
-        let Some(name) = mistake.cause.strip_prefix("unknown measure \"").and_then(|rest| rest.strip_suffix('"'))
+        let Some(name) = mistake
+            .cause
+            .strip_prefix("unknown measure \"")
+            .and_then(|rest| rest.strip_suffix('"'))
         else {
             return mistake;
         };
-        let is_of_a_target =
-            |(target, var)| self.vocabulary.targets.get(target).and(self.names.vars.get(var)).is_some();
+        let is_of_a_target = |(target, var)| {
+            self.vocabulary
+                .targets
+                .get(target)
+                .and(self.names.vars.get(var))
+                .is_some()
+        };
         if self.formula(name).is_ok() {
-            mistake.fix = "a formula cannot stand here: give it a name in `measures`, and use that".to_owned();
-        } else if let Some((target, var)) = name.split_once('.').filter(|&parts| is_of_a_target(parts)) {
+            mistake.fix = "a formula cannot stand here: give it a name in `measures`, and use that"
+                .to_owned();
+        } else if let Some((target, var)) =
+            name.split_once('.').filter(|&parts| is_of_a_target(parts))
+        {
             mistake.fix = format!("give its query value: \"it.{var}\", and read {target}.value");
         } else if let Err(better) = self.measure(name) {
             (mistake.cause, mistake.fix) = (better.cause, better.fix);
@@ -75,7 +100,10 @@ impl SymbolTable<'_> {
 
     /// Whether `name` is a measure, but not of that `family`.
     pub fn has_other_than(&self, family: MeasureFamily, name: &str) -> bool {
-        self.vocabulary.measures.get(name).is_some_and(|id| self.measures[id.index()].family != family)
+        self.vocabulary
+            .measures
+            .get(name)
+            .is_some_and(|id| self.measures[id.index()].family != family)
     }
 }
 
@@ -89,9 +117,16 @@ impl MeasureSymbols {
     /// The measures of units, of squads, of commanders, and of buildings and teams, in that order.
     pub fn all(file: &RuleFile, registry: &Registry, names: &Tables) -> [Self; 4] {
         let expand = |measures: &MeasureNames, own: LocalNames, scopes: &[VarScope]| {
-            let vars = file.vars.iter().map(|var| scopes.contains(&var.of.unwrap_or_default())).collect();
+            let vars = file
+                .vars
+                .iter()
+                .map(|var| scopes.contains(&var.of.unwrap_or_default()))
+                .collect();
             let (vocabulary, measures) = measures.expand(names, &LocalNames { vars, ..own });
-            Self { vocabulary, measures }
+            Self {
+                vocabulary,
+                measures,
+            }
         };
         let of_units = LocalNames {
             targets: entry_names(&file.targets),
@@ -113,7 +148,11 @@ impl MeasureSymbols {
                 section_names(&file.command, registry.commander_targets.names().collect()),
                 &[Team],
             ),
-            expand(&registry.holder_scope_measures, LocalNames::default(), &[Building, Team]),
+            expand(
+                &registry.holder_scope_measures,
+                LocalNames::default(),
+                &[Building, Team],
+            ),
         ]
     }
 
@@ -123,7 +162,13 @@ impl MeasureSymbols {
         facts: &'a [FactSpec],
         sensors: &'a [CallTraits],
     ) -> SymbolTable<'a> {
-        SymbolTable { names, vocabulary: &self.vocabulary, measures: &self.measures, facts, sensors }
+        SymbolTable {
+            names,
+            vocabulary: &self.vocabulary,
+            measures: &self.measures,
+            facts,
+            sensors,
+        }
     }
 }
 

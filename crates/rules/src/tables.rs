@@ -3,8 +3,8 @@
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
 use crate::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId, TaskKindId, UpgradeId, VarId,
-    WeaponId,
+    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId,
+    TaskKindId, UpgradeId, VarId, WeaponId,
 };
 
 /// The names of what rules define, apart from facts, goals and actions.
@@ -44,9 +44,19 @@ pub enum KindRef {
 
 impl Tables {
     pub fn find_kind(&self, name: &str) -> Result<KindRef, Mistake> {
-        let known = self.buildings.get(name).map(KindRef::Building).or(self.kinds.get(name).map(KindRef::Unit));
-        let all = self.buildings.iter().map(|(_, name)| name).chain(self.kinds.iter().map(|(_, name)| name));
-        known.ok_or_else(|| Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name))
+        let known = self
+            .buildings
+            .get(name)
+            .map(KindRef::Building)
+            .or(self.kinds.get(name).map(KindRef::Unit));
+        let all = self
+            .buildings
+            .iter()
+            .map(|(_, name)| name)
+            .chain(self.kinds.iter().map(|(_, name)| name));
+        known.ok_or_else(|| {
+            Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all)).word(name)
+        })
     }
 
     pub fn name_of(&self, kind_ref: KindRef) -> &str {

@@ -44,7 +44,8 @@ pub struct Role<G> {
     /// Where its members are sent.
     #[serde(default)]
     pub post: Post,
-    /// How many members the role takes: a count, or a fraction if below 1. By default it takes all who are left.
+    /// How many members the role takes: a count, or a fraction if below 1. By default it takes all
+    /// who are left.
     pub members: Option<f32>,
     /// Whether the role requires a member with a grenade.
     #[serde(default)]
@@ -96,15 +97,37 @@ pub struct Tactic<G> {
 
 impl<G> Default for Tactic<G> {
     fn default() -> Self {
-        Self { roles: Vec::new(), until: Until::Time, seconds: None, must_end: false, most_loss: None }
+        Self {
+            roles: Vec::new(),
+            until: Until::Time,
+            seconds: None,
+            must_end: false,
+            most_loss: None,
+        }
     }
 }
 
 impl Role<String> {
-    fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Role<GoalId>, Mistake> {
-        let Role { ref name, ref says, ref goal, boost, ref post, members, grenadier, smoker, spreads_fire } = *self;
+    fn compile(
+        &self,
+        goals: &Names<GoalId>,
+        posts: &Names<PostId>,
+    ) -> Result<Role<GoalId>, Mistake> {
+        let Role {
+            ref name,
+            ref says,
+            ref goal,
+            boost,
+            ref post,
+            members,
+            grenadier,
+            smoker,
+            spreads_fire,
+        } = *self;
         if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
-            return Err(Mistake::new("a role's boost and members must be above 0", "raise it").word(name));
+            return Err(
+                Mistake::new("a role's boost and members must be above 0", "raise it").word(name),
+            );
         }
         let post = match post {
             Post::Best(query) => Post::Queried(posts.find(query)?.index()),
@@ -125,14 +148,28 @@ impl Role<String> {
 }
 
 impl Tactic<String> {
-    pub(super) fn compile(&self, goals: &Names<GoalId>, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
-        let roles = self.roles.iter().map(|role| role.compile(goals, posts)).collect::<Result<_, _>>()?;
+    pub(super) fn compile(
+        &self,
+        goals: &Names<GoalId>,
+        posts: &Names<PostId>,
+    ) -> Result<Tactic<GoalId>, Mistake> {
+        let roles = self
+            .roles
+            .iter()
+            .map(|role| role.compile(goals, posts))
+            .collect::<Result<_, _>>()?;
         Ok(Tactic {
             roles,
             until: self.until.clone(),
-            seconds: self.seconds.map(|seconds| in_range(seconds, 0.0..=1e6)).transpose()?,
+            seconds: self
+                .seconds
+                .map(|seconds| in_range(seconds, 0.0..=1e6))
+                .transpose()?,
             must_end: self.must_end,
-            most_loss: self.most_loss.map(|share| in_range(share, 0.0..=1.0)).transpose()?,
+            most_loss: self
+                .most_loss
+                .map(|share| in_range(share, 0.0..=1.0))
+                .transpose()?,
         })
     }
 }

@@ -56,12 +56,21 @@ pub struct GoalTags {
 }
 
 impl GoalTags {
-    pub fn compile(specs: &[GoalSpec], mind: &UnitRules, tuning: &Tuning, checker: &mut Checker) -> Self {
+    pub fn compile(
+        specs: &[GoalSpec],
+        mind: &UnitRules,
+        tuning: &Tuning,
+        checker: &mut Checker,
+    ) -> Self {
         let mut goals: [Vec<GoalId>; TAGS.len()] = Default::default();
         for (index, spec) in specs.iter().enumerate() {
             let goal = GoalId::from_index(index);
             let mut tags: Vec<Tag> = checker.named("goals", &spec.name, |checker| {
-                spec.tags.iter().flatten().filter_map(|word| checker.keep("tags", find(word))).collect()
+                spec.tags
+                    .iter()
+                    .flatten()
+                    .filter_map(|word| checker.keep("tags", find(word)))
+                    .collect()
             });
             let is_exempt = tags.contains(&Tag::Obeys) || tags.contains(&Tag::Ordinary);
             if mind.goal(goal).weight >= tuning.vital_weight && !is_exempt {
@@ -85,14 +94,27 @@ impl GoalTags {
 /// The one goal that has `tag`. It is a mistake for `tagged` to have any other length.
 fn only_goal(tag: Tag, tagged: &[GoalId], checker: &mut Checker) -> GoalId {
     if tagged.len() != 1 {
-        let cause = format!("{} goals have the tag {:?}", tagged.len(), TAGS[tag as usize].1);
+        let cause = format!(
+            "{} goals have the tag {:?}",
+            tagged.len(),
+            TAGS[tag as usize].1
+        );
         checker.add("goals", cause, "give it to exactly one");
     }
     tagged.first().copied().unwrap_or(GoalId::from_index(0))
 }
 
 fn find(word: &str) -> Result<Tag, Mistake> {
-    let known = TAGS.iter().find(|(_, name)| name.eq_ignore_ascii_case(word));
-    let unknown = || Mistake::new(format!("unknown tag {word:?}"), did_you_mean(word, TAGS.map(|(_, name)| name)));
-    known.map(|(tag, _)| *tag).ok_or_else(|| unknown().word(word))
+    let known = TAGS
+        .iter()
+        .find(|(_, name)| name.eq_ignore_ascii_case(word));
+    let unknown = || {
+        Mistake::new(
+            format!("unknown tag {word:?}"),
+            did_you_mean(word, TAGS.map(|(_, name)| name)),
+        )
+    };
+    known
+        .map(|(tag, _)| *tag)
+        .ok_or_else(|| unknown().word(word))
 }

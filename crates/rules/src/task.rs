@@ -71,7 +71,8 @@ layered! {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TaskKind {
-    /// A short description for the player. A kind without one can be posted only by squads and commanders.
+    /// A short description for the player. A kind without one can be posted only by squads and
+    /// commanders.
     pub about: String,
     /// What the units that take the task call out.
     pub says: Option<String>,
@@ -92,7 +93,8 @@ pub struct TaskKind {
     pub ends_if: TestList<TaskMeasure>,
     /// The kind of task with which this one makes a pincer. This one is the arm that goes round.
     pub pairs_with: Option<TaskKindId>,
-    /// How many cells from the task's place the two arms gather, and the maximum seconds that they wait for each other.
+    /// How many cells from the task's place the two arms gather, and the maximum seconds that they
+    /// wait for each other.
     pub waits_at: f32,
     pub waits_for: f32,
 }
@@ -106,21 +108,42 @@ impl TaskKind {
 
 impl TaskSpec {
     pub(super) fn compile(&self, names: &Tables, checker: &mut Checker) -> TaskKind {
-        let mut kind = |field, name: &Option<String>| checker.keep(field, names.tasks.find(name.as_ref()?));
+        let mut kind =
+            |field, name: &Option<String>| checker.keep(field, names.tasks.find(name.as_ref()?));
         let calls_for = kind("calls_for", &self.calls_for);
         let pairs_with = kind("pairs_with", &self.pairs_with);
-        if self.calls_for.is_none() && self.calls_if.as_ref().is_some_and(|tests| !tests.is_empty()) {
-            checker.add("calls_if", "there is no task to call for", "add calls_for: \"help\"");
+        if self.calls_for.is_none()
+            && self
+                .calls_if
+                .as_ref()
+                .is_some_and(|tests| !tests.is_empty())
+        {
+            checker.add(
+                "calls_if",
+                "there is no task to call for",
+                "add calls_for: \"help\"",
+            );
         }
         if pairs_with.is_some() && pairs_with == names.tasks.get(&self.name) {
-            checker.add("pairs_with", "a task cannot make a pincer with itself", "name the kind that pins");
+            checker.add(
+                "pairs_with",
+                "a task cannot make a pincer with itself",
+                "name the kind that pins",
+            );
         }
         if matches!(self.needs, Some(Quantity::Number(..=0.0))) {
-            checker.add("needs", "nobody would take a task that needs no strength", "use 0.1 for any one party");
+            checker.add(
+                "needs",
+                "nobody would take a task that needs no strength",
+                "use 0.1 for any one party",
+            );
         }
-        let needs = self.needs.as_ref().and_then(|needs| checker.keep("needs", needs.compile(&lookup(MEASURES))));
-        let default_bid =
-            [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)].map(|(text, weight)| (text.to_owned(), weight));
+        let needs = self
+            .needs
+            .as_ref()
+            .and_then(|needs| checker.keep("needs", needs.compile(&lookup(MEASURES))));
+        let default_bid = [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)]
+            .map(|(text, weight)| (text.to_owned(), weight));
         TaskKind {
             about: self.about.clone().unwrap_or_default(),
             says: self.says.clone(),
@@ -129,8 +152,18 @@ impl TaskSpec {
             takes: checker.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
             single: self.single.unwrap_or(false),
             bids_if: TestList::compile("bids_if", &self.bids_if, MEASURES, checker),
-            bid: WeightedSum::compile("bid", &self.bid.clone().or(Some(default_bid.into())), MEASURES, checker),
-            hands_back_if: TestList::compile("hands_back_if", &self.hands_back_if, MEASURES, checker),
+            bid: WeightedSum::compile(
+                "bid",
+                &self.bid.clone().or(Some(default_bid.into())),
+                MEASURES,
+                checker,
+            ),
+            hands_back_if: TestList::compile(
+                "hands_back_if",
+                &self.hands_back_if,
+                MEASURES,
+                checker,
+            ),
             rests: checker.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
             calls_if: TestList::compile("calls_if", &self.calls_if, MEASURES, checker),
             ends_if: TestList::compile("ends_if", &self.ends_if, MEASURES, checker),

@@ -1,4 +1,5 @@
-//! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id means the same to all.
+//! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id
+//! means the same to all.
 
 use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
 use ironwill_text::Call;
@@ -10,7 +11,8 @@ use crate::spec::{ActionEntry, MeasureSpec, RuleFile, TargetSpec, VarSpec};
 /// A fact that always holds. It is the only want of the placeholder for another team's goal.
 pub const OTHER_TEAM_FACT: &str = "left to another team";
 
-/// Gives each of `files` the same names in the same order. The entries that a file lacked are inert placeholders there.
+/// Gives each of `files` the same names in the same order. The entries that a file lacked are inert
+/// placeholders there.
 pub fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.resources, Clone::clone);
     fill(files, |file| &mut file.weapons, Clone::clone);
@@ -21,11 +23,23 @@ pub fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.signals, Clone::clone);
     fill(files, |file| &mut file.tasks, Clone::clone);
     fill(files, |file| &mut file.upgrades, Clone::clone);
-    fill(files, |file| &mut file.vars, |var| VarSpec { rate: None, rates: None, show: None, ..var.clone() });
+    fill(
+        files,
+        |file| &mut file.vars,
+        |var| VarSpec {
+            rate: None,
+            rates: None,
+            show: None,
+            ..var.clone()
+        },
+    );
     fill(
         files,
         |file| &mut file.targets,
-        |target| TargetSpec { name: target.name.clone(), find: Some(Call::bare_word("Memory")) },
+        |target| TargetSpec {
+            name: target.name.clone(),
+            find: Some(Call::bare_word("Memory")),
+        },
     );
     fill(files, |file| &mut file.measures, inert_measure);
     fill(files, |file| &mut file.squads.measures, inert_measure);
@@ -37,13 +51,21 @@ pub fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.squads.actions, inert_action);
     fill(files, |file| &mut file.command.actions, inert_action);
     for file in files {
-        for facts in [&mut file.facts, &mut file.squads.facts, &mut file.command.facts] {
+        for facts in [
+            &mut file.facts,
+            &mut file.squads.facts,
+            &mut file.command.facts,
+        ] {
             facts.push(FactSpec::when(OTHER_TEAM_FACT, []));
         }
     }
 }
 
-fn fill<S: Layered>(files: &mut [&mut RuleFile], list: fn(&mut RuleFile) -> &mut Vec<S>, placeholder: fn(&S) -> S) {
+fn fill<S: Layered>(
+    files: &mut [&mut RuleFile],
+    list: fn(&mut RuleFile) -> &mut Vec<S>,
+    placeholder: fn(&S) -> S,
+) {
     let mut names = Names::<GoalId>::new("entry");
     let mut placeholders = Vec::new();
     for entry in files.iter_mut().flat_map(|file| list(file).iter()) {
@@ -55,26 +77,46 @@ fn fill<S: Layered>(files: &mut [&mut RuleFile], list: fn(&mut RuleFile) -> &mut
     for file in files {
         let own = list(file);
         let had: Names<GoalId> = Names::of("entry", own.iter().map(Layered::name));
-        own.extend(placeholders.iter().filter(|entry| had.get(entry.name()).is_none()).map(placeholder));
+        own.extend(
+            placeholders
+                .iter()
+                .filter(|entry| had.get(entry.name()).is_none())
+                .map(placeholder),
+        );
         own.sort_by_cached_key(|entry| names.get(entry.name()));
     }
 }
 
 fn inert_measure(measure: &MeasureSpec) -> MeasureSpec {
-    MeasureSpec { name: measure.name.clone(), is: Some(Quantity::Number(0.0)), curve: None }
+    MeasureSpec {
+        name: measure.name.clone(),
+        is: Some(Quantity::Number(0.0)),
+        curve: None,
+    }
 }
 
 fn inert_goal(goal: &GoalSpec) -> GoalSpec {
-    GoalSpec::new(&goal.name).about("It is in another team's rules").weight(0.0).want(Condition::is(OTHER_TEAM_FACT))
+    GoalSpec::new(&goal.name)
+        .about("It is in another team's rules")
+        .weight(0.0)
+        .want(Condition::is(OTHER_TEAM_FACT))
 }
 
 fn inert_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
-    ActionEntry { name: action.name.clone(), verb: Some(V::default()), ..ActionEntry::default() }
+    ActionEntry {
+        name: action.name.clone(),
+        verb: Some(V::default()),
+        ..ActionEntry::default()
+    }
 }
 
 impl Rulebook {
-    /// Whether two aligned sets of rules agree on the scope of each variable, which the ids of measures depend on.
+    /// Whether two aligned sets of rules agree on the scope of each variable, which the ids of
+    /// measures depend on.
     pub fn has_same_variable_scopes(&self, other: &Self) -> bool {
-        self.variables.iter().map(|var| var.of).eq(other.variables.iter().map(|var| var.of))
+        self.variables
+            .iter()
+            .map(|var| var.of)
+            .eq(other.variables.iter().map(|var| var.of))
     }
 }

@@ -8,7 +8,9 @@ pub const TICKS_PER_SECOND: u32 = 30;
 pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// A moment, as the number of ticks played before it. As a resource, it is the current tick.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Tick(pub u32);
 
 impl Tick {
@@ -44,7 +46,8 @@ impl std::fmt::Display for Tick {
     }
 }
 
-/// Converts seconds to the nearest number of ticks. It avoids `f32::round`, which is a library call.
+/// Converts seconds to the nearest number of ticks. It avoids `f32::round`, which is a library
+/// call.
 #[inline]
 pub fn ticks(seconds: f32) -> u32 {
     (f64::from(seconds * TICKS_PER_SECOND as f32) + 0.5) as u32

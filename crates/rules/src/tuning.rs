@@ -92,8 +92,10 @@ tuning! {
     chasers_pace: 0.0..=4.0,
     /// Seconds for which a unit fights in the open after its cover has failed.
     uncovered_seconds: 0.0..=600.0,
-    /// Seconds before a unit looks for other cover, or for another refuge while its own still works.
+    /// Seconds before a unit looks for other cover, or for another refuge while its own still
+    /// works.
     second_thought_seconds: 0.0..=600.0,
-    /// While nothing is happening, a unit whose goals are all patient thinks only once in this many turns.
+    /// While nothing is happening, a unit whose goals are all patient thinks only once in this many
+    /// turns.
     patience: 1.0..=30.0,
 }

@@ -1,4 +1,5 @@
-//! Upgrades: what a team can buy once, and what that teaches its units. `docs/upgrades.md` describes every field.
+//! Upgrades: what a team can buy once, and what that teaches its units. `docs/upgrades.md`
+//! describes every field.
 
 use ironwill_mind::{GoalId, IdSet, Names, layered};
 use ironwill_text::Checker;
@@ -33,24 +34,48 @@ pub struct Upgrade {
 impl Upgrade {
     /// The goals that the upgrade gives to units of `kind`.
     pub fn goals_for(&self, kind: KindId) -> &[GoalId] {
-        if self.kinds.as_ref().is_none_or(|kinds| kinds.contains(kind)) { &self.goals } else { &[] }
+        if self.kinds.as_ref().is_none_or(|kinds| kinds.contains(kind)) {
+            &self.goals
+        } else {
+            &[]
+        }
     }
 }
 
 impl UpgradeSpec {
-    pub(super) fn compile(&self, names: &Tables, goals: &Names<GoalId>, checker: &mut Checker) -> Upgrade {
+    pub(super) fn compile(
+        &self,
+        names: &Tables,
+        goals: &Names<GoalId>,
+        checker: &mut Checker,
+    ) -> Upgrade {
         if self.kinds.is_some() && self.goals.is_none() {
-            checker.add("kinds", "there is no goal for these kinds to learn", "add goals: […], or leave out kinds");
+            checker.add(
+                "kinds",
+                "there is no goal for these kinds to learn",
+                "add goals: […], or leave out kinds",
+            );
         }
-        let kinds = self
-            .kinds
-            .as_ref()
-            .map(|kinds| kinds.iter().filter_map(|name| checker.keep("kinds", names.kinds.find(name))).collect());
+        let kinds = self.kinds.as_ref().map(|kinds| {
+            kinds
+                .iter()
+                .filter_map(|name| checker.keep("kinds", names.kinds.find(name)))
+                .collect()
+        });
         Upgrade {
             about: self.about.clone().unwrap_or_default(),
-            cost: self.cost.clone().unwrap_or_default().compile("cost", &names.resources, checker),
+            cost: self
+                .cost
+                .clone()
+                .unwrap_or_default()
+                .compile("cost", &names.resources, checker),
             seconds: checker.bounded("seconds", self.seconds.unwrap_or(10.0), SECONDS),
-            goals: self.goals.iter().flatten().filter_map(|name| checker.keep("goals", goals.find(name))).collect(),
+            goals: self
+                .goals
+                .iter()
+                .flatten()
+                .filter_map(|name| checker.keep("goals", goals.find(name)))
+                .collect(),
             kinds,
         }
     }

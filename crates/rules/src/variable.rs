@@ -58,38 +58,71 @@ pub struct Variable {
 
 impl Variable {
     pub fn clamp(&self, value: f64) -> f64 {
-        value.min(self.max.unwrap_or(LARGEST).into()).max(self.min.into())
+        value
+            .min(self.max.unwrap_or(LARGEST).into())
+            .max(self.min.into())
     }
 
     /// Whether a holder of this scope and kind has the variable. Squads and teams have no kind.
     pub fn is_kept_by(&self, scope: VarScope, kind_ref: Option<KindRef>) -> bool {
-        self.of == scope && self.kinds.as_ref().zip(kind_ref).is_none_or(|(kinds, kind_ref)| kinds.contains(&kind_ref))
+        self.of == scope
+            && self
+                .kinds
+                .as_ref()
+                .zip(kind_ref)
+                .is_none_or(|(kinds, kind_ref)| kinds.contains(&kind_ref))
     }
 }
 
 impl VarSpec {
     /// `symbols` is the symbol table of the variable's holder.
-    pub fn compile(&self, symbols: &SymbolTable, kinds: &[KindSpec], checker: &mut Checker) -> Variable {
+    pub fn compile(
+        &self,
+        symbols: &SymbolTable,
+        kinds: &[KindSpec],
+        checker: &mut Checker,
+    ) -> Variable {
         let min = checker.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
-        let max = self.max.map(|max| checker.bounded("max", max, min..=LARGEST));
+        let max = self
+            .max
+            .map(|max| checker.bounded("max", max, min..=LARGEST));
         let limits = min..=max.unwrap_or(LARGEST);
-        let steady = self.rate.as_ref().and_then(|rate| checker.keep("rate", symbols.quantity(rate)));
-        let mut terms =
-            checker.each("rates", self.rates.as_deref().unwrap_or_default(), |checker, (text, curve, rate)| {
-                let measure =
-                    curve.check().and_then(|()| symbols.formula(text)).map_err(|mistake| checker.report(mistake));
+        let steady = self
+            .rate
+            .as_ref()
+            .and_then(|rate| checker.keep("rate", symbols.quantity(rate)));
+        let mut terms = checker.each(
+            "rates",
+            self.rates.as_deref().unwrap_or_default(),
+            |checker, (text, curve, rate)| {
+                let measure = curve
+                    .check()
+                    .and_then(|()| symbols.formula(text))
+                    .map_err(|mistake| checker.report(mistake));
                 let share = Formula::Curve(curve.clone(), measure.ok()?.into());
-                Some(Formula::apply(Operation::Multiply, share, Formula::Number(*rate)))
-            });
+                Some(Formula::apply(
+                    Operation::Multiply,
+                    share,
+                    Formula::Number(*rate),
+                ))
+            },
+        );
         terms.extend(steady);
         let of = self.of.unwrap_or_default();
         Variable {
             about: self.about.clone().unwrap_or_default(),
             show: self.show.unwrap_or(false),
             colour: self.colour,
-            start: checker.bounded("start", self.start.unwrap_or(0.0f32.clamp(min, *limits.end())), limits),
+            start: checker.bounded(
+                "start",
+                self.start.unwrap_or(0.0f32.clamp(min, *limits.end())),
+                limits,
+            ),
             rate: (!terms.is_empty()).then_some(Formula::Sum(terms)),
-            kinds: self.kinds.as_ref().map(|listed| holder_kinds(listed, of, symbols.names, kinds, checker)),
+            kinds: self
+                .kinds
+                .as_ref()
+                .map(|listed| holder_kinds(listed, of, symbols.names, kinds, checker)),
             of,
             min,
             max,
@@ -108,10 +141,17 @@ fn holder_kinds(
     let find = |name: &String| match of {
         VarScope::Unit => names.kinds.find(name).map(KindRef::Unit),
         VarScope::Building => names.buildings.find(name).map(KindRef::Building),
-        _ => Err(Mistake::new("squads and teams are of no kind", "leave out kinds")),
+        _ => Err(Mistake::new(
+            "squads and teams are of no kind",
+            "leave out kinds",
+        )),
     };
     let mut kind_refs = checker.within([Key::Field("kinds")], |checker| {
-        Vec::from_iter(listed.iter().filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()))
+        Vec::from_iter(
+            listed
+                .iter()
+                .filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()),
+        )
     });
     for ((id, _), kind) in names.kinds.iter().zip(kinds) {
         if kind

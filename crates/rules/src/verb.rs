@@ -40,31 +40,36 @@ pub struct CallTraits {
 }
 
 impl CallTraits {
-    /// Says what a sensor can find, or what a verb can be aimed at. An action whose two never agree gets a warning.
+    /// Says what a sensor can find, or what a verb can be aimed at. An action whose two never agree
+    /// gets a warning.
     pub fn targets(&mut self, targets: TargetTypes) -> &mut Self {
         self.targets = targets;
         self
     }
 
-    /// Says what a unit must have for the verb. A goal that is out of reach without it gets a warning.
+    /// Says what a unit must have for the verb. A goal that is out of reach without it gets a
+    /// warning.
     pub fn needs(&mut self, equipment: Equipment) -> &mut Self {
         self.equipment = Some(equipment);
         self
     }
 
-    /// Says that the verb never returns `Done`. An action that has effects for its end gets a warning.
+    /// Says that the verb never returns `Done`. An action that has effects for its end gets a
+    /// warning.
     pub fn endless(&mut self) -> &mut Self {
         self.is_endless = true;
         self
     }
 
-    /// Says that the verb does not walk, so an action that has effects first brings the unit within reach.
+    /// Says that the verb does not walk, so an action that has effects first brings the unit within
+    /// reach.
     pub fn stands_still(&mut self) -> &mut Self {
         self.stands_still = true;
         self
     }
 
-    /// Says that the verb is done only when its target is dead. Effects on that target get a warning.
+    /// Says that the verb is done only when its target is dead. Effects on that target get a
+    /// warning.
     pub fn ends_on_kill(&mut self) -> &mut Self {
         self.ends_on_kill = true;
         self
@@ -76,7 +81,8 @@ impl CallTraits {
         self
     }
 
-    /// Marks a verb as one in which a unit stands watch, so that the unit remembers which way it is watching.
+    /// Marks a verb as one in which a unit stands watch, so that the unit remembers which way it is
+    /// watching.
     pub fn keeps_watch(&mut self) -> &mut Self {
         self.keeps_watch = true;
         self
@@ -167,7 +173,12 @@ impl TargetTypes {
             (Self::PICKUPS, "a pickup"),
             (Self::PLACES, "a place"),
         ];
-        Vec::from_iter(all.into_iter().filter(|&(one, _)| self.intersects(one)).map(|(_, words)| words)).join(" or ")
+        Vec::from_iter(
+            all.into_iter()
+                .filter(|&(one, _)| self.intersects(one))
+                .map(|(_, words)| words),
+        )
+        .join(" or ")
     }
 }
 

@@ -12,7 +12,8 @@ pub struct Weapon {
     pub cooldown: f32,
     /// The cooldown between two throws, which is 0 unless `cooldown` is written.
     pub throw_cooldown: f32,
-    /// Whether a building pauses to reload this weapon, which it does if `clip` or `reload` is written.
+    /// Whether a building pauses to reload this weapon, which it does if `clip` or `reload` is
+    /// written.
     pub reloads: bool,
     /// The hit chance at point-blank range and at full range.
     pub accuracy: (f32, f32),
@@ -35,19 +36,27 @@ impl Weapon {
     }
 
     pub fn damage_to(&self, victim: KindRef) -> f32 {
-        self.damage * self.against.iter().find(|(kind_ref, _)| *kind_ref == victim).map_or(1.0, |(_, factor)| *factor)
+        self.damage
+            * self
+                .against
+                .iter()
+                .find(|(kind_ref, _)| *kind_ref == victim)
+                .map_or(1.0, |(_, factor)| *factor)
     }
 }
 
 impl WeaponSpec {
     pub fn compile(&self, tables: &Tables, checker: &mut Checker) -> Weapon {
-        let against =
-            checker.each("against", self.against.as_deref().unwrap_or_default(), |checker, (name, factor)| {
+        let against = checker.each(
+            "against",
+            self.against.as_deref().unwrap_or_default(),
+            |checker, (name, factor)| {
                 Some((
                     checker.keep("against", tables.find_kind(name))?,
                     checker.bounded("against", *factor, 0.0..=100.0),
                 ))
-            });
+            },
+        );
         let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
         Weapon {
             range: checker.required("range", self.range, 0.5..=64.0),
@@ -55,7 +64,10 @@ impl WeaponSpec {
             cooldown: checker.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
             throw_cooldown: self.cooldown.unwrap_or(0.0),
             reloads: self.clip.is_some() || self.reload.is_some(),
-            accuracy: (checker.bounded("accuracy", near, 0.0..=1.0), checker.bounded("accuracy", far, 0.0..=1.0)),
+            accuracy: (
+                checker.bounded("accuracy", near, 0.0..=1.0),
+                checker.bounded("accuracy", far, 0.0..=1.0),
+            ),
             clip: checker.bounded("clip", self.clip.unwrap_or(1), 1..=u16::MAX),
             spare_clips: self.spare_clips,
             reload: checker.bounded("reload", self.reload.unwrap_or(1.0), SECONDS),

@@ -1,8 +1,9 @@
-//! Do equal sides come out even? Each fight is played with its units listed in both orders, its teams listed in both
-//! orders, and its map laid down in all eight ways.
+//! Do equal sides come out even? Each fight is played with its units listed in both orders, its
+//! teams listed in both orders, and its map laid down in all eight ways.
 //!
-//! `cargo bench -p ironwill-sim --bench fairness` prints how often the side wins that each of those might favour. It
-//! fails if one is further from even than chance explains, or if a game does not end. `-- N` plays N times as many, and N can be a fraction.
+//! `cargo bench -p ironwill-sim --bench fairness` prints how often the side wins that each of those
+//! might favour. It fails if one is further from even than chance explains, or if a game does not
+//! end. `-- N` plays N times as many, and N can be a fraction.
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -62,10 +63,19 @@ fn skirmish(name: &'static str, seeds: u64) -> Fight {
     let level = Game::builder().open_built_in(name).expect("it is built in");
     let text = level.files.level.text();
     let list = |field: &str| {
-        let (_, rest) = text.split_once(&format!("\n    {field}")).expect("it has the field");
+        let (_, rest) = text
+            .split_once(&format!("\n    {field}"))
+            .expect("it has the field");
         rest.split_once("\n    ]").expect("the list ends").0
     };
-    let by_side = |field| SIDES.map(|team| list(field).lines().filter(|line| line.contains(team)).collect());
+    let by_side = |field| {
+        SIDES.map(|team| {
+            list(field)
+                .lines()
+                .filter(|line| line.contains(team))
+                .collect()
+        })
+    };
     Fight {
         name,
         seeds,
@@ -85,7 +95,8 @@ fn skirmish(name: &'static str, seeds: u64) -> Fight {
 impl Fight {
     /// Each of `listed_first` and `first_team` is a position in [`SIDES`].
     fn text(&self, listed_first: usize, first_team: usize) -> String {
-        let in_order = |sides: &[String; 2]| format!("{}{}", sides[listed_first], sides[1 - listed_first]);
+        let in_order =
+            |sides: &[String; 2]| format!("{}{}", sides[listed_first], sides[1 - listed_first]);
         let [player, enemy] = [first_team, 1 - first_team].map(|side| format!("{:?}", SIDES[side]));
         format!(
             "(format: 1, {} teams: [(name: {player}, {team}), (name: {enemy}, {team})], buildings: [{}], units: [{}], win: [{}], lose: [{}])",
@@ -98,7 +109,8 @@ impl Fight {
         )
     }
 
-    /// For each game of one set-up, whether the winner had each of [`EDGES`], where that applies. `None` if it did not end.
+    /// For each game of one set-up, whether the winner had each of [`EDGES`], where that applies.
+    /// `None` if it did not end.
     fn play(&self, setup: u64, seeds: u64) -> Vec<Option<[Option<bool>; 4]>> {
         let turning = Turning::number(setup % 8);
         let listed_first = (setup / 8 % 2) as usize;
@@ -113,22 +125,35 @@ impl Fight {
                 Outcome::Undecided => return None,
             };
             let is_nearer_origin = (winner == 0) != turning.flips_x;
-            let [west, north] =
-                [false, true].map(|swapped| (turning.swaps_axes == swapped).then_some(is_nearer_origin));
-            Some([Some(winner == listed_first), Some(winner == first_team), west, north])
+            let [west, north] = [false, true]
+                .map(|swapped| (turning.swaps_axes == swapped).then_some(is_nearer_origin));
+            Some([
+                Some(winner == listed_first),
+                Some(winner == first_team),
+                west,
+                north,
+            ])
         };
         // Every game has a seed of its own, or one set-up would only mirror another.
-        (0..seeds).map(|seed| play((setup * 10_000 + seed) * 7 + setup / 4)).collect()
+        (0..seeds)
+            .map(|seed| play((setup * 10_000 + seed) * 7 + setup / 4))
+            .collect()
     }
 }
 
 fn main() -> ExitCode {
-    let times: f64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(1.0);
+    let times: f64 = std::env::args()
+        .find_map(|argument| argument.parse().ok())
+        .unwrap_or(1.0);
     let fights = [
         in_the_open("marksman duel", &["marksman"], 32),
         in_the_open("attacker duel", &["attacker"], 32),
         in_the_open("five attackers", &["attacker"; 5], 32),
-        in_the_open("five mixed", &["attacker", "attacker", "patroller", "patroller", "marksman"], 32),
+        in_the_open(
+            "five mixed",
+            &["attacker", "attacker", "patroller", "patroller", "marksman"],
+            32,
+        ),
         skirmish("fords", 4),
         skirmish("quarry", 4),
     ];
@@ -141,11 +166,20 @@ fn main() -> ExitCode {
     );
     let mut code = ExitCode::SUCCESS;
     for fight in &fights {
-        let half =
-            |first| (first..32).step_by(2).flat_map(|setup| fight.play(setup, (fight.seeds as f64 * times).ceil() as u64)).collect::<Vec<_>>();
+        let half = |first| {
+            (first..32)
+                .step_by(2)
+                .flat_map(|setup| fight.play(setup, (fight.seeds as f64 * times).ceil() as u64))
+                .collect::<Vec<_>>()
+        };
         let games = std::thread::scope(|scope| {
             let odd = scope.spawn(|| half(1));
-            [half(0), odd.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))].concat()
+            [
+                half(0),
+                odd.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            ]
+            .concat()
         });
         let unfinished = games.iter().filter(|game| game.is_none()).count();
         print!("{:16}{:7}{unfinished:12}", fight.name, games.len());

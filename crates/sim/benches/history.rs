@@ -34,11 +34,18 @@ fn main() -> Result<(), Diagnostics> {
             &mut || (0..SEEKS).for_each(|seek| history.seek(Tick(seek * 4099 % END.0))),
         ],
     );
-    println!("history slows the simulation by {:.1}% (target: under 10%)", (with_history / bare - 1.0) * 100.0);
+    println!(
+        "history slows the simulation by {:.1}% (target: under 10%)",
+        (with_history / bare - 1.0) * 100.0
+    );
     println!(
         "a seek costs as much as {:.2} s of game (target: at most 2)",
         seeking / f64::from(SEEKS) / bare * END.seconds()
     );
-    println!("{:.0} s of history hold about {:.1} MB", END.seconds(), history.bytes() as f64 / 1e6);
+    println!(
+        "{:.0} s of history hold about {:.1} MB",
+        END.seconds(),
+        history.bytes() as f64 / 1e6
+    );
     Ok(())
 }

@@ -1,9 +1,9 @@
 //! Random games with random commands, checked after every tick.
 //!
-//! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in games of five
-//! minutes. A twin of each game is restored over and over, and must stay the same.
-//! It fails if an invariant breaks, and leaves the level and the trace of that game in the
-//! folder for temporary files.
+//! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in
+//! games of five minutes. A twin of each game is restored over and over, and must stay the same. It
+//! fails if an invariant breaks, and leaves the level and the trace of that game in the folder for
+//! temporary files.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -27,7 +27,9 @@ const RESTORE_EVERY: u32 = 37;
 
 fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
     let mut chaos = chaos::Chaos::new(seed);
-    let level = Game::builder().parse(Source::new("random", &chaos.level())).map_err(|errors| errors.to_string())?;
+    let level = Game::builder()
+        .parse(Source::new("random", &chaos.level()))
+        .map_err(|errors| errors.to_string())?;
     let mut game = Game::new(Arc::new(level), seed);
     let mut watch = invariants::Watch::default();
     let mut twin = Game::from_snapshot(&game.snapshot());
@@ -35,7 +37,9 @@ fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
         if game.tick().0.is_multiple_of(RESTORE_EVERY) {
             compare_and_restore(&mut twin, &game)?;
         }
-        watch.check(&game).map_err(|fault| format!("at {:.1} s, {fault}", game.tick().seconds()))?;
+        watch
+            .check(&game)
+            .map_err(|fault| format!("at {:.1} s, {fault}", game.tick().seconds()))?;
         if game.tick().0 % SAVE_EVERY == SAVE_EVERY - 1 {
             reopen(&game)?;
         }
@@ -53,17 +57,27 @@ fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
 fn compare_and_restore(twin: &mut Game, unbroken: &Game) -> Result<(), String> {
     let snapshot = twin.snapshot();
     if snapshot.hash() != unbroken.hash() {
-        return Err(format!("by {:.1} s, a restored game had gone another way", unbroken.tick().seconds()));
+        return Err(format!(
+            "by {:.1} s, a restored game had gone another way",
+            unbroken.tick().seconds()
+        ));
     }
     twin.restore(&snapshot);
     Ok(())
 }
 
 fn reopen(game: &Game) -> Result<(), String> {
-    let bytes = Stored::Save(game.snapshot().into()).to_bytes().map_err(|error| error.to_string())?;
+    let bytes = Stored::Save(game.snapshot().into())
+        .to_bytes()
+        .map_err(|error| error.to_string())?;
     // A save leaves out what agents have told their units.
-    let has_agents = game.units().any(|view| view.board.agent_control().is_some());
-    match Game::builder().stored_from_bytes("save", &bytes).map_err(|errors| errors.to_string())? {
+    let has_agents = game
+        .units()
+        .any(|view| view.board.agent_control().is_some());
+    match Game::builder()
+        .stored_from_bytes("save", &bytes)
+        .map_err(|errors| errors.to_string())?
+    {
         Stored::Save(snapshot) if has_agents || snapshot.hash() == game.hash() => Ok(()),
         _ => Err("a save opened as another game".to_owned()),
     }
@@ -84,7 +98,12 @@ fn keep_evidence(seed: u64) -> PathBuf {
 /// As Linux tells it.
 fn resident_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("unknown").trim().to_owned()
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))
+        .unwrap_or("unknown")
+        .trim()
+        .to_owned()
 }
 
 fn main() -> ExitCode {
@@ -95,7 +114,10 @@ fn main() -> ExitCode {
     let mut broken = Vec::new();
     for (played, seed) in (1..=games).zip(first..) {
         if let Err(fault) = play(seed, |_| {}) {
-            println!("seed {seed}: {fault}\nsee {}", keep_evidence(seed).display());
+            println!(
+                "seed {seed}: {fault}\nsee {}",
+                keep_evidence(seed).display()
+            );
             broken.push(seed);
         }
         if played.is_multiple_of(games.div_ceil(10)) {
@@ -107,5 +129,9 @@ fn main() -> ExitCode {
             );
         }
     }
-    if broken.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if broken.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }

@@ -1,4 +1,5 @@
-//! This build against another, in turns and on the same levels. `scripts/against.sh COMMIT` builds the other and runs this.
+//! This build against another, in turns and on the same levels. `scripts/against.sh COMMIT` builds
+//! the other and runs this.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -24,13 +25,24 @@ const SKIRMISHES: usize = 6;
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn ask<T: DeserializeOwned>(program: &Path, threads: usize, levels: &[String]) -> Outcome<T> {
-    let mut lap = Command::new(program).arg("--lap").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    serde_json::to_writer(std::io::BufWriter::new(lap.stdin.take().ok_or("no pipe")?), &(threads, levels))?;
+    let mut lap = Command::new(program)
+        .arg("--lap")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    serde_json::to_writer(
+        std::io::BufWriter::new(lap.stdin.take().ok_or("no pipe")?),
+        &(threads, levels),
+    )?;
     Ok(serde_json::from_slice(&lap.wait_with_output()?.stdout)?)
 }
 
 /// The answers of each of `programs`, which take turns.
-fn in_turns<T: DeserializeOwned>(programs: &[PathBuf; 2], threads: usize, levels: &[String]) -> Outcome<[Vec<T>; 2]> {
+fn in_turns<T: DeserializeOwned>(
+    programs: &[PathBuf; 2],
+    threads: usize,
+    levels: &[String],
+) -> Outcome<[Vec<T>; 2]> {
     let mut answers = [Vec::new(), Vec::new()];
     for turn in 0..2 * ROUNDS {
         answers[turn % 2].push(ask(&programs[turn % 2], threads, levels)?);
@@ -38,9 +50,14 @@ fn in_turns<T: DeserializeOwned>(programs: &[PathBuf; 2], threads: usize, levels
     Ok(answers)
 }
 
-/// The mean tick before the order, and the worst after it over the median. Each tick counts with its least time.
+/// The mean tick before the order, and the worst after it over the median. Each tick counts with
+/// its least time.
 fn summary(runs: Vec<Times>) -> (f64, f64) {
-    let least = |tick: usize| runs.iter().map(|run| run[tick].iter().sum()).fold(f64::MAX, f64::min);
+    let least = |tick: usize| {
+        runs.iter()
+            .map(|run| run[tick].iter().sum())
+            .fold(f64::MAX, f64::min)
+    };
     let mut ticks = Vec::from_iter((0..runs[0].len()).map(least));
     let mean = ticks[..TICKS].iter().sum::<f64>() / TICKS as f64;
     let worst = ticks[TICKS..].iter().copied().fold(0.0, f64::max);
@@ -59,9 +76,14 @@ fn main() -> Outcome<()> {
     };
     let programs = [std::env::current_exe()?, other];
 
-    println!("10,000 units  threads  tick, ms  the other's  times as fast  worst order tick ÷ median  the other's");
-    for (name, level) in [("battle", battle::level(10, 10)), ("blocks", layouts::blocks()), ("peace", layouts::peace())]
-    {
+    println!(
+        "10,000 units  threads  tick, ms  the other's  times as fast  worst order tick ÷ median  the other's"
+    );
+    for (name, level) in [
+        ("battle", battle::level(10, 10)),
+        ("blocks", layouts::blocks()),
+        ("peace", layouts::peace()),
+    ] {
         for threads in [1, 2] {
             let [(own, own_spike), (other, other_spike)] =
                 in_turns(&programs, threads, std::slice::from_ref(&level))?.map(summary);
@@ -72,15 +94,24 @@ fn main() -> Outcome<()> {
         }
     }
 
-    println!("\nsmall games  a second  the other's  times as fast  first sight to first shot, s  the other's");
-    for (name, levels) in
-        [("fight", (0..FIGHTS).map(layouts::fight).collect()), ("skirmish", vec![layouts::skirmish(); SKIRMISHES])]
-    {
+    println!(
+        "\nsmall games  a second  the other's  times as fast  first sight to first shot, s  the other's"
+    );
+    for (name, levels) in [
+        ("fight", (0..FIGHTS).map(layouts::fight).collect()),
+        ("skirmish", vec![layouts::skirmish(); SKIRMISHES]),
+    ] {
         let best = |runs: Vec<(f64, f64)>| {
-            (levels.len() as f64 / runs.iter().map(|run| run.0).fold(f64::MAX, f64::min), runs[0].1)
+            (
+                levels.len() as f64 / runs.iter().map(|run| run.0).fold(f64::MAX, f64::min),
+                runs[0].1,
+            )
         };
         let [(own, own_wait), (other, other_wait)] = in_turns(&programs, 1, &levels)?.map(best);
-        println!("{name:11} {own:9.1} {other:12.1} {:14.2} {own_wait:29.2} {other_wait:12.2}", own / other);
+        println!(
+            "{name:11} {own:9.1} {other:12.1} {:14.2} {own_wait:29.2} {other_wait:12.2}",
+            own / other
+        );
     }
     Ok(())
 }

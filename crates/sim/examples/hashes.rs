@@ -7,15 +7,27 @@ use std::sync::Arc;
 use ironwill_sim::{Command, Game, Tick};
 
 /// Between them they have fights, squads, a commander, triggers, effects and queries.
-const GAMES: [(&str, f64); 5] =
-    [("harvest_defend", 100.0), ("two_assaults", 30.0), ("fords", 90.0), ("colony", 40.0), ("wildlife", 20.0)];
+const GAMES: [(&str, f64); 5] = [
+    ("harvest_defend", 100.0),
+    ("two_assaults", 30.0),
+    ("fords", 90.0),
+    ("colony", 40.0),
+    ("wildlife", 20.0),
+];
 
 /// The hash of the game in this position, or 0 if there is none.
-#[expect(unsafe_code, reason = "only a function with a plain name can be called from outside")]
+#[expect(
+    unsafe_code,
+    reason = "only a function with a plain name can be called from outside"
+)]
 #[unsafe(no_mangle)]
 pub extern "C" fn hash_of_game(position: usize) -> u64 {
-    let Some(&(name, seconds)) = GAMES.get(position) else { return 0 };
-    let Ok(level) = Game::builder().open_built_in(name) else { return 0 };
+    let Some(&(name, seconds)) = GAMES.get(position) else {
+        return 0;
+    };
+    let Ok(level) = Game::builder().open_built_in(name) else {
+        return 0;
+    };
     let mut game = Game::new(Arc::new(level), 1);
     game.submit(Command::Solve);
     game.run_until(Tick::at(seconds));

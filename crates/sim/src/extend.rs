@@ -1,4 +1,5 @@
-//! What a plugin needs to give rule files new words, and the game new state. The standard ones come the same way.
+//! What a plugin needs to give rule files new words, and the game new state. The standard ones come
+//! the same way.
 //!
 //! ```
 //! use ironwill_sim::extend::*;
@@ -17,11 +18,14 @@
 //! # Ok::<(), ironwill_sim::Diagnostics>(())
 //! ```
 //!
-//! `examples/sapper` has a sensor, a verb, an order and components. A plugin must keep the game deterministic: no
-//! wall clock, no order that comes from `Entity`, a query or a hash map, and no state that it has not registered.
+//! `examples/sapper` has a sensor, a verb, an order and components. A plugin must keep the game
+//! deterministic: no wall clock, no order that comes from `Entity`, a query or a hash map, and no
+//! state that it has not registered.
 
 pub use ironwill_engine::{
-    Actor, AddMeasure, AddOrder, AddSensor, AddState, AddToStage, AddVerb, Dead, Extensions, Harm, OrderRequest,
-    OrderRule, Progress, Search, Senses, Step,
+    Actor, AddMeasure, AddOrder, AddSensor, AddState, AddToStage, AddVerb, Dead, Extensions, Harm,
+    OrderRequest, OrderRule, Progress, Search, Senses, Step,
 };
-pub use ironwill_rules::{Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes};
+pub use ironwill_rules::{
+    Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes,
+};

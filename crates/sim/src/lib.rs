@@ -1,6 +1,7 @@
 //! The simulation of Ironwill: deterministic, and without a window or a wall clock.
 //!
-//! Load a [`Level`] with [`Game::builder`], make a [`Game`] of it, hand it [`Command`]s and step it:
+//! Load a [`Level`] with [`Game::builder`], make a [`Game`] of it, hand it [`Command`]s and step
+//! it:
 //!
 //! ```
 //! use std::sync::Arc;
@@ -20,8 +21,8 @@
 //! # Ok::<(), ironwill_sim::Diagnostics>(())
 //! ```
 //!
-//! [`extend`] has what it takes to add verbs, sensors, measures, orders and state, and [`SimulationPlugin`] plays a
-//! game inside a Bevy `App` of your own.
+//! [`extend`] has what it takes to add verbs, sensors, measures, orders and state, and
+//! [`SimulationPlugin`] plays a game inside a Bevy `App` of your own.
 
 // Nothing here names it, but the level loader calls it.
 use ironwill_content as _;
@@ -29,7 +30,8 @@ use ironwill_content as _;
 pub mod extend;
 
 pub use ironwill_engine::{
-    Aim, Blackboard, Body, Command, Game, GameBuilder, SimulationPlugin, Snapshot, Stage, Unit, UnitView, use_threads,
+    Aim, Blackboard, Body, Command, Game, GameBuilder, SimulationPlugin, Snapshot, Stage, Unit,
+    UnitView, use_threads,
 };
 pub use ironwill_level::{Level, Outcome};
 pub use ironwill_map::{Cell, Footprint, Vec2};
@@ -39,8 +41,9 @@ pub use ironwill_text::{Diagnostic, Diagnostics, Source};
 /// The small integers that stand for names, and for the things in a game.
 pub mod ids {
     pub use ironwill_rules::{
-        BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId, PickupKindId,
-        ResourceId, SignalId, SquadId, TaskId, TaskKindId, UpgradeId, VarId, WeaponId,
+        BuildingId, BuildingKindId, CommanderKindId, DepositId, Holder, KindId, OrderId, PickupId,
+        PickupKindId, ResourceId, SignalId, SquadId, TaskId, TaskKindId, UpgradeId, VarId,
+        WeaponId,
     };
 }
 
@@ -52,15 +55,16 @@ pub mod map {
 /// What rule files say, once they are compiled.
 pub mod rules {
     pub use ironwill_rules::{
-        Amounts, BuildingKind, Care, CommanderKind, Kind, PickupKind, Rulebook, Tag, TaskKind, Upgrade, Variable,
+        Amounts, BuildingKind, Care, CommanderKind, Kind, PickupKind, Rulebook, Tag, TaskKind,
+        Upgrade, Variable,
     };
 }
 
 /// What a game in progress holds, for sensors, verbs and systems to read.
 pub mod state {
     pub use ironwill_engine::{
-        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, Record, Squad, StandingOrder, Suggestion, Task,
-        Team, UnitEvent,
+        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, Record, Squad,
+        StandingOrder, Suggestion, Task, Team, UnitEvent,
     };
     pub use ironwill_level::{Building, Deposit, Pickup};
 }

@@ -56,7 +56,10 @@ pub(crate) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, part: Range<usize>) -> Self {
-        Self { text: &text[..part.end], at: part.start.min(part.end) }
+        Self {
+            text: &text[..part.end],
+            at: part.start.min(part.end),
+        }
     }
 
     pub fn next_significant(&mut self) -> Option<Token<'a>> {
@@ -72,7 +75,11 @@ impl<'a> Iterator for Lexer<'a> {
         let rest = &self.text[start..];
         let (kind, length) = first_token(rest)?;
         self.at += length;
-        Some(Token { kind, start, text: &rest[..length] })
+        Some(Token {
+            kind,
+            start,
+            text: &rest[..length],
+        })
     }
 }
 
@@ -85,9 +92,14 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         '/' if after.starts_with('/') => (TokenKind::Trivia, line_length(text)),
         '/' if after.starts_with('*') => (TokenKind::Trivia, block_comment_length(text)),
         '\u{feff}' => (TokenKind::Trivia, first.len_utf8()),
-        '#' if after.starts_with('!') => (TokenKind::Attribute, text.find(']').map_or(text.len(), |end| end + 1)),
+        '#' if after.starts_with('!') => (
+            TokenKind::Attribute,
+            text.find(']').map_or(text.len(), |end| end + 1),
+        ),
         '"' => (TokenKind::String, string_length(text)),
-        'r' if after.trim_start_matches('#').starts_with('"') => (TokenKind::String, raw_string_length(text)),
+        'r' if after.trim_start_matches('#').starts_with('"') => {
+            (TokenKind::String, raw_string_length(text))
+        }
         'r' if after.starts_with('#') => (TokenKind::Word, 2 + word_length(&text[2..])),
         '(' | '[' | '{' => (TokenKind::Open, 1),
         ')' | ']' | '}' => (TokenKind::Close, 1),
@@ -96,7 +108,10 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         '0'..='9' | '.' | '+' | '-' => (TokenKind::Number, number_length(text)),
         _ if first.is_whitespace() => (TokenKind::Trivia, text.len() - text.trim_start().len()),
         _ if first.is_alphabetic() || first == '_' => (TokenKind::Word, word_length(text)),
-        _ if WRONG_QUOTES.contains(&first) => (TokenKind::Invalid, first.len_utf8() + misquoted_length(after)),
+        _ if WRONG_QUOTES.contains(&first) => (
+            TokenKind::Invalid,
+            first.len_utf8() + misquoted_length(after),
+        ),
         _ => (TokenKind::Invalid, first.len_utf8()),
     })
 }
@@ -108,11 +123,14 @@ fn line_length(text: &str) -> usize {
 /// Up to and including the next quote of any sort, or else to the end of the line.
 fn misquoted_length(text: &str) -> usize {
     let ends = |letter: char| "\"\n\r".contains(letter) || WRONG_QUOTES.contains(&letter);
-    text.match_indices(ends).next().map_or(text.len(), |(at, end)| at + end.trim().len())
+    text.match_indices(ends)
+        .next()
+        .map_or(text.len(), |(at, end)| at + end.trim().len())
 }
 
 fn word_length(text: &str) -> usize {
-    text.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(text.len())
+    text.find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .unwrap_or(text.len())
 }
 
 fn number_length(text: &str) -> usize {
@@ -120,7 +138,10 @@ fn number_length(text: &str) -> usize {
         let is_exponents_sign = "+-".contains(letter) && text[..at].ends_with(['e', 'E']);
         letter.is_ascii_alphanumeric() || "._".contains(letter) || is_exponents_sign
     };
-    text.char_indices().skip(1).find(|&(at, letter)| !belongs(at, letter)).map_or(text.len(), |(at, _)| at)
+    text.char_indices()
+        .skip(1)
+        .find(|&(at, letter)| !belongs(at, letter))
+        .map_or(text.len(), |(at, _)| at)
 }
 
 fn string_length(text: &str) -> usize {
@@ -130,14 +151,19 @@ fn string_length(text: &str) -> usize {
         escaped = byte == b'\\' && !escaped;
         closing
     };
-    text.bytes().skip(1).position(closes).map_or(text.len(), |inside| inside + 2)
+    text.bytes()
+        .skip(1)
+        .position(closes)
+        .map_or(text.len(), |inside| inside + 2)
 }
 
 fn raw_string_length(text: &str) -> usize {
     let hashes = text[1..].bytes().take_while(|&byte| byte == b'#').count();
     let opening = hashes + 2;
     let closing = format!("\"{}", "#".repeat(hashes));
-    text[opening..].find(&closing).map_or(text.len(), |inside| opening + inside + closing.len())
+    text[opening..]
+        .find(&closing)
+        .map_or(text.len(), |inside| opening + inside + closing.len())
 }
 
 fn block_comment_length(text: &str) -> usize {

@@ -1,6 +1,8 @@
-//! A syntax tree for RON. Any text has a tree, whatever mistakes it holds, and the tree keeps every byte of the text.
+//! A syntax tree for RON. Any text has a tree, whatever mistakes it holds, and the tree keeps every
+//! byte of the text.
 //!
-//! Ironwill reads its files from this tree, and also uses it to place mistakes, colour text and make edits.
+//! Ironwill reads its files from this tree, and also uses it to place mistakes, colour text and
+//! make edits.
 //!
 //! ```
 //! use ironwill_syntax::Tree;

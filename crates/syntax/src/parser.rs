@@ -40,19 +40,37 @@ impl<'a> Parser<'a> {
     pub fn parse(text: &'a str) -> Tree<'a> {
         let mut lexer = Lexer::new(text, 0..text.len());
         let next = lexer.next_significant();
-        let tree = Tree { text, nodes: Vec::new(), errors: Vec::new() };
-        let mut parser = Self { tree, lexer, next, end: 0, open: Vec::new(), commas: 0 };
+        let tree = Tree {
+            text,
+            nodes: Vec::new(),
+            errors: Vec::new(),
+        };
+        let mut parser = Self {
+            tree,
+            lexer,
+            next,
+            end: 0,
+            open: Vec::new(),
+            commas: 0,
+        };
         while parser.take_if(TokenKind::Attribute).is_some() {}
         parser.value(0..0);
         if let Some(extra) = parser.next {
-            parser.fatal(extra.span(), "this comes after the end", "remove it, or a closing bracket before it");
+            parser.fatal(
+                extra.span(),
+                "this comes after the end",
+                "remove it, or a closing bracket before it",
+            );
         }
         parser.tree
     }
 
     fn value(&mut self, label: Range<usize>) {
         let index = self.tree.nodes.len();
-        let start = self.next.filter(starts_value).map_or(self.end, |token| token.start);
+        let start = self
+            .next
+            .filter(starts_value)
+            .map_or(self.end, |token| token.start);
         let word = self.take_if(TokenKind::Word);
         self.tree.nodes.push(NodeData {
             kind: NodeKind::Invalid,
@@ -63,7 +81,9 @@ impl<'a> Parser<'a> {
             after: 0,
         });
         let kind = match self.next {
-            Some(open) if open.text == "(" || open.kind == TokenKind::Open && word.is_none() => self.group(open, index),
+            Some(open) if open.text == "(" || open.kind == TokenKind::Open && word.is_none() => {
+                self.group(open, index)
+            }
             _ if word.is_some() => NodeKind::Word,
             _ => self.scalar(),
         };
@@ -75,7 +95,11 @@ impl<'a> Parser<'a> {
     fn scalar(&mut self) -> NodeKind {
         let Some(token) = self.next.filter(starts_value) else {
             let span = self.next.map_or(self.end..self.end, |next| next.span());
-            self.error(span, "a value is missing here", "write one, or remove the comma or the field before this");
+            self.error(
+                span,
+                "a value is missing here",
+                "write one, or remove the comma or the field before this",
+            );
             return NodeKind::Invalid;
         };
         self.take();
@@ -85,49 +109,85 @@ impl<'a> Parser<'a> {
             _ if token.text.starts_with(WRONG_QUOTES) => self.wrong_quote(token.start, Self::error),
             _ => {
                 let fix = "remove it; text goes in double quotes, and a comment starts with //";
-                self.fatal(token.span(), &format!("{} cannot stand here", token.text), fix);
+                self.fatal(
+                    token.span(),
+                    &format!("{} cannot stand here", token.text),
+                    fix,
+                );
                 NodeKind::Invalid
             }
         }
     }
 
-    /// A string whose closing quote is missing or curly runs on to the quote that opens the next one.
+    /// A string whose closing quote is missing or curly runs on to the quote that opens the next
+    /// one.
     fn string(&mut self, token: Token) -> NodeKind {
-        let ends_well = self.next.is_some_and(|next| !starts_value(&next) || next.kind == TokenKind::Colon);
+        let ends_well = self
+            .next
+            .is_some_and(|next| !starts_value(&next) || next.kind == TokenKind::Colon);
         if !ends_well && let Some(at) = token.text.find(['“', '”']) {
             return self.wrong_quote(token.start + at, Self::fatal);
         }
-        let runs_on = self.next.map_or(!self.open.is_empty() && !token.text[1..].ends_with(['"', '#']), |next| {
-            next.start == self.end && next.kind == TokenKind::Word
-        });
+        let runs_on = self.next.map_or(
+            !self.open.is_empty() && !token.text[1..].ends_with(['"', '#']),
+            |next| next.start == self.end && next.kind == TokenKind::Word,
+        );
         if runs_on {
-            self.fatal(token.span(), "this text has no closing quote", "close it with a double quote");
+            self.fatal(
+                token.span(),
+                "this text has no closing quote",
+                "close it with a double quote",
+            );
         }
         NodeKind::String
     }
 
-    fn wrong_quote(&mut self, at: usize, report: fn(&mut Self, Range<usize>, &str, &str)) -> NodeKind {
+    fn wrong_quote(
+        &mut self,
+        at: usize,
+        report: fn(&mut Self, Range<usize>, &str, &str),
+    ) -> NodeKind {
         let quote = self.tree.text[at..].chars().next().unwrap_or_default();
-        report(self, at..at + quote.len_utf8(), &format!("{quote} is not a straight double quote"), "type \" instead");
+        report(
+            self,
+            at..at + quote.len_utf8(),
+            &format!("{quote} is not a straight double quote"),
+            "type \" instead",
+        );
         NodeKind::Invalid
     }
 
-    /// After a field's name or a map's key there is room for only one value, so `3,5` is one number there.
+    /// After a field's name or a map's key there is room for only one value, so `3,5` is one number
+    /// there.
     fn number(&mut self, whole: Token) -> NodeKind {
         let follows_colon = self.tree.text[..whole.start].trim_end().ends_with(':');
         let mut ahead = self.lexer.clone();
-        let fraction = ahead.next().filter(|next| next.text.bytes().all(|digit| digit.is_ascii_digit()));
-        let has_comma = self.next.is_some_and(|next| next.kind == TokenKind::Comma && next.start == self.end);
-        let is_key = ahead.next_significant().is_some_and(|next| next.kind == TokenKind::Colon);
+        let fraction = ahead
+            .next()
+            .filter(|next| next.text.bytes().all(|digit| digit.is_ascii_digit()));
+        let has_comma = self
+            .next
+            .is_some_and(|next| next.kind == TokenKind::Comma && next.start == self.end);
+        let is_key = ahead
+            .next_significant()
+            .is_some_and(|next| next.kind == TokenKind::Colon);
         let Some(fraction) = fraction.filter(|_| follows_colon && has_comma && !is_key) else {
             return NodeKind::Number;
         };
         self.take();
         self.take();
         let (span, whole, fraction) = (whole.start..self.end, whole.text, fraction.text);
-        let thousands = if fraction.len() == 3 { format!(", or {whole}{fraction}") } else { String::new() };
+        let thousands = if fraction.len() == 3 {
+            format!(", or {whole}{fraction}")
+        } else {
+            String::new()
+        };
         let cause = format!("{whole},{fraction} has a decimal comma");
-        self.error(span, &cause, &format!("write {whole}.{fraction}{thousands}"));
+        self.error(
+            span,
+            &cause,
+            &format!("write {whole}.{fraction}{thousands}"),
+        );
         NodeKind::Invalid
     }
 
@@ -135,7 +195,11 @@ impl<'a> Parser<'a> {
         let bracket = Bracket::of(open.text);
         self.take();
         if self.open.len() >= MAX_DEPTH {
-            self.give_up(open.span(), &format!("brackets are nested more than {MAX_DEPTH} deep"), "close some");
+            self.give_up(
+                open.span(),
+                &format!("brackets are nested more than {MAX_DEPTH} deep"),
+                "close some",
+            );
         }
         self.open.push((open, index as u32));
         while self.next.is_some_and(|next| next.kind != TokenKind::Close) {
@@ -160,7 +224,11 @@ impl<'a> Parser<'a> {
         self.value(label.map_or(0..0, |label| label.span()));
         if bracket == Bracket::Curly {
             if self.take_if(TokenKind::Colon).is_none() {
-                self.fatal(self.end..self.end, "expected colon", "put a colon between the name and its value");
+                self.fatal(
+                    self.end..self.end,
+                    "expected colon",
+                    "put a colon between the name and its value",
+                );
             }
             self.value(0..0);
         }
@@ -168,35 +236,65 @@ impl<'a> Parser<'a> {
 
     /// The next token, if it is the name of a field.
     fn label(&self) -> Option<Token<'a>> {
-        let has_colon = || self.lexer.clone().next_significant().is_some_and(|next| next.kind == TokenKind::Colon);
-        self.next.filter(|next| next.kind == TokenKind::Word && has_colon())
+        let has_colon = || {
+            self.lexer
+                .clone()
+                .next_significant()
+                .is_some_and(|next| next.kind == TokenKind::Colon)
+        };
+        self.next
+            .filter(|next| next.kind == TokenKind::Word && has_colon())
     }
 
     fn separator(&mut self) {
-        let Some(next) = self.next.filter(|next| next.kind != TokenKind::Close) else { return };
-        let last = self.tree.nodes.last().map(|last| (last.kind, last.label.is_empty()));
+        let Some(next) = self.next.filter(|next| next.kind != TokenKind::Close) else {
+            return;
+        };
+        let last = self
+            .tree
+            .nodes
+            .last()
+            .map(|last| (last.kind, last.label.is_empty()));
         match (next.kind, last) {
             (TokenKind::Comma, _) => self.commas += usize::from(self.take().is_some()),
             (TokenKind::Colon, Some((NodeKind::String, true))) => {
                 let fix = "write a field's name without quotes, or put a map in curly brackets";
-                self.fatal(next.span(), "a name in quotes cannot stand before this colon", fix);
+                self.fatal(
+                    next.span(),
+                    "a name in quotes cannot stand before this colon",
+                    fix,
+                );
             }
             (TokenKind::Colon, _) => {
-                self.fatal(next.span(), "expected comma", "give the field before this a value, and then a comma");
+                self.fatal(
+                    next.span(),
+                    "expected comma",
+                    "give the field before this a value, and then a comma",
+                );
             }
-            (TokenKind::Invalid, _) if next.text == "=" => self.fatal(next.span(), "expected colon", "write : for ="),
-            (TokenKind::Invalid, _) if next.text == ";" => self.fatal(next.span(), "expected comma", "write , for ;"),
+            (TokenKind::Invalid, _) if next.text == "=" => {
+                self.fatal(next.span(), "expected colon", "write : for =")
+            }
+            (TokenKind::Invalid, _) if next.text == ";" => {
+                self.fatal(next.span(), "expected comma", "write , for ;")
+            }
             (TokenKind::Invalid, _) => {}
             _ => {
                 let fix = "put a comma after the value before this, or close its bracket";
-                // Only a value like the last one is sure to be the next, and not a part of it or of a field's name.
-                let is_sure = self.label().is_some() || last.is_some_and(|(kind, _)| kind != NodeKind::Word);
+                // Only a value like the last one is sure to be the next, and not a part of it or of
+                // a field's name.
+                let is_sure =
+                    self.label().is_some() || last.is_some_and(|(kind, _)| kind != NodeKind::Word);
                 let report = if is_sure { Self::error } else { Self::fatal };
                 report(self, next.span(), "expected comma", fix);
             }
         }
         if self.commas > MAX_VALUES || self.tree.nodes.len() > MAX_NODES {
-            self.give_up(next.span(), &format!("the file holds more than {MAX_VALUES} values"), "make it smaller");
+            self.give_up(
+                next.span(),
+                &format!("the file holds more than {MAX_VALUES} values"),
+                "make it smaller",
+            );
         }
     }
 
@@ -210,15 +308,20 @@ impl<'a> Parser<'a> {
             let line = self.tree.text[..open.start].matches('\n').count() + 1;
             let fix = format!("close the {} of line {line} with {wanted}", open.text);
             match self.next {
-                Some(close) => {
-                    self.fatal(close.span(), &format!("expected {wanted}"), &format!("{fix}, or remove this"))
-                }
+                Some(close) => self.fatal(
+                    close.span(),
+                    &format!("expected {wanted}"),
+                    &format!("{fix}, or remove this"),
+                ),
                 None => self.fatal(self.end..self.end, "the file ends too soon", &fix),
             }
         }
         // A bracket that closes an outer group is left for that group.
-        let closes_outer =
-            |close: Token| self.open.iter().any(|(open, _)| Bracket::of(open.text) == Bracket::of(close.text));
+        let closes_outer = |close: Token| {
+            self.open
+                .iter()
+                .any(|(open, _)| Bracket::of(open.text) == Bracket::of(close.text))
+        };
         if !self.next.is_some_and(closes_outer) {
             self.take();
         }
@@ -232,18 +335,30 @@ impl<'a> Parser<'a> {
     }
 
     fn take_if(&mut self, kind: TokenKind) -> Option<Token<'a>> {
-        self.next.filter(|next| next.kind == kind).and_then(|_| self.take())
+        self.next
+            .filter(|next| next.kind == kind)
+            .and_then(|_| self.take())
     }
 
     fn error(&mut self, span: Range<usize>, cause: &str, fix: &str) {
         if self.tree.errors.len() < MAX_ERRORS && self.tree.is_intact() {
-            self.tree.errors.push(SyntaxError { span, cause: cause.to_owned(), fix: fix.to_owned(), is_fatal: false });
+            self.tree.errors.push(SyntaxError {
+                span,
+                cause: cause.to_owned(),
+                fix: fix.to_owned(),
+                is_fatal: false,
+            });
         }
     }
 
     fn fatal(&mut self, span: Range<usize>, cause: &str, fix: &str) {
         if self.tree.is_intact() {
-            self.tree.errors.push(SyntaxError { span, cause: cause.to_owned(), fix: fix.to_owned(), is_fatal: true });
+            self.tree.errors.push(SyntaxError {
+                span,
+                cause: cause.to_owned(),
+                fix: fix.to_owned(),
+                is_fatal: true,
+            });
         }
     }
 
@@ -266,7 +381,14 @@ mod tests {
     use super::*;
 
     fn errors(text: &str) -> Vec<String> {
-        let describe = |error: &SyntaxError| format!("{}: {}; {}", &text[error.span.clone()], error.cause, error.fix);
+        let describe = |error: &SyntaxError| {
+            format!(
+                "{}: {}; {}",
+                &text[error.span.clone()],
+                error.cause,
+                error.fix
+            )
+        };
         Tree::parse(text).errors().iter().map(describe).collect()
     }
 
@@ -274,35 +396,59 @@ mod tests {
     fn each_slip_gets_one_error_that_names_it() {
         for (text, expected) in [
             ("(speed: 3,5)", "3,5: 3,5 has a decimal comma; write 3.5"),
-            (r#"{"gold": 1,000}"#, "1,000: 1,000 has a decimal comma; write 1.000, or 1000"),
+            (
+                r#"{"gold": 1,000}"#,
+                "1,000: 1,000 has a decimal comma; write 1.000, or 1000",
+            ),
             ("(a: 1 b: 2)", "b: expected comma"),
             ("(a: [1,,2])", ",: a value is missing here"),
-            ("(a: [(b: 1],\n c: 2)", "]: expected ); close the ( of line 1 with )"),
+            (
+                "(a: [(b: 1],\n c: 2)",
+                "]: expected ); close the ( of line 1 with )",
+            ),
             ("(a: [1, 2,\n c: 2)", "c: a list has no fields"),
             ("(a: 1)), b: 2)", "): this comes after the end"),
-            ("(\na: [1", ": the file ends too soon; close the [ of line 2 with ]"),
-            (r#"(a: "one, b: "two")"#, r#""one, b: ": this text has no closing quote"#),
-            (r#"(a: "one”, b: "two")"#, "”: ” is not a straight double quote"),
+            (
+                "(\na: [1",
+                ": the file ends too soon; close the [ of line 2 with ]",
+            ),
+            (
+                r#"(a: "one, b: "two")"#,
+                r#""one, b: ": this text has no closing quote"#,
+            ),
+            (
+                r#"(a: "one”, b: "two")"#,
+                "”: ” is not a straight double quote",
+            ),
             ("(a: 'one', b: 2)", "': ' is not a straight double quote"),
             ("(a = 1, b = 2)", "=: expected colon"),
             (r#"("a": 1)"#, ":: a name in quotes"),
             ("(a: 1, # note\n)", "#: # cannot stand here"),
         ] {
             let found = errors(text);
-            assert!(found.len() == 1 && found[0].starts_with(expected), "{text}: {found:?}");
+            assert!(
+                found.len() == 1 && found[0].starts_with(expected),
+                "{text}: {found:?}"
+            );
         }
     }
 
     #[test]
     fn commas_between_numbers_that_have_no_field_are_no_mistake() {
-        assert_eq!(errors("(at: (3,5), list: [1,2], map: {1: 2,3: 4})"), [""; 0]);
+        assert_eq!(
+            errors("(at: (3,5), list: [1,2], map: {1: 2,3: 4})"),
+            [""; 0]
+        );
     }
 
     #[test]
     fn values_after_an_error_can_still_be_found() {
         let tree = Tree::parse("(a: [(b: ], c: Some(Some(4)), d: ");
         let c = tree.root().field("c").unwrap();
-        assert_eq!((c.text(), c.parent().map(|parent| parent.id())), ("4", Some(tree.root().id())));
+        assert_eq!(
+            (c.text(), c.parent().map(|parent| parent.id())),
+            ("4", Some(tree.root().id()))
+        );
     }
 
     proptest! {

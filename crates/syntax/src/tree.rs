@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::lexer::{Lexer, Token, TokenKind};
 use crate::parser::{Parser, SyntaxError};
 
-/// The values of a text and its syntax errors. The nodes lie in one list, in the order of the text, since a large
-/// level has a million of them.
+/// The values of a text and its syntax errors. The nodes lie in one list, in the order of the text,
+/// since a large level has a million of them.
 pub struct Tree<'a> {
     pub(crate) text: &'a str,
     pub(crate) nodes: Vec<NodeData>,
@@ -80,16 +80,23 @@ impl<'a> Tree<'a> {
         while self.is_some(inner) {
             inner += 1;
         }
-        Node { tree: self, outer, inner }
+        Node {
+            tree: self,
+            outer,
+            inner,
+        }
     }
 
     /// Every value, in the order of the text.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         let is_own_value = |&index: &u32| index == 0 || !self.is_some(index - 1);
-        (0..self.nodes.len() as u32).filter(is_own_value).map(|index| self.node(NodeId(index)))
+        (0..self.nodes.len() as u32)
+            .filter(is_own_value)
+            .map(|index| self.node(NodeId(index)))
     }
 
-    /// Its errors, in the order of the text. Those after a [fatal](SyntaxError::is_fatal) one are left out.
+    /// Its errors, in the order of the text. Those after a [fatal](SyntaxError::is_fatal) one are
+    /// left out.
     pub fn errors(&self) -> &[SyntaxError] {
         &self.errors
     }
@@ -158,7 +165,13 @@ impl<'a> Node<'a> {
     /// Its bytes in the text, with the name of its field and any `Some(…)`.
     pub fn whole(self) -> Range<usize> {
         let data = self.tree.data(self.outer);
-        widened(&(if data.label.is_empty() { data.span.start } else { data.label.start }..data.span.end))
+        widened(
+            &(if data.label.is_empty() {
+                data.span.start
+            } else {
+                data.label.start
+            }..data.span.end),
+        )
     }
 
     /// The value as it is written.
@@ -189,9 +202,13 @@ impl<'a> Node<'a> {
     /// Its text, without the `.0` of a number that is whole.
     pub fn literal(self) -> &'a str {
         let is_whole = |(whole, fraction): &(&str, &str)| {
-            whole.ends_with(|last: char| last.is_ascii_digit()) && fraction.bytes().all(|digit| digit == b'0')
+            whole.ends_with(|last: char| last.is_ascii_digit())
+                && fraction.bytes().all(|digit| digit == b'0')
         };
-        let parts = self.text().split_once('.').filter(|parts| self.kind() == NodeKind::Number && is_whole(parts));
+        let parts = self
+            .text()
+            .split_once('.')
+            .filter(|parts| self.kind() == NodeKind::Number && is_whole(parts));
         parts.map_or(self.text(), |(whole, _)| whole)
     }
 
@@ -200,8 +217,10 @@ impl<'a> Node<'a> {
         let tree = self.tree;
         let after = tree.data(self.inner).after;
         let inside = move |index: u32| Some(index).filter(|&index| index < after);
-        std::iter::successors(inside(self.inner + 1), move |&child| inside(tree.data(child).after))
-            .map(|index| tree.node(NodeId(index)))
+        std::iter::successors(inside(self.inner + 1), move |&child| {
+            inside(tree.data(child).after)
+        })
+        .map(|index| tree.node(NodeId(index)))
     }
 
     /// The value of its field `name`.
@@ -218,8 +237,8 @@ impl<'a> Node<'a> {
         Some(self.tree.node(NodeId(outer)))
     }
 
-    /// The value on one line, without comments, `Some(…)`, `.0` or trailing commas. Two ways to write a value give
-    /// the same text.
+    /// The value on one line, without comments, `Some(…)`, `.0` or trailing commas. Two ways to
+    /// write a value give the same text.
     pub fn canonical(self) -> String {
         let mut text = String::new();
         self.write_canonical(&mut text);
@@ -227,12 +246,18 @@ impl<'a> Node<'a> {
     }
 
     fn write_canonical(self, text: &mut String) {
-        let NodeKind::Group(bracket) = self.kind() else { return text.push_str(self.literal()) };
+        let NodeKind::Group(bracket) = self.kind() else {
+            return text.push_str(self.literal());
+        };
         let [open, close] = bracket.pair();
         text.extend([self.word(), open]);
         for (index, child) in self.children().enumerate() {
             if index > 0 {
-                text.push_str(if bracket == Bracket::Curly && index % 2 == 1 { ": " } else { ", " });
+                text.push_str(if bracket == Bracket::Curly && index % 2 == 1 {
+                    ": "
+                } else {
+                    ", "
+                });
             }
             if !child.label().is_empty() {
                 text.extend([child.label(), ": "]);

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::parse::read;
 
-/// It is kept as text until the rules are compiled. Its serde name has the deserializer hand that text over.
+/// It is kept as text until the rules are compiled. Its serde name has the deserializer hand that
+/// text over.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "$ironwill::Raw")]
 pub struct Call(String);
@@ -30,7 +31,10 @@ impl Call {
 
     pub fn word(&self) -> Result<&str, Mistake> {
         match Tree::parse(&self.0).root().word().len() {
-            0 => Err(Mistake::new("expected a word here", "write a bare word that the manual gives, without quotes")),
+            0 => Err(Mistake::new(
+                "expected a word here",
+                "write a bare word that the manual gives, without quotes",
+            )),
             length => Ok(&self.0[..length]),
         }
     }
@@ -41,15 +45,24 @@ impl Call {
         let tree = Tree::parse(&self.0);
         let mut errors = Vec::new();
         if tree.root().kind() == NodeKind::Word {
-            let needs_values = || vec![Mistake::new(format!("{word} needs values"), format!("write {word}(…)"))];
+            let needs_values = || {
+                vec![Mistake::new(
+                    format!("{word} needs values"),
+                    format!("write {word}(…)"),
+                )]
+            };
             return read(&Tree::parse("()"), &mut errors).ok_or_else(needs_values);
         }
         // The syntax errors inside it have been reported with those of its file.
-        read(&tree, &mut errors).filter(|_| errors.is_empty()).ok_or_else(|| {
-            errors
-                .into_iter()
-                .map(|error| Mistake::new(error.cause, error.fix).within([Key::Span(error.span)]))
-                .collect()
-        })
+        read(&tree, &mut errors)
+            .filter(|_| errors.is_empty())
+            .ok_or_else(|| {
+                errors
+                    .into_iter()
+                    .map(|error| {
+                        Mistake::new(error.cause, error.fix).within([Key::Span(error.span)])
+                    })
+                    .collect()
+            })
     }
 }

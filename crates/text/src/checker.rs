@@ -14,7 +14,10 @@ const LONGEST_NAME: usize = 100;
 pub fn check_name(name: &str) -> Result<(), Mistake> {
     match name.chars().count() {
         1..=LONGEST_NAME => Ok(()),
-        length => Err(Mistake::new(format!("the name has {length} characters"), format!("use 1 to {LONGEST_NAME}"))),
+        length => Err(Mistake::new(
+            format!("the name has {length} characters"),
+            format!("use 1 to {LONGEST_NAME}"),
+        )),
     }
 }
 
@@ -26,7 +29,11 @@ pub struct Checker {
 }
 
 impl Checker {
-    pub fn within<T>(&mut self, keys: impl IntoIterator<Item = Key>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn within<T>(
+        &mut self,
+        keys: impl IntoIterator<Item = Key>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let depth = self.path.len();
         self.path.extend(keys);
         let result = work(self);
@@ -34,7 +41,12 @@ impl Checker {
         result
     }
 
-    pub fn named<T>(&mut self, list: &'static str, name: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn named<T>(
+        &mut self,
+        list: &'static str,
+        name: &str,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.within([Key::Field(list), Key::Named(name.to_owned())], work)
     }
 
@@ -46,7 +58,9 @@ impl Checker {
         mut work: impl FnMut(&mut Self, &S) -> Option<T>,
     ) -> Vec<T> {
         let compile = |(index, entry)| {
-            let keys = self.has_room().then_some([Key::Field(list), Key::Index(index)])?;
+            let keys = self
+                .has_room()
+                .then_some([Key::Field(list), Key::Index(index)])?;
             self.within(keys, |checker| work(checker, entry))
         };
         entries.iter().enumerate().filter_map(compile).collect()
@@ -57,7 +71,8 @@ impl Checker {
     }
 
     pub fn report(&mut self, mistake: Mistake) {
-        self.mistakes.push(mistake.within(self.path.iter().cloned()));
+        self.mistakes
+            .push(mistake.within(self.path.iter().cloned()));
     }
 
     pub fn add(&mut self, field: &'static str, cause: impl Into<String>, fix: impl Into<String>) {
@@ -65,7 +80,9 @@ impl Checker {
     }
 
     pub fn keep<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
-        result.map_err(|mistake| self.report(mistake.field(field))).ok()
+        result
+            .map_err(|mistake| self.report(mistake.field(field)))
+            .ok()
     }
 
     /// `value`, or the nearest in `range` after a report.
@@ -83,12 +100,25 @@ impl Checker {
             format!("{field} is {value}, which is out of range"),
             format!("use {} to {}", range.start(), range.end()),
         );
-        if value > *range.end() { *range.end() } else { *range.start() }
+        if value > *range.end() {
+            *range.end()
+        } else {
+            *range.start()
+        }
     }
 
-    pub fn required(&mut self, field: &'static str, value: Option<f32>, range: RangeInclusive<f32>) -> f32 {
+    pub fn required(
+        &mut self,
+        field: &'static str,
+        value: Option<f32>,
+        range: RangeInclusive<f32>,
+    ) -> f32 {
         if value.is_none() {
-            self.add(field, format!("the field {field:?} is missing"), format!("add {field}: …"));
+            self.add(
+                field,
+                format!("the field {field:?} is missing"),
+                format!("add {field}: …"),
+            );
         }
         self.bounded(field, value.unwrap_or(*range.start()), range)
     }

@@ -1,5 +1,6 @@
-//! A serde deserializer over the syntax tree. It reads what `ron` reads with `implicit_some`, and leaves numbers and
-//! strings to that crate. It also takes `30.0` for `30`, and a struct's name where that only repeats its field's.
+//! A serde deserializer over the syntax tree. It reads what `ron` reads with `implicit_some`, and
+//! leaves numbers and strings to that crate. It also takes `30.0` for `30`, and a struct's name
+//! where that only repeats its field's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -20,7 +21,8 @@ pub(super) struct Corrections {
     pub labels: BTreeMap<NodeId, &'static str>,
     pub words: BTreeMap<NodeId, &'static str>,
     pub skipped: BTreeSet<NodeId>,
-    /// Fields that are not options, each with all of its struct's. `None` for one of these means to leave it out.
+    /// Fields that are not options, each with all of its struct's. `None` for one of these means to
+    /// leave it out.
     pub not_options: BTreeSet<(String, Fields)>,
 }
 
@@ -58,11 +60,20 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn of_file(tree: &'a Tree<'a>, corrections: &'a Corrections) -> Self {
-        Self { tree, node: tree.root(), corrections, is_past_word: true }
+        Self {
+            tree,
+            node: tree.root(),
+            corrections,
+            is_past_word: true,
+        }
     }
 
     fn read<S: DeserializeSeed<'a>>(self, node: Node<'a>, seed: S) -> Result<S::Value, Error> {
-        let reader = Self { node, is_past_word: false, ..self };
+        let reader = Self {
+            node,
+            is_past_word: false,
+            ..self
+        };
         if node.kind() == NodeKind::Invalid {
             return reader.fail(Problem::Syntax);
         }
@@ -74,50 +85,80 @@ impl<'a> Reader<'a> {
     }
 
     fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        self.node.children().filter(move |child| !self.corrections.skipped.contains(&child.id()))
+        self.node
+            .children()
+            .filter(move |child| !self.corrections.skipped.contains(&child.id()))
     }
 
-    fn scalar<T>(self, read: impl FnOnce(&mut ron::Deserializer<'a>) -> ron::Result<T>) -> Result<T, Error> {
-        let mut ron = ron::Deserializer::from_str(self.node.literal()).map_err(|error| error.code)?;
+    fn scalar<T>(
+        self,
+        read: impl FnOnce(&mut ron::Deserializer<'a>) -> ron::Result<T>,
+    ) -> Result<T, Error> {
+        let mut ron =
+            ron::Deserializer::from_str(self.node.literal()).map_err(|error| error.code)?;
         let value = read(&mut ron)?;
         Ok(ron.end().map(|()| value)?)
     }
 
-    fn integer<T>(self, read: impl FnOnce(&mut ron::Deserializer<'a>) -> ron::Result<T>) -> Result<T, Error> {
+    fn integer<T>(
+        self,
+        read: impl FnOnce(&mut ron::Deserializer<'a>) -> ron::Result<T>,
+    ) -> Result<T, Error> {
         let literal = self.node.literal();
-        if self.node.kind() == NodeKind::Number && literal.contains(['.', 'e', 'E']) && !literal.contains('x') {
+        if self.node.kind() == NodeKind::Number
+            && literal.contains(['.', 'e', 'E'])
+            && !literal.contains('x')
+        {
             return self.fail(Problem::NotWhole);
         }
         self.scalar(read)
     }
 
-    /// Checks that it is in round brackets. A word before them must be the type's `name`, or say what its place says,
-    /// as in `rules: Rules(…)` or `units: [Unit(…)]`.
+    /// Checks that it is in round brackets. A word before them must be the type's `name`, or say
+    /// what its place says, as in `rules: Rules(…)` or `units: [Unit(…)]`.
     fn round(self, name: &str) -> Result<Self, Error> {
         let word = self.node.word();
-        let item_name = || self.node.parent().and_then(|list| list.label().strip_suffix('s'));
+        let item_name = || {
+            self.node
+                .parent()
+                .and_then(|list| list.label().strip_suffix('s'))
+        };
         let fits = self.is_past_word
             || ["", name].contains(&word)
             || word.eq_ignore_ascii_case(self.node.label())
             || item_name().is_some_and(|item| word.eq_ignore_ascii_case(item));
-        if fits && self.node.is_in(Bracket::Round) { Ok(self) } else { self.fail(Problem::NotRound) }
+        if fits && self.node.is_in(Bracket::Round) {
+            Ok(self)
+        } else {
+            self.fail(Problem::NotRound)
+        }
     }
 
     fn tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
         self.check_tuple(length)?;
-        visitor.visit_seq(Values { reader: self, rest: self.children() }).map_err(|error| match error {
-            Error { problem: Problem::Ron(ron::Error::ExpectedDifferentLength { .. }), node: None } => {
-                Problem::ValueCount(length).into()
-            }
-            other => other,
-        })
+        visitor
+            .visit_seq(Values {
+                reader: self,
+                rest: self.children(),
+            })
+            .map_err(|error| match error {
+                Error {
+                    problem: Problem::Ron(ron::Error::ExpectedDifferentLength { .. }),
+                    node: None,
+                } => Problem::ValueCount(length).into(),
+                other => other,
+            })
     }
 
     fn check_tuple(self, length: usize) -> Result<(), Error> {
         if let Some(named) = self.children().find(|child| !child.label().is_empty()) {
             return Err(Error::from(Problem::Named).at(named));
         }
-        if self.children().count() > length { self.fail(Problem::ValueCount(length)) } else { Ok(()) }
+        if self.children().count() > length {
+            self.fail(Problem::ValueCount(length))
+        } else {
+            Ok(())
+        }
     }
 
     fn only_child(self) -> Result<Node<'a>, Error> {
@@ -127,14 +168,27 @@ impl<'a> Reader<'a> {
 
     fn fields<V: Visitor<'a>>(self, fields: Fields, visitor: V) -> Result<V::Value, Error> {
         let is_left_out = move |child: &Node| {
-            child.is_none() && self.corrections.not_options.contains(&(self.label_of(*child).to_owned(), fields))
+            child.is_none()
+                && self
+                    .corrections
+                    .not_options
+                    .contains(&(self.label_of(*child).to_owned(), fields))
         };
         let rest = self.children().filter(|child| !is_left_out(child));
-        visitor.visit_map(FieldValues { reader: self, fields, rest, value: self.node })
+        visitor.visit_map(FieldValues {
+            reader: self,
+            fields,
+            rest,
+            value: self.node,
+        })
     }
 
     fn label_of(self, node: Node<'a>) -> &'a str {
-        self.corrections.labels.get(&node.id()).copied().unwrap_or(node.label())
+        self.corrections
+            .labels
+            .get(&node.id())
+            .copied()
+            .unwrap_or(node.label())
     }
 }
 
@@ -159,12 +213,17 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
     by_ron!(scalar: deserialize_string deserialize_bytes deserialize_byte_buf deserialize_identifier);
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        let NodeKind::Group(bracket) = self.node.kind() else { return self.scalar(|ron| ron.deserialize_any(visitor)) };
+        let NodeKind::Group(bracket) = self.node.kind() else {
+            return self.scalar(|ron| ron.deserialize_any(visitor));
+        };
         match (bracket, self.children().next()) {
             (Bracket::Curly, _) => self.deserialize_map(visitor),
             (Bracket::Round, None) => visitor.visit_unit(),
             (Bracket::Round, Some(first)) if !first.label().is_empty() => self.fields(&[], visitor),
-            _ => visitor.visit_seq(Values { reader: self, rest: self.children() }),
+            _ => visitor.visit_seq(Values {
+                reader: self,
+                rest: self.children(),
+            }),
         }
     }
 
@@ -173,7 +232,11 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.node.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.node.is_none() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
     fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -184,36 +247,66 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         }
     }
 
-    fn deserialize_unit_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
-        if self.node.text() == name { visitor.visit_unit() } else { self.deserialize_unit(visitor) }
+    fn deserialize_unit_struct<V: Visitor<'a>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if self.node.text() == name {
+            visitor.visit_unit()
+        } else {
+            self.deserialize_unit(visitor)
+        }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
         if name == RAW {
             if has_invalid(self.node) {
                 return self.fail(Problem::Syntax);
             }
             return visitor.visit_newtype_struct(StrDeserializer::new(self.node.text()));
         }
-        let node = if self.tree.enables("unwrap_newtypes") { self.node } else { self.round(name)?.only_child()? };
-        visitor.visit_newtype_struct(Self { node, is_past_word: false, ..self })
+        let node = if self.tree.enables("unwrap_newtypes") {
+            self.node
+        } else {
+            self.round(name)?.only_child()?
+        };
+        visitor.visit_newtype_struct(Self {
+            node,
+            is_past_word: false,
+            ..self
+        })
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         if !self.node.is_in(Bracket::Square) {
             return Err(ron::Error::ExpectedArray.into());
         }
-        visitor.visit_seq(Values { reader: self, rest: self.children() })
+        visitor.visit_seq(Values {
+            reader: self,
+            rest: self.children(),
+        })
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node.kind() {
-            NodeKind::Group(Bracket::Curly) => visitor.visit_map(Values { reader: self, rest: self.children() }),
+            NodeKind::Group(Bracket::Curly) => visitor.visit_map(Values {
+                reader: self,
+                rest: self.children(),
+            }),
             _ => Err(ron::Error::ExpectedMap.into()),
         }
     }
 
-    fn deserialize_tuple<V: Visitor<'a>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
+    fn deserialize_tuple<V: Visitor<'a>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
         self.round("")?.tuple(length, visitor)
     }
 
@@ -235,8 +328,17 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         self.round(name)?.fields(fields, visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'a>>(self, _: &'static str, _: Fields, visitor: V) -> Result<V::Value, Error> {
-        if self.node.word().is_empty() { Err(ron::Error::ExpectedIdentifier.into()) } else { visitor.visit_enum(self) }
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        _: Fields,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        if self.node.word().is_empty() {
+            Err(ron::Error::ExpectedIdentifier.into())
+        } else {
+            visitor.visit_enum(self)
+        }
     }
 }
 
@@ -245,8 +347,19 @@ impl<'a> de::EnumAccess<'a> for Reader<'a> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        let word = self.corrections.words.get(&self.node.id()).copied().unwrap_or(self.node.word());
-        Ok((seed.deserialize(StrDeserializer::<Error>::new(word))?, Self { is_past_word: true, ..self }))
+        let word = self
+            .corrections
+            .words
+            .get(&self.node.id())
+            .copied()
+            .unwrap_or(self.node.word());
+        Ok((
+            seed.deserialize(StrDeserializer::<Error>::new(word))?,
+            Self {
+                is_past_word: true,
+                ..self
+            },
+        ))
     }
 }
 
@@ -254,7 +367,11 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
-        if self.node.kind() == NodeKind::Word { Ok(()) } else { self.fail(Problem::TakesNoValues) }
+        if self.node.kind() == NodeKind::Word {
+            Ok(())
+        } else {
+            self.fail(Problem::TakesNoValues)
+        }
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Error> {
@@ -282,15 +399,24 @@ struct Values<'a, I> {
 impl<'a, I: Iterator<Item = Node<'a>>> de::SeqAccess<'a> for Values<'a, I> {
     type Error = Error;
 
-    fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        self.rest.next().map(|node| self.reader.read(node, seed)).transpose()
+    fn next_element_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        self.rest
+            .next()
+            .map(|node| self.reader.read(node, seed))
+            .transpose()
     }
 }
 
 impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for Values<'a, I> {
     type Error = Error;
 
-    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+    fn next_key_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
@@ -310,8 +436,13 @@ struct FieldValues<'a, I> {
 impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for FieldValues<'a, I> {
     type Error = Error;
 
-    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        let Some(value) = self.rest.next() else { return Ok(None) };
+    fn next_key_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        let Some(value) = self.rest.next() else {
+            return Ok(None);
+        };
         self.value = value;
         let name = match (self.reader.label_of(value), value.kind()) {
             ("", NodeKind::Invalid) => Err(Problem::Syntax.into()),
@@ -324,20 +455,33 @@ impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for FieldValues<'a, I> 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let value = self.reader.read(self.value, seed);
         value.map_err(|error| {
-            if self.value.is_none() { Error { problem: Problem::NotAnOption(self.fields), ..error } } else { error }
+            if self.value.is_none() {
+                Error {
+                    problem: Problem::NotAnOption(self.fields),
+                    ..error
+                }
+            } else {
+                error
+            }
         })
     }
 }
 
 impl Error {
     fn at(self, node: Node) -> Self {
-        Self { node: self.node.or(Some(node.id())), ..self }
+        Self {
+            node: self.node.or(Some(node.id())),
+            ..self
+        }
     }
 }
 
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
-        Self { problem, node: None }
+        Self {
+            problem,
+            node: None,
+        }
     }
 }
 

@@ -49,24 +49,35 @@ impl Diagnostic {
         }
     }
 
-    pub fn at(severity: Severity, source: &Source, span: Range<usize>, cause: String, fix: String) -> Self {
+    pub fn at(
+        severity: Severity,
+        source: &Source,
+        span: Range<usize>,
+        cause: String,
+        fix: String,
+    ) -> Self {
         let text = source.text();
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
-        let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
+        let line_end = text[start..]
+            .find(['\r', '\n'])
+            .map_or(text.len(), |length| start + length);
         let line = source.line_of(line_start);
         let column = text[line_start..start].chars().count() + 1;
 
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT)).max(line_start);
+        let from = text
+            .floor_char_boundary(start.saturating_sub(CONTEXT))
+            .max(line_start);
         let to = text.floor_char_boundary(start + CONTEXT).min(line_end);
         let end = text.floor_char_boundary(span.end).clamp(start, to);
-        let [before, marked, after] =
-            [from..start, start..end, end..to].map(|part| printable(&text[part].replace('\t', " ")));
+        let [before, marked, after] = [from..start, start..end, end..to]
+            .map(|part| printable(&text[part].replace('\t', " ")));
         let shown = format!("{before}{marked}{after}");
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
         let snippet = Snippet::source(&shown).line_start(line).annotation(mark);
-        let excerpt =
-            Renderer::plain().term_width(4 * CONTEXT).render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        let excerpt = Renderer::plain()
+            .term_width(4 * CONTEXT)
+            .render(&[Group::with_level(Level::ERROR).element(snippet)]);
         Self {
             severity,
             place: format!("{}:{line}:{column}", source.name()),
@@ -77,7 +88,8 @@ impl Diagnostic {
         }
     }
 
-    /// The bytes of `source` that it points at, if it is about a place in that file. It can point between two.
+    /// The bytes of `source` that it points at, if it is about a place in that file. It can point
+    /// between two.
     pub fn span_in(&self, source: &Source) -> Option<Range<usize>> {
         self.place.strip_prefix(source.name())?.strip_prefix(':')?;
         let text = source.text();
@@ -86,16 +98,33 @@ impl Diagnostic {
 
     /// Leaves out the quoted line, for a file that may not be the reader's to see.
     pub fn without_excerpt(self) -> Self {
-        Self { excerpt: "".into(), ..self }
+        Self {
+            excerpt: "".into(),
+            ..self
+        }
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        let Self { place, cause, fix, excerpt, .. } = self;
+        let severity = if self.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        };
+        let Self {
+            place,
+            cause,
+            fix,
+            excerpt,
+            ..
+        } = self;
         formatter.write_str(&printable(&format!("{place}: {severity}: {cause}; {fix}")))?;
-        if excerpt.is_empty() { Ok(()) } else { write!(formatter, "\n{excerpt}") }
+        if excerpt.is_empty() {
+            Ok(())
+        } else {
+            write!(formatter, "\n{excerpt}")
+        }
     }
 }
 
@@ -117,7 +146,14 @@ impl From<Vec<Diagnostic>> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
+        formatter.write_str(
+            &self
+                .0
+                .iter()
+                .map(Diagnostic::to_string)
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 }
 

@@ -27,17 +27,36 @@ impl<'a> Locator<'a> {
         mistakes.dedup();
         let trees = Vec::from_iter(self.layers.iter().map(|(source, _)| source.tree()));
         let place = |mistake: &Mistake| {
-            let candidates = self.layers.iter().zip(&trees).map(|(&(source, top), tree)| {
-                let top = find_value(tree.root(), top);
-                (source, top.map_or((0, 0..0), |top| follow(top, &mistake.path, source)))
-            });
+            let candidates = self
+                .layers
+                .iter()
+                .zip(&trees)
+                .map(|(&(source, top), tree)| {
+                    let top = find_value(tree.root(), top);
+                    (
+                        source,
+                        top.map_or((0, 0..0), |top| follow(top, &mistake.path, source)),
+                    )
+                });
             let (source, (_, span)) = candidates.max_by_key(|(_, (depth, _))| *depth)?;
-            Some(Diagnostic::at(severity, source, span, mistake.cause.clone(), mistake.fix.clone()))
+            Some(Diagnostic::at(
+                severity,
+                source,
+                span,
+                mistake.cause.clone(),
+                mistake.fix.clone(),
+            ))
         };
-        let mut placed: Vec<Diagnostic> = mistakes.iter().take(MAX_SHOWN).filter_map(place).collect();
-        if let (Some((source, _)), more @ 1..) = (self.layers.last(), mistakes.len().saturating_sub(MAX_SHOWN)) {
-            let mut rest =
-                Diagnostic::of_file(source.name(), format!("at least {more} more are not shown"), "mend these first");
+        let mut placed: Vec<Diagnostic> =
+            mistakes.iter().take(MAX_SHOWN).filter_map(place).collect();
+        if let (Some((source, _)), more @ 1..) =
+            (self.layers.last(), mistakes.len().saturating_sub(MAX_SHOWN))
+        {
+            let mut rest = Diagnostic::of_file(
+                source.name(),
+                format!("at least {more} more are not shown"),
+                "mend these first",
+            );
             rest.severity = severity;
             placed.push(rest);
         }
@@ -61,14 +80,21 @@ fn follow(top: Node, path: &[Key], source: &Source) -> (usize, Range<usize>) {
         }
         // An index into a string is a character of a map's row.
         if let (Key::Index(index), NodeKind::String) = (key, value.kind()) {
-            let inside = value.span().start + source.text()[value.span()].find('"').map_or(0, |quote| quote + 1);
+            let inside = value.span().start
+                + source.text()[value.span()]
+                    .find('"')
+                    .map_or(0, |quote| quote + 1);
             let letter = source.text()[inside..].char_indices().nth(*index);
             return (
                 depth + 1,
-                letter.map_or(value.span(), |(at, letter)| inside + at..inside + at + letter.len_utf8()),
+                letter.map_or(value.span(), |(at, letter)| {
+                    inside + at..inside + at + letter.len_utf8()
+                }),
             );
         }
-        let Some(next) = key.find_in(value) else { return (depth, value.span()) };
+        let Some(next) = key.find_in(value) else {
+            return (depth, value.span());
+        };
         value = next;
     }
     (path.len(), value.span())

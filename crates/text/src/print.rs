@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use crate::{is_control_code, printable};
 
-/// Discards what a closed pipe does not take, so that a command that passes or fails still runs to its result.
+/// Discards what a closed pipe does not take, so that a command that passes or fails still runs to
+/// its result.
 pub struct IgnoreBrokenPipe<W>(pub W);
 
 impl<W: Write> Write for IgnoreBrokenPipe<W> {
@@ -25,7 +26,8 @@ pub fn print_error(message: impl std::fmt::Display) {
     writeln!(io::stderr(), "{message}").ok();
 }
 
-/// Prints a line that may hold names from a file, so that none of them can control the terminal or start another line.
+/// Prints a line that may hold names from a file, so that none of them can control the terminal or
+/// start another line.
 pub fn print_line(out: &mut impl Write, text: &str) -> io::Result<()> {
     writeln!(out, "{}", printable(text))
 }
@@ -34,8 +36,13 @@ pub fn print_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Re
     let mut line = serde_json::to_string(value)?;
     // JSON itself escapes only the control characters of ASCII.
     if line.contains(is_control_code) {
-        let escaped =
-            |letter| if is_control_code(letter) { format!("\\u{:04x}", letter as u32) } else { letter.to_string() };
+        let escaped = |letter| {
+            if is_control_code(letter) {
+                format!("\\u{:04x}", letter as u32)
+            } else {
+                letter.to_string()
+            }
+        };
         line = line.chars().map(escaped).collect();
     }
     line.push('\n');

@@ -23,7 +23,10 @@ pub struct Source {
 impl Source {
     /// A source that is already in memory.
     pub fn new(name: impl Into<String>, text: &str) -> Self {
-        Self { name: name.into(), text: text.trim_start_matches('\u{feff}').into() }
+        Self {
+            name: name.into(),
+            text: text.trim_start_matches('\u{feff}').into(),
+        }
     }
 
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark.
@@ -31,7 +34,10 @@ impl Source {
         let name = path.display().to_string();
         let failure = |cause: String, fix: &str| Diagnostic::of_file(&name, cause, fix);
         if storage().is_folder(path) {
-            return Err(failure("this is a folder".to_owned(), "name a file inside it"));
+            return Err(failure(
+                "this is a folder".to_owned(),
+                "name a file inside it",
+            ));
         }
         let mut bytes = Vec::new();
         storage()
@@ -45,27 +51,46 @@ impl Source {
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
         let failure = |cause: String, fix: &str| Diagnostic::of_file(name, cause, fix);
         if bytes.len() as u64 > MAX_BYTES {
-            return Err(failure(format!("the file is larger than {} MB", MAX_BYTES >> 20), "make it smaller"));
+            return Err(failure(
+                format!("the file is larger than {} MB", MAX_BYTES >> 20),
+                "make it smaller",
+            ));
         }
         if bytes.starts_with(b"IRONWILL ") {
-            return Err(failure("this is a saved game or a replay".to_owned(), "open it with ironwill play"));
+            return Err(failure(
+                "this is a saved game or a replay".to_owned(),
+                "open it with ironwill play",
+            ));
         }
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let source = Self::new(name, &text);
         if is_malformed {
             let at = source.text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             let readable = Self::new(name, &source.text[..at]);
-            return Err(readable.error(at..at, "this is not UTF-8 or UTF-16 text", "save the file as UTF-8"));
+            return Err(readable.error(
+                at..at,
+                "this is not UTF-8 or UTF-16 text",
+                "save the file as UTF-8",
+            ));
         }
         Ok(source)
     }
 
-    /// A rule file, called `name`, that changes these numbers and nothing else. Each goes by its path, such as
-    /// `goals.attack.weight`, which can also name a field that is left at its default.
+    /// A rule file, called `name`, that changes these numbers and nothing else. Each goes by its
+    /// path, such as `goals.attack.weight`, which can also name a field that is left at its
+    /// default.
     pub fn setting(name: impl Into<String>, numbers: &[(String, f64)]) -> Self {
-        let lines: String =
-            numbers.iter().map(|(path, value)| format!("        {}: {value},\n", super::quoted(path))).collect();
-        Self::new(name, &format!("(\n    format: {},\n    set: {{\n{lines}    }},\n)\n", super::FORMAT))
+        let lines: String = numbers
+            .iter()
+            .map(|(path, value)| format!("        {}: {value},\n", super::quoted(path)))
+            .collect();
+        Self::new(
+            name,
+            &format!(
+                "(\n    format: {},\n    set: {{\n{lines}    }},\n)\n",
+                super::FORMAT
+            ),
+        )
     }
 
     /// The name to show for it.
@@ -85,7 +110,10 @@ impl Source {
 
     /// Whether its outermost struct has any of `fields`.
     pub fn has_any_field(&self, fields: &[&str]) -> bool {
-        self.tree().root().children().any(|value| fields.contains(&value.label()))
+        self.tree()
+            .root()
+            .children()
+            .any(|value| fields.contains(&value.label()))
     }
 
     /// Whether it is meant as a level, sound or not.
@@ -107,11 +135,21 @@ impl Source {
 
     /// The line that the byte `at` is in, counted from 1.
     pub fn line_of(&self, at: usize) -> usize {
-        let count = |end: u8| self.text.as_bytes()[..at].iter().filter(|&&byte| byte == end).count();
+        let count = |end: u8| {
+            self.text.as_bytes()[..at]
+                .iter()
+                .filter(|&&byte| byte == end)
+                .count()
+        };
         count(b'\n').max(count(b'\r')) + 1
     }
 
-    pub fn error(&self, span: Range<usize>, cause: impl Into<String>, fix: impl Into<String>) -> Diagnostic {
+    pub fn error(
+        &self,
+        span: Range<usize>,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Diagnostic {
         Diagnostic::at(Severity::Error, self, span, cause.into(), fix.into())
     }
 }

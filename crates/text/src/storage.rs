@@ -1,4 +1,5 @@
-//! Where files are kept: on the disk, unless the program has given another place, as it does in a browser.
+//! Where files are kept: on the disk, unless the program has given another place, as it does in a
+//! browser.
 
 use std::any::Any;
 use std::io::{self, Read};
@@ -21,7 +22,8 @@ pub trait Storage: Send + Sync {
     /// Removes a file, or a folder that is empty.
     fn remove(&self, path: &Path) -> io::Result<()>;
 
-    /// Waits until no other process holds the lock at `path`, and holds it until the result is dropped.
+    /// Waits until no other process holds the lock at `path`, and holds it until the result is
+    /// dropped.
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Any>>;
 
     /// Whether there is a plain file there.
@@ -68,12 +70,20 @@ impl Storage for Disk {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
-        if path.is_dir() { std::fs::remove_dir(path) } else { std::fs::remove_file(path) }
+        if path.is_dir() {
+            std::fs::remove_dir(path)
+        } else {
+            std::fs::remove_file(path)
+        }
     }
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Any>> {
         std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let file = std::fs::File::options().create(true).write(true).truncate(false).open(path)?;
+        let file = std::fs::File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path)?;
         file.lock()?;
         Ok(Box::new(file))
     }
@@ -87,11 +97,24 @@ impl Storage for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+        folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect()
     }
 
     fn age(&self, path: &Path) -> Option<Duration> {
-        Some(path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default())
+        Some(
+            path.metadata()
+                .ok()?
+                .modified()
+                .ok()?
+                .elapsed()
+                .unwrap_or_default(),
+        )
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

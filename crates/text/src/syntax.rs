@@ -27,8 +27,16 @@ impl Source {
     /// All of its text, part by part, as ranges of bytes. Mistakes make no difference.
     pub fn syntax(&self) -> Vec<(Range<usize>, Syntax)> {
         let tree = self.tree();
-        let labels = Vec::from_iter(tree.nodes().map(|node| node.label_span()).filter(|label| !label.is_empty()));
-        let is_label = |start: usize| labels.binary_search_by_key(&start, |label| label.start).is_ok();
+        let labels = Vec::from_iter(
+            tree.nodes()
+                .map(|node| node.label_span())
+                .filter(|label| !label.is_empty()),
+        );
+        let is_label = |start: usize| {
+            labels
+                .binary_search_by_key(&start, |label| label.start)
+                .is_ok()
+        };
         let syntax = |kind, start| match kind {
             TokenKind::Trivia => Syntax::Between,
             TokenKind::String => Syntax::Text,
@@ -37,11 +45,16 @@ impl Source {
             TokenKind::Word => Syntax::Word,
             _ => Syntax::Sign,
         };
-        tree.tokens(0..self.text().len()).map(|token| (token.span(), syntax(token.kind, token.start))).collect()
+        tree.tokens(0..self.text().len())
+            .map(|token| (token.span(), syntax(token.kind, token.start)))
+            .collect()
     }
 
     /// The text of each part of this sort.
     pub fn parts(&self, sort: Syntax) -> impl Iterator<Item = &str> {
-        self.syntax().into_iter().filter(move |(_, own)| *own == sort).map(|(range, _)| &self.text()[range])
+        self.syntax()
+            .into_iter()
+            .filter(move |(_, own)| *own == sort)
+            .map(|(range, _)| &self.text()[range])
     }
 }

@@ -29,7 +29,13 @@ fn copy_text(
         return notices.notify(&copy.notice);
     }
     notices.notify("The clipboard would not take the link, so it goes into a file.");
-    folders.export_file(Ok(("ironwill-link.txt".to_owned(), copy.text.clone().into_bytes())), &mut notices);
+    folders.export_file(
+        Ok((
+            "ironwill-link.txt".to_owned(),
+            copy.text.clone().into_bytes(),
+        )),
+        &mut notices,
+    );
 }
 
 /// A browser's clipboard is asynchronous. If it refuses the text, the page shows the text.
@@ -45,9 +51,12 @@ pub(super) fn plugin(app: &mut App) {
         page::copy(&copy.text);
         pending.0.clone_from(&copy.notice);
     });
-    app.add_systems(Update, |pending: Res<PendingNotice>, mut notices: ResMut<Notices>| {
-        if page::has_copied() {
-            notices.notify(&pending.0);
-        }
-    });
+    app.add_systems(
+        Update,
+        |pending: Res<PendingNotice>, mut notices: ResMut<Notices>| {
+            if page::has_copied() {
+                notices.notify(&pending.0);
+            }
+        },
+    );
 }

@@ -1,4 +1,5 @@
-//! Closing the window loses nothing: the game in progress, the draft and the recording are written first.
+//! Closing the window loses nothing: the game in progress, the draft and the recording are written
+//! first.
 
 use std::path::PathBuf;
 
@@ -13,15 +14,29 @@ use crate::session::{AutosaveAll, Edits, Session, write_replay};
 use crate::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    let on_exit = (autosave_all, write_recording.run_if(resource_exists::<Recording>), print_notices).chain();
-    app.add_systems(Last, on_exit.run_if(on_message::<AppExit>).after(ExitSystems));
+    let on_exit = (
+        autosave_all,
+        write_recording.run_if(resource_exists::<Recording>),
+        print_notices,
+    )
+        .chain();
+    app.add_systems(
+        Last,
+        on_exit.run_if(on_message::<AppExit>).after(ExitSystems),
+    );
 }
 
-/// On macOS, Cmd+Q ends the event loop with no `AppExit` and no further frame, and Bevy only drops its resources. So
-/// between frames, when nothing else drops them, the game and the draft have hooks that save them on drop.
+/// On macOS, Cmd+Q ends the event loop with no `AppExit` and no further frame, and Bevy only drops
+/// its resources. So between frames, when nothing else drops them, the game and the draft have
+/// hooks that save them on drop.
 pub(super) fn save_on_sudden_exit(app: &mut App) {
     app.add_systems(First, clear_drop_hooks);
-    app.add_systems(Last, set_drop_hooks.run_if(not(on_message::<AppExit>)).after(ExitSystems));
+    app.add_systems(
+        Last,
+        set_drop_hooks
+            .run_if(not(on_message::<AppExit>))
+            .after(ExitSystems),
+    );
 }
 
 /// The file of `play --record`.
@@ -69,10 +84,20 @@ fn set_drop_hooks(
     };
     session.bypass_change_detection().drop_hook = DropHook::new(move |session: &mut Session| {
         let recorded = recording.and_then(|path| write_replay(session, &path).err());
-        session.autosave(&for_game, changes_in).err().into_iter().chain(recorded).for_each(print_error);
+        session
+            .autosave(&for_game, changes_in)
+            .err()
+            .into_iter()
+            .chain(recorded)
+            .for_each(print_error);
     });
-    edits.bypass_change_detection().drop_hook =
-        DropHook::new(move |edits: &mut Edits| edits.save_draft(&for_draft).err().into_iter().for_each(print_error));
+    edits.bypass_change_detection().drop_hook = DropHook::new(move |edits: &mut Edits| {
+        edits
+            .save_draft(&for_draft)
+            .err()
+            .into_iter()
+            .for_each(print_error)
+    });
 }
 
 fn clear_drop_hooks(mut session: ResMut<Session>, mut edits: ResMut<Edits>) {

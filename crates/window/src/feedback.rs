@@ -1,4 +1,5 @@
-//! Feedback on a tick, beyond what is drawn: rejected commands, alerts, call-outs, deaths and sounds.
+//! Feedback on a tick, beyond what is drawn: rejected commands, alerts, call-outs, deaths and
+//! sounds.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -61,7 +62,9 @@ pub struct Feedback {
 impl Feedback {
     /// What units have lately called out.
     pub fn call_outs(&self) -> impl Iterator<Item = (UnitId, &str)> {
-        self.call_outs.iter().map(|(&unit, (text, _))| (unit, text.as_str()))
+        self.call_outs
+            .iter()
+            .map(|(&unit, (text, _))| (unit, text.as_str()))
     }
 
     /// The units that have recently died, with the tick of each death.
@@ -74,18 +77,28 @@ impl Feedback {
         self.blasts.iter()
     }
 
-    /// Attacks on the player's units and buildings that are going on, and the last one. Oldest first.
+    /// Attacks on the player's units and buildings that are going on, and the last one. Oldest
+    /// first.
     pub fn alerts(&self) -> &[Alert] {
         &self.alerts
     }
 
     fn alert(&mut self, at: Vec2, now: Tick, cues: &mut MessageWriter<PlayCue>) {
-        self.alerts.retain(|alert| now.since(alert.latest) < SAME_ATTACK_SECONDS);
-        if let Some(alert) = self.alerts.iter_mut().find(|alert| alert.at.distance(at) < SAME_ATTACK_CELLS) {
+        self.alerts
+            .retain(|alert| now.since(alert.latest) < SAME_ATTACK_SECONDS);
+        if let Some(alert) = self
+            .alerts
+            .iter_mut()
+            .find(|alert| alert.at.distance(at) < SAME_ATTACK_CELLS)
+        {
             alert.at = at;
             alert.latest = now;
         } else {
-            self.alerts.push(Alert { at, began: now, latest: now });
+            self.alerts.push(Alert {
+                at,
+                began: now,
+                latest: now,
+            });
             cues.write(Cue::Alert.everywhere());
         }
     }
@@ -101,7 +114,10 @@ fn just_played(game: &Game) -> Tick {
 
 /// The player's buildings, including destroyed ones.
 fn players_buildings(game: &Game) -> impl Iterator<Item = &Building> {
-    game.buildings().iter().map(|(_, building)| building).filter(|building| building.team == TeamId::PLAYER)
+    game.buildings()
+        .iter()
+        .map(|(_, building)| building)
+        .filter(|building| building.team == TeamId::PLAYER)
 }
 
 fn report_rejections(
@@ -120,21 +136,38 @@ fn report_rejections(
 
 fn report_limits(session: Res<Session>, mut notices: ResMut<Notices>) {
     let game = session.game();
-    for (limit, _) in game.limits_reached().iter().filter(|(_, since)| *since == just_played(game)) {
+    for (limit, _) in game
+        .limits_reached()
+        .iter()
+        .filter(|(_, since)| *since == just_played(game))
+    {
         notices.notify(format!("From now on {limit}."));
     }
 }
 
-fn read_records(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
+fn read_records(
+    session: Res<Session>,
+    mut feedback: ResMut<Feedback>,
+    mut cues: MessageWriter<PlayCue>,
+) {
     let game = session.game();
     let now = game.tick();
-    feedback.call_outs.retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
-    feedback.deaths.retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
+    feedback
+        .call_outs
+        .retain(|_, (_, tick)| now.since(*tick) < CALL_OUT_SECONDS);
+    feedback
+        .deaths
+        .retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
     for record in game.records() {
         if let Some(text) = call_out(game, record) {
-            feedback.call_outs.insert(record.unit, (text, just_played(game)));
+            feedback
+                .call_outs
+                .insert(record.unit, (text, just_played(game)));
         }
-        let is_own = || game.unit(record.unit).is_some_and(|unit| unit.unit.team == TeamId::PLAYER);
+        let is_own = || {
+            game.unit(record.unit)
+                .is_some_and(|unit| unit.unit.team == TeamId::PLAYER)
+        };
         match record.what {
             UnitEvent::Hit(by) if is_own() && by.unit() != Some(record.unit) => {
                 feedback.alert(record.at, now, &mut cues)
@@ -155,42 +188,77 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
     let rules = game.unit(record.unit)?.rules();
     let says = match &record.what {
         UnitEvent::Action(action) => &rules.mind.action(*action).says,
-        UnitEvent::InSquad(_, what) if let UnitEvent::Action(action) = **what => &rules.squads.action(action).says,
+        UnitEvent::InSquad(_, what) if let UnitEvent::Action(action) = **what => {
+            &rules.squads.action(action).says
+        }
         UnitEvent::OnTask(kind, TaskEvent::Taken) => &rules.task(*kind).says,
-        UnitEvent::OnTask(_, TaskEvent::HandedBack) => return Some("Too many! Pulling out".to_owned()),
-        UnitEvent::OnTask(_, TaskEvent::CalledForHelp) => return Some("We need help here!".to_owned()),
+        UnitEvent::OnTask(_, TaskEvent::HandedBack) => {
+            return Some("Too many! Pulling out".to_owned());
+        }
+        UnitEvent::OnTask(_, TaskEvent::CalledForHelp) => {
+            return Some("We need help here!".to_owned());
+        }
         UnitEvent::OnTask(_, TaskEvent::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };
     Some(game.unit(record.unit)?.bark(says.as_ref()?))
 }
 
-fn read_gunfire(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
+fn read_gunfire(
+    session: Res<Session>,
+    mut feedback: ResMut<Feedback>,
+    mut cues: MessageWriter<PlayCue>,
+) {
     let game = session.game();
-    for shot in game.gunfire().shots.iter().filter(|shot| shot.tick == just_played(game)) {
+    for shot in game
+        .gunfire()
+        .shots
+        .iter()
+        .filter(|shot| shot.tick == just_played(game))
+    {
         let cue = if shot.melee { Cue::Blow } else { Cue::Shot };
         cues.write(cue.at(shot.from));
         let is_hostile = shot.hit && game.level().are_enemies(shot.team, TeamId::PLAYER);
-        if is_hostile && players_buildings(game).any(|building| building.footprint.distance(shot.to) < 0.1) {
+        if is_hostile
+            && players_buildings(game).any(|building| building.footprint.distance(shot.to) < 0.1)
+        {
             feedback.alert(shot.to, game.tick(), &mut cues);
         }
     }
-    for blast in game.gunfire().blasts.iter().filter(|blast| blast.tick == just_played(game)) {
+    for blast in game
+        .gunfire()
+        .blasts
+        .iter()
+        .filter(|blast| blast.tick == just_played(game))
+    {
         cues.write(Cue::Blast.at(blast.at));
         feedback.blasts.push_front(*blast);
         feedback.blasts.truncate(MAX_BLASTS);
     }
 }
 
-fn announce_production(session: Res<Session>, mut feedback: ResMut<Feedback>, mut cues: MessageWriter<PlayCue>) {
+fn announce_production(
+    session: Res<Session>,
+    mut feedback: ResMut<Feedback>,
+    mut cues: MessageWriter<PlayCue>,
+) {
     let game = session.game();
     if !game.tick().0.is_multiple_of(COUNT_INTERVAL_TICKS) {
         return;
     }
-    let buildings = players_buildings(game).filter(|building| building.is_built()).count();
-    let units = game.units().filter(|unit| unit.unit.team == TeamId::PLAYER).count();
+    let buildings = players_buildings(game)
+        .filter(|building| building.is_built())
+        .count();
+    let units = game
+        .units()
+        .filter(|unit| unit.unit.team == TeamId::PLAYER)
+        .count();
     let built_count = buildings + units;
-    if feedback.built_count.replace(built_count).is_some_and(|before| before < built_count) {
+    if feedback
+        .built_count
+        .replace(built_count)
+        .is_some_and(|before| before < built_count)
+    {
         cues.write(Cue::Ready.everywhere());
     }
 }
@@ -204,18 +272,29 @@ fn announce_upgrades(
     let game = session.game();
     let team = &game.teams()[TeamId::PLAYER];
     let names = &game.level().rules.names.upgrades;
-    for &id in feedback.pending_upgrades.iter().filter(|&&id| team.has_upgrade(id)) {
+    for &id in feedback
+        .pending_upgrades
+        .iter()
+        .filter(|&&id| team.has_upgrade(id))
+    {
         notices.notify(format!("Learnt: {}", title(&names[id])));
         cues.write(Cue::Ready.everywhere());
     }
-    feedback.pending_upgrades =
-        names.iter().map(|(id, _)| id).filter(|&id| team.ticks_until_upgrade(id) > Some(0)).collect();
+    feedback.pending_upgrades = names
+        .iter()
+        .map(|(id, _)| id)
+        .filter(|&id| team.ticks_until_upgrade(id) > Some(0))
+        .collect();
 }
 
 /// Plays the cues for the level's messages and for its outcome.
 fn play_story_cues(session: Res<Session>, mut cues: MessageWriter<PlayCue>) {
     let game = session.game();
-    if game.messages().last().is_some_and(|message| message.tick == just_played(game)) {
+    if game
+        .messages()
+        .last()
+        .is_some_and(|message| message.tick == just_played(game))
+    {
         cues.write(Cue::Message.everywhere());
     }
     let ending = match game.outcome() {

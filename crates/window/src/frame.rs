@@ -7,24 +7,72 @@ use bevy_egui::egui::{LayerId, Ui, UiBuilder};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 pub(super) fn plugin(app: &mut App) {
-    app.configure_sets(Update, (Advance::Prepare, Advance::Reload, Advance::Play, Advance::Follow).chain());
-    app.configure_sets(GameTick, (InTick::Before, InTick::Play, InTick::Read, InTick::After).chain());
+    app.configure_sets(
+        Update,
+        (
+            Advance::Prepare,
+            Advance::Reload,
+            Advance::Play,
+            Advance::Follow,
+        )
+            .chain(),
+    );
+    app.configure_sets(
+        GameTick,
+        (InTick::Before, InTick::Play, InTick::Read, InTick::After).chain(),
+    );
 
     let keys = (Pass::Begin, Pass::Prepare, Pass::FirstKeys, Pass::Keys).chain();
     let outer = (Pass::Top, Pass::Left, Pass::Bottom, Pass::Right).chain();
     let inner = (Pass::InnerBottom, Pass::InnerLeft, Pass::InnerTop).chain();
-    let map = (Pass::LayOut, Pass::Pointer, Pass::Labels, Pass::Marks, Pass::Cards, Pass::Notices).chain();
-    app.configure_sets(EguiPrimaryContextPass, (keys, outer, inner, map, Pass::End).chain());
+    let map = (
+        Pass::LayOut,
+        Pass::Pointer,
+        Pass::Labels,
+        Pass::Marks,
+        Pass::Cards,
+        Pass::Notices,
+    )
+        .chain();
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        (keys, outer, inner, map, Pass::End).chain(),
+    );
 
-    let ground = (Draw::Begin, Draw::Unseen, Draw::Fields, Draw::Spots, Draw::Fallen).chain();
-    let standing = (Draw::Fixtures, Draw::Buildings, Draw::Fog, Draw::Orders, Draw::Lines, Draw::Units).chain();
+    let ground = (
+        Draw::Begin,
+        Draw::Unseen,
+        Draw::Fields,
+        Draw::Spots,
+        Draw::Fallen,
+    )
+        .chain();
+    let standing = (
+        Draw::Fixtures,
+        Draw::Buildings,
+        Draw::Fog,
+        Draw::Orders,
+        Draw::Lines,
+        Draw::Units,
+    )
+        .chain();
     let above = (Draw::Ghosts, Draw::Effects, Draw::Render).chain();
-    // Drawing comes after the interface, which moves the view, so that labels and the world stay aligned.
-    app.configure_sets(PostUpdate, (ground, standing, above).chain().after(EguiPostUpdateSet::EndPass));
+    // Drawing comes after the interface, which moves the view, so that labels and the world stay
+    // aligned.
+    app.configure_sets(
+        PostUpdate,
+        (ground, standing, above)
+            .chain()
+            .after(EguiPostUpdateSet::EndPass),
+    );
 
     app.init_resource::<DeferredEvents>();
-    app.add_systems(EguiPrimaryContextPass, (begin_pass.in_set(Pass::Begin), end_pass.in_set(Pass::End)));
-    // The systems of these schedules all need the same resource, so more threads would only wait for each other.
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (begin_pass.in_set(Pass::Begin), end_pass.in_set(Pass::End)),
+    );
+    // The systems of these schedules all need the same resource, so more threads would only wait
+    // for each other.
     for label in [GameTick.intern(), EguiPrimaryContextPass.intern()] {
         app.edit_schedule(label, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new());
@@ -58,7 +106,8 @@ pub enum InTick {
     After,
 }
 
-/// The steps of egui's pass. A panel takes its room from what those before it have left, and the map gets the rest.
+/// The steps of egui's pass. A panel takes its room from what those before it have left, and the
+/// map gets the rest.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pass {
     Begin,
@@ -122,12 +171,14 @@ impl RootUi {
     }
 }
 
-/// Events that are deferred to the end of the pass, so that text in a later panel's field is committed first.
+/// Events that are deferred to the end of the pass, so that text in a later panel's field is
+/// committed first.
 #[derive(Resource, Default)]
 pub struct DeferredEvents(CommandQueue);
 
 impl DeferredEvents {
-    /// Defers `event` and ends text input, since a typed number is committed only when its field loses focus.
+    /// Defers `event` and ends text input, since a typed number is committed only when its field
+    /// loses focus.
     pub fn trigger(&mut self, ui: &Ui, event: impl for<'a> Event<Trigger<'a>: Default>) {
         ui.memory_mut(|memory| memory.stop_text_input());
         self.queue(event);
@@ -141,7 +192,9 @@ impl DeferredEvents {
 
 fn begin_pass(mut context: Single<&mut EguiContext>, mut commands: Commands) {
     let context = context.get_mut();
-    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
+    let builder = UiBuilder::new()
+        .layer_id(LayerId::background())
+        .max_rect(context.viewport_rect());
     commands.insert_resource(RootUi(Ui::new(context.clone(), "screen".into(), builder)));
 }
 

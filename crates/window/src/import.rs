@@ -15,15 +15,17 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(import);
 }
 
-/// On a desktop a dropped file is opened in place, but a zip or a folder is imported. In a browser the page handles
-/// drops.
+/// On a desktop a dropped file is opened in place, but a zip or a folder is imported. In a browser
+/// the page handles drops.
 pub(super) fn drag_and_drop_plugin(app: &mut App) {
     app.add_systems(Update, open_dropped.run_if(|| !IS_BROWSER));
 }
 
 fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut commands: Commands) {
     for drop in drops.read() {
-        let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
+        let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else {
+            continue;
+        };
         if Archive::is_zip(path) || storage().is_folder(path) {
             commands.trigger(Import(vec![path.clone()]));
         } else {
@@ -44,7 +46,10 @@ fn import(
     mut commands: Commands,
 ) {
     let mut imported = folders.import(&builder, &files.0);
-    imported.notices.into_iter().for_each(|notice| notices.notify(notice));
+    imported
+        .notices
+        .into_iter()
+        .for_each(|notice| notices.notify(notice));
     commands.trigger(FilesChanged);
     if let Some(path) = imported.games.pop() {
         commands.trigger(OpenFile(path));

@@ -20,7 +20,8 @@ impl Layer {
 }
 
 pub trait AddLayer {
-    /// Gives the layer its key, its line in the list of layers, and its word in the console and the settings.
+    /// Gives the layer its key, its line in the list of layers, and its word in the console and the
+    /// settings.
     fn add_layer(&mut self, layer: Layer);
 }
 

@@ -1,7 +1,8 @@
 //! The game in a window. Bevy draws the world; egui draws the rest and takes all input.
 //!
-//! Each feature is a plugin that owns its resources. Others read those, and change them through the owner's methods or
-//! events. [`frame`] declares the order in which everything runs. Imports between the modules here go one way.
+//! Each feature is a plugin that owns its resources. Others read those, and change them through the
+//! owner's methods or events. [`frame`] declares the order in which everything runs. Imports
+//! between the modules here go one way.
 
 mod background;
 mod bars;
@@ -100,7 +101,8 @@ pub fn run(launch: Launch) -> Result<WindowExit, String> {
     }
 }
 
-/// Plays on the page that has loaded the program. In a web worker, it runs that worker's job instead.
+/// Plays on the page that has loaded the program. In a web worker, it runs that worker's job
+/// instead.
 #[cfg(target_arch = "wasm32")]
 pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
     if background::run_as_worker(builder) {
@@ -115,7 +117,13 @@ pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
     app.add_plugins((devices, features, browser::plugin));
     start(
         &mut app,
-        Launch { builder: builder.clone(), opened, mode: Mode::Backdrop, record: None, status },
+        Launch {
+            builder: builder.clone(),
+            opened,
+            mode: Mode::Backdrop,
+            record: None,
+            status,
+        },
         Folders::of_platform(),
     );
     app.run();
@@ -124,30 +132,86 @@ pub fn run_on_page(builder: &GameBuilder) -> std::process::ExitCode {
 
 /// The plugins that need a real screen, keyboard or loudspeaker.
 fn devices(app: &mut App) {
-    let mut window = Window { title: "Ironwill".to_owned(), resolution: (1280, 720).into(), ..default() };
+    let mut window = Window {
+        title: "Ironwill".to_owned(),
+        resolution: (1280, 720).into(),
+        ..default()
+    };
     if platform::IS_BROWSER {
         window.canvas = Some("#game".to_owned());
         window.fit_canvas_to_parent = true;
     } else {
-        window.resize_constraints = WindowResizeConstraints { min_width: 960.0, min_height: 540.0, ..default() };
+        window.resize_constraints = WindowResizeConstraints {
+            min_width: 960.0,
+            min_height: 540.0,
+            ..default()
+        };
     }
-    let windowing = WindowPlugin { primary_window: Some(window), ..default() };
-    let logging = LogPlugin { level: bevy::log::Level::ERROR, filter: "wgpu_hal=off".to_owned(), ..default() };
+    let windowing = WindowPlugin {
+        primary_window: Some(window),
+        ..default()
+    };
+    let logging = LogPlugin {
+        level: bevy::log::Level::ERROR,
+        filter: "wgpu_hal=off".to_owned(),
+        ..default()
+    };
     // All that the game needs is built in, so there is no folder of assets to watch.
-    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+    let assets = AssetPlugin {
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
     app.add_plugins(DefaultPlugins.set(windowing).set(logging).set(assets));
     app.add_plugins(EguiPlugin::default());
-    app.add_plugins((input::events::plugin, draw::render::plugin, sound::speaker::plugin));
-    app.add_plugins((clipboard::plugin, import::drag_and_drop_plugin, exit::save_on_sudden_exit));
+    app.add_plugins((
+        input::events::plugin,
+        draw::render::plugin,
+        sound::speaker::plugin,
+    ));
+    app.add_plugins((
+        clipboard::plugin,
+        import::drag_and_drop_plugin,
+        exit::save_on_sudden_exit,
+    ));
 }
 
 /// All other plugins, which tests can run without a window.
 fn features(app: &mut App) {
-    app.add_plugins((frame::plugin, input::plugin, states::plugin, look::plugin, notices::plugin, settings::plugin));
-    app.add_plugins((session::plugin, view::plugin, sound::plugin, feedback::plugin));
-    app.add_plugins((draw::plugin, overlays::plugin, orders::plugin, bars::plugin, cards::plugin));
-    app.add_plugins((debugger::plugin, shortcuts::plugin, undo::plugin, editor::plugin, menu::plugin));
-    app.add_plugins((playground::plugin, links::plugin, import::plugin, status::plugin, exit::plugin));
+    app.add_plugins((
+        frame::plugin,
+        input::plugin,
+        states::plugin,
+        look::plugin,
+        notices::plugin,
+        settings::plugin,
+    ));
+    app.add_plugins((
+        session::plugin,
+        view::plugin,
+        sound::plugin,
+        feedback::plugin,
+    ));
+    app.add_plugins((
+        draw::plugin,
+        overlays::plugin,
+        orders::plugin,
+        bars::plugin,
+        cards::plugin,
+    ));
+    app.add_plugins((
+        debugger::plugin,
+        shortcuts::plugin,
+        undo::plugin,
+        editor::plugin,
+        menu::plugin,
+    ));
+    app.add_plugins((
+        playground::plugin,
+        links::plugin,
+        import::plugin,
+        status::plugin,
+        exit::plugin,
+    ));
 }
 
 fn start(app: &mut App, launch: Launch, folders: Folders) {

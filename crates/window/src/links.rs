@@ -39,7 +39,10 @@ fn copy(
         Ok(shared) => shared,
         Err(why) => return notices.notify(format!("There is no link yet: {why}")),
     };
-    let unit = selection.focus(game).map(|view| view.unit.id).filter(|_| restart_for.is_none());
+    let unit = selection
+        .focus(game)
+        .map(|view| view.unit.id)
+        .filter(|_| restart_for.is_none());
     let Some(fragment) = Link::new(snapshot, unit).fragment() else {
         return notices.notify("This game is too large for a link. Save it, and pass the file on.");
     };
@@ -47,8 +50,13 @@ fn copy(
         target_arch = "wasm32" => (crate::page::address_with(&fragment), ""),
         _ => (fragment, " Paste it into the game, or after the address of its web page."),
     };
-    let start = restart_for.map(|what| format!(" It leads to the start, since your change to {what} needs a restart."));
-    commands.trigger(CopyText { text, notice: format!("The link is copied.{}{advice}", start.unwrap_or_default()) });
+    let start = restart_for.map(|what| {
+        format!(" It leads to the start, since your change to {what} needs a restart.")
+    });
+    commands.trigger(CopyText {
+        text,
+        notice: format!("The link is copied.{}{advice}", start.unwrap_or_default()),
+    });
 }
 
 fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
@@ -56,12 +64,19 @@ fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
         Input::Paste(text) if text.contains("#game=") => Some(text.clone()),
         _ => None,
     };
-    if let Some(link) = ui.input(|input| input.events.iter().find_map(link)).filter(|_| !is_typing(&ui)) {
+    if let Some(link) = ui
+        .input(|input| input.events.iter().find_map(link))
+        .filter(|_| !is_typing(&ui))
+    {
         commands.trigger(OpenFile(link.into()));
     }
 }
 
-fn select_linked_unit(link: On<LinkOpened>, mut clock: ResMut<Clock>, mut selection: ResMut<Selection>) {
+fn select_linked_unit(
+    link: On<LinkOpened>,
+    mut clock: ResMut<Clock>,
+    mut selection: ResMut<Selection>,
+) {
     clock.pause();
     selection.select(link.unit);
 }

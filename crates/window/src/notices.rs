@@ -31,11 +31,16 @@ impl Notices {
 
     /// Shows a notice about a written file, once the file is really stored.
     pub fn notify_once_stored(&mut self, notice: String) {
-        if IS_BROWSER { &mut self.awaiting_storage } else { &mut self.waiting }.push(notice);
+        if IS_BROWSER {
+            &mut self.awaiting_storage
+        } else {
+            &mut self.waiting
+        }
+        .push(notice);
     }
 
-    /// Call this when the browser has stored all writes, or has failed to. Returns true if it succeeded and a notice
-    /// was waiting for that.
+    /// Call this when the browser has stored all writes, or has failed to. Returns true if it
+    /// succeeded and a notice was waiting for that.
     #[cfg(target_arch = "wasm32")]
     pub fn report_storage_result(&mut self, is_stored: bool) -> bool {
         let awaiting_storage = std::mem::take(&mut self.awaiting_storage);

@@ -42,7 +42,8 @@ extern "C" {
     /// Removes a file. Returns false if there is no such file.
     pub fn remove(path: &str) -> bool;
 
-    /// Whether all writes that have ended since the last call are stored. `None` while a write is under way.
+    /// Whether all writes that have ended since the last call are stored. `None` while a write is
+    /// under way.
     #[wasm_bindgen(js_name = takeWriteResult)]
     pub fn take_write_result() -> Option<bool>;
 
@@ -54,7 +55,8 @@ extern "C" {
     #[wasm_bindgen(js_name = isPersistent)]
     pub fn is_persistent() -> bool;
 
-    /// Whether the page's own button for a download of everything has been clicked since this was last asked.
+    /// Whether the page's own button for a download of everything has been clicked since this was
+    /// last asked.
     #[wasm_bindgen(js_name = wantsEverything)]
     pub fn wants_export_all() -> bool;
 

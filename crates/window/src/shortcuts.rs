@@ -16,7 +16,9 @@ use crate::notices::Notices;
 use crate::orders::ActiveTool;
 use crate::platform::IS_BROWSER;
 use crate::player::is_own;
-use crate::session::{Clock, InitPerGame, QuickLoad, QuickSave, Session, StepBack, StepForward, Submit};
+use crate::session::{
+    Clock, InitPerGame, QuickLoad, QuickSave, Session, StepBack, StepForward, Submit,
+};
 use crate::states::Screen;
 use crate::view::{Selection, View, move_view_by_keys};
 
@@ -37,7 +39,10 @@ pub(super) fn plugin(app: &mut App) {
         use_groups,
         move_view_by_keys,
     );
-    let keys = keys.chain().run_if(in_state(Screen::Play)).run_if(|ui: Res<RootUi>| !is_typing(&ui));
+    let keys = keys
+        .chain()
+        .run_if(in_state(Screen::Play))
+        .run_if(|ui: Res<RootUi>| !is_typing(&ui));
     app.add_systems(EguiPrimaryContextPass, keys.in_set(Pass::Keys));
 }
 
@@ -71,7 +76,12 @@ fn save_and_load(ui: Res<RootUi>, mut commands: Commands) {
     }
 }
 
-fn control_clock(ui: Res<RootUi>, bindings: Res<Bindings>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn control_clock(
+    ui: Res<RootUi>,
+    bindings: Res<Bindings>,
+    mut clock: ResMut<Clock>,
+    mut commands: Commands,
+) {
     let presses = |control| bindings.presses(&ui, control);
     if presses(Control::Pause) > 0 {
         clock.toggle_pause();
@@ -91,7 +101,12 @@ fn toggle_help(ui: Res<RootUi>, bindings: Res<Bindings>, mut help: ResMut<Help>)
     }
 }
 
-fn jump_to_alert(ui: Res<RootUi>, bindings: Res<Bindings>, feedback: Res<Feedback>, mut view: ResMut<View>) {
+fn jump_to_alert(
+    ui: Res<RootUi>,
+    bindings: Res<Bindings>,
+    feedback: Res<Feedback>,
+    mut view: ResMut<View>,
+) {
     if bindings.pressed(&ui, Control::LastAlert)
         && let Some(alert) = feedback.alerts().last()
     {
@@ -99,9 +114,17 @@ fn jump_to_alert(ui: Res<RootUi>, bindings: Res<Bindings>, feedback: Res<Feedbac
     }
 }
 
-fn select_army(ui: Res<RootUi>, bindings: Res<Bindings>, session: Res<Session>, mut selection: ResMut<Selection>) {
+fn select_army(
+    ui: Res<RootUi>,
+    bindings: Res<Bindings>,
+    session: Res<Session>,
+    mut selection: ResMut<Selection>,
+) {
     if bindings.pressed(&ui, Control::Army) {
-        let army = session.game().units().filter(|view| is_own(view) && !view.kind.worker);
+        let army = session
+            .game()
+            .units()
+            .filter(|view| is_own(view) && !view.kind.worker);
         selection.select(army.map(|view| view.unit.id));
     }
 }
@@ -140,16 +163,26 @@ fn use_groups(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let Some(number) = GROUP_KEYS.iter().position(|&key| pressed(&ui, key)) else { return };
+    let Some(number) = GROUP_KEYS.iter().position(|&key| pressed(&ui, key)) else {
+        return;
+    };
     let game = session.game();
     if ui.input(|input| input.modifiers.command || IS_BROWSER && input.modifiers.shift) {
         let units = selection.commanded(game);
         notices.notify(format!("Group {number}: {} units", units.len()));
-        commands.trigger(Submit(Command::Group { team: TeamId::PLAYER, number, units }));
+        commands.trigger(Submit(Command::Group {
+            team: TeamId::PLAYER,
+            number,
+            units,
+        }));
         return;
     }
     let group = &game.teams()[TeamId::PLAYER].groups[number];
-    let members: Vec<_> = group.iter().filter_map(|&id| game.unit(id)).filter(is_own).collect();
+    let members: Vec<_> = group
+        .iter()
+        .filter_map(|&id| game.unit(id))
+        .filter(is_own)
+        .collect();
     let Some(first) = members.first() else { return };
     selection.select(members.iter().map(|member| member.unit.id));
     let now = ui.input(|input| input.time);

@@ -1,4 +1,5 @@
-//! `play --status FILE`: what the window shows, as JSON, for scripts that drive it with real keys and clicks.
+//! `play --status FILE`: what the window shows, as JSON, for scripts that drive it with real keys
+//! and clicks.
 
 use std::path::PathBuf;
 
@@ -44,7 +45,10 @@ fn write_status(
         Screen::Menu => "menu".to_owned(),
         Screen::Play | Screen::Editor => format!("{:?}", session.mode()).to_lowercase(),
     };
-    let shown = layers.all().into_iter().filter(|&layer| layers.shows(layer));
+    let shown = layers
+        .all()
+        .into_iter()
+        .filter(|&layer| layers.shows(layer));
     let origin = view.to_screen(Vec2::ZERO);
     let status = json!({
         "frame": file.frame,
@@ -59,5 +63,7 @@ fn write_status(
         "game": game.report(),
     });
     // A script that misses one frame's status gets the next.
-    storage().write(&file.path, status.to_string().as_bytes()).ok();
+    storage()
+        .write(&file.path, status.to_string().as_bytes())
+        .ok();
 }

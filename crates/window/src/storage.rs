@@ -13,13 +13,19 @@ pub struct Folders {
     #[deref]
     store: Store,
     /// The folder for exported files.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "a browser has its own place for downloads"))]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        expect(dead_code, reason = "a browser has its own place for downloads")
+    )]
     downloads: PathBuf,
 }
 
 impl Folders {
     pub fn new(data: &Path, config: &Path) -> Self {
-        Self { store: Store::new(data, config), downloads: data.join("exports") }
+        Self {
+            store: Store::new(data, config),
+            downloads: data.join("exports"),
+        }
     }
 
     /// The platform's folders for a program, or else the working folder.
@@ -29,7 +35,10 @@ impl Folders {
             Some(folders) => Self::new(folders.data_dir(), folders.config_dir()),
             None => Self::new(Path::new(""), Path::new("")),
         };
-        if let Some(downloads) = directories::UserDirs::new().as_ref().and_then(|user| user.download_dir()) {
+        if let Some(downloads) = directories::UserDirs::new()
+            .as_ref()
+            .and_then(|user| user.download_dir())
+        {
             own.downloads = downloads.to_owned();
         }
         own
@@ -57,7 +66,11 @@ impl Folders {
 
     /// Exports all of the player's files as one zip.
     pub fn export_all(&self, notices: &mut Notices) {
-        self.export_file(self.backup().map(|zip| ("ironwill-backup.zip".to_owned(), zip)), notices);
+        self.export_file(
+            self.backup()
+                .map(|zip| ("ironwill-backup.zip".to_owned(), zip)),
+            notices,
+        );
     }
 }
 
@@ -65,7 +78,11 @@ impl Folders {
 pub fn report_save(notices: &mut Notices, what: &str, page: &str, result: Result<Saved, String>) {
     match result {
         Ok(Saved { path, copy_reason }) => {
-            let place = if IS_BROWSER { format!("under {page}") } else { format!("as {}", path.display()) };
+            let place = if IS_BROWSER {
+                format!("under {page}")
+            } else {
+                format!("as {}", path.display())
+            };
             notices.notify_once_stored(match copy_reason {
                 Some(why) => format!("Saved {what} beside the earlier one, {place}, since {why}"),
                 None => format!("Saved {what} {place}"),

@@ -11,8 +11,14 @@ use crate::session::{Edits, LevelEdit};
 use crate::states::Screen;
 
 pub(super) fn plugin(app: &mut App) {
-    // This runs before Z and Y can be taken as the keys of controls. A small field undoes its own typing.
-    app.add_systems(EguiPrimaryContextPass, handle_keys.run_if(not(in_state(Screen::Menu))).in_set(Pass::FirstKeys));
+    // This runs before Z and Y can be taken as the keys of controls. A small field undoes its own
+    // typing.
+    app.add_systems(
+        EguiPrimaryContextPass,
+        handle_keys
+            .run_if(not(in_state(Screen::Menu)))
+            .in_set(Pass::FirstKeys),
+    );
 }
 
 fn handle_keys(ui: Res<RootUi>, mut commands: Commands) {
@@ -22,9 +28,12 @@ fn handle_keys(ui: Res<RootUi>, mut commands: Commands) {
 }
 
 pub fn take_keys(ui: &Ui, commands: &mut Commands) {
-    let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
+    let presses =
+        |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
     // Redo first, since Ctrl+Z would match with Shift held too.
-    for _ in 0..presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) + presses(Modifiers::COMMAND, Key::Y) {
+    for _ in 0..presses(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+        + presses(Modifiers::COMMAND, Key::Y)
+    {
         commands.trigger(LevelEdit::Redo);
     }
     for _ in 0..presses(Modifiers::COMMAND, Key::Z) {
@@ -33,10 +42,18 @@ pub fn take_keys(ui: &Ui, commands: &mut Commands) {
 }
 
 pub fn buttons(ui: &mut Ui, edits: &Edits, commands: &mut Commands) {
-    if ui.add_enabled_ui(edits.can_undo(), |ui| shortcut_button(ui, "Undo", "Ctrl+Z")).inner.clicked() {
+    if ui
+        .add_enabled_ui(edits.can_undo(), |ui| shortcut_button(ui, "Undo", "Ctrl+Z"))
+        .inner
+        .clicked()
+    {
         commands.trigger(LevelEdit::Undo);
     }
-    if ui.add_enabled_ui(edits.can_redo(), |ui| shortcut_button(ui, "Redo", "Ctrl+Y")).inner.clicked() {
+    if ui
+        .add_enabled_ui(edits.can_redo(), |ui| shortcut_button(ui, "Redo", "Ctrl+Y"))
+        .inner
+        .clicked()
+    {
         commands.trigger(LevelEdit::Redo);
     }
 }

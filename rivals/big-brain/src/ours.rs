@@ -45,12 +45,29 @@ impl Ours {
             AssetPlugin::default(),
             MindPlugin::<Needs, Verb>::default(),
         ));
-        app.insert_resource(Thinking { every: 0.0, ..Thinking::default() });
-        app.add_systems(Update, (grow.in_set(MindSystems::Sense), tend.in_set(MindSystems::Act)));
+        app.insert_resource(Thinking {
+            every: 0.0,
+            ..Thinking::default()
+        });
+        app.add_systems(
+            Update,
+            (
+                grow.in_set(MindSystems::Sense),
+                tend.in_set(MindSystems::Act),
+            ),
+        );
         let rules = MindRules::<Verb>::from_ron(RULES).expect("the rules are sound");
         let rules = app.world_mut().resource_mut::<Assets<_>>().add(rules);
         for [hunger, thirst, fatigue] in (0..count).map(task::at_the_start) {
-            app.world_mut().spawn((Needs { hunger, thirst, fatigue, met: 0 }, Brain::new(rules.clone())));
+            app.world_mut().spawn((
+                Needs {
+                    hunger,
+                    thirst,
+                    fatigue,
+                    met: 0,
+                },
+                Brain::new(rules.clone()),
+            ));
         }
         Self(app)
     }
@@ -62,19 +79,30 @@ impl task::Side for Ours {
     }
 
     fn needs_met(&mut self) -> u64 {
-        self.0.world_mut().query::<&Needs>().iter(self.0.world()).map(|needs| needs.met).sum()
+        self.0
+            .world_mut()
+            .query::<&Needs>()
+            .iter(self.0.world())
+            .map(|needs| needs.met)
+            .sum()
     }
 }
 
 fn grow(mut crowd: Query<&mut Needs>) {
     for mut needs in &mut crowd {
-        [needs.hunger, needs.thirst, needs.fatigue] = task::grown([needs.hunger, needs.thirst, needs.fatigue]);
+        [needs.hunger, needs.thirst, needs.fatigue] =
+            task::grown([needs.hunger, needs.thirst, needs.fatigue]);
     }
 }
 
 fn tend(mut crowd: Query<(&mut Tend, &mut Step, &mut Needs)>) {
     for (mut tend, mut step, mut needs) in &mut crowd {
-        let Needs { hunger, thirst, fatigue, met } = &mut *needs;
+        let Needs {
+            hunger,
+            thirst,
+            fatigue,
+            met,
+        } = &mut *needs;
         if task::tend([hunger, thirst, fatigue][tend.need], &mut tend.frames) {
             *met += 1;
             step.finish();

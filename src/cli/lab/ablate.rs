@@ -28,7 +28,11 @@ pub(in crate::cli) struct Arguments {
     shared: LabFlags,
 }
 
-pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(in crate::cli) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let shared = &arguments.shared;
     let (setup, _) = shared.setup(builder, None)?;
     let mut plan = AblationPlan::new(shared.games(arguments.games, DEFAULT_GAMES)?);
@@ -36,7 +40,13 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
     plan.finds_cliffs = !arguments.no_cliffs;
     let page = |ablation: &AblationResult| report::of_ablation(ablation, &setup.scenarios);
     let ablation = shared.experiment(builder, |lab| lab.ablate(&setup, &plan), page)?;
-    let AblationResult { contributions, unused, cliffs, numbers_tried, .. } = &ablation;
+    let AblationResult {
+        contributions,
+        unused,
+        cliffs,
+        numbers_tried,
+        ..
+    } = &ablation;
     if shared.json {
         return Ok(print_json(
             out,
@@ -44,9 +54,18 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         )?);
     }
     print_line(out, &words::worth_heading(plan.games))?;
-    print_line(out, &format!("{:>7}  {:<16} {:>11}", "worth", "95% interval", "uses a game"))?;
+    print_line(
+        out,
+        &format!(
+            "{:>7}  {:<16} {:>11}",
+            "worth", "95% interval", "uses a game"
+        ),
+    )?;
     for contribution in contributions {
-        let [low, high] = contribution.estimate.interval.map(|end| words::points(end - 0.5));
+        let [low, high] = contribution
+            .estimate
+            .interval
+            .map(|end| words::points(end - 0.5));
         let interval = format!("{low} to {high}");
         print_line(
             out,
@@ -58,7 +77,10 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
             ),
         )?;
     }
-    for line in [String::new()].into_iter().chain(words::findings(&ablation)) {
+    for line in [String::new()]
+        .into_iter()
+        .chain(words::findings(&ablation))
+    {
         print_line(out, &line)?;
     }
     Ok(())

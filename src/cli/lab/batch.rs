@@ -1,4 +1,5 @@
-//! The lab's games on other machines: `--delegate` hands out batches, and `ironwill batch` plays one.
+//! The lab's games on other machines: `--delegate` hands out batches, and `ironwill batch` plays
+//! one.
 
 use std::io::{self, BufRead, Write};
 
@@ -19,16 +20,23 @@ pub(in crate::cli) struct Arguments {
     threads: Option<u16>,
 }
 
-/// A batch with the version of the program that made it, since another release may play differently.
+/// A batch with the version of the program that made it, since another release may play
+/// differently.
 #[derive(Serialize, Deserialize)]
 struct Job<B> {
     batch: B,
     version: String,
 }
 
-pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
+pub(in crate::cli) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
     let job: Job<Batch> = serde_json::from_reader(io::stdin().lock()).map_err(|error| {
-        Failure::Other(format!("this is no batch: {error}; give it one line that --delegate has printed"))
+        Failure::Other(format!(
+            "this is no batch: {error}; give it one line that --delegate has printed"
+        ))
     })?;
     if job.version != VERSION {
         return Err(Failure::Other(format!(
@@ -36,7 +44,12 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
             job.version
         )));
     }
-    let lab = Lab::new(builder, arguments.threads.map_or_else(crate::cli::core_count, usize::from));
+    let lab = Lab::new(
+        builder,
+        arguments
+            .threads
+            .map_or_else(crate::cli::core_count, usize::from),
+    );
     Ok(print_json(out, &lab.play(&[job.batch])?.concat())?)
 }
 
@@ -45,21 +58,32 @@ pub(super) fn delegate(batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
     match exchange(batches) {
         Ok(answers) if answers.len() == batches.len() => Ok(answers),
         _ if interrupt::asked() => Err(Error::Stopped),
-        Ok(_) => {
-            Err(Error::Request("the answers ended early; give one line of `ironwill batch` for each batch".to_owned()))
-        }
-        Err(error) => {
-            Err(Error::Request(format!("an answer cannot be read: {error}; pass on what `ironwill batch` prints")))
-        }
+        Ok(_) => Err(Error::Request(
+            "the answers ended early; give one line of `ironwill batch` for each batch".to_owned(),
+        )),
+        Err(error) => Err(Error::Request(format!(
+            "an answer cannot be read: {error}; pass on what `ironwill batch` prints"
+        ))),
     }
 }
 
 fn exchange(batches: &[Batch]) -> io::Result<Vec<Vec<Pair>>> {
     let out = &mut io::stdout().lock();
     for batch in batches {
-        print_json(out, &Job { batch, version: VERSION.to_owned() })?;
+        print_json(
+            out,
+            &Job {
+                batch,
+                version: VERSION.to_owned(),
+            },
+        )?;
     }
     print_json(out, &json!({"waiting_for": batches.len()}))?;
     out.flush()?;
-    io::stdin().lock().lines().take(batches.len()).map(|line| Ok(serde_json::from_str(&line?)?)).collect()
+    io::stdin()
+        .lock()
+        .lines()
+        .take(batches.len())
+        .map(|line| Ok(serde_json::from_str(&line?)?))
+        .collect()
 }

@@ -27,11 +27,24 @@ pub(in crate::cli) struct Arguments {
     shared: LabFlags,
 }
 
-pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let Arguments { sides, games, most, shared } = arguments;
+pub(in crate::cli) fn main(
+    builder: &GameBuilder,
+    arguments: Arguments,
+    out: &mut impl Write,
+) -> Result<(), Failure> {
+    let Arguments {
+        sides,
+        games,
+        most,
+        shared,
+    } = arguments;
     let (setup, [a, b]) = shared.setup(builder, Some(&sides))?;
     let count = shared.games(games.or(most), DEFAULT_MAX_GAMES)?;
-    let length = if games.is_some() { Length::Exactly(count) } else { Length::UntilClear(count) };
+    let length = if games.is_some() {
+        Length::Exactly(count)
+    } else {
+        Length::UntilClear(count)
+    };
     let trial = setup.trial(&a, &b)?;
     if setup.has_same_rules(&a, &b) {
         print_error(
@@ -39,18 +52,28 @@ pub(in crate::cli) fn main(builder: &GameBuilder, arguments: Arguments, out: &mu
         );
     }
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
-    let page = |comparison: &ComparisonResult| report::of_comparison(&title, comparison, &setup.scenarios);
+    let page =
+        |comparison: &ComparisonResult| report::of_comparison(&title, comparison, &setup.scenarios);
     let comparison = shared.experiment(builder, |lab| lab.compare(trial, length), page)?;
     if shared.json {
         print_json(out, &as_json(&comparison))?;
     } else {
-        let notable =
-            words::notable_games(&comparison).into_iter().map(|game| format!("{}: {}", game.what, game.command));
-        for line in [title].into_iter().chain(words::comparison(&comparison)).chain(notable) {
+        let notable = words::notable_games(&comparison)
+            .into_iter()
+            .map(|game| format!("{}: {}", game.what, game.command));
+        for line in [title]
+            .into_iter()
+            .chain(words::comparison(&comparison))
+            .chain(notable)
+        {
             print_line(out, &line)?;
         }
     }
-    if comparison.was_stopped { Err(Failure::Stopped("that is the result so far".to_owned())) } else { Ok(()) }
+    if comparison.was_stopped {
+        Err(Failure::Stopped("that is the result so far".to_owned()))
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) fn as_json(comparison: &ComparisonResult) -> Value {
@@ -62,12 +85,17 @@ pub(super) fn as_json(comparison: &ComparisonResult) -> Value {
     };
     let figure = comparison.trial.figure().map(|figure| {
         let [a, b] = comparison.figures();
-        let has_holders = comparison.pairs.iter().any(|pair| pair.games[0].left.is_some());
-        let left = has_holders.then(|| comparison.means(|game| game.left.unwrap_or_default() as f64));
+        let has_holders = comparison
+            .pairs
+            .iter()
+            .any(|pair| pair.games[0].left.is_some());
+        let left =
+            has_holders.then(|| comparison.means(|game| game.left.unwrap_or_default() as f64));
         json!({"name": figure.name(), "a": a, "b": b, "left": left})
     });
-    let notable =
-        words::notable_games(comparison).into_iter().map(|game| json!({"what": game.what, "command": game.command}));
+    let notable = words::notable_games(comparison)
+        .into_iter()
+        .map(|game| json!({"what": game.what, "command": game.command}));
     json!({
         "games": estimate.games,
         "score": estimate.score,

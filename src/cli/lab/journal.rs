@@ -29,9 +29,19 @@ impl JournalFile {
     /// The journal of the search that writes `file`.
     pub fn beside(file: &Path, setup: &Setup, plan: &TuningPlan) -> Result<Self, Failure> {
         let seeds = plan.search_setup(setup)?;
-        let search = json!([seeds.trial(&plan.start, &plan.opponent)?, plan.ranges, plan.target]);
-        let search = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(search.to_string().as_bytes()));
-        Ok(Self { path: file.with_added_extension("journal"), search })
+        let search = json!([
+            seeds.trial(&plan.start, &plan.opponent)?,
+            plan.ranges,
+            plan.target
+        ]);
+        let search = format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(search.to_string().as_bytes())
+        );
+        Ok(Self {
+            path: file.with_added_extension("journal"),
+            search,
+        })
     }
 
     /// Reads the journal, which is empty if there is no file.
@@ -39,13 +49,17 @@ impl JournalFile {
         if !self.path.exists() {
             return Ok(Journal::default());
         }
-        let cause = match serde_json::from_str::<JournalContents>(Source::read(&self.path)?.text()) {
+        let cause = match serde_json::from_str::<JournalContents>(Source::read(&self.path)?.text())
+        {
             Ok(contents) if contents.format > FORMAT => {
                 format!("format {} is newer than this program's", contents.format)
             }
             Ok(contents) if contents.search == self.search => return Ok(contents.journal),
-            // A hash of format 1 cannot be recomputed, so the first games show whether the journal is of this search.
-            Ok(contents) if contents.format == 1 && lab.reproduces(setup, plan, &contents.journal)? => {
+            // A hash of format 1 cannot be recomputed, so the first games show whether the journal
+            // is of this search.
+            Ok(contents)
+                if contents.format == 1 && lab.reproduces(setup, plan, &contents.journal)? =>
+            {
                 return Ok(contents.journal);
             }
             Ok(_) => "this is the journal of another search".to_owned(),
@@ -56,7 +70,11 @@ impl JournalFile {
     }
 
     pub fn write(&self, journal: &Journal) -> Result<(), Error> {
-        let contents = json!(JournalContents { format: FORMAT, search: self.search.clone(), journal: journal.clone() });
+        let contents = json!(JournalContents {
+            format: FORMAT,
+            search: self.search.clone(),
+            journal: journal.clone()
+        });
         let failure = |error| Error::Request(Failure::writing(&self.path)(error).to_string());
         WholeFile::write_to(&self.path, contents.to_string().as_bytes()).map_err(failure)
     }

@@ -7,7 +7,8 @@ use ironwill_lab::{Estimate, Pair, Watcher, words};
 
 use crate::cli::interrupt;
 
-/// The estimate uses only this many of the latest pairs, which keeps it quick and lets it follow a search.
+/// The estimate uses only this many of the latest pairs, which keeps it quick and lets it follow a
+/// search.
 const MAX_PAIRS: usize = 2000;
 
 pub(super) struct LabProgress {
@@ -17,10 +18,12 @@ pub(super) struct LabProgress {
 
 impl LabProgress {
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("{prefix} {wide_bar} {pos} of {len} games, {msg}").expect("a sound template");
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos} of {len} games, {msg}")
+            .expect("a sound template");
         Self {
-            bar: ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear),
+            bar: ProgressBar::new(0)
+                .with_style(style)
+                .with_finish(ProgressFinish::AndClear),
             scores: Mutex::default(),
         }
     }
@@ -28,17 +31,23 @@ impl LabProgress {
 
 impl Watcher for LabProgress {
     fn begin(&self, what: &str, games: u64) {
-        self.scores.lock().iter_mut().for_each(|scores| scores.clear());
+        self.scores
+            .lock()
+            .iter_mut()
+            .for_each(|scores| scores.clear());
         self.bar.reset();
         self.bar.set_length(games);
         self.bar.set_prefix(what.to_owned());
     }
 
     fn played(&self, pair: &Pair) {
-        let Ok(mut scores) = self.scores.lock() else { return };
+        let Ok(mut scores) = self.scores.lock() else {
+            return;
+        };
         scores.push(pair.score());
         let estimate = Estimate::of(&scores[scores.len().saturating_sub(MAX_PAIRS)..]);
-        self.bar.set_message(format!("score {}", words::estimate(&estimate)));
+        self.bar
+            .set_message(format!("score {}", words::estimate(&estimate)));
         self.bar.inc(2);
     }
 

@@ -1,4 +1,5 @@
-//! Browsers unpack only gzip unless the host sets a header, and the program is over a third smaller as LZMA.
+//! Browsers unpack only gzip unless the host sets a header, and the program is over a third smaller
+//! as LZMA.
 #![cfg(target_arch = "wasm32")]
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};

@@ -1,4 +1,5 @@
-//! What villagers know and can do. What they want, and in which order they do things, is in their rules.
+//! What villagers know and can do. What they want, and in which order they do things, is in their
+//! rules.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +9,15 @@ use serde::Deserialize;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(MindPlugin::<Villager, Verb>::default());
-    app.insert_resource(Thinking { ignores_z: true, ..default() });
+    app.insert_resource(Thinking {
+        ignores_z: true,
+        ..default()
+    });
     app.add_systems(Startup, found_the_village);
-    app.add_systems(Update, (look_round, look_at_fields).in_set(MindSystems::Sense));
+    app.add_systems(
+        Update,
+        (look_round, look_at_fields).in_set(MindSystems::Sense),
+    );
     app.add_systems(Update, (walk, work, farm, sleep).in_set(MindSystems::Act));
 }
 
@@ -109,46 +116,92 @@ pub fn darkness(time: &Time) -> f32 {
 }
 
 fn found_the_village(mut commands: Commands, assets: Res<AssetServer>) {
-    let mut build = |spot: Spot, x, y| Some(commands.spawn((spot, Transform::from_xyz(x, y, 1.0))).id());
+    let mut build =
+        |spot: Spot, x, y| Some(commands.spawn((spot, Transform::from_xyz(x, y, 1.0))).id());
     let barn = build(Spot::Barn, 70.0, -60.0);
     let mill = build(Spot::Mill, 560.0, -40.0);
     let market = build(Spot::Market, 320.0, 70.0);
     for (index, (name, personality)) in PEOPLE.into_iter().enumerate() {
         let x = 70.0 + 100.0 * index as f32;
         commands.spawn((Field::default(), Transform::from_xyz(x, -250.0, 0.5)));
-        let home = Some(commands.spawn((Spot::Home, Transform::from_xyz(x, 270.0, 1.0))).id());
+        let home = Some(
+            commands
+                .spawn((Spot::Home, Transform::from_xyz(x, 270.0, 1.0)))
+                .id(),
+        );
         let brain = Brain::<Verb>::new(assets.load("villager.mind.ron"));
         commands.spawn((
             Name::new(name),
-            Villager { home, barn, mill, market, coins: index as i32, ..default() },
+            Villager {
+                home,
+                barn,
+                mill,
+                market,
+                coins: index as i32,
+                ..default()
+            },
             personality.into_iter().fold(brain, Brain::with_personality),
             Transform::from_xyz(x, 220.0, 2.0),
         ));
     }
 }
 
-fn look_round(mut people: Query<(&mut Villager, &Transform)>, buildings: Query<(&Spot, &Transform)>, time: Res<Time>) {
+fn look_round(
+    mut people: Query<(&mut Villager, &Transform)>,
+    buildings: Query<(&Spot, &Transform)>,
+    time: Res<Time>,
+) {
     for (mut villager, body) in &mut people {
-        let is_near = |(_, place): &(_, &Transform)| place.translation.xy().distance(body.translation.xy()) < REACH;
+        let is_near = |(_, place): &(_, &Transform)| {
+            place.translation.xy().distance(body.translation.xy()) < REACH
+        };
         let own = [villager.home, villager.barn, villager.mill, villager.market];
-        villager.at = buildings.iter_many(own.iter().flatten()).find(is_near).map_or(Spot::Road, |(spot, _)| *spot);
+        villager.at = buildings
+            .iter_many(own.iter().flatten())
+            .find(is_near)
+            .map_or(Spot::Road, |(spot, _)| *spot);
         villager.night = darkness(&time) > 0.8;
     }
 }
 
 /// A field that somebody else is working, or is on the way to, has no appeal.
-fn look_at_fields(mut people: Query<(Entity, &mut Villager, &Step)>, fields: Query<Entity, With<Field>>) {
-    let claims: Vec<_> = people.iter().filter_map(|(who, _, step)| Some((step.entity()?, who))).collect();
+fn look_at_fields(
+    mut people: Query<(Entity, &mut Villager, &Step)>,
+    fields: Query<Entity, With<Field>>,
+) {
+    let claims: Vec<_> = people
+        .iter()
+        .filter_map(|(who, _, step)| Some((step.entity()?, who)))
+        .collect();
     for (me, mut villager, _) in &mut people {
-        let is_free = |field| claims.iter().find(|claim| claim.0 == field).is_none_or(|claim| claim.1 == me);
-        villager.field = fields.iter().map(|field| (field, Prospect { appeal: is_free(field).into() })).collect();
+        let is_free = |field| {
+            claims
+                .iter()
+                .find(|claim| claim.0 == field)
+                .is_none_or(|claim| claim.1 == me)
+        };
+        villager.field = fields
+            .iter()
+            .map(|field| {
+                (
+                    field,
+                    Prospect {
+                        appeal: is_free(field).into(),
+                    },
+                )
+            })
+            .collect();
     }
 }
 
 fn walk(mut walkers: Query<(&mut Step, &mut Transform), With<Walk>>, time: Res<Time>) {
     for (mut step, mut body) in &mut walkers {
-        let Some(place) = step.place().map(|place| place.with_z(body.translation.z)) else { continue };
-        body.translation = body.translation.move_towards(place, WALKING_SPEED * time.delta_secs());
+        let Some(place) = step.place().map(|place| place.with_z(body.translation.z)) else {
+            continue;
+        };
+        body.translation = body
+            .translation
+            .move_towards(place, WALKING_SPEED * time.delta_secs());
         if body.translation == place {
             step.finish();
         }
@@ -178,7 +231,11 @@ fn work(mut workers: Query<(&mut Work, &mut Step, &mut Villager)>, time: Res<Tim
     }
 }
 
-fn farm(mut farmers: Query<(&mut Farm, &mut Step, &mut Villager)>, mut fields: Query<&mut Field>, time: Res<Time>) {
+fn farm(
+    mut farmers: Query<(&mut Farm, &mut Step, &mut Villager)>,
+    mut fields: Query<&mut Field>,
+    time: Res<Time>,
+) {
     for (mut farm, mut step, mut villager) in &mut farmers {
         let Some(mut field) = step.entity().and_then(|field| fields.get_mut(field).ok()) else {
             step.fail();

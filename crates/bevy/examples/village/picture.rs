@@ -9,8 +9,13 @@ use bevy_ironwill::widgets::Look;
 use crate::life::{Field, Sleep, Spot, Stage, Verb, Villager, darkness};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera2d));
-    app.add_systems(Update, (dress_buildings, dress_people, paint_fields, paint_grass));
+    app.add_systems(Startup, |mut commands: Commands| {
+        _ = commands.spawn(Camera2d)
+    });
+    app.add_systems(
+        Update,
+        (dress_buildings, dress_people, paint_fields, paint_grass),
+    );
     app.add_systems(EguiPrimaryContextPass, label_all);
 }
 
@@ -40,9 +45,16 @@ fn dress_buildings(
 /// Each has the colour of its goal, as in the inspector, and lies down to sleep.
 fn dress_people(people: Query<(Entity, &Brain<Verb>, Has<Sleep>)>, mut commands: Commands) {
     for (villager, brain, is_asleep) in &people {
-        let [red, green, blue, _] = (Look::default().goal)(brain.goal().unwrap_or_default()).to_array();
-        let size = if is_asleep { Vec2::new(24.0, 10.0) } else { Vec2::new(12.0, 24.0) };
-        commands.entity(villager).insert(Sprite::from_color(Color::srgb_u8(red, green, blue), size));
+        let [red, green, blue, _] =
+            (Look::default().goal)(brain.goal().unwrap_or_default()).to_array();
+        let size = if is_asleep {
+            Vec2::new(24.0, 10.0)
+        } else {
+            Vec2::new(12.0, 24.0)
+        };
+        commands
+            .entity(villager)
+            .insert(Sprite::from_color(Color::srgb_u8(red, green, blue), size));
     }
 }
 
@@ -53,12 +65,15 @@ fn paint_fields(fields: Query<(Entity, &Field), Changed<Field>>, mut commands: C
             Stage::Sown => Color::srgb(0.42, 0.56, 0.2),
             Stage::Grown => Color::srgb(0.88, 0.74, 0.26),
         };
-        commands.entity(entity).insert(Sprite::from_color(colour, Vec2::new(84.0, 110.0)));
+        commands
+            .entity(entity)
+            .insert(Sprite::from_color(colour, Vec2::new(84.0, 110.0)));
     }
 }
 
 fn paint_grass(mut grass: ResMut<ClearColor>, time: Res<Time>) {
-    grass.0 = Color::srgb(0.24, 0.42, 0.24).mix(&Color::srgb(0.04, 0.08, 0.14), darkness(&time).cubed());
+    grass.0 =
+        Color::srgb(0.24, 0.42, 0.24).mix(&Color::srgb(0.04, 0.08, 0.14), darkness(&time).cubed());
 }
 
 fn label_all(
@@ -69,22 +84,48 @@ fn label_all(
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let painter = context.layer_painter(egui::LayerId::background());
-    let on_screen =
-        |body: &Transform| context.content_rect().center() + egui::vec2(body.translation.x, -body.translation.y);
+    let on_screen = |body: &Transform| {
+        context.content_rect().center() + egui::vec2(body.translation.x, -body.translation.y)
+    };
     let write = |at: egui::Pos2, text: String| {
-        painter.text(at, egui::Align2::CENTER_TOP, text, egui::FontId::proportional(13.0), egui::Color32::WHITE)
+        painter.text(
+            at,
+            egui::Align2::CENTER_TOP,
+            text,
+            egui::FontId::proportional(13.0),
+            egui::Color32::WHITE,
+        )
     };
     for (spot, place) in buildings.iter().filter(|(spot, _)| **spot != Spot::Home) {
-        write(on_screen(place) - egui::vec2(0.0, 62.0), format!("{spot:?}"));
+        write(
+            on_screen(place) - egui::vec2(0.0, 62.0),
+            format!("{spot:?}"),
+        );
     }
-    let click = context.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
-    let click = click.filter(|&at| context.layer_id_at(at).is_none_or(|layer| layer.order == egui::Order::Background));
+    let click = context.input(|input| {
+        input
+            .pointer
+            .interact_pos()
+            .filter(|_| input.pointer.primary_pressed())
+    });
+    let click = click.filter(|&at| {
+        context
+            .layer_id_at(at)
+            .is_none_or(|layer| layer.order == egui::Order::Background)
+    });
     let mut taken: Vec<egui::Pos2> = Vec::new();
     for (entity, name, villager, brain, body) in &people {
         let at = on_screen(body);
-        let crowd = taken.iter().filter(|other| other.distance(at) < 75.0).count();
+        let crowd = taken
+            .iter()
+            .filter(|other| other.distance(at) < 75.0)
+            .count();
         taken.push(at);
-        let words = format!("{name} ({}¢)\n{}", villager.coins, brain.action().unwrap_or_default());
+        let words = format!(
+            "{name} ({}¢)\n{}",
+            villager.coins,
+            brain.action().unwrap_or_default()
+        );
         write(at + egui::vec2(0.0, 20.0 + 32.0 * crowd as f32), words);
         if click.is_some_and(|click| click.distance(at) < 24.0) {
             inspected.0 = Some(entity);

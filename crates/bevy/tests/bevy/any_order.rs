@@ -44,14 +44,39 @@ enum Incident {
 fn incidents() -> impl Strategy<Value = Incident> {
     use Incident::*;
     let others = [
-        [Fail, PauseOrResume, DisableOrEnable, Spawn, SpawnDisabled, CloneEntity, MoveEntity],
-        [Despawn, DespawnAtNextEnd, ReplaceAtNextEnd, Take, Copy, Save, InsertKept],
-        [AssignKept, InsertNew, RemoveVerb, TakeOrGiveBeliefs, Frighten, MoveBed, Reload],
+        [
+            Fail,
+            PauseOrResume,
+            DisableOrEnable,
+            Spawn,
+            SpawnDisabled,
+            CloneEntity,
+            MoveEntity,
+        ],
+        [
+            Despawn,
+            DespawnAtNextEnd,
+            ReplaceAtNextEnd,
+            Take,
+            Copy,
+            Save,
+            InsertKept,
+        ],
+        [
+            AssignKept,
+            InsertNew,
+            RemoveVerb,
+            TakeOrGiveBeliefs,
+            Frighten,
+            MoveBed,
+            Reload,
+        ],
     ];
     prop_oneof![6 => Just(Frame), 3 => Just(Finish), 1 => Just(InsertKept), 14 => select(others.concat())]
 }
 
-/// The steps that have started and not ended, by entity and type of verbs, and whether the game has finished each.
+/// The steps that have started and not ended, by entity and type of verbs, and whether the game has
+/// finished each.
 #[derive(Resource, Default)]
 struct Open(BTreeMap<(Entity, TypeId), bool>);
 
@@ -74,21 +99,36 @@ fn key<V: Verbs>(entity: Entity) -> (Entity, TypeId) {
 }
 
 fn watch<V: Verbs, Components: Bundle>(world: &mut World, rules: &str) {
-    let rules = world.resource_mut::<Assets<_>>().add(MindRules::<V>::from_ron(rules).unwrap());
-    world.insert_resource(Shelf { rules, kept: Vec::new() });
+    let rules = world
+        .resource_mut::<Assets<_>>()
+        .add(MindRules::<V>::from_ron(rules).unwrap());
+    world.insert_resource(Shelf {
+        rules,
+        kept: Vec::new(),
+    });
     world.add_observer(|added: On<Add, Components>, mut open: ResMut<Open>| {
-        assert!(open.0.insert(key::<V>(added.entity), false).is_none(), "a step starts before the last has ended");
+        assert!(
+            open.0.insert(key::<V>(added.entity), false).is_none(),
+            "a step starts before the last has ended"
+        );
     });
-    world.add_observer(|ended: On<StepEnded<V>>, mut open: ResMut<Open>, mut commands: Commands| {
-        let entity = ended.entity;
-        let is_finished = open.0.remove(&key::<V>(entity)).expect("a step ends twice");
-        assert!(!is_finished || ended.ending == Ending::Done, "a finish is lost");
-        commands.queue(move |world: &mut World| meet_fate::<V>(world, entity));
-    });
+    world.add_observer(
+        |ended: On<StepEnded<V>>, mut open: ResMut<Open>, mut commands: Commands| {
+            let entity = ended.entity;
+            let is_finished = open.0.remove(&key::<V>(entity)).expect("a step ends twice");
+            assert!(
+                !is_finished || ended.ending == Ending::Done,
+                "a finish is lost"
+            );
+            commands.queue(move |world: &mut World| meet_fate::<V>(world, entity));
+        },
+    );
 }
 
 fn meet_fate<V: Verbs>(world: &mut World, entity: Entity) {
-    let Ok(mut body) = world.get_entity_mut(entity) else { return };
+    let Ok(mut body) = world.get_entity_mut(entity) else {
+        return;
+    };
     match (body.take::<Fate>(), body.get::<Brain<V>>().cloned()) {
         (Some(Fate::Despawn), _) => body.despawn(),
         (Some(Fate::Replace), Some(brain)) => _ = body.insert(brain),
@@ -101,14 +141,21 @@ fn new_brain<V: Verbs>(world: &World) -> Brain<V> {
 }
 
 /// Has `incident` befall the brain of `entity` that has the verbs `V`.
-fn befall_brain<V: Verbs>(farm: &mut Farm, entity: Entity, incident: Incident, pick: Index) -> Option<()> {
+fn befall_brain<V: Verbs>(
+    farm: &mut Farm,
+    entity: Entity,
+    incident: Incident,
+    pick: Index,
+) -> Option<()> {
     let world = farm.app.world_mut();
     let kept = match incident {
         Incident::Take => world.entity_mut(entity).take::<Brain<V>>()?,
         Incident::Copy => world.get::<Brain<V>>(entity)?.clone(),
         Incident::Save => {
             let bytes = postcard::to_stdvec(world.get::<Brain<V>>(entity)?).unwrap();
-            postcard::from_bytes::<Brain<V>>(&bytes).unwrap().with_rules(world.resource::<Shelf<V>>().rules.clone())
+            postcard::from_bytes::<Brain<V>>(&bytes)
+                .unwrap()
+                .with_rules(world.resource::<Shelf<V>>().rules.clone())
         }
         Incident::Finish | Incident::Fail => {
             let is_finish = matches!(incident, Incident::Finish);
@@ -118,7 +165,10 @@ fn befall_brain<V: Verbs>(farm: &mut Farm, entity: Entity, incident: Incident, p
             } else {
                 step.fail()
             };
-            world.resource_mut::<Open>().0.insert(key::<V>(entity), is_finish);
+            world
+                .resource_mut::<Open>()
+                .0
+                .insert(key::<V>(entity), is_finish);
             return Some(());
         }
         Incident::InsertNew => {
@@ -132,15 +182,26 @@ fn befall_brain<V: Verbs>(farm: &mut Farm, entity: Entity, incident: Incident, p
     Some(())
 }
 
-fn put_back<V: Verbs>(farm: &mut Farm, entity: Entity, incident: Incident, pick: Index) -> Option<()> {
+fn put_back<V: Verbs>(
+    farm: &mut Farm,
+    entity: Entity,
+    incident: Incident,
+    pick: Index,
+) -> Option<()> {
     let world = farm.app.world_mut();
     let kept = &mut world.resource_mut::<Shelf<V>>().into_inner().kept;
     let at = (!kept.is_empty()).then(|| pick.index(kept.len()))?;
     let brain = kept.remove(at);
     // A copy that is put back has the last word on how its step went.
-    world.resource_mut::<Open>().0.entry(key::<V>(entity)).and_modify(|is_finished| *is_finished = false);
+    world
+        .resource_mut::<Open>()
+        .0
+        .entry(key::<V>(entity))
+        .and_modify(|is_finished| *is_finished = false);
     let body = world.entity(entity);
-    let thinks = body.contains::<Farmer>() && !body.contains::<Disabled>() && !world.contains_resource::<Paused>();
+    let thinks = body.contains::<Farmer>()
+        && !body.contains::<Disabled>()
+        && !world.contains_resource::<Paused>();
     if matches!(incident, Incident::AssignKept) && thinks {
         // Nothing can notice an assignment before the next frame.
         *world.get_mut::<Brain<V>>(entity)? = brain;
@@ -152,13 +213,24 @@ fn put_back<V: Verbs>(farm: &mut Farm, entity: Entity, incident: Incident, pick:
 }
 
 fn beliefs(farm: &Farm) -> Farmer {
-    Farmer { fatigue: 0.8, bed: Some(farm.bed.into()), ..default() }
+    Farmer {
+        fatigue: 0.8,
+        bed: Some(farm.bed.into()),
+        ..default()
+    }
 }
 
 fn spawn(farm: &mut Farm, with: impl Bundle) -> Entity {
     let beliefs = beliefs(farm);
     let world = farm.app.world_mut();
-    world.spawn((beliefs, new_brain::<Verb>(world), new_brain::<Speech>(world), with)).id()
+    world
+        .spawn((
+            beliefs,
+            new_brain::<Verb>(world),
+            new_brain::<Speech>(world),
+            with,
+        ))
+        .id()
 }
 
 fn reload(farm: &mut Farm, pick: Index) {
@@ -174,12 +246,20 @@ fn reload(farm: &mut Farm, pick: Index) {
 }
 
 /// Returns an entity that has come of it.
-fn befall(farm: &mut Farm, entity: Entity, incident: Incident, is_speech: bool, pick: Index) -> Option<Entity> {
+fn befall(
+    farm: &mut Farm,
+    entity: Entity,
+    incident: Incident,
+    is_speech: bool,
+    pick: Index,
+) -> Option<Entity> {
     let beliefs = beliefs(farm);
     let world = farm.app.world_mut();
     match incident {
         Incident::Frame => farm.pass(1),
-        Incident::PauseOrResume if world.contains_resource::<Paused>() => _ = world.remove_resource::<Paused>(),
+        Incident::PauseOrResume if world.contains_resource::<Paused>() => {
+            _ = world.remove_resource::<Paused>()
+        }
         Incident::PauseOrResume => world.insert_resource(Paused),
         Incident::DisableOrEnable => toggle(world.entity_mut(entity), Disabled),
         Incident::TakeOrGiveBeliefs => toggle(world.entity_mut(entity), beliefs),
@@ -189,7 +269,10 @@ fn befall(farm: &mut Farm, entity: Entity, incident: Incident, is_speech: bool, 
         Incident::MoveEntity => {
             // Bevy cannot move the components of an entity that is despawned halfway.
             let mut body = world.entity_mut(entity);
-            return Some(body.remove::<Fate>().clone_and_spawn_with_opt_out(|cloner| _ = cloner.move_components(true)));
+            return Some(
+                body.remove::<Fate>()
+                    .clone_and_spawn_with_opt_out(|cloner| _ = cloner.move_components(true)),
+            );
         }
         Incident::Despawn => _ = world.despawn(entity),
         Incident::DespawnAtNextEnd => _ = world.entity_mut(entity).insert(Fate::Despawn),
@@ -198,7 +281,10 @@ fn befall(farm: &mut Farm, entity: Entity, incident: Incident, is_speech: bool, 
         Incident::Frighten => world.get_mut::<Farmer>(entity)?.mood = Mood::VeryAfraid,
         Incident::MoveBed => {
             let bed = world.spawn(Transform::default()).id();
-            *world.get_mut::<Farmer>(entity)? = Farmer { bed: Some(bed.into()), ..beliefs };
+            *world.get_mut::<Farmer>(entity)? = Farmer {
+                bed: Some(bed.into()),
+                ..beliefs
+            };
         }
         Incident::Reload => reload(farm, pick),
         _ if is_speech => befall_brain::<Speech>(farm, entity, incident, pick)?,
@@ -221,20 +307,38 @@ fn check<V: Verbs>(world: &mut World, entity: Entity) -> bool {
         assert!(!is_open, "a step outlives its entity");
         return false;
     };
-    assert_eq!(components.iter().filter(|&&id| body.contains_id(id)).count(), usize::from(is_open));
-    assert_eq!(body.get::<Step>().and_then(Step::of::<V>).is_some(), is_open);
+    assert_eq!(
+        components
+            .iter()
+            .filter(|&&id| body.contains_id(id))
+            .count(),
+        usize::from(is_open)
+    );
+    assert_eq!(
+        body.get::<Step>().and_then(Step::of::<V>).is_some(),
+        is_open
+    );
     let brain = body.get::<Brain<V>>();
     assert!(brain.is_some() || !is_open, "a step outlives its brain");
     if let Some(brain) = brain.filter(|brain| brain.rules().is_some()) {
-        let verb = brain.action().and_then(|_| brain.mind().verb(brain.rules()?));
-        assert_eq!(verb.map(|verb| verb.is_on(body)), is_open.then_some(true), "{}", type_name::<V>());
+        let verb = brain
+            .action()
+            .and_then(|_| brain.mind().verb(brain.rules()?));
+        assert_eq!(
+            verb.map(|verb| verb.is_on(body)),
+            is_open.then_some(true),
+            "{}",
+            type_name::<V>()
+        );
     }
     is_open
 }
 
 fn live(story: &[(Incident, Index, bool, Index)]) {
     let mut farm = Farm::with_assets("assets".as_ref());
-    farm.app.add_plugins(MindPlugin::<Farmer, Speech>::default()).init_resource::<Open>();
+    farm.app
+        .add_plugins(MindPlugin::<Farmer, Speech>::default())
+        .init_resource::<Open>();
     watch::<Verb, (Drop, Walk, Sleep)>(farm.app.world_mut(), &rules_with_vars());
     watch::<Speech, (Hum, Sing)>(farm.app.world_mut(), TALK);
     let mut everybody = vec![spawn(&mut farm, ())];
@@ -244,7 +348,13 @@ fn live(story: &[(Incident, Index, bool, Index)]) {
         if everybody.is_empty() {
             everybody.push(spawn(&mut farm, ()));
         }
-        everybody.extend(befall(&mut farm, *who.get(&everybody), incident, is_speech, pick));
+        everybody.extend(befall(
+            &mut farm,
+            *who.get(&everybody),
+            incident,
+            is_speech,
+            pick,
+        ));
         for &entity in &everybody {
             check::<Verb>(farm.app.world_mut(), entity);
             check::<Speech>(farm.app.world_mut(), entity);
@@ -256,13 +366,23 @@ fn live(story: &[(Incident, Index, bool, Index)]) {
     farm.app.world_mut().remove_resource::<Paused>();
     for &entity in &everybody {
         let beliefs = beliefs(&farm);
-        farm.app.world_mut().entity_mut(entity).remove::<(Disabled, Fate)>().insert(beliefs);
+        farm.app
+            .world_mut()
+            .entity_mut(entity)
+            .remove::<(Disabled, Fate)>()
+            .insert(beliefs);
     }
     farm.pass(45);
     let world = farm.app.world_mut();
     for &entity in &everybody {
-        assert_eq!(check::<Verb>(world, entity), world.entity(entity).contains::<Brain<Verb>>());
-        assert_eq!(check::<Speech>(world, entity), world.entity(entity).contains::<Brain<Speech>>());
+        assert_eq!(
+            check::<Verb>(world, entity),
+            world.entity(entity).contains::<Brain<Verb>>()
+        );
+        assert_eq!(
+            check::<Speech>(world, entity),
+            world.entity(entity).contains::<Brain<Speech>>()
+        );
         world.despawn(entity);
     }
     assert!(world.resource::<Open>().0.is_empty());

@@ -24,8 +24,14 @@ pub const RULES: &str = r#"(
 /// The rules with a variable that grows by 1 in a second, and one that counts the walks to bed.
 pub fn rules_with_vars() -> String {
     RULES
-        .replace("goals: [", r#"vars: [(name: "age", rate: 1), (name: "walks")], goals: ["#)
-        .replace("cost_per_distance: 1,", r#"cost_per_distance: 1, does: [Change("walks", 1)],"#)
+        .replace(
+            "goals: [",
+            r#"vars: [(name: "age", rate: 1), (name: "walks")], goals: ["#,
+        )
+        .replace(
+            "cost_per_distance: 1,",
+            r#"cost_per_distance: 1, does: [Change("walks", 1)],"#,
+        )
 }
 
 #[derive(Component, Beliefs, Clone, Default)]
@@ -61,9 +67,14 @@ struct Diary(Vec<(String, Ending)>);
 
 pub fn bare_app(assets: &Path) -> App {
     let mut app = App::new();
-    let assets = AssetPlugin { file_path: assets.display().to_string(), ..default() };
+    let assets = AssetPlugin {
+        file_path: assets.display().to_string(),
+        ..default()
+    };
     app.add_plugins((MinimalPlugins, assets));
-    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(100)));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+        100,
+    )));
     app
 }
 
@@ -77,13 +88,24 @@ impl Farm {
     /// The farmer is tired, and has no brain yet.
     pub fn with_assets(folder: &Path) -> Self {
         let mut app = bare_app(folder);
-        app.add_plugins(MindPlugin::<Farmer, Verb>::default()).init_resource::<Diary>();
-        app.configure_sets(Update, MindSystems::Think.run_if(not(resource_exists::<Paused>)));
+        app.add_plugins(MindPlugin::<Farmer, Verb>::default())
+            .init_resource::<Diary>();
+        app.configure_sets(
+            Update,
+            MindSystems::Think.run_if(not(resource_exists::<Paused>)),
+        );
         app.add_observer(|ended: On<StepEnded<Verb>>, mut diary: ResMut<Diary>| {
             diary.0.push((ended.action.clone(), ended.ending))
         });
-        let bed = app.world_mut().spawn(Transform::from_xyz(3.0, 0.0, 4.0)).id();
-        let beliefs = Farmer { fatigue: 0.8, bed: Some(bed.into()), ..default() };
+        let bed = app
+            .world_mut()
+            .spawn(Transform::from_xyz(3.0, 0.0, 4.0))
+            .id();
+        let beliefs = Farmer {
+            fatigue: 0.8,
+            bed: Some(bed.into()),
+            ..default()
+        };
         let farmer = app.world_mut().spawn((beliefs, Transform::default())).id();
         Self { app, farmer, bed }
     }
@@ -103,12 +125,20 @@ impl Farm {
     }
 
     pub fn add_rules(&mut self, text: &str) -> Handle<MindRules<Verb>> {
-        self.app.world_mut().resource_mut::<Assets<_>>().add(MindRules::<Verb>::from_ron(text).unwrap())
+        self.app
+            .world_mut()
+            .resource_mut::<Assets<_>>()
+            .add(MindRules::<Verb>::from_ron(text).unwrap())
     }
 
     /// Changes every set of rules, as saving their file does.
     pub fn rewrite(&mut self, text: &str) {
-        for (_, rules) in self.app.world_mut().resource_mut::<Assets<MindRules<Verb>>>().iter_mut() {
+        for (_, rules) in self
+            .app
+            .world_mut()
+            .resource_mut::<Assets<MindRules<Verb>>>()
+            .iter_mut()
+        {
             *rules = MindRules::from_ron(text).unwrap();
         }
     }
@@ -141,7 +171,10 @@ impl Farm {
         self.app.world().get(self.farmer)
     }
 
-    pub fn change<C: Component<Mutability = bevy::ecs::component::Mutable>>(&mut self, change: impl FnOnce(&mut C)) {
+    pub fn change<C: Component<Mutability = bevy::ecs::component::Mutable>>(
+        &mut self,
+        change: impl FnOnce(&mut C),
+    ) {
         change(&mut self.him().get_mut().unwrap());
     }
 
@@ -154,6 +187,12 @@ impl Farm {
     }
 
     pub fn ended(&self) -> Vec<(&str, Ending)> {
-        self.app.world().resource::<Diary>().0.iter().map(|(action, ending)| (action.as_str(), *ending)).collect()
+        self.app
+            .world()
+            .resource::<Diary>()
+            .0
+            .iter()
+            .map(|(action, ending)| (action.as_str(), *ending))
+            .collect()
     }
 }

@@ -48,21 +48,33 @@ fn a_changed_file_takes_effect_and_a_broken_one_is_placed_in_the_log() {
     let is_logged = |words: &'static str| move |_: &mut Farm| LOG.0.lock().unwrap().contains(words);
 
     write(RULES.replace("\"fatigue\"", "\"fatige\""));
-    farm.until(is_logged(r#"farmer.mind.ron, line 4, column 58: unknown measure "fatige"; did you mean "fatigue"?"#));
+    farm.until(is_logged(
+        r#"farmer.mind.ron, line 4, column 58: unknown measure "fatige"; did you mean "fatigue"?"#,
+    ));
     write(RULES.replace("verb: Sleep", "verb: Slep"));
-    farm.until(is_logged(r#"farmer.mind.ron, line 10, column 31: unknown word "Slep"; did you mean "Sleep"?"#));
+    farm.until(is_logged(
+        r#"farmer.mind.ron, line 10, column 31: unknown word "Slep"; did you mean "Sleep"?"#,
+    ));
     assert_eq!(farm.speed(), Some(2.0));
+
+    write(RULES.replace("speed: 2", "speed: 3").replace(
+        "actions: [",
+        r#"actions: [(name: "nod", verb: Sleep, cost: 99, effects: [Set("rested")]),"#,
+    ));
+    farm.until(|farm| farm.speed() == Some(3.0));
+    assert_eq!(
+        (farm.brain().action(), farm.ended()),
+        (Some("go to bed"), vec![])
+    );
 
     write(
         RULES
-            .replace("speed: 2", "speed: 3")
-            .replace("actions: [", r#"actions: [(name: "nod", verb: Sleep, cost: 99, effects: [Set("rested")]),"#),
+            .replace("speed: 9", "speed: 9, stealth: 1")
+            .replace(r#"[Set("rested")]"#, r#"[Set("in_bed")]"#),
     );
-    farm.until(|farm| farm.speed() == Some(3.0));
-    assert_eq!((farm.brain().action(), farm.ended()), (Some("go to bed"), vec![]));
-
-    write(RULES.replace("speed: 9", "speed: 9, stealth: 1").replace(r#"[Set("rested")]"#, r#"[Set("in_bed")]"#));
-    farm.until(is_logged(r#"line 11, column 29: the verb has no field "stealth""#));
+    farm.until(is_logged(
+        r#"line 11, column 29: the verb has no field "stealth""#,
+    ));
     farm.until(is_logged(r#"the goal "rest" can never get a plan"#));
     assert!(!LOG.0.lock().unwrap().contains(r#"no field "speed""#));
 }
@@ -70,7 +82,10 @@ fn a_changed_file_takes_effect_and_a_broken_one_is_placed_in_the_log() {
 #[test]
 fn a_file_from_windows_reads_as_any_other() {
     let text = format!("\u{feff}{}", RULES.replace('\n', "\r\n"));
-    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    for bytes in [
+        text.clone().into_bytes(),
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ] {
         assert_eq!(farm_with_file(bytes).0.speed(), Some(2.0));
     }
 }
@@ -84,14 +99,21 @@ fn a_brain_that_is_stored_by_reflection_goes_on_in_another_app_under_changed_rul
     let stored = ron::to_string(&ReflectSerializer::new(farm.brain(), &types.read())).unwrap();
     drop(farm);
 
-    let changed = RULES.replace("goals: [", r#"goals: [(name: "doze", wants: [Is("in_bed")], weight: 0.1),"#);
+    let changed = RULES.replace(
+        "goals: [",
+        r#"goals: [(name: "doze", wants: [Is("in_bed")], weight: 0.1),"#,
+    );
     fs::write(folder.path().join(FILE), changed).unwrap();
     let mut farm = Farm::with_assets(folder.path());
-    let brain = ReflectDeserializer::new(&types.read()).deserialize(&mut ron::Deserializer::from_str(&stored).unwrap());
+    let brain = ReflectDeserializer::new(&types.read())
+        .deserialize(&mut ron::Deserializer::from_str(&stored).unwrap());
     farm.him().insert_reflect(brain.unwrap());
     farm.until(|farm| farm.brain().goal().is_some());
     assert!(farm.get::<Sleep>().is_some());
-    assert_eq!((farm.brain().goal(), farm.brain().mind().searches()), (Some("rest"), 1));
+    assert_eq!(
+        (farm.brain().goal(), farm.brain().mind().searches()),
+        (Some("rest"), 1)
+    );
 }
 
 #[test]

@@ -21,7 +21,11 @@ fn nobody_ages_while_disabled_or_out_of_his_body() {
     let mut farm = Farm::under(&rules_with_vars());
     farm.him().insert(Disabled);
     farm.pass(100);
-    let brain = farm.him().remove::<Disabled>().take::<Brain<Verb>>().unwrap();
+    let brain = farm
+        .him()
+        .remove::<Disabled>()
+        .take::<Brain<Verb>>()
+        .unwrap();
     farm.pass(100);
     farm.him().insert(brain);
     farm.pass(1);
@@ -33,7 +37,10 @@ fn a_clone_walks_at_once_and_ends_its_own_steps() {
     let mut farm = Farm::new();
     let original = farm.farmer;
     farm.farmer = farm.him().clone_and_spawn();
-    assert_eq!((farm.speed(), farm.get::<Step>().unwrap().entity()), (Some(2.0), Some(farm.bed)));
+    assert_eq!(
+        (farm.speed(), farm.get::<Step>().unwrap().entity()),
+        (Some(2.0), Some(farm.bed))
+    );
     farm.change(Step::finish);
     farm.pass(3);
     assert!(farm.get::<Sleep>().is_some() && farm.app.world().get::<Walk>(original).is_some());
@@ -47,7 +54,10 @@ fn a_brain_that_is_taken_and_inserted_again_starts_its_step_again() {
     assert_eq!(farm.speed(), None);
     farm.him().insert(brain);
     farm.pass(3);
-    assert_eq!((farm.speed(), farm.ended()), (Some(2.0), vec![("go to bed", Ending::Dropped)]));
+    assert_eq!(
+        (farm.speed(), farm.ended()),
+        (Some(2.0), vec![("go to bed", Ending::Dropped)])
+    );
 }
 
 #[test]
@@ -57,14 +67,19 @@ fn a_brain_that_is_taken_after_a_finish_goes_on_to_its_next_step() {
     let brain = farm.him().take::<Brain<Verb>>().unwrap();
     farm.him().insert(brain);
     farm.pass(1);
-    assert_eq!((farm.brain().action(), farm.reads("walks")), (Some("sleep"), 1.0));
+    assert_eq!(
+        (farm.brain().action(), farm.reads("walks")),
+        (Some("sleep"), 1.0)
+    );
     assert_eq!(farm.ended(), [("go to bed", Ending::Done)]);
 }
 
 #[test]
 fn a_clone_that_replaces_its_original_takes_the_step_over() {
-    let mut farm =
-        Farm::under(&RULES.replace("goals: [", r#"personalities: [(name: "keen", weights: {"rest": 2})], goals: ["#));
+    let mut farm = Farm::under(&RULES.replace(
+        "goals: [",
+        r#"personalities: [(name: "keen", weights: {"rest": 2})], goals: ["#,
+    ));
     farm.change(|walk: &mut Walk| walk.speed = 0.5);
     let keen = farm.brain().clone().with_personality("keen");
     farm.him().insert(keen);
@@ -81,7 +96,10 @@ fn an_older_brain_that_is_assigned_brings_its_step_back() {
     farm.pass(1);
     farm.change(|brain: &mut Brain<Verb>| *brain = walking);
     farm.pass(1);
-    assert_eq!((farm.speed(), farm.ended()[1]), (Some(2.0), ("sleep", Ending::Dropped)));
+    assert_eq!(
+        (farm.speed(), farm.ended()[1]),
+        (Some(2.0), ("sleep", Ending::Dropped))
+    );
     assert!(farm.get::<Sleep>().is_none());
 }
 
@@ -90,7 +108,11 @@ fn one_who_is_spawned_disabled_thinks_once_he_is_enabled() {
     let mut farm = Farm::with_assets("assets".as_ref());
     let rules = farm.add_rules(RULES);
     let beliefs = farm.get::<Farmer>().unwrap().clone();
-    farm.farmer = farm.app.world_mut().spawn((beliefs, Brain::new(rules), Disabled)).id();
+    farm.farmer = farm
+        .app
+        .world_mut()
+        .spawn((beliefs, Brain::new(rules), Disabled))
+        .id();
     farm.pass(5);
     assert_eq!(farm.speed(), None);
     farm.him().remove::<Disabled>();
@@ -102,8 +124,11 @@ fn one_who_is_spawned_disabled_thinks_once_he_is_enabled() {
 fn systems_see_the_step_of_a_disabled_clone_start_once_he_is_enabled() {
     let mut farm = Farm::new();
     farm.him().insert(Disabled);
-    let arrive = |mut steps: Query<&mut Step, Added<Walk>>| steps.iter_mut().for_each(|mut step| step.finish());
-    farm.app.add_systems(Update, arrive.in_set(MindSystems::Act));
+    let arrive = |mut steps: Query<&mut Step, Added<Walk>>| {
+        steps.iter_mut().for_each(|mut step| step.finish())
+    };
+    farm.app
+        .add_systems(Update, arrive.in_set(MindSystems::Act));
     farm.farmer = farm.him().clone_and_spawn();
     farm.pass(3);
     farm.him().remove::<Disabled>();
@@ -117,7 +142,8 @@ fn despawning_one_who_is_disabled_ends_his_step_for_his_own_observers_too() {
     struct Heard;
 
     let mut farm = Farm::new();
-    farm.him().observe(|_: On<StepEnded<Verb>>, mut commands: Commands| commands.insert_resource(Heard));
+    farm.him()
+        .observe(|_: On<StepEnded<Verb>>, mut commands: Commands| commands.insert_resource(Heard));
     farm.him().insert(Disabled);
     farm.him().despawn();
     assert_eq!(farm.ended(), [("go to bed", Ending::Dropped)]);
@@ -128,7 +154,10 @@ fn despawning_one_who_is_disabled_ends_his_step_for_his_own_observers_too() {
 fn a_step_whose_verb_the_game_removes_ends_and_is_planned_again() {
     let mut farm = Farm::new();
     farm.him().remove::<Walk>();
-    assert_eq!((farm.brain().action(), farm.ended()), (None, vec![("go to bed", Ending::Dropped)]));
+    assert_eq!(
+        (farm.brain().action(), farm.ended()),
+        (None, vec![("go to bed", Ending::Dropped)])
+    );
     farm.pass(3);
     assert_eq!(farm.speed(), Some(2.0));
 }
@@ -138,7 +167,10 @@ fn a_brain_without_beliefs_ends_its_step_and_waits_for_them() {
     let mut farm = Farm::new();
     let beliefs = farm.him().take::<Farmer>().unwrap();
     farm.pass(3);
-    assert_eq!((farm.speed(), farm.ended()), (None, vec![("go to bed", Ending::Dropped)]));
+    assert_eq!(
+        (farm.speed(), farm.ended()),
+        (None, vec![("go to bed", Ending::Dropped)])
+    );
     farm.him().insert(beliefs);
     farm.pass(1);
     assert_eq!(farm.speed(), Some(2.0));

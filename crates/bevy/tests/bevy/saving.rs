@@ -6,7 +6,8 @@ use bevy_ironwill::prelude::*;
 
 use crate::farm::{Farm, Farmer, RULES, Sleep, Verb, rules_with_vars};
 
-/// The farmer's brain by way of a format with field names, and by one without. Something follows it in the file.
+/// The farmer's brain by way of a format with field names, and by one without. Something follows it
+/// in the file.
 fn saves(farm: &Farm) -> [Brain<Verb>; 2] {
     let game = (farm.brain(), 7u8);
     let games: [(Brain<Verb>, u8); 2] = [
@@ -34,10 +35,17 @@ fn a_loaded_sleeper_walks_to_a_bed_that_is_not_his_old_one() {
     farm.change(Step::finish);
     farm.pass(1);
     for mut farm in loaded(&farm, RULES) {
-        let far = farm.app.world_mut().spawn(Transform::from_xyz(30.0, 0.0, 0.0)).id();
+        let far = farm
+            .app
+            .world_mut()
+            .spawn(Transform::from_xyz(30.0, 0.0, 0.0))
+            .id();
         farm.change(|farmer: &mut Farmer| farmer.bed = Some(far.into()));
         farm.pass(2);
-        assert_eq!((farm.brain().action(), farm.get::<Step>().unwrap().entity()), (Some("go to bed"), Some(far)));
+        assert_eq!(
+            (farm.brain().action(), farm.get::<Step>().unwrap().entity()),
+            (Some("go to bed"), Some(far))
+        );
     }
 }
 
@@ -48,7 +56,10 @@ fn a_save_in_the_frame_of_a_finish_keeps_the_finish() {
     for mut farm in loaded(&farm, &rules_with_vars()) {
         farm.pass(2);
         assert!(farm.get::<Sleep>().is_some() && farm.speed().is_none());
-        assert_eq!((farm.ended(), farm.reads("walks")), (vec![("go to bed", Ending::Done)], 1.0));
+        assert_eq!(
+            (farm.ended(), farm.reads("walks")),
+            (vec![("go to bed", Ending::Done)], 1.0)
+        );
     }
 }
 
@@ -56,9 +67,15 @@ fn a_save_in_the_frame_of_a_finish_keeps_the_finish() {
 fn a_saved_finish_counts_under_rules_that_take_its_plan_away() {
     let mut farm = Farm::under(&rules_with_vars());
     farm.change(Step::finish);
-    for mut farm in loaded(&farm, &rules_with_vars().replace(r#", Not("hands_full")"#, "")) {
+    for mut farm in loaded(
+        &farm,
+        &rules_with_vars().replace(r#", Not("hands_full")"#, ""),
+    ) {
         farm.pass(2);
-        assert_eq!((farm.ended(), farm.reads("walks")), (vec![("go to bed", Ending::Done)], 1.0));
+        assert_eq!(
+            (farm.ended(), farm.reads("walks")),
+            (vec![("go to bed", Ending::Done)], 1.0)
+        );
     }
 }
 
@@ -68,7 +85,10 @@ fn a_save_in_the_frame_of_a_failure_keeps_the_failure() {
     farm.change(Step::fail);
     for mut farm in loaded(&farm, &rules_with_vars()) {
         farm.pass(2);
-        assert_eq!((farm.ended(), farm.reads("walks")), (vec![("go to bed", Ending::Failed)], 0.0));
+        assert_eq!(
+            (farm.ended(), farm.reads("walks")),
+            (vec![("go to bed", Ending::Failed)], 0.0)
+        );
         assert_eq!(farm.brain().mind().searches(), 2);
     }
 }
@@ -81,14 +101,20 @@ fn a_finish_that_is_saved_and_loaded_on_the_spot_comes_once() {
     let [brain, _] = saves(&farm);
     farm.him().insert(brain.with_rules(rules));
     farm.pass(3);
-    assert_eq!((farm.ended(), farm.reads("walks")), (vec![("go to bed", Ending::Done)], 1.0));
+    assert_eq!(
+        (farm.ended(), farm.reads("walks")),
+        (vec![("go to bed", Ending::Done)], 1.0)
+    );
     assert_eq!(farm.brain().action(), Some("sleep"));
 }
 
 #[test]
 fn a_save_between_two_thoughts_loses_no_time() {
     let mut farm = Farm::under(&rules_with_vars());
-    farm.app.insert_resource(Thinking { every: 100.0, ..default() });
+    farm.app.insert_resource(Thinking {
+        every: 100.0,
+        ..default()
+    });
     farm.pass(20);
     for mut farm in loaded(&farm, &rules_with_vars()) {
         farm.pass(2);
@@ -106,6 +132,9 @@ fn a_loaded_sleeper_sleeps_on_in_a_bed_that_was_spawned_anew_in_the_same_place()
         farm.app.world_mut().despawn(farm.bed);
         farm.change(|farmer: &mut Farmer| farmer.bed = Some(anew.into()));
         farm.pass(2);
-        assert_eq!((farm.brain().action(), farm.get::<Step>().unwrap().entity()), (Some("sleep"), Some(anew)));
+        assert_eq!(
+            (farm.brain().action(), farm.get::<Step>().unwrap().entity()),
+            (Some("sleep"), Some(anew))
+        );
     }
 }

@@ -22,8 +22,13 @@ pub enum Speech {
 
 fn humming_on_the_way_to_bed() -> Farm {
     let mut farm = Farm::with_assets("assets".as_ref());
-    farm.app.add_plugins(MindPlugin::<Farmer, Speech>::default());
-    let talk = farm.app.world_mut().resource_mut::<Assets<_>>().add(MindRules::<Speech>::from_ron(TALK).unwrap());
+    farm.app
+        .add_plugins(MindPlugin::<Farmer, Speech>::default());
+    let talk = farm
+        .app
+        .world_mut()
+        .resource_mut::<Assets<_>>()
+        .add(MindRules::<Speech>::from_ron(TALK).unwrap());
     let rules = farm.add_rules(crate::farm::RULES);
     farm.him().insert((Brain::new(talk), Brain::new(rules)));
     farm.pass(2);
@@ -31,7 +36,10 @@ fn humming_on_the_way_to_bed() -> Farm {
 }
 
 fn doing(farm: &Farm) -> (Option<&str>, Option<&str>) {
-    (farm.get::<Brain<Verb>>().and_then(Brain::action), farm.get::<Brain<Speech>>().and_then(Brain::action))
+    (
+        farm.get::<Brain<Verb>>().and_then(Brain::action),
+        farm.get::<Brain<Speech>>().and_then(Brain::action),
+    )
 }
 
 #[test]
@@ -39,7 +47,10 @@ fn each_brain_runs_and_ends_steps_of_its_own() {
     let mut farm = humming_on_the_way_to_bed();
     assert!(farm.get::<Hum>().is_some() && farm.speed().is_some());
     let step = farm.get::<Step>().unwrap();
-    assert_eq!((step.entity(), step.of::<Speech>().unwrap().entity()), (Some(farm.bed), None));
+    assert_eq!(
+        (step.entity(), step.of::<Speech>().unwrap().entity()),
+        (Some(farm.bed), None)
+    );
     farm.change(|step: &mut Step| step.of_mut::<Speech>().unwrap().finish());
     farm.pass(1);
     assert_eq!(doing(&farm), (Some("go to bed"), Some("sing")));
@@ -54,7 +65,10 @@ fn one_brain_goes_on_when_the_other_is_removed() {
     farm.him().remove::<Brain<Verb>>();
     farm.change(Step::finish);
     farm.pass(1);
-    assert_eq!((doing(&farm), farm.ended()), ((None, Some("sing")), vec![("go to bed", Ending::Dropped)]));
+    assert_eq!(
+        (doing(&farm), farm.ended()),
+        ((None, Some("sing")), vec![("go to bed", Ending::Dropped)])
+    );
 }
 
 #[test]

@@ -30,9 +30,17 @@ fn a_sleeper_that_is_woken_is_told_so() {
     farm.change(|farmer: &mut Farmer| farmer.mood = Mood::VeryAfraid);
     farm.change(Step::think_now);
     farm.pass(1);
-    assert_eq!((farm.ended()[1], farm.speed()), (("sleep", Ending::Outranked), Some(9.0)));
+    assert_eq!(
+        (farm.ended()[1], farm.speed()),
+        (("sleep", Ending::Outranked), Some(9.0))
+    );
     assert!(farm.get::<Sleep>().is_none());
-    assert!(farm.brain().why("rest").unwrap().starts_with("rest is outscored by flee"));
+    assert!(
+        farm.brain()
+            .why("rest")
+            .unwrap()
+            .starts_with("rest is outscored by flee")
+    );
 }
 
 #[test]
@@ -61,7 +69,13 @@ fn a_step_starts_again_for_another_target_and_fails_with_none() {
     assert_eq!(farm.get::<Step>().unwrap().entity(), Some(hay));
     farm.app.world_mut().despawn(hay);
     farm.pass(3);
-    assert_eq!(farm.ended(), [("go to bed", Ending::Retargeted), ("go to bed", Ending::Failed)]);
+    assert_eq!(
+        farm.ended(),
+        [
+            ("go to bed", Ending::Retargeted),
+            ("go to bed", Ending::Failed)
+        ]
+    );
     assert_eq!(farm.speed(), None);
 }
 
@@ -73,7 +87,9 @@ fn a_task_ends_its_step_and_is_cancelled_with_it() {
     let token = Arc::new(());
     let held = token.clone();
     farm.change(|step: &mut Step| {
-        step.run(async move { std::future::pending::<bool>().await && Arc::strong_count(&held) > 0 })
+        step.run(
+            async move { std::future::pending::<bool>().await && Arc::strong_count(&held) > 0 },
+        )
     });
     farm.change(|farmer: &mut Farmer| farmer.mood = Mood::VeryAfraid);
     farm.until(|_| Arc::strong_count(&token) == 1);
@@ -84,7 +100,10 @@ fn a_brain_that_goes_ends_its_step() {
     let mut farm = Farm::new();
     farm.him().remove::<Brain<Verb>>();
     farm.pass(1);
-    assert_eq!((farm.ended(), farm.speed()), (vec![("go to bed", Ending::Dropped)], None));
+    assert_eq!(
+        (farm.ended(), farm.speed()),
+        (vec![("go to bed", Ending::Dropped)], None)
+    );
 
     let mut farm = Farm::new();
     farm.him().despawn();
@@ -96,7 +115,9 @@ fn a_brain_that_goes_ends_its_step() {
 fn an_observer_may_despawn_whoever_has_ended_a_step() {
     let mut farm = Farm::new();
     farm.him()
-        .observe(|ended: On<StepEnded<Verb>>, mut commands: Commands| commands.entity(ended.entity).try_despawn());
+        .observe(|ended: On<StepEnded<Verb>>, mut commands: Commands| {
+            commands.entity(ended.entity).try_despawn()
+        });
     farm.change(Step::finish);
     farm.pass(2);
     assert!(farm.get::<Farmer>().is_none());
@@ -126,19 +147,39 @@ fn a_brain_reads_the_stool_that_it_has_chosen_and_not_the_nearest() {
     )"#,
     );
     let world = farm.app.world_mut();
-    let stool = [(1.0, 0.1), (9.0, 0.9)]
-        .map(|(x, comfort)| (world.spawn(Transform::from_xyz(x, 0.0, 0.0)).id(), Stool { comfort }));
-    farm.farmer = world.spawn((Guest { stool: stool.into() }, Brain::new(rules))).id();
+    let stool = [(1.0, 0.1), (9.0, 0.9)].map(|(x, comfort)| {
+        (
+            world.spawn(Transform::from_xyz(x, 0.0, 0.0)).id(),
+            Stool { comfort },
+        )
+    });
+    farm.farmer = world
+        .spawn((
+            Guest {
+                stool: stool.into(),
+            },
+            Brain::new(rules),
+        ))
+        .id();
     farm.pass(2);
     farm.change(|brain: &mut Brain<Verb>| brain.set("ease", 7.0).unwrap());
-    assert_eq!((farm.reads("stool.comfort"), farm.reads("ease")), (0.9, 5.0));
+    assert_eq!(
+        (farm.reads("stool.comfort"), farm.reads("ease")),
+        (0.9, 5.0)
+    );
 }
 
 #[test]
 fn a_belief_cannot_be_set_through_the_brain_since_the_next_thought_would_undo_that() {
     let mut farm = Farm::new();
     farm.change(|brain: &mut Brain<Verb>| {
-        assert!(brain.set("fatigue", 0.0).unwrap_err().to_string().contains("is not one of the `vars`"));
+        assert!(
+            brain
+                .set("fatigue", 0.0)
+                .unwrap_err()
+                .to_string()
+                .contains("is not one of the `vars`")
+        );
     });
 }
 
@@ -148,7 +189,10 @@ fn a_finished_step_counts_though_the_game_takes_its_plan_away_at_once() {
     farm.change(Step::finish);
     farm.change(|brain: &mut Brain<Verb>| brain.mind_mut().replan());
     farm.pass(1);
-    assert_eq!((farm.ended(), farm.reads("walks")), (vec![("go to bed", Ending::Done)], 1.0));
+    assert_eq!(
+        (farm.ended(), farm.reads("walks")),
+        (vec![("go to bed", Ending::Done)], 1.0)
+    );
 }
 
 #[test]

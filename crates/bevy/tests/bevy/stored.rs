@@ -23,7 +23,12 @@ fn farms() -> [Farm; 3] {
             _ => {
                 let types = farm.app.world().resource::<AppTypeRegistry>().read();
                 let mut text = ron::Deserializer::from_bytes(&bytes).unwrap();
-                Brain::from_reflect(&*ReflectDeserializer::new(&types).deserialize(&mut text).unwrap()).unwrap()
+                Brain::from_reflect(
+                    &*ReflectDeserializer::new(&types)
+                        .deserialize(&mut text)
+                        .unwrap(),
+                )
+                .unwrap()
             }
         };
         MapEntities::map_entities(&mut brain, &mut (Entity::from_bits(BED), farm.bed));
@@ -36,21 +41,39 @@ fn farms() -> [Farm; 3] {
 fn a_released_brain_opens_whole_and_goes_on() {
     for mut farm in farms() {
         farm.until(|farm| farm.brain().goal().is_some());
-        assert!(farm.get::<Sleep>().is_some() && farm.get::<Step>().unwrap().entity() == Some(farm.bed));
+        assert!(
+            farm.get::<Sleep>().is_some() && farm.get::<Step>().unwrap().entity() == Some(farm.bed)
+        );
         let mind = farm.brain().mind();
-        assert_eq!((Vec::from_iter(farm.brain().plan()), mind.searches()), (vec!["go to bed", "sleep"], 1));
-        assert!((mind.ranking()[0].score - (0.8 * 2.0 + 0.5) * 1.15).abs() < 0.001, "he is lazy, and told to rest");
-        assert_eq!([farm.reads("hunger"), farm.reads("naps"), farm.reads("away")], [0.76, 3.0, 5.0]);
+        assert_eq!(
+            (Vec::from_iter(farm.brain().plan()), mind.searches()),
+            (vec!["go to bed", "sleep"], 1)
+        );
+        assert!(
+            (mind.ranking()[0].score - (0.8 * 2.0 + 0.5) * 1.15).abs() < 0.001,
+            "he is lazy, and told to rest"
+        );
+        assert_eq!(
+            [farm.reads("hunger"), farm.reads("naps"), farm.reads("away")],
+            [0.76, 3.0, 5.0]
+        );
         farm.change(Step::finish);
         farm.pass(1);
-        assert_eq!((farm.ended(), farm.reads("naps")), (vec![("sleep", Ending::Done)], 4.0));
+        assert_eq!(
+            (farm.ended(), farm.reads("naps")),
+            (vec![("sleep", Ending::Done)], 4.0)
+        );
     }
 }
 
 #[test]
 fn a_released_sleeper_walks_to_a_bed_that_is_not_his_old_one() {
     for mut farm in farms() {
-        let far = farm.app.world_mut().spawn(Transform::from_xyz(30.0, 0.0, 0.0)).id();
+        let far = farm
+            .app
+            .world_mut()
+            .spawn(Transform::from_xyz(30.0, 0.0, 0.0))
+            .id();
         farm.change(|farmer: &mut Farmer| farmer.bed = Some(far.into()));
         farm.until(|farm| farm.brain().goal().is_some());
         assert_eq!(farm.brain().action(), Some("go to bed"));

@@ -12,7 +12,10 @@ struct Edit<'a> {
 
 impl<'a> Edit<'a> {
     fn between(base: &'a str, changed: &'a str) -> Self {
-        let mut edit = Self { keeps: Vec::with_capacity(base.len()), insertions: Vec::new() };
+        let mut edit = Self {
+            keeps: Vec::with_capacity(base.len()),
+            insertions: Vec::new(),
+        };
         for chunk in dissimilar::diff(base, changed) {
             match chunk {
                 Chunk::Equal(text) => edit.keeps.resize(edit.keeps.len() + text.len(), true),
@@ -32,14 +35,19 @@ impl Edit<'_> {
     fn changes(&self, number: &Range<usize>) -> bool {
         let extends = |&(at, text): &(usize, &str)| {
             (number.start..=number.end).contains(&at)
-                && (at > number.start && text.starts_with(is_numeric) || at < number.end && text.ends_with(is_numeric))
+                && (at > number.start && text.starts_with(is_numeric)
+                    || at < number.end && text.ends_with(is_numeric))
         };
         self.keeps[number.clone()].contains(&false) || self.insertions.iter().any(extends)
     }
 
     fn leave_alone(&mut self, number: &Range<usize>) {
         self.keeps[number.clone()].fill(true);
-        for (at, text) in self.insertions.iter_mut().filter(|(at, _)| (number.start..=number.end).contains(at)) {
+        for (at, text) in self
+            .insertions
+            .iter_mut()
+            .filter(|(at, _)| (number.start..=number.end).contains(at))
+        {
             *text = if *at == number.start {
                 text.trim_end_matches(is_numeric)
             } else {
@@ -50,13 +58,20 @@ impl Edit<'_> {
 }
 
 fn numbers_in(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let runs = text.as_bytes().chunk_by(|a, b| is_numeric(char::from(*a)) == is_numeric(char::from(*b)));
-    let placed = runs.scan(0, |at, run| Some((std::mem::replace(at, *at + run.len()), run)));
-    placed.filter(|(_, run)| run.iter().any(u8::is_ascii_digit)).map(|(start, run)| start..start + run.len())
+    let runs = text
+        .as_bytes()
+        .chunk_by(|a, b| is_numeric(char::from(*a)) == is_numeric(char::from(*b)));
+    let placed = runs.scan(0, |at, run| {
+        Some((std::mem::replace(at, *at + run.len()), run))
+    });
+    placed
+        .filter(|(_, run)| run.iter().any(u8::is_ascii_digit))
+        .map(|(start, run)| start..start + run.len())
 }
 
-/// Returns `base` with the insertions and deletions of both sides, so the merge never fails. If both sides changed a
-/// number, `theirs` wins, since mixing the digits of the two would make a third number.
+/// Returns `base` with the insertions and deletions of both sides, so the merge never fails. If
+/// both sides changed a number, `theirs` wins, since mixing the digits of the two would make a
+/// third number.
 pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> String {
     let [mut ours, theirs] = [ours, theirs].map(|changed| Edit::between(base, changed));
     for number in numbers_in(base).filter(|number| theirs.changes(number)) {
@@ -84,14 +99,22 @@ mod tests {
 
     #[test]
     fn both_sides_changes_are_made() {
-        assert_eq!(merge("weight: 0.5, é", "weight: 0.5x, é", "weight: 0.75, é!"), "weight: 0.75x, é!");
+        assert_eq!(
+            merge("weight: 0.5, é", "weight: 0.5x, é", "weight: 0.75, é!"),
+            "weight: 0.75x, é!"
+        );
         assert_eq!(merge("[a, b]", "[a, b", "[a, b, c]"), "[a, b, c");
         assert_eq!(merge("", "a", "b"), "ba");
     }
 
     #[test]
     fn a_number_that_both_have_changed_is_the_later_one() {
-        for (base, typed, later) in [("0.5", "0.6", "0.75"), ("3", "5", "4"), ("10", "100", "20"), ("1", "-1", "1.5")] {
+        for (base, typed, later) in [
+            ("0.5", "0.6", "0.75"),
+            ("3", "5", "4"),
+            ("10", "100", "20"),
+            ("1", "-1", "1.5"),
+        ] {
             let text = |number| format!("(weight: {number}, name: \"a\")");
             assert_eq!(merge(&text(base), &text(typed), &text(later)), text(later));
         }

@@ -1,4 +1,5 @@
-//! A level that is being edited. Typed text, brushes and sliders all change this document, and share one undo history.
+//! A level that is being edited. Typed text, brushes and sliders all change this document, and
+//! share one undo history.
 
 mod draft;
 mod games;
@@ -28,13 +29,14 @@ type Texts = BTreeMap<String, String>;
 pub struct LevelDocument {
     /// The level's file. A level that is built in, or came from a link, has none until it is saved.
     file_path: Option<PathBuf>,
-    /// The files as last read or saved. They are unknown for a level that arrived already changed, in a link or a saved
-    /// game.
+    /// The files as last read or saved. They are unknown for a level that arrived already changed,
+    /// in a link or a saved game.
     saved: Option<Files>,
     /// The last version without a mistake.
     level: Arc<Level>,
     warnings: OnceLock<Vec<Warning>>,
-    /// The files whose text on screen is not that of `level`, because it has a mistake or is not yet applied.
+    /// The files whose text on screen is not that of `level`, because it has a mistake or is not
+    /// yet applied.
     typed: Texts,
     mistakes: Vec<Diagnostic>,
     /// The tweaks that lead from `saved` to `level`. `None` if there are other changes too.
@@ -57,12 +59,20 @@ struct UndoStep {
 }
 
 fn source_in<'a>(files: &'a Files, path: &str) -> Option<&'a Source> {
-    if path == OWN_FILE { Some(&files.level) } else { files.others.get(path) }
+    if path == OWN_FILE {
+        Some(&files.level)
+    } else {
+        files.others.get(path)
+    }
 }
 
 fn with_typed(mut files: Files, typed: &Texts) -> Files {
     for (path, text) in typed {
-        if let Some(source) = if path == OWN_FILE { Some(&mut files.level) } else { files.others.get_mut(path) } {
+        if let Some(source) = if path == OWN_FILE {
+            Some(&mut files.level)
+        } else {
+            files.others.get_mut(path)
+        } {
             *source = Source::new(source.name(), text);
         }
     }
@@ -74,7 +84,10 @@ fn same_text(a: &Files, b: &Files) -> bool {
     a.level.text() == b.level.text()
         && a.overrides == b.overrides
         && a.others.keys().eq(b.others.keys())
-        && a.others.values().map(Source::text).eq(b.others.values().map(Source::text))
+        && a.others
+            .values()
+            .map(Source::text)
+            .eq(b.others.values().map(Source::text))
 }
 
 impl LevelDocument {
@@ -135,7 +148,11 @@ impl LevelDocument {
     /// One of the level's files as it is on screen, including any mistakes.
     pub fn source(&self, path: &str) -> Option<Source> {
         let valid = source_in(&self.level.files, path)?;
-        Some(self.typed.get(path).map_or_else(|| valid.clone(), |text| Source::new(valid.name(), text)))
+        Some(
+            self.typed
+                .get(path)
+                .map_or_else(|| valid.clone(), |text| Source::new(valid.name(), text)),
+        )
     }
 
     /// All the level's files as they are on screen.
@@ -156,7 +173,8 @@ impl LevelDocument {
     pub fn apply_typed(&mut self) {
         self.end_gesture(TYPING);
         let files = &self.level.files;
-        self.typed.retain(|path, text| source_in(files, path).is_some_and(|valid| valid.text() != text));
+        self.typed
+            .retain(|path, text| source_in(files, path).is_some_and(|valid| valid.text() != text));
         self.mistakes.clear();
         if self.typed.is_empty() {
             return;
@@ -171,7 +189,11 @@ impl LevelDocument {
     }
 
     /// Applies a revision from the editor, unless the level would then have a mistake.
-    pub fn revise(&mut self, revision: &Revision, gesture: Option<&'static str>) -> Result<(), Diagnostics> {
+    pub fn revise(
+        &mut self,
+        revision: &Revision,
+        gesture: Option<&'static str>,
+    ) -> Result<(), Diagnostics> {
         let level = self.level.revised(revision)?;
         self.change_to(level, None, gesture);
         Ok(())
@@ -189,14 +211,21 @@ impl LevelDocument {
         Ok(())
     }
 
-    /// The change is also merged into typed text that has a mistake, so that it survives when the mistake is fixed.
-    fn change_to(&mut self, level: Level, tweaks: Option<Vec<Tweak>>, gesture: Option<&'static str>) {
+    /// The change is also merged into typed text that has a mistake, so that it survives when the
+    /// mistake is fixed.
+    fn change_to(
+        &mut self,
+        level: Level,
+        tweaks: Option<Vec<Tweak>>,
+        gesture: Option<&'static str>,
+    ) {
         if level.files == self.level.files {
             return;
         }
         self.begin_change(gesture);
         for (path, typed) in &mut self.typed {
-            if let Some((old, new)) = source_in(&self.level.files, path).zip(source_in(&level.files, path))
+            if let Some((old, new)) =
+                source_in(&self.level.files, path).zip(source_in(&level.files, path))
                 && old.text() != new.text()
             {
                 *typed = merge(old.text(), typed, new.text());
@@ -206,7 +235,8 @@ impl LevelDocument {
         self.apply_typed();
     }
 
-    /// Ends `gesture`, so that the next change gets its own undo step even if it names the same gesture.
+    /// Ends `gesture`, so that the next change gets its own undo step even if it names the same
+    /// gesture.
     pub fn end_gesture(&mut self, gesture: &str) {
         self.gesture.take_if(|own| *own == gesture);
     }
@@ -214,7 +244,8 @@ impl LevelDocument {
     fn begin_change(&mut self, gesture: Option<&'static str>) {
         if gesture.is_none() || gesture != self.gesture {
             self.undo.push(self.step());
-            self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
+            self.undo
+                .drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
         }
         self.gesture = gesture;
         self.redo.clear();
@@ -263,7 +294,9 @@ impl LevelDocument {
 
     fn restore_step(&mut self, step: UndoStep) {
         // These files have loaded before with the same plugins, so this does not fail.
-        let Ok(level) = self.load(step.files) else { return };
+        let Ok(level) = self.load(step.files) else {
+            return;
+        };
         self.set_level(level, step.tweaks);
         self.typed = step.typed;
         self.gesture = None;
@@ -271,15 +304,22 @@ impl LevelDocument {
         self.apply_typed();
     }
 
-    /// Loads `files` under their paths beside the document's file. They can include any file that the saved level does.
+    /// Loads `files` under their paths beside the document's file. They can include any file that
+    /// the saved level does.
     fn load(&self, mut files: Files) -> Result<Level, Diagnostics> {
         for (path, source) in self.saved.iter().flat_map(|saved| &saved.others) {
-            files.others.entry(path.clone()).or_insert_with(|| source.clone());
+            files
+                .others
+                .entry(path.clone())
+                .or_insert_with(|| source.clone());
         }
         if let Some(file_path) = &self.file_path {
             files.level = Source::new(file_path.display().to_string(), files.level.text());
             for (path, source) in &mut files.others {
-                *source = Source::new(file_path.with_file_name(path).display().to_string(), source.text());
+                *source = Source::new(
+                    file_path.with_file_name(path).display().to_string(),
+                    source.text(),
+                );
             }
         }
         self.level.with_files(&files)
@@ -288,8 +328,15 @@ impl LevelDocument {
     fn set_level(&mut self, level: impl Into<Arc<Level>>, tweaks: Option<Vec<Tweak>>) {
         self.level = level.into();
         self.warnings = OnceLock::new();
-        let is_saved = self.saved.as_ref().is_some_and(|saved| same_text(saved, &self.level.files));
-        self.tweaks = if is_saved { Some(Vec::new()) } else { tweaks.filter(|tweaks| !tweaks.is_empty()) };
+        let is_saved = self
+            .saved
+            .as_ref()
+            .is_some_and(|saved| same_text(saved, &self.level.files));
+        self.tweaks = if is_saved {
+            Some(Vec::new())
+        } else {
+            tweaks.filter(|tweaks| !tweaks.is_empty())
+        };
     }
 
     fn set_saved(&mut self, files: Files) {

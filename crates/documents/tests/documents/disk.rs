@@ -40,13 +40,21 @@ impl Disk {
         ONCE.call_once(|| use_storage(Box::leak(Box::new(Failing(storage())))));
         let folder = tempfile::tempdir().unwrap();
         let store = Store::new(folder.path(), folder.path());
-        Self { level: store.levels().join("yard/yard.ron"), folder, store, builder: Game::builder() }
+        Self {
+            level: store.levels().join("yard/yard.ron"),
+            folder,
+            store,
+            builder: Game::builder(),
+        }
     }
 
     pub fn new() -> Self {
         let disk = Self::empty();
         disk.write("levels/yard/yard.ron", LEVEL);
-        disk.write("levels/yard/rules/own.ron", "(goals: [(name: \"idle\", weight: 0.02)])\n");
+        disk.write(
+            "levels/yard/rules/own.ron",
+            "(goals: [(name: \"idle\", weight: 0.02)])\n",
+        );
         disk
     }
 
@@ -57,7 +65,10 @@ impl Disk {
     }
 
     pub fn open(&self, path: &Path) -> LevelDocument {
-        LevelDocument::new(Arc::new(Game::builder().open(path).unwrap()), Some(path.to_owned()))
+        LevelDocument::new(
+            Arc::new(Game::builder().open(path).unwrap()),
+            Some(path.to_owned()),
+        )
     }
 
     pub fn document(&self) -> LevelDocument {
@@ -66,7 +77,11 @@ impl Disk {
 }
 
 pub fn weight(goal: &str, weight: f32) -> Tweak {
-    Tweak::Weight { whose: MindKind::Units, goal: goal.into(), weight }
+    Tweak::Weight {
+        whose: MindKind::Units,
+        goal: goal.into(),
+        weight,
+    }
 }
 
 pub fn text(document: &LevelDocument) -> String {
@@ -75,7 +90,11 @@ pub fn text(document: &LevelDocument) -> String {
 
 /// Types `new` over `old`, and pauses.
 pub fn retype(document: &mut LevelDocument, old: &str, new: &str) {
-    assert!(text(document).contains(old), "{old:?} is not in {}", text(document));
+    assert!(
+        text(document).contains(old),
+        "{old:?} is not in {}",
+        text(document)
+    );
     document.type_text(OWN_FILE, text(document).replacen(old, new, 1));
     document.apply_typed();
 }
@@ -92,7 +111,12 @@ thread_local! {
 struct Failing(&'static dyn Storage);
 
 fn spend_a_change() -> io::Result<()> {
-    CHANGES_LEFT.set(CHANGES_LEFT.get().checked_sub(1).ok_or(io::ErrorKind::StorageFull)?);
+    CHANGES_LEFT.set(
+        CHANGES_LEFT
+            .get()
+            .checked_sub(1)
+            .ok_or(io::ErrorKind::StorageFull)?,
+    );
     Ok(())
 }
 

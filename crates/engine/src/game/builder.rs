@@ -9,10 +9,11 @@ use ironwill_level::{Files, Level, Loader};
 use ironwill_rules::{PluginInstaller, Registry};
 use ironwill_text::{Archive, Diagnostics, Source};
 
-static STANDARD: LazyLock<Arc<Registry>> = LazyLock::new(|| registry_of(vec![installer(crate::tick::plugin)]));
+static STANDARD: LazyLock<Arc<Registry>> =
+    LazyLock::new(|| registry_of(vec![installer(crate::tick::plugin)]));
 
-/// The plugins that games are played with. A level that it loads remembers them, and so do that level's games,
-/// snapshots and histories.
+/// The plugins that games are played with. A level that it loads remembers them, and so do that
+/// level's games, snapshots and histories.
 #[derive(Clone, Debug)]
 pub struct GameBuilder {
     pub(crate) registry: Arc<Registry>,
@@ -20,20 +21,25 @@ pub struct GameBuilder {
 
 impl Default for GameBuilder {
     fn default() -> Self {
-        Self { registry: STANDARD.clone() }
+        Self {
+            registry: STANDARD.clone(),
+        }
     }
 }
 
 impl GameBuilder {
-    /// Adds a Bevy plugin, or a tuple of them. It is built anew for every game, after the standard ones. A name that
-    /// it registers again replaces the earlier one.
+    /// Adds a Bevy plugin, or a tuple of them. It is built anew for every game, after the standard
+    /// ones. A name that it registers again replaces the earlier one.
     pub fn add_plugins<M>(self, plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Self {
         let mut all = self.registry.plugins.clone();
         all.push(installer(plugins));
-        Self { registry: registry_of(all) }
+        Self {
+            registry: registry_of(all),
+        }
     }
 
-    /// Loads the file at this path, which can be a zip of a level and its files, or else the built-in level of this name.
+    /// Loads the file at this path, which can be a zip of a level and its files, or else the
+    /// built-in level of this name.
     pub fn open(&self, name: &Path) -> Result<Level, Diagnostics> {
         Loader::of_path(name, &self.registry)?.load()
     }
@@ -83,7 +89,10 @@ fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> Plu
 fn registry_of(plugins: Vec<PluginInstaller>) -> Arc<Registry> {
     let mut app = App::empty();
     let registered = install(&plugins, &mut app);
-    Arc::new(Registry { plugins, ..registered })
+    Arc::new(Registry {
+        plugins,
+        ..registered
+    })
 }
 
 /// Adds `plugins` to `app`, and returns what they have registered.

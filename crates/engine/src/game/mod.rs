@@ -12,7 +12,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit, Level, Outcome, Pickup};
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId, Tick};
+use ironwill_rules::{
+    BuildingId, BuildingKindId, DepositId, KindId, PickupId, SquadId, TeamId, Tick,
+};
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 pub use self::builder::GameBuilder;
@@ -20,8 +22,9 @@ pub use self::embed::SimulationPlugin;
 pub(crate) use self::snapshot::GameState;
 pub use self::snapshot::Snapshot;
 use crate::state::{
-    Buildings, Command, Commander, Commanders, Deposits, EventLog, GameConfig, Gunfire, Inbox, NavGrids, Pickups,
-    Record, Signal, Signals, Squad, Squads, Table, Team, Teams, spawn_level_units,
+    Buildings, Command, Commander, Commanders, Deposits, EventLog, GameConfig, Gunfire, Inbox,
+    NavGrids, Pickups, Record, Signal, Signals, Squad, Squads, Table, Team, Teams,
+    spawn_level_units,
 };
 use crate::tick::{Stage, Step, Stopwatch, check_site, room};
 
@@ -68,16 +71,21 @@ impl Game {
     ///
     /// # Panics
     ///
-    /// If a [`SimulationPlugin`] plays this game, and another builder loaded the level of `snapshot`.
+    /// If a [`SimulationPlugin`] plays this game, and another builder loaded the level of
+    /// `snapshot`.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         if Arc::ptr_eq(&self.level().rules.registry, &snapshot.level.rules.registry) {
             return snapshot.restore_into(&mut self.world);
         }
-        assert!(!self.world.contains_resource::<embed::Hosted>(), "an App's game cannot change its plugins");
+        assert!(
+            !self.world.contains_resource::<embed::Hosted>(),
+            "an App's game cannot change its plugins"
+        );
         *self = Self::from_snapshot(snapshot);
     }
 
-    /// Replaces the result of the last tick with a snapshot of the same tick. That tick's commands stay on record.
+    /// Replaces the result of the last tick with a snapshot of the same tick. That tick's commands
+    /// stay on record.
     pub(crate) fn correct(&mut self, snapshot: &Snapshot) {
         let inbox = std::mem::take(&mut *self.world.resource_mut::<Inbox>());
         self.restore(snapshot);
@@ -169,7 +177,8 @@ impl Game {
 
     /// The building of `team` that can train `kind` and has the shortest queue.
     pub fn trainer(&self, team: TeamId, kind: KindId) -> Option<BuildingId> {
-        self.buildings().trainer(kind, self.level(), |_, building| building.team == team)
+        self.buildings()
+            .trainer(kind, self.level(), |_, building| building.team == team)
     }
 
     /// The signals that can still be sensed, oldest first.
@@ -182,27 +191,40 @@ impl Game {
         self.world.resource()
     }
 
-    /// The outcome so far, for `team`. It is the first team's outcome, reversed for that team's enemies.
+    /// The outcome so far, for `team`. It is the first team's outcome, reversed for that team's
+    /// enemies.
     pub fn outcome_for(&self, team: TeamId) -> Outcome {
-        match (self.outcome(), self.level().are_enemies(team, TeamId::PLAYER)) {
+        match (
+            self.outcome(),
+            self.level().are_enemies(team, TeamId::PLAYER),
+        ) {
             (Outcome::Won, true) => Outcome::Lost,
             (Outcome::Lost, true) => Outcome::Won,
             (outcome, _) => outcome,
         }
     }
 
-    /// Whether `team` could place a site there, by what it knows, and if not, why. [`Command::Place`] goes by this.
+    /// Whether `team` could place a site there, by what it knows, and if not, why.
+    /// [`Command::Place`] goes by this.
     pub fn check_site(&self, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
         check_site(&self.world, team, kind, at)
     }
 
-    /// The corners of the path that a unit of `team` would take. Buildings and deposits that the team has not seen do
-    /// not block it. Returns `None`, without a search, if there is no way.
+    /// The corners of the path that a unit of `team` would take. Buildings and deposits that the
+    /// team has not seen do not block it. Returns `None`, without a search, if there is no way.
     pub fn path(&self, team: TeamId, from: Cell, to: Cell) -> Option<Vec<Vec2>> {
         self.teams().get(team)?;
         let ground = self.world.resource::<NavGrids>().of(team);
-        let search = || ground.shortest_path(&self.level().map, from.centre(), Footprint::point(to.centre()));
-        ground.connects(from, to).then(|| search().into_iter().rev().collect())
+        let search = || {
+            ground.shortest_path(
+                &self.level().map,
+                from.centre(),
+                Footprint::point(to.centre()),
+            )
+        };
+        ground
+            .connects(from, to)
+            .then(|| search().into_iter().rev().collect())
     }
 
     /// What happened in the last tick.
@@ -214,10 +236,14 @@ impl Game {
         &self.world.resource::<Inbox>().last_commands
     }
 
-    /// The commands of the last tick that were rejected, each with the reason in words for the player.
+    /// The commands of the last tick that were rejected, each with the reason in words for the
+    /// player.
     pub fn rejections(&self) -> impl Iterator<Item = (&Command, &str)> {
         let inbox = self.world.resource::<Inbox>();
-        inbox.rejections.iter().map(|(index, why)| (&inbox.last_commands[*index], why.as_str()))
+        inbox
+            .rejections
+            .iter()
+            .map(|(index, why)| (&inbox.last_commands[*index], why.as_str()))
     }
 
     /// How long `stage` took in the last tick, by the wall clock.

@@ -9,10 +9,11 @@ use ironwill_rules::Tick;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{
-    Activity, Arms, Blackboard, Body, Brain, Buildings, Commanders, Deposits, EventLog, ExtensionState, Failures,
-    GameConfig, GameEvents, GroundChanged, Gunfire, Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups,
-    Signal, Signals, SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities,
-    UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
+    Activity, Arms, Blackboard, Body, Brain, Buildings, Commanders, Deposits, EventLog,
+    ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire, Hits, HolderStates,
+    Inbox, MoveIntent, PendingEffects, Pickups, Signal, Signals, SpatialIndex, SpawnQueue, Squads,
+    Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities, UnitSummaries, rebuild_ground,
+    rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
 };
 use crate::tick::{SenseProbe, Stopwatch};
 
@@ -52,7 +53,12 @@ impl Snapshot {
             seed,
             tick: Tick(0),
             outcome: Outcome::Undecided,
-            teams: level.teams.iter().map(|team| Team::new(team, &level)).collect::<Vec<_>>().into(),
+            teams: level
+                .teams
+                .iter()
+                .map(|team| Team::new(team, &level))
+                .collect::<Vec<_>>()
+                .into(),
             buildings: level.buildings.clone().into(),
             deposits: level.deposits.clone().into(),
             pickups: level.pickups.clone().into(),
@@ -67,7 +73,11 @@ impl Snapshot {
             units: Vec::new(),
             extensions: ExtensionState::default(),
         };
-        Self { level, state, changes: None }
+        Self {
+            level,
+            state,
+            changes: None,
+        }
     }
 
     pub(crate) fn of(world: &World) -> Self {
@@ -97,7 +107,11 @@ impl Snapshot {
                 .collect(),
             extensions: ExtensionState::of(world, &level.rules.registry),
         };
-        Self { level, state, changes: None }
+        Self {
+            level,
+            state,
+            changes: None,
+        }
     }
 
     pub(crate) fn restore_into(&self, world: &mut World) {
@@ -120,7 +134,13 @@ impl Snapshot {
             units,
             extensions,
         } = self.state.clone();
-        for entity in world.remove_resource::<UnitEntities>().unwrap_or_default().0.into_iter().flatten() {
+        for entity in world
+            .remove_resource::<UnitEntities>()
+            .unwrap_or_default()
+            .0
+            .into_iter()
+            .flatten()
+        {
             world.despawn(entity);
         }
         world.insert_resource(GameConfig::new(self.level.clone(), seed));
@@ -158,12 +178,23 @@ impl Snapshot {
         rebuild_indexes(world);
     }
 
-    /// An estimate of the snapshot's size in memory, without its level. The estimate errs on the high side.
+    /// An estimate of the snapshot's size in memory, without its level. The estimate errs on the
+    /// high side.
     pub(crate) fn bytes(&self) -> usize {
-        let GameState { teams, buildings, deposits, pickups, squads, gunfire, units, .. } = &self.state;
+        let GameState {
+            teams,
+            buildings,
+            deposits,
+            pickups,
+            squads,
+            gunfire,
+            units,
+            ..
+        } = &self.state;
         let things = buildings.iter().len() * 256
             + (deposits.iter().len() + pickups.iter().len()) * (32 + 8 * teams.iter().len());
-        let cells = (self.level.map.width() as usize).next_multiple_of(64) * self.level.map.height() as usize;
+        let cells = (self.level.map.width() as usize).next_multiple_of(64)
+            * self.level.map.height() as usize;
         let knowledge: usize = teams.iter().map(|(_, team)| team_bytes(team, cells)).sum();
         size_of::<Self>()
             + things
@@ -178,9 +209,17 @@ impl Snapshot {
                 .holder_states
                 .by_holder
                 .values()
-                .map(|holder_state| 128 + size_of_val(&holder_state.values[..]) + size_of_val(&holder_state.goods[..]))
+                .map(|holder_state| {
+                    128 + size_of_val(&holder_state.values[..])
+                        + size_of_val(&holder_state.goods[..])
+                })
                 .sum::<usize>()
-            + self.state.extensions.values().map(|(name, text)| name.len() + text.len() + 512).sum::<usize>()
+            + self
+                .state
+                .extensions
+                .values()
+                .map(|(name, text)| name.len() + text.len() + 512)
+                .sum::<usize>()
             + units.iter().map(unit_bytes).sum::<usize>()
     }
 
@@ -191,7 +230,10 @@ impl Snapshot {
 
     /// Attaches a record of the level's unsaved changes. A saved game and a link store that record.
     pub fn with_changes(self, changes: LevelChanges) -> Self {
-        Self { changes: Some(Arc::new(changes)), ..self }
+        Self {
+            changes: Some(Arc::new(changes)),
+            ..self
+        }
     }
 
     /// The record that [`Snapshot::with_changes`] attached.
@@ -201,7 +243,14 @@ impl Snapshot {
 
     /// The same moment with another seed, so that play goes on differently.
     pub fn reseeded(&self, seed: u64) -> Self {
-        Self { level: self.level.clone(), state: GameState { seed, ..self.state.clone() }, changes: None }
+        Self {
+            level: self.level.clone(),
+            state: GameState {
+                seed,
+                ..self.state.clone()
+            },
+            changes: None,
+        }
     }
 
     /// The outcome at that moment.
@@ -214,22 +263,62 @@ impl Snapshot {
         self.state.tick
     }
 
-    /// A hash of what a player would see. Unlike [`Snapshot::hash`], it stays the same when a later release adds to the
-    /// state, so replays are checked against it. The way it is computed must never change.
+    /// A hash of what a player would see. Unlike [`Snapshot::hash`], it stays the same when a later
+    /// release adds to the state, so replays are checked against it. The way it is computed must
+    /// never change.
     pub(crate) fn gameplay_hash(&self) -> u64 {
-        let GameState { tick, outcome, teams, buildings, deposits, pickups, units, extensions, .. } = &self.state;
-        let units = Vec::from_iter(units.iter().map(|UnitBundle { unit, body, arms, mind: Brain(mind), .. }| {
-            let rounds = Vec::from_iter(arms.guns.iter().map(|gun| gun.rounds));
-            (unit.id, body.at, body.facing, body.health, body.load, rounds, arms.grenades, mind.goal(), mind.plan())
-        }));
+        let GameState {
+            tick,
+            outcome,
+            teams,
+            buildings,
+            deposits,
+            pickups,
+            units,
+            extensions,
+            ..
+        } = &self.state;
+        let units = Vec::from_iter(units.iter().map(
+            |UnitBundle {
+                 unit,
+                 body,
+                 arms,
+                 mind: Brain(mind),
+                 ..
+             }| {
+                let rounds = Vec::from_iter(arms.guns.iter().map(|gun| gun.rounds));
+                (
+                    unit.id,
+                    body.at,
+                    body.facing,
+                    body.health,
+                    body.load,
+                    rounds,
+                    arms.grenades,
+                    mind.goal(),
+                    mind.plan(),
+                )
+            },
+        ));
         let stocks = Vec::from_iter(teams.iter().map(|(_, team)| &team.stock));
-        let buildings = Vec::from_iter(buildings.iter().map(|(_, own)| (own.at, own.health, &own.needs, &own.queue)));
+        let buildings = Vec::from_iter(
+            buildings
+                .iter()
+                .map(|(_, own)| (own.at, own.health, &own.needs, &own.queue)),
+        );
         let deposits = Vec::from_iter(deposits.iter().map(|(_, deposit)| deposit.amount));
         let pickups = Vec::from_iter(pickups.iter().map(|(_, pickup)| pickup.taken));
-        let play = (tick, outcome, units, stocks, buildings, deposits, pickups, extensions);
-        // Empty accounts are left out, so that replays from releases without variables or goods keep their hashes.
+        let play = (
+            tick, outcome, units, stocks, buildings, deposits, pickups, extensions,
+        );
+        // Empty accounts are left out, so that replays from releases without variables or goods
+        // keep their hashes.
         let by_holder = &self.state.holder_states.by_holder;
-        if by_holder.is_empty() { hash(&play) } else { hash(&(play, by_holder)) }
+        if by_holder.is_empty() {
+            hash(&play)
+        } else {
+            hash(&(play, by_holder))
+        }
     }
 
     /// A hash of the whole state. It is the same on every machine.
@@ -241,7 +330,15 @@ impl Snapshot {
 fn unit_parts(world: &World, entity: Entity) -> Option<UnitBundle> {
     let (unit, body, arms, blackboard, mind, activity, move_intent) = world
         .entity(entity)
-        .get_components::<(&Unit, &Body, &Arms, &Blackboard, &Brain, &Activity, &MoveIntent)>()
+        .get_components::<(
+            &Unit,
+            &Body,
+            &Arms,
+            &Blackboard,
+            &Brain,
+            &Activity,
+            &MoveIntent,
+        )>()
         .ok()?;
     Some(UnitBundle {
         unit: unit.clone(),
@@ -268,7 +365,11 @@ fn team_bytes(team: &Team, cells: usize) -> usize {
     512 + cells / 8
         + size_of_val(team.knowledge.contacts())
         + team.knowledge.last_known_states.len() * 192
-        + team.tasks().iter().map(|task| 2048 + task.crew.len() * 64).sum::<usize>()
+        + team
+            .tasks()
+            .iter()
+            .map(|task| 2048 + task.crew.len() * 64)
+            .sum::<usize>()
 }
 
 fn hash(value: &impl Serialize) -> u64 {

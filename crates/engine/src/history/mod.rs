@@ -1,4 +1,5 @@
-//! A game that remembers its past: keyframes and commands, from which any earlier tick is simulated again.
+//! A game that remembers its past: keyframes and commands, from which any earlier tick is simulated
+//! again.
 
 mod names;
 mod replay;
@@ -37,17 +38,26 @@ pub struct TeamStats {
 
 impl TeamStats {
     /// `living` holds the living units of all teams.
-    fn new<'a>(tick: Tick, level: &Level, id: TeamId, team: &Team, living: impl Iterator<Item = &'a Unit>) -> Self {
+    fn new<'a>(
+        tick: Tick,
+        level: &Level,
+        id: TeamId,
+        team: &Team,
+        living: impl Iterator<Item = &'a Unit>,
+    ) -> Self {
         let is_fighter = |unit: &Unit| !level.rules_of(id).kind(unit.kind).worker;
         Self {
             tick,
             stock: team.stock.iter().map(|held| u64::from(held.1)).sum(),
-            army: living.filter(|unit| unit.team == id && is_fighter(unit)).count(),
+            army: living
+                .filter(|unit| unit.team == id && is_fighter(unit))
+                .count(),
         }
     }
 }
 
-/// A game that can be rewound to any earlier tick, and played on from there in the same way or another.
+/// A game that can be rewound to any earlier tick, and played on from there in the same way or
+/// another.
 pub struct History {
     game: Game,
     /// Earliest first. The first is never dropped.
@@ -60,9 +70,11 @@ pub struct History {
     end: Tick,
     /// A snapshot of the latest tick, taken when the game was last rewound from there.
     latest: Option<Snapshot>,
-    /// The latest tick whose records have been collected. In a replay, this starts at the first tick.
+    /// The latest tick whose records have been collected. In a replay, this starts at the first
+    /// tick.
     recorded_until: Tick,
-    /// Keyframes from a file. The game is reset to each as it gets there, in case this release plays differently.
+    /// Keyframes from a file. The game is reset to each as it gets there, in case this release
+    /// plays differently.
     file_keyframes: Vec<Snapshot>,
     limit: usize,
 }
@@ -86,9 +98,13 @@ impl History {
         }
     }
 
-    /// Sets the approximate memory limit. Past the limit, keyframes are thinned and the oldest records dropped.
+    /// Sets the approximate memory limit. Past the limit, keyframes are thinned and the oldest
+    /// records dropped.
     pub fn with_limit(self, bytes: usize) -> Self {
-        Self { limit: bytes, ..self }
+        Self {
+            limit: bytes,
+            ..self
+        }
     }
 
     /// The game at the current position in the history.
@@ -108,7 +124,10 @@ impl History {
 
     /// A snapshot of the latest tick, even if the game is rewound.
     pub fn latest(&self) -> Snapshot {
-        self.latest.as_ref().filter(|_| self.game.tick() < self.end).map_or_else(|| self.game.snapshot(), Clone::clone)
+        self.latest
+            .as_ref()
+            .filter(|_| self.game.tick() < self.end)
+            .map_or_else(|| self.game.snapshot(), Clone::clone)
     }
 
     /// The approximate memory use.
@@ -121,18 +140,29 @@ impl History {
         &self.records
     }
 
-    /// The level as it was during `tick`, as far as the keyframes tell. The ids in that tick's records refer to its
-    /// rules.
+    /// The level as it was during `tick`, as far as the keyframes tell. The ids in that tick's
+    /// records refer to its rules.
     pub fn level_at(&self, tick: Tick) -> &Level {
-        let next = self.keyframes.get(self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick));
+        let next = self.keyframes.get(
+            self.keyframes
+                .partition_point(|keyframe| keyframe.tick() <= tick),
+        );
         let edited_between = |next: &Snapshot| {
-            let later = self.commands[self.commands.partition_point(|recorded| recorded.tick <= tick)..].iter();
-            later.take_while(|recorded| recorded.tick < next.tick()).any(RecordedCommand::is_edit)
+            let later = self.commands[self
+                .commands
+                .partition_point(|recorded| recorded.tick <= tick)..]
+                .iter();
+            later
+                .take_while(|recorded| recorded.tick < next.tick())
+                .any(RecordedCommand::is_edit)
         };
         match next {
-            Some(next) if edited_between(next) => {
-                self.keyframes.iter().rfind(|keyframe| keyframe.tick() <= tick).unwrap_or(next).level()
-            }
+            Some(next) if edited_between(next) => self
+                .keyframes
+                .iter()
+                .rfind(|keyframe| keyframe.tick() <= tick)
+                .unwrap_or(next)
+                .level(),
             Some(next) => next.level(),
             None => self.game.level(),
         }
@@ -142,19 +172,44 @@ impl History {
     pub fn minds_of(&self, unit: UnitId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
         self.keyframes_since(from).filter_map(move |keyframe| {
             let units = &keyframe.state.units;
-            Some((keyframe, &units[units.binary_search_by_key(&unit, |parts| parts.unit.id).ok()?].mind.0))
+            Some((
+                keyframe,
+                &units[units
+                    .binary_search_by_key(&unit, |parts| parts.unit.id)
+                    .ok()?]
+                .mind
+                .0,
+            ))
         })
     }
 
     /// The mind of a squad at each keyframe from `from` up to now.
-    pub fn minds_of_squad(&self, squad: SquadId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
-        self.keyframes_since(from).filter_map(move |keyframe| Some((keyframe, &keyframe.state.squads.get(squad)?.mind)))
+    pub fn minds_of_squad(
+        &self,
+        squad: SquadId,
+        from: Tick,
+    ) -> impl Iterator<Item = (&Snapshot, &Mind)> {
+        self.keyframes_since(from)
+            .filter_map(move |keyframe| Some((keyframe, &keyframe.state.squads.get(squad)?.mind)))
     }
 
     /// The mind of a team's commander at each keyframe from `from` up to now.
-    pub fn minds_of_commander(&self, team: TeamId, from: Tick) -> impl Iterator<Item = (&Snapshot, &Mind)> {
+    pub fn minds_of_commander(
+        &self,
+        team: TeamId,
+        from: Tick,
+    ) -> impl Iterator<Item = (&Snapshot, &Mind)> {
         self.keyframes_since(from).filter_map(move |keyframe| {
-            Some((keyframe, &keyframe.state.commanders.0.iter().find(|commander| commander.team == team)?.mind))
+            Some((
+                keyframe,
+                &keyframe
+                    .state
+                    .commanders
+                    .0
+                    .iter()
+                    .find(|commander| commander.team == team)?
+                    .mind,
+            ))
         })
     }
 
@@ -163,32 +218,49 @@ impl History {
         let game = &self.game;
         let living = living_units(game.world()).map(|(unit, ..)| unit);
         let now = TeamStats::new(game.tick(), game.level(), team, &game.teams()[team], living);
-        let earlier = self.keyframes_since(Tick(0)).filter(move |keyframe| keyframe.tick() < now.tick);
+        let earlier = self
+            .keyframes_since(Tick(0))
+            .filter(move |keyframe| keyframe.tick() < now.tick);
         let earlier = earlier.map(move |Snapshot { level, state, .. }| {
-            let living = state.units.iter().filter(|parts| parts.body.health > 0.0).map(|parts| &parts.unit);
+            let living = state
+                .units
+                .iter()
+                .filter(|parts| parts.body.health > 0.0)
+                .map(|parts| &parts.unit);
             TeamStats::new(state.tick, level, team, &state.teams[team], living)
         });
         earlier.chain([now])
     }
 
     fn keyframes_since(&self, from: Tick) -> impl Iterator<Item = &Snapshot> {
-        let first = self.keyframes.partition_point(|keyframe| keyframe.tick() < from);
-        self.keyframes[first..].iter().take_while(|keyframe| keyframe.tick() <= self.game.tick())
+        let first = self
+            .keyframes
+            .partition_point(|keyframe| keyframe.tick() < from);
+        self.keyframes[first..]
+            .iter()
+            .take_while(|keyframe| keyframe.tick() <= self.game.tick())
     }
 
     /// Queues a command for the next tick. After a rewind, this discards the recorded future.
     ///
-    /// An edit keeps the later commands, apart from other edits, so that the same moment can be played under other rules.
+    /// An edit keeps the later commands, apart from other edits, so that the same moment can be
+    /// played under other rules.
     pub fn submit(&mut self, command: Command) {
         let now = self.game.tick();
         let first_ahead = if now < self.end { now } else { Tick(now.0 + 1) };
         let new = RecordedCommand::new(now, command, &self.game.level().rules);
-        self.commands.retain(|other| other.tick < first_ahead || new.is_edit() && !other.is_edit());
-        self.commands.insert(self.commands.partition_point(|other| other.tick <= now), new);
+        self.commands
+            .retain(|other| other.tick < first_ahead || new.is_edit() && !other.is_edit());
+        self.commands.insert(
+            self.commands.partition_point(|other| other.tick <= now),
+            new,
+        );
         if now < self.end {
-            self.records.truncate(self.records.partition_point(|record| record.tick < now));
+            self.records
+                .truncate(self.records.partition_point(|record| record.tick < now));
             self.keyframes.retain(|keyframe| keyframe.tick() <= now);
-            self.file_keyframes.retain(|keyframe| keyframe.tick() <= now);
+            self.file_keyframes
+                .retain(|keyframe| keyframe.tick() <= now);
             self.keyframe_bytes = self.keyframes.iter().map(Snapshot::bytes).sum();
             self.end = now;
             self.recorded_until = self.recorded_until.min(now);
@@ -203,8 +275,13 @@ impl History {
     /// `watch` sees the result of the tick before any keyframe from a file corrects it.
     fn step_and_watch(&mut self, watch: impl FnOnce(&Game)) {
         let now = self.game.tick();
-        let first_due = self.commands.partition_point(|recorded| recorded.tick < now);
-        for recorded in self.commands[first_due..].iter().take_while(|recorded| recorded.tick == now) {
+        let first_due = self
+            .commands
+            .partition_point(|recorded| recorded.tick < now);
+        for recorded in self.commands[first_due..]
+            .iter()
+            .take_while(|recorded| recorded.tick == now)
+        {
             recorded.submit_to(&mut self.game);
         }
         self.game.step();
@@ -213,24 +290,39 @@ impl History {
         self.end = self.end.max(now);
         if now > self.recorded_until {
             self.recorded_until = now;
-            self.records.extend(self.game.records().iter().filter(|record| record.what.is_notable()).cloned());
+            self.records.extend(
+                self.game
+                    .records()
+                    .iter()
+                    .filter(|record| record.what.is_notable())
+                    .cloned(),
+            );
         }
-        if let Ok(at) = self.file_keyframes.binary_search_by_key(&now, Snapshot::tick) {
+        if let Ok(at) = self
+            .file_keyframes
+            .binary_search_by_key(&now, Snapshot::tick)
+        {
             self.game.correct(&self.file_keyframes[at]);
         }
-        if now.0.is_multiple_of(KEYFRAME_INTERVAL) && self.keyframes.last().is_some_and(|last| last.tick() < now) {
+        if now.0.is_multiple_of(KEYFRAME_INTERVAL)
+            && self.keyframes.last().is_some_and(|last| last.tick() < now)
+        {
             self.keyframe_bytes += self.keyframes.push_mut(self.game.snapshot()).bytes();
             self.keep_within_limit();
         }
     }
 
-    /// Moves to `tick`, or as near as the history goes. The world and every mind are then as they were at that tick.
+    /// Moves to `tick`, or as near as the history goes. The world and every mind are then as they
+    /// were at that tick.
     pub fn seek(&mut self, tick: Tick) {
         let tick = tick.clamp(self.start(), self.end);
         if tick < self.end && self.game.tick() == self.end {
             self.latest = Some(self.game.snapshot());
         }
-        let keyframe = &self.keyframes[self.keyframes.partition_point(|keyframe| keyframe.tick() <= tick) - 1];
+        let keyframe = &self.keyframes[self
+            .keyframes
+            .partition_point(|keyframe| keyframe.tick() <= tick)
+            - 1];
         if !(keyframe.tick()..=tick).contains(&self.game.tick()) {
             self.game.restore(keyframe);
         }
@@ -240,16 +332,23 @@ impl History {
     }
 
     fn keep_within_limit(&mut self) {
-        let excess = self.records.len().saturating_sub(self.limit / 4 / RECORD_BYTES);
+        let excess = self
+            .records
+            .len()
+            .saturating_sub(self.limit / 4 / RECORD_BYTES);
         self.records.drain(..excess);
         while self.bytes() > self.limit && self.keyframes.len() > 2 {
-            // Drop the keyframe whose loss leaves the smallest gap for its age, so that the recent past stays quick to
-            // reach.
+            // Drop the keyframe whose loss leaves the smallest gap for its age, so that the recent
+            // past stays quick to reach.
             let loss = |index: usize| {
-                let gap = self.keyframes[index + 1].tick().since(self.keyframes[index - 1].tick());
+                let gap = self.keyframes[index + 1]
+                    .tick()
+                    .since(self.keyframes[index - 1].tick());
                 gap / (self.end.since(self.keyframes[index].tick()) + 1.0)
             };
-            let least = (1..self.keyframes.len() - 1).min_by(|&a, &b| loss(a).total_cmp(&loss(b))).unwrap_or(1);
+            let least = (1..self.keyframes.len() - 1)
+                .min_by(|&a, &b| loss(a).total_cmp(&loss(b)))
+                .unwrap_or(1);
             self.keyframe_bytes -= self.keyframes.remove(least).bytes();
         }
     }

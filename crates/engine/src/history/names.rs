@@ -1,4 +1,5 @@
-//! Mapping ids to names. An id is valid only for one level in one release, so whatever outlives those uses names.
+//! Mapping ids to names. An id is valid only for one level in one release, so whatever outlives
+//! those uses names.
 
 use ironwill_mind::{Id, Rules};
 use ironwill_rules::{Rulebook, Tick, name_list};
@@ -50,7 +51,12 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("signals", _) => name_list(&rules.names.signals),
         ("tasks", _) => name_list(&rules.names.tasks),
         ("upgrades", _) => name_list(&rules.names.upgrades),
-        ("gauges", _) => rules.registry.gauges.names().map(|name| -> &str { name }).collect(),
+        ("gauges", _) => rules
+            .registry
+            .gauges
+            .names()
+            .map(|name| -> &str { name })
+            .collect(),
         _ => of_mind(list, &rules.mind),
     }
 }
@@ -64,16 +70,25 @@ fn of_mind<'a, V>(list: &str, rules: &'a Rules<V>) -> Vec<&'a str> {
     }
 }
 
-/// Replaces the rule id that `command` holds, such as a goal's or a kind's. No command holds more than one.
+/// Replaces the rule id that `command` holds, such as a goal's or a kind's. No command holds more
+/// than one.
 pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, usize) -> usize) {
-    fn apply<I: Id>(id: &mut I, list: &'static str, change: impl FnOnce(&'static str, usize) -> usize) {
+    fn apply<I: Id>(
+        id: &mut I,
+        list: &'static str,
+        change: impl FnOnce(&'static str, usize) -> usize,
+    ) {
         *id = I::from_index(change(list, id.index()));
     }
     use Command::*;
     match command {
-        SetGoal { goal, .. } | ForceGoal { goal: Some(goal), .. } | Suggest { goal: Some(goal), .. } => {
-            apply(goal, "goals", change)
+        SetGoal { goal, .. }
+        | ForceGoal {
+            goal: Some(goal), ..
         }
+        | Suggest {
+            goal: Some(goal), ..
+        } => apply(goal, "goals", change),
         Want { resource, .. } => apply(resource, "resources", change),
         Train { kind, .. } | Spawn { kind, .. } => apply(kind, "kinds", change),
         Place { kind, .. } => apply(kind, "buildings", change),
@@ -107,8 +122,8 @@ pub(super) fn renumber(command: &mut Command, change: impl FnOnce(&'static str, 
 /// An id that no list has, so that a command which holds it is rejected.
 pub(super) const UNKNOWN: usize = u16::MAX as usize;
 
-/// A command as a history stores it: with a name for its id, so that it means the same after an edit or in a later
-/// release.
+/// A command as a history stores it: with a name for its id, so that it means the same after an
+/// edit or in a later release.
 #[derive(Clone, Debug)]
 pub(super) struct RecordedCommand {
     pub tick: Tick,
@@ -121,10 +136,16 @@ impl RecordedCommand {
     pub fn new(tick: Tick, mut command: Command, rules: &Rulebook) -> Self {
         let mut name = None;
         renumber(&mut command, |list, index| {
-            name = names_in(list, rules).get(index).map(|&name| name.to_owned());
+            name = names_in(list, rules)
+                .get(index)
+                .map(|&name| name.to_owned());
             index
         });
-        Self { tick, command, name }
+        Self {
+            tick,
+            command,
+            name,
+        }
     }
 
     pub fn is_edit(&self) -> bool {
@@ -134,8 +155,12 @@ impl RecordedCommand {
     pub fn submit_to(&self, game: &mut Game) {
         let mut command = self.command.clone();
         if let Some(name) = &self.name {
-            let find =
-                |list, _| names_in(list, &game.level().rules).iter().position(|other| other == name).unwrap_or(UNKNOWN);
+            let find = |list, _| {
+                names_in(list, &game.level().rules)
+                    .iter()
+                    .position(|other| other == name)
+                    .unwrap_or(UNKNOWN)
+            };
             renumber(&mut command, find);
         }
         game.submit(command);

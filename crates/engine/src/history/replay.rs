@@ -1,4 +1,5 @@
-//! Replays: a start, the commands given, hashes to check against, and keyframes for when they no longer match.
+//! Replays: a start, the commands given, hashes to check against, and keyframes for when they no
+//! longer match.
 
 use std::sync::Arc;
 
@@ -46,8 +47,16 @@ pub struct Recorder {
 impl Recorder {
     /// Starts recording at the current tick of `game`.
     pub fn new(game: &Game) -> Self {
-        let replay = Replay { keyframes: vec![game.snapshot()], commands: Vec::new(), hashes: Vec::new() };
-        Self { replay, keyframe_gap: FIRST_KEYFRAME_GAP, level: game.level().clone() }
+        let replay = Replay {
+            keyframes: vec![game.snapshot()],
+            commands: Vec::new(),
+            hashes: Vec::new(),
+        };
+        Self {
+            replay,
+            keyframe_gap: FIRST_KEYFRAME_GAP,
+            level: game.level().clone(),
+        }
     }
 
     /// Call this after every tick.
@@ -55,7 +64,11 @@ impl Recorder {
         let now = game.tick();
         let replay = &mut self.replay;
         for command in game.last_commands() {
-            replay.commands.push(RecordedCommand::new(Tick(now.0 - 1), command.clone(), &self.level.rules));
+            replay.commands.push(RecordedCommand::new(
+                Tick(now.0 - 1),
+                command.clone(),
+                &self.level.rules,
+            ));
         }
         self.level = game.level().clone();
         if !now.0.is_multiple_of(HASH_INTERVAL) {
@@ -67,9 +80,9 @@ impl Recorder {
             if snapshot.bytes() * replay.keyframes.len() > MAX_BYTES {
                 self.keyframe_gap = self.keyframe_gap.saturating_mul(2);
                 let start = replay.keyframes[0].tick();
-                replay
-                    .keyframes
-                    .retain(|keyframe| keyframe.tick() == start || keyframe.tick().0.is_multiple_of(self.keyframe_gap));
+                replay.keyframes.retain(|keyframe| {
+                    keyframe.tick() == start || keyframe.tick().0.is_multiple_of(self.keyframe_gap)
+                });
             }
             replay.keyframes.push(snapshot);
         }
@@ -79,8 +92,12 @@ impl Recorder {
     pub fn finish(mut self, game: &Game) -> Replay {
         let last = game.snapshot();
         self.replay.hashes.retain(|(tick, _)| *tick < last.tick());
-        self.replay.hashes.push((last.tick(), Some(last.gameplay_hash())));
-        self.replay.keyframes.retain(|keyframe| keyframe.tick() < last.tick());
+        self.replay
+            .hashes
+            .push((last.tick(), Some(last.gameplay_hash())));
+        self.replay
+            .keyframes
+            .retain(|keyframe| keyframe.tick() < last.tick());
         self.replay.keyframes.push(last);
         self.replay
     }
@@ -97,7 +114,8 @@ impl Replay {
         self.keyframes[0].level()
     }
 
-    /// Simulates the replay from its start and its commands alone. `watch` sees the game after every tick.
+    /// Simulates the replay from its start and its commands alone. `watch` sees the game after
+    /// every tick.
     pub fn play(&self, mut watch: impl FnMut(&Game)) -> (Game, Option<Divergence>) {
         let mut game = Game::from_snapshot(&self.keyframes[0]);
         let mut commands = self.commands.iter().peekable();
@@ -113,8 +131,8 @@ impl Replay {
         (game, check.divergence)
     }
 
-    /// Opens the replay for watching, rewound to its start, and reports where the simulation diverges from it. The
-    /// keyframes correct any divergence.
+    /// Opens the replay for watching, rewound to its start, and reports where the simulation
+    /// diverges from it. The keyframes correct any divergence.
     pub fn into_history(self) -> (History, Option<Divergence>) {
         let mut history = History::new(Game::from_snapshot(&self.keyframes[0]));
         let mut check = HashCheck::new(&self.hashes, &history.game);
@@ -139,16 +157,30 @@ struct HashCheck<'a> {
 
 impl<'a> HashCheck<'a> {
     fn new(hashes: &'a [(Tick, Option<u64>)], game: &Game) -> Self {
-        let mut check = Self { hashes, agrees_until: game.tick(), divergence: None };
+        let mut check = Self {
+            hashes,
+            agrees_until: game.tick(),
+            divergence: None,
+        };
         check.update(game);
         check
     }
 
     fn update(&mut self, game: &Game) {
-        let Ok(at) = self.hashes.binary_search_by_key(&game.tick(), |entry| entry.0) else { return };
-        let Some(hash) = self.hashes[at].1 else { return };
+        let Ok(at) = self
+            .hashes
+            .binary_search_by_key(&game.tick(), |entry| entry.0)
+        else {
+            return;
+        };
+        let Some(hash) = self.hashes[at].1 else {
+            return;
+        };
         if self.divergence.is_none() && game.snapshot().gameplay_hash() != hash {
-            self.divergence = Some(Divergence { agrees_until: self.agrees_until, differs_at: game.tick() });
+            self.divergence = Some(Divergence {
+                agrees_until: self.agrees_until,
+                differs_at: game.tick(),
+            });
         }
         self.agrees_until = game.tick();
     }
@@ -159,8 +191,12 @@ impl History {
     pub fn replay(&self) -> Replay {
         let commands = self.commands.clone();
         let file_keyframes = self.file_keyframes.clone();
-        let mut again =
-            Self { commands, file_keyframes, limit: 0, ..Self::new(Game::from_snapshot(&self.keyframes[0])) };
+        let mut again = Self {
+            commands,
+            file_keyframes,
+            limit: 0,
+            ..Self::new(Game::from_snapshot(&self.keyframes[0]))
+        };
         let mut recorder = Recorder::new(&again.game);
         while again.game.tick() < self.end {
             again.step();

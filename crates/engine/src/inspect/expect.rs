@@ -39,27 +39,41 @@ impl Game {
     /// Plays on until every expectation of the level has held or failed.
     pub fn check_expectations(&mut self) -> Vec<ExpectationResult> {
         let level = self.level().clone();
-        let unsolved = level
-            .expect
-            .iter()
-            .filter(|expected| !matches!(expected.assertion, Assertion::Solved | Assertion::LazyLoses));
-        let last = unsolved.filter_map(|expected| expected.to).max().unwrap_or(Tick::at(DEFAULT_SECONDS));
-        let mut watchers = Vec::from_iter(level.expect.iter().map(|expected| ExpectationWatcher::new(expected, last)));
+        let unsolved = level.expect.iter().filter(|expected| {
+            !matches!(expected.assertion, Assertion::Solved | Assertion::LazyLoses)
+        });
+        let last = unsolved
+            .filter_map(|expected| expected.to)
+            .max()
+            .unwrap_or(Tick::at(DEFAULT_SECONDS));
+        let mut watchers = Vec::from_iter(
+            level
+                .expect
+                .iter()
+                .map(|expected| ExpectationWatcher::new(expected, last)),
+        );
         let in_other_games = |watcher: &ExpectationWatcher| match watcher.expected.assertion {
             Assertion::Solved => Some(self.try_solution(watcher.end)),
             Assertion::LazyLoses => Some(self.try_lazy_ways(watcher.end)),
             _ => None,
         };
-        let mut results: Vec<Option<Result<(), String>>> = watchers.iter().map(in_other_games).collect();
+        let mut results: Vec<Option<Result<(), String>>> =
+            watchers.iter().map(in_other_games).collect();
         while results.iter().any(Option::is_none) {
             self.step();
-            for (watcher, result) in watchers.iter_mut().zip(&mut results).filter(|(_, result)| result.is_none()) {
+            for (watcher, result) in watchers
+                .iter_mut()
+                .zip(&mut results)
+                .filter(|(_, result)| result.is_none())
+            {
                 *result = watcher.judge(self);
             }
         }
-        let verdict = |(expected, result): (&CompiledExpectation, Option<Result<(), String>>)| ExpectationResult {
-            expectation: expected.description.clone(),
-            failure: result.and_then(Result::err),
+        let verdict = |(expected, result): (&CompiledExpectation, Option<Result<(), String>>)| {
+            ExpectationResult {
+                expectation: expected.description.clone(),
+                failure: result.and_then(Result::err),
+            }
         };
         level.expect.iter().zip(results).map(verdict).collect()
     }
@@ -71,14 +85,24 @@ impl Game {
         match game.outcome() {
             Outcome::Won if self.level().has_solution() => Ok(()),
             Outcome::Won => Err("the level has no solution".to_owned()),
-            outcome => Err(failure(&game, &format!("the level was {outcome}"), std::iter::empty())),
+            outcome => Err(failure(
+                &game,
+                &format!("the level was {outcome}"),
+                std::iter::empty(),
+            )),
         }
     }
 
     fn try_lazy_ways(&self, end: Tick) -> Result<(), String> {
-        self.level().lazy_ways().next().ok_or("the level has no lazy way")?;
+        self.level()
+            .lazy_ways()
+            .next()
+            .ok_or("the level has no lazy way")?;
         for way in self.level().lazy_ways() {
-            let level = self.level().with_lazy_way(way).map_err(|errors| errors.to_string())?;
+            let level = self
+                .level()
+                .with_lazy_way(way)
+                .map_err(|errors| errors.to_string())?;
             let mut game = Self::new(level.into(), self.seed());
             game.submit(Command::Solve);
             game.run_until(end);
@@ -97,8 +121,13 @@ impl Game {
 impl<'a> ExpectationWatcher<'a> {
     /// `last_end` is the latest time that the level's expectations name.
     fn new(expected: &'a CompiledExpectation, last_end: Tick) -> Self {
-        // An expectation that starts after all others have ended is still watched for the default time.
-        let default_end = if expected.from < last_end { last_end } else { expected.from.after(DEFAULT_SECONDS as f32) };
+        // An expectation that starts after all others have ended is still watched for the default
+        // time.
+        let default_end = if expected.from < last_end {
+            last_end
+        } else {
+            expected.from.after(DEFAULT_SECONDS as f32)
+        };
         Self {
             expected,
             end: expected.to.unwrap_or(default_end),
@@ -117,31 +146,61 @@ impl<'a> ExpectationWatcher<'a> {
         if holds {
             Some(Ok(()))
         } else if game.outcome() != Outcome::Undecided {
-            Some(Err(failure(game, &format!("the level was {}", game.outcome()), subjects(game, self.expected))))
+            Some(Err(failure(
+                game,
+                &format!("the level was {}", game.outcome()),
+                subjects(game, self.expected),
+            )))
         } else {
-            self.is_over(game).then(|| Err(failure(game, "it had not happened", subjects(game, self.expected))))
+            self.is_over(game).then(|| {
+                Err(failure(
+                    game,
+                    "it had not happened",
+                    subjects(game, self.expected),
+                ))
+            })
         }
     }
 
     /// Fails as soon as there is a `culprit`, and passes if the watch ends first.
-    fn must_not<'g>(&self, game: &'g Game, culprit: Option<UnitView<'g>>) -> Option<Result<(), String>> {
+    fn must_not<'g>(
+        &self,
+        game: &'g Game,
+        culprit: Option<UnitView<'g>>,
+    ) -> Option<Result<(), String>> {
         match culprit {
-            Some(view) => Some(Err(failure(game, &format!("{} did", view.unit.name), [view].into_iter()))),
-            None if game.outcome() != Outcome::Undecided && game.tick() < self.expected.from => Some(Err(failure(
+            Some(view) => Some(Err(failure(
                 game,
-                &format!("the level was {}, before this was looked at", game.outcome()),
-                subjects(game, self.expected),
+                &format!("{} did", view.unit.name),
+                [view].into_iter(),
             ))),
+            None if game.outcome() != Outcome::Undecided && game.tick() < self.expected.from => {
+                Some(Err(failure(
+                    game,
+                    &format!(
+                        "the level was {}, before this was looked at",
+                        game.outcome()
+                    ),
+                    subjects(game, self.expected),
+                )))
+            }
             None => self.is_over(game).then_some(Ok(())),
         }
     }
 
     /// Fails as soon as a unit's `total` has grown by more than `max` since the watch began.
-    fn must_not_exceed(&mut self, game: &Game, total: fn(&UnitView) -> f32, max: f32) -> Option<Result<(), String>> {
+    fn must_not_exceed(
+        &mut self,
+        game: &Game,
+        total: fn(&UnitView) -> f32,
+        max: f32,
+    ) -> Option<Result<(), String>> {
         let expected = self.expected;
         let culprit = subjects(game, expected)
             .filter(|view| view.is_alive() && game.tick() >= expected.from)
-            .find(|view| total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > max);
+            .find(|view| {
+                total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > max
+            });
         let result = self.must_not(game, culprit)?;
         Some(result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
     }
@@ -152,7 +211,12 @@ impl<'a> ExpectationWatcher<'a> {
         let culprit = find_unit(game, expected, |record| {
             // A unit's first goal is not a switch.
             matches!(record.what, UnitEvent::Goal(_))
-                && *self.switches.entry(record.unit).and_modify(|count| *count += 1).or_insert(0) > max
+                && *self
+                    .switches
+                    .entry(record.unit)
+                    .and_modify(|count| *count += 1)
+                    .or_insert(0)
+                    > max
         });
         let result = self.must_not(game, culprit)?;
         Some(result.map_err(|failure| failure.replacen(" did", " switched once more", 1)))
@@ -161,17 +225,23 @@ impl<'a> ExpectationWatcher<'a> {
     /// Checks the expectation after a tick. Returns `None` while it is too early to say.
     fn judge(&mut self, game: &Game) -> Option<Result<(), String>> {
         let expected = self.expected;
-        let CompiledExpectation { assertion, from, .. } = expected;
+        let CompiledExpectation {
+            assertion, from, ..
+        } = expected;
         let decided = game.outcome() != Outcome::Undecided;
         let subjects = || subjects(game, expected);
-        let happened = |what: &dyn Fn(&UnitEvent) -> bool| find_unit(game, expected, |record| what(&record.what));
+        let happened = |what: &dyn Fn(&UnitEvent) -> bool| {
+            find_unit(game, expected, |record| what(&record.what))
+        };
         match *assertion {
-            Assertion::Ends(outcome) => {
-                self.must(game, decided && outcome.is_none_or(|outcome| outcome == game.outcome()))
-            }
-            Assertion::Holds(ref condition) => {
-                self.must(game, game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER))
-            }
+            Assertion::Ends(outcome) => self.must(
+                game,
+                decided && outcome.is_none_or(|outcome| outcome == game.outcome()),
+            ),
+            Assertion::Holds(ref condition) => self.must(
+                game,
+                game.tick() >= *from && holds(game.world(), condition, TeamId::PLAYER),
+            ),
             Assertion::Always(ref condition)
                 if game.tick() >= *from && !holds(game.world(), condition, TeamId::PLAYER) =>
             {
@@ -179,38 +249,67 @@ impl<'a> ExpectationWatcher<'a> {
             }
             Assertion::Always(_) => self.must_not(game, None),
             Assertion::Plans(min_steps, using) => {
-                let is_match =
-                    |steps: &[ActionId]| steps.len() >= min_steps && using.is_none_or(|action| steps.contains(&action));
+                let is_match = |steps: &[ActionId]| {
+                    steps.len() >= min_steps && using.is_none_or(|action| steps.contains(&action))
+                };
                 self.must(
                     game,
-                    happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if is_match(steps))).is_some(),
+                    happened(&|what| matches!(what, UnitEvent::Plan(_, steps) if is_match(steps)))
+                        .is_some(),
                 )
             }
             Assertion::Solved | Assertion::LazyLoses => None,
-            Assertion::TakesUp(goal) => self.must(game, happened(&|what| *what == UnitEvent::Goal(goal)).is_some()),
-            Assertion::Does(action) => self.must(game, happened(&|what| *what == UnitEvent::Action(action)).is_some()),
+            Assertion::TakesUp(goal) => self.must(
+                game,
+                happened(&|what| *what == UnitEvent::Goal(goal)).is_some(),
+            ),
+            Assertion::Does(action) => self.must(
+                game,
+                happened(&|what| *what == UnitEvent::Action(action)).is_some(),
+            ),
             Assertion::Suggested(goal) => {
-                let unit = happened(&|what| matches!(what, UnitEvent::Suggested(other, _) if *other == goal));
+                let unit = happened(
+                    &|what| matches!(what, UnitEvent::Suggested(other, _) if *other == goal),
+                );
                 self.must(game, unit.is_some())
             }
-            Assertion::Dies => self.must(game, subjects().next().is_some() && subjects().all(|view| !view.is_alive())),
-            Assertion::Never(goal) => self.must_not(game, happened(&|what| *what == UnitEvent::Goal(goal))),
-            Assertion::Survives => self.must_not(game, happened(&|what| matches!(what, UnitEvent::Died(_)))),
+            Assertion::Dies => self.must(
+                game,
+                subjects().next().is_some() && subjects().all(|view| !view.is_alive()),
+            ),
+            Assertion::Never(goal) => {
+                self.must_not(game, happened(&|what| *what == UnitEvent::Goal(goal)))
+            }
+            Assertion::Survives => {
+                self.must_not(game, happened(&|what| matches!(what, UnitEvent::Died(_))))
+            }
             Assertion::Switches(max) => self.must_not_switch(game, max),
             Assertion::Walks(max) => self.must_not_exceed(game, |view| view.body.walked, max),
-            Assertion::Searches(max) => self.must_not_exceed(game, |view| view.mind.searches() as f32, max as f32),
+            Assertion::Searches(max) => {
+                self.must_not_exceed(game, |view| view.mind.searches() as f32, max as f32)
+            }
             Assertion::At { .. } if !self.is_over(game) => None,
-            Assertion::At { goal, near, health, carrying } => {
+            Assertion::At {
+                goal,
+                near,
+                health,
+                carrying,
+            } => {
                 let is_wrong = |view: &UnitView| {
                     !view.is_alive()
                         || goal.is_some_and(|goal| view.mind.goal() != Some(goal))
-                        || near.is_some_and(|(cell, within)| view.body.at.distance(cell.centre()) > within)
+                        || near.is_some_and(|(cell, within)| {
+                            view.body.at.distance(cell.centre()) > within
+                        })
                         || health.is_some_and(|least| view.body.health * 100.0 < least - 0.01)
-                        || carrying.is_some_and(|amount| total_amount(view.carried(), None) != amount)
+                        || carrying
+                            .is_some_and(|amount| total_amount(view.carried(), None) != amount)
                 };
                 Some(match (subjects().next(), subjects().find(is_wrong)) {
                     (None, _) => Err(failure(game, "no such unit was there", subjects())),
-                    (_, Some(_)) => Err(failure(game, "it was not so", subjects().filter(is_wrong))),
+                    (_, Some(_)) => {
+                        Err(failure(game, "it was not so", subjects().filter(is_wrong)))
+                    }
                     (_, None) => Ok(()),
                 })
             }
@@ -219,18 +318,26 @@ impl<'a> ExpectationWatcher<'a> {
 }
 
 /// The units that `expected` is about.
-fn subjects<'a>(game: &'a Game, expected: &CompiledExpectation) -> impl Iterator<Item = UnitView<'a>> {
-    game.units().filter(move |view| view.unit.is_among(&expected.who))
+fn subjects<'a>(
+    game: &'a Game,
+    expected: &CompiledExpectation,
+) -> impl Iterator<Item = UnitView<'a>> {
+    game.units()
+        .filter(move |view| view.unit.is_among(&expected.who))
 }
 
-/// The first unit that `expected` is about, and that has a record in the last tick which passes `test`.
+/// The first unit that `expected` is about, and that has a record in the last tick which passes
+/// `test`.
 fn find_unit<'a>(
     game: &'a Game,
     expected: &CompiledExpectation,
     mut test: impl FnMut(&Record) -> bool,
 ) -> Option<UnitView<'a>> {
     let mut records = game.records().iter().filter(|record| {
-        record.tick >= expected.from && game.unit(record.unit).is_some_and(|view| view.unit.is_among(&expected.who))
+        record.tick >= expected.from
+            && game
+                .unit(record.unit)
+                .is_some_and(|view| view.unit.is_among(&expected.who))
     });
     game.unit(records.find(|record| test(record))?.unit)
 }
@@ -239,7 +346,11 @@ fn find_unit<'a>(
 fn failure<'a>(game: &'a Game, what: &str, subjects: impl Iterator<Item = UnitView<'a>>) -> String {
     let mut shown: Vec<UnitView> = subjects.take(MAX_SHOWN).collect();
     if shown.is_empty() {
-        shown.extend(game.units().filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER).take(MAX_SHOWN));
+        shown.extend(
+            game.units()
+                .filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER)
+                .take(MAX_SHOWN),
+        );
     }
     let mut text = format!("at {:.1} s {what}", game.tick().seconds());
     for view in shown {

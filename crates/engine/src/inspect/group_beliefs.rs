@@ -17,13 +17,21 @@ impl Game {
     /// The beliefs of `squad`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn squad_beliefs<'a>(&'a self, squad: &'a Squad) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(squad.team);
-        GroupBeliefs { board: &squad.board, measures: &rules.squad_measures, extras: &rules.squad_extras }
+        GroupBeliefs {
+            board: &squad.board,
+            measures: &rules.squad_measures,
+            extras: &rules.squad_extras,
+        }
     }
 
     /// The beliefs of `commander`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn commander_beliefs<'a>(&'a self, commander: &'a Commander) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(commander.team);
-        GroupBeliefs { board: &commander.board, measures: &rules.commander_measures, extras: &rules.commander_extras }
+        GroupBeliefs {
+            board: &commander.board,
+            measures: &rules.commander_measures,
+            extras: &rules.commander_extras,
+        }
     }
 }
 
@@ -40,11 +48,20 @@ impl<B: Beliefs> Beliefs for GroupBeliefs<'_, B> {
         self.board.position()
     }
 
-    fn measure_supposing(&self, goal: GoalId, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
-        match self.measures[measure.index()].derived().filter(|_| measure != changed) {
-            Some(derived) => {
-                self.extras.derived[derived].formula.value(&|id| self.measure_supposing(goal, id, changed, value))
-            }
+    fn measure_supposing(
+        &self,
+        goal: GoalId,
+        measure: MeasureId,
+        changed: MeasureId,
+        value: f32,
+    ) -> f32 {
+        match self.measures[measure.index()]
+            .derived()
+            .filter(|_| measure != changed)
+        {
+            Some(derived) => self.extras.derived[derived]
+                .formula
+                .value(&|id| self.measure_supposing(goal, id, changed, value)),
             None => self.board.measure_supposing(goal, measure, changed, value),
         }
     }

@@ -38,29 +38,55 @@ impl Game {
     /// The level's `win` and `lose`, each condition by itself, and then each team's own way to win.
     pub fn objectives(&self) -> Vec<Objective> {
         let level = self.level();
-        let single =
-            [(Outcome::Won, &level.win), (Outcome::Lost, &level.lose)].into_iter().flat_map(|(outcome, list)| {
+        let single = [(Outcome::Won, &level.win), (Outcome::Lost, &level.lose)]
+            .into_iter()
+            .flat_map(|(outcome, list)| {
                 list.iter().map(move |condition| Objective {
                     outcome,
                     words: self.words(condition, TeamId::PLAYER),
                     holds: holds(self.world(), condition, TeamId::PLAYER),
                 })
             });
-        let own = level.team_names.iter().zip(&level.teams).filter(|(_, setup)| !setup.win.is_empty());
+        let own = level
+            .team_names
+            .iter()
+            .zip(&level.teams)
+            .filter(|(_, setup)| !setup.win.is_empty());
         let own = own.map(|((team, _), setup)| Objective {
-            outcome: if level.are_enemies(team, TeamId::PLAYER) { Outcome::Lost } else { Outcome::Won },
-            words: setup.win.iter().map(|condition| self.words(condition, team)).collect::<Vec<_>>().join(", and "),
-            holds: setup.win.iter().all(|condition| holds(self.world(), condition, team)),
+            outcome: if level.are_enemies(team, TeamId::PLAYER) {
+                Outcome::Lost
+            } else {
+                Outcome::Won
+            },
+            words: setup
+                .win
+                .iter()
+                .map(|condition| self.words(condition, team))
+                .collect::<Vec<_>>()
+                .join(", and "),
+            holds: setup
+                .win
+                .iter()
+                .all(|condition| holds(self.world(), condition, team)),
         });
         single.chain(own).collect()
     }
 
     /// What the level's triggers have said so far, earliest first.
     pub fn messages(&self) -> Vec<Message<'_>> {
-        let fired = self.level().triggers.iter().zip(&self.world().resource::<TriggerState>().fired);
+        let fired = self
+            .level()
+            .triggers
+            .iter()
+            .zip(&self.world().resource::<TriggerState>().fired);
         let mut messages: Vec<Message> = fired
             .filter_map(|(trigger, fired)| {
-                Some(Message { tick: (*fired)?, text: trigger.say.as_ref()?, mark: trigger.mark, pause: trigger.pause })
+                Some(Message {
+                    tick: (*fired)?,
+                    text: trigger.say.as_ref()?,
+                    mark: trigger.mark,
+                    pause: trigger.pause,
+                })
             })
             .collect();
         messages.sort_by_key(|message| message.tick);
@@ -78,38 +104,76 @@ impl Game {
         let goals = level.rules.mind.goals();
         let name = &level.team_names[team];
         let is_player = team == TeamId::PLAYER;
-        let verb = |verb: &str, does: &str| if is_player { verb.to_owned() } else { format!("{name} {does}") };
+        let verb = |verb: &str, does: &str| {
+            if is_player {
+                verb.to_owned()
+            } else {
+                format!("{name} {does}")
+            }
+        };
         let have = verb("have", "has");
-        let whose = if is_player { "your".to_owned() } else { format!("{name}'s") };
+        let whose = if is_player {
+            "your".to_owned()
+        } else {
+            format!("{name}'s")
+        };
         match condition {
             Condition::Stock(id, amount) => {
-                format!("{have} {amount} {}{}", &names.resources[*id], self.progress(condition, team))
+                format!(
+                    "{have} {amount} {}{}",
+                    &names.resources[*id],
+                    self.progress(condition, team)
+                )
             }
             Condition::Have(sort, least) => {
-                format!("{have} {least} × {}{}", names.name_of(*sort), self.progress(condition, team))
+                format!(
+                    "{have} {least} × {}{}",
+                    names.name_of(*sort),
+                    self.progress(condition, team)
+                )
             }
-            Condition::Wants(id, amount) => format!("{} {amount} {}", verb("want", "wants"), &names.resources[*id]),
+            Condition::Wants(id, amount) => format!(
+                "{} {amount} {}",
+                verb("want", "wants"),
+                &names.resources[*id]
+            ),
             Condition::CautionAbove(caution) => format!("{whose} caution is above {caution}"),
             Condition::Lasted(time) => format!("the clock reaches {time}"),
-            Condition::Built(kind) => format!("{} a {}", verb("build", "builds"), &names.buildings[*kind]),
-            Condition::Eliminate(other) => format!("nothing is left of {}", &level.team_names[*other]),
+            Condition::Built(kind) => {
+                format!("{} a {}", verb("build", "builds"), &names.buildings[*kind])
+            }
+            Condition::Eliminate(other) => {
+                format!("nothing is left of {}", &level.team_names[*other])
+            }
             Condition::Lost(sort) => format!("{whose} last {} falls", names.name_of(*sort)),
-            Condition::Sees(other) => format!("{} {}", verb("find", "finds"), &level.team_names[*other]),
+            Condition::Sees(other) => {
+                format!("{} {}", verb("find", "finds"), &level.team_names[*other])
+            }
             Condition::Near(who, cell, _) => format!("{} gets to {cell}", who.name),
             Condition::Dead(who) => format!("{} is dead", who.name),
             Condition::Pursues(who, goal) => format!("{} takes up {}", who.name, &goals[*goal]),
             Condition::HasGoal(who, goal) => format!("{} has the goal {}", who.name, &goals[*goal]),
             Condition::Compare(comparison) => {
                 let [whom, measure] = &comparison.texts;
-                let relation = if comparison.at_least { "reaches" } else { "falls below" };
-                format!("{whom}'s {measure} {relation} {}{}", comparison.bound, self.progress(condition, team))
+                let relation = if comparison.at_least {
+                    "reaches"
+                } else {
+                    "falls below"
+                };
+                format!(
+                    "{whom}'s {measure} {relation} {}{}",
+                    comparison.bound,
+                    self.progress(condition, team)
+                )
             }
             Condition::After(..) => "the time has come".to_owned(),
             Condition::Of(other, inner) => self.words(inner, *other),
             Condition::Not(inner) => format!("not: {}", self.words(inner, team)),
-            Condition::Any(choices) => {
-                choices.iter().map(|choice| self.words(choice, team)).collect::<Vec<_>>().join(", or ")
-            }
+            Condition::Any(choices) => choices
+                .iter()
+                .map(|choice| self.words(choice, team))
+                .collect::<Vec<_>>()
+                .join(", or "),
             Condition::Titled(title, inner) => format!("{title}{}", self.progress(inner, team)),
         }
     }
@@ -120,8 +184,14 @@ impl Game {
             Condition::Compare(ref comparison) => {
                 let nearest = compared_values(self.world(), comparison, team)
                     .into_iter()
-                    .reduce(if comparison.at_least { f32::max } else { f32::min });
-                nearest.map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0)).unwrap_or_default()
+                    .reduce(if comparison.at_least {
+                        f32::max
+                    } else {
+                        f32::min
+                    });
+                nearest
+                    .map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0))
+                    .unwrap_or_default()
             }
             Condition::Have(sort, _) => format!(" ({} now)", count_owned(self.world(), sort, team)),
             _ => String::new(),

@@ -1,4 +1,5 @@
-//! Whether a puzzle is solved: with its current rules, the level must be won from the start on several seeds.
+//! Whether a puzzle is solved: with its current rules, the level must be won from the start on
+//! several seeds.
 
 use std::sync::Arc;
 
@@ -24,9 +25,14 @@ pub struct PuzzleResult {
 }
 
 impl PuzzleResult {
-    /// Plays `level` without commands on each of its puzzle's seeds. Returns `None` if the level is not a puzzle.
+    /// Plays `level` without commands on each of its puzzle's seeds. Returns `None` if the level is
+    /// not a puzzle.
     pub fn of(level: &Arc<Level>) -> Option<Self> {
-        let mut result = Self { games: level.puzzle.as_ref()?.seeds, won: 0, seconds: 0.0 };
+        let mut result = Self {
+            games: level.puzzle.as_ref()?.seeds,
+            won: 0,
+            seconds: 0.0,
+        };
         for number in 0..result.games {
             let mut game = Game::new(level.clone(), level.seed.wrapping_add(number.into()));
             game.run_until(Tick::at(MAX_SECONDS));

@@ -13,7 +13,8 @@ use super::UnitView;
 use crate::game::Game;
 use crate::state::{Failures, HolderStates, Limit, Squad, Team};
 
-/// A game's state in names and numbers, ready to be serialised. The report is the same on every run.
+/// A game's state in names and numbers, ready to be serialised. The report is the same on every
+/// run.
 #[derive(Debug, Serialize)]
 pub struct Report<'a> {
     level: &'a str,
@@ -143,12 +144,21 @@ pub(crate) fn position(at: Vec2) -> [f64; 2] {
 
 /// Any remaining health shows as at least 1, and any damage as at most 99.
 fn percent(health: f32) -> u32 {
-    if health > 0.0 && health < 1.0 { ((health * 100.0).round() as u32).clamp(1, 99) } else { health as u32 * 100 }
+    if health > 0.0 && health < 1.0 {
+        ((health * 100.0).round() as u32).clamp(1, 99)
+    } else {
+        health as u32 * 100
+    }
 }
 
 fn goal_and_plan<'a, V>(mind: &Mind, rules: &'a Rules<V>) -> (Option<&'a str>, Vec<&'a str>) {
-    let steps_left = mind.plan()[mind.steps_done()..].iter().map(|&step| &rules.actions()[step]);
-    (mind.goal().map(|goal| &rules.goals()[goal]), steps_left.collect())
+    let steps_left = mind.plan()[mind.steps_done()..]
+        .iter()
+        .map(|&step| &rules.actions()[step]);
+    (
+        mind.goal().map(|goal| &rules.goals()[goal]),
+        steps_left.collect(),
+    )
 }
 
 impl Game {
@@ -179,10 +189,22 @@ impl Game {
             hash: format!("{:016x}", self.hash()),
             limits: self.report_limits(),
             failures: self.report_failures(),
-            teams: self.teams().iter().map(|(id, team)| self.report_team(id, team)).collect(),
+            teams: self
+                .teams()
+                .iter()
+                .map(|(id, team)| self.report_team(id, team))
+                .collect(),
             deposits: deposits.collect(),
-            buildings: self.buildings().iter().map(|(id, building)| self.report_building(id, building)).collect(),
-            squads: self.squads().iter().map(|squad| self.report_squad(squad)).collect(),
+            buildings: self
+                .buildings()
+                .iter()
+                .map(|(id, building)| self.report_building(id, building))
+                .collect(),
+            squads: self
+                .squads()
+                .iter()
+                .map(|squad| self.report_squad(squad))
+                .collect(),
             units: self.units().map(|view| self.report_unit(view)).collect(),
         }
     }
@@ -192,23 +214,43 @@ impl Game {
         let names = &level.rules.names;
         // A resource that a team could have is listed even while it has none.
         let in_play = |id: ResourceId| level.deposits.iter().any(|deposit| deposit.resource == id);
-        let listed = names
-            .resources
-            .iter()
-            .filter(|&(id, _)| in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id));
+        let listed = names.resources.iter().filter(|&(id, _)| {
+            in_play(id) || team.want(id).is_some() || team.stock.iter().any(|held| held.0 == id)
+        });
         TeamReport {
             name: &level.team_names[id],
             stock: listed.map(|(id, name)| (name, team.stock(id))).collect(),
             security: rounded(team.security),
-            wants: team.wants.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            wants: team
+                .wants
+                .iter()
+                .map(|&(id, amount)| (&names.resources[id], amount))
+                .collect(),
             caution: rounded(team.caution),
             vars: self.report_vars(Holder::Team(id)),
-            upgrades: names.upgrades.iter().filter(|&(id, _)| team.has_upgrade(id)).map(|(_, name)| name).collect(),
-            commander: self.commanders().iter().find(|commander| commander.team == id).map(|commander| {
-                let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
-                CommanderReport { kind: &names.commanders[commander.kind], goal, plan }
-            }),
-            need: team.wants.iter().map(|&(id, _)| (&names.resources[id], rounded(team.need(id)))).collect(),
+            upgrades: names
+                .upgrades
+                .iter()
+                .filter(|&(id, _)| team.has_upgrade(id))
+                .map(|(_, name)| name)
+                .collect(),
+            commander: self
+                .commanders()
+                .iter()
+                .find(|commander| commander.team == id)
+                .map(|commander| {
+                    let (goal, plan) = goal_and_plan(&commander.mind, &level.rules.command);
+                    CommanderReport {
+                        kind: &names.commanders[commander.kind],
+                        goal,
+                        plan,
+                    }
+                }),
+            need: team
+                .wants
+                .iter()
+                .map(|&(id, _)| (&names.resources[id], rounded(team.need(id))))
+                .collect(),
         }
     }
 
@@ -218,19 +260,29 @@ impl Game {
         let goods = self.world().resource::<HolderStates>().goods(id.into());
         BuildingReport {
             vars: self.report_vars(id.into()),
-            holds: goods.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            holds: goods
+                .iter()
+                .map(|&(id, amount)| (&names.resources[id], amount))
+                .collect(),
             kind: &names.buildings[building.kind],
             team: &level.team_names[building.team],
             at: building.at,
             built: building.is_built(),
             health: percent(building.health),
-            needs: building.needs.iter().map(|&(id, amount)| (&names.resources[id], amount)).collect(),
+            needs: building
+                .needs
+                .iter()
+                .map(|&(id, amount)| (&names.resources[id], amount))
+                .collect(),
         }
     }
 
     fn report_squad<'a>(&'a self, squad: &'a Squad) -> SquadReport<'a> {
         let level = self.level();
-        let living = squad.members.iter().filter_map(|&id| self.unit(id).filter(UnitView::is_alive));
+        let living = squad
+            .members
+            .iter()
+            .filter_map(|&id| self.unit(id).filter(UnitView::is_alive));
         let (goal, plan) = goal_and_plan(&squad.mind, &level.rules.squads);
         SquadReport {
             name: &squad.name,
@@ -255,7 +307,10 @@ impl Game {
     fn report_failures(&self) -> Vec<FailureReport<'_>> {
         let name = |holder: Holder| match holder {
             Holder::Thing(thing) => self.describe(thing),
-            Holder::Squad(id) => self.squad(id).map_or("a squad", |squad| &squad.name).to_owned(),
+            Holder::Squad(id) => self
+                .squad(id)
+                .map_or("a squad", |squad| &squad.name)
+                .to_owned(),
             Holder::Team(id) => self.level().team_names[id].to_owned(),
         };
         let told = self.world().resource::<Failures>().reported.iter();
@@ -269,7 +324,10 @@ impl Game {
     }
 
     fn report_vars(&self, of: Holder) -> BTreeMap<&str, f64> {
-        self.variables(of).into_iter().map(|variable| (variable.name, rounded(variable.value))).collect()
+        self.variables(of)
+            .into_iter()
+            .map(|variable| (variable.name, rounded(variable.value)))
+            .collect()
     }
 
     fn report_unit<'a>(&'a self, view: UnitView<'a>) -> UnitReport<'a> {
@@ -284,15 +342,25 @@ impl Game {
             health: percent(view.body.health),
             at: position(view.body.at),
             walked: rounded(view.body.walked),
-            carrying: view.carried().into_iter().map(|(id, amount)| (&names.resources[id], amount)).collect(),
+            carrying: view
+                .carried()
+                .into_iter()
+                .map(|(id, amount)| (&names.resources[id], amount))
+                .collect(),
             goal: view.goal(),
             plan: view.steps_left().collect(),
             ranking: view
                 .ranking()
                 .into_iter()
-                .map(|(goal, score)| RankReport { goal, score: rounded(score) })
+                .map(|(goal, score)| RankReport {
+                    goal,
+                    score: rounded(score),
+                })
                 .collect(),
-            agent: view.board.agent_control().map(|agent_control| agent_control.agent.as_str()),
+            agent: view
+                .board
+                .agent_control()
+                .map(|agent_control| agent_control.agent.as_str()),
             order: view.order(),
             vars: self.report_vars(view.unit.id.into()),
             refusal: view.refusal(),

@@ -29,11 +29,19 @@ impl RoutineView<'_> {
             (_, Some(why)) => format!("fails, since {why}"),
             _ => "would happen now".to_owned(),
         };
-        let earlier = Vec::from_iter(self.failed.iter().copied().filter(|&why| Some(why) != self.fails));
+        let earlier = Vec::from_iter(
+            self.failed
+                .iter()
+                .copied()
+                .filter(|&why| Some(why) != self.fails),
+        );
         let earlier = if earlier.is_empty() {
             String::new()
         } else {
-            format!(" It has failed before, since {}.", earlier.join(", and since "))
+            format!(
+                " It has failed before, since {}.",
+                earlier.join(", and since ")
+            )
         };
         format!("Routine {} {now}.{earlier}", self.number)
     }
@@ -43,21 +51,26 @@ impl Game {
     /// Tries each routine of a living unit or a standing building, without changing anything.
     pub fn routines(&self, of: Holder) -> Vec<RoutineView<'_>> {
         let failures = self.world().resource::<Failures>();
-        let view = |(index, outcome): (usize, Result<Option<&'static str>, &'static str>)| RoutineView {
-            number: index + 1,
-            waits: outcome.err(),
-            fails: outcome.ok().flatten(),
-            failed: failures
-                .of(of)
-                .filter(|(what, _)| *what == FailureSource::Routine(index))
-                .map(|(_, why)| why)
-                .collect(),
-        };
-        try_routines(self.world(), of).into_iter().enumerate().map(view).collect()
+        let view =
+            |(index, outcome): (usize, Result<Option<&'static str>, &'static str>)| RoutineView {
+                number: index + 1,
+                waits: outcome.err(),
+                fails: outcome.ok().flatten(),
+                failed: failures
+                    .of(of)
+                    .filter(|(what, _)| *what == FailureSource::Routine(index))
+                    .map(|(_, why)| why)
+                    .collect(),
+            };
+        try_routines(self.world(), of)
+            .into_iter()
+            .enumerate()
+            .map(view)
+            .collect()
     }
 
-    /// The hard limits that the game has reached, each with the first tick at which it did. From then on, play is not
-    /// quite what the rules describe.
+    /// The hard limits that the game has reached, each with the first tick at which it did. From
+    /// then on, play is not quite what the rules describe.
     pub fn limits_reached(&self) -> &[(Limit, Tick)] {
         &self.world().resource::<Failures>().limits
     }

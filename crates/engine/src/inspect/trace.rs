@@ -37,7 +37,8 @@ pub struct TraceLine<'a> {
     /// The team whose commander thinks, or whose building, squad or order has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<&'a str>,
-    /// The position of a trigger in the level's list, or of a routine in its kind's, counted from 1.
+    /// The position of a trigger in the level's list, or of a routine in its kind's, counted from
+    /// 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<usize>,
 }
@@ -47,54 +48,92 @@ impl Game {
     pub fn name_of(&self, thing: Thing) -> &str {
         match thing {
             Thing::Unit(id) => self.unit(id).map_or("", |view| &view.unit.name),
-            Thing::Building(id) => {
-                self.buildings().get(id).map_or("", |building| &self.level().rules.names.buildings[building.kind])
-            }
+            Thing::Building(id) => self.buildings().get(id).map_or("", |building| {
+                &self.level().rules.names.buildings[building.kind]
+            }),
             _ => "",
         }
     }
 
-    /// All events of the last tick: the units' [records](Game::records), and the events that concern no unit.
+    /// All events of the last tick: the units' [records](Game::records), and the events that
+    /// concern no unit.
     pub fn trace(&self) -> impl Iterator<Item = TraceLine<'_>> {
-        let events = self.world().resource::<GameEvents>().0.iter().map(|event| self.game_event_line(event));
+        let events = self
+            .world()
+            .resource::<GameEvents>()
+            .0
+            .iter()
+            .map(|event| self.game_event_line(event));
         events.chain(self.records().iter().map(|record| self.trace_line(record)))
     }
 
     fn game_event_line<'a>(&'a self, event: &'a GameEvent) -> TraceLine<'a> {
-        let line = TraceLine { t: rounded(Tick(self.tick().0 - 1).seconds()), ..Default::default() };
+        let line = TraceLine {
+            t: rounded(Tick(self.tick().0 - 1).seconds()),
+            ..Default::default()
+        };
         match event {
             GameEvent::Command(team, at, what) => {
                 let team = Some(&self.level().team_names[*team]);
-                self.unit_event_line(what, TraceLine { team, at: position(*at), ..line })
+                self.unit_event_line(
+                    what,
+                    TraceLine {
+                        team,
+                        at: position(*at),
+                        ..line
+                    },
+                )
             }
             GameEvent::Trigger(index) => {
                 let trigger = &self.level().triggers[*index];
                 let name = trigger.name.as_deref().unwrap_or_default();
                 let at = position(trigger.mark.unwrap_or_default().centre());
-                TraceLine { event: "trigger", name, at, number: Some(index + 1), ..line }
+                TraceLine {
+                    event: "trigger",
+                    name,
+                    at,
+                    number: Some(index + 1),
+                    ..line
+                }
             }
             GameEvent::Failed(holder, what, why) => {
                 let (name, number) = what.name();
                 let team = HolderContext::of(self.world(), *holder)
                     .map(|holder_context| &self.level().team_names[holder_context.team]);
-                let line = TraceLine { event: "failed", name, number, team, why: Some(why), ..line };
+                let line = TraceLine {
+                    event: "failed",
+                    name,
+                    number,
+                    team,
+                    why: Some(why),
+                    ..line
+                };
                 match *holder {
                     Holder::Thing(thing @ Thing::Building(id)) => TraceLine {
                         unit: self.name_of(thing),
                         at: position(self.buildings()[id].footprint.centre),
                         ..line
                     },
-                    Holder::Squad(id) => TraceLine { squad: self.squad(id).map(|squad| &*squad.name), ..line },
+                    Holder::Squad(id) => TraceLine {
+                        squad: self.squad(id).map(|squad| &*squad.name),
+                        ..line
+                    },
                     _ => line,
                 }
             }
-            GameEvent::Limit(words) => TraceLine { event: "limit", why: Some(words), ..line },
+            GameEvent::Limit(words) => TraceLine {
+                event: "limit",
+                why: Some(words),
+                ..line
+            },
         }
     }
 
     /// `record` with names in place of ids.
     pub fn trace_line<'a>(&'a self, record: &'a Record) -> TraceLine<'a> {
-        let commanded = self.unit(record.unit).filter(|_| matches!(record.what, UnitEvent::InCommand(_)));
+        let commanded = self
+            .unit(record.unit)
+            .filter(|_| matches!(record.what, UnitEvent::InCommand(_)));
         let line = TraceLine {
             t: rounded(record.tick.seconds()),
             unit: self.name_of(Thing::Unit(record.unit)),
@@ -108,24 +147,51 @@ impl Game {
     fn unit_event_line<'a>(&'a self, what: &'a UnitEvent, line: TraceLine<'a>) -> TraceLine<'a> {
         let rules = &self.level().rules;
         match what {
-            UnitEvent::Suggested(goal, squad) => {
-                TraceLine { event: "suggest", name: &rules.mind.goals()[*goal], squad: Some(squad), ..line }
-            }
-            UnitEvent::Hit(by) => TraceLine { event: "hit", name: self.name_of(*by), ..line },
-            UnitEvent::Died(by) => TraceLine { event: "died", name: self.name_of(*by), ..line },
-            UnitEvent::Ordered(order) => {
-                TraceLine { event: "order", name: order.map_or("release", |id| &rules.names.orders[id]), ..line }
-            }
-            UnitEvent::Refused(why) => {
-                TraceLine { event: "refused", name: &rules.mind.goals()[rules.goals.obey], why: Some(why), ..line }
-            }
-            UnitEvent::Delivered(resource, amount) => {
-                TraceLine { event: "delivered", name: &rules.names.resources[*resource], amount: Some(*amount), ..line }
-            }
-            UnitEvent::RoutineFailed(index, why) => {
-                TraceLine { event: "failed", name: "routine", number: Some(index + 1), why: Some(why), ..line }
-            }
-            UnitEvent::Caused(words) => TraceLine { event: "effects", name: words, ..line },
+            UnitEvent::Suggested(goal, squad) => TraceLine {
+                event: "suggest",
+                name: &rules.mind.goals()[*goal],
+                squad: Some(squad),
+                ..line
+            },
+            UnitEvent::Hit(by) => TraceLine {
+                event: "hit",
+                name: self.name_of(*by),
+                ..line
+            },
+            UnitEvent::Died(by) => TraceLine {
+                event: "died",
+                name: self.name_of(*by),
+                ..line
+            },
+            UnitEvent::Ordered(order) => TraceLine {
+                event: "order",
+                name: order.map_or("release", |id| &rules.names.orders[id]),
+                ..line
+            },
+            UnitEvent::Refused(why) => TraceLine {
+                event: "refused",
+                name: &rules.mind.goals()[rules.goals.obey],
+                why: Some(why),
+                ..line
+            },
+            UnitEvent::Delivered(resource, amount) => TraceLine {
+                event: "delivered",
+                name: &rules.names.resources[*resource],
+                amount: Some(*amount),
+                ..line
+            },
+            UnitEvent::RoutineFailed(index, why) => TraceLine {
+                event: "failed",
+                name: "routine",
+                number: Some(index + 1),
+                why: Some(why),
+                ..line
+            },
+            UnitEvent::Caused(words) => TraceLine {
+                event: "effects",
+                name: words,
+                ..line
+            },
             UnitEvent::OnTask(kind, news) => {
                 let event = match news {
                     TaskEvent::Taken => "task_taken",
@@ -134,27 +200,56 @@ impl Game {
                     TaskEvent::WentIn => "task_go",
                     TaskEvent::Done => "task_done",
                 };
-                TraceLine { event, name: &rules.names.tasks[*kind], ..line }
+                TraceLine {
+                    event,
+                    name: &rules.names.tasks[*kind],
+                    ..line
+                }
             }
-            UnitEvent::Arrived => TraceLine { event: "arrived", ..line },
-            UnitEvent::Collided(with) => {
-                TraceLine { event: "collision", name: with.map_or("", |id| self.name_of(Thing::Unit(id))), ..line }
-            }
-            UnitEvent::VerbDone => TraceLine { event: "done", ..line },
-            UnitEvent::VerbFailed(why) => TraceLine { event: "failed", why: Some(why), ..line },
+            UnitEvent::Arrived => TraceLine {
+                event: "arrived",
+                ..line
+            },
+            UnitEvent::Collided(with) => TraceLine {
+                event: "collision",
+                name: with.map_or("", |id| self.name_of(Thing::Unit(id))),
+                ..line
+            },
+            UnitEvent::VerbDone => TraceLine {
+                event: "done",
+                ..line
+            },
+            UnitEvent::VerbFailed(why) => TraceLine {
+                event: "failed",
+                why: Some(why),
+                ..line
+            },
             UnitEvent::InSquad(squad, what) => mind_event_line(
                 what,
                 &rules.squads,
                 ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
-                TraceLine { squad: Some(squad), ..line },
+                TraceLine {
+                    squad: Some(squad),
+                    ..line
+                },
             ),
             UnitEvent::InCommand(what) => mind_event_line(
                 what,
                 &rules.command,
-                ["commander_goal", "commander_plan", "commander_action", "commander_failed"],
+                [
+                    "commander_goal",
+                    "commander_plan",
+                    "commander_action",
+                    "commander_failed",
+                ],
                 line,
             ),
-            what => mind_event_line(what, &rules.mind, ["goal", "plan", "action", "failed"], line),
+            what => mind_event_line(
+                what,
+                &rules.mind,
+                ["goal", "plan", "action", "failed"],
+                line,
+            ),
         }
     }
 }
@@ -170,16 +265,34 @@ fn mind_event_line<'a, V>(
     let actions = rules.actions();
     let [goal, plan, action, failed] = events;
     match what {
-        UnitEvent::Goal(id) => TraceLine { event: goal, name: &goals[*id], ..line },
+        UnitEvent::Goal(id) => TraceLine {
+            event: goal,
+            name: &goals[*id],
+            ..line
+        },
         UnitEvent::Plan(id, steps) => TraceLine {
             event: plan,
             name: &goals[*id],
             steps: Some(steps.iter().map(|&step| &actions[step]).collect()),
             ..line
         },
-        UnitEvent::Action(id) => TraceLine { event: action, name: &actions[*id], ..line },
-        UnitEvent::StepFailed(id, why) => TraceLine { event: failed, name: &actions[*id], why: Some(why), ..line },
-        UnitEvent::NoPlan(id, why) => TraceLine { event: failed, name: &goals[*id], why: Some(why), ..line },
+        UnitEvent::Action(id) => TraceLine {
+            event: action,
+            name: &actions[*id],
+            ..line
+        },
+        UnitEvent::StepFailed(id, why) => TraceLine {
+            event: failed,
+            name: &actions[*id],
+            why: Some(why),
+            ..line
+        },
+        UnitEvent::NoPlan(id, why) => TraceLine {
+            event: failed,
+            name: &goals[*id],
+            why: Some(why),
+            ..line
+        },
         _ => line,
     }
 }

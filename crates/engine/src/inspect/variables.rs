@@ -21,7 +21,8 @@ impl VariableValue<'_> {
     /// The value scaled from 0 at the minimum to 1 at the maximum, if the variable has a maximum.
     pub fn share(&self) -> Option<f32> {
         let Variable { min, max, .. } = *self.variable;
-        max.filter(|&max| max > min).map(|max| (self.value - min) / (max - min))
+        max.filter(|&max| max > min)
+            .map(|max| (self.value - min) / (max - min))
     }
 }
 
@@ -30,25 +31,39 @@ impl Game {
     pub fn variables(&self, of: Holder) -> Vec<VariableValue<'_>> {
         let level = self.level();
         let world = self.world();
-        let holder_context =
-            (!level.rules.names.vars.is_empty() && self.has(of)).then(|| HolderContext::of(world, of)).flatten();
-        let Some((holder_context, scope)) = holder_context.zip(VarScope::of(of)) else { return Vec::new() };
+        let holder_context = (!level.rules.names.vars.is_empty() && self.has(of))
+            .then(|| HolderContext::of(world, of))
+            .flatten();
+        let Some((holder_context, scope)) = holder_context.zip(VarScope::of(of)) else {
+            return Vec::new();
+        };
         let rules = level.rules_of(holder_context.team);
-        let kept = rules
-            .names
-            .vars
-            .iter()
-            .filter(|&(var, _)| rules.variable(var).is_kept_by(scope, holder_context.kind_ref(world)));
+        let kept = rules.names.vars.iter().filter(|&(var, _)| {
+            rules
+                .variable(var)
+                .is_kept_by(scope, holder_context.kind_ref(world))
+        });
         let read = |(var, name)| {
-            let value = world.resource::<HolderStates>().value(holder_context, var, level) as f32;
-            VariableValue { name, value, variable: rules.variable(var) }
+            let value = world
+                .resource::<HolderStates>()
+                .value(holder_context, var, level) as f32;
+            VariableValue {
+                name,
+                value,
+                variable: rules.variable(var),
+            }
         };
         kept.map(read).collect()
     }
 
-    /// All that a unit carries, a building or a deposit holds, or a team has in stock. A store has its team's stock.
+    /// All that a unit carries, a building or a deposit holds, or a team has in stock. A store has
+    /// its team's stock.
     pub fn goods(&self, of: Holder) -> Amounts {
-        if self.has(of) { goods_of(self.world(), of) } else { Vec::new() }
+        if self.has(of) {
+            goods_of(self.world(), of)
+        } else {
+            Vec::new()
+        }
     }
 
     fn has(&self, holder: Holder) -> bool {

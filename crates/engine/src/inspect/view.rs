@@ -1,4 +1,5 @@
-//! One unit as the screen, the report and the tests see it, through the simulation's own components.
+//! One unit as the screen, the report and the tests see it, through the simulation's own
+//! components.
 
 use bevy_ecs::prelude::Entity;
 use bevy_math::{FloatOrd, Vec2};
@@ -8,8 +9,8 @@ use ironwill_rules::{Amounts, Animation, Kind, Rulebook, Thing, UnitId};
 
 use crate::game::Game;
 use crate::state::{
-    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad, StaticIndex,
-    Thoughts, Unit, UnitEntities,
+    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad,
+    StaticIndex, Thoughts, Unit, UnitEntities,
 };
 use crate::tick::{is_in_cone, sight_range};
 
@@ -41,41 +42,81 @@ impl Game {
         let (world, level) = (self.world(), &**self.level());
         // One query for all units is several times as fast as a lookup for each.
         let query = world.try_query::<Parts>();
-        world.resource::<UnitEntities>().entities().filter_map(move |entity| {
-            Some(UnitView::new(self, level, entity, query.as_ref()?.get_manual(world, entity).ok()?))
-        })
+        world
+            .resource::<UnitEntities>()
+            .entities()
+            .filter_map(move |entity| {
+                Some(UnitView::new(
+                    self,
+                    level,
+                    entity,
+                    query.as_ref()?.get_manual(world, entity).ok()?,
+                ))
+            })
     }
 
     /// The unit with this id, if it has arrived.
     pub fn unit(&self, id: UnitId) -> Option<UnitView<'_>> {
         let entity = self.world().resource::<UnitEntities>().entity(id)?;
-        Some(UnitView::new(self, self.level(), entity, self.world().entity(entity).get_components::<Parts>().ok()?))
+        Some(UnitView::new(
+            self,
+            self.level(),
+            entity,
+            self.world().entity(entity).get_components::<Parts>().ok()?,
+        ))
     }
 
     /// The unit with this name, whatever the letter case.
     pub fn unit_named(&self, name: &str) -> Option<UnitView<'_>> {
         let name = name.to_lowercase();
-        self.units().find(|view| view.unit.name.to_lowercase() == name)
+        self.units()
+            .find(|view| view.unit.name.to_lowercase() == name)
     }
 
-    /// What plugins keep apart from units: their resources, and the components of their own entities. Each is RON,
-    /// with the name under which it is saved.
+    /// What plugins keep apart from units: their resources, and the components of their own
+    /// entities. Each is RON, with the name under which it is saved.
     pub fn extensions(&self) -> Vec<(String, String)> {
-        let ExtensionState { resources, entities, .. } = ExtensionState::of(self.world(), &self.level().rules.registry);
-        resources.into_iter().chain(entities.into_iter().flatten()).collect()
+        let ExtensionState {
+            resources,
+            entities,
+            ..
+        } = ExtensionState::of(self.world(), &self.level().rules.registry);
+        resources
+            .into_iter()
+            .chain(entities.into_iter().flatten())
+            .collect()
     }
 }
 
-type Parts<'a> = (&'a Unit, &'a Body, &'a Arms, &'a Blackboard, &'a Brain, &'a Activity);
+type Parts<'a> = (
+    &'a Unit,
+    &'a Body,
+    &'a Arms,
+    &'a Blackboard,
+    &'a Brain,
+    &'a Activity,
+);
 
 impl<'a> UnitView<'a> {
     /// How the verb of its running step asks to be drawn.
     pub fn animation(&self) -> Option<Animation> {
-        self.rules().verbs[self.mind.step()?.index()].traits.animation
+        self.rules().verbs[self.mind.step()?.index()]
+            .traits
+            .animation
     }
     fn new(game: &'a Game, level: &'a Level, entity: Entity, parts: Parts<'a>) -> Self {
         let (unit, body, arms, board, Brain(mind), activity) = parts;
-        Self { unit, kind: level.rules_of(unit.team).kind(unit.kind), body, arms, board, mind, entity, activity, game }
+        Self {
+            unit,
+            kind: level.rules_of(unit.team).kind(unit.kind),
+            body,
+            arms,
+            board,
+            mind,
+            entity,
+            activity,
+            game,
+        }
     }
 
     /// The rules that the unit's team plays by.
@@ -98,7 +139,8 @@ impl<'a> UnitView<'a> {
         sight_range(self.game.level(), self.unit, self.body.at)
     }
 
-    /// Whether the unit would see something at `point`: in its range and cone, with no wall between.
+    /// Whether the unit would see something at `point`: in its range and cone, with no wall
+    /// between.
     pub fn sees(&self, point: Vec2) -> bool {
         is_in_cone(self.body, self.kind, self.sight(), point)
             && self.game.level().map.has_line_of_sight(self.body.at, point)
@@ -106,7 +148,9 @@ impl<'a> UnitView<'a> {
 
     /// The range of the weapon that the unit holds, in cells.
     pub fn range(&self) -> f32 {
-        self.arms.weapon(self.kind, self.rules()).map_or(0.0, |weapon| weapon.range)
+        self.arms
+            .weapon(self.kind, self.rules())
+            .map_or(0.0, |weapon| weapon.range)
     }
 
     /// The unit's blackboard as its mind reads it.
@@ -114,10 +158,16 @@ impl<'a> UnitView<'a> {
         BeliefsView::of(self.game.world(), self.unit, self.body, self.board)
     }
 
-    /// The components that plugins have given the unit, as RON, each with the name under which it is saved.
+    /// The components that plugins have given the unit, as RON, each with the name under which it
+    /// is saved.
     pub fn extensions(&self) -> Vec<(String, String)> {
         let mut state = ExtensionState::of(self.game.world(), &self.rules().registry);
-        state.units.remove(&self.unit.id).into_iter().flatten().collect()
+        state
+            .units
+            .remove(&self.unit.id)
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The name of the unit's current order.
@@ -127,7 +177,9 @@ impl<'a> UnitView<'a> {
 
     /// The unit's squad.
     pub fn squad(&self) -> Option<&'a Squad> {
-        self.game.squad(self.unit.squad?).filter(|_| self.is_alive())
+        self.game
+            .squad(self.unit.squad?)
+            .filter(|_| self.is_alive())
     }
 
     /// The ranking and plan that an outside agent has published for the unit.
@@ -135,21 +187,28 @@ impl<'a> UnitView<'a> {
         self.board.agent_control()?.thoughts.as_ref()
     }
 
-    /// The name of the unit's goal, or of the best goal that an agent has published. A unit that an agent only drives
-    /// has none.
+    /// The name of the unit's goal, or of the best goal that an agent has published. A unit that an
+    /// agent only drives has none.
     pub fn goal(&self) -> Option<&'a str> {
         match self.thoughts() {
             Some(thoughts) => Some(&thoughts.ranking.first()?.0),
-            None => {
-                Some(&self.rules().mind.goals()[self.mind.goal().filter(|_| self.board.guidance.drive().is_none())?])
-            }
+            None => Some(
+                &self.rules().mind.goals()[self
+                    .mind
+                    .goal()
+                    .filter(|_| self.board.guidance.drive().is_none())?],
+            ),
         }
     }
 
     /// The unit's goals with their scores, best first, or those that an agent has published.
     pub fn ranking(&self) -> Vec<(&'a str, f32)> {
         match self.thoughts() {
-            Some(thoughts) => thoughts.ranking.iter().map(|(goal, score)| (goal.as_str(), *score)).collect(),
+            Some(thoughts) => thoughts
+                .ranking
+                .iter()
+                .map(|(goal, score)| (goal.as_str(), *score))
+                .collect(),
             None => self
                 .mind
                 .ranking()
@@ -163,9 +222,15 @@ impl<'a> UnitView<'a> {
     pub fn steps_left(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let actions = self.rules().mind.actions();
         let published = self.thoughts();
-        let own = self.mind.plan()[self.mind.steps_done()..].iter().filter(move |_| published.is_none());
-        own.map(|&action| &actions[action])
-            .chain(published.into_iter().flat_map(|thoughts| &thoughts.plan).map(String::as_str))
+        let own = self.mind.plan()[self.mind.steps_done()..]
+            .iter()
+            .filter(move |_| published.is_none());
+        own.map(|&action| &actions[action]).chain(
+            published
+                .into_iter()
+                .flat_map(|thoughts| &thoughts.plan)
+                .map(String::as_str),
+        )
     }
 
     /// What the unit sees now: enemies, other units, buildings, deposits and pickups.
@@ -174,9 +239,13 @@ impl<'a> UnitView<'a> {
         let at = self.body.at;
         let team = self.unit.team;
         let enemies = self.beliefs_view().known_enemies(self.sight()).into_iter();
-        let enemies = enemies.filter(|contact| contact.visible).map(|contact| contact.thing);
-        let friends =
-            world.resource::<SpatialIndex>().allies(team, at, self.sight()).filter(|(id, _)| *id != self.unit.id);
+        let enemies = enemies
+            .filter(|contact| contact.visible)
+            .map(|contact| contact.thing);
+        let friends = world
+            .resource::<SpatialIndex>()
+            .allies(team, at, self.sight())
+            .filter(|(id, _)| *id != self.unit.id);
         let friends = friends.map(|(id, friend)| (friend.at, Thing::Unit(id)));
         let strangers = self
             .game
@@ -184,16 +253,33 @@ impl<'a> UnitView<'a> {
             .nobody()
             .filter(|&nobody| nobody != team)
             .into_iter()
-            .flat_map(|nobody| world.resource::<SpatialIndex>().friends(nobody, at, self.sight()));
+            .flat_map(|nobody| {
+                world
+                    .resource::<SpatialIndex>()
+                    .friends(nobody, at, self.sight())
+            });
         let friends = friends.chain(
-            strangers.filter(|(_, stranger)| !stranger.hidden).map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
+            strangers
+                .filter(|(_, stranger)| !stranger.hidden)
+                .map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
         );
-        let statics =
-            world.resource::<StaticIndex>().0.near(at, self.sight()).filter(|&(_, thing)| self.notices_static(thing));
-        enemies.chain(friends.chain(statics).filter(|&(point, _)| self.sees(point)).map(|(_, thing)| thing)).collect()
+        let statics = world
+            .resource::<StaticIndex>()
+            .0
+            .near(at, self.sight())
+            .filter(|&(_, thing)| self.notices_static(thing));
+        enemies
+            .chain(
+                friends
+                    .chain(statics)
+                    .filter(|&(point, _)| self.sees(point))
+                    .map(|(_, thing)| thing),
+            )
+            .collect()
     }
 
-    /// Whether a building, deposit or pickup counts as in view. Enemy buildings other than landmarks are contacts instead.
+    /// Whether a building, deposit or pickup counts as in view. Enemy buildings other than
+    /// landmarks are contacts instead.
     fn notices_static(&self, thing: Thing) -> bool {
         match thing {
             Thing::Building(id) => {
@@ -201,7 +287,10 @@ impl<'a> UnitView<'a> {
                 let level = self.game.level();
                 building.stands()
                     && (!level.are_enemies(building.team, self.unit.team)
-                        || level.rules_of(building.team).building(building.kind).landmark)
+                        || level
+                            .rules_of(building.team)
+                            .building(building.kind)
+                            .landmark)
             }
             Thing::Deposit(id) => self.game.deposits()[id].amount > 0,
             Thing::Pickup(id) => !self.game.pickups()[id].taken,
@@ -211,7 +300,8 @@ impl<'a> UnitView<'a> {
 
     /// The target of the unit's current step.
     pub fn aim(&self) -> Option<&'a Aim> {
-        self.board.aim(self.rules().mind.action(self.mind.step()?).target?)
+        self.board
+            .aim(self.rules().mind.action(self.mind.step()?).target?)
     }
 
     /// The deposit or building at which the unit has a place, or queues for one.
@@ -221,7 +311,10 @@ impl<'a> UnitView<'a> {
 
     /// The corners of the path that the unit is walking, next first.
     pub fn path(&self) -> impl Iterator<Item = Vec2> + use<'a> {
-        self.activity.walk.iter().flat_map(|walk| walk.corners.iter().rev().copied())
+        self.activity
+            .walk
+            .iter()
+            .flat_map(|walk| walk.corners.iter().rev().copied())
     }
 
     /// The unit's progress, from 0 to 1, through a step that takes a set time.
@@ -235,7 +328,8 @@ impl<'a> UnitView<'a> {
         self.board.refusal_reason(self.mind, self.rules())
     }
 
-    /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target lies.
+    /// `says` with `{side}` filled in: the side of the nearest enemy on which the step's target
+    /// lies.
     pub fn bark(&self, says: &str) -> String {
         let at = self.body.at;
         let enemy = self
@@ -255,8 +349,16 @@ impl<'a> UnitView<'a> {
         if !self.is_alive() {
             return "dead".to_owned();
         }
-        let ranking: Vec<String> = self.ranking().iter().map(|(goal, score)| format!("{goal} {score:.2}")).collect();
+        let ranking: Vec<String> = self
+            .ranking()
+            .iter()
+            .map(|(goal, score)| format!("{goal} {score:.2}"))
+            .collect();
         let plan = self.steps_left().collect::<Vec<_>>().join(", ");
-        format!("ranking: {}\nplan for {}: {plan}", ranking.join(", "), self.goal().unwrap_or("nothing"))
+        format!(
+            "ranking: {}\nplan for {}: {plan}",
+            ranking.join(", "),
+            self.goal().unwrap_or("nothing")
+        )
     }
 }

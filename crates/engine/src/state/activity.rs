@@ -21,7 +21,8 @@ pub(crate) struct Activity {
 }
 
 impl Activity {
-    /// Starts a new step. The path and the resting direction are kept, since the next step often continues with them.
+    /// Starts a new step. The path and the resting direction are kept, since the next step often
+    /// continues with them.
     pub fn restart(&mut self) {
         self.worked = 0;
         self.duration = 0;
@@ -42,7 +43,8 @@ pub(crate) struct Walk {
     pub corners: SmallVec<[Vec2; 2]>,
     pub checked: Tick,
     pub planned: Tick,
-    /// Whether ground has been cleared since the path was planned, so that there may be a shorter one.
+    /// Whether ground has been cleared since the path was planned, so that there may be a shorter
+    /// one.
     pub outdated: bool,
     /// Which way the path led in the last tick.
     pub heading: Vec2,
@@ -50,8 +52,9 @@ pub(crate) struct Walk {
     pub stuck: u16,
 }
 
-/// Where and when a walking unit last made real progress. A path's own `stuck` counter notices a block within a few
-/// ticks. This record outlasts steps and paths, since a unit that is sent back and forth makes progress along each.
+/// Where and when a walking unit last made real progress. A path's own `stuck` counter notices a
+/// block within a few ticks. This record outlasts steps and paths, since a unit that is sent back
+/// and forth makes progress along each.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct LastProgress {
     pub at: Vec2,

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Suggestion;
 
-/// A raw verb. While a unit has one, its own mind does not run. When the verb ends, the unit stands.
+/// A raw verb. While a unit has one, its own mind does not run. When the verb ends, the unit
+/// stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's line covers its fields")]
@@ -19,7 +20,8 @@ pub enum Drive {
     Head { direction: Vec2, running: bool },
     /// Goes to a place, round whatever is in the way.
     Go { to: Vec2, running: bool },
-    /// Fires at an enemy that it knows of, or at a cell, and reloads when it must. Without a gun it strikes.
+    /// Fires at an enemy that it knows of, or at a cell, and reloads when it must. Without a gun it
+    /// strikes.
     Shoot(Thing),
     /// Walks to a deposit and takes a load.
     Gather(DepositId),

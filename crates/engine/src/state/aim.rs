@@ -29,7 +29,8 @@ pub struct Aim {
     pub(crate) wait: f32,
     /// What would be gathered there.
     pub(crate) resource: Option<ResourceId>,
-    /// Whether the unit is committed to this choice, as when it has already changed its mind once on this trip.
+    /// Whether the unit is committed to this choice, as when it has already changed its mind once
+    /// on this trip.
     pub(crate) committed: bool,
 }
 
@@ -54,13 +55,20 @@ impl Aim {
 
     /// A point on the ground.
     pub fn ground(position: Vec2, seen: Tick) -> Self {
-        Self::at(Thing::Ground(Cell::of(position)), Footprint::point(position), seen)
+        Self::at(
+            Thing::Ground(Cell::of(position)),
+            Footprint::point(position),
+            seen,
+        )
     }
 }
 
 impl Contact {
     /// The contact as a target.
     pub(crate) fn aim(&self) -> Aim {
-        Aim { visible: self.visible, ..Aim::at(self.thing, self.place, self.seen) }
+        Aim {
+            visible: self.visible,
+            ..Aim::at(self.thing, self.place, self.seen)
+        }
     }
 }

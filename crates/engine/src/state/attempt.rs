@@ -7,8 +7,8 @@ use ironwill_rules::{Thing, WeaponId};
 
 use super::{Blackboard, StepEnd, UnitEvent, UnitEvents};
 
-/// What a unit tries besides its [`MoveIntent`](super::MoveIntent). An attempt is resolved within the tick, so it is
-/// never stored.
+/// What a unit tries besides its [`MoveIntent`](super::MoveIntent). An attempt is resolved within
+/// the tick, so it is never stored.
 #[derive(Component, Default)]
 pub(crate) struct Attempt {
     pub interaction: Option<Interaction>,
@@ -26,7 +26,8 @@ pub(crate) enum Interaction {
 }
 
 /// Changes the world on behalf of the unit with this entity, or returns the reason why it cannot.
-pub(crate) type Work = Box<dyn FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync>;
+pub(crate) type Work =
+    Box<dyn FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync>;
 
 /// A shot or a melee attack.
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +47,24 @@ impl Strike {
 
     /// An aimed shot by somebody who stands still.
     pub fn shot(weapon: WeaponId, victim: Option<Thing>, mark: Vec2) -> Self {
-        Self { weapon, victim, aim_point: mark, melee: false, suppressing: false, on_the_move: false }
+        Self {
+            weapon,
+            victim,
+            aim_point: mark,
+            melee: false,
+            suppressing: false,
+            on_the_move: false,
+        }
     }
 }
 
 /// Tells a unit, or the agent who drives it, that what it attempted could not be done.
 pub(crate) fn fail_step(mut unit: EntityWorldMut, reason: &'static str) {
-    let Ok((mut board, mut events)) = unit.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>() else { return };
+    let Ok((mut board, mut events)) =
+        unit.get_components_mut::<(&mut Blackboard, &mut UnitEvents)>()
+    else {
+        return;
+    };
     if board.guidance.drive().is_some() {
         events.0.retain(|event| *event != UnitEvent::VerbDone);
         events.0.push(UnitEvent::VerbFailed(reason.to_owned()));

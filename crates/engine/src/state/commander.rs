@@ -32,7 +32,14 @@ impl Commander {
     fn for_team(team: TeamId, level: &Level) -> Option<Self> {
         let kind = level.commander_of(team)?;
         let mind = Mind::new(level.rules_of(team).commander(kind).repertoire.clone());
-        Some(Self { team, kind, mind, board: CommanderBoard::default(), outbox: Vec::new(), step_began: Tick(0) })
+        Some(Self {
+            team,
+            kind,
+            mind,
+            board: CommanderBoard::default(),
+            outbox: Vec::new(),
+            step_began: Tick(0),
+        })
     }
 }
 
@@ -41,14 +48,30 @@ pub(crate) struct Commanders(pub Vec<Commander>);
 
 impl Commanders {
     pub fn of(level: &Level) -> Self {
-        Self(level.team_names.iter().filter_map(|(team, _)| Commander::for_team(team, level)).collect())
+        Self(
+            level
+                .team_names
+                .iter()
+                .filter_map(|(team, _)| Commander::for_team(team, level))
+                .collect(),
+        )
     }
 
-    /// Rebinds the commanders' minds to changed rules. Each keeps its goal and its memory, and plans again.
+    /// Rebinds the commanders' minds to changed rules. Each keeps its goal and its memory, and
+    /// plans again.
     pub fn rebind(&mut self, before: &Level, after: &Level) {
-        for Commander { team, mut mind, board, .. } in std::mem::replace(self, Self::of(after)).0 {
+        for Commander {
+            team,
+            mut mind,
+            board,
+            ..
+        } in std::mem::replace(self, Self::of(after)).0
+        {
             if let Some(new) = self.0.iter_mut().find(|new| new.team == team) {
-                mind.rebind(&before.rules_of(team).command, &after.rules_of(team).command);
+                mind.rebind(
+                    &before.rules_of(team).command,
+                    &after.rules_of(team).command,
+                );
                 mind.set_repertoire(new.mind.repertoire().clone());
                 mind.replan();
                 new.mind = mind;

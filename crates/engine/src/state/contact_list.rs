@@ -11,7 +11,8 @@ use super::Contact;
 pub(crate) struct ContactList {
     /// Sorted by `thing`, so units come first.
     contacts: Vec<Contact>,
-    /// For each unit, the index that its contact last had. A hint only saves a search, so it may be wrong or missing.
+    /// For each unit, the index that its contact last had. A hint only saves a search, so it may be
+    /// wrong or missing.
     #[serde(skip)]
     hints: Vec<u32>,
 }
@@ -27,7 +28,10 @@ impl std::ops::Deref for ContactList {
 
 impl From<Vec<Contact>> for ContactList {
     fn from(contacts: Vec<Contact>) -> Self {
-        Self { contacts, hints: Vec::new() }
+        Self {
+            contacts,
+            hints: Vec::new(),
+        }
     }
 }
 
@@ -39,7 +43,9 @@ impl ContactList {
 
     #[inline]
     pub fn find_mut(&mut self, thing: Thing) -> Option<&mut Contact> {
-        self.index_of(thing).ok().map(|index| &mut self.contacts[index])
+        self.index_of(thing)
+            .ok()
+            .map(|index| &mut self.contacts[index])
     }
 
     /// Adds `contact`, unless there is one for the same thing already.
@@ -51,7 +57,11 @@ impl ContactList {
 
     pub fn retain(&mut self, keep: impl FnMut(&Contact) -> bool) {
         self.contacts.retain(keep);
-        for (index, id) in (0..).zip(self.contacts.iter().map_while(|contact| contact.thing.unit())) {
+        for (index, id) in (0..).zip(
+            self.contacts
+                .iter()
+                .map_while(|contact| contact.thing.unit()),
+        ) {
             if self.hints.len() <= id.index() {
                 self.hints.resize(id.index() + 1, 0);
             }
@@ -69,6 +79,7 @@ impl ContactList {
     }
 
     fn search(&self, thing: Thing) -> Result<usize, usize> {
-        self.contacts.binary_search_by_key(&thing, |contact| contact.thing)
+        self.contacts
+            .binary_search_by_key(&thing, |contact| contact.thing)
     }
 }

@@ -7,8 +7,8 @@ use ironwill_level::{Building, Level};
 use ironwill_rules::{BuildingId, KindRef, Thing, Tick, UnitId};
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GameConfig, GroundChanged, MoveIntent, PendingEffects,
-    Teams, Unit, UnitEntities, UnitEvent, UnitEvents,
+    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GameConfig, GroundChanged,
+    MoveIntent, PendingEffects, Teams, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 
 /// A site's hit points grow with its progress. With nothing delivered, it has this share of them.
@@ -31,7 +31,12 @@ pub struct Harm<'w, 's> {
     units: Query<
         'w,
         's,
-        (&'static Unit, &'static mut Body, &'static mut Blackboard, &'static mut UnitEvents),
+        (
+            &'static Unit,
+            &'static mut Body,
+            &'static mut Blackboard,
+            &'static mut UnitEvents,
+        ),
         Without<Dead>,
     >,
     commands: Commands<'w, 's>,
@@ -40,8 +45,13 @@ pub struct Harm<'w, 's> {
 impl Harm<'_, '_> {
     /// The living units, lowest id first.
     pub fn units(&self) -> impl Iterator<Item = (&Unit, &Body)> {
-        let units = self.unit_entities.entities().filter_map(|entity| self.units.get(entity).ok());
-        units.map(|(unit, body, ..)| (unit, body)).filter(|(_, body)| body.health > 0.0)
+        let units = self
+            .unit_entities
+            .entities()
+            .filter_map(|entity| self.units.get(entity).ok());
+        units
+            .map(|(unit, body, ..)| (unit, body))
+            .filter(|(_, body)| body.health > 0.0)
     }
 
     /// The level that is being played.
@@ -49,12 +59,18 @@ impl Harm<'_, '_> {
         &self.config
     }
 
-    /// Takes hit points from a unit or a building. `by` is the unit or building that gets the blame.
+    /// Takes hit points from a unit or a building. `by` is the unit or building that gets the
+    /// blame.
     pub fn hurt(&mut self, victim: Thing, points: f32, by: Thing) {
         self.hurt_by_kind(victim, |_| points.max(0.0), by);
     }
 
-    pub(crate) fn hurt_by_kind(&mut self, victim: Thing, damage_to: impl Fn(KindRef) -> f32, by: Thing) {
+    pub(crate) fn hurt_by_kind(
+        &mut self,
+        victim: Thing,
+        damage_to: impl Fn(KindRef) -> f32,
+        by: Thing,
+    ) {
         let level = &*self.config;
         let now = *self.now;
         let (team, alarm, is_defenceless) = match victim {
@@ -69,21 +85,32 @@ impl Harm<'_, '_> {
                 building.health = (building.health - share).max(0.0);
                 if !building.stands() {
                     self.ground_changed.0 = true;
-                    self.commands.queue(move |world: &mut World| queue_building_death(world, id, Some(by)));
+                    self.commands
+                        .queue(move |world: &mut World| queue_building_death(world, id, Some(by)));
                 }
                 (building.team, share.min(0.25) * 4.0, true)
             }
             Thing::Unit(id) => {
-                let Some(entity) = self.unit_entities.entity(id) else { return };
-                let living = self.units.get_mut(entity).ok().filter(|(_, body, ..)| body.health > 0.0);
-                let Some((unit, mut body, mut board, mut events)) = living else { return };
+                let Some(entity) = self.unit_entities.entity(id) else {
+                    return;
+                };
+                let living = self
+                    .units
+                    .get_mut(entity)
+                    .ok()
+                    .filter(|(_, body, ..)| body.health > 0.0);
+                let Some((unit, mut body, mut board, mut events)) = living else {
+                    return;
+                };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
                 let share = damage_to(KindRef::Unit(unit.kind)) / kind.health;
                 apply_damage(&mut body, &mut board, share, Some(by), now);
                 events.0.push(UnitEvent::Hit(by));
                 if body.health == 0.0 {
                     events.0.push(UnitEvent::Died(by));
-                    self.commands.entity(entity).queue(move |mut entity: EntityWorldMut| kill(&mut entity, Some(by)));
+                    self.commands
+                        .entity(entity)
+                        .queue(move |mut entity: EntityWorldMut| kill(&mut entity, Some(by)));
                 }
                 (unit.team, share, kind.worker)
             }
@@ -102,10 +129,13 @@ impl Harm<'_, '_> {
         Some(body.suppression)
     }
 
-    /// Suppresses a unit with a round fired from `muzzle`. A round that `pins` can make it duck behind its cover.
+    /// Suppresses a unit with a round fired from `muzzle`. A round that `pins` can make it duck
+    /// behind its cover.
     pub(crate) fn suppress(&mut self, id: UnitId, pressure: f32, muzzle: Vec2, pins: bool) {
-        let Some((unit, mut body, ..)) =
-            self.unit_entities.entity(id).and_then(|entity| self.units.get_mut(entity).ok())
+        let Some((unit, mut body, ..)) = self
+            .unit_entities
+            .entity(id)
+            .and_then(|entity| self.units.get_mut(entity).ok())
         else {
             return;
         };
@@ -113,30 +143,56 @@ impl Harm<'_, '_> {
         body.suppression = (body.suppression + pressure).min(1.0);
         let from = (muzzle - body.at).normalize_or_zero();
         body.suppression_timers.take_fire(from, tuning);
-        if pins && body.suppression >= tuning.pinned_from && self.config.map.has_cover_from(body.at, muzzle) {
+        if pins
+            && body.suppression >= tuning.pinned_from
+            && self.config.map.has_cover_from(body.at, muzzle)
+        {
             body.suppression_timers.pin(tuning);
         }
     }
 }
 
-pub(crate) fn apply_damage(body: &mut Body, board: &mut Blackboard, share: f32, by: Option<Thing>, now: Tick) {
+pub(crate) fn apply_damage(
+    body: &mut Body,
+    board: &mut Blackboard,
+    share: f32,
+    by: Option<Thing>,
+    now: Tick,
+) {
     // Rounding must not leave a unit alive on a millionth of its health.
-    body.health = if body.health - share < 1e-4 { 0.0 } else { body.health - share };
+    body.health = if body.health - share < 1e-4 {
+        0.0
+    } else {
+        body.health - share
+    };
     board.wounds.record_hit(by, now);
     board.interrupts.wake();
 }
 
 /// Queues a destroyed building's death effects, which run before the tick ends.
 pub(crate) fn queue_building_death(world: &mut World, id: BuildingId, by: Option<Thing>) {
-    world.resource_mut::<PendingEffects>().deaths.push(Death { of: Thing::Building(id), by, board: None });
+    world.resource_mut::<PendingEffects>().deaths.push(Death {
+        of: Thing::Building(id),
+        by,
+        board: None,
+    });
 }
 
 /// Marks a unit as dead and queues its death effects, which run before the tick ends.
 pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
-        let has_effects =
-            !entity.resource::<GameConfig>().rules_of(unit.team).kind(unit.kind).lifecycle.on_death.is_empty();
-        let death = Death { of: Thing::Unit(unit.id), by, board: has_effects.then(|| Box::new(board.clone())) };
+        let has_effects = !entity
+            .resource::<GameConfig>()
+            .rules_of(unit.team)
+            .kind(unit.kind)
+            .lifecycle
+            .on_death
+            .is_empty();
+        let death = Death {
+            of: Thing::Unit(unit.id),
+            by,
+            board: has_effects.then(|| Box::new(board.clone())),
+        };
         entity.resource_mut::<PendingEffects>().deaths.push(death);
     }
     mark_dead(entity);
@@ -144,12 +200,20 @@ pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
 
 /// Marks a unit as dead. It stays in the lists, but keeps no mind, order or claim.
 pub(crate) fn mark_dead(entity: &mut EntityWorldMut) {
-    let Some(mut body) = entity.get_mut::<Body>() else { return };
+    let Some(mut body) = entity.get_mut::<Body>() else {
+        return;
+    };
     let at = body.at;
     body.previous = at;
     body.claim = None;
     body.hidden = false;
     body.suppression_timers = Default::default();
     body.anchored = false;
-    entity.insert((Dead, Brain::default(), Blackboard::new(at), Activity::default(), MoveIntent::default()));
+    entity.insert((
+        Dead,
+        Brain::default(),
+        Blackboard::new(at),
+        Activity::default(),
+        MoveIntent::default(),
+    ));
 }

@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 use super::{Blackboard, Contact, SharedState, Team};
 
-/// Cells that a unit keeps beyond the weapon range of an enemy who can come nearer, and of one who cannot.
+/// Cells that a unit keeps beyond the weapon range of an enemy who can come nearer, and of one who
+/// cannot.
 const MOBILE_MARGIN: f32 = 2.5;
 const STATIC_MARGIN: f32 = 2.0;
-/// How many cells inside the safe distance an enemy's danger radius begins. Paths keep to the safe distance, so
-/// following one never makes a unit flee.
+/// How many cells inside the safe distance an enemy's danger radius begins. Paths keep to the safe
+/// distance, so following one never makes a unit flee.
 pub(crate) const DANGER_SLACK: f32 = 1.0;
 /// Seconds after a hit for which even a reckless unit keeps the full safe distance.
 const SHAKEN_SECONDS: f32 = 10.0;
@@ -40,7 +41,10 @@ impl Blackboard {
     }
 
     pub(super) fn wariness_with(&self, caution: f32) -> f32 {
-        let is_shaken = self.wounds.last_hit.is_some_and(|hit| self.readings.sensed.since(hit) < SHAKEN_SECONDS);
+        let is_shaken = self
+            .wounds
+            .last_hit
+            .is_some_and(|hit| self.readings.sensed.since(hit) < SHAKEN_SECONDS);
         wariness_at(caution).max(if is_shaken { 1.0 } else { 0.0 })
     }
 }
@@ -54,14 +58,18 @@ impl Contact {
 }
 
 impl SharedState<'_> {
-    /// The range of the longest weapon of a unit or building. It depends only on the kind, so any observer knows it.
+    /// The range of the longest weapon of a unit or building. It depends only on the kind, so any
+    /// observer knows it.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         match thing {
             Thing::Unit(id) => self.spatial_index.unit(id).reach,
             Thing::Building(id) => {
                 let rules = self.rules(self.buildings[id].team);
-                rules.building(self.buildings[id].kind).weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
+                rules
+                    .building(self.buildings[id].kind)
+                    .weapon
+                    .map_or(0.0, |weapon| rules.weapon(weapon).range)
             }
             _ => 0.0,
         }
@@ -96,26 +104,42 @@ impl SharedState<'_> {
 
     /// The ground that `enemy` can fire on from where it is, and a little more.
     pub fn field_of_fire(&self, enemy: &Contact) -> Hazard {
-        Hazard { at: enemy.place.centre, radius: self.reach_of(enemy.thing) + STATIC_MARGIN }
+        Hazard {
+            at: enemy.place.centre,
+            radius: self.reach_of(enemy.thing) + STATIC_MARGIN,
+        }
     }
 
     /// The ground that even a bold unit keeps off, since it could not answer fire there.
     pub fn threats(&self, board: &Blackboard) -> Dangers {
-        let fields = board.memory.armed().filter(|enemy| enemy.off_limits).map(|enemy| self.field_of_fire(enemy));
-        fields.filter(|field| field.clearance(board.readings.at) < FIELD_OF_FIRE_MARGIN).collect()
+        let fields = board
+            .memory
+            .armed()
+            .filter(|enemy| enemy.off_limits)
+            .map(|enemy| self.field_of_fire(enemy));
+        fields
+            .filter(|field| field.clearance(board.readings.at) < FIELD_OF_FIRE_MARGIN)
+            .collect()
     }
 
     /// Whether an enemy that is off limits to the unit, however far away, can fire on `place`.
     pub fn is_guarded(&self, board: &Blackboard, place: Vec2) -> bool {
-        board.memory.armed().any(|enemy| enemy.off_limits && self.field_of_fire(enemy).covers(place, self.map()))
+        board
+            .memory
+            .armed()
+            .any(|enemy| enemy.off_limits && self.field_of_fire(enemy).covers(place, self.map()))
     }
 
-    /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place where it would not.
+    /// `place`, or if the unit would be under fire there that it cannot answer, the nearest place
+    /// where it would not.
     pub fn clear_of_threats(&self, team: TeamId, board: &Blackboard, place: Vec2) -> Vec2 {
         if !board.memory.armed().any(|enemy| enemy.off_limits) {
             return place;
         }
-        let threats = Hazards { map: self.map(), sources: &self.threats(board) };
+        let threats = Hazards {
+            map: self.map(),
+            sources: &self.threats(board),
+        };
         if !threats.any_covers(place) {
             return place;
         }
@@ -123,7 +147,9 @@ impl SharedState<'_> {
         let here = Cell::of(board.readings.at);
         let start = self.map().clamp(ground.tie_break.cell(place));
         ground
-            .nearest(start, |cell| ground.connects(here, cell) && !threats.any_covers(cell.centre()))
+            .nearest(start, |cell| {
+                ground.connects(here, cell) && !threats.any_covers(cell.centre())
+            })
             .map_or(place, Cell::centre)
     }
 }
@@ -132,8 +158,8 @@ pub(super) fn wariness_at(caution: f32) -> f32 {
     0.5 + caution
 }
 
-/// How near a unit goes to fire a weapon of `range`: a little inside it, so that one step does not put the target out
-/// of range.
+/// How near a unit goes to fire a weapon of `range`: a little inside it, so that one step does not
+/// put the target out of range.
 pub(crate) fn closing_range(range: f32) -> f32 {
     range - 0.5
 }

@@ -1,4 +1,5 @@
-//! The components and resources that plugins add: how they are stored, and how sensors and verbs read them.
+//! The components and resources that plugins add: how they are stored, and how sensors and verbs
+//! read them.
 
 use std::collections::BTreeMap;
 
@@ -13,17 +14,23 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Activity, Arms, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, Unit, UnitEntities, UnitEvents,
+    Activity, Arms, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, Unit, UnitEntities,
+    UnitEvents,
 };
 
-/// Makes a plugin's data part of the game's state: saved, hashed, rewound, and shown in the debugger.
+/// Makes a plugin's data part of the game's state: saved, hashed, rewound, and shown in the
+/// debugger.
 ///
-/// It is stored as RON under the name that is given here. Give a field that you add later `#[serde(default)]`, so
-/// that older files still open. Refer to units by [`UnitId`], never by `Entity`, which a rewind changes.
+/// It is stored as RON under the name that is given here. Give a field that you add later
+/// `#[serde(default)]`, so that older files still open. Refer to units by [`UnitId`], never by
+/// `Entity`, which a rewind changes.
 pub trait AddState {
-    /// For a component on units, or on entities of the plugin's own. The order in which a query finds those changes
-    /// with a rewind, so sort them if it matters.
-    fn save_component<C: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self;
+    /// For a component on units, or on entities of the plugin's own. The order in which a query
+    /// finds those changes with a rewind, so sort them if it matters.
+    fn save_component<C: Component + Serialize + DeserializeOwned>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self;
 
     /// For a resource, which starts each game at its default.
     fn save_resource<R>(&mut self, name: &'static str) -> &mut Self
@@ -32,10 +39,17 @@ pub trait AddState {
 }
 
 impl AddState for App {
-    fn save_component<C: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+    fn save_component<C: Component + Serialize + DeserializeOwned>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self {
         self.world_mut().register_component::<C>();
-        let saved =
-            SavedType { is_resource: false, gather: gather::<C>, put: restore_component::<C>, check: check::<C> };
+        let saved = SavedType {
+            is_resource: false,
+            gather: gather::<C>,
+            put: restore_component::<C>,
+            check: check::<C>,
+        };
         Registry::of(self).saved.put(name, saved);
         self
     }
@@ -44,13 +58,22 @@ impl AddState for App {
     where
         R: Resource<Mutability = Mutable> + Default + Serialize + DeserializeOwned,
     {
-        let saved = SavedType { is_resource: true, gather: gather::<R>, put: restore_resource::<R>, check: check::<R> };
+        let saved = SavedType {
+            is_resource: true,
+            gather: gather::<R>,
+            put: restore_resource::<R>,
+            check: check::<R>,
+        };
         Registry::of(self).saved.put(name, saved);
         self.init_resource::<R>()
     }
 }
 
-fn restore_component<C: Component + DeserializeOwned>(world: &mut World, entity: Entity, text: Option<&str>) {
+fn restore_component<C: Component + DeserializeOwned>(
+    world: &mut World,
+    entity: Entity,
+    text: Option<&str>,
+) {
     match text.and_then(|text| ron::from_str::<C>(text).ok()) {
         Some(component) => world.entity_mut(entity).insert(component),
         None => world.entity_mut(entity).remove::<C>(),
@@ -61,17 +84,27 @@ fn restore_resource<R>(world: &mut World, _: Entity, text: Option<&str>)
 where
     R: Resource<Mutability = Mutable> + Default + DeserializeOwned,
 {
-    world.insert_resource(text.and_then(|text| ron::from_str::<R>(text).ok()).unwrap_or_default());
+    world.insert_resource(
+        text.and_then(|text| ron::from_str::<R>(text).ok())
+            .unwrap_or_default(),
+    );
 }
 
 fn gather<C: Component + Serialize>(world: &World) -> Vec<(Entity, String)> {
-    let Some(mut query) = world.try_query::<(Entity, &C)>() else { return Vec::new() };
-    query.iter(world).filter_map(|(entity, value)| Some((entity, ron::to_string(value).ok()?))).collect()
+    let Some(mut query) = world.try_query::<(Entity, &C)>() else {
+        return Vec::new();
+    };
+    query
+        .iter(world)
+        .filter_map(|(entity, value)| Some((entity, ron::to_string(value).ok()?)))
+        .collect()
 }
 
 /// Checks that `text` parses as a `T`.
 fn check<T: DeserializeOwned>(text: &str) -> Result<(), String> {
-    ron::from_str::<T>(text).map(drop).map_err(|error| error.code.to_string())
+    ron::from_str::<T>(text)
+        .map(drop)
+        .map_err(|error| error.code.to_string())
 }
 
 /// Values as RON, by the names under which they are saved.
@@ -109,7 +142,11 @@ impl ExtensionState {
     pub fn restore(&self, world: &mut World, registry: &Registry) {
         for (name, saved) in registry.saved.iter() {
             if saved.is_resource {
-                (saved.put)(world, Entity::PLACEHOLDER, self.resources.get(name).map(String::as_str));
+                (saved.put)(
+                    world,
+                    Entity::PLACEHOLDER,
+                    self.resources.get(name).map(String::as_str),
+                );
                 continue;
             }
             for (entity, _) in (saved.gather)(world) {
@@ -131,18 +168,35 @@ impl ExtensionState {
 
     /// Each value with its name.
     pub fn values(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.units.values().chain(&self.entities).flatten().chain(&self.resources)
+        self.units
+            .values()
+            .chain(&self.entities)
+            .flatten()
+            .chain(&self.resources)
     }
 }
 
 fn restore_values(world: &mut World, entity: Entity, values: &SavedValues, registry: &Registry) {
-    for (name, saved) in registry.saved.iter().filter(|(_, saved)| !saved.is_resource) {
+    for (name, saved) in registry
+        .saved
+        .iter()
+        .filter(|(_, saved)| !saved.is_resource)
+    {
         (saved.put)(world, entity, values.get(name).map(String::as_str));
     }
 }
 
 /// The components that the stages `sense` and `act` write while sensors and verbs run.
-type WrittenComponents = (Blackboard, Observations, Arms, Activity, Attempt, MoveIntent, SenseTimer, UnitEvents);
+type WrittenComponents = (
+    Blackboard,
+    Observations,
+    Arms,
+    Activity,
+    Attempt,
+    MoveIntent,
+    SenseTimer,
+    UnitEvents,
+);
 
 /// Read access to every component but those, from which [`Extensions`] are made.
 #[derive(SystemParam)]
@@ -152,13 +206,21 @@ pub(crate) struct ExtensionQuery<'w, 's> {
 }
 
 impl ExtensionQuery<'_, '_> {
-    /// The entities, in groups that have the same components. Unlike the archetypes, threads can share these.
+    /// The entities, in groups that have the same components. Unlike the archetypes, threads can
+    /// share these.
     pub fn groups(&self) -> Vec<&[ArchetypeEntity]> {
-        self.archetypes.iter().map(|archetype| archetype.entities()).collect()
+        self.archetypes
+            .iter()
+            .map(|archetype| archetype.entities())
+            .collect()
     }
 
     pub fn view<'a>(&'a self, groups: &'a [&'a [ArchetypeEntity]]) -> Extensions<'a> {
-        Extensions { entities: &self.entities, groups, unit: Entity::PLACEHOLDER }
+        Extensions {
+            entities: &self.entities,
+            groups,
+            unit: Entity::PLACEHOLDER,
+        }
     }
 }
 
@@ -180,12 +242,15 @@ impl<'a> Extensions<'a> {
         self.entities.get(self.unit).ok()?.get()
     }
 
-    /// Every component of this type, in no fixed order. The sensor must leave out what the unit cannot know.
+    /// Every component of this type, in no fixed order. The sensor must leave out what the unit
+    /// cannot know.
     pub fn every<C: Component>(&self) -> impl Iterator<Item = &'a C> + use<'a, C> {
         let entities = self.entities;
         // Either all the entities of a group have the component, or none has.
         let read = move |entity: &ArchetypeEntity| entities.get(entity.id()).ok()?.get::<C>();
-        self.groups.iter().flat_map(move |group| group.iter().map_while(read))
+        self.groups
+            .iter()
+            .flat_map(move |group| group.iter().map_while(read))
     }
 
     /// The resource of this type.

@@ -1,4 +1,5 @@
-//! What a game could not do: the hard limits that it has reached, and what has failed outside any plan.
+//! What a game could not do: the hard limits that it has reached, and what has failed outside any
+//! plan.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -57,9 +58,16 @@ impl fmt::Display for Limit {
             Self::Signals => ("live signals", "the oldest fade early"),
             Self::QueuedOrders => ("queued orders for a unit", "further ones are refused"),
             Self::Tasks => ("open tasks for a team", "further ones are not posted"),
-            Self::Roles => ("roles in a squad", "its other members are left to themselves"),
+            Self::Roles => (
+                "roles in a squad",
+                "its other members are left to themselves",
+            ),
         };
-        write!(formatter, "the limit of {} {what} is reached, so {outcome}", self.max_count())
+        write!(
+            formatter,
+            "the limit of {} {what} is reached, so {outcome}",
+            self.max_count()
+        )
     }
 }
 
@@ -96,15 +104,19 @@ impl FailureSource {
 pub(crate) struct Failures {
     /// The limits that have been reached, each with when that first happened, earliest first.
     pub limits: Vec<(Limit, Tick)>,
-    /// The failures that the trace has reported, with their reasons, so that none is reported twice.
+    /// The failures that the trace has reported, with their reasons, so that none is reported
+    /// twice.
     pub reported: BTreeSet<(Holder, FailureSource, String)>,
 }
 
 impl Failures {
     /// What has failed for `holder`, and why.
     pub fn of(&self, holder: Holder) -> impl Iterator<Item = (FailureSource, &str)> {
-        let own = self.reported.range((holder, FailureSource::Routine(0), String::new())..);
-        own.take_while(move |(whose, ..)| *whose == holder).map(|(_, what, why)| (*what, why.as_str()))
+        let own = self
+            .reported
+            .range((holder, FailureSource::Routine(0), String::new())..);
+        own.take_while(move |(whose, ..)| *whose == holder)
+            .map(|(_, what, why)| (*what, why.as_str()))
     }
 }
 
@@ -113,24 +125,48 @@ pub(crate) fn report_limit(world: &mut World, limit: Limit) {
     let limits = &mut world.resource_mut::<Failures>().into_inner().limits;
     if limits.iter().all(|(reached, _)| *reached != limit) {
         limits.push((limit, now));
-        world.resource_mut::<GameEvents>().0.push(GameEvent::Limit(limit.to_string()));
+        world
+            .resource_mut::<GameEvents>()
+            .0
+            .push(GameEvent::Limit(limit.to_string()));
     }
 }
 
 /// Reports a failure of `holder`'s in the trace, unless the same one has been reported before.
-pub(crate) fn report_failure_once(world: &mut World, holder: Holder, what: FailureSource, why: &str) {
-    if world.resource::<Failures>().of(holder).any(|told| told == (what, why)) {
+pub(crate) fn report_failure_once(
+    world: &mut World,
+    holder: Holder,
+    what: FailureSource,
+    why: &str,
+) {
+    if world
+        .resource::<Failures>()
+        .of(holder)
+        .any(|told| told == (what, why))
+    {
         return;
     }
-    world.resource_mut::<Failures>().reported.insert((holder, what, why.to_owned()));
-    let unit =
-        if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<UnitEntities>().entity(id) } else { None };
+    world
+        .resource_mut::<Failures>()
+        .reported
+        .insert((holder, what, why.to_owned()));
+    let unit = if let Holder::Thing(Thing::Unit(id)) = holder {
+        world.resource::<UnitEntities>().entity(id)
+    } else {
+        None
+    };
     let Some(mut events) = unit.and_then(|unit| world.get_mut::<UnitEvents>(unit)) else {
-        return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(holder, what, why.to_owned()));
+        return world.resource_mut::<GameEvents>().0.push(GameEvent::Failed(
+            holder,
+            what,
+            why.to_owned(),
+        ));
     };
     events.0.push(match what {
         FailureSource::Routine(index) => UnitEvent::RoutineFailed(index, why.to_owned()),
-        FailureSource::Trigger(_) => UnitEvent::Caused(format!("none of the trigger's, since {why}")),
+        FailureSource::Trigger(_) => {
+            UnitEvent::Caused(format!("none of the trigger's, since {why}"))
+        }
         _ => UnitEvent::Caused(format!("none of {}, since {why}", what.name().0)),
     });
 }

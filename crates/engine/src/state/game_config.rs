@@ -30,8 +30,15 @@ impl Deref for GameConfig {
 
 impl GameConfig {
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
-        let config = Self { level, seed, rank_mask: 0 };
-        Self { rank_mask: config.seeded_hash(u32::MAX), ..config }
+        let config = Self {
+            level,
+            seed,
+            rank_mask: 0,
+        };
+        Self {
+            rank_mask: config.seeded_hash(u32::MAX),
+            ..config
+        }
     }
 
     /// The level, in a form that leaves `world` free to be changed.
@@ -43,19 +50,24 @@ impl GameConfig {
         TieBreak::of(self.seed)
     }
 
-    /// The staggered clock of the `index`th of those who take a turn once in every `period` ticks. The turns are spread
-    /// evenly, and the seed decides who goes first.
+    /// The staggered clock of the `index`th of those who take a turn once in every `period` ticks.
+    /// The turns are spread evenly, and the seed decides who goes first.
     #[inline]
     pub fn staggered_clock(&self, now: Tick, index: usize, period: u32) -> u32 {
         let index = index as u32;
         let draw = self.seeded_hash(index / period);
-        let offset = if draw & 1 == 0 { index % period } else { period - index % period };
+        let offset = if draw & 1 == 0 {
+            index % period
+        } else {
+            period - index % period
+        };
         now.0.wrapping_add(offset + (draw >> 8) % period)
     }
 
     #[inline]
     pub fn is_due(&self, now: Tick, index: usize, period: u32) -> bool {
-        self.staggered_clock(now, index, period).is_multiple_of(period)
+        self.staggered_clock(now, index, period)
+            .is_multiple_of(period)
     }
 
     /// The indices below `count` that are due, lowest first. This is quicker than testing each one.
@@ -63,13 +75,21 @@ impl GameConfig {
         let due_among = move |first: usize| {
             let draw = self.seeded_hash(first as u32 / period);
             let phase = now.0.wrapping_add((draw >> 8) % period) % period;
-            first + if draw & 1 == 0 { (period - phase) % period } else { phase } as usize
+            first
+                + if draw & 1 == 0 {
+                    (period - phase) % period
+                } else {
+                    phase
+                } as usize
         };
-        (0..count).step_by(period as usize).map(due_among).filter(move |&index| index < count)
+        (0..count)
+            .step_by(period as usize)
+            .map(due_among)
+            .filter(move |&index| index < count)
     }
 
-    /// The order in which units are processed one by one, lowest rank first. Of any two units, each goes first with
-    /// half of all seeds.
+    /// The order in which units are processed one by one, lowest rank first. Of any two units, each
+    /// goes first with half of all seeds.
     #[inline]
     pub fn rank(&self, unit: UnitId) -> u32 {
         unit.index() as u32 ^ self.rank_mask
@@ -81,8 +101,8 @@ impl GameConfig {
         xxhash_rust::xxh3::xxh3_64_with_seed(&number.to_le_bytes(), self.seed) as u32
     }
 
-    /// A random number generator for one unit or building at one tick. Nothing is stored, so the order of draws between
-    /// units does not matter.
+    /// A random number generator for one unit or building at one tick. Nothing is stored, so the
+    /// order of draws between units does not matter.
     pub fn rng(&self, thing: Thing, now: Tick) -> Pcg32 {
         let number = match thing {
             Thing::Unit(id) => id.index() as u32,

@@ -1,31 +1,53 @@
-//! How much of a resource anything has, wherever that is kept: in hands and a pack, a building, a deposit or a stock.
+//! How much of a resource anything has, wherever that is kept: in hands and a pack, a building, a
+//! deposit or a stock.
 
 use bevy_ecs::prelude::*;
 use ironwill_rules::{Amounts, Holder, ResourceId, Thing, UnitId, amount_of, set_amount};
 
-use super::{Body, Buildings, Deposits, GameConfig, GroundChanged, HolderStates, Teams, UnitEntities};
+use super::{
+    Body, Buildings, Deposits, GameConfig, GroundChanged, HolderStates, Teams, UnitEntities,
+};
 
 impl HolderStates {
     /// All that a unit carries, the `load` in its hands first.
     #[inline]
-    pub fn carried(&self, unit: UnitId, load: Option<(ResourceId, u32)>) -> impl Iterator<Item = (ResourceId, u32)> {
+    pub fn carried(
+        &self,
+        unit: UnitId,
+        load: Option<(ResourceId, u32)>,
+    ) -> impl Iterator<Item = (ResourceId, u32)> {
         // A pack is used only once the hands are full.
-        load.into_iter().chain(load.map_or(&[][..], |_| self.goods(unit.into())).iter().copied())
+        load.into_iter().chain(
+            load.map_or(&[][..], |_| self.goods(unit.into()))
+                .iter()
+                .copied(),
+        )
     }
 }
 
 /// The total amount in `goods`, of `resource` or else of everything.
-pub(crate) fn total_amount(goods: impl IntoIterator<Item = (ResourceId, u32)>, resource: Option<ResourceId>) -> u32 {
-    let matching = goods.into_iter().filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
+pub(crate) fn total_amount(
+    goods: impl IntoIterator<Item = (ResourceId, u32)>,
+    resource: Option<ResourceId>,
+) -> u32 {
+    let matching = goods
+        .into_iter()
+        .filter(|(own, _)| resource.is_none_or(|resource| resource == *own));
     matching.fold(0, |sum, (_, amount)| sum.saturating_add(amount))
 }
 
 /// The holder that really owns the goods of `holder`. What is left at a store belongs to its team.
 pub(crate) fn goods_owner(world: &World, holder: Holder) -> Holder {
-    let Holder::Thing(Thing::Building(id)) = holder else { return holder };
+    let Holder::Thing(Thing::Building(id)) = holder else {
+        return holder;
+    };
     let building = &world.resource::<Buildings>()[id];
     let is_store = building.is_store(world.resource::<GameConfig>().rules_of(building.team));
-    if is_store { Holder::Team(building.team) } else { holder }
+    if is_store {
+        Holder::Team(building.team)
+    } else {
+        holder
+    }
 }
 
 pub(crate) fn goods_of(world: &World, holder: Holder) -> Amounts {
@@ -33,8 +55,13 @@ pub(crate) fn goods_of(world: &World, holder: Holder) -> Amounts {
     let mut goods = match goods_owner(world, holder) {
         Holder::Team(team) => world.resource::<Teams>()[team].stock.clone(),
         Holder::Thing(Thing::Unit(id)) => {
-            let body = world.resource::<UnitEntities>().entity(id).and_then(|entity| world.get::<Body>(entity));
-            holder_states.carried(id, body.and_then(|body| body.load)).collect()
+            let body = world
+                .resource::<UnitEntities>()
+                .entity(id)
+                .and_then(|entity| world.get::<Body>(entity));
+            holder_states
+                .carried(id, body.and_then(|body| body.load))
+                .collect()
         }
         Holder::Thing(Thing::Deposit(id)) => {
             let deposit = &world.resource::<Deposits>()[id];
@@ -57,7 +84,11 @@ pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, 
     set_amount(&mut goods, resource, (amount > 0).then_some(amount));
     match owner {
         Holder::Team(team) => {
-            return set_amount(&mut world.resource_mut::<Teams>()[team].stock, resource, Some(amount));
+            return set_amount(
+                &mut world.resource_mut::<Teams>()[team].stock,
+                resource,
+                Some(amount),
+            );
         }
         Holder::Thing(Thing::Deposit(id)) => {
             let deposit = &mut world.resource_mut::<Deposits>().into_inner()[id];
@@ -68,7 +99,9 @@ pub(crate) fn set_held(world: &mut World, holder: Holder, resource: ResourceId, 
         }
         Holder::Thing(Thing::Unit(id)) => {
             let entity = world.resource::<UnitEntities>().entity(id);
-            let Some(mut body) = entity.and_then(|entity| world.get_mut::<Body>(entity)) else { return };
+            let Some(mut body) = entity.and_then(|entity| world.get_mut::<Body>(entity)) else {
+                return;
+            };
             body.load = (!goods.is_empty()).then(|| goods.remove(0));
         }
         _ => {}

@@ -1,4 +1,5 @@
-//! What squads and commanders have in common: beliefs that they gather at each thought, and steps that they end themselves.
+//! What squads and commanders have in common: beliefs that they gather at each thought, and steps
+//! that they end themselves.
 
 use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Mind, Sighting, TargetId};
@@ -30,20 +31,27 @@ impl GroupBeliefs {
     }
 
     pub fn distance_to(&self, target: TargetId) -> f32 {
-        self.target_position(target).map_or(FAR, |mark| mark.distance(self.at))
+        self.target_position(target)
+            .map_or(FAR, |mark| mark.distance(self.at))
     }
 
     /// Ends the current step of `mind`, and records the time if that step was the last.
     pub fn finish_step(&mut self, mind: &mut Mind, now: Tick) {
         mind.finish_step();
-        if let Some(goal) = mind.goal().filter(|_| mind.steps_done() == mind.plan().len()) {
+        if let Some(goal) = mind
+            .goal()
+            .filter(|_| mind.steps_done() == mind.plan().len())
+        {
             self.finished.retain(|(other, _)| *other != goal);
             self.finished.push((goal, now));
         }
     }
 
     pub fn seconds_since(&self, goal: GoalId, now: Tick) -> f32 {
-        self.finished.iter().find(|(other, _)| *other == goal).map_or(FAR, |(_, tick)| now.since(*tick))
+        self.finished
+            .iter()
+            .find(|(other, _)| *other == goal)
+            .map_or(FAR, |(_, tick)| now.since(*tick))
     }
 }
 

@@ -80,7 +80,8 @@ pub struct Cloud {
 impl Cloud {
     /// Whether the cloud obscures the line between two points.
     pub(crate) fn obscures(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
-        let along = ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+        let along =
+            ((self.at - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
         from.lerp(to, along).distance_squared(self.at) < self.radius * self.radius
             && now.since(self.thrown) >= Grenade::FLIGHT_SECONDS
     }

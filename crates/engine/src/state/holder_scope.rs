@@ -1,4 +1,5 @@
-//! A building or a team as its rates, routines and conditions read it. Neither has a mind, so neither has beliefs.
+//! A building or a team as its rates, routines and conditions read it. Neither has a mind, so
+//! neither has beliefs.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -29,7 +30,9 @@ impl<'a> HolderScope<'a> {
     }
 
     pub fn building(&self) -> Option<&'a Building> {
-        let Holder::Thing(Thing::Building(id)) = self.holder_context.holder else { return None };
+        let Holder::Thing(Thing::Building(id)) = self.holder_context.holder else {
+            return None;
+        };
         self.world.resource::<Buildings>().get(id)
     }
 }
@@ -38,7 +41,11 @@ impl<'a> HolderScope<'a> {
 struct HolderScopeMeasures(MeasureReaders<dyn Fn(&HolderScope, usize) -> f32 + Send + Sync>);
 
 pub(crate) trait AddHolderScopeMeasure {
-    fn add_holder_scope_measure(&mut self, name: &'static str, read: fn(&HolderScope) -> f32) -> &mut Self;
+    fn add_holder_scope_measure(
+        &mut self,
+        name: &'static str,
+        read: fn(&HolderScope) -> f32,
+    ) -> &mut Self;
 
     fn add_holder_scope_measures<S: Subject>(
         &mut self,
@@ -48,12 +55,21 @@ pub(crate) trait AddHolderScopeMeasure {
 }
 
 impl AddHolderScopeMeasure for App {
-    fn add_holder_scope_measure(&mut self, name: &'static str, read: fn(&HolderScope) -> f32) -> &mut Self {
-        let position = Registry::of(self).holder_scope_measures.add(name, MeasureFamily::Single);
+    fn add_holder_scope_measure(
+        &mut self,
+        name: &'static str,
+        read: fn(&HolderScope) -> f32,
+    ) -> &mut Self {
+        let position = Registry::of(self)
+            .holder_scope_measures
+            .add(name, MeasureFamily::Single);
         self.world_mut()
             .get_resource_or_init::<HolderScopeMeasures>()
             .0
-            .put(position, Box::new(move |holder_scope, _| read(holder_scope)));
+            .put(
+                position,
+                Box::new(move |holder_scope, _| read(holder_scope)),
+            );
         self
     }
 
@@ -62,9 +78,16 @@ impl AddHolderScopeMeasure for App {
         name: &'static str,
         read: fn(&HolderScope, S) -> f32,
     ) -> &mut Self {
-        let position = Registry::of(self).holder_scope_measures.add(name, S::FAMILY);
-        let mut readers = self.world_mut().get_resource_or_init::<HolderScopeMeasures>();
-        readers.0.put(position, Box::new(move |holder_scope, subject| read(holder_scope, S::from_index(subject))));
+        let position = Registry::of(self)
+            .holder_scope_measures
+            .add(name, S::FAMILY);
+        let mut readers = self
+            .world_mut()
+            .get_resource_or_init::<HolderScopeMeasures>();
+        readers.0.put(
+            position,
+            Box::new(move |holder_scope, subject| read(holder_scope, S::from_index(subject))),
+        );
         self
     }
 }

@@ -1,4 +1,5 @@
-//! The variables and goods of units, squads, buildings and teams. Only what differs from the initial state is kept.
+//! The variables and goods of units, squads, buildings and teams. Only what differs from the
+//! initial state is kept.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +7,8 @@ use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_mind::Id;
 use ironwill_rules::{
-    Amounts, BuildingId, Holder, KindId, KindRef, ResourceId, SquadId, TeamId, Thing, Tick, VarId, VarScope, amount_of,
-    set_amount,
+    Amounts, BuildingId, Holder, KindId, KindRef, ResourceId, SquadId, TeamId, Thing, Tick, VarId,
+    VarScope, amount_of, set_amount,
 };
 use serde::{Deserialize, Serialize};
 
@@ -40,19 +41,35 @@ pub(crate) struct HolderContext {
 
 impl HolderContext {
     pub fn unit(unit: &Unit) -> Self {
-        Self { holder: unit.id.into(), team: unit.team, kind: Some(unit.kind), squad: unit.squad }
+        Self {
+            holder: unit.id.into(),
+            team: unit.team,
+            kind: Some(unit.kind),
+            squad: unit.squad,
+        }
     }
 
     /// A squad, a building or a team.
     pub fn other(holder: Holder, team: TeamId) -> Self {
-        Self { holder, team, kind: None, squad: if let Holder::Squad(id) = holder { Some(id) } else { None } }
+        Self {
+            holder,
+            team,
+            kind: None,
+            squad: if let Holder::Squad(id) = holder {
+                Some(id)
+            } else {
+                None
+            },
+        }
     }
 
     /// Looks `holder` up. `None` for what has no team: a deposit, a pickup or a place.
     pub fn of(world: &World, holder: Holder) -> Option<Self> {
         let team = match holder {
             Holder::Thing(Thing::Unit(id)) => {
-                return world.get(world.resource::<UnitEntities>().entity(id)?).map(Self::unit);
+                return world
+                    .get(world.resource::<UnitEntities>().entity(id)?)
+                    .map(Self::unit);
             }
             Holder::Thing(Thing::Building(id)) => world.resource::<Buildings>().get(id)?.team,
             Holder::Thing(_) => return None,
@@ -65,7 +82,9 @@ impl HolderContext {
     /// The holder's kind, if it is a unit or a building.
     pub fn kind_ref(self, world: &World) -> Option<KindRef> {
         match self.holder {
-            Holder::Thing(Thing::Building(id)) => Some(KindRef::Building(world.resource::<Buildings>()[id].kind)),
+            Holder::Thing(Thing::Building(id)) => {
+                Some(KindRef::Building(world.resource::<Buildings>()[id].kind))
+            }
             _ => self.kind.map(KindRef::Unit),
         }
     }
@@ -83,11 +102,14 @@ impl HolderContext {
     pub fn initial_value(self, var: VarId, level: &Level) -> f64 {
         let variable = level.rules_of(self.team).variable(var);
         let own = match (self.holder, self.kind) {
-            (Holder::Thing(Thing::Unit(id)), Some(kind)) if variable.of == VarScope::Unit => {
-                level.personalities(id, kind, self.team).find_map(|personality| amount_of(&personality.vars, var))
-            }
+            (Holder::Thing(Thing::Unit(id)), Some(kind)) if variable.of == VarScope::Unit => level
+                .personalities(id, kind, self.team)
+                .find_map(|personality| amount_of(&personality.vars, var)),
             (Holder::Thing(Thing::Building(id)), _) if variable.of == VarScope::Building => {
-                let own = level.contents.get(id.index()).and_then(|(_, vars)| amount_of(vars, var));
+                let own = level
+                    .contents
+                    .get(id.index())
+                    .and_then(|(_, vars)| amount_of(vars, var));
                 own.or_else(|| amount_of(&level.teams[self.team.index()].personality.vars, var))
             }
             _ => amount_of(&level.teams[self.team.index()].personality.vars, var),
@@ -98,30 +120,46 @@ impl HolderContext {
 
 impl HolderStates {
     pub fn initial(level: &Level) -> Self {
-        let stocked = level.contents.iter().enumerate().filter(|(_, (holds, _))| !holds.is_empty());
-        let holder_state = |goods: &Amounts| HolderState { goods: goods.clone(), ..HolderState::default() };
+        let stocked = level
+            .contents
+            .iter()
+            .enumerate()
+            .filter(|(_, (holds, _))| !holds.is_empty());
+        let holder_state = |goods: &Amounts| HolderState {
+            goods: goods.clone(),
+            ..HolderState::default()
+        };
         Self {
             by_holder: stocked
-                .map(|(index, (holds, _))| (BuildingId::from_index(index).into(), holder_state(holds)))
+                .map(|(index, (holds, _))| {
+                    (BuildingId::from_index(index).into(), holder_state(holds))
+                })
                 .collect(),
         }
     }
 
     pub fn value(&self, holder_context: HolderContext, var: VarId, level: &Level) -> f64 {
-        let holder_state =
-            holder_context.scope_owner(level.rules.variable(var).of).and_then(|owner| self.by_holder.get(&owner));
+        let holder_state = holder_context
+            .scope_owner(level.rules.variable(var).of)
+            .and_then(|owner| self.by_holder.get(&owner));
         holder_state
             .and_then(|holder_state| amount_of(&holder_state.values, var))
             .unwrap_or_else(|| holder_context.initial_value(var, level))
     }
 
     pub fn set_value(&mut self, owner: Holder, var: VarId, value: f64) {
-        set_amount(&mut self.by_holder.entry(owner).or_default().values, var, Some(value));
+        set_amount(
+            &mut self.by_holder.entry(owner).or_default().values,
+            var,
+            Some(value),
+        );
     }
 
     #[inline]
     pub fn goods(&self, holder: Holder) -> &[(ResourceId, u32)] {
-        self.by_holder.get(&holder).map_or(&[], |holder_state| &holder_state.goods)
+        self.by_holder
+            .get(&holder)
+            .map_or(&[], |holder_state| &holder_state.goods)
     }
 
     /// Carries the values over to edited rules, by name and within their new limits.
@@ -130,7 +168,8 @@ impl HolderStates {
         values.retain_mut(|(var, value)| {
             let same = rules.names.vars.get(&old.rules.names.vars[*var]);
             let same = same.filter(|&same| rules.variable(same).of == old.rules.variable(*var).of);
-            same.inspect(|&same| (*var, *value) = (same, rules.variable(same).clamp(*value))).is_some()
+            same.inspect(|&same| (*var, *value) = (same, rules.variable(same).clamp(*value)))
+                .is_some()
         });
     }
 }

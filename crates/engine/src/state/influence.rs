@@ -1,4 +1,5 @@
-//! A commander's influence map: where its team has seen enemies, spread over the ground and fading with time.
+//! A commander's influence map: where its team has seen enemies, spread over the ground and fading
+//! with time.
 
 use bevy_math::Vec2;
 use ironwill_rules::{Thing, Tick};
@@ -41,7 +42,10 @@ impl InfluenceSource {
 
 impl InfluenceMap {
     pub fn insert(&mut self, source: InfluenceSource) {
-        match self.sources.binary_search_by_key(&source.thing, |known| known.thing) {
+        match self
+            .sources
+            .binary_search_by_key(&source.thing, |known| known.thing)
+        {
             Ok(at) => self.sources[at] = source,
             Err(at) => self.sources.insert(at, source),
         }
@@ -50,7 +54,11 @@ impl InfluenceMap {
     pub fn at(&self, place: Vec2, now: Tick) -> Influence {
         let mut sum = Influence::default();
         for source in &self.sources {
-            let age = if source.thing.unit().is_some() { now.since(source.seen) } else { 0.0 };
+            let age = if source.thing.unit().is_some() {
+                now.since(source.seen)
+            } else {
+                0.0
+            };
             let nearness = 1.0 - source.at.distance_squared(place) / (RADIUS * RADIUS);
             let weight = nearness.max(0.0) * (1.0 - age / InfluenceSource::FADE_SECONDS).max(0.0);
             sum.threat += weight * source.strength;

@@ -37,7 +37,8 @@ pub struct Contact {
     pub(crate) until: Tick,
     /// By how much the holder's walk to get the enemy in range exceeds the straight line.
     pub(crate) detour: Detour,
-    /// Whether the holder will not go for the enemy: there is no path, the path is too long, or towers guard it.
+    /// Whether the holder will not go for the enemy: there is no path, the path is too long, or
+    /// towers guard it.
     pub(crate) off_limits: bool,
 }
 
@@ -50,7 +51,9 @@ impl Detour {
     const NO_PATH: Self = Self(u8::MAX);
 
     pub fn of(cells: Option<f32>) -> Self {
-        cells.map_or(Self::NO_PATH, |cells| Self((cells + 1.5).clamp(1.0, 254.0) as u8))
+        cells.map_or(Self::NO_PATH, |cells| {
+            Self((cells + 1.5).clamp(1.0, 254.0) as u8)
+        })
     }
 
     /// The detour in cells, or `None` if there is no path.
@@ -80,7 +83,11 @@ impl Contact {
 
     /// `newer`, keeping what the holder has computed about the path to the enemy.
     pub(crate) fn updated_with(&self, newer: Self) -> Self {
-        Self { detour: self.detour, off_limits: self.off_limits, ..newer }
+        Self {
+            detour: self.detour,
+            off_limits: self.off_limits,
+            ..newer
+        }
     }
 
     /// Whether the enemy is a threat.
@@ -126,7 +133,9 @@ impl Knowledge {
         let words_per_row = (level.map.width() as usize).div_ceil(64);
         let mut unseen = vec![0; words_per_row * level.map.height() as usize];
         for (y, row) in unseen.chunks_mut(words_per_row).enumerate() {
-            for x in (0..level.map.width()).filter(|&x| level.map.terrain(Cell::new(x, y as i32)) == Terrain::Ground) {
+            for x in (0..level.map.width())
+                .filter(|&x| level.map.terrain(Cell::new(x, y as i32)) == Terrain::Ground)
+            {
                 row[x as usize / 64] |= 1 << (x % 64);
             }
         }
@@ -136,7 +145,11 @@ impl Knowledge {
                 .iter()
                 .map(|deposit| (!deposit.hidden && deposit.amount > 0).then_some(Tick(0)))
                 .collect(),
-            pickups: level.pickups.iter().map(|pickup| (!pickup.hidden).then_some(Tick(0))).collect(),
+            pickups: level
+                .pickups
+                .iter()
+                .map(|pickup| (!pickup.hidden).then_some(Tick(0)))
+                .collect(),
             last_known_states: LastKnownState::initial(level).collect(),
             contacts: ContactList::default(),
             unseen,
@@ -146,8 +159,17 @@ impl Knowledge {
 
     pub(crate) fn fits(&self, level: &Level, deposits: usize, pickups: usize) -> bool {
         let words_per_row = (level.map.width() as usize).div_ceil(64);
-        (self.deposits.len(), self.pickups.len(), self.words_per_row, self.unseen.len())
-            == (deposits, pickups, words_per_row, words_per_row * level.map.height() as usize)
+        (
+            self.deposits.len(),
+            self.pickups.len(),
+            self.words_per_row,
+            self.unseen.len(),
+        ) == (
+            deposits,
+            pickups,
+            words_per_row,
+            words_per_row * level.map.height() as usize,
+        )
     }
 
     /// When the deposit was last seen to hold something, if it is believed to still.
@@ -171,14 +193,16 @@ impl Knowledge {
         self.contacts.find(thing)
     }
 
-    /// Whose a building was when the team last saw it, if it is a landmark or the level keeps track of owners.
+    /// Whose a building was when the team last saw it, if it is a landmark or the level keeps track
+    /// of owners.
     pub fn owner(&self, id: BuildingId) -> Option<TeamId> {
         self.last_known_states.get(&Thing::Building(id))?.team
     }
 
     /// Whether `cell` is ground that the team has never seen.
     pub fn is_unseen(&self, cell: Cell) -> bool {
-        self.word(cell).is_some_and(|word| self.unseen[word] >> (cell.x % 64) & 1 == 1)
+        self.word(cell)
+            .is_some_and(|word| self.unseen[word] >> (cell.x % 64) & 1 == 1)
     }
 
     /// Whether `deposit` is hidden on ground that the team has never seen.
@@ -186,12 +210,17 @@ impl Knowledge {
         deposit.hidden && self.is_unseen(deposit.at)
     }
 
-    /// Applies an observation by the team or one of its allies. The order of observations makes no difference.
+    /// Applies an observation by the team or one of its allies. The order of observations makes no
+    /// difference.
     pub(crate) fn learn(&mut self, observation: Observation, now: Tick) {
         match observation {
             Observation::Sighting(contact) => self.merge_contact(contact),
             Observation::Gone(thing, seen) => {
-                if let Some(known) = self.contacts.find_mut(thing).filter(|known| known.seen <= seen) {
+                if let Some(known) = self
+                    .contacts
+                    .find_mut(thing)
+                    .filter(|known| known.seen <= seen)
+                {
                     known.until = Tick(0);
                 }
             }
@@ -199,7 +228,8 @@ impl Knowledge {
             Observation::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
             Observation::Ground(cell) => self.mark_seen(cell),
             Observation::Building(id) => {
-                self.last_known_states.insert(Thing::Building(id), LastKnownState::blank(now));
+                self.last_known_states
+                    .insert(Thing::Building(id), LastKnownState::blank(now));
             }
         }
     }
@@ -212,7 +242,10 @@ impl Knowledge {
             }
             // An enemy that has not moved is remembered for at least as long as before.
             Some(known) if known.still_since == contact.still_since => {
-                *known = Contact { until: contact.until.max(known.until), ..contact };
+                *known = Contact {
+                    until: contact.until.max(known.until),
+                    ..contact
+                };
             }
             Some(known) => *known = contact,
             None => self.contacts.add(contact),
@@ -232,9 +265,12 @@ impl Knowledge {
         let left = first.x.max(0);
         let right = last.x.min(self.words_per_row as i32 * 64 - 1);
         for word in left / 64..right / 64 + 1 {
-            let mask = u64::MAX << (left - word * 64).max(0) & u64::MAX >> (63 - (right - word * 64).min(63));
+            let mask = u64::MAX << (left - word * 64).max(0)
+                & u64::MAX >> (63 - (right - word * 64).min(63));
             for y in first.y.max(0)..(last.y + 1).min(rows as i32) {
-                for bit in set_bits(self.unseen[y as usize * self.words_per_row + word as usize] & mask) {
+                for bit in
+                    set_bits(self.unseen[y as usize * self.words_per_row + word as usize] & mask)
+                {
                     visit(Cell::new(word * 64 + bit as i32, y));
                 }
             }
@@ -244,6 +280,7 @@ impl Knowledge {
     fn word(&self, cell: Cell) -> Option<usize> {
         let column = usize::try_from(cell.x).ok()? / 64;
         let row = usize::try_from(cell.y).ok()?;
-        Some(row * self.words_per_row + column).filter(|&word| column < self.words_per_row && word < self.unseen.len())
+        Some(row * self.words_per_row + column)
+            .filter(|&word| column < self.words_per_row && word < self.unseen.len())
     }
 }

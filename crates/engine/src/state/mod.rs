@@ -1,7 +1,7 @@
 //! What the world holds, and the few changes that several stages make to it.
 //!
-//! All of it can be cloned, stored and hashed, or else is derived again: the [`SpatialIndex`], the ground, the navigation
-//! grids and attempts.
+//! All of it can be cloned, stored and hashed, or else is derived again: the [`SpatialIndex`], the
+//! ground, the navigation grids and attempts.
 
 mod activity;
 mod agent_control;
@@ -55,8 +55,9 @@ pub(crate) use self::beliefs_view::UnitMeasures;
 pub use self::beliefs_view::{AddMeasure, BeliefsView};
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub(crate) use self::blackboard::{
-    FAR, GuidanceFields, InterruptsFields, Lead, MemoryFields, OrdersFields, OverridesFields, QueryStats,
-    ReadingsFields, RememberedTarget, RuleMemoryFields, Slot, StepEnd, TargetsFields, WaitEstimate, WoundsFields,
+    FAR, GuidanceFields, InterruptsFields, Lead, MemoryFields, OrdersFields, OverridesFields,
+    QueryStats, ReadingsFields, RememberedTarget, RuleMemoryFields, Slot, StepEnd, TargetsFields,
+    WaitEstimate, WoundsFields,
 };
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, check_id};
@@ -93,9 +94,12 @@ pub(crate) use self::sense_timer::SenseTimer;
 pub(crate) use self::shared_state::SharedState;
 pub use self::signals::Signal;
 pub(crate) use self::signals::Signals;
-pub(crate) use self::spatial_index::{IndexedUnit, SpatialIndex, rebuild_spatial_index, reindex_lists};
+pub(crate) use self::spatial_index::{
+    IndexedUnit, SpatialIndex, rebuild_spatial_index, reindex_lists,
+};
 pub(crate) use self::spawning::{
-    PendingSpawn, SpawnQueue, check_unit_limit, count_living, spawn_level_units, spawn_queued_units, spawn_unit,
+    PendingSpawn, SpawnQueue, check_unit_limit, count_living, spawn_level_units,
+    spawn_queued_units, spawn_unit,
 };
 pub use self::squad::{Assignment, Squad, SquadBoard};
 pub(crate) use self::squad::{March, Room, Squads};

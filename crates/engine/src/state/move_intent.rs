@@ -5,7 +5,8 @@ use bevy_math::Vec2;
 use ironwill_rules::{Thing, Tick};
 use serde::{Deserialize, Serialize};
 
-/// A unit's intended movement and stance. The stage `act` sets it, and `resolve` applies it in every tick.
+/// A unit's intended movement and stance. The stage `act` sets it, and `resolve` applies it in
+/// every tick.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct MoveIntent {
     pub step: Vec2,

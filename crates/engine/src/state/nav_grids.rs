@@ -1,4 +1,5 @@
-//! Where each team believes that it can walk. Minds and paths use these grids, so that they reveal nothing hidden.
+//! Where each team believes that it can walk. Minds and paths use these grids, so that they reveal
+//! nothing hidden.
 
 use std::sync::Arc;
 
@@ -29,7 +30,9 @@ impl NavGrids {
 
     fn is_current(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
         let believed = believed_obstacles(world, team, knowledge);
-        self.0.get(team.index()).is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
+        self.0
+            .get(team.index())
+            .is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
     }
 
     /// Rebuilds the grids that are out of date, and returns their teams.
@@ -56,32 +59,56 @@ impl NavGrids {
     }
 }
 
-fn believed_obstacles(world: &World, team: TeamId, knowledge: &Knowledge) -> impl Iterator<Item = Footprint> {
+fn believed_obstacles(
+    world: &World,
+    team: TeamId,
+    knowledge: &Knowledge,
+) -> impl Iterator<Item = Footprint> {
     let config = world.resource::<GameConfig>();
-    let buildings = world.resource::<Buildings>().iter().filter(move |(id, building)| {
-        let thing = Thing::Building(*id);
-        let is_believed = || knowledge.contact(thing).is_some() || knowledge.last_known_states.contains_key(&thing);
-        if config.are_allies(building.team, team) { building.stands() } else { is_believed() }
-    });
-    let deposits =
-        world.resource::<Deposits>().iter().filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());
-    buildings.map(|(_, building)| building.footprint).chain(deposits.map(|(_, deposit)| deposit.footprint()))
+    let buildings = world
+        .resource::<Buildings>()
+        .iter()
+        .filter(move |(id, building)| {
+            let thing = Thing::Building(*id);
+            let is_believed = || {
+                knowledge.contact(thing).is_some()
+                    || knowledge.last_known_states.contains_key(&thing)
+            };
+            if config.are_allies(building.team, team) {
+                building.stands()
+            } else {
+                is_believed()
+            }
+        });
+    let deposits = world
+        .resource::<Deposits>()
+        .iter()
+        .filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());
+    buildings
+        .map(|(_, building)| building.footprint)
+        .chain(deposits.map(|(_, deposit)| deposit.footprint()))
 }
 
 /// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
 pub(crate) fn update_nav_grids(world: &mut World) {
-    if world
-        .resource::<Teams>()
-        .iter()
-        .all(|(id, team)| world.resource::<NavGrids>().is_current(world, id, &team.knowledge))
-    {
+    if world.resource::<Teams>().iter().all(|(id, team)| {
+        world
+            .resource::<NavGrids>()
+            .is_current(world, id, &team.knowledge)
+    }) {
         return;
     }
-    let changed = world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.rebuild(world));
+    let changed =
+        world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.rebuild(world));
     let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
-    for (_, body, mut activity) in units.iter_mut(world).filter(|(unit, ..)| changed.contains(&unit.team)) {
+    for (_, body, mut activity) in units
+        .iter_mut(world)
+        .filter(|(unit, ..)| changed.contains(&unit.team))
+    {
         if let Some(walk) = &mut activity.walk {
-            let length: f32 = path_segments(body.at, &walk.corners).map(|(from, to)| from.distance(to)).sum();
+            let length: f32 = path_segments(body.at, &walk.corners)
+                .map(|(from, to)| from.distance(to))
+                .sum();
             walk.outdated |= length > walk.goal.distance(body.at) + REPATH_DETOUR;
         }
     }

@@ -15,10 +15,17 @@ pub(crate) fn rebuild_ground(world: &mut World) {
     let map = &world.resource::<GameConfig>().map;
     let buildings = world.resource::<Buildings>().iter();
     let deposits = world.resource::<Deposits>().iter();
-    let standing = buildings.filter(|(_, building)| building.stands()).map(|(_, building)| building.footprint);
-    let full =
-        deposits.filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks).map(|(_, deposit)| deposit.footprint());
-    let ground = Ground::new(map, standing.chain(full), world.resource::<GameConfig>().tie_break());
+    let standing = buildings
+        .filter(|(_, building)| building.stands())
+        .map(|(_, building)| building.footprint);
+    let full = deposits
+        .filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks)
+        .map(|(_, deposit)| deposit.footprint());
+    let ground = Ground::new(
+        map,
+        standing.chain(full),
+        world.resource::<GameConfig>().tie_break(),
+    );
 
     world.insert_resource(ground);
     rebuild_static_index(world);
@@ -26,16 +33,25 @@ pub(crate) fn rebuild_ground(world: &mut World) {
 
 pub(crate) fn rebuild_static_index(world: &mut World) {
     let map = &world.resource::<GameConfig>().map;
-    let buildings =
-        world.resource::<Buildings>().iter().map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
-    let deposits = world.resource::<Deposits>().iter().map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
-    let pickups = world.resource::<Pickups>().iter().map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
+    let buildings = world
+        .resource::<Buildings>()
+        .iter()
+        .map(|(id, building)| (building.footprint.centre, Thing::Building(id)));
+    let deposits = world
+        .resource::<Deposits>()
+        .iter()
+        .map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
+    let pickups = world
+        .resource::<Pickups>()
+        .iter()
+        .map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
     let mut index = SpatialHash::new(map.size(), 8.0);
     index.fill(buildings.chain(deposits).chain(pickups));
     world.insert_resource(StaticIndex(index));
 }
 
-/// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked step off.
+/// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked
+/// step off.
 pub(crate) fn update_ground(world: &mut World) {
     rebuild_ground(world);
     update_nav_grids(world);

@@ -35,11 +35,19 @@ impl Queues {
 
     pub fn clear(&mut self) {
         self.elsewhere.clear();
-        self.at_deposits.iter_mut().chain(&mut self.at_buildings).for_each(Vec::clear);
+        self.at_deposits
+            .iter_mut()
+            .chain(&mut self.at_buildings)
+            .for_each(Vec::clear);
     }
 
     pub fn sort(&mut self) {
-        for queue in self.at_deposits.iter_mut().chain(&mut self.at_buildings).chain(self.elsewhere.values_mut()) {
+        for queue in self
+            .at_deposits
+            .iter_mut()
+            .chain(&mut self.at_buildings)
+            .chain(self.elsewhere.values_mut())
+        {
             queue.sort_unstable();
         }
     }
@@ -50,6 +58,11 @@ impl Queues {
             Thing::Building(id) => self.at_buildings.get(id.index()),
             _ => self.elsewhere.get(&thing),
         };
-        queue.map_or(0, |queue| queue.iter().take_while(|(.., other)| *other != unit).count())
+        queue.map_or(0, |queue| {
+            queue
+                .iter()
+                .take_while(|(.., other)| *other != unit)
+                .count()
+        })
     }
 }

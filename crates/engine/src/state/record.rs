@@ -48,9 +48,11 @@ pub enum UnitEvent {
     VerbDone,
     /// The unit's raw verb has failed, for this reason.
     VerbFailed(String),
-    /// Something happened in the mind of the squad that the unit leads. The ids are those of the squads' rules.
+    /// Something happened in the mind of the squad that the unit leads. The ids are those of the
+    /// squads' rules.
     InSquad(Arc<str>, Box<UnitEvent>),
-    /// Something happened in the mind of the team's commander. The ids are those of the commanders' rules.
+    /// Something happened in the mind of the team's commander. The ids are those of the commanders'
+    /// rules.
     InCommand(Box<UnitEvent>),
     /// The party that the unit leads has done something about a task of this kind.
     OnTask(TaskKindId, TaskEvent),
@@ -107,11 +109,13 @@ pub(crate) struct UnitEvents(pub Vec<UnitEvent>);
 
 /// An event that belongs to no unit.
 pub(crate) enum GameEvent {
-    /// An event in the mind of the commander of a team that has no unit. It is a [`UnitEvent::InCommand`].
+    /// An event in the mind of the commander of a team that has no unit. It is a
+    /// [`UnitEvent::InCommand`].
     Command(TeamId, Vec2, UnitEvent),
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
-    /// Something of a building's, a squad's or a team's has failed for the first time for this reason.
+    /// Something of a building's, a squad's or a team's has failed for the first time for this
+    /// reason.
     Failed(Holder, FailureSource, String),
     /// A hard limit has been reached, which this text describes.
     Limit(String),

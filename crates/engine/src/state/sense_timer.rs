@@ -1,4 +1,5 @@
-//! When a unit next senses, and whether it has anything to decide. This saves reading every blackboard in every tick.
+//! When a unit next senses, and whether it has anything to decide. This saves reading every
+//! blackboard in every tick.
 
 use bevy_ecs::prelude::*;
 use ironwill_rules::Tick;
@@ -13,6 +14,9 @@ pub(crate) struct SenseTimer {
 
 impl Default for SenseTimer {
     fn default() -> Self {
-        Self { next: Tick(0), may_decide: true }
+        Self {
+            next: Tick(0),
+            may_decide: true,
+        }
     }
 }

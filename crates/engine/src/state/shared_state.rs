@@ -8,8 +8,9 @@ use ironwill_map::{Ground, Map};
 use ironwill_rules::{Rulebook, TeamId, Thing, Tick};
 
 use super::{
-    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates, NavGrids, Pickups,
-    Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures, UnitSummaries,
+    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates,
+    NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures,
+    UnitSummaries,
 };
 
 #[derive(SystemParam)]
@@ -48,7 +49,12 @@ impl SharedState<'_> {
     }
 
     #[inline]
-    pub fn beliefs_view<'a>(&'a self, unit: &'a Unit, body: &'a Body, board: &'a Blackboard) -> BeliefsView<'a> {
+    pub fn beliefs_view<'a>(
+        &'a self,
+        unit: &'a Unit,
+        body: &'a Body,
+        board: &'a Blackboard,
+    ) -> BeliefsView<'a> {
         let team = unit.team;
         BeliefsView {
             board,
@@ -69,7 +75,9 @@ impl SharedState<'_> {
     pub fn places(&self, thing: Thing) -> usize {
         match thing {
             Thing::Deposit(id) => self.deposits[id].places as usize,
-            Thing::Building(id) if !self.buildings[id].is_built() => self.buildings[id].places as usize,
+            Thing::Building(id) if !self.buildings[id].is_built() => {
+                self.buildings[id].places as usize
+            }
             _ => usize::MAX,
         }
     }
@@ -77,8 +85,10 @@ impl SharedState<'_> {
     /// The live grenades whose blast will come within `margin` of `position`.
     pub fn grenades_near(&self, position: Vec2, margin: f32) -> impl Iterator<Item = &Grenade> {
         // Late in a tick, some grenades in the spatial index may already have exploded.
-        let near =
-            self.spatial_index.grenades_near(position, margin).filter_map(|index| self.gunfire.grenades.get(index));
+        let near = self
+            .spatial_index
+            .grenades_near(position, margin)
+            .filter_map(|index| self.gunfire.grenades.get(index));
         near.filter(move |grenade| grenade.to.distance(position) < grenade.blast + margin)
     }
 
@@ -91,7 +101,10 @@ impl SharedState<'_> {
                 && building.footprint.distance(aim_point) <= blast
         };
         !friends.any(|(_, friend)| self.map().has_line_of_sight(aim_point, friend.at))
-            && !self.static_index.buildings_near(aim_point, blast).any(|id| is_caught(&self.buildings[id]))
+            && !self
+                .static_index
+                .buildings_near(aim_point, blast)
+                .any(|id| is_caught(&self.buildings[id]))
     }
 
     /// Whether `thing` is a living unit or a standing building.

@@ -38,7 +38,8 @@ impl Signal {
     }
 
     pub(crate) fn reaches(&self, team: TeamId, at: Vec2, level: &Level) -> bool {
-        self.from.distance(at) <= level.rules_of(self.team).signal(self.kind).range && self.is_for(team, level)
+        self.from.distance(at) <= level.rules_of(self.team).signal(self.kind).range
+            && self.is_for(team, level)
     }
 }
 
@@ -49,10 +50,17 @@ pub(crate) struct Signals {
 }
 
 impl Signals {
-    /// Keeps only the newest of equivalent signals. Returns false if there are still too many, so that the oldest were
-    /// dropped.
+    /// Keeps only the newest of equivalent signals. Returns false if there are still too many, so
+    /// that the oldest were dropped.
     pub fn deduplicate(&mut self) -> bool {
-        let key = |signal: &Signal| (signal.kind, signal.team, Cell::of(signal.from), Cell::of(signal.about));
+        let key = |signal: &Signal| {
+            (
+                signal.kind,
+                signal.team,
+                Cell::of(signal.from),
+                Cell::of(signal.about),
+            )
+        };
         let mut kept = BTreeSet::new();
         self.live.reverse();
         self.live.retain(|signal| kept.insert(key(signal)));
@@ -62,6 +70,10 @@ impl Signals {
     }
 
     pub fn remove_expired(&mut self, now: Tick, level: &Level) {
-        self.live.retain(|signal| now < signal.sent.after(level.rules_of(signal.team).signal(signal.kind).seconds));
+        self.live.retain(|signal| {
+            now < signal
+                .sent
+                .after(level.rules_of(signal.team).signal(signal.kind).seconds)
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! The spatial index: where every unit is at the start of a tick, so that parallel systems can look around.
+//! The spatial index: where every unit is at the start of a tick, so that parallel systems can look
+//! around.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -87,11 +88,17 @@ impl SpatialIndex {
     pub fn new(level: &Level) -> Self {
         let size = level.map.size();
         // Buckets grow with the map, so that clearing them costs little on a large and empty one.
-        let side = |min_size: f32| (size.element_product() / (level.units.len() * 8 + 128) as f32).sqrt().max(min_size);
+        let side = |min_size: f32| {
+            (size.element_product() / (level.units.len() * 8 + 128) as f32)
+                .sqrt()
+                .max(min_size)
+        };
         Self {
             units_by_id: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),
-            neutral: level.nobody().map(|nobody| level.teams[nobody.index()].side),
+            neutral: level
+                .nobody()
+                .map(|nobody| level.teams[nobody.index()].side),
             crowd: SpatialHash::new(size, side(2.0)),
             teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
             reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
@@ -105,18 +112,36 @@ impl SpatialIndex {
 
     #[inline]
     pub fn unit(&self, id: UnitId) -> &IndexedUnit {
-        self.units_by_id.get(id.index()).unwrap_or(&IndexedUnit::ABSENT)
+        self.units_by_id
+            .get(id.index())
+            .unwrap_or(&IndexedUnit::ABSENT)
     }
 
     fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
         for (id, team) in teams.iter() {
             let contacts = team.knowledge.contacts.iter().enumerate();
-            self.reports[id.index()].fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+            self.reports[id.index()]
+                .fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
         }
-        self.grenades.fill(gunfire.grenades.iter().enumerate().map(|(index, grenade)| (grenade.to, index as u32)));
-        self.max_blast_radius = gunfire.grenades.iter().map(|grenade| grenade.blast).fold(0.0, f32::max);
-        let shots = gunfire.shots.iter().enumerate().filter(|(_, shot)| !shot.melee);
-        self.noises.fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+        self.grenades.fill(
+            gunfire
+                .grenades
+                .iter()
+                .enumerate()
+                .map(|(index, grenade)| (grenade.to, index as u32)),
+        );
+        self.max_blast_radius = gunfire
+            .grenades
+            .iter()
+            .map(|grenade| grenade.blast)
+            .fold(0.0, f32::max);
+        let shots = gunfire
+            .shots
+            .iter()
+            .enumerate()
+            .filter(|(_, shot)| !shot.melee);
+        self.noises
+            .fill(shots.map(|(index, shot)| (shot.from, index as u32)));
     }
 
     pub fn living_count(&self) -> usize {
@@ -124,23 +149,46 @@ impl SpatialIndex {
     }
 
     #[inline]
-    pub fn units_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
-        self.crowd.near(centre, radius).map(|(_, id)| (id, self.unit(id)))
+    pub fn units_near(
+        &self,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.crowd
+            .near(centre, radius)
+            .map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
-    pub fn friends(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
-        self.teams[team.index()].near(centre, radius).map(|(_, id)| (id, self.unit(id)))
+    pub fn friends(
+        &self,
+        team: TeamId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+        self.teams[team.index()]
+            .near(centre, radius)
+            .map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
-    pub fn enemies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+    pub fn enemies(
+        &self,
+        team: TeamId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         let own = self.sides[team.index()];
         self.of_sides(move |side| self.are_at_war(side, own), centre, radius)
     }
 
     /// The units of `team` and of its allies.
-    pub fn allies(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
+    pub fn allies(
+        &self,
+        team: TeamId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         self.of_sides(move |side| side == self.sides[team.index()], centre, radius)
     }
 
@@ -151,13 +199,22 @@ impl SpatialIndex {
         centre: Vec2,
         radius: f32,
     ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
-        let teams = self.teams.iter().zip(&self.sides).filter(move |(_, side)| wanted(**side));
-        teams.flat_map(move |(units, _)| units.near(centre, radius)).map(|(_, id)| (id, self.unit(id)))
+        let teams = self
+            .teams
+            .iter()
+            .zip(&self.sides)
+            .filter(move |(_, side)| wanted(**side));
+        teams
+            .flat_map(move |(units, _)| units.near(centre, radius))
+            .map(|(_, id)| (id, self.unit(id)))
     }
 
     #[inline]
     fn are_at_war(&self, side: usize, other: usize) -> bool {
-        side != other && self.neutral.is_none_or(|neutral| neutral != side && neutral != other)
+        side != other
+            && self
+                .neutral
+                .is_none_or(|neutral| neutral != side && neutral != other)
     }
 
     #[inline]
@@ -171,16 +228,27 @@ impl SpatialIndex {
     }
 
     #[inline]
-    pub fn contacts_near(&self, team: TeamId, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
-        self.reports[team.index()].near(centre, radius).map(|(_, index)| index as usize)
+    pub fn contacts_near(
+        &self,
+        team: TeamId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = usize> {
+        self.reports[team.index()]
+            .near(centre, radius)
+            .map(|(_, index)| index as usize)
     }
 
     pub fn noises_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
-        self.noises.near(centre, radius).map(|(_, index)| index as usize)
+        self.noises
+            .near(centre, radius)
+            .map(|(_, index)| index as usize)
     }
 
     pub fn grenades_near(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
-        self.grenades.near(centre, self.max_blast_radius + margin).map(|(_, index)| index as usize)
+        self.grenades
+            .near(centre, self.max_blast_radius + margin)
+            .map(|(_, index)| index as usize)
     }
 
     /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
@@ -198,7 +266,9 @@ pub(crate) fn rebuild_spatial_index(
     spatial_index: ResMut<SpatialIndex>,
 ) {
     let spatial_index = spatial_index.into_inner();
-    spatial_index.units_by_id.resize(unit_entities.0.len(), IndexedUnit::ABSENT);
+    spatial_index
+        .units_by_id
+        .resize(unit_entities.0.len(), IndexedUnit::ABSENT);
     spatial_index.queues.clear();
     for (unit, body) in &units {
         let kind = config.rules_of(unit.team).kind(unit.kind);
@@ -225,9 +295,16 @@ pub(crate) fn rebuild_spatial_index(
     }
     spatial_index.queues.sort();
     spatial_index.living = 0;
-    for (index, figure) in spatial_index.units_by_id.iter().enumerate().filter(|(_, figure)| figure.is_alive()) {
+    for (index, figure) in spatial_index
+        .units_by_id
+        .iter()
+        .enumerate()
+        .filter(|(_, figure)| figure.is_alive())
+    {
         spatial_index.living += 1;
-        spatial_index.crowd.add(figure.at, UnitId::from_index(index));
+        spatial_index
+            .crowd
+            .add(figure.at, UnitId::from_index(index));
         spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
     }
     spatial_index.crowd.rebuild();
@@ -237,8 +314,12 @@ pub(crate) fn rebuild_spatial_index(
     spatial_index.index_lists(&teams, &gunfire);
 }
 
-/// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors also run between
-/// ticks, to explain a unit.
-pub(crate) fn reindex_lists(teams: Res<Teams>, gunfire: Res<Gunfire>, mut spatial_index: ResMut<SpatialIndex>) {
+/// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors
+/// also run between ticks, to explain a unit.
+pub(crate) fn reindex_lists(
+    teams: Res<Teams>,
+    gunfire: Res<Gunfire>,
+    mut spatial_index: ResMut<SpatialIndex>,
+) {
     spatial_index.index_lists(&teams, &gunfire);
 }

@@ -11,7 +11,9 @@ use ironwill_mind::Id;
 use ironwill_rules::{KindId, TeamId, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Dead, GameConfig, Limit, PendingEffects, Teams, Unit, UnitBundle, UnitEntities, check_id};
+use super::{
+    Body, Dead, GameConfig, Limit, PendingEffects, Teams, Unit, UnitBundle, UnitEntities, check_id,
+};
 
 /// How many units made by effects are spawned in one tick. The rest stay in the queue.
 const MAX_SPAWNS_PER_TICK: usize = 128;
@@ -34,18 +36,26 @@ pub(crate) struct SpawnQueue {
 pub(crate) fn spawn_level_units(world: &mut World, ids: Range<usize>) {
     let level = GameConfig::level_of(world);
     let mut occupied = occupied_cells(world);
-    let numbered: Vec<(UnitId, &UnitSetup)> =
-        ids.map(|index| (UnitId::from_index(index), &level.units[index])).collect();
+    let numbered: Vec<(UnitId, &UnitSetup)> = ids
+        .map(|index| (UnitId::from_index(index), &level.units[index]))
+        .collect();
     let mut entries: Vec<_> = numbered.chunk_by(|a, b| a.1.entry == b.1.entry).collect();
     // A unit that is listed alone gets the very cell that it was given.
     entries.sort_by_key(|entry| entry.len() > 1);
     let mut bundles = Vec::with_capacity(numbered.len());
     for neighbours in entries.chunk_by(|a, b| a[0].1.at == b[0].1.at) {
         let units = neighbours.concat();
-        let cells = free_cells(world.resource::<Ground>(), units[0].1.at, units.len(), &mut occupied);
+        let cells = free_cells(
+            world.resource::<Ground>(),
+            units[0].1.at,
+            units.len(),
+            &mut occupied,
+        );
         for (&(id, setup), cell) in units.iter().zip(cells) {
             let mut setup = Cow::Borrowed(setup);
-            for goal in world.resource::<Teams>()[setup.team].upgrade_goals(setup.kind, level.rules_of(setup.team)) {
+            for goal in world.resource::<Teams>()[setup.team]
+                .upgrade_goals(setup.kind, level.rules_of(setup.team))
+            {
                 setup.to_mut().repertoire.goals.set(goal, true);
             }
             bundles.push(UnitBundle::new(id, &setup, cell, &level));
@@ -56,7 +66,12 @@ pub(crate) fn spawn_level_units(world: &mut World, ids: Range<usize>) {
 }
 
 /// Spawns a unit with its kind's defaults, on the free cell nearest to `at`.
-pub(crate) fn spawn_unit(world: &mut World, kind: KindId, team: TeamId, at: Cell) -> Result<UnitId, String> {
+pub(crate) fn spawn_unit(
+    world: &mut World,
+    kind: KindId,
+    team: TeamId,
+    at: Cell,
+) -> Result<UnitId, String> {
     let level = GameConfig::level_of(world);
     check_id(&level.rules.names.kinds, kind).and(check_id(&level.team_names, team))?;
     check_unit_limit(world)?;
@@ -82,9 +97,13 @@ fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
     let mut occupied = occupied_cells(world);
     let mut numbers = BTreeMap::new();
     let mut bundles = Vec::with_capacity(spawns.len());
-    for (index, &PendingSpawn { kind, team, at }) in (world.resource::<UnitEntities>().0.len()..).zip(spawns) {
+    for (index, &PendingSpawn { kind, team, at }) in
+        (world.resource::<UnitEntities>().0.len()..).zip(spawns)
+    {
         let prefix = format!("{}-", &level.rules.names.kinds[kind]);
-        let number = numbers.entry(kind).or_insert_with(|| highest_number(world, &prefix));
+        let number = numbers
+            .entry(kind)
+            .or_insert_with(|| highest_number(world, &prefix));
         *number += 1;
         let setup = UnitSetup {
             name: format!("{prefix}{number}").into(),
@@ -101,7 +120,12 @@ fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
             entry: (UnitList::Start, 0),
         };
         let cell = free_cells(world.resource::<Ground>(), setup.at, 1, &mut occupied)[0];
-        bundles.push(UnitBundle::new(UnitId::from_index(index), &setup, cell, &level));
+        bundles.push(UnitBundle::new(
+            UnitId::from_index(index),
+            &setup,
+            cell,
+            &level,
+        ));
     }
     UnitBundle::spawn_all(bundles, world);
 }
@@ -109,32 +133,55 @@ fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
 /// The highest number that follows `prefix` in a unit's name, including the units of later waves.
 fn highest_number(world: &mut World, prefix: &str) -> u64 {
     let mut query = world.query::<&Unit>();
-    let in_level = world.resource::<GameConfig>().units.iter().map(|unit| &unit.name);
+    let in_level = world
+        .resource::<GameConfig>()
+        .units
+        .iter()
+        .map(|unit| &unit.name);
     let names = query.iter(world).map(|unit| &unit.name).chain(in_level);
-    names.filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok()).max().unwrap_or(0).into()
+    names
+        .filter_map(|name| name.strip_prefix(prefix)?.parse::<u32>().ok())
+        .max()
+        .unwrap_or(0)
+        .into()
 }
 
 /// The number of living units, including those in the spawn queue.
 pub(crate) fn count_living(world: &World) -> usize {
     let (unit, dead) = (world.component_id::<Unit>(), world.component_id::<Dead>());
-    let of_units = world.archetypes().iter().filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
+    let of_units = world
+        .archetypes()
+        .iter()
+        .filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
     let living = of_units.filter(|archetype| dead.is_none_or(|dead| !archetype.contains(dead)));
-    living.map(|archetype| archetype.len() as usize).sum::<usize>() + world.resource::<SpawnQueue>().waiting.len()
+    living
+        .map(|archetype| archetype.len() as usize)
+        .sum::<usize>()
+        + world.resource::<SpawnQueue>().waiting.len()
 }
 
 /// Fails if the game has as many living units as it can.
 pub(crate) fn check_unit_limit(world: &World) -> Result<(), String> {
     let most = Limit::Units.max_count();
-    (count_living(world) < most).then_some(()).ok_or_else(|| format!("A game can have at most {most} living units"))
+    (count_living(world) < most)
+        .then_some(())
+        .ok_or_else(|| format!("A game can have at most {most} living units"))
 }
 
 fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {
-    world.query_filtered::<&Body, Without<Dead>>().iter(world).map(|body| Cell::of(body.at)).collect()
+    world
+        .query_filtered::<&Body, Without<Dead>>()
+        .iter(world)
+        .map(|body| Cell::of(body.at))
+        .collect()
 }
 
 /// The `count` free cells nearest to `at` on foot. If there are too few, the rest share one.
 fn free_cells(ground: &Ground, at: Cell, count: usize, occupied: &mut BTreeSet<Cell>) -> Vec<Cell> {
     let start = ground.nearest(at, |_| true).unwrap_or(at);
-    let free = ground.flood_fill(start).map(|(cell, _)| cell).filter(|&cell| occupied.insert(cell));
+    let free = ground
+        .flood_fill(start)
+        .map(|(cell, _)| cell)
+        .filter(|&cell| occupied.insert(cell));
     free.chain(std::iter::repeat(start)).take(count).collect()
 }

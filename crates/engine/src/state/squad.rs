@@ -116,7 +116,9 @@ impl Squads {
         self.list.push_mut(Squad {
             id,
             named: name.is_some(),
-            name: name.unwrap_or_else(|| format!("{} squad {}", &level.team_names[team], self.formed).into()),
+            name: name.unwrap_or_else(|| {
+                format!("{} squad {}", &level.team_names[team], self.formed).into()
+            }),
             team,
             members: Vec::new(),
             mind: Mind::new(level.rules_of(team).squads.everything()),
@@ -133,13 +135,19 @@ impl Squads {
     }
 
     pub fn get(&self, id: SquadId) -> Option<&Squad> {
-        self.list.binary_search_by_key(&id, |squad| squad.id).ok().map(|at| &self.list[at])
+        self.list
+            .binary_search_by_key(&id, |squad| squad.id)
+            .ok()
+            .map(|at| &self.list[at])
     }
 
     /// Rebinds the squads' minds to changed rules. Each keeps its goal, and plans again.
     pub fn rebind(&mut self, old: &Level, new: &Level) {
         for squad in &mut self.list {
-            squad.mind.rebind(&old.rules_of(squad.team).squads, &new.rules_of(squad.team).squads);
+            squad.mind.rebind(
+                &old.rules_of(squad.team).squads,
+                &new.rules_of(squad.team).squads,
+            );
             squad.mind.replan();
             squad.board = SquadBoard::default();
             squad.roles.clear();
@@ -147,14 +155,20 @@ impl Squads {
     }
 
     pub fn get_mut(&mut self, id: SquadId) -> Option<&mut Squad> {
-        self.list.binary_search_by_key(&id, |squad| squad.id).ok().map(|at| &mut self.list[at])
+        self.list
+            .binary_search_by_key(&id, |squad| squad.id)
+            .ok()
+            .map(|at| &mut self.list[at])
     }
 }
 
 impl Squad {
     pub(crate) fn add_member(&mut self, unit: &mut Unit) {
         unit.squad = Some(self.id);
-        self.members.insert(self.members.partition_point(|&member| member < unit.id), unit.id);
+        self.members.insert(
+            self.members.partition_point(|&member| member < unit.id),
+            unit.id,
+        );
     }
 }
 
@@ -162,14 +176,21 @@ impl Squad {
 pub(crate) fn join_named_squads(world: &mut World, arrivals: &[(UnitId, &UnitSetup)]) {
     let level = GameConfig::level_of(world);
     world.resource_scope(|world, mut squads: Mut<Squads>| {
-        let mut named: BTreeMap<String, SquadId> =
-            squads.list.iter().filter(|squad| squad.named).map(|squad| (squad.name.to_lowercase(), squad.id)).collect();
+        let mut named: BTreeMap<String, SquadId> = squads
+            .list
+            .iter()
+            .filter(|squad| squad.named)
+            .map(|squad| (squad.name.to_lowercase(), squad.id))
+            .collect();
         for (id, setup) in arrivals {
             let Some(name) = &setup.squad else { continue };
             let squad = *named
                 .entry(name.to_lowercase())
                 .or_insert_with(|| squads.create(Some(name.clone()), setup.team, &level).id);
-            let unit = world.resource::<UnitEntities>().entity(*id).and_then(|entity| world.get_mut::<Unit>(entity));
+            let unit = world
+                .resource::<UnitEntities>()
+                .entity(*id)
+                .and_then(|entity| world.get_mut::<Unit>(entity));
             if let Some((squad, mut unit)) = squads.get_mut(squad).zip(unit) {
                 squad.add_member(&mut unit);
             }

@@ -13,7 +13,8 @@ pub(crate) type Deposits = Table<DepositId, Deposit>;
 pub(crate) type Pickups = Table<PickupId, Pickup>;
 
 impl Buildings {
-    /// Of the buildings that are `eligible` and can train `kind` now, the one with the shortest queue.
+    /// Of the buildings that are `eligible` and can train `kind` now, the one with the shortest
+    /// queue.
     pub(crate) fn trainer(
         &self,
         kind: KindId,
@@ -21,7 +22,12 @@ impl Buildings {
         eligible: impl Fn(BuildingId, &Building) -> bool,
     ) -> Option<BuildingId> {
         let able = self.iter().filter(|(_, building)| {
-            building.is_working() && level.rules_of(building.team).building(building.kind).trains.contains(&kind)
+            building.is_working()
+                && level
+                    .rules_of(building.team)
+                    .building(building.kind)
+                    .trains
+                    .contains(&kind)
         });
         able.filter(|&(id, building)| eligible(id, building))
             .min_by_key(|(_, building)| building.queue.len())
@@ -32,7 +38,8 @@ impl Buildings {
 impl Pickups {
     /// Whether a pickup lies on `cell`, as far as a team knows.
     pub(crate) fn any_at(&self, cell: Cell, knowledge: &Knowledge) -> bool {
-        self.iter().any(|(id, pickup)| pickup.at == cell && knowledge.pickup(id).is_some())
+        self.iter()
+            .any(|(id, pickup)| pickup.at == cell && knowledge.pickup(id).is_some())
     }
 }
 
@@ -45,15 +52,25 @@ impl StaticIndex {
     pub const MAX_BUILDING_RADIUS: f32 = 4.3;
 
     pub fn deposits_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = DepositId> {
-        self.0
-            .near(centre, radius)
-            .filter_map(|(_, thing)| if let Thing::Deposit(id) = thing { Some(id) } else { None })
+        self.0.near(centre, radius).filter_map(|(_, thing)| {
+            if let Thing::Deposit(id) = thing {
+                Some(id)
+            } else {
+                None
+            }
+        })
     }
 
     /// The buildings that may reach to within `radius` of `centre`.
     pub fn buildings_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
         self.0
             .near(centre, radius + Self::MAX_BUILDING_RADIUS)
-            .filter_map(|(_, thing)| if let Thing::Building(id) = thing { Some(id) } else { None })
+            .filter_map(|(_, thing)| {
+                if let Thing::Building(id) = thing {
+                    Some(id)
+                } else {
+                    None
+                }
+            })
     }
 }

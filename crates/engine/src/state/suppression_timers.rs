@@ -1,4 +1,5 @@
-//! What fire does to a unit besides damage: it pins the unit behind cover, or catches it in a crossfire.
+//! What fire does to a unit besides damage: it pins the unit behind cover, or catches it in a
+//! crossfire.
 
 use bevy_math::{Vec2, ops};
 use ironwill_rules::{Tuning, ticks};
@@ -28,7 +29,9 @@ impl SuppressionTimers {
 
     /// Records a round that has come from this direction.
     pub fn take_fire(&mut self, from: Vec2, tuning: &Tuning) {
-        if self.fired_on > 0 && self.from.dot(from) < ops::cos(tuning.crossfire_degrees.to_radians()) {
+        if self.fired_on > 0
+            && self.from.dot(from) < ops::cos(tuning.crossfire_degrees.to_radians())
+        {
             self.crossfire = CROSSFIRE_TICKS;
         }
         self.from = from;

@@ -23,11 +23,17 @@ impl<I: Id + Send + Sync, T: Send + Sync> Table<I, T> {
 
     /// Every entry with its id, lowest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + ExactSizeIterator + Clone {
-        self.entries.iter().enumerate().map(|(index, entry)| (I::from_index(index), entry))
+        self.entries
+            .iter()
+            .enumerate()
+            .map(|(index, entry)| (I::from_index(index), entry))
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
-        self.entries.iter_mut().enumerate().map(|(index, entry)| (I::from_index(index), entry))
+        self.entries
+            .iter_mut()
+            .enumerate()
+            .map(|(index, entry)| (I::from_index(index), entry))
     }
 
     pub(crate) fn push(&mut self, entry: T) -> I {
@@ -38,7 +44,10 @@ impl<I: Id + Send + Sync, T: Send + Sync> Table<I, T> {
 
 impl<I: Send + Sync, T: Send + Sync> From<Vec<T>> for Table<I, T> {
     fn from(entries: Vec<T>) -> Self {
-        Self { entries, id: std::marker::PhantomData }
+        Self {
+            entries,
+            id: std::marker::PhantomData,
+        }
     }
 }
 

@@ -40,8 +40,8 @@ pub struct Task {
 pub enum TaskStage {
     /// The crew, if there is one, is on the way.
     Approaching,
-    /// The task is one arm of a pincer. Its crew has been heading for this place since this tick, to wait for the
-    /// other.
+    /// The task is one arm of a pincer. Its crew has been heading for this place since this tick,
+    /// to wait for the other.
     Gathering(Cell, Tick),
     /// The crew has gone in.
     Committed,
@@ -89,7 +89,8 @@ pub enum TaskEvent {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CrewMember {
     pub unit: UnitId,
-    /// The place that the unit has been given to guard. If it has any other route, somebody has taken it off the task.
+    /// The place that the unit has been given to guard. If it has any other route, somebody has
+    /// taken it off the task.
     pub sent_to: Cell,
     /// The route that the unit returns to afterwards, which is never empty.
     pub route_before: Arc<[Cell]>,
@@ -113,7 +114,11 @@ impl Task {
 
     /// Where the crew is heading now.
     pub fn destination(&self) -> Cell {
-        if let TaskStage::Gathering(place, _) = self.stage { place } else { self.at }
+        if let TaskStage::Gathering(place, _) = self.stage {
+            place
+        } else {
+            self.at
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use ironwill_level::{CONTROL_GROUPS, Level, TeamSetup};
 use ironwill_mind::{GoalId, Repertoire};
-use ironwill_rules::{Amounts, KindId, ResourceId, Rulebook, TeamId, Thing, Tick, UnitId, UpgradeId, amount_of};
+use ironwill_rules::{
+    Amounts, KindId, ResourceId, Rulebook, TeamId, Thing, Tick, UnitId, UpgradeId, amount_of,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Knowledge, Table, Task, Tasks};
@@ -17,7 +19,8 @@ pub struct Team {
     pub stock: Amounts,
     /// How much of each resource the team would like to have.
     pub wants: Amounts,
-    /// 1 when the team feels safe, falling toward 0 as it sees enemies near its own and takes damage.
+    /// 1 when the team feels safe, falling toward 0 as it sees enemies near its own and takes
+    /// damage.
     pub security: f32,
     /// The team's caution, from 0, reckless, to 1, timid. The default is one half.
     pub caution: f32,
@@ -65,12 +68,17 @@ impl Team {
 
     /// The task that `unit` has taken on.
     pub fn task_of(&self, unit: UnitId) -> Option<&Task> {
-        self.tasks().iter().find(|task| task.crew().any(|member| member == unit))
+        self.tasks()
+            .iter()
+            .find(|task| task.crew().any(|member| member == unit))
     }
 
     /// Ticks until `upgrade` takes effect, if the team has bought it.
     pub fn ticks_until_upgrade(&self, upgrade: UpgradeId) -> Option<u32> {
-        self.upgrades.iter().find(|(bought, _)| *bought == upgrade).map(|&(_, ticks)| ticks)
+        self.upgrades
+            .iter()
+            .find(|(bought, _)| *bought == upgrade)
+            .map(|&(_, ticks)| ticks)
     }
 
     /// Whether `upgrade` has taken effect.
@@ -79,9 +87,15 @@ impl Team {
     }
 
     /// The goals that the team's upgrades give to units of `kind`.
-    pub(crate) fn upgrade_goals(&self, kind: KindId, rules: &Rulebook) -> impl Iterator<Item = GoalId> {
+    pub(crate) fn upgrade_goals(
+        &self,
+        kind: KindId,
+        rules: &Rulebook,
+    ) -> impl Iterator<Item = GoalId> {
         let in_effect = self.upgrades.iter().filter(|(_, ticks)| *ticks == 0);
-        in_effect.flat_map(move |&(upgrade, _)| rules.upgrade(upgrade).goals_for(kind)).copied()
+        in_effect
+            .flat_map(move |&(upgrade, _)| rules.upgrade(upgrade).goals_for(kind))
+            .copied()
     }
 
     /// What a new unit of `kind` can want and do on this team.
@@ -103,12 +117,15 @@ impl Team {
 
     /// The share of the wanted amount of `resource` that the team lacks.
     pub fn need(&self, resource: ResourceId) -> f32 {
-        self.want(resource).map_or(0.0, |want| want.saturating_sub(self.stock(resource)) as f32 / want.max(1) as f32)
+        self.want(resource).map_or(0.0, |want| {
+            want.saturating_sub(self.stock(resource)) as f32 / want.max(1) as f32
+        })
     }
 
     /// Whether the stock covers `cost`.
     pub fn can_afford(&self, cost: &Amounts) -> bool {
-        cost.iter().all(|&(resource, amount)| self.stock(resource) >= amount)
+        cost.iter()
+            .all(|&(resource, amount)| self.stock(resource) >= amount)
     }
 
     /// The factor by which the team's caution scales the distance that its units keep from danger.
@@ -117,7 +134,10 @@ impl Team {
     }
 
     pub(crate) fn greatest_need(&self) -> f32 {
-        self.wants.iter().map(|&(resource, _)| self.need(resource)).fold(0.0, f32::max)
+        self.wants
+            .iter()
+            .map(|&(resource, _)| self.need(resource))
+            .fold(0.0, f32::max)
     }
 
     pub(crate) fn add_stock(&mut self, resource: ResourceId, amount: u32) {
@@ -139,9 +159,12 @@ impl Team {
 }
 
 fn entry(amounts: &mut Amounts, resource: ResourceId) -> &mut u32 {
-    let at = amounts.iter().position(|entry| entry.0 == resource).unwrap_or_else(|| {
-        amounts.push((resource, 0));
-        amounts.len() - 1
-    });
+    let at = amounts
+        .iter()
+        .position(|entry| entry.0 == resource)
+        .unwrap_or_else(|| {
+            amounts.push((resource, 0));
+            amounts.len() - 1
+        });
     &mut amounts[at].1
 }

@@ -14,7 +14,8 @@ const MIN_PARALLEL_UNITS: usize = 300;
 
 static IS_PARALLEL: AtomicBool = AtomicBool::new(false);
 
-/// Sets how many threads every game in this process may use: one until this is called. No result depends on it.
+/// Sets how many threads every game in this process may use: one until this is called. No result
+/// depends on it.
 ///
 /// Threads are started only once, so a later call can only turn them off, with 1, and on again.
 pub fn use_threads(threads: usize) {
@@ -25,7 +26,8 @@ pub fn use_threads(threads: usize) {
 }
 
 impl SpatialIndex {
-    /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own unit.
+    /// Runs `work` for each unit, on every thread if that pays. `work` may write only to its own
+    /// unit.
     pub fn for_each<'s, D: IterQueryData, F: QueryFilter>(
         &self,
         units: &mut Query<'_, 's, D, F>,
@@ -33,15 +35,16 @@ impl SpatialIndex {
     ) {
         match self.threads() {
             // Small batches, since a few units in a fight cost as much as many at peace.
-            Some(_) => {
-                units.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(8)).for_each(work)
-            }
+            Some(_) => units
+                .par_iter_mut()
+                .batching_strategy(BatchingStrategy::new().batches_per_thread(8))
+                .for_each(work),
             None => units.iter_mut().for_each(work),
         }
     }
 
-    /// As [`SpatialIndex::for_each`], for the units that are `due`. `work` is not inlined, so that skipping the others
-    /// is a tight loop.
+    /// As [`SpatialIndex::for_each`], for the units that are `due`. `work` is not inlined, so that
+    /// skipping the others is a tight loop.
     pub fn for_each_due<'s, D: IterQueryData, F: QueryFilter>(
         &self,
         units: &mut Query<'_, 's, D, F>,
@@ -76,7 +79,8 @@ impl SpatialIndex {
     }
 
     fn threads(&self) -> Option<&'static ComputeTaskPool> {
-        ComputeTaskPool::try_get()
-            .filter(|_| IS_PARALLEL.load(Ordering::Relaxed) && self.living_count() >= MIN_PARALLEL_UNITS)
+        ComputeTaskPool::try_get().filter(|_| {
+            IS_PARALLEL.load(Ordering::Relaxed) && self.living_count() >= MIN_PARALLEL_UNITS
+        })
     }
 }

@@ -7,11 +7,16 @@ use bevy_math::Vec2;
 use ironwill_level::{Level, UnitSelector, UnitSetup};
 use ironwill_map::Cell;
 use ironwill_mind::{Id, Mind};
-use ironwill_rules::{Kind, KindId, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, Weapon, WeaponId};
+use ironwill_rules::{
+    Kind, KindId, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, Weapon, WeaponId,
+};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Activity, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, SuppressionTimers, UnitEvents};
+use super::{
+    Activity, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, SuppressionTimers,
+    UnitEvents,
+};
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
@@ -155,19 +160,34 @@ impl Arms {
 
     /// The gun in the unit's hands, or else its melee weapon.
     pub(crate) fn weapon<'a>(&self, kind: &Kind, rules: &'a Rulebook) -> Option<&'a Weapon> {
-        self.gun().map(|gun| gun.weapon).or(kind.melee).map(|weapon| rules.weapon(weapon))
+        self.gun()
+            .map(|gun| gun.weapon)
+            .or(kind.melee)
+            .map(|weapon| rules.weapon(weapon))
     }
 
-    /// The range at which the unit can hurt an enemy that it sees: that of its gun, while it has a round left.
+    /// The range at which the unit can hurt an enemy that it sees: that of its gun, while it has a
+    /// round left.
     pub(crate) fn range(&self, kind: &Kind, rules: &Rulebook) -> f32 {
-        let is_out_of_ammo = self.guns.iter().all(|gun| gun.rounds == 0 && !gun.can_reload());
-        let weapon = if is_out_of_ammo { kind.melee } else { self.gun().map(|gun| gun.weapon) };
-        weapon.map_or(0.0, |weapon| rules.range(weapon)).min(kind.sight)
+        let is_out_of_ammo = self
+            .guns
+            .iter()
+            .all(|gun| gun.rounds == 0 && !gun.can_reload());
+        let weapon = if is_out_of_ammo {
+            kind.melee
+        } else {
+            self.gun().map(|gun| gun.weapon)
+        };
+        weapon
+            .map_or(0.0, |weapon| rules.range(weapon))
+            .min(kind.sight)
     }
 
     /// The share of the main weapon's spare clips that is left.
     pub(crate) fn reserve(&self, rules: &Rulebook) -> f32 {
-        let share = |gun: &Gun| Some(f32::from(gun.spare?) / f32::from(rules.weapon(gun.weapon).spare_clips?.max(1)));
+        let share = |gun: &Gun| {
+            Some(f32::from(gun.spare?) / f32::from(rules.weapon(gun.weapon).spare_clips?.max(1)))
+        };
         self.guns.first().and_then(share).unwrap_or(1.0)
     }
 }
@@ -198,7 +218,12 @@ impl UnitEntities {
 /// The living units, lowest id first.
 pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
     let entities = world.resource::<UnitEntities>().entities();
-    let units = entities.filter_map(|entity| world.entity(entity).get_components::<(&Unit, &Body, &Brain)>().ok());
+    let units = entities.filter_map(|entity| {
+        world
+            .entity(entity)
+            .get_components::<(&Unit, &Body, &Brain)>()
+            .ok()
+    });
     units.filter(|(_, body, _)| body.health > 0.0)
 }
 
@@ -217,13 +242,37 @@ pub(crate) struct UnitBundle {
 impl UnitBundle {
     pub fn new(id: UnitId, setup: &UnitSetup, cell: Cell, level: &Level) -> Self {
         let at = cell.centre();
-        let ahead = setup.route.iter().map(|point| point.centre()).chain([(level.map.size() - 1.0) / 2.0]);
-        let toward = ahead.filter(|point| point.distance(at) > 2.0).find_map(|point| (point - at).try_normalize());
-        let facing = setup.facing.map(|facing| facing.direction()).or(toward).unwrap_or(Vec2::X);
-        let UnitSetup { kind, team, ai, health, .. } = *setup;
+        let ahead = setup
+            .route
+            .iter()
+            .map(|point| point.centre())
+            .chain([(level.map.size() - 1.0) / 2.0]);
+        let toward = ahead
+            .filter(|point| point.distance(at) > 2.0)
+            .find_map(|point| (point - at).try_normalize());
+        let facing = setup
+            .facing
+            .map(|facing| facing.direction())
+            .or(toward)
+            .unwrap_or(Vec2::X);
+        let UnitSetup {
+            kind,
+            team,
+            ai,
+            health,
+            ..
+        } = *setup;
         let rules = level.rules_of(team);
         let mut parts = Self {
-            unit: Unit { id, name: setup.name.clone(), kind, team, ai, route: setup.route.clone(), squad: None },
+            unit: Unit {
+                id,
+                name: setup.name.clone(),
+                kind,
+                team,
+                ai,
+                route: setup.route.clone(),
+                squad: None,
+            },
             body: Body {
                 at,
                 previous: at,
@@ -245,14 +294,18 @@ impl UnitBundle {
             activity: Activity::default(),
             move_intent: MoveIntent::default(),
         };
-        parts.blackboard.set_repertoire(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
+        parts
+            .blackboard
+            .set_repertoire(&mut parts.mind.0, setup.repertoire.clone(), ai, rules);
         parts
     }
 
     /// Spawns the units as a batch, so that the world allocates just enough room for them.
     pub fn spawn_all(all: Vec<Self>, world: &mut World) {
-        let units: Vec<(usize, bool)> =
-            all.iter().map(|parts| (parts.unit.id.index(), parts.body.health <= 0.0)).collect();
+        let units: Vec<(usize, bool)> = all
+            .iter()
+            .map(|parts| (parts.unit.id.index(), parts.body.health <= 0.0))
+            .collect();
         let entities: Vec<Entity> = world.spawn_batch(all).collect();
         for ((index, dead), entity) in units.into_iter().zip(entities) {
             if dead {

@@ -1,5 +1,5 @@
-//! A summary of each unit's goal and load at the start of a tick, for its friends' queries. It is kept only if a query
-//! needs it.
+//! A summary of each unit's goal and load at the start of a tick, for its friends' queries. It is
+//! kept only if a query needs it.
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::{GoalId, Id};
@@ -29,7 +29,10 @@ impl UnitSummaries {
 
     pub fn claimants(&self, thing: Thing) -> impl Iterator<Item = UnitId> + Clone {
         let first = self.claims.partition_point(|claim| claim.0 < thing);
-        self.claims[first..].iter().take_while(move |claim| claim.0 == thing).map(|claim| claim.1)
+        self.claims[first..]
+            .iter()
+            .take_while(move |claim| claim.0 == thing)
+            .map(|claim| claim.1)
     }
 }
 
@@ -44,14 +47,24 @@ pub(crate) fn update_unit_summaries(
     }
     let unit_summaries = unit_summaries.into_inner();
     unit_summaries.units.clear();
-    unit_summaries.units.resize(unit_entities.0.len(), UnitSummary::default());
+    unit_summaries
+        .units
+        .resize(unit_entities.0.len(), UnitSummary::default());
     unit_summaries.claims.clear();
     for (unit, body, Brain(mind), board) in &units {
-        unit_summaries.units[unit.id.index()] = UnitSummary { goal: mind.goal(), load: body.load, squad: unit.squad };
+        unit_summaries.units[unit.id.index()] = UnitSummary {
+            goal: mind.goal(),
+            load: body.load,
+            squad: unit.squad,
+        };
         // A plan that has just ended keeps its claim until the next is made.
         let steps = &mind.plan()[mind.steps_done().min(mind.plan().len().saturating_sub(1))..];
-        let aims = steps.iter().filter_map(|&step| board.aim(config.rules_of(unit.team).mind.action(step).target?));
-        unit_summaries.claims.extend(aims.map(|aim| (aim.thing, unit.id)));
+        let aims = steps
+            .iter()
+            .filter_map(|&step| board.aim(config.rules_of(unit.team).mind.action(step).target?));
+        unit_summaries
+            .claims
+            .extend(aims.map(|aim| (aim.thing, unit.id)));
     }
     unit_summaries.claims.sort_unstable();
     unit_summaries.claims.dedup();

@@ -20,7 +20,9 @@ pub use self::command::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::command::{check_site, room};
 pub(crate) use self::effects::try_routines;
 pub(crate) use self::judge::{compared_values, count_owned, holds};
-pub use self::sense::{AddSensor, ExplainedCandidate, ExplainedTerm, QueryExplanation, Search, Senses};
+pub use self::sense::{
+    AddSensor, ExplainedCandidate, ExplainedTerm, QueryExplanation, Search, Senses,
+};
 pub(crate) use self::sense::{SenseProbe, is_in_cone, sight_range};
 pub use self::stage::{AddToStage, Stage, Step};
 pub(crate) use self::stopwatch::Stopwatch;

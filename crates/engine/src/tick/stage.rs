@@ -11,7 +11,10 @@ pub(super) fn plugin(app: &mut App) {
     let mut schedule = Schedule::new(Step);
     // The work is shared between threads inside a stage, never across stages.
     schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+    schedule.set_build_settings(ScheduleBuildSettings {
+        ambiguity_detection: LogLevel::Error,
+        ..Default::default()
+    });
     for stage in Stage::ALL {
         let record_time = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.end_stage(stage);
         schedule.configure_sets((stage, StageEnd(stage), StageTiming(stage)).chain());
@@ -20,7 +23,8 @@ pub(super) fn plugin(app: &mut App) {
     for pair in Stage::ALL.windows(2) {
         schedule.configure_sets(StageTiming(pair[0]).before(pair[1]));
     }
-    app.add_schedule(schedule).init_resource::<SystemGroupCounts>();
+    app.add_schedule(schedule)
+        .init_resource::<SystemGroupCounts>();
 }
 
 /// The schedule that plays one tick.
@@ -50,8 +54,16 @@ pub enum Stage {
 
 impl Stage {
     /// All of them, in order.
-    pub const ALL: [Self; 8] =
-        [Self::Command, Self::Sense, Self::Share, Self::Squad, Self::Decide, Self::Act, Self::Resolve, Self::Judge];
+    pub const ALL: [Self; 8] = [
+        Self::Command,
+        Self::Sense,
+        Self::Share,
+        Self::Squad,
+        Self::Decide,
+        Self::Act,
+        Self::Resolve,
+        Self::Judge,
+    ];
 
     /// Whether it counts as thinking.
     pub fn is_ai(self) -> bool {
@@ -77,14 +89,26 @@ struct SystemGroupCounts([usize; Stage::ALL.len()]);
 
 /// Adds systems to a tick.
 pub trait AddToStage {
-    /// Adds `systems` to `stage`. They run one after another, and after all that were added before, so no order is left
-    /// to chance.
-    fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self;
+    /// Adds `systems` to `stage`. They run one after another, and after all that were added before,
+    /// so no order is left to chance.
+    fn add_to_stage<M>(
+        &mut self,
+        stage: Stage,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self;
 }
 
 impl AddToStage for App {
-    fn add_to_stage<M>(&mut self, stage: Stage, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
-        let count = &mut self.world_mut().resource_mut::<SystemGroupCounts>().into_inner().0[stage as usize];
+    fn add_to_stage<M>(
+        &mut self,
+        stage: Stage,
+        systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
+    ) -> &mut Self {
+        let count = &mut self
+            .world_mut()
+            .resource_mut::<SystemGroupCounts>()
+            .into_inner()
+            .0[stage as usize];
         let previous = SystemGroup(stage, *count);
         *count += 1;
         let group = SystemGroup(stage, *count);

@@ -16,12 +16,16 @@ pub(crate) struct Stopwatch {
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { last: now(), stage_times: Default::default() }
+        Self {
+            last: now(),
+            stage_times: Default::default(),
+        }
     }
 
     pub(super) fn end_stage(&mut self, stage: Stage) {
         let now = now();
-        self.stage_times[stage as usize] = now.saturating_sub(std::mem::replace(&mut self.last, now));
+        self.stage_times[stage as usize] =
+            now.saturating_sub(std::mem::replace(&mut self.last, now));
     }
 }
 
@@ -40,7 +44,8 @@ fn now() -> Duration {
     CLOCK.get().map_or(Duration::ZERO, |now| now())
 }
 
-/// WebAssembly has no clock of its own. Until it is given one, [`Game::time_taken`](crate::Game::time_taken) is 0.
+/// WebAssembly has no clock of its own. Until it is given one,
+/// [`Game::time_taken`](crate::Game::time_taken) is 0.
 #[cfg(target_arch = "wasm32")]
 pub fn use_clock(now: fn() -> Duration) {
     CLOCK.get_or_init(|| now);

@@ -16,7 +16,10 @@ fn a_fighter_strafes_and_keeps_its_range() {
     );
     let mut story = Story::new(&field(24, 16), &fields);
     story.play(5.0);
-    assert!((4.0..7.0).contains(&story.distance("fighter", 13, 8)) && story.unit("fighter").body.walked > 4.0);
+    assert!(
+        (4.0..7.0).contains(&story.distance("fighter", 13, 8))
+            && story.unit("fighter").body.walked > 4.0
+    );
     assert_eq!(story.names("fighter", "action"), ["fire"]);
 }
 
@@ -27,7 +30,10 @@ fn cover_protects_only_from_the_side_that_it_faces() {
             r#"rules: (kinds: [{STURDY}]), orders: [(to: "shooter", order: Hold)],
             units: [(kind: "attacker", team: "blue", at: {from}, name: "shooter"), (kind: "dummy", team: "red", at: (9, 3), name: "target", ai: false)]"#
         );
-        Story::new(SANDBAGS, &fields).play(45.0).names("target", "hit").len()
+        Story::new(SANDBAGS, &fields)
+            .play(45.0)
+            .names("target", "hit")
+            .len()
     };
     assert!(hits("(4, 3)") * 2 < hits("(14, 3)"));
 }
@@ -39,10 +45,22 @@ fn a_unit_fights_from_cover_and_leaves_it_when_it_is_flanked() {
         units: [(kind: "attacker", team: "blue", at: (5, 3), name: "guard", facing: East), (kind: "dummy", team: "red", at: (13, 3), name: "foe", ai: false)]"#
     );
     let mut story = Story::new(SANDBAGS, &fields);
-    let sheltered =
-        |story: &Story| story.game.level().map.has_cover_from(story.unit("guard").body.at, story.unit("foe").body.at);
-    assert!(sheltered(story.play(3.0)) && story.did("guard", "fire_from_cover") && story.unit("guard").body.at.x < 8.0);
-    assert!(sheltered(story.order("foe", Order::Move(3, 3), true).play(16.0)) && story.unit("guard").body.at.x > 8.0);
+    let sheltered = |story: &Story| {
+        story
+            .game
+            .level()
+            .map
+            .has_cover_from(story.unit("guard").body.at, story.unit("foe").body.at)
+    };
+    assert!(
+        sheltered(story.play(3.0))
+            && story.did("guard", "fire_from_cover")
+            && story.unit("guard").body.at.x < 8.0
+    );
+    assert!(
+        sheltered(story.order("foe", Order::Move(3, 3), true).play(16.0))
+            && story.unit("guard").body.at.x > 8.0
+    );
 }
 
 #[test]
@@ -59,7 +77,10 @@ fn an_empty_rifle_is_reloaded_swapped_or_dropped_for_the_bayonet_by_how_near_the
             .find(|action| *action != "fire" && *action != "confirm_kill")
             .map(str::to_owned)
     };
-    assert_eq!([6, 3, 1].map(next).map(Option::unwrap), ["reload", "draw_pistol", "melee"]);
+    assert_eq!(
+        [6, 3, 1].map(next).map(Option::unwrap),
+        ["reload", "draw_pistol", "melee"]
+    );
 }
 
 #[test]
@@ -75,7 +96,10 @@ fn after_a_fight_a_unit_reloads_and_fetches_ammunition() {
         units: [(kind: "attacker", team: "blue", at: (1, 1), name: "fighter", facing: East), (kind: "attacker", team: "red", at: (7, 1), health: 50, ai: false)]"#;
     let mut story = Story::new(&field(12, 10), fields);
     let gun = *story.play(30.0).unit("fighter").arms.gun().unwrap();
-    assert!(story.did("fighter", "pick_up_ammo") && gun.rounds == 3 && gun.spare >= Some(2), "{gun:?}");
+    assert!(
+        story.did("fighter", "pick_up_ammo") && gun.rounds == 3 && gun.spare >= Some(2),
+        "{gun:?}"
+    );
 }
 
 #[test]
@@ -99,7 +123,11 @@ fn a_grenade_goes_over_low_cover_and_its_target_dodges_if_it_can() {
 fn nobody_throws_a_grenade_at_a_friends_feet() {
     let fields = r#"rules: (weapons: [(name: "rifle", damage: 0)]), units: [(kind: "attacker", team: "blue", at: (3, 3), name: "thrower", facing: East),
         (kind: "harvester", team: "blue", at: (10, 4), ai: false), (kind: "attacker", team: "red", at: (9, 3), ai: false)]"#;
-    assert!(!Story::new(SANDBAGS, fields).play(15.0).did("thrower", "throw_grenade"));
+    assert!(
+        !Story::new(SANDBAGS, fields)
+            .play(15.0)
+            .did("thrower", "throw_grenade")
+    );
 }
 
 #[test]
@@ -110,7 +138,8 @@ fn an_ambusher_waits_unseen_on_its_spot_and_strikes_first() {
     story.play(12.0);
     assert!(
         story.did("lurker", "lie_in_wait")
-            && story.when("lurker", "action", "spring_ambush") <= story.when("scout", "goal", "attack")
+            && story.when("lurker", "action", "spring_ambush")
+                <= story.when("scout", "goal", "attack")
     );
 }
 
@@ -119,7 +148,12 @@ fn a_charger_runs_in_and_uses_the_bayonet() {
     let fields = format!(
         r#"rules: (kinds: [{STURDY}]), units: [(kind: "attacker", team: "blue", at: (1, 1), name: "berserk", add_goals: ["charge"]), (kind: "dummy", team: "red", at: (10, 1), ai: false)]"#
     );
-    assert_eq!(Story::new(&field(14, 3), &fields).play(6.0).names("berserk", "action"), ["rush", "melee"]);
+    assert_eq!(
+        Story::new(&field(14, 3), &fields)
+            .play(6.0)
+            .names("berserk", "action"),
+        ["rush", "melee"]
+    );
 }
 
 #[test]
@@ -146,6 +180,12 @@ fn a_leash_ends_a_chase() {
             units: [(kind: "patroller", team: "blue", at: (0, 1), name: "dog", route: [(0, 1)]), (kind: "patroller", team: "red", at: (9, 1), name: "hare", ai: false)],
             orders: [(to: "hare", order: Move(79, 1))]"#
         );
-        assert_eq!(Story::new(&field(80, 3), &fields).play(14.0).distance("dog", 0, 1) < 1.0, comes_back);
+        assert_eq!(
+            Story::new(&field(80, 3), &fields)
+                .play(14.0)
+                .distance("dog", 0, 1)
+                < 1.0,
+            comes_back
+        );
     }
 }

@@ -22,8 +22,12 @@ fn fords(commander: &str) -> Level {
 #[test]
 fn it_scouts_trains_builds_defends_expands_and_attacks() {
     let level = fords("hard");
-    let level =
-        level.revised(&Revision::Commander(TeamId::PLAYER, level.rules.names.commanders.get("normal"))).unwrap();
+    let level = level
+        .revised(&Revision::Commander(
+            TeamId::PLAYER,
+            level.rules.names.commanders.get("normal"),
+        ))
+        .unwrap();
     let mut story = Story::of(Arc::new(level), 1);
     let steps = story.play(600.0).names("", "commander_action");
     for step in [
@@ -43,13 +47,23 @@ fn it_scouts_trains_builds_defends_expands_and_attacks() {
 #[test]
 fn what_its_team_has_not_sensed_changes_nothing_that_it_does() {
     let plain = fords("hard");
-    let marksman = Piece::Unit(plain.rules.names.kinds.get("marksman").unwrap(), TeamId::PLAYER);
-    let armed =
-        (0..5).fold(plain.clone(), |level, x| level.revised(&Revision::Add(marksman, Cell::new(x, 20))).unwrap());
+    let marksman = Piece::Unit(
+        plain.rules.names.kinds.get("marksman").unwrap(),
+        TeamId::PLAYER,
+    );
+    let armed = (0..5).fold(plain.clone(), |level, x| {
+        level
+            .revised(&Revision::Add(marksman, Cell::new(x, 20)))
+            .unwrap()
+    });
     let thoughts = |level: Level| {
         let mut game = Game::new(Arc::new(level), 1);
         let mut rankings = Vec::new();
-        while game.teams()[game.commanders()[0].team].knowledge.contacts().is_empty() {
+        while game.teams()[game.commanders()[0].team]
+            .knowledge
+            .contacts()
+            .is_empty()
+        {
             game.step();
             rankings.push(game.commanders()[0].mind.ranking().to_vec());
         }

@@ -21,7 +21,9 @@ fn the_same_seed_gives_the_same_game_and_another_does_not() {
     let health = |seed| {
         let mut game = Game::new(level.clone(), seed);
         game.run_until(Tick::at(25.0));
-        game.units().map(|view| view.body.health).collect::<Vec<_>>()
+        game.units()
+            .map(|view| view.body.health)
+            .collect::<Vec<_>>()
     };
     assert_ne!(health(1), health(2));
 }
@@ -29,7 +31,12 @@ fn the_same_seed_gives_the_same_game_and_another_does_not() {
 /// Restoring lays the entities out afresh, so this also shows that nothing depends on their order.
 #[test]
 fn a_game_that_is_restored_at_every_tick_stays_the_same() {
-    for (name, seconds) in [("exhibition", 30.0), ("house", 20.0), ("harvest_defend", 50.0), ("room_clearing", 20.0)] {
+    for (name, seconds) in [
+        ("exhibition", 30.0),
+        ("house", 20.0),
+        ("harvest_defend", 50.0),
+        ("room_clearing", 20.0),
+    ] {
         let level = Arc::new(Game::builder().open(name.as_ref()).unwrap());
         let mut straight = Game::new(level.clone(), 3);
         let mut restored = Game::new(level, 3);
@@ -37,7 +44,12 @@ fn a_game_that_is_restored_at_every_tick_stays_the_same() {
             straight.step();
             restored.restore(&restored.snapshot());
             restored.step();
-            assert_eq!(straight.hash(), restored.hash(), "{name} at {:?}", straight.tick());
+            assert_eq!(
+                straight.hash(),
+                restored.hash(),
+                "{name} at {:?}",
+                straight.tick()
+            );
         }
     }
 }
@@ -61,6 +73,7 @@ fn a_trigger_sees_the_same_after_a_resume_or_a_rewind() {
 #[test]
 fn a_restored_unit_has_its_friends_in_view_before_any_tick() {
     let fields = r#"units: [(kind: "harvester", team: "blue", at: (0, 0), facing: East, ai: false), (kind: "builder", team: "blue", at: (3, 0), ai: false)]"#;
-    let restored = Game::from_snapshot(&Game::new(load(&level_text(&field(6, 1), fields)), 1).snapshot());
+    let restored =
+        Game::from_snapshot(&Game::new(load(&level_text(&field(6, 1), fields)), 1).snapshot());
     assert_eq!(restored.units().next().unwrap().in_view().len(), 1);
 }

@@ -21,11 +21,19 @@ Level(
 )"#;
 
 fn weight(goal: &str, weight: f32) -> Tweak {
-    Tweak::Weight { whose: MindKind::Units, goal: goal.into(), weight }
+    Tweak::Weight {
+        whose: MindKind::Units,
+        goal: goal.into(),
+        weight,
+    }
 }
 
 fn goal(goal: &str, on: bool) -> Tweak {
-    Tweak::Goal { owner: Owner::Entry("sentry".into()), goal: goal.into(), on }
+    Tweak::Goal {
+        owner: Owner::Entry("sentry".into()),
+        goal: goal.into(),
+        on,
+    }
 }
 
 #[test]
@@ -39,24 +47,44 @@ fn a_tweak_changes_its_own_value_and_no_other_character() {
     for (tweak, from, to) in [
         (weight("patrol", 0.5), "1.0 /*", "0.5 /*"),
         (curve("patrol"), "Step(1)", "Linear(0.0, 2.5)"),
-        (weight("idle", 0.1), "]) // no comma\n", "]), // no comma\n            (name: \"idle\", weight: 0.1),\n"),
+        (
+            weight("idle", 0.1),
+            "]) // no comma\n",
+            "]), // no comma\n            (name: \"idle\", weight: 0.1),\n",
+        ),
         (
             curve("harvest"),
             "]) // no comma\n",
             "]), // no comma\n            (name: \"harvest\", factors: [(\"need\", Linear(0.0, 2.5))]),\n",
         ),
         (goal("heal", false), "\"heal\", ", ""),
-        (goal("charge", true), "\"explore\"]", "\"explore\", \"charge\"]"),
-        (goal("attack", false), "\"sentry\"))", "\"sentry\"), remove_goals: [\"attack\"])"),
         (
-            Tweak::Weight { whose: MindKind::Squads, goal: "flank".into(), weight: 2.0 },
+            goal("charge", true),
+            "\"explore\"]",
+            "\"explore\", \"charge\"]",
+        ),
+        (
+            goal("attack", false),
+            "\"sentry\"))",
+            "\"sentry\"), remove_goals: [\"attack\"])",
+        ),
+        (
+            Tweak::Weight {
+                whose: MindKind::Squads,
+                goal: "flank".into(),
+                weight: 2.0,
+            },
             "        ],\n",
             "        ],\n        squads: (goals: [(name: \"flank\", weight: 2)]),\n",
         ),
     ] {
         for newline in ["\n", "\r\n"] {
             let tweaked = load(&LEVEL.replace('\n', newline)).tweaked(&tweak).unwrap();
-            assert_eq!(tweaked.files.level.text(), LEVEL.replace(from, to).replace('\n', newline), "{tweak:?}");
+            assert_eq!(
+                tweaked.files.level.text(),
+                LEVEL.replace(from, to).replace('\n', newline),
+                "{tweak:?}"
+            );
         }
     }
 }
@@ -67,11 +95,26 @@ fn a_running_game_takes_over_new_goals_and_keeps_its_world() {
     let at = story.play(1.0).unit("sentry").body.at;
     let more = r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(), effects: [Set("napped")])], goals: [(name: "doze", weight: 5, wants: [Is("napped")]),"#;
     story.game.submit(Command::Edit(
-        load(&LEVEL.replace("        goals: [", more).replace("\"heal\"", "\"doze\"")).files.clone().into(),
+        load(
+            &LEVEL
+                .replace("        goals: [", more)
+                .replace("\"heal\"", "\"doze\""),
+        )
+        .files
+        .clone()
+        .into(),
     ));
     story.play(2.0);
-    assert_eq!((story.unit("sentry").goal(), story.unit("sentry").body.at), (Some("doze"), at));
-    story.game.submit(Command::Edit(load(&LEVEL.replace("....\"", "...#.\"")).files.clone().into()));
+    assert_eq!(
+        (story.unit("sentry").goal(), story.unit("sentry").body.at),
+        (Some("doze"), at)
+    );
+    story.game.submit(Command::Edit(
+        load(&LEVEL.replace("....\"", "...#.\""))
+            .files
+            .clone()
+            .into(),
+    ));
     story.game.step();
     assert_eq!(story.rejections(), ["A change to the map needs a restart"]);
 }

@@ -23,7 +23,9 @@ fn doing(of: &str, does: &str, fields: &str, rules: &str) -> String {
 const DOER: &str = r#"(kind: "doer", team: "blue", at: (4, 1), name: "a")"#;
 
 fn at_a_deposit(does: &str, amount: u32, units: &str, seed: u64) -> Story {
-    let fields = format!(r#"deposits: [(resource: "gold", at: (6, 1), amount: {amount})], units: [{units}]"#);
+    let fields = format!(
+        r#"deposits: [(resource: "gold", at: (6, 1), amount: {amount})], units: [{units}]"#
+    );
     Story::of(load(&doing("Deposits", does, &fields, "")), seed)
 }
 
@@ -33,14 +35,29 @@ fn left(story: &Story) -> u32 {
 
 #[test]
 fn a_list_whose_last_part_fails_does_nothing() {
-    let mut story = at_a_deposit(r#"Change("deeds", 1), Stock("iron", 1), Harm(1), Take("gold", 2)"#, 3, DOER, 1);
+    let mut story = at_a_deposit(
+        r#"Change("deeds", 1), Stock("iron", 1), Harm(1), Take("gold", 2)"#,
+        3,
+        DOER,
+        1,
+    );
     story.play(10.0);
     assert_eq!(
-        (story.var("a", "deeds"), story.stock("iron"), story.carried("a", "gold"), left(&story)),
+        (
+            story.var("a", "deeds"),
+            story.stock("iron"),
+            story.carried("a", "gold"),
+            left(&story)
+        ),
         (1.0, 1, 2, 1)
     );
     assert_eq!(story.unit("a").body.health, 0.99);
-    assert!(story.lines.iter().any(|line| line.event == "failed" && line.why == "its target has not enough"));
+    assert!(
+        story
+            .lines
+            .iter()
+            .any(|line| line.event == "failed" && line.why == "its target has not enough")
+    );
 }
 
 #[test]
@@ -51,7 +68,10 @@ fn of_two_who_take_the_last_piece_in_one_tick_one_gets_it() {
         let mut story = at_a_deposit(r#"Take("gold", 1), Change("deeds", 1)"#, 1, &both, seed);
         story.play(5.0);
         let [a, b] = ["a", "b"].map(|who| (story.carried(who, "gold"), story.var(who, "deeds")));
-        assert!([[a, b], [b, a]].contains(&[(1, 1.0), (0, 0.0)]), "seed {seed}: {a:?}, {b:?}");
+        assert!(
+            [[a, b], [b, a]].contains(&[(1, 1.0), (0, 0.0)]),
+            "seed {seed}: {a:?}, {b:?}"
+        );
         wins += a.0;
     }
     assert!((1..16).contains(&wins), "the seed says who");
@@ -61,10 +81,27 @@ fn of_two_who_take_the_last_piece_in_one_tick_one_gets_it() {
 fn an_interruption_at_any_tick_loses_and_duplicates_nothing() {
     for tick in 0..75 {
         for is_killed in [false, true] {
-            let mut story = at_a_deposit(r#"Take("gold", 2), Carry("gold", -2), Stock("iron", 1)"#, 8, DOER, 1);
+            let mut story = at_a_deposit(
+                r#"Take("gold", 2), Carry("gold", -2), Stock("iron", 1)"#,
+                8,
+                DOER,
+                1,
+            );
             story.play(f64::from(tick) / 30.0);
-            if is_killed { story.hurt("a", 1.0) } else { story.order("a", Order::Hold, true) }.play(4.0);
-            assert_eq!((left(&story) + 2 * story.stock("iron"), story.carried("a", "gold")), (8, 0), "tick {tick}");
+            if is_killed {
+                story.hurt("a", 1.0)
+            } else {
+                story.order("a", Order::Hold, true)
+            }
+            .play(4.0);
+            assert_eq!(
+                (
+                    left(&story) + 2 * story.stock("iron"),
+                    story.carried("a", "gold")
+                ),
+                (8, 0),
+                "tick {tick}"
+            );
         }
     }
 }
@@ -73,7 +110,14 @@ fn an_interruption_at_any_tick_loses_and_duplicates_nothing() {
 fn a_unit_carries_several_things_up_to_its_limit() {
     let mut story = at_a_deposit(r#"Take("gold", 1), Carry("wood", 1)"#, 9, DOER, 1);
     story.play(10.0);
-    assert_eq!((story.carried("a", "gold"), story.carried("a", "wood"), left(&story)), (2, 2, 7));
+    assert_eq!(
+        (
+            story.carried("a", "gold"),
+            story.carried("a", "wood"),
+            left(&story)
+        ),
+        (2, 2, 7)
+    );
 }
 
 #[test]
@@ -82,12 +126,23 @@ fn a_building_of_nobodys_is_left_in_peace_until_it_is_captured() {
         r#"buildings: [(kind: "house", team: "nobody", at: (7, 0), holds: {{"gold": 3}})],
         units: [{DOER}, (kind: "attacker", team: "blue", at: (3, 1))]"#
     );
-    let mut story = Story::of(load(&doing("Buildings", r#"Capture, Take("gold", 1)"#, &fields, "")), 1);
+    let mut story = Story::of(
+        load(&doing(
+            "Buildings",
+            r#"Capture, Take("gold", 1)"#,
+            &fields,
+            "",
+        )),
+        1,
+    );
     let id = BuildingId::from_index(0);
     assert_ne!(story.game.buildings()[id].team, TeamId::PLAYER);
     story.play(10.0);
     let house = &story.game.buildings()[id];
-    assert_eq!((house.team, house.health, story.carried("a", "gold")), (TeamId::PLAYER, 1.0, 1));
+    assert_eq!(
+        (house.team, house.health, story.carried("a", "gold")),
+        (TeamId::PLAYER, 1.0, 1)
+    );
 }
 
 #[test]
@@ -117,8 +172,20 @@ fn a_death_drops_what_was_carried_and_pays_the_killer_and_a_pickup_hands_it_on()
         )"#,
     );
     story.play(20.0);
-    assert_eq!([story.carried("hunter", "gold"), story.carried("mule", "gold")], [4, 1]);
-    assert_eq!([story.var("hunter", "kills"), story.variable(Holder::Team(TeamId::PLAYER), "finds")], [1.0, 2.0]);
+    assert_eq!(
+        [
+            story.carried("hunter", "gold"),
+            story.carried("mule", "gold")
+        ],
+        [4, 1]
+    );
+    assert_eq!(
+        [
+            story.var("hunter", "kills"),
+            story.variable(Holder::Team(TeamId::PLAYER), "finds")
+        ],
+        [1.0, 2.0]
+    );
 }
 
 #[test]
@@ -129,10 +196,16 @@ fn an_emptied_deposit_grows_back_to_its_most() {
         triggers: [(does: [At((3, 0), [Plant("wood", 1)])])]"#,
     );
     assert_eq!([1.0, 9.0].map(|seconds| left(story.play(seconds))), [4, 5]);
-    let fields = format!(r#"deposits: [(resource: "wood", at: (6, 1), amount: 1)], units: [{DOER}]"#);
+    let fields =
+        format!(r#"deposits: [(resource: "wood", at: (6, 1), amount: 1)], units: [{DOER}]"#);
     let rules = r#"resources: [(name: "wood", regrows: 0.2)],"#;
     assert_eq!(
-        Story::of(load(&doing("Deposits", r#"Take("wood", 1)"#, &fields, rules)), 1).play(60.0).carried("a", "wood"),
+        Story::of(
+            load(&doing("Deposits", r#"Take("wood", 1)"#, &fields, rules)),
+            1
+        )
+        .play(60.0)
+        .carried("a", "wood"),
         5
     );
 }
@@ -152,7 +225,10 @@ fn a_signal_reaches_only_its_hearers_within_its_range() {
         )"#,
     );
     story.play(6.0);
-    assert_eq!(["near", "far", "enemy"].map(|who| story.var(who, "heard").round()), [2.0, 0.0, 0.0]);
+    assert_eq!(
+        ["near", "far", "enemy"].map(|who| story.var(who, "heard").round()),
+        [2.0, 0.0, 0.0]
+    );
 }
 
 #[test]
@@ -172,7 +248,13 @@ fn squads_and_commanders_have_effects_too() {
     );
     let mut story = Story::new(&field(12, 3), &fields);
     let squad = Holder::Squad(story.play(30.0).game.squads()[0].id);
-    assert_eq!([story.variable(squad, "spirit"), story.variable(Holder::Team(TeamId::PLAYER), "glory")], [2.0; 2]);
+    assert_eq!(
+        [
+            story.variable(squad, "spirit"),
+            story.variable(Holder::Team(TeamId::PLAYER), "glory")
+        ],
+        [2.0; 2]
+    );
 }
 
 #[test]
@@ -181,15 +263,27 @@ fn a_routine_counts_from_its_doers_start() {
         &field(9, 9),
         r#"units: [(kind: "rabbit", team: "blue", at: (4, 4))], rules: (kinds: [(name: "rabbit", routines: [(every: 10, does: [Spawn("rabbit")])])])"#,
     );
-    assert_eq!([9.9, 10.5, 19.9, 20.5, 30.5].map(|seconds| story.play(seconds).game.units().count()), [1, 2, 2, 4, 8]);
+    assert_eq!(
+        [9.9, 10.5, 19.9, 20.5, 30.5].map(|seconds| story.play(seconds).game.units().count()),
+        [1, 2, 2, 4, 8]
+    );
 }
 
 #[test]
 fn nothing_is_done_through_a_wall() {
     let fields = r#"deposits: [(resource: "gold", at: (2, 0), amount: 9)], units: [(kind: "doer", team: "blue", at: (0, 0), name: "a")]"#;
-    let text = doing("Deposits", r#"Take("gold", 1)"#, fields, "tuning: (reach: 3),");
+    let text = doing(
+        "Deposits",
+        r#"Take("gold", 1)"#,
+        fields,
+        "tuning: (reach: 3),",
+    );
     let mut story = Story::of(
-        load(&text.replacen(&format!(r#""{0}", "{0}""#, ".".repeat(12)), r#"".#..........", ".#..........""#, 1)),
+        load(&text.replacen(
+            &format!(r#""{0}", "{0}""#, ".".repeat(12)),
+            r#"".#..........", ".#..........""#,
+            1,
+        )),
         1,
     );
     assert!(story.play(5.0).carried("a", "gold") > 0 && story.unit("a").body.at.y > 1.0);
@@ -208,7 +302,10 @@ fn a_variable_that_only_the_target_has_is_the_targets_and_can_make_it_change_sid
             ],
         )"#,
     );
-    assert_eq!([2.5, 9.0].map(|seconds| story.play(seconds).unit("u").unit.team.index()), [0, 1]);
+    assert_eq!(
+        [2.5, 9.0].map(|seconds| story.play(seconds).unit("u").unit.team.index()),
+        [0, 1]
+    );
     assert_eq!(story.var("u", "faith"), 3.0);
 }
 
@@ -229,7 +326,10 @@ fn breeding_without_end_is_held_to_so_many_a_tick() {
     );
     let mut counts = vec![1];
     story.watch(0.4, |game| counts.push(game.units().count()));
-    assert_eq!(counts.windows(2).map(|pair| pair[1] - pair[0]).max(), Some(128));
+    assert_eq!(
+        counts.windows(2).map(|pair| pair[1] - pair[0]).max(),
+        Some(128)
+    );
 }
 
 #[test]
@@ -242,7 +342,9 @@ fn an_effect_that_cannot_be_meant_is_told_with_a_fix() {
         (r#"Chance(50, [Remove])"#, "out of range"),
         (&"Remove, ".repeat(65), "64"),
     ] {
-        let said = complaints(&format!(r#"rules: (kinds: [(name: "harvester", on_start: [{effect}])])"#));
+        let said = complaints(&format!(
+            r#"rules: (kinds: [(name: "harvester", on_start: [{effect}])])"#
+        ));
         assert!(said.contains(expected), "{effect}: {said}");
     }
 }

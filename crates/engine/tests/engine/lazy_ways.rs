@@ -10,18 +10,35 @@ fn a_lazy_way_that_does_not_lose_fails_the_expectation_by_name() {
             lazy: [(name: "sit"), (name: "stroll", triggers: [(name: "wake"), (when: [After("wake", 1)], orders: [(to: "a", order: Move({to}, 0))])])],
             expect: [LazyLoses(by: 10)]"#
         );
-        let verdict = Story::new(&field(10, 1), &fields).game.check_expectations().remove(0);
+        let verdict = Story::new(&field(10, 1), &fields)
+            .game
+            .check_expectations()
+            .remove(0);
         assert_eq!(verdict.failure.is_some(), failure.is_some());
-        assert!(verdict.failure.zip(failure).is_none_or(|(said, failure)| said.contains(failure)));
+        assert!(
+            verdict
+                .failure
+                .zip(failure)
+                .is_none_or(|(said, failure)| said.contains(failure))
+        );
     }
 }
 
 #[test]
 fn mistakes_in_lazy_ways_are_reported() {
     for (fields, cause) in [
-        (r#"lazy: [(name: "a"), (name: "A")]"#, "two lazy ways are called"),
-        (r#"lazy: [(name: "a", triggers: [(orders: [(to: "red", order: Hold)])])]"#, "only to the first team"),
-        (r#"solution: [(name: "go")], lazy: [(name: "a", triggers: [(when: [After("go", 1)])])]"#, r#""go""#),
+        (
+            r#"lazy: [(name: "a"), (name: "A")]"#,
+            "two lazy ways are called",
+        ),
+        (
+            r#"lazy: [(name: "a", triggers: [(orders: [(to: "red", order: Hold)])])]"#,
+            "only to the first team",
+        ),
+        (
+            r#"solution: [(name: "go")], lazy: [(name: "a", triggers: [(when: [After("go", 1)])])]"#,
+            r#""go""#,
+        ),
     ] {
         assert!(complaints(fields).contains(cause), "{}", complaints(fields));
     }

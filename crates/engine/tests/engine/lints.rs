@@ -18,19 +18,28 @@ fn a_verb_that_fits_neither_its_target_nor_its_unit_is_warned_of() {
             rules: (kinds: [(name: "lamb")], targets: [(name: "spot", find: Place(5, 1))], facts: [(name: "a")], goals: [(name: "g", kind: Perform, wants: [Is("a")])],
                 actions: [(name: "try", verb: {verb}, target: {target:?}, effects: [Set("a")])])"#
         ));
-        assert!(said.contains(r#"the action "try" can never work"#) && said.contains(why), "{verb}: {said}");
+        assert!(
+            said.contains(r#"the action "try" can never work"#) && said.contains(why),
+            "{verb}: {said}"
+        );
     }
 }
 
 #[test]
 fn each_slip_is_warned_of_and_its_mended_form_is_not() {
-    let nap =
-        r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(seconds: 1), effects: [Set("napped")])]"#;
+    let nap = r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(seconds: 1), effects: [Set("napped")])]"#;
     let dozer = r#"kinds: [(name: "attacker", add_goals: ["doze"])]"#;
-    let doze =
-        |more: &str| format!(r#"{nap}, {dozer}, goals: [(name: "doze", weight: 0.1, wants: [Is("napped")], {more})]"#);
+    let doze = |more: &str| {
+        format!(
+            r#"{nap}, {dozer}, goals: [(name: "doze", weight: 0.1, wants: [Is("napped")], {more})]"#
+        )
+    };
     for (slip, mended, expected) in [
-        (r#"targets: [(name: "m", find: Memory)]"#.into(), String::new(), "is never filled"),
+        (
+            r#"targets: [(name: "m", find: Memory)]"#.into(),
+            String::new(),
+            "is never filled",
+        ),
         (
             doze(r#"factors: [("health - 1", Step(1))]"#),
             doze(r#"factors: [("health", Step(1))]"#),
@@ -66,12 +75,18 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
         let [said, after] = [slip, mended].map(|rules| {
             complaints(&format!(r#"units: [(kind: "attacker", team: "blue", at: (1, 1), count: 2)], rules: ({rules})"#))
         });
-        assert!(said.contains(expected) && after.is_empty(), "{expected}: {said} | {after}");
+        assert!(
+            said.contains(expected) && after.is_empty(),
+            "{expected}: {said} | {after}"
+        );
     }
 }
 
 #[test]
 fn no_far_fetched_guess_is_made() {
     let said = complaints(r#"rules: (buildings: [(name: "base", weights: {})])"#);
-    assert!(said.contains("unknown field") && !said.contains("did you mean"), "{said}");
+    assert!(
+        said.contains("unknown field") && !said.contains("did you mean"),
+        "{said}"
+    );
 }

@@ -2,7 +2,8 @@
 
 use crate::story::{Story, field};
 
-/// An engine takes 3 gears and 2 plates; a gear 2 ingots and a plank; a plate 2 ingots; an ingot 2 ore and a coal.
+/// An engine takes 3 gears and 2 plates; a gear 2 ingots and a plank; a plate 2 ingots; an ingot 2
+/// ore and a coal.
 const WORKSHOP: &str = r#"
     buildings: [(kind: "shop", team: "blue", at: (5, 0))],
     deposits: [(resource: "ore", at: (0, 0), amount: 99), (resource: "coal", at: (0, 3), amount: 99), (resource: "wood", at: (11, 3), amount: 99)],
@@ -37,8 +38,14 @@ fn a_unit_finds_a_plan_of_fifty_steps_at_once_and_wastes_nothing() {
     let steps = story.names("u", "action");
     let count = |action| steps.iter().filter(|&&step| step == action).count();
     assert_eq!(
-        ["mine", "hew", "chop", "saw", "smelt", "cut", "roll", "assemble"].map(count),
+        [
+            "mine", "hew", "chop", "saw", "smelt", "cut", "roll", "assemble"
+        ]
+        .map(count),
         [20, 10, 2, 2, 10, 3, 2, 1]
     );
-    assert_eq!(["engine", "plank", "ore"].map(|resource| story.carried("u", resource)), [1, 1, 0]);
+    assert_eq!(
+        ["engine", "plank", "ore"].map(|resource| story.carried("u", resource)),
+        [1, 1, 0]
+    );
 }

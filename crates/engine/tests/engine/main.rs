@@ -1,4 +1,5 @@
-//! The simulation, tested through small stories: a few rows of map, a few units, and what must happen.
+//! The simulation, tested through small stories: a few rows of map, a few units, and what must
+//! happen.
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
 mod beliefs;

@@ -13,19 +13,36 @@ fn thoughts(tags: &str, patience: u32) -> usize {
         ),"#
     );
     let mut scores = Vec::new();
-    Story::new(&field(40, 3), &fields).play(1.0).watch(7.0, |game| {
-        let miner = game.unit_named("miner").unwrap();
-        let muse = miner.rules().mind.goals().get("muse").unwrap();
-        scores.push(miner.mind.ranking().iter().find(|ranked| ranked.goal == muse).unwrap().score);
-    });
+    Story::new(&field(40, 3), &fields)
+        .play(1.0)
+        .watch(7.0, |game| {
+            let miner = game.unit_named("miner").unwrap();
+            let muse = miner.rules().mind.goals().get("muse").unwrap();
+            scores.push(
+                miner
+                    .mind
+                    .ranking()
+                    .iter()
+                    .find(|ranked| ranked.goal == muse)
+                    .unwrap()
+                    .score,
+            );
+        });
     scores.windows(2).filter(|pair| pair[0] != pair[1]).count()
 }
 
 #[test]
 fn a_unit_thinks_at_every_turn_unless_all_its_goals_are_patient() {
-    for (tags, patience, expected) in [("[]", 3, 30), (r#"["patient"]"#, 1, 30), (r#"["patient"]"#, 3, 10)] {
+    for (tags, patience, expected) in [
+        ("[]", 3, 30),
+        (r#"["patient"]"#, 1, 30),
+        (r#"["patient"]"#, 3, 10),
+    ] {
         let counted = thoughts(tags, patience);
-        assert!(counted.abs_diff(expected) <= 1, "{counted} thoughts with {tags} and a patience of {patience}");
+        assert!(
+            counted.abs_diff(expected) <= 1,
+            "{counted} thoughts with {tags} and a patience of {patience}"
+        );
     }
 }
 
@@ -58,8 +75,14 @@ fn a_squad_that_meets_an_enemy_sends_in_members_who_have_not_seen_it() {
     for seed in 1..=10 {
         let mut story = Story::of(load(&level_text(&field(40, 7), fields)), seed);
         let lines = &story.play(10.0).lines;
-        let told = lines.iter().find(|line| line.event == "suggest" && line.name == "attack").unwrap().t;
-        let mut at_once = lines.iter().filter(|line| (told..told + 0.1).contains(&line.t));
+        let told = lines
+            .iter()
+            .find(|line| line.event == "suggest" && line.name == "attack")
+            .unwrap()
+            .t;
+        let mut at_once = lines
+            .iter()
+            .filter(|line| (told..told + 0.1).contains(&line.t));
         assert!(!at_once.any(|line| line.event == "failed"), "seed {seed}");
     }
 }

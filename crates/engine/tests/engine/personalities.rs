@@ -10,7 +10,12 @@ use crate::story::{Story, field, level_text, load};
 fn score(story: &Story, who: &str, goal: &str) -> f32 {
     let unit = story.unit(who);
     let goal = unit.rules().mind.goals().get(goal).unwrap();
-    unit.mind.ranking().iter().find(|ranked| ranked.goal == goal).unwrap().score
+    unit.mind
+        .ranking()
+        .iter()
+        .find(|ranked| ranked.goal == goal)
+        .unwrap()
+        .score
 }
 
 const DOZE: &str = r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(), effects: [Set("napped")])], goals: [(name: "doze", weight: 0.5, commitment: 0, wants: [Is("napped")])]"#;
@@ -36,7 +41,12 @@ fn weights_multiply_and_the_nearest_start_and_caution_count() {
             story.var(who, "years"),
             story.var(who, "fear")
         )),
-        [(0.5, 0.0, 0.5), (1.0, 1.0, 0.1), (3.0, 2.0, 0.7), (15.0, 3.0, 0.9)]
+        [
+            (0.5, 0.0, 0.5),
+            (1.0, 1.0, 0.1),
+            (3.0, 2.0, 0.7),
+            (15.0, 3.0, 0.9)
+        ]
     );
 }
 
@@ -49,16 +59,34 @@ fn a_teams_own_goals_and_numbers_hold_for_it_alone() {
     );
     let mut story = Story::new(&field(10, 1), &fields);
     story.play(1.0);
-    assert_eq!(["b", "r"].map(|who| story.unit(who).goal()), [Some("idle"), Some("doze")]);
+    assert_eq!(
+        ["b", "r"].map(|who| story.unit(who).goal()),
+        [Some("idle"), Some("doze")]
+    );
     assert!(story.unit("r").kind.speed == 1.0 && story.unit("b").kind.speed > 1.0);
 }
 
 fn weight(level: &Level, team: usize, whose: MindKind, goal: &str) -> f32 {
     let rules = level.rules_of(TeamId::from_index(team));
     match whose {
-        MindKind::Squads => rules.squads.goal(rules.squads.goals().get(goal).unwrap()).weight,
-        MindKind::Commanders => rules.command.goal(rules.command.goals().get(goal).unwrap()).weight,
-        _ => rules.mind.goal(rules.mind.goals().get(goal).unwrap()).weight,
+        MindKind::Squads => {
+            rules
+                .squads
+                .goal(rules.squads.goals().get(goal).unwrap())
+                .weight
+        }
+        MindKind::Commanders => {
+            rules
+                .command
+                .goal(rules.command.goals().get(goal).unwrap())
+                .weight
+        }
+        _ => {
+            rules
+                .mind
+                .goal(rules.mind.goals().get(goal).unwrap())
+                .weight
+        }
     }
 }
 
@@ -66,11 +94,22 @@ fn weight(level: &Level, team: usize, whose: MindKind, goal: &str) -> f32 {
 fn a_live_edit_can_be_for_one_team_at_each_level_of_mind() {
     let level = load(&level_text(&field(10, 1), ONE_EACH));
     let of_commanders = level.rules.command.goals().iter().next().unwrap().1;
-    for (whose, goal) in
-        [(MindKind::Units, "flee"), (MindKind::Squads, "travel"), (MindKind::Commanders, of_commanders)]
-    {
-        let tweak = Tweak::Weight { whose, goal: goal.into(), weight: 0.123 };
-        let edited = level.tweaked(&Tweak::ForTeam { team: "red".into(), tweak: tweak.into() }).unwrap();
+    for (whose, goal) in [
+        (MindKind::Units, "flee"),
+        (MindKind::Squads, "travel"),
+        (MindKind::Commanders, of_commanders),
+    ] {
+        let tweak = Tweak::Weight {
+            whose,
+            goal: goal.into(),
+            weight: 0.123,
+        };
+        let edited = level
+            .tweaked(&Tweak::ForTeam {
+                team: "red".into(),
+                tweak: tweak.into(),
+            })
+            .unwrap();
         let mut game = Game::new(level.clone(), 1);
         game.submit(Command::Edit(edited.files.into()));
         game.step();
@@ -87,6 +126,9 @@ fn an_order_edits_a_weight_for_one_team_only_if_it_says_so() {
         );
         let mut story = Story::new(&field(10, 1), &fields);
         story.play(0.5);
-        assert_eq!([0, 1].map(|team| weight(story.game.level(), team, MindKind::Units, "flee")), expected);
+        assert_eq!(
+            [0, 1].map(|team| weight(story.game.level(), team, MindKind::Units, "flee")),
+            expected
+        );
     }
 }

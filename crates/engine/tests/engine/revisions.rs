@@ -42,7 +42,9 @@ const AFTER: &str = r##"// My level.
 "##;
 
 fn level(text: &str) -> Level {
-    Game::builder().parse(Source::new("mine.ron", text)).unwrap()
+    Game::builder()
+        .parse(Source::new("mine.ron", text))
+        .unwrap()
 }
 
 #[test]
@@ -57,7 +59,10 @@ fn revisions_leave_a_tidy_file_with_its_comments() {
             Revision::Paint([0, 2, 3, 9].map(|x| Cell::new(x, 0)).into(), Terrain::Water),
             Revision::Quantity(unit(0), 1),
             Revision::Route(Id::from_index(0), vec![Cell::new(0, 1), Cell::new(1, 1)]),
-            Revision::Add(Piece::Unit(names.kinds.get("attacker").unwrap(), TeamId::PLAYER), Cell::new(1, 1)),
+            Revision::Add(
+                Piece::Unit(names.kinds.get("attacker").unwrap(), TeamId::PLAYER),
+                Cell::new(1, 1),
+            ),
             Revision::Move(unit(1), Cell::new(2, 1)),
             Revision::Add(Piece::Deposit(gold), Cell::new(3, 1)),
             Revision::Quantity(Thing::Deposit(Id::from_index(0)), 70),
@@ -67,7 +72,9 @@ fn revisions_leave_a_tidy_file_with_its_comments() {
             Revision::Win(String::new()),
             Revision::Name("A \"quoted\" #name".into()),
         ];
-        let end = revisions.iter().fold(start, |level, revision| level.revised(revision).unwrap());
+        let end = revisions
+            .iter()
+            .fold(start, |level, revision| level.revised(revision).unwrap());
         assert_eq!(end.files.level.text(), AFTER.replace('\n', newline));
     }
 }
@@ -80,7 +87,9 @@ fn a_revision_that_would_break_the_level_is_refused_with_the_reason() {
 
 #[test]
 fn warnings_have_a_place_on_the_map() {
-    let cut_off = level(AFTER).revised(&Revision::Route(Id::from_index(0), vec![Cell::new(3, 0)])).unwrap();
+    let cut_off = level(AFTER)
+        .revised(&Revision::Route(Id::from_index(0), vec![Cell::new(3, 0)]))
+        .unwrap();
     let places = Vec::from_iter(cut_off.warnings().iter().map(|warning| warning.at));
     // A harvester walks no route, and nobody could walk this one.
     assert_eq!(places, [Some(Cell::new(0, 0)), Some(Cell::new(3, 0))]);

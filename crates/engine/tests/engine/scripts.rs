@@ -21,7 +21,10 @@ fn a_trigger_fires_once_when_all_its_conditions_hold_and_others_can_follow_it() 
     assert!(story.play(1.5).game.messages().is_empty() && story.game.unit_named("bait").is_none());
     let messages = story.play(30.0).game.messages();
     assert_eq!(
-        messages.iter().map(|message| (message.text, message.mark)).collect::<Vec<_>>(),
+        messages
+            .iter()
+            .map(|message| (message.text, message.mark))
+            .collect::<Vec<_>>(),
         [("Look out", Some(Cell::new(20, 0))), ("Well done", None)]
     );
 }
@@ -45,7 +48,10 @@ fn orders_train_build_and_set_intent() {
     let rules = &story.game.level().rules.mind;
     assert_eq!((story.stock("gold"), team.groups[1].len()), (65, 1));
     assert_eq!(rules.goal(rules.goals().get("idle").unwrap()).weight, 0.02);
-    assert_eq!(rules.goal(rules.goals().get("patrol").unwrap()).factors()[0].1, ironwill_mind::Curve::Step(2.0));
+    assert_eq!(
+        rules.goal(rules.goals().get("patrol").unwrap()).factors()[0].1,
+        ironwill_mind::Curve::Step(2.0)
+    );
 }
 
 #[test]
@@ -56,22 +62,49 @@ fn a_solution_plays_only_when_it_is_asked_to_and_must_win() {
             solution: [(orders: [(to: "a", order: Move({to}, 0))])], expect: [Lost(by: 10), Solved(by: 10)]"#
         );
         let verdicts = Story::new(&field(10, 1), &fields).game.check_expectations();
-        assert_eq!(verdicts.iter().map(|verdict| verdict.failure.is_none()).collect::<Vec<_>>(), [true, wins]);
+        assert_eq!(
+            verdicts
+                .iter()
+                .map(|verdict| verdict.failure.is_none())
+                .collect::<Vec<_>>(),
+            [true, wins]
+        );
     }
 }
 
 #[test]
 fn mistakes_in_scripts_are_reported() {
     for (fields, cause) in [
-        (r#"solution: [(units: [(kind: "attacker", team: "blue", at: (0, 0))])]"#, "a solution cannot bring in units"),
-        (r#"solution: [(orders: [(to: "red", order: Hold)])]"#, "only to the first team"),
-        (r#"triggers: [(name: "gate"), (when: [After("gates", 1)])]"#, r#"did you mean "gate"?"#),
-        (r#"triggers: [(name: "a"), (name: "A")]"#, "two triggers are called"),
-        (r#"triggers: [(every: 1, orders: [(after: 2, to: "red", order: Hold)])]"#, "fires again before"),
+        (
+            r#"solution: [(units: [(kind: "attacker", team: "blue", at: (0, 0))])]"#,
+            "a solution cannot bring in units",
+        ),
+        (
+            r#"solution: [(orders: [(to: "red", order: Hold)])]"#,
+            "only to the first team",
+        ),
+        (
+            r#"triggers: [(name: "gate"), (when: [After("gates", 1)])]"#,
+            r#"did you mean "gate"?"#,
+        ),
+        (
+            r#"triggers: [(name: "a"), (name: "A")]"#,
+            "two triggers are called",
+        ),
+        (
+            r#"triggers: [(every: 1, orders: [(after: 2, to: "red", order: Hold)])]"#,
+            "fires again before",
+        ),
         (r#"orders: [(to: "blue", order: Caution(2))]"#, "use 0 to 1"),
-        (r#"teams: [(name: "blue", commander: "herd")]"#, r#"did you mean "hard"?"#),
+        (
+            r#"teams: [(name: "blue", commander: "herd")]"#,
+            r#"did you mean "hard"?"#,
+        ),
     ] {
-        let errors = Game::builder().parse(Source::new("x", &level_text("...", fields))).unwrap_err().to_string();
+        let errors = Game::builder()
+            .parse(Source::new("x", &level_text("...", fields)))
+            .unwrap_err()
+            .to_string();
         assert!(errors.contains(cause), "{errors}");
     }
 }

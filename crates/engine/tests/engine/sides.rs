@@ -15,10 +15,19 @@ fn allies_leave_each_other_alone_and_share_what_they_see() {
     ]"#;
     let mut story = Story::new(&field(80, 2), &format!("{TEAMS}{units}"));
     story.play(8.0);
-    assert_eq!((story.goals("ours"), story.goals("friend")), (vec!["idle"], vec!["idle"]));
-    let known =
-        story.game.teams()[story.unit("ours").unit.team].knowledge.contacts().iter().map(|contact| contact.thing);
-    assert_eq!(known.collect::<Vec<_>>(), [Thing::Unit(story.unit("foe").unit.id)]);
+    assert_eq!(
+        (story.goals("ours"), story.goals("friend")),
+        (vec!["idle"], vec!["idle"])
+    );
+    let known = story.game.teams()[story.unit("ours").unit.team]
+        .knowledge
+        .contacts()
+        .iter()
+        .map(|contact| contact.thing);
+    assert_eq!(
+        known.collect::<Vec<_>>(),
+        [Thing::Unit(story.unit("foe").unit.id)]
+    );
 }
 
 #[test]

@@ -28,18 +28,33 @@ pub fn field(width: usize, height: usize) -> String {
 
 /// A level's text. Its teams are blue and red, unless `fields` says otherwise.
 pub fn level_text(map: &str, fields: &str) -> String {
-    let teams = if fields.contains("teams:") { "" } else { r#"teams: [(name: "blue"), (name: "red")],"# };
-    format!("(map: Rows({:?}), {teams}\n{fields})", map.split_whitespace().collect::<Vec<_>>())
+    let teams = if fields.contains("teams:") {
+        ""
+    } else {
+        r#"teams: [(name: "blue"), (name: "red")],"#
+    };
+    format!(
+        "(map: Rows({:?}), {teams}\n{fields})",
+        map.split_whitespace().collect::<Vec<_>>()
+    )
 }
 
 pub fn load(text: &str) -> Arc<Level> {
-    Arc::new(Game::builder().parse(Source::new("story.ron", text)).unwrap_or_else(|errors| panic!("{errors}")))
+    Arc::new(
+        Game::builder()
+            .parse(Source::new("story.ron", text))
+            .unwrap_or_else(|errors| panic!("{errors}")),
+    )
 }
 
 /// The mistakes in a level, or else its warnings.
 pub fn complaints(fields: &str) -> String {
     match Game::builder().parse(Source::new("story.ron", &level_text(&field(12, 3), fields))) {
-        Ok(level) => level.warnings().into_iter().map(|warning| format!("warning: {}\n", warning.text)).collect(),
+        Ok(level) => level
+            .warnings()
+            .into_iter()
+            .map(|warning| format!("warning: {}\n", warning.text))
+            .collect(),
         Err(errors) => errors.to_string(),
     }
 }
@@ -50,7 +65,10 @@ impl Story {
     }
 
     pub fn of(level: Arc<Level>, seed: u64) -> Self {
-        Self { game: Game::new(level, seed), lines: Vec::new() }
+        Self {
+            game: Game::new(level, seed),
+            lines: Vec::new(),
+        }
     }
 
     /// Plays until `seconds` or the outcome, and shows the game to `watch` after every tick.
@@ -74,12 +92,27 @@ impl Story {
     }
 
     pub fn wins_by(&mut self, seconds: f64) -> &mut Self {
-        assert_eq!(self.play(seconds).game.outcome(), Outcome::Won, "{}", self.minds());
+        assert_eq!(
+            self.play(seconds).game.outcome(),
+            Outcome::Won,
+            "{}",
+            self.minds()
+        );
         self
     }
 
     fn minds(&self) -> String {
-        self.game.units().map(|view| format!("{} at {}: {}\n", view.unit.name, view.body.at, view.summary())).collect()
+        self.game
+            .units()
+            .map(|view| {
+                format!(
+                    "{} at {}: {}\n",
+                    view.unit.name,
+                    view.body.at,
+                    view.summary()
+                )
+            })
+            .collect()
     }
 
     pub fn unit(&self, name: &str) -> UnitView<'_> {
@@ -91,17 +124,41 @@ impl Story {
     }
 
     pub fn stock(&self, resource: &str) -> u32 {
-        self.game.teams()[TeamId::PLAYER].stock(self.game.level().rules.names.resources.get(resource).unwrap())
+        self.game.teams()[TeamId::PLAYER].stock(
+            self.game
+                .level()
+                .rules
+                .names
+                .resources
+                .get(resource)
+                .unwrap(),
+        )
     }
 
     pub fn carried(&self, name: &str, resource: &str) -> u32 {
-        let resource = self.game.level().rules.names.resources.get(resource).unwrap();
+        let resource = self
+            .game
+            .level()
+            .rules
+            .names
+            .resources
+            .get(resource)
+            .unwrap();
         let goods = self.game.goods(self.unit(name).unit.id.into());
-        goods.iter().filter(|(own, _)| *own == resource).map(|(_, amount)| amount).sum()
+        goods
+            .iter()
+            .filter(|(own, _)| *own == resource)
+            .map(|(_, amount)| amount)
+            .sum()
     }
 
     pub fn variable(&self, of: impl Into<Holder>, name: &str) -> f32 {
-        self.game.variables(of.into()).iter().find(|reading| reading.name == name).unwrap().value
+        self.game
+            .variables(of.into())
+            .iter()
+            .find(|reading| reading.name == name)
+            .unwrap()
+            .value
     }
 
     /// A variable of the unit called `who`.
@@ -114,12 +171,16 @@ impl Story {
     }
 
     fn about<'a>(&'a self, who: &'a str, event: &'a str) -> impl Iterator<Item = &'a Line> {
-        self.lines.iter().filter(move |line| line.event == event && line.unit.starts_with(who))
+        self.lines
+            .iter()
+            .filter(move |line| line.event == event && line.unit.starts_with(who))
     }
 
     /// The names in the events of one sort, for the units whose names start with `who`.
     pub fn names<'a>(&'a self, who: &'a str, event: &'a str) -> Vec<&'a str> {
-        self.about(who, event).map(|line| line.name.as_str()).collect()
+        self.about(who, event)
+            .map(|line| line.name.as_str())
+            .collect()
     }
 
     pub fn goals<'a>(&'a self, who: &'a str) -> Vec<&'a str> {
@@ -128,7 +189,9 @@ impl Story {
 
     /// When it first happened.
     pub fn when(&self, who: &str, event: &str, name: &str) -> Option<f64> {
-        self.about(who, event).find(|line| line.name == name).map(|line| line.t)
+        self.about(who, event)
+            .find(|line| line.name == name)
+            .map(|line| line.t)
     }
 
     pub fn did(&self, who: &str, action: &str) -> bool {
@@ -136,13 +199,25 @@ impl Story {
     }
 
     pub fn order(&mut self, who: &str, order: Order, force: bool) -> &mut Self {
-        let units = self.game.units().filter(|view| view.unit.name.starts_with(who)).map(|view| view.unit.id).collect();
-        self.game.submit(Command::Order { units, order, force });
+        let units = self
+            .game
+            .units()
+            .filter(|view| view.unit.name.starts_with(who))
+            .map(|view| view.unit.id)
+            .collect();
+        self.game.submit(Command::Order {
+            units,
+            order,
+            force,
+        });
         self
     }
 
     pub fn hurt(&mut self, who: &str, share: f32) -> &mut Self {
-        self.game.submit(Command::Hurt { unit: self.unit(who).unit.id, share });
+        self.game.submit(Command::Hurt {
+            unit: self.unit(who).unit.id,
+            share,
+        });
         self
     }
 }

@@ -27,11 +27,26 @@ fn every_sort_of_holder_has_its_own_which_drifts_within_its_limits() {
         let squad = Holder::Squad(story.game.squads()[0].id);
         let heat = story.variable(BuildingId::from_index(0), "heat");
         let rent = story.variable(Holder::Team(TeamId::PLAYER), "rent");
-        [story.var("a", "pain"), story.var("b", "pain"), story.variable(squad, "zeal"), heat, rent]
+        [
+            story.var("a", "pain"),
+            story.var("b", "pain"),
+            story.variable(squad, "zeal"),
+            heat,
+            rent,
+        ]
     };
-    for (seconds, expected) in [(5.0, [0.0, 2.0, 3.5, 4.0, 20.0]), (10.0, [0.0, 3.0, 6.0, 2.0, 40.0])] {
+    for (seconds, expected) in [
+        (5.0, [0.0, 2.0, 3.5, 4.0, 20.0]),
+        (10.0, [0.0, 3.0, 6.0, 2.0, 40.0]),
+    ] {
         let values = read(story.play(seconds));
-        assert!(values.iter().zip(expected).all(|(&value, expected)| is_about(value, expected)), "{values:?}");
+        assert!(
+            values
+                .iter()
+                .zip(expected)
+                .all(|(&value, expected)| is_about(value, expected)),
+            "{values:?}"
+        );
     }
 }
 
@@ -45,7 +60,10 @@ fn formulas_are_worked_out_as_arithmetic_is() {
         ("-two * -two", 4.0),
         ("two / (two - 2)", 0.0),
         ("(two > 1) + (two < 1)", 1.0),
-        ("min(two, 5) + max(two, 5) + abs(0 - two) + floor(2.9)", 11.0),
+        (
+            "min(two, 5) + max(two, 5) + abs(0 - two) + floor(2.9)",
+            11.0,
+        ),
         ("Double + 1", 5.0),
     ] {
         let fields = format!(
@@ -53,22 +71,38 @@ fn formulas_are_worked_out_as_arithmetic_is() {
             rules: (vars: [(name: "two", start: 2), (name: "result", start: -1, min: -9)], measures: [(name: "double", is: "2 * two")],
                 kinds: [(name: "harvester", on_start: [SetTo("result", {formula:?})])])"#
         );
-        assert_eq!(Story::new("..", &fields).play(0.2).var("u", "result"), expected, "{formula}");
+        assert_eq!(
+            Story::new("..", &fields).play(0.2).var("u", "result"),
+            expected,
+            "{formula}"
+        );
     }
 }
 
 #[test]
 fn a_faulty_formula_or_variable_is_told_with_a_fix() {
     for (rules, expected) in [
-        (r#"measures: [(name: "m", is: "helth * 2")]"#, r#"did you mean "health""#),
+        (
+            r#"measures: [(name: "m", is: "helth * 2")]"#,
+            r#"did you mean "health""#,
+        ),
         (r#"measures: [(name: "m", is: "(health * 2")]"#, ")"),
-        (r#"measures: [(name: "m", is: "n"), (name: "n", is: "m + 1")]"#, "define it first"),
+        (
+            r#"measures: [(name: "m", is: "n"), (name: "n", is: "m + 1")]"#,
+            "define it first",
+        ),
         (r#"vars: [(name: "health")]"#, "health"),
         (r#"vars: [(name: "v", max: 1, start: 2)]"#, "out of range"),
-        (r#"kinds: [(name: "harvester", on_start: [Change("v", 1)])]"#, "unknown variable"),
+        (
+            r#"kinds: [(name: "harvester", on_start: [Change("v", 1)])]"#,
+            "unknown variable",
+        ),
     ] {
         let said = complaints(&format!("rules: ({rules})"));
-        assert!(!said.starts_with("warning") && said.contains(expected), "{rules}: {said}");
+        assert!(
+            !said.starts_with("warning") && said.contains(expected),
+            "{rules}: {said}"
+        );
     }
 }
 
@@ -86,22 +120,35 @@ fn a_unit_goes_back_to_a_place_that_it_remembers_and_knows_when_it_last_did() {
         )"#,
     );
     story.play(1.0).order("u", Order::Move(14, 0), false);
-    assert!(story.play(9.0).distance("u", 14, 0) < 1.0, "it flew home less than ten seconds ago");
+    assert!(
+        story.play(9.0).distance("u", 14, 0) < 1.0,
+        "it flew home less than ten seconds ago"
+    );
     assert!(story.play(14.0).distance("u", 2, 0) < 1.0);
     story.order("u", Order::Move(14, 0), false);
-    assert!(story.play(40.0).distance("u", 14, 0) < 1.0, "it has forgotten");
+    assert!(
+        story.play(40.0).distance("u", 14, 0) < 1.0,
+        "it has forgotten"
+    );
 }
 
 #[test]
 fn a_reload_keeps_values_by_name_within_their_new_limits() {
     let level = |vars: &str| {
-        let fields =
-            format!(r#"units: [(kind: "harvester", team: "blue", at: (0, 0), name: "u")], rules: (vars: [{vars}])"#);
+        let fields = format!(
+            r#"units: [(kind: "harvester", team: "blue", at: (0, 0), name: "u")], rules: (vars: [{vars}])"#
+        );
         load(&level_text("..", &fields))
     };
-    let mut story = Story::of(level(r#"(name: "gone", rate: 9), (name: "a", rate: 1), (name: "b", rate: 2)"#), 1);
+    let mut story = Story::of(
+        level(r#"(name: "gone", rate: 9), (name: "a", rate: 1), (name: "b", rate: 2)"#),
+        1,
+    );
     let edited = level(r#"(name: "b", max: 4), (name: "new", start: 7), (name: "a")"#);
-    story.play(3.0).game.submit(Command::Edit(edited.files.clone().into()));
+    story
+        .play(3.0)
+        .game
+        .submit(Command::Edit(edited.files.clone().into()));
     story.play(6.0);
     assert!(is_about(story.var("u", "a"), 3.0));
     assert_eq!([story.var("u", "b"), story.var("u", "new")], [4.0, 7.0]);

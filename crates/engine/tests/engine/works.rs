@@ -14,7 +14,13 @@ fn a_tower_fires_once_it_is_built_and_harvesters_run_from_it() {
         );
         let mut story = Story::new(&field(30, 3), &fields);
         story.play(4.0);
-        assert_eq!((story.when("spy", "hit", "tower").is_some(), story.goals("spy").contains(&"flee")), (fires, fires));
+        assert_eq!(
+            (
+                story.when("spy", "hit", "tower").is_some(),
+                story.goals("spy").contains(&"flee")
+            ),
+            (fires, fires)
+        );
     }
 }
 
@@ -27,8 +33,20 @@ fn a_wall_is_attacked_only_when_it_bars_the_way() {
             units: [(kind: "attacker", team: "blue", at: (0, 0), name: "a", count: 2)]"#,
         );
         story.order("a", Order::AttackMove(19, 0), false).play(50.0);
-        assert_eq!(story.game.buildings().iter().filter(|(_, wall)| !wall.stands()).count(), broken);
-        assert!(story.distance("a-1", 19, 0) < 2.0, "{rows} rows: {}", story.unit("a-1").summary());
+        assert_eq!(
+            story
+                .game
+                .buildings()
+                .iter()
+                .filter(|(_, wall)| !wall.stands())
+                .count(),
+            broken
+        );
+        assert!(
+            story.distance("a-1", 19, 0) < 2.0,
+            "{rows} rows: {}",
+            story.unit("a-1").summary()
+        );
     }
 }
 
@@ -39,10 +57,23 @@ fn a_builder_repairs_and_an_order_picks_the_building() {
         r#"buildings: [(kind: "tower", team: "blue", at: (2, 0), health: 50), (kind: "house", team: "blue", at: (17, 0), health: 80)],
         units: [(kind: "builder", team: "blue", at: (4, 2), name: "mason")]"#,
     );
-    let health = |story: &Story| story.game.buildings().iter().map(|(_, building)| building.health).collect::<Vec<_>>();
+    let health = |story: &Story| {
+        story
+            .game
+            .buildings()
+            .iter()
+            .map(|(_, building)| building.health)
+            .collect::<Vec<_>>()
+    };
     story.order("mason", Order::Build(18, 1), false).play(10.0);
-    assert_eq!((health(&story), story.unit("mason").board.order().is_none()), (vec![0.5, 1.0], true));
-    assert_eq!((health(story.play(40.0)), story.unit("mason").goal()), (vec![1.0, 1.0], Some("idle")));
+    assert_eq!(
+        (health(&story), story.unit("mason").board.order().is_none()),
+        (vec![0.5, 1.0], true)
+    );
+    assert_eq!(
+        (health(story.play(40.0)), story.unit("mason").goal()),
+        (vec![1.0, 1.0], Some("idle"))
+    );
 }
 
 #[test]
@@ -54,10 +85,18 @@ fn training_stops_at_the_limit_until_a_house_is_built() {
     );
     let names = story.game.level().rules.names.clone();
     let building = story.game.buildings().iter().next().unwrap().0;
-    let train = Command::Train { building, kind: names.kinds.get("harvester").unwrap() };
-    [train.clone(), train.clone()].into_iter().for_each(|command| story.game.submit(command));
+    let train = Command::Train {
+        building,
+        kind: names.kinds.get("harvester").unwrap(),
+    };
+    [train.clone(), train.clone()]
+        .into_iter()
+        .for_each(|command| story.game.submit(command));
     story.game.step();
-    assert_eq!(story.rejections(), ["There is no room for more units: build a house"]);
+    assert_eq!(
+        story.rejections(),
+        ["There is no room for more units: build a house"]
+    );
     story.game.submit(Command::Place {
         team: TeamId::PLAYER,
         kind: names.buildings.get("house").unwrap(),

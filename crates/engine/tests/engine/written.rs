@@ -20,11 +20,20 @@ fn a_condition_senses_a_target_that_no_rule_does() {
 
 #[test]
 fn asking_changes_nothing() {
-    let [asked, unasked] =
-        [r#"lose: [AtLeast("a", "spot.distance + pals.count + cover.known", 99)]"#, ""].map(|lose| {
-            let mut story = Story::new(&field(8, 2), &format!("{CROWD}, {lose}"));
-            Vec::from_iter(story.play(10.0).game.units().map(|view| (view.body.at, view.body.facing)))
-        });
+    let [asked, unasked] = [
+        r#"lose: [AtLeast("a", "spot.distance + pals.count + cover.known", 99)]"#,
+        "",
+    ]
+    .map(|lose| {
+        let mut story = Story::new(&field(8, 2), &format!("{CROWD}, {lose}"));
+        Vec::from_iter(
+            story
+                .play(10.0)
+                .game
+                .units()
+                .map(|view| (view.body.at, view.body.facing)),
+        )
+    });
     assert_eq!(asked, unasked);
 }
 
@@ -57,7 +66,14 @@ fn a_throw_waits_for_its_cooldown() {
             actions: [(name: "lob", verb: Throw, target: "mark", effects: [Set("shelled")])],
         )"#
     );
-    assert_eq!(Story::new(&field(14, 2), &fields).play(11.0).unit("u").arms.grenades, 96);
+    assert_eq!(
+        Story::new(&field(14, 2), &fields)
+            .play(11.0)
+            .unit("u")
+            .arms
+            .grenades,
+        96
+    );
 }
 
 #[test]
@@ -71,7 +87,13 @@ fn inside_to_it_is_the_target_that_remembers() {
             actions: [(name: "bite", verb: Wait(seconds: 0.3), target: "prey", does: [To([Remember("sire")])], effects: [Set("fed")])],
         )"#;
     let mut story = Story::new(&field(8, 1), fields);
-    assert_eq!([story.play(5.0).var("victim", "recalls"), story.var("biter", "recalls")], [1.0, 0.0]);
+    assert_eq!(
+        [
+            story.play(5.0).var("victim", "recalls"),
+            story.var("biter", "recalls")
+        ],
+        [1.0, 0.0]
+    );
 }
 
 #[test]
@@ -81,7 +103,15 @@ fn what_a_team_says_of_a_resource_holds_for_the_map() {
             r#"teams: [(name: "blue", rules: (resources: [(name: "gold", regrows: {regrows})]))],
             deposits: [(resource: "gold", at: (1, 0), amount: 1, most: 50)], rules: (resources: [(name: "gold", regrows: 1)])"#
         );
-        Story::new("...", &fields).play(5.5).game.deposits().iter().next().unwrap().1.amount
+        Story::new("...", &fields)
+            .play(5.5)
+            .game
+            .deposits()
+            .iter()
+            .next()
+            .unwrap()
+            .1
+            .amount
     };
     assert_eq!([left(0.0), left(2.0)], [1, 12]);
 }
@@ -91,9 +121,17 @@ fn a_routine_that_fails_says_why_once_and_when_asked() {
     let fields = r#"units: [(kind: "g", team: "blue", at: (0, 0), name: "u")], rules: (kinds: [(name: "g", routines: [(does: [Stock("gold", -1)])])])"#;
     let mut story = Story::new("..", fields);
     assert_eq!(story.play(3.0).names("u", "failed"), ["routine"]);
-    let why = &story.lines.iter().find(|line| line.event == "failed").unwrap().why;
+    let why = &story
+        .lines
+        .iter()
+        .find(|line| line.event == "failed")
+        .unwrap()
+        .why;
     let routines = story.game.routines(story.unit("u").unit.id.into());
-    assert_eq!(routines[0].sentence(), format!("Routine 1 fails, since {why}."));
+    assert_eq!(
+        routines[0].sentence(),
+        format!("Routine 1 fails, since {why}.")
+    );
 }
 
 #[test]
@@ -104,7 +142,10 @@ fn a_route_for_units_that_walk_none_is_objected_to() {
     );
     let all = Vec::from_iter(story.game.units().map(|view| view.unit.id));
     for (units, objections) in [(&all[..], 0), (&all[..1], 1)] {
-        story.game.submit(Command::Route { units: units.to_vec(), route: vec![Cell::new(7, 0)] });
+        story.game.submit(Command::Route {
+            units: units.to_vec(),
+            route: vec![Cell::new(7, 0)],
+        });
         story.game.step();
         assert_eq!(story.rejections().len(), objections);
     }
@@ -126,21 +167,63 @@ fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_mended_fo
         )"#;
     let kinds = r#"units: [(kind: "attacker", team: "blue", at: (2, 1))], rules: (kinds: [(name: $, health: 50)])"#;
     for (frame, slip, mended, cause) in [
-        (frame, "does: [Capture]", "does: [To([Remove])]", "Capture needs a unit or a building"),
-        (frame, r#"does: [Take("iron", 1)]"#, r#"does: [Take("gold", 1)]"#, r#"something that can hold "iron""#),
-        (frame, r#"does: [Carry("gold", 3)]"#, r#"does: [Carry("gold", 2)]"#, "more than the 2 that it carries"),
-        (frame, r#"does: [Change("h", 1)]"#, r#"does: [Change("v", 1)]"#, r#"has the variable "h""#),
-        (frame, r#"when: [Above("v", 5)], does: [Heal(1)]"#, r#"when: [Above("v", 0.5)], does: [Heal(1)]"#, "never"),
-        (smoker, "smokes: 0", r#"smoke: "smoke_canister", smokes: 1"#, "smoke"),
-        (kinds, r#""atacker""#, r#""attacker""#, r#"did you mean to change "attacker"?"#),
+        (
+            frame,
+            "does: [Capture]",
+            "does: [To([Remove])]",
+            "Capture needs a unit or a building",
+        ),
+        (
+            frame,
+            r#"does: [Take("iron", 1)]"#,
+            r#"does: [Take("gold", 1)]"#,
+            r#"something that can hold "iron""#,
+        ),
+        (
+            frame,
+            r#"does: [Carry("gold", 3)]"#,
+            r#"does: [Carry("gold", 2)]"#,
+            "more than the 2 that it carries",
+        ),
+        (
+            frame,
+            r#"does: [Change("h", 1)]"#,
+            r#"does: [Change("v", 1)]"#,
+            r#"has the variable "h""#,
+        ),
+        (
+            frame,
+            r#"when: [Above("v", 5)], does: [Heal(1)]"#,
+            r#"when: [Above("v", 0.5)], does: [Heal(1)]"#,
+            "never",
+        ),
+        (
+            smoker,
+            "smokes: 0",
+            r#"smoke: "smoke_canister", smokes: 1"#,
+            "smoke",
+        ),
+        (
+            kinds,
+            r#""atacker""#,
+            r#""attacker""#,
+            r#"did you mean to change "attacker"?"#,
+        ),
     ] {
         let [said, after] = [slip, mended].map(|text| complaints(&frame.replace('$', text)));
-        assert!(said.starts_with("warning") && said.contains(cause) && after.is_empty(), "{slip}: {said} | {after}");
+        assert!(
+            said.starts_with("warning") && said.contains(cause) && after.is_empty(),
+            "{slip}: {said} | {after}"
+        );
     }
 }
 
 fn why_not(game: &Game, who: &str, goal: &str) -> String {
-    game.unit_named(who).unwrap().sensed().why_not(game.level().rules.mind.goals().get(goal).unwrap()).sentence
+    game.unit_named(who)
+        .unwrap()
+        .sensed()
+        .why_not(game.level().rules.mind.goals().get(goal).unwrap())
+        .sentence
 }
 
 #[test]
@@ -154,7 +237,10 @@ fn a_goal_that_is_out_of_the_running_is_sensed_when_it_is_asked_about() {
     let mut story = Story::new(&field(6, 2), fields);
     let hash = story.play(1.0).game.hash();
     let sentence = why_not(&story.game, "u", "go_home");
-    assert!(sentence.contains("time") && !sentence.contains("Known(base)"), "{sentence}");
+    assert!(
+        sentence.contains("time") && !sentence.contains("Known(base)"),
+        "{sentence}"
+    );
     assert_eq!(story.game.hash(), hash);
 }
 
@@ -172,21 +258,38 @@ fn a_tip_that_holds_only_within_a_range_gives_the_range() {
             ],
         )"#,
     );
-    let mut game = Game::new(Arc::new(Game::builder().parse(Source::new("a.ron", &text)).unwrap()), 1);
+    let mut game = Game::new(
+        Arc::new(Game::builder().parse(Source::new("a.ron", &text)).unwrap()),
+        1,
+    );
     game.run_until(Tick::at(1.0));
     let sentence = why_not(&game, "u", "choosy");
-    assert!(sentence.contains("caution rose from 0.1 to between 0.36 and 0.44"), "{sentence}");
+    assert!(
+        sentence.contains("caution rose from 0.1 to between 0.36 and 0.44"),
+        "{sentence}"
+    );
 }
 
 #[test]
 fn a_squads_goal_is_not_said_to_wait_for_a_suggestion() {
-    let mut story =
-        Story::new(&field(6, 2), r#"units: [(kind: "attacker", team: "blue", at: (1, 0), count: 2, squad: "s")]"#);
+    let mut story = Story::new(
+        &field(6, 2),
+        r#"units: [(kind: "attacker", team: "blue", at: (1, 0), count: 2, squad: "s")]"#,
+    );
     let game = &story.play(1.0).game;
     let (squad, rules) = (&game.squads()[0], &game.level().rules.squads);
     let beliefs = game.squad_beliefs(squad);
-    let answer = squad.mind.why_not(rules, rules.goals().get("escort").unwrap(), &beliefs, game.tick().seconds());
-    assert!(answer.sentence.contains("weight is 0") && !answer.sentence.contains("suggestion"), "{}", answer.sentence);
+    let answer = squad.mind.why_not(
+        rules,
+        rules.goals().get("escort").unwrap(),
+        &beliefs,
+        game.tick().seconds(),
+    );
+    assert!(
+        answer.sentence.contains("weight is 0") && !answer.sentence.contains("suggestion"),
+        "{}",
+        answer.sentence
+    );
 }
 
 #[test]
@@ -197,7 +300,8 @@ fn a_routine_keeps_its_rate_between_ticks() {
         );
         let mut story = Story::new("...", &fields);
         let game = &story.play(60.0).game;
-        let gold = game.teams()[TeamId::PLAYER].stock(game.level().rules.names.resources.get("gold").unwrap());
+        let gold = game.teams()[TeamId::PLAYER]
+            .stock(game.level().rules.names.resources.get("gold").unwrap());
         assert!(gold.abs_diff(times) <= 1, "{every}: {gold}");
     }
 }
@@ -208,19 +312,32 @@ fn an_expectation_does_not_hold_without_being_looked_at() {
         r#"expect: [Always(condition: Stock("gold", 9), after: 30), Survives(who: "u", until: 10)]"#,
         r#"win: [Survive(2)], expect: [Always(condition: Stock("gold", 9), after: 10, until: 30)]"#,
     ] {
-        let mut story =
-            Story::new("...", &format!(r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "u")], {fields}"#));
-        assert!(story.game.check_expectations()[0].failure.is_some(), "{fields}");
+        let mut story = Story::new(
+            "...",
+            &format!(
+                r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "u")], {fields}"#
+            ),
+        );
+        assert!(
+            story.game.check_expectations()[0].failure.is_some(),
+            "{fields}"
+        );
     }
 }
 
 #[test]
 fn any_unit_can_be_asked_between_any_two_ticks_of_a_fight() {
-    let path = format!("{}/../../tests/stored/1/siege.save", env!("CARGO_MANIFEST_DIR"));
-    let Some(Ok(Stored::Save(siege))) = Game::builder().read_stored(path.as_ref()) else { panic!("{path}") };
-    for mut game in
-        [Game::from_snapshot(&siege), Game::new(Arc::new(Game::builder().open_built_in("flank").unwrap()), 1)]
-    {
+    let path = format!(
+        "{}/../../tests/stored/1/siege.save",
+        env!("CARGO_MANIFEST_DIR")
+    );
+    let Some(Ok(Stored::Save(siege))) = Game::builder().read_stored(path.as_ref()) else {
+        panic!("{path}")
+    };
+    for mut game in [
+        Game::from_snapshot(&siege),
+        Game::new(Arc::new(Game::builder().open_built_in("flank").unwrap()), 1),
+    ] {
         let mut twin = Game::from_snapshot(&game.snapshot());
         for _ in 0..600 {
             game.step();

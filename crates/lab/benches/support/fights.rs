@@ -56,7 +56,10 @@ impl Umpire {
             let (mut game, side) = self.game(fight, number, tested, opponent)?;
             game.run_until(Tick::at(SECONDS));
             let team = game.level().team_names.find(side)?;
-            let dead = game.units().filter(|view| view.unit.team == team && !view.is_alive()).count();
+            let dead = game
+                .units()
+                .filter(|view| view.unit.team == team && !view.is_alive())
+                .count();
             Ok::<_, Error>((game.outcome_for(team) == Outcome::Won, dead))
         });
         let games = games.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -77,7 +80,12 @@ impl Umpire {
     ) -> Result<(Game, &'static str), Error> {
         let seed = self.first_seed + (number / fight.sides.len()) as u64;
         let side = fight.sides[number % fight.sides.len()];
-        let mut text = fight.recipe.parse::<MapRecipe>()?.source(seed).text().to_owned();
+        let mut text = fight
+            .recipe
+            .parse::<MapRecipe>()?
+            .source(seed)
+            .text()
+            .to_owned();
         for (from, to) in fight.edits {
             assert!(text.contains(from), "{} has no {from:?}", fight.recipe);
             text = text.replace(from, to);
@@ -88,10 +96,15 @@ impl Umpire {
             let entry = format!("(name: {team:?}");
             match if team == side { tested } else { opponent } {
                 Mind::NoPlanner => text = text.replace(&entry, &format!("{entry}, squads: false")),
-                Mind::Planner(own) => changes.extend(own.iter().map(|change| change.clone().for_team(team))),
+                Mind::Planner(own) => {
+                    changes.extend(own.iter().map(|change| change.clone().for_team(team)))
+                }
             }
         }
-        let level = RuleChange::apply(&changes, &Game::builder().parse(Source::new(fight.recipe, &text))?)?;
+        let level = RuleChange::apply(
+            &changes,
+            &Game::builder().parse(Source::new(fight.recipe, &text))?,
+        )?;
         Ok((Game::new(Arc::new(level), seed), side))
     }
 }

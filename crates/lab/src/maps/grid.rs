@@ -1,8 +1,8 @@
-//! A terrain grid with rotational symmetry: whatever is drawn for the first team is drawn for each, rotated about the
-//! centre.
+//! A terrain grid with rotational symmetry: whatever is drawn for the first team is drawn for each,
+//! rotated about the centre.
 //!
-//! Points are relative to the centre, and the first team lies to the west. With three teams the cells cannot be rotated
-//! exactly, so the teams' parts match only to within a cell.
+//! Points are relative to the centre, and the first team lies to the west. With three teams the
+//! cells cannot be rotated exactly, so the teams' parts match only to within a cell.
 
 use std::collections::BTreeSet;
 
@@ -26,10 +26,19 @@ impl SymmetricGrid {
     pub fn new(width: i32, height: i32, teams: TeamCount, terrain: Terrain) -> Self {
         let rotations = match teams {
             TeamCount::Two => vec![Vec2::X, Vec2::NEG_X],
-            TeamCount::Three => vec![Vec2::X, Vec2::new(-0.5, SINE_OF_60), Vec2::new(-0.5, -SINE_OF_60)],
+            TeamCount::Three => vec![
+                Vec2::X,
+                Vec2::new(-0.5, SINE_OF_60),
+                Vec2::new(-0.5, -SINE_OF_60),
+            ],
             TeamCount::Four => vec![Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y],
         };
-        Self { width, height, rotations, cells: vec![terrain; (width * height) as usize] }
+        Self {
+            width,
+            height,
+            rotations,
+            cells: vec![terrain; (width * height) as usize],
+        }
     }
 
     /// The vector from the centre to a corner.
@@ -39,7 +48,9 @@ impl SymmetricGrid {
 
     /// `point`, rotated for each team.
     pub fn rotated(&self, point: Vec2) -> impl Iterator<Item = Vec2> {
-        self.rotations.iter().map(move |rotation| rotation.rotate(point))
+        self.rotations
+            .iter()
+            .map(move |rotation| rotation.rotate(point))
     }
 
     /// The cell at `point` for `team`.
@@ -49,7 +60,12 @@ impl SymmetricGrid {
 
     /// The cells at `points` for `team`, as the entries of a RON list.
     pub fn route(&self, points: &[Vec2], team: usize) -> String {
-        Vec::from_iter(points.iter().map(|&point| self.cell(point, team).to_string())).join(", ")
+        Vec::from_iter(
+            points
+                .iter()
+                .map(|&point| self.cell(point, team).to_string()),
+        )
+        .join(", ")
     }
 
     /// The top left of the four cells that meet at `point`, for `team`.
@@ -71,33 +87,46 @@ impl SymmetricGrid {
     pub fn paint(&mut self, terrain: Terrain, covers: impl Fn(Vec2) -> bool) {
         let origin = self.half() - 0.5;
         for (cell, painted) in self.all().zip(&mut self.cells) {
-            if self.rotations.iter().any(|rotation| covers(rotation.rotate(cell.centre() - origin))) {
+            if self
+                .rotations
+                .iter()
+                .any(|rotation| covers(rotation.rotate(cell.centre() - origin)))
+            {
                 *painted = terrain;
             }
         }
     }
 
     pub fn disc(&mut self, terrain: Terrain, centre: Vec2, radius: f32) {
-        self.paint(terrain, |point| point.distance_squared(centre) <= radius * radius);
+        self.paint(terrain, |point| {
+            point.distance_squared(centre) <= radius * radius
+        });
     }
 
     /// Draws a line through `points`, with round ends.
     pub fn stroke(&mut self, terrain: Terrain, points: &[Vec2], radius: f32) {
         let is_near = |point: Vec2, from: Vec2, to: Vec2| {
-            let along = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0);
+            let along = ((point - from).dot(to - from) / from.distance_squared(to).max(1e-6))
+                .clamp(0.0, 1.0);
             point.distance_squared(from.lerp(to, along)) <= radius * radius
         };
-        self.paint(terrain, |point| points.windows(2).any(|ends| is_near(point, ends[0], ends[1])));
+        self.paint(terrain, |point| {
+            points
+                .windows(2)
+                .any(|ends| is_near(point, ends[0], ends[1]))
+        });
     }
 
     /// Fills a rectangle of `size` cells, to the east and south from the cell at `corner`.
     pub fn block(&mut self, terrain: Terrain, corner: Vec2, size: Vec2) {
         let from = corner.floor();
-        self.paint(terrain, |point| point.cmpge(from).all() && point.cmplt(from + size).all());
+        self.paint(terrain, |point| {
+            point.cmpge(from).all() && point.cmplt(from + size).all()
+        });
     }
 
-    /// Returns the map's rows, with unreachable ground replaced by `filling`. Returns `None` unless all `places` of all
-    /// teams are connected.
+    /// Returns the map's rows, with unreachable ground replaced by `filling`. Returns `None` unless
+    /// all `places` of all teams are connected.
     pub fn finish(&mut self, places: &[Vec2], filling: Terrain) -> Option<Vec<String>> {
         let neighbours = |cell: &Cell| {
             [(1, 0), (-1, 0), (0, 1), (0, -1)]
@@ -105,9 +134,13 @@ impl SymmetricGrid {
                 .into_iter()
                 .filter(|&cell| self.is_ground(cell))
         };
-        let reached: BTreeSet<Cell> = bfs_reach(self.cell(*places.first()?, 0), neighbours).collect();
-        let mut cells = (0..self.rotations.len()).flat_map(|team| places.iter().map(move |&place| (place, team)));
-        cells.all(|(place, team)| reached.contains(&self.cell(place, team))).then_some(())?;
+        let reached: BTreeSet<Cell> =
+            bfs_reach(self.cell(*places.first()?, 0), neighbours).collect();
+        let mut cells = (0..self.rotations.len())
+            .flat_map(|team| places.iter().map(move |&place| (place, team)));
+        cells
+            .all(|(place, team)| reached.contains(&self.cell(place, team)))
+            .then_some(())?;
         for (cell, terrain) in self.all().zip(&mut self.cells) {
             if *terrain == Terrain::Ground && !reached.contains(&cell) {
                 *terrain = filling;

@@ -74,8 +74,10 @@ impl FromStr for MapRecipe {
                 did_you_mean(name, MAP_KINDS.map(|(name, _)| name)),
             )
         };
-        let (_, map_kind) =
-            MAP_KINDS.into_iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).ok_or_else(unknown)?;
+        let (_, map_kind) = MAP_KINDS
+            .into_iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .ok_or_else(unknown)?;
         let teams = match (map_kind, teams) {
             (_, "2") => TeamCount::Two,
             (MapKind::Skirmish(_), "3") => TeamCount::Three,
@@ -108,12 +110,15 @@ impl MapRecipe {
         // A map that fails to generate is dropped, and the next attempt goes on with the same rng.
         let parts = loop {
             let parts = match self.map_kind {
-                MapKind::Skirmish(biome) => {
-                    skirmish::generate(biome.unwrap_or(Biome::ALL[cycled(Biome::ALL.len())]), self.teams, &mut rng)
-                }
-                MapKind::Fight(fight) => {
-                    fight::generate(fight.unwrap_or(FightKind::ALL[cycled(FightKind::ALL.len())]), &mut rng)
-                }
+                MapKind::Skirmish(biome) => skirmish::generate(
+                    biome.unwrap_or(Biome::ALL[cycled(Biome::ALL.len())]),
+                    self.teams,
+                    &mut rng,
+                ),
+                MapKind::Fight(fight) => fight::generate(
+                    fight.unwrap_or(FightKind::ALL[cycled(FightKind::ALL.len())]),
+                    &mut rng,
+                ),
                 MapKind::Tactical(problem) => tactical::generate(problem, &mut rng),
             };
             if let Some(parts) = parts {
@@ -121,20 +126,39 @@ impl MapRecipe {
             }
         };
         let team = |(index, name): (usize, &&str)| {
-            let commander = commanders.get(index).copied().flatten().map(|kind| format!(", commander: {kind:?}"));
-            format!("(name: {name:?}{}{})", parts.team_fields, commander.unwrap_or_default())
+            let commander = commanders
+                .get(index)
+                .copied()
+                .flatten()
+                .map(|kind| format!(", commander: {kind:?}"));
+            format!(
+                "(name: {name:?}{}{})",
+                parts.team_fields,
+                commander.unwrap_or_default()
+            )
         };
         let text = [
             format!(
                 "(\n    format: 1,\n    name: \"{} {seed}\",\n    about: {:?},\n    seed: {seed},\n",
                 parts.title, parts.about
             ),
-            list("map: Rows([", parts.rows.iter().map(|row| format!("{row:?}")), "])"),
-            list("teams: [", TEAMS[..self.teams as usize].iter().enumerate().map(team), "]"),
+            list(
+                "map: Rows([",
+                parts.rows.iter().map(|row| format!("{row:?}")),
+                "])",
+            ),
+            list(
+                "teams: [",
+                TEAMS[..self.teams as usize].iter().enumerate().map(team),
+                "]",
+            ),
             parts.rest,
             ")\n".to_owned(),
         ];
-        Source::new(format!("{}_{seed}.ron", parts.title.to_lowercase()), &text.concat())
+        Source::new(
+            format!("{}_{seed}.ron", parts.title.to_lowercase()),
+            &text.concat(),
+        )
     }
 
     /// The time limit, after which a game is a draw.
@@ -159,6 +183,9 @@ struct LevelText {
 
 /// A field of the level, with a line for each entry.
 fn list(opening: &str, entries: impl IntoIterator<Item = String>, closing: &str) -> String {
-    let lines: String = entries.into_iter().map(|entry| format!("        {entry},\n")).collect();
+    let lines: String = entries
+        .into_iter()
+        .map(|entry| format!("        {entry},\n"))
+        .collect();
     format!("    {opening}\n{lines}    {closing},\n")
 }

@@ -1,4 +1,5 @@
-//! Maps that each give the first team's squad one problem, of the kind that some tactic is meant to solve.
+//! Maps that each give the first team's squad one problem, of the kind that some tactic is meant to
+//! solve.
 
 use ironwill_map::{Terrain, Vec2};
 use rand::RngExt;
@@ -31,7 +32,8 @@ enum Stance {
     Free,
 }
 
-/// Builds the map of a tactical problem. Every team's positions are given in the first team's frame.
+/// Builds the map of a tactical problem. Every team's positions are given in the first team's
+/// frame.
 struct TacticalMapBuilder<'a> {
     map: MapBuilder<'a>,
     /// The positions that must be open and connected.
@@ -42,16 +44,30 @@ struct TacticalMapBuilder<'a> {
 }
 
 pub(super) fn generate(problem: TacticalProblem, rng: &mut Pcg32) -> Option<LevelText> {
-    let map = MapBuilder::new(SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground), rng);
-    let mut builder = TacticalMapBuilder { map, places: Vec::new(), units: Vec::new(), fields: String::new() };
+    let map = MapBuilder::new(
+        SymmetricGrid::new(44, 22, TeamCount::Two, Terrain::Ground),
+        rng,
+    );
+    let mut builder = TacticalMapBuilder {
+        map,
+        places: Vec::new(),
+        units: Vec::new(),
+        fields: String::new(),
+    };
     let (title, about) = match problem {
         TacticalProblem::Siege => {
             builder.siege();
-            ("Siege", "Four without grenades against four who are dug in. There is a way round.")
+            (
+                "Siege",
+                "Four without grenades against four who are dug in. There is a way round.",
+            )
         }
         TacticalProblem::Causeway => {
             builder.causeway();
-            ("Causeway", "Four without grenades against four who are dug in. There is no way round.")
+            (
+                "Causeway",
+                "Four without grenades against four who are dug in. There is no way round.",
+            )
         }
         TacticalProblem::House => {
             builder.house()?;
@@ -59,15 +75,24 @@ pub(super) fn generate(problem: TacticalProblem, rng: &mut Pcg32) -> Option<Leve
         }
         TacticalProblem::Picket => {
             builder.picket();
-            ("Picket", "Four stand out in front of their tower, and seven are coming.")
+            (
+                "Picket",
+                "Four stand out in front of their tower, and seven are coming.",
+            )
         }
         TacticalProblem::Column => {
             builder.column();
-            ("Column", "A squad of the quick and the slow marches on five who stand guard.")
+            (
+                "Column",
+                "A squad of the quick and the slow marches on five who stand guard.",
+            )
         }
         TacticalProblem::Raid => {
             builder.raid();
-            ("Raid", "Raiders fall on the harvesters while the squad is elsewhere.")
+            (
+                "Raid",
+                "Raiders fall on the harvesters while the squad is elsewhere.",
+            )
         }
     };
     let rows = builder.map.grid.finish(&builder.places, Terrain::Wall)?;
@@ -102,26 +127,40 @@ impl TacticalMapBuilder<'_> {
         let facing = ["East", "West"][team];
         let route = grid.route(route, team);
         let at = grid.cell(at, team);
-        let squad =
-            if route.is_empty() { String::new() } else { format!(r#", squad: "{name} squad", route: [{route}]"#) };
-        self.units
-            .push(format!(r#"(kind: "{kind}", team: "{name}", at: {at}, facing: {facing}, count: {count}{squad})"#));
+        let squad = if route.is_empty() {
+            String::new()
+        } else {
+            format!(r#", squad: "{name} squad", route: [{route}]"#)
+        };
+        self.units.push(format!(
+            r#"(kind: "{kind}", team: "{name}", at: {at}, facing: {facing}, count: {count}{squad})"#
+        ));
     }
 
     /// Puts a defender at each of `posts`, with an order to hold.
     fn hold(&mut self, posts: &[Vec2], stance: Stance) {
         let to_the_last = stance == Stance::Forced;
-        posts.iter().for_each(|&post| self.add(RED, "attacker", 1, post, &[]));
-        self.fields += &format!("    orders: [(to: \"red\", order: Hold, force: {to_the_last})],\n");
+        posts
+            .iter()
+            .for_each(|&post| self.add(RED, "attacker", 1, post, &[]));
+        self.fields +=
+            &format!("    orders: [(to: \"red\", order: Hold, force: {to_the_last})],\n");
     }
 
     /// Four defenders behind sandbags at `post`, and four attackers on their way there.
     fn dig_in(&mut self, start: Vec2, post: Vec2) {
         let mut rows = vec![-2.0, -1.0, 0.0, 1.0, 2.0];
         rows.remove(self.map.rng.random_range(0..rows.len()));
-        self.map.grid.block(Terrain::LowCover, post + Vec2::new(1.0, -2.0), Vec2::new(1.0, 5.0));
+        self.map.grid.block(
+            Terrain::LowCover,
+            post + Vec2::new(1.0, -2.0),
+            Vec2::new(1.0, 5.0),
+        );
         self.add(BLUE, "attacker", 4, start, &[-post]);
-        self.hold(&Vec::from_iter(rows.into_iter().map(|row| post + Vec2::Y * row)), Stance::Forced);
+        self.hold(
+            &Vec::from_iter(rows.into_iter().map(|row| post + Vec2::Y * row)),
+            Stance::Forced,
+        );
         self.fields += "    rules: (kinds: [(name: \"attacker\", grenades: 0)]),\n";
     }
 
@@ -137,7 +176,9 @@ impl TacticalMapBuilder<'_> {
         let side = if self.map.rng.random() { 1.0 } else { -1.0 };
         let wing = post + Vec2::new(2.0, side * self.map.rng.random_range(5..=6) as f32);
         let length = self.map.rng.random_range(6..=9) as f32;
-        self.map.grid.block(Terrain::Wall, wing, Vec2::new(length, 1.0));
+        self.map
+            .grid
+            .block(Terrain::Wall, wing, Vec2::new(length, 1.0));
         for along in [-2.0, 1.0, 4.0, 7.0] {
             self.map.reserve(wing + Vec2::new(along, side), 2.0);
         }
@@ -148,11 +189,17 @@ impl TacticalMapBuilder<'_> {
     fn causeway(&mut self) {
         let start = self.clearing(-19.5, 2, 2.0);
         let post = Vec2::new(-13.5, 0.5);
-        self.map.grid.paint(Terrain::Water, |point| point.y.abs() > 3.0);
+        self.map
+            .grid
+            .paint(Terrain::Water, |point| point.y.abs() > 3.0);
         for x in [-7.0, -3.0] {
-            let corner =
-                Vec2::new(x + self.map.rng.random_range(0..=1) as f32, self.map.rng.random_range(-3..=0) as f32);
-            self.map.grid.block(Terrain::LowCover, corner, Vec2::new(1.0, 3.0));
+            let corner = Vec2::new(
+                x + self.map.rng.random_range(0..=1) as f32,
+                self.map.rng.random_range(-3..=0) as f32,
+            );
+            self.map
+                .grid
+                .block(Terrain::LowCover, corner, Vec2::new(1.0, 3.0));
         }
         self.dig_in(start, post);
     }
@@ -165,7 +212,8 @@ impl TacticalMapBuilder<'_> {
         self.scatter();
         self.add(BLUE, "attacker", 4, start, &[-middle]);
         self.hold(
-            &[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)].map(|offset| middle + Vec2::from(offset)),
+            &[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
+                .map(|offset| middle + Vec2::from(offset)),
             Stance::Free,
         );
         Some(())
@@ -200,7 +248,13 @@ impl TacticalMapBuilder<'_> {
         self.scatter();
         self.add(BLUE, "harvester", 5, base + Vec2::new(-3.0, 0.0), &[]);
         self.add(BLUE, "attacker", 4, post, &[post]);
-        self.add(RED, "patroller", 2, lair, &[-gold - Vec2::X * 2.0, -base + Vec2::X * 3.0]);
+        self.add(
+            RED,
+            "patroller",
+            2,
+            lair,
+            &[-gold - Vec2::X * 2.0, -base + Vec2::X * 3.0],
+        );
         let grid = &self.map.grid;
         self.fields += &format!(
             "    buildings: [(kind: \"base\", team: \"blue\", at: {})],\n    deposits: [(resource: \"gold\", at: {}, amount: 900)],\n",

@@ -11,5 +11,10 @@ use ironwill_lab::Scenario;
 use ironwill_text::Source;
 
 fn scenario(text: &str) -> Scenario {
-    Scenario::of(Game::builder().parse(Source::new("test.ron", text)).unwrap().into())
+    Scenario::of(
+        Game::builder()
+            .parse(Source::new("test.ron", text))
+            .unwrap()
+            .into(),
+    )
 }

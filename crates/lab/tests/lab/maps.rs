@@ -19,13 +19,17 @@ fn level(sort: &str, seed: u64) -> Level {
 }
 
 fn sorts() -> impl Iterator<Item = (String, usize)> {
-    let skirmishes = LANDS.into_iter().flat_map(|land| (2..=4).map(move |teams| (format!("{land}:{teams}"), teams)));
+    let skirmishes = LANDS
+        .into_iter()
+        .flat_map(|land| (2..=4).map(move |teams| (format!("{land}:{teams}"), teams)));
     skirmishes.chain(["meeting", "assault", "rooms"].map(|fight| (fight.to_owned(), 2)))
 }
 
 #[test]
 fn each_is_sound_connected_and_the_same_turned_about() {
-    for ((sort, teams), seed) in sorts().flat_map(|sort| (1..=SEEDS).map(move |seed| (sort.clone(), seed))) {
+    for ((sort, teams), seed) in
+        sorts().flat_map(|sort| (1..=SEEDS).map(move |seed| (sort.clone(), seed)))
+    {
         let level = level(&sort, seed);
         assert!(
             level.warnings().is_empty() && level.team_names.len() == teams,
@@ -34,15 +38,28 @@ fn each_is_sound_connected_and_the_same_turned_about() {
         );
         let map = &level.map;
         let (right, bottom) = (map.width() - 1, map.height() - 1);
-        let cells = Vec::from_iter((0..=bottom).flat_map(|y| (0..=right).map(move |x| Cell::new(x, y))));
-        let turned =
-            |Cell { x, y }| if teams == 2 { Cell::new(right - x, bottom - y) } else { Cell::new(right - y, x) };
+        let cells =
+            Vec::from_iter((0..=bottom).flat_map(|y| (0..=right).map(move |x| Cell::new(x, y))));
+        let turned = |Cell { x, y }| {
+            if teams == 2 {
+                Cell::new(right - x, bottom - y)
+            } else {
+                Cell::new(right - y, x)
+            }
+        };
         assert!(
-            teams == 3 || cells.iter().all(|&cell| map.terrain(cell) == map.terrain(turned(cell))),
+            teams == 3
+                || cells
+                    .iter()
+                    .all(|&cell| map.terrain(cell) == map.terrain(turned(cell))),
             "{sort} {seed}"
         );
 
-        let ground = BTreeSet::from_iter(cells.into_iter().filter(|&cell| map.terrain(cell) == Terrain::Ground));
+        let ground = BTreeSet::from_iter(
+            cells
+                .into_iter()
+                .filter(|&cell| map.terrain(cell) == Terrain::Ground),
+        );
         let beside = |cell: &Cell| {
             [(1, 0), (-1, 0), (0, 1), (0, -1)]
                 .map(|(x, y)| Cell::new(cell.x + x, cell.y + y))
@@ -57,11 +74,19 @@ fn each_is_sound_connected_and_the_same_turned_about() {
 
         let game = Game::new(level.into(), seed);
         let deposits = BTreeSet::from_iter(
-            game.deposits().iter().map(|(_, deposit)| (deposit.at, deposit.resource, deposit.amount)),
+            game.deposits()
+                .iter()
+                .map(|(_, deposit)| (deposit.at, deposit.resource, deposit.amount)),
         );
         assert!(
             teams == 3
-                || deposits.iter().all(|&(at, resource, amount)| deposits.contains(&(turned(at), resource, amount)))
+                || deposits
+                    .iter()
+                    .all(|&(at, resource, amount)| deposits.contains(&(
+                        turned(at),
+                        resource,
+                        amount
+                    )))
         );
     }
 }
@@ -69,19 +94,35 @@ fn each_is_sound_connected_and_the_same_turned_about() {
 /// Their cells cannot be turned exactly.
 #[test]
 fn three_teams_have_nearly_the_same_walk_to_their_neighbours() {
-    for (land, seed) in LANDS.into_iter().flat_map(|land| (1..=SEEDS).map(move |seed| (land, seed))) {
+    for (land, seed) in LANDS
+        .into_iter()
+        .flat_map(|land| (1..=SEEDS).map(move |seed| (land, seed)))
+    {
         let game = Game::new(level(&format!("{land}:3"), seed).into(), seed);
-        let homes = Vec::from_iter(game.pickups().iter().step_by(2).map(|(_, pickup)| pickup.at));
+        let homes = Vec::from_iter(
+            game.pickups()
+                .iter()
+                .step_by(2)
+                .map(|(_, pickup)| pickup.at),
+        );
         let walk = |team: usize| {
             let path = [
                 vec![homes[team].centre()],
-                game.path(TeamId::from_index(team), homes[team], homes[(team + 1) % 3]).unwrap(),
+                game.path(TeamId::from_index(team), homes[team], homes[(team + 1) % 3])
+                    .unwrap(),
             ]
             .concat();
-            path.windows(2).map(|ends| ends[0].distance(ends[1])).sum::<f32>()
+            path.windows(2)
+                .map(|ends| ends[0].distance(ends[1]))
+                .sum::<f32>()
         };
         let walks = [0, 1, 2].map(walk);
-        assert!(walks.iter().all(|walk| (walk / walks[0] - 1.0).abs() < 0.12), "{land} {seed}: {walks:?}");
+        assert!(
+            walks
+                .iter()
+                .all(|walk| (walk / walks[0] - 1.0).abs() < 0.12),
+            "{land} {seed}: {walks:?}"
+        );
     }
 }
 
@@ -89,7 +130,8 @@ fn three_teams_have_nearly_the_same_walk_to_their_neighbours() {
 fn a_seed_always_gives_the_same_map_and_another_gives_another() {
     for (sort, _) in sorts() {
         assert!(
-            level(&sort, 1).files == level(&sort, 1).files && !level(&sort, 1).map.same_terrain(&level(&sort, 2).map)
+            level(&sort, 1).files == level(&sort, 1).files
+                && !level(&sort, 1).map.same_terrain(&level(&sort, 2).map)
         );
     }
 }

@@ -18,7 +18,11 @@ fn level() -> Arc<Level> {
 }
 
 fn number(level: &Level, team: usize, path: &str) -> Option<f64> {
-    level.numbers(Some(TeamId::from_index(team))).into_iter().find(|(own, _)| own == path).map(|(_, value)| value)
+    level
+        .numbers(Some(TeamId::from_index(team)))
+        .into_iter()
+        .find(|(own, _)| own == path)
+        .map(|(_, value)| value)
 }
 
 #[test]
@@ -39,7 +43,9 @@ fn a_number_at_any_depth_is_changed_and_no_other() {
         let after = RuleChange::apply(&[RuleChange::number(path, value)], &before).unwrap();
         let mut changed = after.numbers(None);
         let unchanged = before.numbers(None);
-        changed.retain(|number| !unchanged.contains(number) && !number.0.starts_with("goals.rage.weight"));
+        changed.retain(|number| {
+            !unchanged.contains(number) && !number.0.starts_with("goals.rage.weight")
+        });
         assert_eq!(changed, [(path.to_owned(), value)]);
     }
 }
@@ -49,7 +55,12 @@ fn setting_every_number_to_what_it_is_changes_no_game() {
     for name in ["exhibition", "caravans", "domination"] {
         let level = Game::builder().open_built_in(name).unwrap();
         let all = level.numbers(Some(TeamId::PLAYER));
-        let same = level.overridden([(Some(TeamId::PLAYER), ironwill_text::Source::setting("all", &all))]).unwrap();
+        let same = level
+            .overridden([(
+                Some(TeamId::PLAYER),
+                ironwill_text::Source::setting("all", &all),
+            )])
+            .unwrap();
         let places = |level: Level| {
             let mut game = Game::new(level.into(), 1);
             game.run_until(Tick::at(20.0));
@@ -72,7 +83,9 @@ fn a_change_for_all_keeps_what_a_team_has_added_and_one_for_a_team_is_its_alone(
     assert_eq!(of_teams("goals.attack.factors.security.1"), [Some(0.2); 2]);
     assert_eq!(of_teams("goals.attack.factors.health.2"), [None, Some(0.7)]);
 
-    let file = Stored::Save(Game::new(level.into(), 1).snapshot().into()).to_bytes().unwrap();
+    let file = Stored::Save(Game::new(level.into(), 1).snapshot().into())
+        .to_bytes()
+        .unwrap();
     let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes("save", &file) else {
         panic!("the save does not open")
     };
@@ -85,13 +98,23 @@ fn a_change_for_all_keeps_what_a_team_has_added_and_one_for_a_team_is_its_alone(
 fn a_wrong_path_or_number_gets_a_fix() {
     for (path, value, fix) in [
         ("goal.attack.weight", 1.0, r#"did you mean "goals""#),
-        ("goals.atack.weight", 1.0, r#"after "goals.", did you mean "attack""#),
+        (
+            "goals.atack.weight",
+            1.0,
+            r#"after "goals.", did you mean "attack""#,
+        ),
         ("goals.attack.wieght", 1.0, r#"did you mean "weight""#),
-        ("goals.attack.factors.security", 1.0, r#"choose from "1", "2", "3", "4""#),
+        (
+            "goals.attack.factors.security",
+            1.0,
+            r#"choose from "1", "2", "3", "4""#,
+        ),
         ("goals.attack.weight", -1.0, "out of range"),
         ("", 1.0, "choose from"),
     ] {
-        let error = RuleChange::apply(&[RuleChange::number(path, value)], &level()).unwrap_err().to_string();
+        let error = RuleChange::apply(&[RuleChange::number(path, value)], &level())
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(fix), "{path}: {error}");
     }
 }

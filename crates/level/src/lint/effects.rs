@@ -2,7 +2,8 @@
 
 use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
 use ironwill_rules::{
-    Effect, Formula, Generator, Gives, KindRef, Lifecycle, ResourceId, Rulebook, TargetTypes, VarId, VarScope,
+    Effect, Formula, Generator, Gives, KindRef, Lifecycle, ResourceId, Rulebook, TargetTypes,
+    VarId, VarScope,
 };
 
 use crate::HolderSelector;
@@ -21,27 +22,53 @@ struct PossibleParticipants {
 
 impl PossibleParticipants {
     fn any(finds: TargetTypes) -> Self {
-        Self { finds, is_team: false, kind_refs: Vec::new(), resources: Vec::new(), is_ally: false, is_dead: false }
+        Self {
+            finds,
+            is_team: false,
+            kind_refs: Vec::new(),
+            resources: Vec::new(),
+            is_ally: false,
+            is_dead: false,
+        }
     }
 
     fn team() -> Self {
-        Self { is_team: true, ..Self::any(TargetTypes::NOTHING) }
+        Self {
+            is_team: true,
+            ..Self::any(TargetTypes::NOTHING)
+        }
     }
 
     fn of_kind_ref(kind_ref: KindRef) -> Self {
-        let finds = if matches!(kind_ref, KindRef::Unit(_)) { TargetTypes::UNITS } else { TargetTypes::BUILDINGS };
-        Self { kind_refs: vec![kind_ref], ..Self::any(finds) }
+        let finds = if matches!(kind_ref, KindRef::Unit(_)) {
+            TargetTypes::UNITS
+        } else {
+            TargetTypes::BUILDINGS
+        };
+        Self {
+            kind_refs: vec![kind_ref],
+            ..Self::any(finds)
+        }
     }
 
     fn of_target(target: TargetId, rules: &Rulebook) -> Self {
         let mut participant = Self::any(rules.sensors[target.index()].traits.targets);
-        if let Some(query) = rules.queries[target.index()].as_ref().filter(|query| query.gives != Gives::Middle) {
-            let kind_refs = query
+        if let Some(query) = rules.queries[target.index()]
+            .as_ref()
+            .filter(|query| query.gives != Gives::Middle)
+        {
+            let kind_refs = query.kinds.iter().flat_map(|kind| {
+                [
+                    kind.unit.map(KindRef::Unit),
+                    kind.building.map(KindRef::Building),
+                ]
+            });
+            participant.kind_refs = kind_refs.flatten().collect();
+            participant.resources = query
                 .kinds
                 .iter()
-                .flat_map(|kind| [kind.unit.map(KindRef::Unit), kind.building.map(KindRef::Building)]);
-            participant.kind_refs = kind_refs.flatten().collect();
-            participant.resources = query.kinds.iter().filter_map(|kind| kind.resource).collect();
+                .filter_map(|kind| kind.resource)
+                .collect();
             participant.is_ally = query.of == Generator::Allies;
         }
         participant
@@ -65,25 +92,37 @@ impl PossibleParticipants {
             VarScope::Squad | VarScope::Team => return true,
         };
         let is_kept = |&kind_ref: &KindRef| variable.is_kept_by(variable.of, Some(kind_ref));
-        self.finds.intersects(finds) && (self.kind_refs.is_empty() || self.kind_refs.iter().any(is_kept))
+        self.finds.intersects(finds)
+            && (self.kind_refs.is_empty() || self.kind_refs.iter().any(is_kept))
     }
 
     /// The largest carrying limit among the possible kinds, if every one of them has a limit.
     fn carries(&self, rules: &Rulebook) -> Option<u32> {
-        let limit =
-            |&kind_ref: &KindRef| if let KindRef::Unit(kind) = kind_ref { rules.kind(kind).carries } else { None };
-        self.kind_refs.iter().map(limit).collect::<Option<Vec<_>>>()?.into_iter().max()
+        let limit = |&kind_ref: &KindRef| {
+            if let KindRef::Unit(kind) = kind_ref {
+                rules.kind(kind).carries
+            } else {
+                None
+            }
+        };
+        self.kind_refs
+            .iter()
+            .map(limit)
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .max()
     }
 
     /// Why the effect called `word` can never find this participant still there.
     fn presence_error(&self, word: &str) -> Option<String> {
-        self.is_dead.then(|| format!("{word} needs a target that is dead once Melee has ended"))
+        self.is_dead
+            .then(|| format!("{word} needs a target that is dead once Melee has ended"))
     }
 
     /// Why the effect called `word` can never find a living unit or building here.
     fn health_error(&self, word: &str) -> Option<String> {
-        self.presence_error(word)
-            .or((!self.has_health()).then(|| format!("{word} needs a unit or a building, and never has one here")))
+        self.presence_error(word).or((!self.has_health())
+            .then(|| format!("{word} needs a unit or a building, and never has one here")))
     }
 
     /// Why the effect called `word` can never find a holder of `resource` here.
@@ -94,7 +133,8 @@ impl PossibleParticipants {
                 &rules.names.resources[resource]
             )
         };
-        self.presence_error(word).or((!self.can_hold(resource)).then(cause))
+        self.presence_error(word)
+            .or((!self.can_hold(resource)).then(cause))
     }
 
     /// Why `amount` can never be carried.
@@ -119,7 +159,10 @@ impl EffectList<'_> {
     /// Warns that `what` can never happen, if one of `effects` is impossible.
     fn check(&self, what: &str, effects: &[Effect]) -> Option<Mistake> {
         let why = self.first_obstacle(effects, &self.source, self.other.as_ref())?;
-        Some(Mistake::new(format!("{what} can never happen whole, since {why}"), "mend that effect, or take it out"))
+        Some(Mistake::new(
+            format!("{what} can never happen whole, since {why}"),
+            "mend that effect, or take it out",
+        ))
     }
 
     fn first_obstacle(
@@ -128,11 +171,17 @@ impl EffectList<'_> {
         subject: &PossibleParticipants,
         partner: Option<&PossibleParticipants>,
     ) -> Option<String> {
-        effects.iter().find_map(|effect| self.obstacle(effect, subject, partner))
+        effects
+            .iter()
+            .find_map(|effect| self.obstacle(effect, subject, partner))
     }
 
     /// Checks a nested list whose effects all apply to `participant`.
-    fn first_obstacle_for(&self, effects: &[Effect], participant: &PossibleParticipants) -> Option<String> {
+    fn first_obstacle_for(
+        &self,
+        effects: &[Effect],
+        participant: &PossibleParticipants,
+    ) -> Option<String> {
         self.first_obstacle(effects, participant, Some(participant))
     }
 
@@ -152,7 +201,9 @@ impl EffectList<'_> {
             Effect::On(_, ref inner) | Effect::At(_, ref inner) => {
                 self.first_obstacle_for(inner, &PossibleParticipants::any(TargetTypes::PLACES))
             }
-            Effect::If(_, ref inner) | Effect::Chance(_, ref inner) => self.first_obstacle(inner, subject, partner),
+            Effect::If(_, ref inner) | Effect::Chance(_, ref inner) => {
+                self.first_obstacle(inner, subject, partner)
+            }
             Effect::Harm(_) => subject.health_error("Harm"),
             Effect::Heal(_) => subject.health_error("Heal"),
             Effect::Release => subject.health_error("Release"),
@@ -160,18 +211,24 @@ impl EffectList<'_> {
                 Some("Capture needs another side's, and its target is always an ally".to_owned())
             }
             Effect::Capture => partner?.health_error("Capture"),
-            Effect::Join => partner?.health_error("Join").or(self.source.health_error("Join")),
-            Effect::Remove if subject.finds.intersects(TargetTypes::THINGS) => subject.presence_error("Remove"),
-            Effect::Remove => Some("Remove needs something on the map, and never has it here".to_owned()),
-            Effect::Carry(resource, ref amount) => {
-                subject.holding_error("Carry", resource, rules).or(subject.capacity_error(amount, rules))
+            Effect::Join => partner?
+                .health_error("Join")
+                .or(self.source.health_error("Join")),
+            Effect::Remove if subject.finds.intersects(TargetTypes::THINGS) => {
+                subject.presence_error("Remove")
             }
-            Effect::Take(resource, ref amount) => {
-                partner?.holding_error("Take", resource, rules).or(self.source.capacity_error(amount, rules))
+            Effect::Remove => {
+                Some("Remove needs something on the map, and never has it here".to_owned())
             }
-            Effect::Give(resource, ref amount) => {
-                partner?.holding_error("Give", resource, rules).or(partner?.capacity_error(amount, rules))
-            }
+            Effect::Carry(resource, ref amount) => subject
+                .holding_error("Carry", resource, rules)
+                .or(subject.capacity_error(amount, rules)),
+            Effect::Take(resource, ref amount) => partner?
+                .holding_error("Take", resource, rules)
+                .or(self.source.capacity_error(amount, rules)),
+            Effect::Give(resource, ref amount) => partner?
+                .holding_error("Give", resource, rules)
+                .or(partner?.capacity_error(amount, rules)),
             Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _)
                 if [subject]
                     .into_iter()
@@ -185,7 +242,10 @@ impl EffectList<'_> {
             }
             Effect::Spend(var, Formula::Number(amount)) => {
                 let most = self.rules.variable(var).max.filter(|&most| amount > most)?;
-                Some(format!("it spends {amount} of {:?}, which is at most {most}", &names.vars[var]))
+                Some(format!(
+                    "it spends {amount} of {:?}, which is at most {most}",
+                    &names.vars[var]
+                ))
             }
             _ => None,
         }
@@ -197,17 +257,38 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     for (kind, name) in rules.names.kinds.iter() {
         let spec = &rules.spec.kinds[kind.index()];
         let written = spec.routines.as_ref().map_or(0, Vec::len);
-        for warning in of_lifecycle(&rules.kind(kind).lifecycle, KindRef::Unit(kind), written, rules) {
-            // A warning that a kind inherits through `like` has already been reported for its parent.
-            if spec.like.is_none() || warnings.iter().all(|earlier| earlier.cause != warning.cause) {
+        for warning in of_lifecycle(
+            &rules.kind(kind).lifecycle,
+            KindRef::Unit(kind),
+            written,
+            rules,
+        ) {
+            // A warning that a kind inherits through `like` has already been reported for its
+            // parent.
+            if spec.like.is_none()
+                || warnings
+                    .iter()
+                    .all(|earlier| earlier.cause != warning.cause)
+            {
                 warnings.push(warning.named("kinds", name));
             }
         }
     }
     for (kind, name) in rules.names.buildings.iter() {
-        let written = rules.spec.buildings[kind.index()].routines.as_ref().map_or(0, Vec::len);
-        let own = of_lifecycle(&rules.building(kind).lifecycle, KindRef::Building(kind), written, rules);
-        warnings.extend(own.into_iter().map(|warning| warning.named("buildings", name)));
+        let written = rules.spec.buildings[kind.index()]
+            .routines
+            .as_ref()
+            .map_or(0, Vec::len);
+        let own = of_lifecycle(
+            &rules.building(kind).lifecycle,
+            KindRef::Building(kind),
+            written,
+            rules,
+        );
+        warnings.extend(
+            own.into_iter()
+                .map(|warning| warning.named("buildings", name)),
+        );
     }
     for (kind, name) in rules.names.pickups.iter() {
         let list = EffectList {
@@ -219,34 +300,80 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         warnings.extend(warning.map(|warning| warning.field("does").named("pickups", name)));
     }
     let of_action = |list: &EffectList, name: &str, does: &[Effect]| {
-        Some(list.check(&format!("what {name:?} does"), does)?.field("does").named("actions", name))
+        Some(
+            list.check(&format!("what {name:?} does"), does)?
+                .field("does")
+                .named("actions", name),
+        )
     };
-    for (action, name) in
-        rules.mind.actions().iter().filter(|(action, _)| !rules.extras.does[action.index()].is_empty())
+    for (action, name) in rules
+        .mind
+        .actions()
+        .iter()
+        .filter(|(action, _)| !rules.extras.does[action.index()].is_empty())
     {
-        warnings.extend(of_action(&participants_of(action, rules), name, &rules.extras.does[action.index()]));
+        warnings.extend(of_action(
+            &participants_of(action, rules),
+            name,
+            &rules.extras.does[action.index()],
+        ));
     }
     let leaders = [
-        ("squads", PossibleParticipants::any(TargetTypes::NOTHING), rules.squads.actions(), &rules.squad_extras),
-        ("command", PossibleParticipants::team(), rules.command.actions(), &rules.commander_extras),
+        (
+            "squads",
+            PossibleParticipants::any(TargetTypes::NOTHING),
+            rules.squads.actions(),
+            &rules.squad_extras,
+        ),
+        (
+            "command",
+            PossibleParticipants::team(),
+            rules.command.actions(),
+            &rules.commander_extras,
+        ),
     ];
     for (section, source, actions, extras) in leaders {
-        let list = EffectList { rules, source, other: Some(PossibleParticipants::any(TargetTypes::PLACES)) };
-        let own = actions.iter().filter_map(|(action, name)| of_action(&list, name, &extras.does[action.index()]));
+        let list = EffectList {
+            rules,
+            source,
+            other: Some(PossibleParticipants::any(TargetTypes::PLACES)),
+        };
+        let own = actions
+            .iter()
+            .filter_map(|(action, name)| of_action(&list, name, &extras.does[action.index()]));
         warnings.extend(own.map(|warning| warning.field(section)));
     }
     warnings
 }
 
 /// `written` is the number of routines that are listed in `routines` rather than in `add_routines`.
-fn of_lifecycle(lifecycle: &Lifecycle, kind_ref: KindRef, written: usize, rules: &Rulebook) -> Vec<Mistake> {
-    let list = |other| EffectList { rules, source: PossibleParticipants::of_kind_ref(kind_ref), other };
+fn of_lifecycle(
+    lifecycle: &Lifecycle,
+    kind_ref: KindRef,
+    written: usize,
+    rules: &Rulebook,
+) -> Vec<Mistake> {
+    let list = |other| EffectList {
+        rules,
+        source: PossibleParticipants::of_kind_ref(kind_ref),
+        other,
+    };
     let mut warnings = Vec::new();
-    warnings.extend(list(None).check("on_start", &lifecycle.on_start).map(|warning| warning.field("on_start")));
+    warnings.extend(
+        list(None)
+            .check("on_start", &lifecycle.on_start)
+            .map(|warning| warning.field("on_start")),
+    );
     let killer = Some(PossibleParticipants::any(TargetTypes::ENEMIES));
-    warnings.extend(list(killer).check("on_death", &lifecycle.on_death).map(|warning| warning.field("on_death")));
+    warnings.extend(
+        list(killer)
+            .check("on_death", &lifecycle.on_death)
+            .map(|warning| warning.field("on_death")),
+    );
     for (index, routine) in lifecycle.routines.iter().enumerate() {
-        let target = routine.target.map(|target| PossibleParticipants::of_target(target, rules));
+        let target = routine
+            .target
+            .map(|target| PossibleParticipants::of_target(target, rules));
         let warning = list(target).check(&format!("routine {}", index + 1), &routine.does);
         warnings.extend(warning.map(|warning| warning.within(routine_keys(index, written))));
     }
@@ -260,36 +387,63 @@ pub(super) fn routine_keys(index: usize, written: usize) -> [Key; 2] {
     }
 }
 
-/// The participants in an action's effects. The source is any kind that has the action and a goal that it serves.
+/// The participants in an action's effects. The source is any kind that has the action and a goal
+/// that it serves.
 fn participants_of(id: ActionId, rules: &Rulebook) -> EffectList<'_> {
     let action = rules.mind.action(id);
     let does_it = |&kind: &_| {
         let repertoire = &rules.kind(kind).repertoire;
         repertoire.actions.contains(id)
-            && repertoire.goals.iter().any(|goal| rules.mind.actions_for(goal).contains(&id))
+            && repertoire
+                .goals
+                .iter()
+                .any(|goal| rules.mind.actions_for(goal).contains(&id))
     };
-    let kind_refs = rules.names.kinds.iter().map(|(kind, _)| kind).filter(does_it).map(KindRef::Unit).collect();
+    let kind_refs = rules
+        .names
+        .kinds
+        .iter()
+        .map(|(kind, _)| kind)
+        .filter(does_it)
+        .map(KindRef::Unit)
+        .collect();
     let target = |target| PossibleParticipants {
         is_dead: rules.verbs[id.index()].traits.ends_on_kill,
         ..PossibleParticipants::of_target(target, rules)
     };
     EffectList {
         rules,
-        source: PossibleParticipants { kind_refs, ..PossibleParticipants::any(TargetTypes::UNITS) },
+        source: PossibleParticipants {
+            kind_refs,
+            ..PossibleParticipants::any(TargetTypes::UNITS)
+        },
         other: action.target.map(target),
     }
 }
 
-pub(super) fn of_trigger(who: &HolderSelector, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
+pub(super) fn of_trigger(
+    who: &HolderSelector,
+    does: &[Effect],
+    rules: &Rulebook,
+) -> Option<Mistake> {
     let source = match who {
-        HolderSelector::Units(who) => who.kind().map_or(PossibleParticipants::any(TargetTypes::UNITS), |kind| {
-            PossibleParticipants::of_kind_ref(KindRef::Unit(kind))
-        }),
+        HolderSelector::Units(who) => who
+            .kind()
+            .map_or(PossibleParticipants::any(TargetTypes::UNITS), |kind| {
+                PossibleParticipants::of_kind_ref(KindRef::Unit(kind))
+            }),
         HolderSelector::Buildings(_) => PossibleParticipants::any(TargetTypes::BUILDINGS),
-        HolderSelector::BuildingsOf(kind) => PossibleParticipants::of_kind_ref(KindRef::Building(*kind)),
+        HolderSelector::BuildingsOf(kind) => {
+            PossibleParticipants::of_kind_ref(KindRef::Building(*kind))
+        }
         HolderSelector::Team(_) => PossibleParticipants::team(),
     };
-    let mut warning = EffectList { rules, source, other: None }.check("what the trigger does", does)?;
+    let mut warning = EffectList {
+        rules,
+        source,
+        other: None,
+    }
+    .check("what the trigger does", does)?;
     if matches!(who, HolderSelector::Team(_)) {
         warning.fix = "its doer is a team, so name units or buildings in who".to_owned();
     }

@@ -2,15 +2,19 @@
 
 use ironwill_mind::formula::Operation;
 use ironwill_mind::formula::range::{ANY, Range};
-use ironwill_mind::{Condition, Curve, Definition, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary};
+use ironwill_mind::{
+    Condition, Curve, Definition, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary,
+};
 use ironwill_rules::{
-    Effect, Feature, Formula, Lifecycle, Measure, MeasureNames, Rulebook, Section, SectionExtras, Term,
+    Effect, Feature, Formula, Lifecycle, Measure, MeasureNames, Rulebook, Section, SectionExtras,
+    Term,
 };
 
 use super::effects::routine_keys;
 use crate::{Comparison, HolderSelector};
 
-/// The measures of units, buildings and teams that are fractions or booleans, and so run from 0 to 1.
+/// The measures of units, buildings and teams that are fractions or booleans, and so run from 0 to
+/// 1.
 const FRACTIONS: &str = "health suppression security caution need ammo reserve pinned crossfire in_cover cornered ordered \
     forced must_stay sidearm other_ammo load_needed owned order.{} has.{} upgrade.{} need.{} {}.known {}.visible \
     {}.in_range {}.sheltered {}.reachable {}.recency {}.health {}.need";
@@ -35,12 +39,27 @@ impl<'a> MeasureRanges<'a> {
         measures: &'a [Measure],
         extras: &'a SectionExtras,
     ) -> Self {
-        Self { rules, vocabulary, measures, extras: Some(extras), patterns: None, is_blind: false }
+        Self {
+            rules,
+            vocabulary,
+            measures,
+            extras: Some(extras),
+            patterns: None,
+            is_blind: false,
+        }
     }
 
     fn of_units(rules: &'a Rulebook) -> Self {
-        let measures = Self::of_leaders(rules, rules.mind.vocabulary(), &rules.measures, &rules.extras);
-        Self { patterns: Some(&rules.registry.unit_measures), ..measures }
+        let measures = Self::of_leaders(
+            rules,
+            rules.mind.vocabulary(),
+            &rules.measures,
+            &rules.extras,
+        );
+        Self {
+            patterns: Some(&rules.registry.unit_measures),
+            ..measures
+        }
     }
 
     fn of_holders(rules: &'a Rulebook, sight: f32) -> Self {
@@ -49,20 +68,36 @@ impl<'a> MeasureRanges<'a> {
             &rules.holder_scope_measures[..],
             Some(&rules.registry.holder_scope_measures),
         );
-        Self { rules, vocabulary, measures, extras: None, patterns, is_blind: sight == 0.0 }
+        Self {
+            rules,
+            vocabulary,
+            measures,
+            extras: None,
+            patterns,
+            is_blind: sight == 0.0,
+        }
     }
 
     fn range(&self, id: MeasureId) -> Range {
         let measure = self.measures[id.index()];
         if let Some(var) = measure.var() {
-            return (self.rules.variable(var).min, self.rules.variable(var).max.unwrap_or(ANY.1));
+            return (
+                self.rules.variable(var).min,
+                self.rules.variable(var).max.unwrap_or(ANY.1),
+            );
         }
         if let Some((derived, extras)) = measure.derived().zip(self.extras) {
             return extras.derived[derived].formula.range(&|id| self.range(id));
         }
         match self.patterns.map(|patterns| patterns.pattern(measure)) {
             Some("allies" | "enemies") if self.is_blind => (0.0, 0.0),
-            Some(pattern) if FRACTIONS.split_whitespace().any(|fraction| fraction == pattern) => (0.0, 1.0),
+            Some(pattern)
+                if FRACTIONS
+                    .split_whitespace()
+                    .any(|fraction| fraction == pattern) =>
+            {
+                (0.0, 1.0)
+            }
             _ => ANY,
         }
     }
@@ -72,7 +107,9 @@ impl<'a> MeasureRanges<'a> {
     }
 
     fn formula(&self, test: &Formula<MeasureId>) -> Option<Mistake> {
-        constant_test(test, &|id| self.range(id), &|id| self.vocabulary.measures[id].to_owned())
+        constant_test(test, &|id| self.range(id), &|id| {
+            self.vocabulary.measures[id].to_owned()
+        })
     }
 
     fn test(&self, test: &Test) -> Option<Mistake> {
@@ -80,9 +117,13 @@ impl<'a> MeasureRanges<'a> {
     }
 
     fn effects(&self, effects: &[Effect]) -> Option<Mistake> {
-        let tests = Effect::flatten(effects)
-            .into_iter()
-            .flat_map(|effect| if let Effect::If(tests, _) = effect { &tests[..] } else { &[] });
+        let tests = Effect::flatten(effects).into_iter().flat_map(|effect| {
+            if let Effect::If(tests, _) = effect {
+                &tests[..]
+            } else {
+                &[]
+            }
+        });
         tests.into_iter().find_map(|test| self.formula(test))
     }
 
@@ -95,11 +136,26 @@ impl<'a> MeasureRanges<'a> {
     }
 
     fn maintain_thresholds(&self, kind: &GoalKind) -> Option<Mistake> {
-        let GoalKind::Maintain { measure, wake, rest } = kind else { return None };
+        let GoalKind::Maintain {
+            measure,
+            wake,
+            rest,
+        } = kind
+        else {
+            return None;
+        };
         let id = self.vocabulary.measures.get(measure)?;
         let (low, high) = self.range(id);
-        let (wakes, rests) = if wake < rest { (low < *wake, high >= *rest) } else { (high > *wake, low <= *rest) };
-        let never = if !wakes { "wakes" } else { (!rests).then_some("rests again")? };
+        let (wakes, rests) = if wake < rest {
+            (low < *wake, high >= *rest)
+        } else {
+            (high > *wake, low <= *rest)
+        };
+        let never = if !wakes {
+            "wakes"
+        } else {
+            (!rests).then_some("rests again")?
+        };
         Some(Mistake::new(
             format!("the goal never {never}, since {}", self.describe_range(id)),
             "move wake and rest into that range",
@@ -107,11 +163,16 @@ impl<'a> MeasureRanges<'a> {
     }
 
     fn counter(&self, condition: &Condition) -> Option<Mistake> {
-        let (Condition::AtLeast(name, bound) | Condition::Below(name, bound)) = condition else { return None };
+        let (Condition::AtLeast(name, bound) | Condition::Below(name, bound)) = condition else {
+            return None;
+        };
         let id = self.vocabulary.measures.get(name)?;
         let (low, high) = self.range(id);
-        let can_hold =
-            if matches!(condition, Condition::AtLeast(..)) { high >= *bound as f32 } else { low < *bound as f32 };
+        let can_hold = if matches!(condition, Condition::AtLeast(..)) {
+            high >= *bound as f32
+        } else {
+            low < *bound as f32
+        };
         (!can_hold).then(|| {
             Mistake::new(
                 format!("this can never hold, since {}", self.describe_range(id)),
@@ -126,18 +187,23 @@ impl<'a> MeasureRanges<'a> {
         for fact in &section.facts {
             let tests = match &fact.is {
                 Some(Definition::When(tests)) => tests.iter().collect(),
-                Some(Definition::OneOf(cases)) => cases.iter().flat_map(|(_, tests)| tests).collect(),
+                Some(Definition::OneOf(cases)) => {
+                    cases.iter().flat_map(|(_, tests)| tests).collect()
+                }
                 _ => Vec::new(),
             };
             warnings.extend(
-                tests.into_iter().filter_map(|test| Some(self.test(test)?.field("is").named("facts", &fact.name))),
+                tests.into_iter().filter_map(|test| {
+                    Some(self.test(test)?.field("is").named("facts", &fact.name))
+                }),
             );
         }
         // A fact with the same name as the measure would shadow it.
         let is_a_measure = |condition: &&Condition| match condition {
-            Condition::AtLeast(name, _) | Condition::Below(name, _) => {
-                section.facts.iter().all(|fact| !fact.name.eq_ignore_ascii_case(name))
-            }
+            Condition::AtLeast(name, _) | Condition::Below(name, _) => section
+                .facts
+                .iter()
+                .all(|fact| !fact.name.eq_ignore_ascii_case(name)),
             _ => false,
         };
         for goal in &section.goals {
@@ -153,14 +219,27 @@ impl<'a> MeasureRanges<'a> {
                 .flatten()
                 .filter(is_a_measure)
                 .filter_map(|wanted| Some(self.counter(wanted)?.field("wants")));
-            let maintain_thresholds =
-                goal.kind.as_ref().and_then(|kind| Some(self.maintain_thresholds(kind)?.field("kind")));
+            let maintain_thresholds = goal
+                .kind
+                .as_ref()
+                .and_then(|kind| Some(self.maintain_thresholds(kind)?.field("kind")));
             warnings.extend(
-                factors.chain(wants).chain(maintain_thresholds).map(|warning| warning.named("goals", &goal.name)),
+                factors
+                    .chain(wants)
+                    .chain(maintain_thresholds)
+                    .map(|warning| warning.named("goals", &goal.name)),
             );
         }
-        for (action, does) in section.actions.iter().zip(self.extras.iter().flat_map(|extras| &extras.does)) {
-            let checks = action.checks.iter().flatten().filter_map(|test| Some(self.test(test)?.field("checks")));
+        for (action, does) in section
+            .actions
+            .iter()
+            .zip(self.extras.iter().flat_map(|extras| &extras.does))
+        {
+            let checks = action
+                .checks
+                .iter()
+                .flatten()
+                .filter_map(|test| Some(self.test(test)?.field("checks")));
             let needs = action
                 .needs
                 .iter()
@@ -168,19 +247,38 @@ impl<'a> MeasureRanges<'a> {
                 .filter(is_a_measure)
                 .filter_map(|need| Some(self.counter(need)?.field("needs")));
             let does = self.effects(does).map(|warning| warning.field("does"));
-            warnings.extend(checks.chain(needs).chain(does).map(|warning| warning.named("actions", &action.name)));
+            warnings.extend(
+                checks
+                    .chain(needs)
+                    .chain(does)
+                    .map(|warning| warning.named("actions", &action.name)),
+            );
         }
         warnings
     }
 
     fn lifecycle(&self, lifecycle: &Lifecycle, written: usize) -> Vec<Mistake> {
-        let routines = lifecycle.routines.iter().enumerate().filter_map(|(index, routine)| {
-            let warning = routine.when.iter().find_map(|test| self.formula(test)).or(self.effects(&routine.does))?;
-            Some(warning.within(routine_keys(index, written)))
-        });
-        let ends = [("on_start", &lifecycle.on_start), ("on_death", &lifecycle.on_death)];
+        let routines = lifecycle
+            .routines
+            .iter()
+            .enumerate()
+            .filter_map(|(index, routine)| {
+                let warning = routine
+                    .when
+                    .iter()
+                    .find_map(|test| self.formula(test))
+                    .or(self.effects(&routine.does))?;
+                Some(warning.within(routine_keys(index, written)))
+            });
+        let ends = [
+            ("on_start", &lifecycle.on_start),
+            ("on_death", &lifecycle.on_death),
+        ];
         routines
-            .chain(ends.into_iter().filter_map(|(field, effects)| Some(self.effects(effects)?.field(field))))
+            .chain(
+                ends.into_iter()
+                    .filter_map(|(field, effects)| Some(self.effects(effects)?.field(field))),
+            )
             .collect()
     }
 }
@@ -194,14 +292,19 @@ fn describe_range(name: &str, (low, high): Range) -> String {
     }
 }
 
-/// Warns if `test`, or one of its alternatives, always has the same result because of the range of its measure.
+/// Warns if `test`, or one of its alternatives, always has the same result because of the range of
+/// its measure.
 fn constant_test<M: Copy>(
     test: &Formula<M>,
     range: &impl Fn(M) -> Range,
     name: &impl Fn(M) -> String,
 ) -> Option<Mistake> {
     let (operation, measured, bound) = match test {
-        Formula::Sum(choices) => return choices.iter().find_map(|choice| constant_test(choice, range, name)),
+        Formula::Sum(choices) => {
+            return choices
+                .iter()
+                .find_map(|choice| constant_test(choice, range, name));
+        }
         Formula::Apply(operation @ (Operation::Above | Operation::Below), sides)
             if let Formula::Number(bound) = sides[1] =>
         {
@@ -210,40 +313,79 @@ fn constant_test<M: Copy>(
         _ => return None,
     };
     let (low, high) = measured.range(range);
-    let (never, always) =
-        if operation == Operation::Above { (high <= bound, low > bound) } else { (low >= bound, high < bound) };
-    let outcome = if never { "never" } else { always.then_some("always")? };
-    let what = if let Formula::Measure(measure) = *measured { name(measure) } else { "its formula".to_owned() };
-    let cause = format!("the test against {bound} {outcome} passes, since {}", describe_range(&what, (low, high)));
-    Some(Mistake::new(cause, "use a number in that range, or widen the range"))
+    let (never, always) = if operation == Operation::Above {
+        (high <= bound, low > bound)
+    } else {
+        (low >= bound, high < bound)
+    };
+    let outcome = if never {
+        "never"
+    } else {
+        always.then_some("always")?
+    };
+    let what = if let Formula::Measure(measure) = *measured {
+        name(measure)
+    } else {
+        "its formula".to_owned()
+    };
+    let cause = format!(
+        "the test against {bound} {outcome} passes, since {}",
+        describe_range(&what, (low, high))
+    );
+    Some(Mistake::new(
+        cause,
+        "use a number in that range, or widen the range",
+    ))
 }
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     let (spec, units) = (&rules.spec, MeasureRanges::of_units(rules));
     let mut warnings = units.section(&spec.of_units());
-    let squads =
-        MeasureRanges::of_leaders(rules, rules.squads.vocabulary(), &rules.squad_measures, &rules.squad_extras);
-    warnings.extend(squads.section(&spec.squads).into_iter().map(|warning| warning.field("squads")));
+    let squads = MeasureRanges::of_leaders(
+        rules,
+        rules.squads.vocabulary(),
+        &rules.squad_measures,
+        &rules.squad_extras,
+    );
+    warnings.extend(
+        squads
+            .section(&spec.squads)
+            .into_iter()
+            .map(|warning| warning.field("squads")),
+    );
     let commanders = MeasureRanges::of_leaders(
         rules,
         rules.command.vocabulary(),
         &rules.commander_measures,
         &rules.commander_extras,
     );
-    warnings.extend(commanders.section(&spec.command).into_iter().map(|warning| warning.field("command")));
+    warnings.extend(
+        commanders
+            .section(&spec.command)
+            .into_iter()
+            .map(|warning| warning.field("command")),
+    );
     for ((kind, name), spec) in rules.names.kinds.iter().zip(&spec.kinds) {
-        let own = units.lifecycle(&rules.kind(kind).lifecycle, spec.routines.as_ref().map_or(0, Vec::len));
+        let own = units.lifecycle(
+            &rules.kind(kind).lifecycle,
+            spec.routines.as_ref().map_or(0, Vec::len),
+        );
         warnings.extend(own.into_iter().map(|warning| warning.named("kinds", name)));
     }
     for ((kind, name), spec) in rules.names.buildings.iter().zip(&spec.buildings) {
         let kind = rules.building(kind);
         let own = MeasureRanges::of_holders(rules, kind.sight)
             .lifecycle(&kind.lifecycle, spec.routines.as_ref().map_or(0, Vec::len));
-        warnings.extend(own.into_iter().map(|warning| warning.named("buildings", name)));
+        warnings.extend(
+            own.into_iter()
+                .map(|warning| warning.named("buildings", name)),
+        );
     }
     for (kind, name) in rules.names.pickups.iter() {
         warnings.extend(
-            units.effects(&rules.pickup(kind).does).map(|warning| warning.field("does").named("pickups", name)),
+            units
+                .effects(&rules.pickup(kind).does)
+                .map(|warning| warning.field("does").named("pickups", name)),
         );
     }
     warnings.extend(of_queries(&units));
@@ -254,7 +396,10 @@ fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
     let rules = units.rules;
     let range = |term| match term {
         Term::Own(measure) => units.range(measure),
-        Term::It(Feature::Var(var)) => (rules.variable(var).min, rules.variable(var).max.unwrap_or(ANY.1)),
+        Term::It(Feature::Var(var)) => (
+            rules.variable(var).min,
+            rules.variable(var).max.unwrap_or(ANY.1),
+        ),
         Term::It(feature) if feature.is_fraction() => (0.0, 1.0),
         Term::It(_) => ANY,
     };
@@ -271,7 +416,11 @@ fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
     let tests = queries.flat_map(|(own, query)| query.tests.iter().map(move |test| (own, test)));
     tests
         .filter_map(|(own, test)| {
-            Some(constant_test(&test.formula, &range, &name)?.field("find").named("targets", own))
+            Some(
+                constant_test(&test.formula, &range, &name)?
+                    .field("find")
+                    .named("targets", own),
+            )
         })
         .collect()
 }
@@ -279,14 +428,16 @@ fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
 fn measures_of<'a>(holders: &HolderSelector, rules: &'a Rulebook) -> MeasureRanges<'a> {
     match holders {
         HolderSelector::Units(_) => MeasureRanges::of_units(rules),
-        HolderSelector::BuildingsOf(kind) => MeasureRanges::of_holders(rules, rules.building(*kind).sight),
+        HolderSelector::BuildingsOf(kind) => {
+            MeasureRanges::of_holders(rules, rules.building(*kind).sight)
+        }
         HolderSelector::Buildings(_) => MeasureRanges::of_holders(rules, f32::MAX),
         HolderSelector::Team(_) => MeasureRanges::of_holders(rules, 0.0),
     }
 }
 
-/// Warns of a comparison that has the same result under every team's rules. A bound at the very end of the range is
-/// allowed, since an expectation may check that a variable stays within its limits.
+/// Warns of a comparison that has the same result under every team's rules. A bound at the very end
+/// of the range is allowed, since an expectation may check that a variable stays within its limits.
 pub(super) fn of_comparison<'a>(
     comparison: &Comparison,
     rulebooks: impl Iterator<Item = &'a Rulebook>,
@@ -296,14 +447,33 @@ pub(super) fn of_comparison<'a>(
         comparison.formula.range(&|id| measures.range(id))
     });
     let (low, high) = ranges.reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)))?;
-    let Comparison { bound, at_least, texts: [_, measure], .. } = comparison;
-    let is_at_least = if *bound > high { false } else { (*bound < low).then_some(true)? };
-    let outcome = if is_at_least == *at_least { "always" } else { "never" };
-    let cause =
-        format!("the condition against {bound} {outcome} holds, since {}", describe_range(measure, (low, high)));
+    let Comparison {
+        bound,
+        at_least,
+        texts: [_, measure],
+        ..
+    } = comparison;
+    let is_at_least = if *bound > high {
+        false
+    } else {
+        (*bound < low).then_some(true)?
+    };
+    let outcome = if is_at_least == *at_least {
+        "always"
+    } else {
+        "never"
+    };
+    let cause = format!(
+        "the condition against {bound} {outcome} holds, since {}",
+        describe_range(measure, (low, high))
+    );
     Some(Mistake::new(cause, "use a number in that range").word(measure))
 }
 
-pub(super) fn of_trigger(who: &HolderSelector, does: &[Effect], rules: &Rulebook) -> Option<Mistake> {
+pub(super) fn of_trigger(
+    who: &HolderSelector,
+    does: &[Effect],
+    rules: &Rulebook,
+) -> Option<Mistake> {
     Some(measures_of(who, rules).effects(does)?.field("does"))
 }

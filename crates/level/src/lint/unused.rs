@@ -1,4 +1,5 @@
-//! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing the intended one.
+//! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing
+//! the intended one.
 
 use std::collections::BTreeSet;
 
@@ -24,7 +25,11 @@ impl Mentions {
         let mut mentions = Self::default();
         for source in sources {
             let mut field = "";
-            for (range, syntax) in source.syntax().into_iter().filter(|(range, _)| range.len() <= MAX_MENTION_LENGTH) {
+            for (range, syntax) in source
+                .syntax()
+                .into_iter()
+                .filter(|(range, _)| range.len() <= MAX_MENTION_LENGTH)
+            {
                 match syntax {
                     Syntax::Field => field = &source.text()[range],
                     Syntax::Text | Syntax::Word => mentions.note(field, &source.text()[range]),
@@ -36,45 +41,86 @@ impl Mentions {
     }
 
     fn note(&mut self, field: &str, text: &str) {
-        let text = ron::from_str(text).unwrap_or_else(|_| text.to_owned()).to_lowercase();
+        let text = ron::from_str(text)
+            .unwrap_or_else(|_| text.to_owned())
+            .to_lowercase();
         match field {
             "name" => drop(self.defined.insert(text)),
             "about" | "say" | "says" => {}
             _ => {
                 // A name can be part of a measure, which in turn can be part of a formula.
                 let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                self.used.extend(words.chain(text.split('.')).chain([&*text]).map(str::to_owned));
+                self.used.extend(
+                    words
+                        .chain(text.split('.'))
+                        .chain([&*text])
+                        .map(str::to_owned),
+                );
             }
         }
     }
 }
 
 fn unused_actions<V>(rules: &Rules<V>) -> Vec<&str> {
-    let is_unused = |action| rules.goals().iter().all(|(goal, _)| !rules.actions_for(goal).contains(&action));
-    rules.actions().iter().filter(|&(action, _)| is_unused(action)).map(|(_, name)| name).collect()
+    let is_unused = |action| {
+        rules
+            .goals()
+            .iter()
+            .all(|(goal, _)| !rules.actions_for(goal).contains(&action))
+    };
+    rules
+        .actions()
+        .iter()
+        .filter(|&(action, _)| is_unused(action))
+        .map(|(_, name)| name)
+        .collect()
 }
 
-/// Whether the player or a command-line flag can bring the entry into a game, without any file referring to it.
+/// Whether the player or a command-line flag can bring the entry into a game, without any file
+/// referring to it.
 fn is_selectable(list: &[&str], name: &str, rules: &Rulebook) -> bool {
     match list {
-        ["buildings"] => rules.names.buildings.get(name).is_some_and(|kind| !rules.building(kind).needs.is_empty()),
-        ["tasks"] => rules.names.tasks.get(name).is_some_and(|kind| !rules.task(kind).about.is_empty()),
+        ["buildings"] => rules
+            .names
+            .buildings
+            .get(name)
+            .is_some_and(|kind| !rules.building(kind).needs.is_empty()),
+        ["tasks"] => rules
+            .names
+            .tasks
+            .get(name)
+            .is_some_and(|kind| !rules.task(kind).about.is_empty()),
         ["upgrades" | "commanders"] => true,
         _ => false,
     }
 }
 
-/// Everything that the `own` sources define should be used by this level. Other files may hold more than the level
-/// needs, so only their likely typos are reported.
+/// Everything that the `own` sources define should be used by this level. Other files may hold more
+/// than the level needs, so only their likely typos are reported.
 pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) -> Vec<Mistake> {
-    let included =
-        files.others.iter().filter(|(path, _)| path.to_lowercase().ends_with(".ron")).map(|(_, source)| source);
-    let used = Mentions::of(included.chain([&files.level]).chain(files.overrides.iter().map(|over| &over.source))).used;
+    let included = files
+        .others
+        .iter()
+        .filter(|(path, _)| path.to_lowercase().ends_with(".ron"))
+        .map(|(_, source)| source);
+    let used = Mentions::of(
+        included
+            .chain([&files.level])
+            .chain(files.overrides.iter().map(|over| &over.source)),
+    )
+    .used;
     let own = Mentions::of(own.iter().copied()).defined;
-    let Some(standard) = builtin::STANDARD.as_ref() else { return Vec::new() };
+    let Some(standard) = builtin::STANDARD.as_ref() else {
+        return Vec::new();
+    };
     let unused_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
         let lists = Vec::from_iter(rulebooks.iter().map(|rules| idle(rules)));
-        Vec::from_iter(lists[0].iter().copied().filter(|name| lists.iter().all(|list| list.contains(name))))
+        Vec::from_iter(
+            lists[0]
+                .iter()
+                .copied()
+                .filter(|name| lists.iter().all(|list| list.contains(name))),
+        )
     };
     let idle = [
         unused_in_all(|rules| unused_actions(&rules.mind)),
@@ -92,20 +138,25 @@ pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) 
                 // Every squad has every goal, and variables have a warning of their own.
                 ["squads", "goals"] | ["vars"] => false,
                 ["goals"]
-                    if [rules.goals.obey, rules.goals.idle].iter().any(|&goal| &rules.mind.goals()[goal] == name) =>
+                    if [rules.goals.obey, rules.goals.idle]
+                        .iter()
+                        .any(|&goal| &rules.mind.goals()[goal] == name) =>
                 {
                     false
                 }
                 _ => !used.contains(&name.to_lowercase()) && name != OTHER_TEAM_FACT,
             };
-            let (unused, others): (Vec<&str>, _) =
-                names.into_iter().partition(|name| !standard.contains(name) && is_unused(name));
+            let (unused, others): (Vec<&str>, _) = names
+                .into_iter()
+                .partition(|name| !standard.contains(name) && is_unused(name));
             for name in unused {
                 let meant = nearest_name(name, others.iter().copied());
                 let is_selectable = is_selectable(list, name, rules);
-                let is_typo = meant.is_some_and(|meant| !is_selectable || is_one_edit_from(name, meant));
+                let is_typo =
+                    meant.is_some_and(|meant| !is_selectable || is_one_edit_from(name, meant));
                 if is_typo || own.contains(&name.to_lowercase()) && !is_selectable {
-                    let warning = warning(list, name, meant).within(list.iter().map(|field| Key::Field(field)));
+                    let warning = warning(list, name, meant)
+                        .within(list.iter().map(|field| Key::Field(field)));
                     warnings.extend((!warnings.contains(&warning)).then_some(warning));
                 }
             }
@@ -121,9 +172,16 @@ fn is_one_edit_from(name: &str, other: &str) -> bool {
 
 fn warning(list: &[&str], name: &str, meant: Option<&str>) -> Mistake {
     let cause = match list.last() {
-        Some(&"actions") => format!("{name:?} is a new action, and no goal has a use for its effects"),
-        _ => format!("{name:?} is a new entry of {}, and nothing uses it", list.join(".")),
+        Some(&"actions") => {
+            format!("{name:?} is a new action, and no goal has a use for its effects")
+        }
+        _ => format!(
+            "{name:?} is a new entry of {}, and nothing uses it",
+            list.join(".")
+        ),
     };
-    let fix = meant.map_or("use it, or take it out".to_owned(), |meant| format!("did you mean to change {meant:?}?"));
+    let fix = meant.map_or("use it, or take it out".to_owned(), |meant| {
+        format!("did you mean to change {meant:?}?")
+    });
     Mistake::new(cause, fix).within([Key::Named(name.to_owned()), Key::Field("name")])
 }

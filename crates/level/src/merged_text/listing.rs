@@ -12,7 +12,8 @@ use super::{Entry, Field, Item, MergedText, Origin, SECTIONS};
 /// The column at which the origin of a line starts, if the line leaves room.
 const ORIGIN_COLUMN: usize = 64;
 
-/// The rules that a team plays by, after all their layers. It prints as a rule file, with each origin as a comment.
+/// The rules that a team plays by, after all their layers. It prints as a rule file, with each
+/// origin as a comment.
 pub struct MergedRules(MergedText);
 
 /// One value of merged rules. A list has one for each of its items.
@@ -29,13 +30,23 @@ pub struct RuleValue {
 }
 
 impl MergedText {
-    /// Has the entry at `path` list just the goals or actions that it ends up with. `list` is which of the two, and
-    /// `has` says whether it has the one of some name.
-    pub fn resolve_set(&mut self, path: &str, list: &str, has: impl Fn(&str) -> bool) -> Option<()> {
+    /// Has the entry at `path` list just the goals or actions that it ends up with. `list` is which
+    /// of the two, and `has` says whether it has the one of some name.
+    pub fn resolve_set(
+        &mut self,
+        path: &str,
+        list: &str,
+        has: impl Fn(&str) -> bool,
+    ) -> Option<()> {
         let entry = self.entries.iter_mut().find(|entry| entry.path() == path)?;
-        let name = |item: &Item| ron::from_str::<String>(&item.text).unwrap_or_default().to_lowercase();
+        let name = |item: &Item| {
+            ron::from_str::<String>(&item.text)
+                .unwrap_or_default()
+                .to_lowercase()
+        };
         let (added, removed) = (format!("add_{list}"), format!("remove_{list}"));
-        // Only actions start as all that there are, so only their edits can be all that there is to show.
+        // Only actions start as all that there are, so only their edits can be all that there is to
+        // show.
         if entry.fields.contains_key(list) || list == "goals" {
             entry.fields.remove(&removed);
             if let Some(added) = entry.fields.remove(&added) {
@@ -43,10 +54,12 @@ impl MergedText {
             }
         }
         for (field, holds) in [(list, true), (&added, true), (&removed, false)] {
-            let Some(Field { items, .. }) = entry.fields.get_mut(field) else { continue };
+            let Some(Field { items, .. }) = entry.fields.get_mut(field) else {
+                continue;
+            };
             let names = Vec::from_iter(items.iter().map(name));
-            let mut stands =
-                (0..names.len()).map(|at| has(&names[at]) == holds && !names[at + 1..].contains(&names[at]));
+            let mut stands = (0..names.len())
+                .map(|at| has(&names[at]) == holds && !names[at + 1..].contains(&names[at]));
             items.retain(|_| stands.next() == Some(true));
         }
         Some(())
@@ -63,16 +76,29 @@ impl MergedText {
         entries.retain_mut(|entry| {
             let own = entry.path();
             entry.fields.retain(|name, _| {
-                let list = name.trim_start_matches("add_").trim_start_matches("remove_");
+                let list = name
+                    .trim_start_matches("add_")
+                    .trim_start_matches("remove_");
                 is_meant(format!("{own}.{name}")) || is_meant(format!("{own}.{list}"))
             });
-            !entry.fields.is_empty() || path.is_empty() || format!("{own}.").to_lowercase().starts_with(&wanted)
+            !entry.fields.is_empty()
+                || path.is_empty()
+                || format!("{own}.").to_lowercase().starts_with(&wanted)
         });
         if entries.is_empty() {
-            let fields =
-                |entry: &Entry| Vec::from_iter(entry.fields.keys().map(|name| format!("{}.{name}", entry.path())));
+            let fields = |entry: &Entry| {
+                Vec::from_iter(
+                    entry
+                        .fields
+                        .keys()
+                        .map(|name| format!("{}.{name}", entry.path())),
+                )
+            };
             let cause = format!("no file gives {path:?}, so it is misspelt or left at its default");
-            return Err(Mistake::new(cause, suggest_path(path, self.entries.iter().flat_map(fields))));
+            return Err(Mistake::new(
+                cause,
+                suggest_path(path, self.entries.iter().flat_map(fields)),
+            ));
         }
         Ok(MergedRules(Self { entries }))
     }
@@ -90,7 +116,12 @@ impl MergedRules {
                     file: origin.source.name().to_owned(),
                     line: origin.line(),
                 };
-                values.extend(field.items.iter().map(|item| value(&item.text, &item.origin)));
+                values.extend(
+                    field
+                        .items
+                        .iter()
+                        .map(|item| value(&item.text, &item.origin)),
+                );
                 values.extend(field.items.is_empty().then(|| value("[]", &field.origin)));
             }
         }
@@ -111,10 +142,19 @@ impl Lines<'_, '_> {
 
     fn traced(&mut self, text: &str, origin: &Origin) -> fmt::Result {
         let width = ORIGIN_COLUMN.saturating_sub(4 * self.depth + 1);
-        self.plain(&format!("{text:width$} // {}:{}", origin.source.name(), origin.line()))
+        self.plain(&format!(
+            "{text:width$} // {}:{}",
+            origin.source.name(),
+            origin.line()
+        ))
     }
 
-    fn inside(&mut self, open: &str, close: &str, write: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+    fn inside(
+        &mut self,
+        open: &str,
+        close: &str,
+        write: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> fmt::Result {
         self.plain(open)?;
         self.depth += 1;
         write(self)?;
@@ -123,31 +163,47 @@ impl Lines<'_, '_> {
     }
 
     fn lists(&mut self, rules: &MergedText, section: Option<&str>) -> fmt::Result {
-        rules.lists(section).into_iter().try_for_each(|(list, entries)| match entries[0].name {
-            None => self.inside(&format!("{list}: ("), "),", |lines| lines.entry(entries[0])),
-            Some(_) => self.inside(&format!("{list}: ["), "],", |lines| {
-                entries.iter().try_for_each(|entry| lines.inside("(", "),", |lines| lines.entry(entry)))
-            }),
-        })
+        rules
+            .lists(section)
+            .into_iter()
+            .try_for_each(|(list, entries)| match entries[0].name {
+                None => self.inside(&format!("{list}: ("), "),", |lines| lines.entry(entries[0])),
+                Some(_) => self.inside(&format!("{list}: ["), "],", |lines| {
+                    entries
+                        .iter()
+                        .try_for_each(|entry| lines.inside("(", "),", |lines| lines.entry(entry)))
+                }),
+            })
     }
 
     fn entry(&mut self, entry: &Entry) -> fmt::Result {
         if let Some(name) = &entry.name {
             self.traced(&format!("name: {},", quoted(name)), &entry.origin)?;
         }
-        entry.fields.iter().try_for_each(|(name, field)| self.field(name, field))
+        entry
+            .fields
+            .iter()
+            .try_for_each(|(name, field)| self.field(name, field))
     }
 
     fn field(&mut self, name: &str, field: &Field) -> fmt::Result {
-        let first = field.items.first().map_or(&field.origin, |item| &item.origin);
-        let is_beside_it = |item: &Item| item.origin.source == first.source && item.origin.line() == first.line();
+        let first = field
+            .items
+            .first()
+            .map_or(&field.origin, |item| &item.origin);
+        let is_beside_it =
+            |item: &Item| item.origin.source == first.source && item.origin.line() == first.line();
         let whole = format!("{name}: {},", field.text());
-        if field.items.len() < 2 || whole.len() + 4 * self.depth < ORIGIN_COLUMN && field.items.iter().all(is_beside_it)
+        if field.items.len() < 2
+            || whole.len() + 4 * self.depth < ORIGIN_COLUMN && field.items.iter().all(is_beside_it)
         {
             return self.traced(&whole, first);
         }
         self.inside(&format!("{name}: ["), "],", |lines| {
-            field.items.iter().try_for_each(|item| lines.traced(&format!("{},", item.text), &item.origin))
+            field
+                .items
+                .iter()
+                .try_for_each(|item| lines.traced(&format!("{},", item.text), &item.origin))
         })
     }
 }
@@ -156,9 +212,13 @@ impl fmt::Display for MergedRules {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         Lines { out, depth: 0 }.inside("(", ")", |lines| {
             lines.lists(&self.0, None)?;
-            let mut sections = SECTIONS.into_iter().filter(|&section| !self.0.lists(Some(section)).is_empty());
+            let mut sections = SECTIONS
+                .into_iter()
+                .filter(|&section| !self.0.lists(Some(section)).is_empty());
             sections.try_for_each(|section| {
-                lines.inside(&format!("{section}: ("), "),", |lines| lines.lists(&self.0, Some(section)))
+                lines.inside(&format!("{section}: ("), "),", |lines| {
+                    lines.lists(&self.0, Some(section))
+                })
             })
         })
     }

@@ -1,4 +1,5 @@
-//! Rules as their layers leave them, still in text, so that any value in them can be named, traced and changed.
+//! Rules as their layers leave them, still in text, so that any value in them can be named, traced
+//! and changed.
 
 mod listing;
 mod numbers;
@@ -70,23 +71,54 @@ impl Origin {
 
 impl Field {
     fn of(value: Node, source: &Arc<Source>) -> Self {
-        let origin = |value: Node| Origin { source: source.clone(), span: value.span() };
-        let item = |value: Node| Item { text: value.canonical(), origin: origin(value) };
+        let origin = |value: Node| Origin {
+            source: source.clone(),
+            span: value.span(),
+        };
+        let item = |value: Node| Item {
+            text: value.canonical(),
+            origin: origin(value),
+        };
         let is_list = value.is_in(Bracket::Square);
-        let items = if is_list { value.children().map(item).collect() } else { vec![item(value)] };
-        Self { items, is_list, origin: origin(value) }
+        let items = if is_list {
+            value.children().map(item).collect()
+        } else {
+            vec![item(value)]
+        };
+        Self {
+            items,
+            is_list,
+            origin: origin(value),
+        }
     }
 
     fn text(&self) -> String {
         let items = Vec::from_iter(self.items.iter().map(|item| item.text.as_str())).join(", ");
-        if self.is_list { format!("[{items}]") } else { items }
+        if self.is_list {
+            format!("[{items}]")
+        } else {
+            items
+        }
     }
 
-    /// Its first item that `other` does not have in the same place, with where `other` says otherwise.
+    /// Its first item that `other` does not have in the same place, with where `other` says
+    /// otherwise.
     fn replaced_in(&self, other: &Self) -> Option<(Origin, Origin)> {
-        let is_kept = |at: usize| other.items.get(at).is_some_and(|item| item.text == self.items[at].text);
+        let is_kept = |at: usize| {
+            other
+                .items
+                .get(at)
+                .is_some_and(|item| item.text == self.items[at].text)
+        };
         let at = (0..self.items.len()).find(|&at| !is_kept(at))?;
-        Some((self.items[at].origin.clone(), other.items.get(at).map_or(&other.origin, |item| &item.origin).clone()))
+        Some((
+            self.items[at].origin.clone(),
+            other
+                .items
+                .get(at)
+                .map_or(&other.origin, |item| &item.origin)
+                .clone(),
+        ))
     }
 }
 
@@ -97,11 +129,24 @@ fn is_an_edit(field: &str) -> bool {
 
 impl Entry {
     fn path(&self) -> String {
-        Vec::from_iter(self.section.iter().chain([&self.list]).chain(&self.name).map(String::as_str)).join(".")
+        Vec::from_iter(
+            self.section
+                .iter()
+                .chain([&self.list])
+                .chain(&self.name)
+                .map(String::as_str),
+        )
+        .join(".")
     }
 
     fn without_fields(&self) -> Self {
-        let Self { section, list, name, origin, .. } = self;
+        let Self {
+            section,
+            list,
+            name,
+            origin,
+            ..
+        } = self;
         Self {
             section: section.clone(),
             list: list.clone(),
@@ -117,7 +162,8 @@ impl Entry {
     }
 
     fn overlay(&mut self, later: BTreeMap<String, Field>) {
-        let (edits, values): (Vec<_>, Vec<_>) = later.into_iter().partition(|(name, _)| is_an_edit(name));
+        let (edits, values): (Vec<_>, Vec<_>) =
+            later.into_iter().partition(|(name, _)| is_an_edit(name));
         for (name, field) in values {
             self.fields.remove(&format!("add_{name}"));
             self.fields.remove(&format!("remove_{name}"));
@@ -136,8 +182,14 @@ impl Entry {
     }
 
     fn text(&self) -> String {
-        let name = self.name.iter().map(|name| format!("name: {}", quoted(name)));
-        let fields = self.fields.iter().map(|(name, field)| format!("{name}: {}", field.text()));
+        let name = self
+            .name
+            .iter()
+            .map(|name| format!("name: {}", quoted(name)));
+        let fields = self
+            .fields
+            .iter()
+            .map(|(name, field)| format!("{name}: {}", field.text()));
         format!("({})", Vec::from_iter(name.chain(fields)).join(", "))
     }
 }
@@ -149,7 +201,8 @@ impl MergedText {
         let source = Arc::new(source.clone());
         for part in find_value(tree.root(), top)?.children() {
             if SECTIONS.contains(&part.label()) {
-                part.children().for_each(|list| self.overlay_list(Some(part.label()), list, &source));
+                part.children()
+                    .for_each(|list| self.overlay_list(Some(part.label()), list, &source));
             } else if part.label() == "tuning" {
                 self.overlay_entry(entry_of(None, part.label(), None, part, &source));
             } else {
@@ -159,12 +212,15 @@ impl MergedText {
         Some(())
     }
 
-    /// What a file of rules says, less what it would add a second time if it were laid again. `None` if it adds nothing.
+    /// What a file of rules says, less what it would add a second time if it were laid again.
+    /// `None` if it adds nothing.
     pub fn without_additions(source: &Source) -> Option<Self> {
         let mut written = Self::default();
         written.overlay_file(source, &[])?;
         let mut adds = false;
-        for (entry, list) in (0..written.entries.len()).flat_map(|entry| ADDED_TO.map(|list| (entry, list))) {
+        for (entry, list) in
+            (0..written.entries.len()).flat_map(|entry| ADDED_TO.map(|list| (entry, list)))
+        {
             let fields = &mut written.entries[entry].fields;
             adds |= !fields.contains_key(list) && fields.remove(&format!("add_{list}")).is_some();
         }
@@ -173,7 +229,10 @@ impl MergedText {
 
     /// Lays `later` over these.
     pub fn overlay(&mut self, later: &Self) {
-        later.entries.iter().for_each(|entry| self.overlay_entry(entry.clone()));
+        later
+            .entries
+            .iter()
+            .for_each(|entry| self.overlay_entry(entry.clone()));
     }
 
     fn overlay_list(&mut self, section: Option<&str>, list: Node, source: &Arc<Source>) {
@@ -185,34 +244,48 @@ impl MergedText {
     }
 
     fn overlay_entry(&mut self, later: Entry) {
-        match self.entries.iter_mut().find(|entry| entry.is_called(&later, later.name.as_deref())) {
+        match self
+            .entries
+            .iter_mut()
+            .find(|entry| entry.is_called(&later, later.name.as_deref()))
+        {
             Some(earlier) => earlier.overlay(later.fields),
             None => self.entries.push(later),
         }
     }
 
     fn same_entry(&self, other: &Entry) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.is_called(other, other.name.as_deref()))
+        self.entries
+            .iter()
+            .find(|entry| entry.is_called(other, other.name.as_deref()))
     }
 
-    /// With every `like` followed, and what is added to a list made part of it. A query that only adds costs adds
-    /// them to the `usual_costs`, which is the text of a list.
+    /// With every `like` followed, and what is added to a list made part of it. A query that only
+    /// adds costs adds them to the `usual_costs`, which is the text of a list.
     pub fn resolved(mut self, usual_costs: &str) -> Self {
         let usual = Arc::new(Source::new("the default", usual_costs));
         for index in 0..self.entries.len() {
             let mut entry = self.entries[index].without_fields();
             let own = std::mem::take(&mut self.entries[index].fields);
-            let like: Option<String> = own.get("like").and_then(|like| ron::from_str(&like.text()).ok());
-            if let Some(parent) =
-                like.and_then(|like| self.entries.iter().find(|other| other.is_called(&entry, Some(&like))))
-            {
+            let like: Option<String> = own
+                .get("like")
+                .and_then(|like| ron::from_str(&like.text()).ok());
+            if let Some(parent) = like.and_then(|like| {
+                self.entries
+                    .iter()
+                    .find(|other| other.is_called(&entry, Some(&like)))
+            }) {
                 entry.fields = parent.fields.clone();
                 // A kind's words are its own.
-                entry.fields.retain(|name, _| name != "about" || parent.list != "kinds");
+                entry
+                    .fields
+                    .retain(|name, _| name != "about" || parent.list != "kinds");
             }
             entry.overlay(own);
             if entry.fields.contains_key("add_costs") && !entry.fields.contains_key("costs") {
-                entry.fields.insert("costs".to_owned(), Field::of(usual.tree().root(), &usual));
+                entry
+                    .fields
+                    .insert("costs".to_owned(), Field::of(usual.tree().root(), &usual));
             }
             for list in ADDED_TO {
                 if let Some(added) = entry.fields.remove(&format!("add_{list}")) {
@@ -230,21 +303,42 @@ impl MergedText {
             let before = base.same_entry(entry);
             let mut entry = entry.clone();
             entry.fields.retain(|name, field| {
-                before.and_then(|before| before.fields.get(name)).map(Field::text) != Some(field.text())
+                before
+                    .and_then(|before| before.fields.get(name))
+                    .map(Field::text)
+                    != Some(field.text())
             });
             entry
         };
-        let entries = self.entries.iter().filter(|entry| entry.list == list).map(changed);
-        Self { entries: entries.filter(|entry| !entry.fields.is_empty()).collect() }
+        let entries = self
+            .entries
+            .iter()
+            .filter(|entry| entry.list == list)
+            .map(changed);
+        Self {
+            entries: entries.filter(|entry| !entry.fields.is_empty()).collect(),
+        }
     }
 
     /// Its fields that `other` gives too, and does more to than add.
     pub fn replaced_in(&self, other: &Self) -> Vec<Difference> {
         let mut differences = Vec::new();
-        for (entry, same_entry) in self.entries.iter().filter_map(|entry| Some((entry, other.same_entry(entry)?))) {
+        for (entry, same_entry) in self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((entry, other.same_entry(entry)?)))
+        {
             for (name, field) in &entry.fields {
-                if let Some((own, other)) = same_entry.fields.get(name).and_then(|theirs| field.replaced_in(theirs)) {
-                    differences.push(Difference { path: format!("{}.{name}", entry.path()), own, other });
+                if let Some((own, other)) = same_entry
+                    .fields
+                    .get(name)
+                    .and_then(|theirs| field.replaced_in(theirs))
+                {
+                    differences.push(Difference {
+                        path: format!("{}.{name}", entry.path()),
+                        own,
+                        other,
+                    });
                 }
             }
         }
@@ -254,27 +348,48 @@ impl MergedText {
     /// The `find` of a target, with these `costs` in place of any that it has or adds.
     pub fn find_with_costs(&self, target: &str, costs: &str) -> Option<String> {
         let path = format!("targets.{target}").to_lowercase();
-        let find = self.entries.iter().find(|entry| entry.path().to_lowercase() == path)?.fields.get("find")?.text();
+        let find = self
+            .entries
+            .iter()
+            .find(|entry| entry.path().to_lowercase() == path)?
+            .fields
+            .get("find")?
+            .text();
         let tree = Tree::parse(&find);
-        let kept = tree.root().children().filter(|argument| !["costs", "add_costs"].contains(&argument.label()));
-        let kept: String = kept.map(|argument| format!("{}, ", &find[argument.whole()])).collect();
+        let kept = tree
+            .root()
+            .children()
+            .filter(|argument| !["costs", "add_costs"].contains(&argument.label()));
+        let kept: String = kept
+            .map(|argument| format!("{}, ", &find[argument.whole()]))
+            .collect();
         Some(format!("{}({kept}costs: [{costs}])", tree.root().word()))
     }
 
     /// The entries of each list of a `section`, or of the top of the file.
     fn lists(&self, section: Option<&str>) -> BTreeMap<&str, Vec<&Entry>> {
         let mut lists: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
-        for entry in self.entries.iter().filter(|entry| entry.section.as_deref() == section) {
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| entry.section.as_deref() == section)
+        {
             lists.entry(&entry.list).or_default().push(entry);
         }
         lists
     }
 
-    /// Where the value is written that is at the byte `at` of its [text](MergedText::text), or else the first of its entry.
+    /// Where the value is written that is at the byte `at` of its [text](MergedText::text), or else
+    /// the first of its entry.
     pub fn origin_at(&self, at: usize) -> Option<&Origin> {
         let text = self.text();
-        let starts = self.entries.iter().filter_map(|entry| Some((text.find(&entry.text())?, entry)));
-        let (start, entry) = starts.filter(|(start, _)| *start <= at).max_by_key(|(start, _)| *start)?;
+        let starts = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some((text.find(&entry.text())?, entry)));
+        let (start, entry) = starts
+            .filter(|(start, _)| *start <= at)
+            .max_by_key(|(start, _)| *start)?;
         let mut found = None;
         let mut read = start;
         for (name, field) in &entry.fields {
@@ -298,24 +413,41 @@ impl MergedText {
             let write = |(list, entries): (&str, Vec<&Entry>)| match entries[0].name {
                 None => format!("{list}: {},\n", entries[0].text()),
                 Some(_) => {
-                    let lines: String = entries.iter().map(|entry| format!("    {},\n", entry.text())).collect();
+                    let lines: String = entries
+                        .iter()
+                        .map(|entry| format!("    {},\n", entry.text()))
+                        .collect();
                     format!("{list}: [\n{lines}],\n")
                 }
             };
             self.lists(section).into_iter().map(write).collect()
         };
-        let sections = SECTIONS.map(|section| format!("{section}: (\n{}),\n", lists(Some(section))));
+        let sections =
+            SECTIONS.map(|section| format!("{section}: (\n{}),\n", lists(Some(section))));
         format!("(\n{}{})\n", lists(None), sections.concat())
     }
 }
 
-fn entry_of(section: Option<&str>, list: &str, name: Option<String>, written: Node, source: &Arc<Source>) -> Entry {
-    let values = written.children().filter(|value| value.label() != "name" && !value.is_none());
+fn entry_of(
+    section: Option<&str>,
+    list: &str,
+    name: Option<String>,
+    written: Node,
+    source: &Arc<Source>,
+) -> Entry {
+    let values = written
+        .children()
+        .filter(|value| value.label() != "name" && !value.is_none());
     Entry {
         section: section.map(str::to_owned),
         list: list.to_owned(),
         name,
-        origin: Origin { source: source.clone(), span: written.span() },
-        fields: values.map(|value| (value.label().to_owned(), Field::of(value, source))).collect(),
+        origin: Origin {
+            source: source.clone(),
+            span: written.span(),
+        },
+        fields: values
+            .map(|value| (value.label().to_owned(), Field::of(value, source)))
+            .collect(),
     }
 }

@@ -24,12 +24,22 @@ impl Entry {
             let mut found = Vec::new();
             for (item, Item { text, .. }) in field.items.iter().enumerate() {
                 let mut inside = Vec::new();
-                find_numbers(Tree::parse(text).root(), format!("{}.{name}", self.path()), &mut inside);
-                found.extend(inside.into_iter().map(|(path, span)| Number { path, field: name, item, span }));
+                find_numbers(
+                    Tree::parse(text).root(),
+                    format!("{}.{name}", self.path()),
+                    &mut inside,
+                );
+                found.extend(inside.into_iter().map(|(path, span)| Number {
+                    path,
+                    field: name,
+                    item,
+                    span,
+                }));
             }
             let paths = Vec::from_iter(found.iter().map(|number| number.path.clone()));
             for (at, number) in found.iter_mut().enumerate() {
-                let namesakes = |among: &[String]| among.iter().filter(|path| **path == paths[at]).count();
+                let namesakes =
+                    |among: &[String]| among.iter().filter(|path| **path == paths[at]).count();
                 if namesakes(&paths) > 1 {
                     number.path += &format!(".{}", namesakes(&paths[..=at]));
                 }
@@ -39,23 +49,43 @@ impl Entry {
         numbers
     }
 
-    /// The number at `path`, which is in lower case. A field that is left at its default has an empty span: whether
-    /// there is such a field is for the parser to say.
+    /// The number at `path`, which is in lower case. A field that is left at its default has an
+    /// empty span: whether there is such a field is for the parser to say.
     fn number<'a>(&'a self, path: &'a str) -> Option<Number<'a>> {
-        let rest = path.strip_prefix(&self.path().to_lowercase())?.strip_prefix('.')?;
-        let is_a_word = !rest.is_empty() && rest.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+        let rest = path
+            .strip_prefix(&self.path().to_lowercase())?
+            .strip_prefix('.')?;
+        let is_a_word = !rest.is_empty()
+            && rest
+                .chars()
+                .all(|letter| letter.is_ascii_lowercase() || letter == '_');
         if is_a_word && rest != "name" && !self.fields.contains_key(rest) {
-            return Some(Number { path: path.to_owned(), field: rest, item: 0, span: 0..0 });
+            return Some(Number {
+                path: path.to_owned(),
+                field: rest,
+                item: 0,
+                span: 0..0,
+            });
         }
-        self.numbers().into_iter().find(|number| number.path.to_lowercase() == path)
+        self.numbers()
+            .into_iter()
+            .find(|number| number.path.to_lowercase() == path)
     }
 }
 
 impl MergedText {
     pub fn numbers(&self) -> Vec<(String, f64)> {
         let of_entry = |entry: &Entry| {
-            let read = |Number { path, field, item, span }| {
-                Some((path, entry.fields[field].items[item].text[span].parse().ok()?))
+            let read = |Number {
+                            path,
+                            field,
+                            item,
+                            span,
+                        }| {
+                Some((
+                    path,
+                    entry.fields[field].items[item].text[span].parse().ok()?,
+                ))
             };
             Vec::from_iter(entry.numbers().into_iter().filter_map(read))
         };
@@ -65,18 +95,25 @@ impl MergedText {
     /// Whether a number can be set at `path`.
     pub fn has_number(&self, path: &str) -> bool {
         let path = path.to_lowercase();
-        self.entries.iter().any(|entry| entry.number(&path).is_some())
+        self.entries
+            .iter()
+            .any(|entry| entry.number(&path).is_some())
     }
 
-    /// The fields that give each path its number and change nothing else. A path that leads nowhere is passed over.
+    /// The fields that give each path its number and change nothing else. A path that leads nowhere
+    /// is passed over.
     pub fn setting(&self, numbers: &[(String, f64, Origin)]) -> Self {
         let paths = Vec::from_iter(numbers.iter().map(|(path, ..)| path.to_lowercase()));
         let mut entries = Vec::new();
         for entry in &self.entries {
-            // In the order of the text, so that changing them from the last leaves the others' places as they are.
+            // In the order of the text, so that changing them from the last leaves the others'
+            // places as they are.
             let mut changes = BTreeMap::new();
             for (path, (_, value, origin)) in paths.iter().zip(numbers) {
-                if let Some(Number { field, item, span, .. }) = entry.number(path) {
+                if let Some(Number {
+                    field, item, span, ..
+                }) = entry.number(path)
+                {
                     changes.insert((field, item, span.start), (span.end, value, origin));
                 }
             }
@@ -86,11 +123,22 @@ impl MergedText {
             let mut changed = entry.without_fields();
             for ((name, item, start), (end, value, origin)) in changes.into_iter().rev() {
                 let unwritten = || {
-                    let items = vec![Item { text: String::new(), origin: origin.clone() }];
-                    Field { items, is_list: false, origin: origin.clone() }
+                    let items = vec![Item {
+                        text: String::new(),
+                        origin: origin.clone(),
+                    }];
+                    Field {
+                        items,
+                        is_list: false,
+                        origin: origin.clone(),
+                    }
                 };
                 let whole = || entry.fields.get(name).cloned().unwrap_or_else(unwritten);
-                let item = &mut changed.fields.entry(name.to_owned()).or_insert_with(whole).items[item];
+                let item = &mut changed
+                    .fields
+                    .entry(name.to_owned())
+                    .or_insert_with(whole)
+                    .items[item];
                 item.text.replace_range(start..end, &value.to_string());
                 item.origin = origin.clone();
             }
@@ -100,8 +148,15 @@ impl MergedText {
     }
 
     pub fn unknown_number(&self, path: &str) -> Mistake {
-        let known = self.numbers().into_iter().map(|(path, _)| path).chain(self.entries.iter().map(Entry::path));
-        Mistake::new(format!("no number in the rules is called {path:?}"), suggest_path(path, known))
+        let known = self
+            .numbers()
+            .into_iter()
+            .map(|(path, _)| path)
+            .chain(self.entries.iter().map(Entry::path));
+        Mistake::new(
+            format!("no number in the rules is called {path:?}"),
+            suggest_path(path, known),
+        )
     }
 }
 
@@ -111,31 +166,52 @@ pub(super) fn suggest_path(path: &str, known: impl Iterator<Item = String>) -> S
     let wanted = path.to_lowercase();
     let parts = Vec::from_iter(wanted.split('.'));
     let below = |depth: usize| {
-        let start: String = parts[..depth].iter().map(|part| format!("{part}.")).collect();
-        let mut next = Vec::from_iter(known.iter().filter_map(|other| other.strip_prefix(&start)?.split('.').next()));
+        let start: String = parts[..depth]
+            .iter()
+            .map(|part| format!("{part}."))
+            .collect();
+        let mut next = Vec::from_iter(
+            known
+                .iter()
+                .filter_map(|other| other.strip_prefix(&start)?.split('.').next()),
+        );
         next.sort_unstable();
         next.dedup();
         (!next.is_empty()).then_some((start, next, parts.get(depth).copied().unwrap_or_default()))
     };
     let (start, next, part) = (0..=parts.len()).rev().find_map(below).unwrap_or_default();
-    let after = if start.is_empty() { String::new() } else { format!("after {start:?}, ") };
+    let after = if start.is_empty() {
+        String::new()
+    } else {
+        format!("after {start:?}, ")
+    };
     format!("{after}{}", did_you_mean(part, next))
 }
 
-/// The path of a number has the names on the way to it: of fields, of keys, and the text that a tuple starts with.
+/// The path of a number has the names on the way to it: of fields, of keys, and the text that a
+/// tuple starts with.
 fn find_numbers(value: Node, path: String, found: &mut Vec<(String, Range<usize>)>) {
     if value.text().parse::<f64>().is_ok_and(f64::is_finite) {
         return found.push((path, value.span()));
     }
     let children = Vec::from_iter(value.children());
-    let first = children.first().copied().filter(|first| first.label().is_empty() && value.is_in(Bracket::Round));
+    let first = children
+        .first()
+        .copied()
+        .filter(|first| first.label().is_empty() && value.is_in(Bracket::Round));
     let title = value.field("name").or(first).and_then(Node::string);
     for (index, &child) in children.iter().enumerate() {
-        let key = (value.is_in(Bracket::Curly) && index % 2 == 1).then(|| children[index - 1].string()).flatten();
+        let key = (value.is_in(Bracket::Curly) && index % 2 == 1)
+            .then(|| children[index - 1].string())
+            .flatten();
         let names = [title.as_deref(), key.as_deref(), Some(child.label())]
             .into_iter()
             .flatten()
             .filter(|name| !name.is_empty());
-        find_numbers(child, names.fold(path.clone(), |path, name| format!("{path}.{name}")), found);
+        find_numbers(
+            child,
+            names.fold(path.clone(), |path, name| format!("{path}.{name}")),
+            found,
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Plain A*: `pathfinding::astar` over a state packed in a `u64`, with a simple admissible heuristic.
+//! Plain A*: `pathfinding::astar` over a state packed in a `u64`, with a simple admissible
+//! heuristic.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +26,10 @@ pub struct Step {
 impl Step {
     pub fn applies(&self, state: u64) -> bool {
         state & self.tested == self.wanted
-            && self.bounds.iter().all(|&(shift, least, most)| (least..=most).contains(&(state >> shift & 0xFF)))
+            && self
+                .bounds
+                .iter()
+                .all(|&(shift, least, most)| (least..=most).contains(&(state >> shift & 0xFF)))
     }
 
     pub fn apply(&self, state: u64) -> u64 {
@@ -49,7 +53,10 @@ impl Packed {
             *table.entry(name.clone()).or_insert(next)
         };
         let mut step = |cost: u32, needs: &[Condition], effects: &[Effect]| {
-            let mut step = Step { cost, ..Step::default() };
+            let mut step = Step {
+                cost,
+                ..Step::default()
+            };
             for need in needs {
                 match need {
                     Condition::Is(name) | Condition::Not(name) => {
@@ -57,12 +64,16 @@ impl Packed {
                         step.tested |= bit;
                         step.wanted |= bit * u64::from(matches!(need, Condition::Is(_)));
                     }
-                    Condition::AtLeast(name, bound) => {
-                        step.bounds.push((56 - 8 * number(&mut counters, name), *bound as u64, 0xFF))
-                    }
-                    Condition::Below(name, bound) => {
-                        step.bounds.push((56 - 8 * number(&mut counters, name), 0, *bound as u64 - 1))
-                    }
+                    Condition::AtLeast(name, bound) => step.bounds.push((
+                        56 - 8 * number(&mut counters, name),
+                        *bound as u64,
+                        0xFF,
+                    )),
+                    Condition::Below(name, bound) => step.bounds.push((
+                        56 - 8 * number(&mut counters, name),
+                        0,
+                        *bound as u64 - 1,
+                    )),
                     _ => unreachable!("these problems have only flags and counters"),
                 }
             }
@@ -71,28 +82,48 @@ impl Packed {
                     Effect::Set(name) => step.set |= 1 << number(&mut flags, name),
                     Effect::Clear(name) => step.cleared |= 1 << number(&mut flags, name),
                     Effect::Add(name, amount) => {
-                        step.added = step.added.wrapping_add((*amount as u64) << (56 - 8 * number(&mut counters, name)))
+                        step.added = step.added.wrapping_add(
+                            (*amount as u64) << (56 - 8 * number(&mut counters, name)),
+                        )
                     }
                     _ => unreachable!("these problems have only flags and counters"),
                 }
             }
             step
         };
-        let actions = spec.actions.iter().map(|action| step(action.cost, &action.needs, &action.effects)).collect();
-        Self { start: step(0, &[], &spec.start).apply(0), goal: step(0, &spec.goal, &[]), actions }
+        let actions = spec
+            .actions
+            .iter()
+            .map(|action| step(action.cost, &action.needs, &action.effects))
+            .collect();
+        Self {
+            start: step(0, &[], &spec.start).apply(0),
+            goal: step(0, &spec.goal, &[]),
+            actions,
+        }
     }
 
-    /// The cost of a cheapest plan. The heuristic is one for an unmet flag, or what a counter lacks.
+    /// The cost of a cheapest plan. The heuristic is one for an unmet flag, or what a counter
+    /// lacks.
     pub fn solve(&self) -> Option<u32> {
         let successors = |&state: &u64| {
-            self.actions.iter().filter(move |step| step.applies(state)).map(move |step| (step.apply(state), step.cost))
+            self.actions
+                .iter()
+                .filter(move |step| step.applies(state))
+                .map(move |step| (step.apply(state), step.cost))
         };
         let lacking = |&state: &u64| {
-            let counted: u64 =
-                self.goal.bounds.iter().map(|&(shift, least, _)| least.saturating_sub(state >> shift & 0xFF)).sum();
+            let counted: u64 = self
+                .goal
+                .bounds
+                .iter()
+                .map(|&(shift, least, _)| least.saturating_sub(state >> shift & 0xFF))
+                .sum();
             (counted as u32).max((state & self.goal.tested != self.goal.wanted).into())
         };
-        pathfinding::prelude::astar(&self.start, successors, lacking, |&state| self.goal.applies(state))
-            .map(|(_, cost)| cost)
+        pathfinding::prelude::astar(&self.start, successors, lacking, |&state| {
+            self.goal.applies(state)
+        })
+        .map(|(_, cost)| cost)
     }
 }

@@ -14,8 +14,8 @@ use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Rules, Sig
 
 type Measures = SmallVec<[f32; 8]>;
 
-/// Beliefs that are set by name. With [`Rules::for_blackboards`] a blackboard also keeps variables and memories,
-/// computes derived measures, has a personality, and chooses among candidates.
+/// Beliefs that are set by name. With [`Rules::for_blackboards`] a blackboard also keeps variables
+/// and memories, computes derived measures, has a personality, and chooses among candidates.
 ///
 /// ```
 /// use ironwill_mind::{Blackboard, Mind, Planner, Rules, RulesSpec, Sighting, Vocabulary};
@@ -56,10 +56,12 @@ pub struct Blackboard {
     targets: Vec<Option<Sighting>>,
     position: [f32; 3],
     candidates: Vec<OfferedCandidate>,
-    /// The key of each target at the last thought that knew of it. For a target with candidates, the nearest one's key.
+    /// The key of each target at the last thought that knew of it. For a target with candidates,
+    /// the nearest one's key.
     nearest: Vec<(TargetId, u64)>,
     choices: Vec<ChosenCandidate>,
-    /// The blacklist: keys of candidates on which a step has failed, and until when they are skipped.
+    /// The blacklist: keys of candidates on which a step has failed, and until when they are
+    /// skipped.
     #[serde(rename = "shunned")]
     blacklisted: Vec<(u64, f64)>,
     /// When each memory was last filled, and each action last done.
@@ -93,7 +95,9 @@ impl Blackboard {
     }
 
     fn unmark(&mut self) -> bool {
-        self.unset.pop_if(|last| last.index() == STORED_MARK).is_some()
+        self.unset
+            .pop_if(|last| last.index() == STORED_MARK)
+            .is_some()
     }
 }
 
@@ -107,8 +111,8 @@ struct RunningStep {
 }
 
 impl Blackboard {
-    /// A blackboard that knows nothing yet. Until each of the game's measures has been set, thoughts report the first
-    /// unset one with [`Event::Unsensed`](crate::Event::Unsensed).
+    /// A blackboard that knows nothing yet. Until each of the game's measures has been set,
+    /// thoughts report the first unset one with [`Event::Unsensed`](crate::Event::Unsensed).
     pub fn new<V>(rules: &Rules<V>) -> Self {
         let board_rules = &rules.board_rules;
         let mut measures: Measures = SmallVec::from_elem(0.0, rules.vocabulary.measures.len());
@@ -121,45 +125,82 @@ impl Blackboard {
             .map(MeasureId::from_index)
             .filter(|&id| !features.contains(id))
             .collect();
-        Self { measures, unset, targets: vec![None; rules.vocabulary.targets.len()], ..Self::default() }
+        Self {
+            measures,
+            unset,
+            targets: vec![None; rules.vocabulary.targets.len()],
+            ..Self::default()
+        }
     }
 
-    /// The value of a measure or a variable. Where the goal of the last thought has chosen among candidates, it is the
-    /// value with the chosen one.
+    /// The value of a measure or a variable. Where the goal of the last thought has chosen among
+    /// candidates, it is the value with the chosen one.
     pub fn get<V>(&self, rules: &Rules<V>, name: &str) -> Result<f32, Mistake> {
-        Ok(self.as_chosen(self.pursued, rules.vocabulary.measures.find(name)?, &rules.board_rules))
+        Ok(self.as_chosen(
+            self.pursued,
+            rules.vocabulary.measures.find(name)?,
+            &rules.board_rules,
+        ))
     }
 
     /// Sets one of the game's measures, or a variable.
     pub fn set<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
         let measure = rules.vocabulary.measures.find(name)?;
-        if rules.board_rules.derived_measures.iter().any(|&(derived, _)| derived == measure) {
-            return Err(Mistake::new(format!("{name:?} is worked out"), "set what it is worked out from"));
+        if rules
+            .board_rules
+            .derived_measures
+            .iter()
+            .any(|&(derived, _)| derived == measure)
+        {
+            return Err(Mistake::new(
+                format!("{name:?} is worked out"),
+                "set what it is worked out from",
+            ));
         }
         self.set_measure(measure, value);
         Ok(())
     }
 
     /// Sets a variable, within its limits.
-    pub fn set_variable<V>(&mut self, rules: &Rules<V>, name: &str, value: f32) -> Result<(), Mistake> {
+    pub fn set_variable<V>(
+        &mut self,
+        rules: &Rules<V>,
+        name: &str,
+        value: f32,
+    ) -> Result<(), Mistake> {
         let measure = rules.vocabulary.measures.find(name)?;
-        let is_no_variable = || Mistake::new(format!("{name:?} is not one of the `vars`"), "set what it comes from");
-        let var = rules.board_rules.vars.iter().find(|var| var.measure == measure).ok_or_else(is_no_variable)?;
+        let is_no_variable = || {
+            Mistake::new(
+                format!("{name:?} is not one of the `vars`"),
+                "set what it comes from",
+            )
+        };
+        let var = rules
+            .board_rules
+            .vars
+            .iter()
+            .find(|var| var.measure == measure)
+            .ok_or_else(is_no_variable)?;
         self.set_measure(measure, value.clamp(var.min, var.max));
         Ok(())
     }
 
     /// Says what a target is, or that none is known.
-    pub fn see<V>(&mut self, rules: &Rules<V>, target: &str, sighting: Option<Sighting>) -> Result<(), Mistake> {
+    pub fn see<V>(
+        &mut self,
+        rules: &Rules<V>,
+        target: &str,
+        sighting: Option<Sighting>,
+    ) -> Result<(), Mistake> {
         self.set_target(rules.vocabulary.targets.find(target)?, sighting);
         Ok(())
     }
 
-    /// Says which things a target could be. A goal with `for_each` takes the one for which it scores most, and any other
-    /// goal the nearest.
+    /// Says which things a target could be. A goal with `for_each` takes the one for which it
+    /// scores most, and any other goal the nearest.
     ///
-    /// Each comes with its values for those of the game's measures that are named after the target, such as
-    /// `bush.berries`, in the order of the vocabulary.
+    /// Each comes with its values for those of the game's measures that are named after the target,
+    /// such as `bush.berries`, in the order of the vocabulary.
     pub fn offer<V>(
         &mut self,
         rules: &Rules<V>,
@@ -172,9 +213,18 @@ impl Blackboard {
         for (sighting, values) in candidates {
             let count = values.as_ref().len();
             if count != features.len() {
-                let names: Vec<&str> = features.iter().map(|&feature| &rules.vocabulary.measures[feature]).collect();
-                let cause = format!("a candidate for {target:?} has {count} values, and not {}", features.len());
-                return Err(Mistake::new(cause, format!("give one for each of {names:?}")));
+                let names: Vec<&str> = features
+                    .iter()
+                    .map(|&feature| &rules.vocabulary.measures[feature])
+                    .collect();
+                let cause = format!(
+                    "a candidate for {target:?} has {count} values, and not {}",
+                    features.len()
+                );
+                return Err(Mistake::new(
+                    cause,
+                    format!("give one for each of {names:?}"),
+                ));
             }
             self.add_candidate(id, sighting, values.as_ref());
         }
@@ -200,7 +250,8 @@ impl Blackboard {
 
     /// As [`Blackboard::see`], without looking a name up. The sighting replaces any candidates.
     pub fn set_target(&mut self, target: TargetId, sighting: Option<Sighting>) {
-        self.candidates.retain(|candidate| candidate.target != target);
+        self.candidates
+            .retain(|candidate| candidate.target != target);
         self.filled.retain(|&(memory, _)| memory != target);
         if let Some(slot) = self.targets.get_mut(target.index()) {
             *slot = sighting;
@@ -209,7 +260,11 @@ impl Blackboard {
 
     /// Adds one candidate, as [`Blackboard::offer`] does after it has set the target to `None`.
     pub fn add_candidate(&mut self, target: TargetId, sighting: Sighting, values: &[f32]) {
-        self.candidates.push(OfferedCandidate { target, sighting, values: values.into() });
+        self.candidates.push(OfferedCandidate {
+            target,
+            sighting,
+            values: values.into(),
+        });
     }
 
     /// Says where the character stands.
@@ -218,17 +273,22 @@ impl Blackboard {
         self.position = position;
     }
 
-    /// Adds `score` to the score of `goal`, replacing any earlier suggestion of it. A score of 0 withdraws the
-    /// suggestion.
+    /// Adds `score` to the score of `goal`, replacing any earlier suggestion of it. A score of 0
+    /// withdraws the suggestion.
     pub fn suggest<V>(&mut self, rules: &Rules<V>, goal: &str, score: f32) -> Result<(), Mistake> {
         put(&mut self.suggestions, rules.goals().find(goal)?, score);
         Ok(())
     }
 
-    /// Gives the character one of the rules' personalities, and sets the variables for which that has a starting value.
+    /// Gives the character one of the rules' personalities, and sets the variables for which that
+    /// has a starting value.
     pub fn set_personality<V>(&mut self, rules: &Rules<V>, name: &str) -> Result<(), Mistake> {
-        let personality = &rules.board_rules.personalities[rules.board_rules.personality_names.find(name)?.index()];
-        personality.vars.iter().for_each(|&(var, start)| self.set_measure(var, start));
+        let personality = &rules.board_rules.personalities
+            [rules.board_rules.personality_names.find(name)?.index()];
+        personality
+            .vars
+            .iter()
+            .for_each(|&(var, start)| self.set_measure(var, start));
         self.likings.clone_from(&personality.weights);
         self.personality = Some(name.to_owned());
         Ok(())
@@ -236,13 +296,27 @@ impl Blackboard {
 
     /// Replaces the key of each known thing, for a game whose things get new ids when it is loaded.
     pub fn map_keys(&mut self, mut new_key: impl FnMut(u64) -> u64) {
-        let candidates = self.candidates.iter_mut().map(|candidate| &mut candidate.sighting);
+        let candidates = self
+            .candidates
+            .iter_mut()
+            .map(|candidate| &mut candidate.sighting);
         let chosen = self.choices.iter_mut().map(|choice| &mut choice.sighting);
         let aim = self.running.iter_mut().flat_map(|running| &mut running.aim);
-        let sightings = self.targets.iter_mut().flatten().chain(candidates).chain(chosen).chain(aim);
-        let bare = self.blacklisted.iter_mut().map(|(key, _)| key).chain(self.nearest.iter_mut().map(|(_, key)| key));
+        let sightings = self
+            .targets
+            .iter_mut()
+            .flatten()
+            .chain(candidates)
+            .chain(chosen)
+            .chain(aim);
+        let bare = self
+            .blacklisted
+            .iter_mut()
+            .map(|(key, _)| key)
+            .chain(self.nearest.iter_mut().map(|(_, key)| key));
         let keys = sightings.map(|sighting| &mut sighting.key).chain(bare);
-        keys.filter(|key| **key != 0).for_each(|key| *key = new_key(*key));
+        keys.filter(|key| **key != 0)
+            .for_each(|key| *key = new_key(*key));
     }
 
     #[inline]
@@ -250,16 +324,29 @@ impl Blackboard {
         self.choices.iter().find(|choice| choice.goal == goal)
     }
 
-    /// `measure` with the candidate that `goal` has chosen. A measure that depends on no candidate is read from the
-    /// blackboard itself, since it may have been set after the choice.
+    /// `measure` with the candidate that `goal` has chosen. A measure that depends on no candidate
+    /// is read from the blackboard itself, since it may have been set after the choice.
     #[inline]
-    fn as_chosen(&self, goal: Option<GoalId>, measure: MeasureId, board_rules: &BlackboardRules) -> f32 {
+    fn as_chosen(
+        &self,
+        goal: Option<GoalId>,
+        measure: MeasureId,
+        board_rules: &BlackboardRules,
+    ) -> f32 {
         let depends_on_candidate = |choice: &&ChosenCandidate| {
             board_rules.features_of(choice.target).contains(&measure)
-                || board_rules.derived_measures.iter().any(|&(id, _)| id == measure)
+                || board_rules
+                    .derived_measures
+                    .iter()
+                    .any(|&(id, _)| id == measure)
         };
-        let choice = goal.and_then(|goal| self.choice(goal)).filter(depends_on_candidate);
-        read(choice.map_or(&self.measures, |choice| &choice.measures), measure)
+        let choice = goal
+            .and_then(|goal| self.choice(goal))
+            .filter(depends_on_candidate);
+        read(
+            choice.map_or(&self.measures, |choice| &choice.measures),
+            measure,
+        )
     }
 
     #[inline]
@@ -295,18 +382,26 @@ impl Beliefs for Blackboard {
 
     #[inline]
     fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
-        read(self.choice(goal).map_or(&self.measures, |choice| &choice.measures), measure)
+        read(
+            self.choice(goal)
+                .map_or(&self.measures, |choice| &choice.measures),
+            measure,
+        )
     }
 
     #[inline]
     fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
         let chosen = self.choice(goal).filter(|choice| choice.target == target);
-        chosen.map(|choice| choice.sighting).or_else(|| self.sighting(target))
+        chosen
+            .map(|choice| choice.sighting)
+            .or_else(|| self.sighting(target))
     }
 
     #[inline]
     fn measure_count(&self) -> usize {
-        self.unset.first().map_or(self.measures.len(), |measure| measure.index())
+        self.unset
+            .first()
+            .map_or(self.measures.len(), |measure| measure.index())
     }
 }
 
@@ -336,5 +431,9 @@ fn put<K: PartialEq, T>(pairs: &mut Vec<(K, T)>, key: K, value: T) {
 }
 
 fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| (a - b) * (a - b))
+        .sum::<f32>()
+        .sqrt()
 }

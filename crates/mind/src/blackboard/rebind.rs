@@ -5,8 +5,8 @@ use crate::legend::{remap_id, remap_in_place};
 use crate::{Id, Legend, MeasureId, Rules, TargetId};
 
 impl Blackboard {
-    /// Carries the blackboard over from `old` to `new` by names, as [`Mind::rebind`](crate::Mind::rebind) does a mind.
-    /// Candidates must be offered again.
+    /// Carries the blackboard over from `old` to `new` by names, as
+    /// [`Mind::rebind`](crate::Mind::rebind) does a mind. Candidates must be offered again.
     pub fn rebind<V>(&mut self, old: &impl AsRef<Legend>, new: &Rules<V>) {
         let old = old.as_ref();
         let measure = |id| remap_id(id, &old.measures, &new.vocabulary.measures);
@@ -28,21 +28,40 @@ impl Blackboard {
                 fresh.set_target(new_id, sighting);
             }
         }
-        let Self { measures, unset, targets, likings, .. } = fresh;
-        *self = Self { measures, unset, targets, likings, candidates: Vec::new(), ..std::mem::take(self) };
-        self.choices.retain_mut(|choice| choice.rebind(&self.measures, old, new));
+        let Self {
+            measures,
+            unset,
+            targets,
+            likings,
+            ..
+        } = fresh;
+        *self = Self {
+            measures,
+            unset,
+            targets,
+            likings,
+            candidates: Vec::new(),
+            ..std::mem::take(self)
+        };
+        self.choices
+            .retain_mut(|choice| choice.rebind(&self.measures, old, new));
         self.pursued = self.pursued.and_then(goal);
-        self.nearest.retain_mut(|(id, _)| remap_in_place(id, target));
+        self.nearest
+            .retain_mut(|(id, _)| remap_in_place(id, target));
         self.filled.retain_mut(|(id, _)| remap_in_place(id, target));
         self.done.retain_mut(|(id, _)| remap_in_place(id, action));
-        self.suggestions.retain_mut(|(id, _)| remap_in_place(id, goal));
+        self.suggestions
+            .retain_mut(|(id, _)| remap_in_place(id, goal));
         self.last_thought.take_if(|_| new.board_rules.is_inert());
-        self.running.take_if(|running| new.board_rules.is_inert() || !remap_in_place(&mut running.action, action));
+        self.running.take_if(|running| {
+            new.board_rules.is_inert() || !remap_in_place(&mut running.action, action)
+        });
     }
 }
 
 impl ChosenCandidate {
-    /// Carries the choice over, starting from the blackboard's new `measures`. Returns false if it no longer applies.
+    /// Carries the choice over, starting from the blackboard's new `measures`. Returns false if it
+    /// no longer applies.
     fn rebind<V>(&mut self, measures: &Measures, old: &Legend, new: &Rules<V>) -> bool {
         let old_values = std::mem::replace(&mut self.measures, measures.clone());
         for (id, value) in (0..).map(MeasureId::from_index).zip(old_values) {
@@ -51,7 +70,9 @@ impl ChosenCandidate {
             }
         }
         remap_in_place(&mut self.goal, |id| remap_id(id, &old.goals, new.goals()))
-            && remap_in_place(&mut self.target, |id| remap_id(id, &old.targets, &new.vocabulary.targets))
+            && remap_in_place(&mut self.target, |id| {
+                remap_id(id, &old.targets, &new.vocabulary.targets)
+            })
             && new.goal(self.goal).for_each == Some(self.target)
     }
 }

@@ -3,7 +3,9 @@
 use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
 use crate::formula::LARGEST;
 use crate::rules::{BlackboardRules, CompiledDeed, MeasureSource};
-use crate::{ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId};
+use crate::{
+    ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId,
+};
 
 /// Seconds for which a candidate is blacklisted after a step has failed on it.
 const BLACKLIST_SECONDS: f64 = 5.0;
@@ -11,8 +13,9 @@ const BLACKLIST_SECONDS: f64 = 5.0;
 impl Blackboard {
     /// Updates the blackboard, and has `mind` [think](Mind::think).
     ///
-    /// A step that has been finished since the last thought first does what its action `does`. After one that has failed,
-    /// its target is blacklisted for five seconds, if there are other candidates.
+    /// A step that has been finished since the last thought first does what its action `does`.
+    /// After one that has failed, its target is blacklisted for five seconds, if there are other
+    /// candidates.
     #[inline]
     pub fn think<V>(
         &mut self,
@@ -24,9 +27,20 @@ impl Blackboard {
         mut on_event: impl FnMut(Event),
     ) {
         let board_rules = &rules.board_rules;
-        if board_rules.is_inert() && self.unset.is_empty() && self.likings.is_empty() && self.suggestions.is_empty() {
+        if board_rules.is_inert()
+            && self.unset.is_empty()
+            && self.likings.is_empty()
+            && self.suggestions.is_empty()
+        {
             // `Mind::think` is quicker when it is monomorphised for measures alone.
-            return mind.think(rules, &MeasuresOnly(&self.measures), now, planner, budget, on_event);
+            return mind.think(
+                rules,
+                &MeasuresOnly(&self.measures),
+                now,
+                planner,
+                budget,
+                on_event,
+            );
         }
         self.update(mind, rules, now);
         let mut came_true = None;
@@ -40,12 +54,17 @@ impl Blackboard {
             self.record_done(action, board_rules, now);
         }
         let aim = self.aim(mind, rules);
-        self.running = mind.step().map(|action| RunningStep { action, steps_before: mind.steps_done(), aim });
+        self.running = mind.step().map(|action| RunningStep {
+            action,
+            steps_before: mind.steps_done(),
+            aim,
+        });
         self.pursued = mind.goal();
     }
 
-    /// Reports that the step which the last thought left running has succeeded. Unlike with [`Mind::finish_step`], its
-    /// action's `does` happens even if `mind` has lost its plan since that thought.
+    /// Reports that the step which the last thought left running has succeeded. Unlike with
+    /// [`Mind::finish_step`], its action's `does` happens even if `mind` has lost its plan since
+    /// that thought.
     pub fn finish_step(&mut self, mind: &mut Mind) {
         self.is_finished = self.running.is_some();
         if mind.step().is_some() {
@@ -80,15 +99,31 @@ impl Blackboard {
         self.target_for(mind.goal()?, rules.action(mind.step()?).target?)
     }
 
-    /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the blacklist if it failed.
-    fn apply_outcome(&mut self, step: RunningStep, mind: &Mind, board_rules: &BlackboardRules, now: f64) {
-        if self.is_finished || mind.ended == Some((step.action, Ending::Done)) || mind.steps_done() > step.steps_before
+    /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the
+    /// blacklist if it failed.
+    fn apply_outcome(
+        &mut self,
+        step: RunningStep,
+        mind: &Mind,
+        board_rules: &BlackboardRules,
+        now: f64,
+    ) {
+        if self.is_finished
+            || mind.ended == Some((step.action, Ending::Done))
+            || mind.steps_done() > step.steps_before
         {
             self.record_done(step.action, board_rules, now);
-            for deed in board_rules.does.get(step.action.index()).into_iter().flatten() {
+            for deed in board_rules
+                .does
+                .get(step.action.index())
+                .into_iter()
+                .flatten()
+            {
                 self.apply_deed(deed, mind.goal(), step.aim, board_rules, now);
             }
-        } else if let Some(Sighting { key, at }) = step.aim.filter(|_| mind.is_penalised(step.action, now)) {
+        } else if let Some(Sighting { key, at }) =
+            step.aim.filter(|_| mind.is_penalised(step.action, now))
+        {
             self.blacklisted.retain(|&(_, until)| now < until);
             self.blacklisted_places.retain(|&(_, until)| now < until);
             match key {
@@ -122,9 +157,14 @@ impl Blackboard {
                 let value = to.value(&|measure| self.as_chosen(goal, measure, board_rules));
                 self.measures[var.measure.index()] = value.clamp(var.min, var.max);
             }
-            CompiledDeed::Remember(memory) => {
-                self.fill_memory(memory, aim.unwrap_or(Sighting { key: 0, at: self.position }), now)
-            }
+            CompiledDeed::Remember(memory) => self.fill_memory(
+                memory,
+                aim.unwrap_or(Sighting {
+                    key: 0,
+                    at: self.position,
+                }),
+                now,
+            ),
             CompiledDeed::Forget(memory) => self.targets[memory.index()] = None,
         }
     }
@@ -137,11 +177,19 @@ impl Blackboard {
     #[inline]
     fn update_memories(&mut self, board_rules: &BlackboardRules, now: f64) {
         for memory in &board_rules.memories {
-            let put_by_the_game =
-                || self.sighting(memory.target).filter(|_| look_up(&self.filled, memory.target).is_none());
-            if let Some(sighting) = memory.of.and_then(|target| self.sighting(target)).or_else(put_by_the_game) {
+            let put_by_the_game = || {
+                self.sighting(memory.target)
+                    .filter(|_| look_up(&self.filled, memory.target).is_none())
+            };
+            if let Some(sighting) = memory
+                .of
+                .and_then(|target| self.sighting(target))
+                .or_else(put_by_the_game)
+            {
                 self.fill_memory(memory.target, sighting, now);
-            } else if look_up(&self.filled, memory.target).is_some_and(|then| now - then > memory.seconds) {
+            } else if look_up(&self.filled, memory.target)
+                .is_some_and(|then| now - then > memory.seconds)
+            {
                 self.targets[memory.target.index()] = None;
             }
         }
@@ -149,10 +197,14 @@ impl Blackboard {
 
     #[inline]
     fn update_variables(&mut self, goal: Option<GoalId>, board_rules: &BlackboardRules, now: f64) {
-        let seconds = self.last_thought.replace(now).map_or(0.0, |then| (now - then).max(0.0) as f32);
+        let seconds = self
+            .last_thought
+            .replace(now)
+            .map_or(0.0, |then| (now - then).max(0.0) as f32);
         for var in &board_rules.vars {
-            let rate =
-                var.rate.as_ref().map_or(0.0, |rate| rate.value(&|measure| self.as_chosen(goal, measure, board_rules)));
+            let rate = var.rate.as_ref().map_or(0.0, |rate| {
+                rate.value(&|measure| self.as_chosen(goal, measure, board_rules))
+            });
             let value = &mut self.measures[var.measure.index()];
             *value = (*value + rate * seconds).clamp(var.min, var.max);
         }
@@ -177,9 +229,13 @@ impl Blackboard {
                 MeasureSource::Distance(target) => {
                     sighting(target).map_or(LARGEST, |sighting| self.distance_to(sighting))
                 }
-                MeasureSource::Age(memory) => since(sighting(memory).and_then(|_| look_up(&self.filled, memory))),
+                MeasureSource::Age(memory) => {
+                    since(sighting(memory).and_then(|_| look_up(&self.filled, memory)))
+                }
                 MeasureSource::Since(action) => since(look_up(&self.done, action)),
-                MeasureSource::Formula(ref formula) => formula.value(&|measure| read(measures, measure)),
+                MeasureSource::Formula(ref formula) => {
+                    formula.value(&|measure| read(measures, measure))
+                }
             };
         }
     }

@@ -1,4 +1,5 @@
-//! Formulas: sums and products of measures, compiled once. `M` is what a name in a formula stands for.
+//! Formulas: sums and products of measures, compiled once. `M` is what a name in a formula stands
+//! for.
 
 mod parse;
 pub mod range;
@@ -42,25 +43,41 @@ pub type Lookup<'a, M> = &'a dyn Fn(&str) -> Result<M, Mistake>;
 impl<M: Copy> Formula<M> {
     /// The whole text is first tried as a name, so a name by itself can hold any character.
     pub fn compile(text: &str, find: Lookup<M>) -> Result<Self, Mistake> {
-        find(text).map(Self::Measure).or_else(|_| parse::formula(text, find))
+        find(text)
+            .map(Self::Measure)
+            .or_else(|_| parse::formula(text, find))
     }
 
     /// A formula that is above 0 when `test` passes.
     pub fn of_test(test: &Test, find: Lookup<M>) -> Result<Self, Mistake> {
         let compare = |operation, left, bound| Self::apply(operation, left, Self::Number(bound));
         let known = |target: &str| {
-            let unknown =
-                || Mistake::new(format!("unknown target {target:?}"), "name an entry of targets").word(target);
-            find(&format!("{target}.known")).map(Self::Measure).map_err(|_| unknown())
+            let unknown = || {
+                Mistake::new(
+                    format!("unknown target {target:?}"),
+                    "name an entry of targets",
+                )
+                .word(target)
+            };
+            find(&format!("{target}.known"))
+                .map(Self::Measure)
+                .map_err(|_| unknown())
         };
         Ok(match test {
             Test::Known(target) => known(target)?,
             Test::Unknown(target) => compare(Operation::Below, known(target)?, 1.0),
-            Test::Above(text, bound) => compare(Operation::Above, Self::compile(text, find)?, *bound),
-            Test::Below(text, bound) => compare(Operation::Below, Self::compile(text, find)?, *bound),
-            Test::Any(tests) => {
-                Self::Sum(tests.iter().map(|test| Self::of_test(test, find)).collect::<Result<_, _>>()?)
+            Test::Above(text, bound) => {
+                compare(Operation::Above, Self::compile(text, find)?, *bound)
             }
+            Test::Below(text, bound) => {
+                compare(Operation::Below, Self::compile(text, find)?, *bound)
+            }
+            Test::Any(tests) => Self::Sum(
+                tests
+                    .iter()
+                    .map(|test| Self::of_test(test, find))
+                    .collect::<Result<_, _>>()?,
+            ),
         })
     }
 
@@ -93,7 +110,9 @@ impl<M: Copy> Formula<M> {
                     Operation::Subtract => left - right(),
                     Operation::Multiply if left == 0.0 => 0.0,
                     Operation::Multiply => left * right(),
-                    Operation::Divide => Some(right()).filter(|&right| right != 0.0).map_or(0.0, |right| left / right),
+                    Operation::Divide => Some(right())
+                        .filter(|&right| right != 0.0)
+                        .map_or(0.0, |right| left / right),
                     Operation::Above => (left > right()).into(),
                     Operation::Below => (left < right()).into(),
                     Operation::Min => left.min(right()),
@@ -102,7 +121,11 @@ impl<M: Copy> Formula<M> {
             }
         };
         // Adding 0 turns a negative zero into a plain one.
-        if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) + 0.0 }
+        if value.is_nan() {
+            0.0
+        } else {
+            value.clamp(-LARGEST, LARGEST) + 0.0
+        }
     }
 
     /// The measures that the formula reads, with repeats.
@@ -138,7 +161,11 @@ impl Quantity {
 
     #[doc(hidden)]
     pub fn number(&self) -> Option<f32> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
+        if let Self::Number(number) = *self {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -197,7 +224,10 @@ mod tests {
             ("b.c / a / 2", 1.25),
             ("a / 0", 0.0),
             ("a + 4 > b.c", 1.0),
-            ("MAX(a, b.c, 3) - min(a, .5) + abs(-1) + floor(b.c / a)", 7.5),
+            (
+                "MAX(a, b.c, 3) - min(a, .5) + abs(-1) + floor(b.c / a)",
+                7.5,
+            ),
             ("stock.iron-ore", 2.0),
             ("1000000000 * 1000000000", LARGEST),
         ] {

@@ -9,7 +9,8 @@ pub type Range = (f32, f32);
 pub const ANY: Range = (-LARGEST, LARGEST);
 
 impl<M: Copy> Formula<M> {
-    /// Bounds on the formula's value, given the range `of` each measure. The bounds need not be tight.
+    /// Bounds on the formula's value, given the range `of` each measure. The bounds need not be
+    /// tight.
     pub fn range(&self, of: &impl Fn(M) -> Range) -> Range {
         let (low, high) = match self {
             Self::Number(number) => (*number, *number),
@@ -26,10 +27,13 @@ impl<M: Copy> Formula<M> {
                 let (low, high) = inner.range(of);
                 curve.range_between(low, high)
             }
-            Self::Sum(terms) => {
-                terms.iter().map(|term| term.range(of)).fold((0.0, 0.0), |sum, term| (sum.0 + term.0, sum.1 + term.1))
+            Self::Sum(terms) => terms
+                .iter()
+                .map(|term| term.range(of))
+                .fold((0.0, 0.0), |sum, term| (sum.0 + term.0, sum.1 + term.1)),
+            Self::Apply(operation, sides) => {
+                operation.range(sides[0].range(of), sides[1].range(of))
             }
-            Self::Apply(operation, sides) => operation.range(sides[0].range(of), sides[1].range(of)),
         };
         (low.clamp(-LARGEST, LARGEST), high.clamp(-LARGEST, LARGEST))
     }
@@ -38,9 +42,18 @@ impl<M: Copy> Formula<M> {
 impl Operation {
     fn range(self, left: Range, right: Range) -> Range {
         let corners = |apply: fn(f32, f32) -> f32| {
-            let values = [(left.0, right.0), (left.0, right.1), (left.1, right.0), (left.1, right.1)];
+            let values = [
+                (left.0, right.0),
+                (left.0, right.1),
+                (left.1, right.0),
+                (left.1, right.1),
+            ];
             let values = values.map(|(left, right)| apply(left, right));
-            values.into_iter().fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(value), high.max(value)))
+            values
+                .into_iter()
+                .fold((f32::MAX, f32::MIN), |(low, high), value| {
+                    (low.min(value), high.max(value))
+                })
         };
         match self {
             Self::Add => corners(|left, right| left + right),
@@ -63,7 +76,12 @@ mod tests {
 
     #[test]
     fn every_value_of_a_formula_lies_in_its_range() {
-        let find = |name: &str| ["a", "b"].iter().position(|own| *own == name).ok_or(Mistake::new("unknown", ""));
+        let find = |name: &str| {
+            ["a", "b"]
+                .iter()
+                .position(|own| *own == name)
+                .ok_or(Mistake::new("unknown", ""))
+        };
         let ranges = [(-2.0, 3.0), (0.5, 4.0)];
         for (text, expected) in [
             ("a * b - 1", (-9.0, 11.0)),
@@ -76,8 +94,14 @@ mod tests {
             let (low, high) = formula.range(&|measure| ranges[measure]);
             assert_eq!((low, high), expected, "{text}");
             for step in 0..121 {
-                let values = [-2.0 + 0.5 * (step / 11) as f32, 0.5 + 0.35 * (step % 11) as f32];
-                assert!((low..=high).contains(&formula.value(&|measure| values[measure])), "{text} at {values:?}");
+                let values = [
+                    -2.0 + 0.5 * (step / 11) as f32,
+                    0.5 + 0.35 * (step % 11) as f32,
+                ];
+                assert!(
+                    (low..=high).contains(&formula.value(&|measure| values[measure])),
+                    "{text} at {values:?}"
+                );
             }
         }
     }

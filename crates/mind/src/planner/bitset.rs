@@ -1,4 +1,5 @@
-//! The fast landmark heuristic for a task with at most 64 atoms, as nearly all of a game's tasks have.
+//! The fast landmark heuristic for a task with at most 64 atoms, as nearly all of a game's tasks
+//! have.
 
 use super::h_max::INFINITE_COST;
 use super::landmarks::{SHARE_SCALE, landmark_cost};
@@ -18,7 +19,8 @@ pub(super) struct TaskBitset {
     shared_preconditions: [u64; 64],
     /// The atoms that are conditions on counters.
     counters: u64,
-    /// The operators that can end a plan, if the goal is one atom with a few achievers. Otherwise empty.
+    /// The operators that can end a plan, if the goal is one atom with a few achievers. Otherwise
+    /// empty.
     goal_achievers: Vec<usize>,
 }
 
@@ -63,28 +65,38 @@ fn mask(atoms: impl IntoIterator<Item = usize>) -> u64 {
 }
 
 impl TaskBitset {
-    /// `None` if the task has too many atoms. `touched` gives, for each operator, the atoms on the facts that it
-    /// changes.
+    /// `None` if the task has too many atoms. `touched` gives, for each operator, the atoms on the
+    /// facts that it changes.
     pub fn of(task: &PlanningTask, touched: impl Iterator<Item = Vec<usize>>) -> Option<Box<Self>> {
         let all = (task.atoms.len() <= 64).then_some(0..task.atoms.len())?;
-        let counters =
-            mask(all.filter(|&atom| matches!(task.atoms[atom].need.relation, Relation::AtLeast | Relation::Below)));
-        let operators =
-            task.packed.iter().zip(touched).map(|(packed, touched)| OperatorBits::new(packed, touched, counters));
+        let counters = mask(all.filter(|&atom| {
+            matches!(
+                task.atoms[atom].need.relation,
+                Relation::AtLeast | Relation::Below
+            )
+        }));
+        let operators = task
+            .packed
+            .iter()
+            .zip(touched)
+            .map(|(packed, touched)| OperatorBits::new(packed, touched, counters));
         let mut bitset = Self {
             operators: operators.collect(),
             shared_preconditions: [0; 64],
             counters,
             goal_achievers: Vec::new(),
         };
-        for (shared_preconditions, atom) in bitset.shared_preconditions.iter_mut().zip(&task.atoms) {
+        for (shared_preconditions, atom) in bitset.shared_preconditions.iter_mut().zip(&task.atoms)
+        {
             *shared_preconditions = mask(atom.shared_preconditions.iter().copied());
         }
         if let [wanted] = task.packed[task.goal()].needs[..]
             && counters >> wanted & 1 == 0
             && (2..=MAX_GOAL_ACHIEVERS).contains(&task.atoms[wanted].achievers.len())
         {
-            bitset.goal_achievers.clone_from(&task.atoms[wanted].achievers);
+            bitset
+                .goal_achievers
+                .clone_from(&task.atoms[wanted].achievers);
         }
         Some(Box::new(bitset))
     }
@@ -92,18 +104,32 @@ impl TaskBitset {
     /// Which of the atoms in `among` hold in `state`.
     #[inline]
     pub fn true_atoms(task: &PlanningTask, among: u64, state: &[u64]) -> u64 {
-        mask(each_bit(among).filter(|&atom| task.atoms[atom].need.holds(task.atoms[atom].field.read(state))))
+        mask(each_bit(among).filter(|&atom| {
+            task.atoms[atom]
+                .need
+                .holds(task.atoms[atom].field.read(state))
+        }))
     }
 
-    /// Whether a relaxed plan exists: whether the goal could be reached if no effect were ever undone.
+    /// Whether a relaxed plan exists: whether the goal could be reached if no effect were ever
+    /// undone.
     #[inline]
-    pub fn has_relaxed_plan(&self, prices: &[Option<Price>], mut reached: u64, work: &mut u64) -> bool {
+    pub fn has_relaxed_plan(
+        &self,
+        prices: &[Option<Price>],
+        mut reached: u64,
+        work: &mut u64,
+    ) -> bool {
         let goal = self.operators[prices.len()].needs;
         loop {
             let before = reached;
             *work += prices.len() as u64;
             for (operator, price) in self.operators.iter().zip(prices) {
-                reached |= if operator.needs & !reached == 0 && price.is_some() { operator.achieves } else { 0 };
+                reached |= if operator.needs & !reached == 0 && price.is_some() {
+                    operator.achieves
+                } else {
+                    0
+                };
             }
             if goal & !reached == 0 || reached == before {
                 return goal & !reached == 0;
@@ -113,25 +139,39 @@ impl TaskBitset {
 
     /// A lower bound on the cost to the goal from `state`, in which `true_atoms` hold.
     #[inline(always)]
-    pub fn estimate(&self, task: &PlanningTask, request: &SearchRequest, true_atoms: u64, state: &[u64]) -> u64 {
-        let cost_of = |wanted, cutoff| self.landmark_sum(task, &request.shares, wanted, true_atoms, state, cutoff);
+    pub fn estimate(
+        &self,
+        task: &PlanningTask,
+        request: &SearchRequest,
+        true_atoms: u64,
+        state: &[u64],
+    ) -> u64 {
+        let cost_of = |wanted, cutoff| {
+            self.landmark_sum(task, &request.shares, wanted, true_atoms, state, cutoff)
+        };
         let goal = self.operators[task.goal()].needs;
         if self.goal_achievers.is_empty() || goal & !true_atoms == 0 {
             return cost_of(goal, INFINITE_COST);
         }
         let mut least = INFINITE_COST;
         for &achiever in &self.goal_achievers {
-            if let Some(last) =
-                request.prices[achiever].map(|price| u64::from(price.fixed)).filter(|&last| last < least)
+            if let Some(last) = request.prices[achiever]
+                .map(|price| u64::from(price.fixed))
+                .filter(|&last| last < least)
             {
-                least = least
-                    .min(last + cost_of(self.operators[achiever].needs, (least - last).saturating_mul(SHARE_SCALE)));
+                least = least.min(
+                    last + cost_of(
+                        self.operators[achiever].needs,
+                        (least - last).saturating_mul(SHARE_SCALE),
+                    ),
+                );
             }
         }
         least
     }
 
-    /// The cost of the landmarks of the atoms `wanted`. Summing stops once the scaled sum reaches `cutoff`.
+    /// The cost of the landmarks of the atoms `wanted`. Summing stops once the scaled sum reaches
+    /// `cutoff`.
     #[inline(always)]
     fn landmark_sum(
         &self,

@@ -43,10 +43,16 @@ impl ClosedSet {
 
     #[inline(always)]
     fn slot_of(&self, state: &[u64]) -> usize {
-        let hash =
-            state.iter().fold(0u64, |hash, word| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        let hash = state.iter().fold(0u64, |hash, word| {
+            (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        });
         let mut slot = (hash >> (u64::BITS - self.slots.len().trailing_zeros())) as usize;
-        while self.slots[slot] != EMPTY && self.state(self.slots[slot] as usize, state.len()).iter().ne(state) {
+        while self.slots[slot] != EMPTY
+            && self
+                .state(self.slots[slot] as usize, state.len())
+                .iter()
+                .ne(state)
+        {
             slot = (slot + 1) & (self.slots.len() - 1);
         }
         slot

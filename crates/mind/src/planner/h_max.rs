@@ -1,7 +1,9 @@
-//! The heuristic for a task that is too large for a [bitset](super::bitset): the greater of h_max and the landmark sum.
+//! The heuristic for a task that is too large for a [bitset](super::bitset): the greater of h_max
+//! and the landmark sum.
 //!
-//! h_max is the cost of the goal's costliest atom in the delete relaxation, where no effect is ever undone. It is
-//! admissible, and an atom that the relaxation cannot reach is truly unreachable, so h_max explains dead ends too.
+//! h_max is the cost of the goal's costliest atom in the delete relaxation, where no effect is ever
+//! undone. It is admissible, and an atom that the relaxation cannot reach is truly unreachable, so
+//! h_max explains dead ends too.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -29,9 +31,19 @@ pub(super) struct HMaxHeuristic {
 
 impl HMaxHeuristic {
     /// A lower bound on the cost from `state` to the goal, or [`INFINITE_COST`].
-    pub fn estimate(&mut self, task: &PlanningTask, request: &SearchRequest, state: &[u64], work: &mut u64) -> u64 {
+    pub fn estimate(
+        &mut self,
+        task: &PlanningTask,
+        request: &SearchRequest,
+        state: &[u64],
+        work: &mut u64,
+    ) -> u64 {
         self.counted.clear();
-        self.counted.extend(task.atoms.iter().map(|atom| atom.need.holds(atom.field.read(state))));
+        self.counted.extend(
+            task.atoms
+                .iter()
+                .map(|atom| atom.need.holds(atom.field.read(state))),
+        );
         *work += (task.atoms.len() + task.packed.len()) as u64;
         match self.relaxed_cost(task, request, state, work) {
             INFINITE_COST => INFINITE_COST,
@@ -40,14 +52,32 @@ impl HMaxHeuristic {
     }
 
     /// h_max, by Dijkstra over atoms: an operator is ready when its last precondition is reached.
-    fn relaxed_cost(&mut self, task: &PlanningTask, request: &SearchRequest, state: &[u64], work: &mut u64) -> u64 {
-        let Self { costs, unmet, open, counted: holds, .. } = self;
+    fn relaxed_cost(
+        &mut self,
+        task: &PlanningTask,
+        request: &SearchRequest,
+        state: &[u64],
+        work: &mut u64,
+    ) -> u64 {
+        let Self {
+            costs,
+            unmet,
+            open,
+            counted: holds,
+            ..
+        } = self;
         costs.clear();
-        costs.extend(holds.iter().map(|&holds| if holds { 0 } else { INFINITE_COST }));
+        costs.extend(
+            holds
+                .iter()
+                .map(|&holds| if holds { 0 } else { INFINITE_COST }),
+        );
         unmet.clear();
         unmet.extend(task.packed.iter().map(|packed| packed.needs.len()));
         for (atom, _) in task.atoms.iter().zip(holds).filter(|(_, holds)| **holds) {
-            atom.precondition_of.iter().for_each(|&operator| unmet[operator] -= 1);
+            atom.precondition_of
+                .iter()
+                .for_each(|&operator| unmet[operator] -= 1);
             *work += atom.precondition_of.len() as u64;
         }
         open.clear();
@@ -73,24 +103,38 @@ impl HMaxHeuristic {
         INFINITE_COST
     }
 
-    fn landmarks(&mut self, task: &PlanningTask, request: &SearchRequest, state: &[u64], work: &mut u64) -> u64 {
+    fn landmarks(
+        &mut self,
+        task: &PlanningTask,
+        request: &SearchRequest,
+        state: &[u64],
+        work: &mut u64,
+    ) -> u64 {
         let mut sum = 0u64;
         self.waiting.clone_from(&task.packed[task.goal()].needs);
         while let Some(index) = self.waiting.pop() {
             *work += 1;
             if !std::mem::replace(&mut self.counted[index], true) {
-                sum = sum.saturating_add(landmark_cost(&task.atoms[index], request.shares[index], state));
+                sum = sum.saturating_add(landmark_cost(
+                    &task.atoms[index],
+                    request.shares[index],
+                    state,
+                ));
                 self.waiting.extend(&task.atoms[index].shared_preconditions);
             }
         }
         sum.div_ceil(SHARE_SCALE)
     }
 
-    /// After an estimate of [`INFINITE_COST`]: the goal's unreachable conditions, and the conditions that those depend
-    /// on which no usable operator achieves.
+    /// After an estimate of [`INFINITE_COST`]: the goal's unreachable conditions, and the
+    /// conditions that those depend on which no usable operator achieves.
     pub fn blockers(&self, task: &PlanningTask, request: &SearchRequest) -> (Vec<Need>, Vec<Need>) {
-        let unreached =
-            |operator: usize| task.packed[operator].needs.iter().filter(|&&atom| self.costs[atom] == INFINITE_COST);
+        let unreached = |operator: usize| {
+            task.packed[operator]
+                .needs
+                .iter()
+                .filter(|&&atom| self.costs[atom] == INFINITE_COST)
+        };
         let mut found: Vec<usize> = unreached(task.goal()).copied().collect();
         let wanted = found.iter().map(|&atom| task.atoms[atom].need).collect();
         let mut visited = vec![false; task.atoms.len()];
@@ -100,7 +144,10 @@ impl HMaxHeuristic {
                 continue;
             }
             let before = found.len();
-            let usable = task.atoms[atom].achievers.iter().filter(|&&achiever| request.prices[achiever].is_some());
+            let usable = task.atoms[atom]
+                .achievers
+                .iter()
+                .filter(|&&achiever| request.prices[achiever].is_some());
             found.extend(usable.flat_map(|&achiever| unreached(achiever)));
             if found.len() == before {
                 roots.push(task.atoms[atom].need);
@@ -111,7 +158,8 @@ impl HMaxHeuristic {
     }
 }
 
-/// Lowers the costs of the atoms that `operator` achieves, given that its preconditions cost `ready`. Returns the work.
+/// Lowers the costs of the atoms that `operator` achieves, given that its preconditions cost
+/// `ready`. Returns the work.
 #[inline]
 fn relax(
     task: &PlanningTask,
@@ -122,7 +170,9 @@ fn relax(
     costs: &mut [u64],
     open: &mut BinaryHeap<Reverse<(u64, usize)>>,
 ) -> u64 {
-    let Some(price) = request.prices[operator] else { return 0 };
+    let Some(price) = request.prices[operator] else {
+        return 0;
+    };
     let once = ready + u64::from(price.fixed);
     let mut work = task.packed[operator].achieves.len();
     for &atom in &task.packed[operator].achieves {

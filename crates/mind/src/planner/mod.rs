@@ -1,4 +1,5 @@
-//! A* over facts. The planner finds a cheapest plan, or one near enough, reuses its memory, and can pause and resume.
+//! A* over facts. The planner finds a cheapest plan, or one near enough, reuses its memory, and can
+//! pause and resume.
 //!
 //! | Module | Job |
 //! |---|---|
@@ -40,7 +41,8 @@ const DEAD_END_CHECK_AFTER: u32 = 200;
 /// The work of one look-up in the closed set, which is mostly a wait for memory.
 const LOOKUP_WORK: u64 = 40;
 
-/// When a search gives up. Both limits are counted, not measured, so that every machine gives the same answer.
+/// When a search gives up. Both limits are counted, not measured, so that every machine gives the
+/// same answer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SearchLimits {
     /// About one for each action, condition or word of a state that is looked at.
@@ -66,10 +68,12 @@ pub(crate) struct SearchRequest {
     pub prices: Vec<Option<Price>>,
     /// Where the character stands, then each of the task's places.
     pub points: Vec<Option<[f32; 2]>>,
-    /// For each point, its third coordinate minus the character's. Empty if all the points are level.
+    /// For each point, its third coordinate minus the character's. Empty if all the points are
+    /// level.
     #[serde(skip)]
     pub heights: Vec<f32>,
-    /// Each atom's share of the costs, for the landmark heuristic. If this is empty, the search fills it in.
+    /// Each atom's share of the costs, for the landmark heuristic. If this is empty, the search
+    /// fills it in.
     #[serde(skip)]
     pub shares: Vec<u64>,
 }
@@ -95,7 +99,8 @@ struct PlannerNode {
     true_atoms: u64,
     parent: u32,
     operator: u16,
-    /// The first operator that has not been tried on this node, since a node may be expanded in parts.
+    /// The first operator that has not been tried on this node, since a node may be expanded in
+    /// parts.
     next_operator: u16,
 }
 
@@ -103,7 +108,8 @@ impl PlannerNode {
     /// The order of the open list: lowest f first, then lowest h, then the oldest node.
     #[inline]
     fn key(&self, id: usize) -> u128 {
-        u128::from(self.cost + self.estimate) << 64 | u128::from(self.estimate.min(u32::MAX.into()) << 32 | id as u64)
+        u128::from(self.cost + self.estimate) << 64
+            | u128::from(self.estimate.min(u32::MAX.into()) << 32 | id as u64)
     }
 }
 
@@ -139,18 +145,31 @@ impl Planner {
         self.request.partition_costs(task);
         task.pack_state(&self.request.start, &mut self.current);
         self.next.resize(task.words, 0);
-        let mut start = PlannerNode { cost: 0, estimate: 0, true_atoms: 0, parent: 0, operator: 0, next_operator: 0 };
+        let mut start = PlannerNode {
+            cost: 0,
+            estimate: 0,
+            true_atoms: 0,
+            parent: 0,
+            operator: 0,
+            next_operator: 0,
+        };
         start.estimate = match &task.bitset {
             Some(bitset) => {
-                start.true_atoms =
-                    TaskBitset::true_atoms(task, u64::MAX.unbounded_shr(64 - task.atoms.len() as u32), &self.current);
+                start.true_atoms = TaskBitset::true_atoms(
+                    task,
+                    u64::MAX.unbounded_shr(64 - task.atoms.len() as u32),
+                    &self.current,
+                );
                 if bitset.has_relaxed_plan(&self.request.prices, start.true_atoms, &mut self.work) {
                     bitset.estimate(task, &self.request, start.true_atoms, &self.current)
                 } else {
-                    self.h_max.estimate(task, &self.request, &self.current, &mut self.work)
+                    self.h_max
+                        .estimate(task, &self.request, &self.current, &mut self.work)
                 }
             }
-            None => self.h_max.estimate(task, &self.request, &self.current, &mut self.work),
+            None => self
+                .h_max
+                .estimate(task, &self.request, &self.current, &mut self.work),
         };
         if start.estimate == INFINITE_COST {
             return SearchStatus::Unreachable;
@@ -158,7 +177,13 @@ impl Planner {
         if let Some(recipes) = &task.recipes {
             self.resources.prepare(task, recipes, &self.request);
         }
-        start.estimate = self.resources.refine(start.estimate, task, &self.request, &self.current, &mut self.work);
+        start.estimate = self.resources.refine(
+            start.estimate,
+            task,
+            &self.request,
+            &self.current,
+            &mut self.work,
+        );
         if start.estimate == INFINITE_COST {
             return SearchStatus::Exhausted;
         }
@@ -199,7 +224,11 @@ impl Planner {
             }
             let dead_end = |bitset: &TaskBitset| {
                 self.expanded > DEAD_END_CHECK_AFTER
-                    && !bitset.has_relaxed_plan(&self.request.prices, node.true_atoms, &mut self.work)
+                    && !bitset.has_relaxed_plan(
+                        &self.request.prices,
+                        node.true_atoms,
+                        &mut self.work,
+                    )
             };
             if !task.bitset.as_deref().is_some_and(dead_end) {
                 self.next_key = self.expand(task, id, words);
@@ -219,11 +248,25 @@ impl Planner {
         let from = self.nodes[parent];
         self.work += task.expansion_work;
         if let Some(recipes) = task.recipes.as_deref() {
-            self.resources.production_cost(task, recipes, current, &mut self.work);
+            self.resources
+                .production_cost(task, recipes, current, &mut self.work);
             let can_apply = |operator| is_applicable(task, operator, current, from.true_atoms);
-            self.pruning.prune(task, recipes, &self.request, &self.resources, current, can_apply);
+            self.pruning.prune(
+                task,
+                recipes,
+                &self.request,
+                &self.resources,
+                current,
+                can_apply,
+            );
         }
-        for (operator, price) in self.request.prices.iter().enumerate().skip(from.next_operator.into()) {
+        for (operator, price) in self
+            .request
+            .prices
+            .iter()
+            .enumerate()
+            .skip(from.next_operator.into())
+        {
             let Some(price) = *price else { continue };
             if !is_applicable(task, operator, current, from.true_atoms)
                 || task.recipes.is_some() && !self.pruning.is_kept[operator]
@@ -231,7 +274,11 @@ impl Planner {
                 continue;
             }
             let packed = &task.packed[operator];
-            for ((next, word), masks) in next.iter_mut().zip(current).zip(&task.masks[operator * words..][..words]) {
+            for ((next, word), masks) in next
+                .iter_mut()
+                .zip(current)
+                .zip(&task.masks[operator * words..][..words])
+            {
                 *next = word & !masks.cleared | masks.set;
             }
             for &(slot, amount) in &packed.adds {
@@ -241,7 +288,8 @@ impl Planner {
             let walk = if packed.place == 0 {
                 0
             } else {
-                self.request.walk_cost(task.place_field.read(current) as usize, packed.place, price)
+                self.request
+                    .walk_cost(task.place_field.read(current) as usize, packed.place, price)
             };
             let cost = from.cost + u64::from(price.fixed) + u64::from(walk);
 
@@ -254,12 +302,21 @@ impl Planner {
                         let true_atoms = from.true_atoms & !effects.affects
                             | effects.makes_true
                             | TaskBitset::true_atoms(task, effects.affected_counters, next);
-                        (true_atoms, bitset.estimate(task, &self.request, true_atoms, next))
+                        (
+                            true_atoms,
+                            bitset.estimate(task, &self.request, true_atoms, next),
+                        )
                     }
                     None if self.work > task.limits.work => return None,
-                    None => (0, self.h_max.estimate(task, &self.request, next, &mut self.work)),
+                    None => (
+                        0,
+                        self.h_max
+                            .estimate(task, &self.request, next, &mut self.work),
+                    ),
                 };
-                let estimate = self.resources.refine(estimate, task, &self.request, next, &mut self.work);
+                let estimate =
+                    self.resources
+                        .refine(estimate, task, &self.request, next, &mut self.work);
                 self.nodes.push(PlannerNode {
                     cost: INFINITE_COST,
                     estimate,
@@ -271,11 +328,16 @@ impl Planner {
             }
             let node = &mut self.nodes[id];
             if cost < node.cost && node.estimate != INFINITE_COST {
-                *node =
-                    PlannerNode { cost, parent: parent as u32, operator: operator as u16, next_operator: 0, ..*node };
+                *node = PlannerNode {
+                    cost,
+                    parent: parent as u32,
+                    operator: operator as u16,
+                    next_operator: 0,
+                    ..*node
+                };
                 let key = node.key(id);
-                // Partial expansion: a child that is as promising as its parent goes next, and the parent is queued
-                // again in case that child is a dead end.
+                // Partial expansion: a child that is as promising as its parent goes next, and the
+                // parent is queued again in case that child is a dead end.
                 if key < from.key(parent) {
                     self.nodes[parent].next_operator = operator as u16 + 1;
                     self.open.push(Reverse(from.key(parent)));
@@ -292,25 +354,52 @@ impl Planner {
     }
 
     /// After [`SearchStatus::Found`]: each step and its cost, from the last to the first.
-    pub(crate) fn steps_backward<'a>(&'a self, task: &'a PlanningTask) -> impl Iterator<Item = (ActionId, u64)> + 'a {
-        std::iter::successors(Some(self.found), |&node| Some(self.nodes[node].parent as usize))
-            .take_while(|&node| node != 0)
-            .map(|node| self.nodes[node])
-            .map(|node| (task.actions[node.operator as usize], node.cost - self.nodes[node.parent as usize].cost))
+    pub(crate) fn steps_backward<'a>(
+        &'a self,
+        task: &'a PlanningTask,
+    ) -> impl Iterator<Item = (ActionId, u64)> + 'a {
+        std::iter::successors(Some(self.found), |&node| {
+            Some(self.nodes[node].parent as usize)
+        })
+        .take_while(|&node| node != 0)
+        .map(|node| self.nodes[node])
+        .map(|node| {
+            (
+                task.actions[node.operator as usize],
+                node.cost - self.nodes[node.parent as usize].cost,
+            )
+        })
     }
 
     /// The states that the last search generated, without the dead ends.
     pub(crate) fn generated_nodes(&self, task: &PlanningTask, found: bool) -> Vec<SearchNode> {
-        let kept: Vec<usize> = (0..self.nodes.len()).filter(|&node| self.nodes[node].cost != INFINITE_COST).collect();
+        let kept: Vec<usize> = (0..self.nodes.len())
+            .filter(|&node| self.nodes[node].cost != INFINITE_COST)
+            .collect();
         let plan = std::iter::successors(found.then_some(self.found), |&node| {
             (node != 0).then_some(self.nodes[node].parent as usize)
         });
         let plan: Vec<usize> = plan.collect();
         let describe = |&index: &usize| {
-            let PlannerNode { cost, estimate, parent, operator, .. } = self.nodes[index];
-            let from = (index != 0)
-                .then(|| (kept.partition_point(|&node| node < parent as usize), task.actions[operator as usize]));
-            SearchNode { from, cost, estimate, on_plan: plan.contains(&index) }
+            let PlannerNode {
+                cost,
+                estimate,
+                parent,
+                operator,
+                ..
+            } = self.nodes[index];
+            let from = (index != 0).then(|| {
+                (
+                    kept.partition_point(|&node| node < parent as usize),
+                    task.actions[operator as usize],
+                )
+            });
+            SearchNode {
+                from,
+                cost,
+                estimate,
+                on_plan: plan.contains(&index),
+            }
         };
         kept.iter().map(describe).collect()
     }
@@ -334,8 +423,13 @@ impl SearchRequest {
             (Some([x0, y0]), Some([x1, y1])) => {
                 let dx = x1 - x0;
                 let dy = y1 - y0;
-                let dz = if self.heights.is_empty() { 0.0 } else { self.heights[to] - self.heights[from] };
-                // Rounding up keeps a walk in two legs from being cheaper than the same walk in one.
+                let dz = if self.heights.is_empty() {
+                    0.0
+                } else {
+                    self.heights[to] - self.heights[from]
+                };
+                // Rounding up keeps a walk in two legs from being cheaper than the same walk in
+                // one.
                 ((dx * dx + dy * dy + dz * dz).sqrt() * price.per_distance).ceil() as u32
             }
             _ => 0,
@@ -354,9 +448,23 @@ fn is_applicable(task: &PlanningTask, operator: usize, state: &[u64], true_atoms
 /// Kept apart, so that the loop over a small task's actions stays small.
 #[inline(never)]
 fn is_applicable_without_bitset(task: &PlanningTask, operator: usize, state: &[u64]) -> bool {
-    let PackedOperator { needs, achieves, adds, place, .. } = &task.packed[operator];
-    let holds = |&atom: &usize| task.atoms[atom].need.holds(task.atoms[atom].field.read(state));
-    // Building a large state is costly, and an operator that achieves only what already holds leads nowhere new.
+    let PackedOperator {
+        needs,
+        achieves,
+        adds,
+        place,
+        ..
+    } = &task.packed[operator];
+    let holds = |&atom: &usize| {
+        task.atoms[atom]
+            .need
+            .holds(task.atoms[atom].field.read(state))
+    };
+    // Building a large state is costly, and an operator that achieves only what already holds leads
+    // nowhere new.
     needs.iter().all(holds)
-        && !(adds.is_empty() && *place == 0 && achieves.iter().all(holds) && operator != task.goal())
+        && !(adds.is_empty()
+            && *place == 0
+            && achieves.iter().all(holds)
+            && operator != task.goal())
 }

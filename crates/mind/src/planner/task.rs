@@ -1,4 +1,5 @@
-//! The planning task for one goal, prepared once: irrelevant operators are dropped, and states are packed into bits.
+//! The planning task for one goal, prepared once: irrelevant operators are dropped, and states are
+//! packed into bits.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -18,8 +19,8 @@ pub(super) struct BitField {
 }
 
 impl BitField {
-    /// Takes room for values up to `max_value` in the last of `words` words, of which `used_bits` are taken, or in a new
-    /// word.
+    /// Takes room for values up to `max_value` in the last of `words` words, of which `used_bits`
+    /// are taken, or in a new word.
     fn allocate(max_value: u32, words: &mut usize, used_bits: &mut u32) -> Self {
         let width = u32::BITS - max_value.leading_zeros();
         if *used_bits + width > u64::BITS {
@@ -27,7 +28,11 @@ impl BitField {
             *used_bits = 0;
         }
         *used_bits += width;
-        Self { word: *words - 1, shift: (*used_bits - width) % u64::BITS, mask: (1 << width) - 1 }
+        Self {
+            word: *words - 1,
+            shift: (*used_bits - width) % u64::BITS,
+            mask: (1 << width) - 1,
+        }
     }
 
     #[inline]
@@ -37,7 +42,8 @@ impl BitField {
 
     #[inline]
     pub fn write(&self, state: &mut [u64], value: i32) {
-        state[self.word] = state[self.word] & !(self.mask << self.shift) | (value as u32 as u64) << self.shift;
+        state[self.word] =
+            state[self.word] & !(self.mask << self.shift) | (value as u32 as u64) << self.shift;
     }
 }
 
@@ -45,7 +51,8 @@ impl BitField {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct FactSlot {
     pub field: BitField,
-    /// No condition can ever tell values beyond these bounds apart, so clamping to them merges equivalent states.
+    /// No condition can ever tell values beyond these bounds apart, so clamping to them merges
+    /// equivalent states.
     pub min: i32,
     pub max: i32,
 }
@@ -60,12 +67,14 @@ pub(super) struct Atom {
     pub max_step: u32,
     /// The operators that have the atom as a precondition.
     pub precondition_of: Vec<usize>,
-    /// The preconditions that all of its achievers share. They are landmarks whenever this atom is one.
+    /// The preconditions that all of its achievers share. They are landmarks whenever this atom is
+    /// one.
     pub shared_preconditions: Vec<usize>,
 }
 
 impl Atom {
-    /// For an atom that does not hold in `state`: the least number of operators that can make it hold.
+    /// For an atom that does not hold in `state`: the least number of operators that can make it
+    /// hold.
     #[inline]
     pub fn steps_away(&self, state: &[u64]) -> u64 {
         let value = i64::from(self.field.read(state));
@@ -75,7 +84,11 @@ impl Atom {
             Relation::Below => value - bound + 1,
             Relation::Equals | Relation::Differs => return 1,
         };
-        if self.max_step == 1 { gap as u64 } else { (gap as u64).div_ceil(self.max_step.into()) }
+        if self.max_step == 1 {
+            gap as u64
+        } else {
+            (gap as u64).div_ceil(self.max_step.into())
+        }
     }
 }
 
@@ -88,7 +101,8 @@ pub(super) struct Masks {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PackedOperator {
-    /// Indexes of the operator's precondition atoms, and of the atoms that it achieves. Both are sorted.
+    /// Indexes of the operator's precondition atoms, and of the atoms that it achieves. Both are
+    /// sorted.
     pub needs: Vec<usize>,
     pub achieves: Vec<usize>,
     /// The achieved atoms among which the operator's cost is split.
@@ -132,9 +146,22 @@ impl PlanningTask {
         let (needs, relevant) = operator_index.relevant_to(goal)?;
         let operators = operator_index.operators;
         let mut task = Self {
-            actions: relevant.iter().map(|&index| ActionId::from_index(index)).collect(),
-            facts: needs.iter().map(|need| need.fact).collect::<BTreeSet<_>>().into_iter().collect(),
-            places: Vec::from_iter(relevant.iter().filter_map(|&at| operators[at].walks_to).collect::<BTreeSet<_>>()),
+            actions: relevant
+                .iter()
+                .map(|&index| ActionId::from_index(index))
+                .collect(),
+            facts: needs
+                .iter()
+                .map(|need| need.fact)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect(),
+            places: Vec::from_iter(
+                relevant
+                    .iter()
+                    .filter_map(|&at| operators[at].walks_to)
+                    .collect::<BTreeSet<_>>(),
+            ),
             slots: Vec::new(),
             place_field: BitField::default(),
             atoms: Vec::new(),
@@ -151,7 +178,10 @@ impl PlanningTask {
         task.lay_out(&needs, &operators, facts);
         operator_index.reserve(operators.len() * task.words)?;
         for need in &needs {
-            let field = task.slot(need.fact).map(|slot| slot.field).unwrap_or_default();
+            let field = task
+                .slot(need.fact)
+                .map(|slot| slot.field)
+                .unwrap_or_default();
             task.atoms.push(Atom {
                 need: *need,
                 field,
@@ -164,17 +194,33 @@ impl PlanningTask {
         for operator in &operators {
             task.pack(operator, &needs);
         }
-        task.pack(&Operator { needs: goal.to_vec(), changes: Vec::new(), walks_to: None }, &needs);
+        task.pack(
+            &Operator {
+                needs: goal.to_vec(),
+                changes: Vec::new(),
+                walks_to: None,
+            },
+            &needs,
+        );
         landmarks::find(&mut task, operator_index)?;
         task.recipes = Recipes::of(&task, &operators);
         if task.recipes.is_some() {
             operator_index.reserve(operators.len() * (needs.len() + operators.len()) / 16)?;
         }
-        let touched =
-            |operator: &&Operator| operator.changes.iter().flat_map(|change| on_fact(&needs, change.fact)).collect();
+        let touched = |operator: &&Operator| {
+            operator
+                .changes
+                .iter()
+                .flat_map(|change| on_fact(&needs, change.fact))
+                .collect()
+        };
         task.bitset = TaskBitset::of(&task, operators.iter().map(touched).chain([Vec::new()]));
         let tests = |packed: &PackedOperator| {
-            if task.bitset.is_some() { 1 } else { 1 + (packed.needs.len() + packed.achieves.len()) as u64 }
+            if task.bitset.is_some() {
+                1
+            } else {
+                1 + (packed.needs.len() + packed.achieves.len()) as u64
+            }
         };
         task.expansion_work = task.packed.iter().map(tests).sum();
         Ok(task)
@@ -182,13 +228,18 @@ impl PlanningTask {
 
     /// The goal's conditions.
     pub fn wanted(&self) -> impl Iterator<Item = Need> + '_ {
-        self.packed[self.goal()].needs.iter().map(|&atom| self.atoms[atom].need)
+        self.packed[self.goal()]
+            .needs
+            .iter()
+            .map(|&atom| self.atoms[atom].need)
     }
 
     /// The actions that achieve `need`, if that is one of the task's atoms.
     pub fn achievers(&self, need: &Need) -> impl Iterator<Item = ActionId> + '_ {
         let atom = self.atoms.binary_search_by_key(need, |atom| atom.need).ok();
-        atom.into_iter().flat_map(|atom| &self.atoms[atom].achievers).map(|&achiever| self.actions[achiever])
+        atom.into_iter()
+            .flat_map(|atom| &self.atoms[atom].achievers)
+            .map(|&achiever| self.actions[achiever])
     }
 
     /// The index of the goal in `packed`.
@@ -207,7 +258,10 @@ impl PlanningTask {
     }
 
     fn slot(&self, fact: FactId) -> Option<FactSlot> {
-        self.facts.binary_search(&fact).ok().map(|index| self.slots[index])
+        self.facts
+            .binary_search(&fact)
+            .ok()
+            .map(|index| self.slots[index])
     }
 
     fn lay_out(&mut self, needs: &[Need], operators: &[&Operator], facts: &Facts) {
@@ -237,14 +291,19 @@ impl PlanningTask {
                 max,
             });
         }
-        self.place_field = BitField::allocate(self.places.len() as u32, &mut self.words, &mut used_bits);
+        self.place_field =
+            BitField::allocate(self.places.len() as u32, &mut self.words, &mut used_bits);
     }
 
     fn pack(&mut self, operator: &Operator, needs: &[Need]) {
         let index = self.packed.len();
         let mut packed = PackedOperator::default();
         let mut masks = vec![Masks::default(); self.words];
-        let needed: BTreeSet<usize> = operator.needs.iter().filter_map(|need| needs.binary_search(need).ok()).collect();
+        let needed: BTreeSet<usize> = operator
+            .needs
+            .iter()
+            .filter_map(|need| needs.binary_search(need).ok())
+            .collect();
         for atom in needed {
             self.atoms[atom].precondition_of.push(index);
             packed.needs.push(atom);
@@ -254,7 +313,9 @@ impl PlanningTask {
             masks[field.word].set |= (value as u64) << field.shift;
         };
         for change in &operator.changes {
-            let Some(slot) = self.slot(change.fact) else { continue };
+            let Some(slot) = self.slot(change.fact) else {
+                continue;
+            };
             if change.adds {
                 packed.adds.push((slot, change.value));
             } else {
@@ -266,7 +327,10 @@ impl PlanningTask {
                 self.atoms[at].max_step = self.atoms[at].max_step.max(change.value.unsigned_abs());
             }
         }
-        if let Some(place) = operator.walks_to.and_then(|target| self.places.binary_search(&target).ok()) {
+        if let Some(place) = operator
+            .walks_to
+            .and_then(|target| self.places.binary_search(&target).ok())
+        {
             packed.place = place + 1;
             put(self.place_field, packed.place as i32);
         }

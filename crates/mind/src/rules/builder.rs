@@ -1,6 +1,8 @@
 //! Rules written in Rust. Each method sets, or adds to, the field that RON has of the same name.
 
-use crate::{ActionSpec, Condition, Curve, Definition, Effect, FactSpec, GoalKind, GoalSpec, RulesSpec, Test};
+use crate::{
+    ActionSpec, Condition, Curve, Definition, Effect, FactSpec, GoalKind, GoalSpec, RulesSpec, Test,
+};
 
 impl<V> RulesSpec<V> {
     /// Adds a fact.
@@ -42,12 +44,18 @@ impl<V> RulesSpec<V> {
 impl FactSpec {
     /// A fact that exists only in plans.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), is: None }
+        Self {
+            name: name.into(),
+            is: None,
+        }
     }
 
     /// A fact that is read from beliefs.
     pub fn sensed(name: impl Into<String>, definition: Definition) -> Self {
-        Self { name: name.into(), is: Some(definition) }
+        Self {
+            name: name.into(),
+            is: Some(definition),
+        }
     }
 
     /// A flag that is true when all of `tests` pass.
@@ -59,7 +67,10 @@ impl FactSpec {
 impl GoalSpec {
     /// A goal to achieve, with a weight of 1, that wants nothing yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     /// Adds a condition to the state that the goal's plans reach.
@@ -70,11 +81,14 @@ impl GoalSpec {
 
     /// Multiplies the goal's score by a measure passed through a curve.
     pub fn factor(mut self, measure: impl Into<String>, curve: Curve) -> Self {
-        self.factors.get_or_insert_default().push((measure.into(), curve));
+        self.factors
+            .get_or_insert_default()
+            .push((measure.into(), curve));
         self
     }
 
-    /// Starts from an earlier goal. [`GoalSpec::factor`] then replaces its factors, and `add_factor` adds to them.
+    /// Starts from an earlier goal. [`GoalSpec::factor`] then replaces its factors, and
+    /// `add_factor` adds to them.
     pub fn like(mut self, goal: impl Into<String>) -> Self {
         self.like = Some(goal.into());
         self
@@ -82,7 +96,9 @@ impl GoalSpec {
 
     /// Adds a factor to those that it has from an earlier layer, or from the goal that it is like.
     pub fn add_factor(mut self, measure: impl Into<String>, curve: Curve) -> Self {
-        self.add_factors.get_or_insert_default().push((measure.into(), curve));
+        self.add_factors
+            .get_or_insert_default()
+            .push((measure.into(), curve));
         self
     }
 
@@ -156,7 +172,11 @@ impl GoalSpec {
 impl<V> ActionSpec<V> {
     /// An action that costs 1, and that the game carries out with `verb`.
     pub fn new(name: impl Into<String>, verb: V) -> Self {
-        let blank = ActionSpec::<()> { name: name.into(), verb: Some(()), ..Default::default() };
+        let blank = ActionSpec::<()> {
+            name: name.into(),
+            verb: Some(()),
+            ..Default::default()
+        };
         blank.map_verb(|()| verb)
     }
 
@@ -166,7 +186,8 @@ impl<V> ActionSpec<V> {
         self
     }
 
-    /// Makes the action's step go on until the game ends it, even when all its effects are sensed to hold.
+    /// Makes the action's step go on until the game ends it, even when all its effects are sensed
+    /// to hold.
     pub fn runs_to_end(mut self) -> Self {
         self.runs_to_end = Some(true);
         self
@@ -198,7 +219,9 @@ impl<V> ActionSpec<V> {
 
     /// Adds `cost` times a measure passed through a curve.
     pub fn extra_cost(mut self, measure: impl Into<String>, curve: Curve, cost: f32) -> Self {
-        self.extra_costs.get_or_insert_default().push((measure.into(), curve, cost));
+        self.extra_costs
+            .get_or_insert_default()
+            .push((measure.into(), curve, cost));
         self
     }
 

@@ -16,22 +16,31 @@ impl<V: DeserializeOwned> RulesSpec<V> {
     /// ```
     pub fn from_ron(text: &str) -> Result<Self, Mistakes> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        options.from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            let nearest = |found: &str, expected: &[&str]| did_you_mean(found, expected.iter().copied());
-            let (cause, fix) = match &error.code {
-                ron::Error::NoSuchStructField { expected, found, .. } => {
-                    (format!("unknown field {found:?}"), nearest(found, expected))
-                }
-                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
-                    (format!("unknown word {found:?}"), nearest(found, expected))
-                }
-                other => (other.to_string(), "check the brackets, commas and values there".to_owned()),
-            };
-            Mistakes(vec![Mistake::new(
-                format!("line {}, column {}: {cause}", error.span.start.line, error.span.start.col),
-                fix,
-            )])
-        })
+        options
+            .from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| {
+                let nearest =
+                    |found: &str, expected: &[&str]| did_you_mean(found, expected.iter().copied());
+                let (cause, fix) = match &error.code {
+                    ron::Error::NoSuchStructField {
+                        expected, found, ..
+                    } => (format!("unknown field {found:?}"), nearest(found, expected)),
+                    ron::Error::NoSuchEnumVariant {
+                        expected, found, ..
+                    } => (format!("unknown word {found:?}"), nearest(found, expected)),
+                    other => (
+                        other.to_string(),
+                        "check the brackets, commas and values there".to_owned(),
+                    ),
+                };
+                Mistakes(vec![Mistake::new(
+                    format!(
+                        "line {}, column {}: {cause}",
+                        error.span.start.line, error.span.start.col
+                    ),
+                    fix,
+                )])
+            })
     }
 }
 

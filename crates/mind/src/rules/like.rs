@@ -2,8 +2,8 @@
 
 use crate::{Layered, Mistake, did_you_mean};
 
-/// `entries`, each laid over the one that it is like. `fields` gives an entry's `name` and its `like`, which is
-/// cleared.
+/// `entries`, each laid over the one that it is like. `fields` gives an entry's `name` and its
+/// `like`, which is cleared.
 #[doc(hidden)]
 pub fn inherit<S: Layered + Clone>(
     list: &'static str,
@@ -22,7 +22,10 @@ pub fn inherit<S: Layered + Clone>(
                 entry = parent;
             } else {
                 let mistake = if entries.iter().any(|other| is_meant(&other)) {
-                    Mistake::new(format!("{like:?} is not defined before this"), "define it first")
+                    Mistake::new(
+                        format!("{like:?} is not defined before this"),
+                        "define it first",
+                    )
                 } else {
                     let fix = did_you_mean(&like, whole.iter().map(S::name));
                     Mistake::new(format!("none of the {list} is called {like:?}"), fix)

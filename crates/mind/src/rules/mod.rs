@@ -15,23 +15,30 @@ pub(crate) use self::blackboard::{BlackboardRules, CompiledDeed, MeasureSource};
 pub use self::blackboard::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
-pub use self::spec::{ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test};
+pub use self::spec::{
+    ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test,
+};
 use crate::facts::{FactChange, FactType, Facts, Need};
 use crate::planner::{Operator, PlanningTask};
 use crate::{
-    ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names, Repertoire, TargetId,
-    Vocabulary,
+    ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names,
+    Repertoire, TargetId, Vocabulary,
 };
 
 /// A compiled [`GoalKind`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Persistence {
     Achieve,
-    Maintain { measure: MeasureId, wake: f32, rest: f32 },
+    Maintain {
+        measure: MeasureId,
+        wake: f32,
+        rest: f32,
+    },
     Perform,
 }
 
-/// Which of a maintain goal's two thresholds applies: `rest` while it is awake, and `wake` while it is resting.
+/// Which of a maintain goal's two thresholds applies: `rest` while it is awake, and `wake` while it
+/// is resting.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum MaintainState {
     Awake,
@@ -67,41 +74,71 @@ impl Goal {
 
     /// The measures of the goal's factors, and then the one that it maintains.
     pub(crate) fn scoring_measures(&self) -> impl Iterator<Item = MeasureId> + '_ {
-        let maintained =
-            if let Persistence::Maintain { measure, .. } = self.persistence { Some(measure) } else { None };
+        let maintained = if let Persistence::Maintain { measure, .. } = self.persistence {
+            Some(measure)
+        } else {
+            None
+        };
         self.factors.iter().map(|factor| factor.0).chain(maintained)
     }
 
-    /// Whether the goal could score without a suggestion. This reads no more measures than it must, so a game can sense
-    /// them on demand.
+    /// Whether the goal could score without a suggestion. This reads no more measures than it must,
+    /// so a game can sense them on demand.
     pub fn may_score(&self, read: impl FnMut(MeasureId) -> f32) -> bool {
         self.may_score_in(MaintainState::Awake, read)
     }
 
     #[inline]
-    pub(crate) fn may_score_in(&self, state: MaintainState, mut read: impl FnMut(MeasureId) -> f32) -> bool {
+    pub(crate) fn may_score_in(
+        &self,
+        state: MaintainState,
+        mut read: impl FnMut(MeasureId) -> f32,
+    ) -> bool {
         let at_rest = match self.persistence {
-            Persistence::Maintain { measure, wake, rest } => {
-                (read(measure) - if state == MaintainState::Awake { rest } else { wake }) * (rest - wake) >= 0.0
+            Persistence::Maintain {
+                measure,
+                wake,
+                rest,
+            } => {
+                (read(measure)
+                    - if state == MaintainState::Awake {
+                        rest
+                    } else {
+                        wake
+                    })
+                    * (rest - wake)
+                    >= 0.0
             }
             _ => false,
         };
-        self.weight > 0.0 && !at_rest && self.factors.iter().all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
+        self.weight > 0.0
+            && !at_rest
+            && self
+                .factors
+                .iter()
+                .all(|(measure, curve)| curve.at(read(*measure)) > 0.0)
     }
 
     /// The weight times `liking` times the factors, before any suggestion or commitment.
     #[inline]
     pub(crate) fn base_score(&self, liking: f32, beliefs: &impl Beliefs) -> f32 {
-        self.factors.iter().fold(self.weight * liking, |score, (measure, curve)| {
-            if score > 0.0 { score * curve.at(beliefs.measure(*measure)) } else { score }
-        })
+        self.factors
+            .iter()
+            .fold(self.weight * liking, |score, (measure, curve)| {
+                if score > 0.0 {
+                    score * curve.at(beliefs.measure(*measure))
+                } else {
+                    score
+                }
+            })
     }
 
     pub(crate) fn can_rest(&self) -> bool {
         matches!(self.persistence, Persistence::Maintain { .. })
     }
 
-    /// Whether the goal is never at rest or achieved, so that only its factors can keep it from scoring.
+    /// Whether the goal is never at rest or achieved, so that only its factors can keep it from
+    /// scoring.
     pub fn is_always_open(&self) -> bool {
         self.persistence == Persistence::Perform
     }
@@ -135,8 +172,8 @@ pub struct Action<V> {
     pub(crate) cost: u32,
     pub(crate) extra_costs: Vec<(MeasureId, Curve, f32)>,
     pub(crate) cost_per_distance: f32,
-    /// Includes a check that the target is known, unless a precondition says so, in which case a plan may find the
-    /// target first.
+    /// Includes a check that the target is known, unless a precondition says so, in which case a
+    /// plan may find the target first.
     pub(crate) checks: Vec<Check>,
 }
 
@@ -157,7 +194,8 @@ pub struct Rules<V> {
 }
 
 impl<V> Rules<V> {
-    /// The measures and targets that these rules were compiled against, and after them any that they add.
+    /// The measures and targets that these rules were compiled against, and after them any that
+    /// they add.
     pub fn vocabulary(&self) -> &Vocabulary {
         &self.vocabulary
     }
@@ -193,11 +231,21 @@ impl<V> Rules<V> {
         Ok(())
     }
 
-    /// Changes the curve of one of the [factors](Goal::factors) of `goal`. Minds go on with their plans.
+    /// Changes the curve of one of the [factors](Goal::factors) of `goal`. Minds go on with their
+    /// plans.
     pub fn set_curve(&mut self, goal: GoalId, factor: usize, curve: Curve) -> Result<(), Mistake> {
         curve.check()?;
-        let unknown = || Mistake::new(format!("the goal has no factor {factor}"), "count its factors from 0");
-        self.goals[goal.index()].factors.get_mut(factor).ok_or_else(unknown)?.1 = curve;
+        let unknown = || {
+            Mistake::new(
+                format!("the goal has no factor {factor}"),
+                "count its factors from 0",
+            )
+        };
+        self.goals[goal.index()]
+            .factors
+            .get_mut(factor)
+            .ok_or_else(unknown)?
+            .1 = curve;
         Ok(())
     }
 
@@ -216,13 +264,20 @@ impl<V> Rules<V> {
         Some(match self.facts.fact_type(fact) {
             FactType::Flag => (value == 1).to_string(),
             FactType::Counter => value.to_string(),
-            FactType::OneOf => self.facts.value_name(fact, value).unwrap_or("none").to_owned(),
+            FactType::OneOf => self
+                .facts
+                .value_name(fact, value)
+                .unwrap_or("none")
+                .to_owned(),
         })
     }
 
-    /// The facts, measures and targets that a mind with `repertoire` can ever look at, so that a game
-    /// need sense no others.
-    pub fn reads(&self, repertoire: &Repertoire) -> (IdSet<FactId>, IdSet<MeasureId>, IdSet<TargetId>) {
+    /// The facts, measures and targets that a mind with `repertoire` can ever look at, so that a
+    /// game need sense no others.
+    pub fn reads(
+        &self,
+        repertoire: &Repertoire,
+    ) -> (IdSet<FactId>, IdSet<MeasureId>, IdSet<TargetId>) {
         let mut facts = IdSet::default();
         let mut measures = IdSet::default();
         let mut targets = IdSet::default();
@@ -230,17 +285,27 @@ impl<V> Rules<V> {
             measures.extend(goal.scoring_measures());
             targets.extend(goal.for_each);
             facts.extend(goal.task.wanted().map(|need| need.fact));
-            for &id in goal.task.actions.iter().filter(|&&id| repertoire.actions.contains(id)) {
+            for &id in goal
+                .task
+                .actions
+                .iter()
+                .filter(|&&id| repertoire.actions.contains(id))
+            {
                 let action = self.action(id);
                 let operator = &self.operators[id.index()];
                 facts.extend(operator.needs.iter().map(|need| need.fact));
                 measures.extend(action.extra_costs.iter().map(|extra| extra.0));
                 targets.extend(action.target);
-                action.checks.iter().for_each(|check| check.collect_reads(&mut measures, &mut targets));
+                action
+                    .checks
+                    .iter()
+                    .for_each(|check| check.collect_reads(&mut measures, &mut targets));
             }
         }
         for sensing in facts.iter().map(|fact: FactId| &self.sensing[fact.index()]) {
-            sensing.checks().for_each(|check| check.collect_reads(&mut measures, &mut targets));
+            sensing
+                .checks()
+                .for_each(|check| check.collect_reads(&mut measures, &mut targets));
             if let Sensing::Count(measure) = sensing {
                 measures.insert(*measure);
             }
@@ -248,17 +313,29 @@ impl<V> Rules<V> {
         (facts, measures, targets)
     }
 
-    /// The actions that can be part of a plan for `goal` while some measures have `known` values. With
-    /// [`Rules::reads`], a game can tell from it what it need not sense meanwhile.
-    pub fn actions_given(&self, goal: GoalId, known: impl Fn(MeasureId) -> Option<f32>) -> IdSet<ActionId> {
+    /// The actions that can be part of a plan for `goal` while some measures have `known` values.
+    /// With [`Rules::reads`], a game can tell from it what it need not sense meanwhile.
+    pub fn actions_given(
+        &self,
+        goal: GoalId,
+        known: impl Fn(MeasureId) -> Option<f32>,
+    ) -> IdSet<ActionId> {
         let task = &self.goal(goal).task;
-        let is_allowed = |action: &ActionId| self.action(*action).checks.iter().all(|check| check.may_pass(&known));
+        let is_allowed = |action: &ActionId| {
+            self.action(*action)
+                .checks
+                .iter()
+                .all(|check| check.may_pass(&known))
+        };
         let mut unused: Vec<ActionId> = task.actions.iter().copied().filter(is_allowed).collect();
         let mut wanted: Vec<Need> = task.wanted().collect();
         let mut useful = IdSet::default();
         while let Some(need) = wanted.pop() {
             let helps = |action: &mut ActionId| {
-                self.operators[action.index()].changes.iter().any(|change| need.is_helped_by(change))
+                self.operators[action.index()]
+                    .changes
+                    .iter()
+                    .any(|change| need.is_helped_by(change))
             };
             for action in unused.extract_if(.., helps) {
                 useful.insert(action);
@@ -268,19 +345,21 @@ impl<V> Rules<V> {
         useful
     }
 
-    /// Whether these rules differ from `other` only in how goals are scored, so that a plan made under one is valid
-    /// under the other.
+    /// Whether these rules differ from `other` only in how goals are scored, so that a plan made
+    /// under one is valid under the other.
     pub fn plans_like(&self, other: &Self) -> bool
     where
         V: PartialEq,
     {
         let same_wants = |(a, b): (&Goal, &Goal)| a.task.wanted().eq(b.task.wanted());
-        (&self.sensing, &self.operators, &self.actions) == (&other.sensing, &other.operators, &other.actions)
+        (&self.sensing, &self.operators, &self.actions)
+            == (&other.sensing, &other.operators, &other.actions)
             && self.goals.len() == other.goals.len()
             && self.goals.iter().zip(&other.goals).all(same_wants)
     }
 
-    /// Whether all the effects of `action` can be sensed and hold, so that a step of it ends without its verb.
+    /// Whether all the effects of `action` can be sensed and hold, so that a step of it ends
+    /// without its verb.
     pub fn has_come_about(&self, action: ActionId, beliefs: &impl Beliefs) -> bool {
         let holds = |change: &FactChange| {
             !change.adds

@@ -37,9 +37,18 @@ impl Check {
         match self {
             Self::Known(target) => Test::Known(vocabulary.targets[*target].to_owned()),
             Self::Unknown(target) => Test::Unknown(vocabulary.targets[*target].to_owned()),
-            Self::Above(measure, bound) => Test::Above(vocabulary.measures[*measure].to_owned(), *bound),
-            Self::Below(measure, bound) => Test::Below(vocabulary.measures[*measure].to_owned(), *bound),
-            Self::Any(checks) => Test::Any(checks.iter().map(|check| check.written(vocabulary)).collect()),
+            Self::Above(measure, bound) => {
+                Test::Above(vocabulary.measures[*measure].to_owned(), *bound)
+            }
+            Self::Below(measure, bound) => {
+                Test::Below(vocabulary.measures[*measure].to_owned(), *bound)
+            }
+            Self::Any(checks) => Test::Any(
+                checks
+                    .iter()
+                    .map(|check| check.written(vocabulary))
+                    .collect(),
+            ),
         }
     }
 
@@ -47,7 +56,9 @@ impl Check {
         match self {
             Self::Known(target) | Self::Unknown(target) => targets.insert(*target),
             Self::Above(measure, _) | Self::Below(measure, _) => measures.insert(*measure),
-            Self::Any(checks) => checks.iter().for_each(|check| check.collect_reads(measures, targets)),
+            Self::Any(checks) => checks
+                .iter()
+                .for_each(|check| check.collect_reads(measures, targets)),
         }
     }
 }
@@ -78,7 +89,11 @@ impl Sensing {
     }
 
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
-        let cases = if let Self::Cases(cases) = self { cases.as_slice() } else { &[] };
+        let cases = if let Self::Cases(cases) = self {
+            cases.as_slice()
+        } else {
+            &[]
+        };
         cases.iter().flat_map(|(_, checks)| checks)
     }
 }

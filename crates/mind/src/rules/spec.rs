@@ -1,4 +1,5 @@
-//! Rules as they are written. Every field but a name is optional, so that a later layer can change one value.
+//! Rules as they are written. Every field but a name is optional, so that a later layer can change
+//! one value.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,10 +15,15 @@ pub trait Layered: Sized {
 
     /// Lays `later` over `entries`: a known name changes its entry, and a new name adds one.
     fn layer(entries: &mut Vec<Self>, later: Vec<Self>) {
-        let mut positions: std::collections::BTreeMap<String, usize> =
-            entries.iter().enumerate().map(|(at, entry)| (entry.name().to_lowercase(), at)).collect();
+        let mut positions: std::collections::BTreeMap<String, usize> = entries
+            .iter()
+            .enumerate()
+            .map(|(at, entry)| (entry.name().to_lowercase(), at))
+            .collect();
         for entry in later {
-            let at = *positions.entry(entry.name().to_lowercase()).or_insert(entries.len());
+            let at = *positions
+                .entry(entry.name().to_lowercase())
+                .or_insert(entries.len());
             match entries.get_mut(at) {
                 Some(earlier) => earlier.overlay(entry),
                 None => entries.push(entry),
@@ -113,7 +119,8 @@ pub enum GoalKind {
 layered! {
     /// A fact as it is written.
     pub struct FactSpec {
-        /// How the fact is sensed. Without this it starts false, 0 or empty in every plan, and only effects change it.
+        /// How the fact is sensed. Without this it starts false, 0 or empty in every plan, and only
+        /// effects change it.
         is: Definition,
     }
 }
@@ -129,22 +136,25 @@ layered! {
         kind: GoalKind,
         /// The state that the goal's plans reach.
         wants: Vec<Condition>,
-        /// A target. The goal is scored for each candidate for it, and its plan gets the best. It takes a
-        /// [`Blackboard`](crate::Blackboard).
+        /// A target. The goal is scored for each candidate for it, and its plan gets the best. It
+        /// takes a [`Blackboard`](crate::Blackboard).
         for_each: String,
         /// The goal's score when every factor is 1. 1 unless given.
         weight: f32,
         /// Measures, each with the curve that turns it into a factor of the score.
         factors: Vec<(String, Curve)>,
-        /// Factors to go after those that it has from an earlier layer, or from the goal that it is like.
+        /// Factors to go after those that it has from an earlier layer, or from the goal that it is
+        /// like.
         add_factors: Vec<(String, Curve)>,
-        /// The share by which its plans may cost more than the cheapest, for a shorter search. 0 unless given.
+        /// The share by which its plans may cost more than the cheapest, for a shorter search. 0
+        /// unless given.
         near_enough: f32,
         /// Goals that score nothing while this one is wanted.
         inhibits: Vec<String>,
         /// The share by which its score rises while it is the current goal. 0.15 unless given.
         commitment: f32,
-        /// Seconds after it is taken up for which its score does not fall, as long as its plan goes on. 0 unless given.
+        /// Seconds after it is taken up for which its score does not fall, as long as its plan goes
+        /// on. 0 unless given.
         holds_for: f32,
         /// Seconds for which it is first set aside when it fails. 1 unless given.
         retry_after: f32,
@@ -165,13 +175,15 @@ layered! {
         cost: u32,
         /// Further costs: a measure, a curve, and what is added when the curve gives 1.
         extra_costs: Vec<(String, Curve, f32)>,
-        /// Makes it a walk to its target, at this cost for each unit of length from where the walk before it ends.
+        /// Makes it a walk to its target, at this cost for each unit of length from where the walk
+        /// before it ends.
         cost_per_distance: f32,
         /// The preconditions. A plan can bring these about.
         needs: Vec<Condition>,
         /// The effects, in order.
         effects: Vec<Effect>,
-        /// What must be believed now for the action to be considered. No plan can bring these about.
+        /// What must be believed now for the action to be considered. No plan can bring these
+        /// about.
         checks: Vec<Test>,
         /// What the game does to carry the action out.
         verb: V,
@@ -179,9 +191,11 @@ layered! {
         target: String,
         /// What a character calls out when the action starts.
         says: String,
-        /// Whether its step goes on until the game ends it, even when all its effects are sensed to hold.
+        /// Whether its step goes on until the game ends it, even when all its effects are sensed to
+        /// hold.
         runs_to_end: bool,
-        /// What changes on the [`Blackboard`](crate::Blackboard) when the game says that its step is done.
+        /// What changes on the [`Blackboard`](crate::Blackboard) when the game says that its step
+        /// is done.
         does: Vec<Deed>,
     }
 }
@@ -224,7 +238,11 @@ impl<V> ActionSpec<V> {
 
 /// Facts, goals and actions as they are written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+#[serde(
+    deny_unknown_fields,
+    default,
+    bound(deserialize = "V: Deserialize<'de>")
+)]
 #[non_exhaustive]
 pub struct RulesSpec<V> {
     /// Every fact that the goals and actions mention.
@@ -233,7 +251,8 @@ pub struct RulesSpec<V> {
     pub goals: Vec<GoalSpec>,
     /// What plans are made of.
     pub actions: Vec<ActionSpec<V>>,
-    /// Numbers that outlast plans. This list and those below are for [`Rules::for_blackboards`](crate::Rules::for_blackboards).
+    /// Numbers that outlast plans. This list and those below are for
+    /// [`Rules::for_blackboards`](crate::Rules::for_blackboards).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<VarSpec>,
     /// Targets that are remembered.

@@ -69,22 +69,50 @@ fn effect() -> impl Strategy<Value = Effect> {
 
 fn problem() -> impl Strategy<Value = ProblemSpec> {
     let action = (0..9u32, vec(condition(), 0..3), vec(effect(), 1..4));
-    (vec(effect(), 0..4), vec(condition(), 1..4), vec(action, 1..14), any::<bool>()).prop_map(
-        |(start, mut goal, actions, large)| {
-            // Past 64 conditions the planner estimates in another way, so half of the problems get as many that always hold.
-            goal.extend((0..70).filter(|_| large).map(|index| Condition::Not(format!("spare{index}"))));
-            let actions = actions.into_iter().enumerate().map(|(index, (cost, mut needs, effects))| {
-                // Each counter is fenced in, so that Dijkstra comes to an end.
-                for (name, net) in
-                    apply(&State::new(), &effects).into_iter().filter(|(name, _)| name.ends_with("count"))
-                {
-                    needs.push(if net > 0 { Condition::Below(name, 7) } else { Condition::AtLeast(name, -3) });
-                }
-                ProblemAction { name: index.to_string(), cost, needs, effects }
-            });
-            ProblemSpec { format: None, start, goal, actions: actions.collect() }
-        },
+    (
+        vec(effect(), 0..4),
+        vec(condition(), 1..4),
+        vec(action, 1..14),
+        any::<bool>(),
     )
+        .prop_map(|(start, mut goal, actions, large)| {
+            // Past 64 conditions the planner estimates in another way, so half of the problems get
+            // as many that always hold.
+            goal.extend(
+                (0..70)
+                    .filter(|_| large)
+                    .map(|index| Condition::Not(format!("spare{index}"))),
+            );
+            let actions =
+                actions
+                    .into_iter()
+                    .enumerate()
+                    .map(|(index, (cost, mut needs, effects))| {
+                        // Each counter is fenced in, so that Dijkstra comes to an end.
+                        for (name, net) in apply(&State::new(), &effects)
+                            .into_iter()
+                            .filter(|(name, _)| name.ends_with("count"))
+                        {
+                            needs.push(if net > 0 {
+                                Condition::Below(name, 7)
+                            } else {
+                                Condition::AtLeast(name, -3)
+                            });
+                        }
+                        ProblemAction {
+                            name: index.to_string(),
+                            cost,
+                            needs,
+                            effects,
+                        }
+                    });
+            ProblemSpec {
+                format: None,
+                start,
+                goal,
+                actions: actions.collect(),
+            }
+        })
 }
 
 proptest! {

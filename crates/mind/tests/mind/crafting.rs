@@ -3,15 +3,21 @@
 use std::collections::BTreeSet;
 
 use ironwill_mind::{
-    ActionSpec, Beliefs, Condition, Effect, FactSpec, GoalSpec, Id, MeasureId, Mind, Planner, Rules, RulesSpec,
-    Sighting, TargetId, Vocabulary,
+    ActionSpec, Beliefs, Condition, Effect, FactSpec, GoalSpec, Id, MeasureId, Mind, Planner,
+    Rules, RulesSpec, Sighting, TargetId, Vocabulary,
 };
 use pathfinding::prelude::dijkstra;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-const PLACES: [[f32; 2]; 5] = [[0.0, 0.0], [14.0, 3.0], [5.0, 12.0], [18.0, 15.0], [2.0, 1.0]];
+const PLACES: [[f32; 2]; 5] = [
+    [0.0, 0.0],
+    [14.0, 3.0],
+    [5.0, 12.0],
+    [18.0, 15.0],
+    [2.0, 1.0],
+];
 
 struct Walker;
 
@@ -25,7 +31,8 @@ impl Beliefs for Walker {
     }
 }
 
-/// What it makes and how many, where, its cost, and each input with how many it needs and how many it uses up.
+/// What it makes and how many, where, its cost, and each input with how many it needs and how many
+/// it uses up.
 type Recipe<'a> = (&'a str, i32, usize, u32, Vec<(&'a str, i32, i32)>);
 
 #[derive(Clone, Copy, Debug)]
@@ -39,12 +46,16 @@ enum Travel {
 fn rules(recipes: &[Recipe], goal: GoalSpec, travel: Travel, items: &[&str]) -> Rules<()> {
     let places = (0..PLACES.len()).map(|place| place.to_string());
     let mut spec = RulesSpec::default().goal(goal).fact(FactSpec::new("at"));
-    spec.facts.extend(items.iter().map(|&item| FactSpec::new(item)));
+    spec.facts
+        .extend(items.iter().map(|&item| FactSpec::new(item)));
     for (index, (product, made, place, cost, inputs)) in recipes.iter().enumerate() {
-        let mut action =
-            ActionSpec::new(format!("{product} {index}"), ()).cost(*cost).effect(Effect::add(*product, *made));
+        let mut action = ActionSpec::new(format!("{product} {index}"), ())
+            .cost(*cost)
+            .effect(Effect::add(*product, *made));
         for &(input, needed, used) in inputs {
-            action = action.need(Condition::at_least(input, needed)).effect(Effect::add(input, -used));
+            action = action
+                .need(Condition::at_least(input, needed))
+                .effect(Effect::add(input, -used));
         }
         spec = spec.action(match travel {
             Travel::ByDistance => action.target(place.to_string()).cost_per_distance(0.3),
@@ -52,14 +63,21 @@ fn rules(recipes: &[Recipe], goal: GoalSpec, travel: Travel, items: &[&str]) -> 
         });
     }
     for place in places.clone().filter(|_| matches!(travel, Travel::BySteps)) {
-        spec = spec.action(ActionSpec::new(format!("go {place}"), ()).cost(3).effect(Effect::put("at", &place)));
+        spec = spec.action(
+            ActionSpec::new(format!("go {place}"), ())
+                .cost(3)
+                .effect(Effect::put("at", &place)),
+        );
     }
     Rules::new(&spec, Vocabulary::new([""; 0], places)).unwrap()
 }
 
 fn cost_of_plan(rules: &Rules<()>) -> Option<u64> {
     let study = Mind::new(rules.everything()).study(rules, Id::from_index(0), &Walker, 0.0);
-    study.plan.ok().map(|steps| steps.iter().map(|(_, cost)| cost).sum())
+    study
+        .plan
+        .ok()
+        .map(|steps| steps.iter().map(|(_, cost)| cost).sum())
 }
 
 fn tools(goal: GoalSpec, travel: Travel, other_ways: &[Recipe<'static>]) -> Rules<()> {
@@ -69,16 +87,46 @@ fn tools(goal: GoalSpec, travel: Travel, other_ways: &[Recipe<'static>]) -> Rule
         ("plank", 2, 0, 1, vec![("log", 1, 1)]),
         ("stick", 2, 0, 1, vec![("plank", 2, 2)]),
         ("bench", 1, 0, 2, vec![("plank", 4, 4)]),
-        ("wooden pick", 1, 0, 2, vec![bench, ("plank", 3, 3), ("stick", 2, 2)]),
+        (
+            "wooden pick",
+            1,
+            0,
+            2,
+            vec![bench, ("plank", 3, 3), ("stick", 2, 2)],
+        ),
         ("stone", 1, 2, 2, vec![("wooden pick", 1, 0)]),
-        ("stone pick", 1, 0, 2, vec![bench, ("stone", 3, 3), ("stick", 2, 2)]),
+        (
+            "stone pick",
+            1,
+            0,
+            2,
+            vec![bench, ("stone", 3, 3), ("stick", 2, 2)],
+        ),
         ("furnace", 1, 4, 3, vec![bench, ("stone", 8, 8)]),
         ("coal", 1, 2, 2, vec![("wooden pick", 1, 0)]),
         ("ore", 1, 3, 3, vec![("stone pick", 1, 0)]),
-        ("ingot", 1, 4, 2, vec![("furnace", 1, 0), ("ore", 1, 1), ("coal", 1, 1)]),
-        ("iron pick", 1, 0, 2, vec![bench, ("ingot", 3, 3), ("stick", 2, 2)]),
+        (
+            "ingot",
+            1,
+            4,
+            2,
+            vec![("furnace", 1, 0), ("ore", 1, 1), ("coal", 1, 1)],
+        ),
+        (
+            "iron pick",
+            1,
+            0,
+            2,
+            vec![bench, ("ingot", 3, 3), ("stick", 2, 2)],
+        ),
         ("gem", 1, 3, 4, vec![("iron pick", 1, 0)]),
-        ("sword", 1, 0, 3, vec![bench, ("gem", 2, 2), ("ingot", 4, 4), ("stick", 1, 1)]),
+        (
+            "sword",
+            1,
+            0,
+            3,
+            vec![bench, ("gem", 2, 2), ("ingot", 4, 4), ("stick", 1, 1)],
+        ),
     ];
     recipes.extend_from_slice(other_ways);
     let items = BTreeSet::from_iter(recipes.iter().map(|recipe| recipe.0));
@@ -100,7 +148,11 @@ fn think_out(rules: &Rules<()>) -> (usize, u32) {
 fn a_mind_finds_long_crafting_plans() {
     for travel in [Travel::ByDistance, Travel::BySteps] {
         for (product, least_steps) in [("iron pick", 42), ("sword", 60)] {
-            let rules = tools(GoalSpec::new("craft").want(Condition::at_least(product, 1)), travel, &[]);
+            let rules = tools(
+                GoalSpec::new("craft").want(Condition::at_least(product, 1)),
+                travel,
+                &[],
+            );
             let (steps, thoughts) = think_out(&rules);
 
             assert!(
@@ -114,24 +166,42 @@ fn a_mind_finds_long_crafting_plans() {
 #[test]
 fn a_mind_finds_one_where_things_can_be_made_in_several_ways() {
     let other_ways = [
-        ("axe", 1, 0, 2, vec![("bench", 1, 0), ("plank", 3, 3), ("stick", 2, 2)]),
+        (
+            "axe",
+            1,
+            0,
+            2,
+            vec![("bench", 1, 0), ("plank", 3, 3), ("stick", 2, 2)],
+        ),
         ("log", 2, 1, 2, vec![("axe", 1, 0)]),
         ("coal", 1, 4, 2, vec![("furnace", 1, 0), ("log", 1, 1)]),
         ("stone", 2, 2, 2, vec![("stone pick", 1, 0)]),
     ];
     for travel in [Travel::ByDistance, Travel::BySteps] {
-        let rules = tools(GoalSpec::new("craft").want(Condition::at_least("iron pick", 1)), travel, &other_ways);
+        let rules = tools(
+            GoalSpec::new("craft").want(Condition::at_least("iron pick", 1)),
+            travel,
+            &other_ways,
+        );
         let (steps, thoughts) = think_out(&rules);
-        assert!(steps >= 35, "{travel:?}: {steps} steps in {thoughts} thoughts");
+        assert!(
+            steps >= 35,
+            "{travel:?}: {steps} steps in {thoughts} thoughts"
+        );
     }
 }
 
 #[test]
 fn a_plan_that_is_near_enough_takes_less_searching_and_keeps_its_bound() {
     let goal = GoalSpec::new("craft").want(Condition::at_least("sword", 2));
-    let [cheapest, hasty] = [goal.clone(), goal.near_enough(0.5)].map(|goal| tools(goal, Travel::BySteps, &[]));
-    let states =
-        |rules: &Rules<()>| Mind::new(rules.everything()).study(rules, Id::from_index(0), &Walker, 0.0).nodes.len();
+    let [cheapest, hasty] =
+        [goal.clone(), goal.near_enough(0.5)].map(|goal| tools(goal, Travel::BySteps, &[]));
+    let states = |rules: &Rules<()>| {
+        Mind::new(rules.everything())
+            .study(rules, Id::from_index(0), &Walker, 0.0)
+            .nodes
+            .len()
+    };
     assert!(states(&hasty) < states(&cheapest));
     assert!(cost_of_plan(&hasty).unwrap() * 2 <= cost_of_plan(&cheapest).unwrap() * 3);
 }
@@ -141,9 +211,20 @@ const ITEMS: [&str; 4] = ["a", "b", "c", "d"];
 const DEAREST: u64 = 30;
 
 fn recipes() -> impl Strategy<Value = Vec<Recipe<'static>>> {
-    let input = (0..ITEMS.len(), 1..3, 0..3).prop_map(|(item, needed, used)| (ITEMS[item], needed, used));
-    let recipe = (0..ITEMS.len(), 1..4, 0..PLACES.len(), 2..5u32, vec(input, 0..3));
-    vec(recipe.prop_map(|(item, made, place, cost, inputs)| (ITEMS[item], made, place, cost, inputs)), 3..7)
+    let input =
+        (0..ITEMS.len(), 1..3, 0..3).prop_map(|(item, needed, used)| (ITEMS[item], needed, used));
+    let recipe = (
+        0..ITEMS.len(),
+        1..4,
+        0..PLACES.len(),
+        2..5u32,
+        vec(input, 0..3),
+    );
+    vec(
+        recipe
+            .prop_map(|(item, made, place, cost, inputs)| (ITEMS[item], made, place, cost, inputs)),
+        3..7,
+    )
 }
 
 fn cheapest_by_dijkstra(recipes: &[Recipe], wanted: [i32; 2], travel: Travel) -> Option<u64> {
@@ -157,19 +238,27 @@ fn cheapest_by_dijkstra(recipes: &[Recipe], wanted: [i32; 2], travel: Travel) ->
         }
     };
     let next = |&(counts, at, spent): &([i32; 4], Option<usize>, u64)| {
-        let possible =
-            recipes.iter().filter(move |recipe| recipe.4.iter().all(|input| counts[index(input.0)] >= input.1));
+        let possible = recipes.iter().filter(move |recipe| {
+            recipe
+                .4
+                .iter()
+                .all(|input| counts[index(input.0)] >= input.1)
+        });
         let steps = possible.map(move |(product, made, place, cost, inputs)| {
             let mut counts = counts;
             counts[index(product)] += made;
-            inputs.iter().for_each(|input| counts[index(input.0)] -= input.2);
+            inputs
+                .iter()
+                .for_each(|input| counts[index(input.0)] -= input.2);
             let cost = u64::from(*cost) + walk(at, *place);
             ((counts, Some(*place), spent + cost), cost)
         });
         steps.filter(|((.., spent), _)| *spent <= DEAREST)
     };
-    dijkstra(&([0; 4], None, 0), next, |(counts, ..)| counts[0] >= wanted[0] && counts[1] >= wanted[1])
-        .map(|found| found.1)
+    dijkstra(&([0; 4], None, 0), next, |(counts, ..)| {
+        counts[0] >= wanted[0] && counts[1] >= wanted[1]
+    })
+    .map(|found| found.1)
 }
 
 proptest! {

@@ -21,7 +21,11 @@ struct Sleeper(Rules<()>, Mind);
 
 impl Sleeper {
     fn asleep() -> Self {
-        let rules = Rules::from_ron(RULES, Vocabulary::of_measures(["danger", "energy", "night"])).unwrap();
+        let rules = Rules::from_ron(
+            RULES,
+            Vocabulary::of_measures(["danger", "energy", "night"]),
+        )
+        .unwrap();
         let mut sleeper = Self(rules.clone(), Mind::new(rules.everything()));
         sleeper.think(TIRED);
         sleeper
@@ -29,21 +33,37 @@ impl Sleeper {
 
     fn think<const COUNT: usize>(&mut self, beliefs: [f32; COUNT]) -> Vec<Event> {
         let mut events = Vec::new();
-        self.1.think(&self.0, &beliefs, 0.0, &mut Planner::default(), 100, |event| events.push(event));
+        self.1.think(
+            &self.0,
+            &beliefs,
+            0.0,
+            &mut Planner::default(),
+            100,
+            |event| events.push(event),
+        );
         events
     }
 
     fn endings(&mut self, beliefs: [f32; 3]) -> Vec<(String, Ending)> {
-        let ending = |event| if let Event::StepEnded(action, why) = event { Some((action, why)) } else { None };
+        let ending = |event| {
+            if let Event::StepEnded(action, why) = event {
+                Some((action, why))
+            } else {
+                None
+            }
+        };
         let endings = self.think(beliefs).into_iter().filter_map(ending);
-        endings.map(|(action, why)| (self.0.actions()[action].to_owned(), why)).collect()
+        endings
+            .map(|(action, why)| (self.0.actions()[action].to_owned(), why))
+            .collect()
     }
 }
 
 #[test]
 fn an_ending_between_two_thoughts_is_stored_with_the_mind() {
     let through_ron = |mind: &Mind| ron::from_str(&ron::to_string(mind).unwrap()).unwrap();
-    let through_postcard = |mind: &Mind| postcard::from_bytes(&postcard::to_allocvec(mind).unwrap()).unwrap();
+    let through_postcard =
+        |mind: &Mind| postcard::from_bytes(&postcard::to_allocvec(mind).unwrap()).unwrap();
     for read_back in [through_ron as fn(&Mind) -> Mind, through_postcard] {
         let mut sleeper = Sleeper::asleep();
         sleeper.1.finish_step();
@@ -60,7 +80,11 @@ fn a_sleeper_is_told_why_its_sleep_ended() {
         (untouched, [0.0, 0.9, 1.0], Ending::CameTrue),
         (untouched, [0.0, 0.1, 0.0], Ending::Failed),
         (|sleeper| sleeper.1.finish_step(), TIRED, Ending::Done),
-        (|sleeper| sleeper.1.fail_step(&sleeper.0, 0.0), TIRED, Ending::Failed),
+        (
+            |sleeper| sleeper.1.fail_step(&sleeper.0, 0.0),
+            TIRED,
+            Ending::Failed,
+        ),
         (|sleeper| sleeper.1.replan(), TIRED, Ending::Dropped),
     ] {
         let mut sleeper = Sleeper::asleep();
@@ -74,7 +98,10 @@ fn a_sleeper_is_told_why_its_sleep_ended() {
 fn a_step_whose_effects_are_sensed_has_come_true() {
     let mut sleeper = Sleeper::asleep();
     sleeper.think([1.0, 0.1, 1.0]);
-    assert_eq!(sleeper.endings(TIRED), [("run".to_owned(), Ending::CameTrue)]);
+    assert_eq!(
+        sleeper.endings(TIRED),
+        [("run".to_owned(), Ending::CameTrue)]
+    );
 }
 
 #[test]

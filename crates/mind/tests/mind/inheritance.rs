@@ -18,13 +18,16 @@ fn layered(layers: &[&str]) -> Result<Rules<u8>, Mistakes> {
 
 fn factors(rules: &Rules<u8>, goal: &str) -> String {
     let factors = rules.goal(rules.goals().get(goal).unwrap()).factors();
-    factors.iter().map(|(measure, _)| &rules.vocabulary().measures[*measure]).collect()
+    factors
+        .iter()
+        .map(|(measure, _)| &rules.vocabulary().measures[*measure])
+        .collect()
 }
 
 #[test]
 fn added_factors_pile_up_until_a_layer_replaces_the_list() {
-    let [add_b, add_c] =
-        ["b", "c"].map(|name| format!(r#"(goals: [(name: "eat", add_factors: [("{name}", Step(1))])])"#));
+    let [add_b, add_c] = ["b", "c"]
+        .map(|name| format!(r#"(goals: [(name: "eat", add_factors: [("{name}", Step(1))])])"#));
     let replace = r#"(goals: [(name: "eat", factors: [("c", Step(1))])])"#;
     assert_eq!(factors(&layered(&[&add_b, &add_c]).unwrap(), "eat"), "abc");
     assert_eq!(factors(&layered(&[&add_b, replace]).unwrap(), "eat"), "c");
@@ -37,7 +40,10 @@ fn an_entry_takes_what_it_does_not_give_from_the_one_that_it_is_like() {
         actions: [(name: "gulp", like: "chew", cost: 1)],
     )"#])
     .unwrap();
-    assert_eq!((factors(&rules, "eat"), factors(&rules, "feast")), ("a".into(), "ab".into()));
+    assert_eq!(
+        (factors(&rules, "eat"), factors(&rules, "feast")),
+        ("a".into(), "ab".into())
+    );
     assert_eq!(rules.goal(rules.goals().get("feast").unwrap()).weight, 2.0);
     assert_eq!(rules.action(rules.actions().get("gulp").unwrap()).verb, 7);
 }
@@ -45,9 +51,18 @@ fn an_entry_takes_what_it_does_not_give_from_the_one_that_it_is_like() {
 #[test]
 fn mistakes_in_names_say_what_is_meant() {
     for (layer, words) in [
-        (r#"(goals: [(name: "feast", like: "eta")])"#, r#"did you mean "eat"?"#),
-        (r#"(goals: [(name: "eat", like: "eat")])"#, "is not defined before this"),
-        (r#"(goals: [(name: "eat", add_factors: [("fed", Step(1))])])"#, "facts are not measures"),
+        (
+            r#"(goals: [(name: "feast", like: "eta")])"#,
+            r#"did you mean "eat"?"#,
+        ),
+        (
+            r#"(goals: [(name: "eat", like: "eat")])"#,
+            "is not defined before this",
+        ),
+        (
+            r#"(goals: [(name: "eat", add_factors: [("fed", Step(1))])])"#,
+            "facts are not measures",
+        ),
     ] {
         let mistakes = layered(&[layer]).unwrap_err().to_string();
         assert!(mistakes.contains(words), "{mistakes}");

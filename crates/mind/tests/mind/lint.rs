@@ -3,34 +3,57 @@
 use crate::thinking::Cat;
 
 fn warnings(changes: &str) -> Vec<String> {
-    Cat::with(changes).rules.warnings().into_iter().map(|warning| warning.cause).collect()
+    Cat::with(changes)
+        .rules
+        .warnings()
+        .into_iter()
+        .map(|warning| warning.cause)
+        .collect()
 }
 
 #[test]
 fn sound_rules_get_no_warning() {
     let cat = Cat::with("()");
-    assert!(cat.rules.warnings().is_empty() && cat.rules.unreachable_goals(cat.mind.repertoire()).is_empty());
+    assert!(
+        cat.rules.warnings().is_empty()
+            && cat
+                .rules
+                .unreachable_goals(cat.mind.repertoire())
+                .is_empty()
+    );
 }
 
 #[test]
 fn a_fact_that_nothing_sets_and_the_action_that_waits_for_it_are_named() {
-    let found = warnings(r#"(facts: [(name: "dark")], actions: [(name: "nap", needs: [Is("dark")])])"#);
+    let found =
+        warnings(r#"(facts: [(name: "dark")], actions: [(name: "nap", needs: [Is("dark")])])"#);
     assert_eq!(
         found,
-        [r#"nothing sets the fact "dark""#, r#"the action "nap" can never run: nothing supplies Is("dark")"#]
+        [
+            r#"nothing sets the fact "dark""#,
+            r#"the action "nap" can never run: nothing supplies Is("dark")"#
+        ]
     );
 }
 
 #[test]
 fn an_action_that_contradicts_itself_can_never_run() {
     let found = warnings(r#"(actions: [(name: "munch", needs: [Is("at_bowl"), Not("at_bowl")])])"#);
-    assert_eq!(found, [r#"the action "munch" can never run: it needs both Is("at_bowl") and Not("at_bowl")"#]);
+    assert_eq!(
+        found,
+        [r#"the action "munch" can never run: it needs both Is("at_bowl") and Not("at_bowl")"#]
+    );
 }
 
 #[test]
 fn an_inhibition_cycle_is_reported_once() {
-    let found = warnings(r#"(goals: [(name: "play", inhibits: ["eat"]), (name: "eat", inhibits: ["sleep"])])"#);
-    assert_eq!(found, [r#"inhibition goes in a cycle: "eat" inhibits "sleep" inhibits "play" inhibits "eat""#]);
+    let found = warnings(
+        r#"(goals: [(name: "play", inhibits: ["eat"]), (name: "eat", inhibits: ["sleep"])])"#,
+    );
+    assert_eq!(
+        found,
+        [r#"inhibition goes in a cycle: "eat" inhibits "sleep" inhibits "play" inhibits "eat""#]
+    );
 }
 
 #[test]

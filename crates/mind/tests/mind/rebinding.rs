@@ -39,7 +39,10 @@ fn reverse(spec: &mut RulesSpec<()>) {
 }
 
 fn doing<'a>(mind: &Mind, rules: &'a Rules<()>) -> (Option<&'a str>, Option<&'a str>) {
-    (mind.goal().map(|goal| &rules.goals()[goal]), mind.step().map(|action| &rules.actions()[action]))
+    (
+        mind.goal().map(|goal| &rules.goals()[goal]),
+        mind.step().map(|action| &rules.actions()[action]),
+    )
 }
 
 #[test]
@@ -48,7 +51,10 @@ fn it_goes_on_with_its_plan_under_rules_in_another_order() {
     let mut mind = dining(&old);
     mind.rebind(&old, &new);
     think(&mut mind, &new);
-    assert_eq!((doing(&mind, &new), mind.searches()), ((Some("eat"), Some("dine")), 1));
+    assert_eq!(
+        (doing(&mind, &new), mind.searches()),
+        ((Some("eat"), Some("dine")), 1)
+    );
 }
 
 #[test]
@@ -63,7 +69,10 @@ fn a_stored_legend_does_as_well_as_the_old_rules() {
 #[test]
 fn a_plan_goes_when_what_it_relies_on_has_changed() {
     let old = rules(|_| {});
-    for change in [r#"(actions: [(name: "dine", needs: [])])"#, r#"(goals: [(name: "eat", wants: [Is("cooked")])])"#] {
+    for change in [
+        r#"(actions: [(name: "dine", needs: [])])"#,
+        r#"(goals: [(name: "eat", wants: [Is("cooked")])])"#,
+    ] {
         let new = rules(|spec| spec.overlay(read(change)));
         let mut mind = dining(&old);
         mind.rebind(&old, &new);

@@ -1,7 +1,8 @@
 //! A cat that eats, sleeps and plays.
 
 use ironwill_mind::{
-    Beliefs, Event, Id, MeasureId, Mind, Planner, Rules, RulesSpec, Sighting, Standing, TargetId, Vocabulary,
+    Beliefs, Event, Id, MeasureId, Mind, Planner, Rules, RulesSpec, Sighting, Standing, TargetId,
+    Vocabulary,
 };
 
 const RULES: &str = r#"(
@@ -50,10 +51,22 @@ impl Cat {
     pub fn with(changes: &str) -> Self {
         let mut spec: RulesSpec<()> = crate::read(RULES);
         spec.overlay(crate::read(changes));
-        let rules =
-            Rules::new(&spec, Vocabulary::new(["hunger", "energy", "company"], ["bowl"])).expect("the rules are sound");
-        let senses = Senses { measures: [0.0, 1.0, 1.0], bowl: Some([3.0, 4.0]) };
-        Self { mind: Mind::new(rules.everything()), rules, senses, now: 0.0, budget: 1000 }
+        let rules = Rules::new(
+            &spec,
+            Vocabulary::new(["hunger", "energy", "company"], ["bowl"]),
+        )
+        .expect("the rules are sound");
+        let senses = Senses {
+            measures: [0.0, 1.0, 1.0],
+            bowl: Some([3.0, 4.0]),
+        };
+        Self {
+            mind: Mind::new(rules.everything()),
+            rules,
+            senses,
+            now: 0.0,
+            budget: 1000,
+        }
     }
 
     pub fn think(&mut self, hunger: f32, energy: f32) -> Vec<Event> {
@@ -61,32 +74,54 @@ impl Cat {
         self.senses.measures[1] = energy;
         self.now += 0.1;
         let mut events = Vec::new();
-        self.mind.think(&self.rules, &self.senses, self.now, &mut Planner::default(), self.budget, |event| {
-            events.push(event)
-        });
+        self.mind.think(
+            &self.rules,
+            &self.senses,
+            self.now,
+            &mut Planner::default(),
+            self.budget,
+            |event| events.push(event),
+        );
         events
     }
 
     fn goal_at(&mut self, hunger: f32, energy: f32) -> String {
         self.think(hunger, energy);
-        self.mind.goal().map_or("nothing", |goal| &self.rules.goals()[goal]).to_owned()
+        self.mind
+            .goal()
+            .map_or("nothing", |goal| &self.rules.goals()[goal])
+            .to_owned()
     }
 
     fn plan(&self) -> Vec<&str> {
-        self.mind.plan().iter().map(|&action| &self.rules.actions()[action]).collect()
+        self.mind
+            .plan()
+            .iter()
+            .map(|&action| &self.rules.actions()[action])
+            .collect()
     }
 
     fn standing(&self, name: &str) -> Option<Standing> {
-        self.mind.ranking().iter().find(|ranked| &self.rules.goals()[ranked.goal] == name).map(|ranked| ranked.standing)
+        self.mind
+            .ranking()
+            .iter()
+            .find(|ranked| &self.rules.goals()[ranked.goal] == name)
+            .map(|ranked| ranked.standing)
     }
 }
 
 #[test]
 fn commitment_keeps_a_goal_through_a_near_tie_and_between_steps() {
     let mut cat = Cat::with("()");
-    assert_eq!([0.6, 0.45].map(|hunger| cat.goal_at(hunger, 1.0)), ["eat", "eat"]);
+    assert_eq!(
+        [0.6, 0.45].map(|hunger| cat.goal_at(hunger, 1.0)),
+        ["eat", "eat"]
+    );
     cat.mind.finish_step();
-    assert_eq!([0.45, 0.4, 0.55].map(|hunger| cat.goal_at(hunger, 1.0)), ["eat", "play", "play"]);
+    assert_eq!(
+        [0.45, 0.4, 0.55].map(|hunger| cat.goal_at(hunger, 1.0)),
+        ["eat", "play", "play"]
+    );
 }
 
 #[test]
@@ -103,7 +138,10 @@ fn a_maintain_goal_wakes_at_one_threshold_lets_go_at_another_and_inhibits_meanwh
 #[test]
 fn a_goal_holds_its_score_for_as_long_as_it_says() {
     let mut cat = Cat::with(r#"(goals: [(name: "eat", holds_for: 0.25)])"#);
-    assert_eq!([0.9, 0.0, 0.0, 0.0].map(|hunger| cat.goal_at(hunger, 1.0)), ["eat", "eat", "eat", "play"]);
+    assert_eq!(
+        [0.9, 0.0, 0.0, 0.0].map(|hunger| cat.goal_at(hunger, 1.0)),
+        ["eat", "eat", "eat", "play"]
+    );
 }
 
 #[test]
@@ -134,7 +172,10 @@ fn a_failed_step_is_tried_another_way_and_a_goal_that_keeps_failing_is_set_aside
         cat.mind.fail_step(&cat.rules, cat.now);
         cat.think(1.0, 1.0);
     }
-    assert_eq!((cat.goal_at(1.0, 1.0).as_str(), cat.standing("eat")), ("play", Some(Standing::SetAside)));
+    assert_eq!(
+        (cat.goal_at(1.0, 1.0).as_str(), cat.standing("eat")),
+        ("play", Some(Standing::SetAside))
+    );
     cat.now += 3.0;
     assert_eq!(cat.goal_at(1.0, 1.0), "eat");
 }
@@ -145,11 +186,21 @@ fn a_goal_with_no_plan_says_why_once_and_the_next_is_taken_up() {
     cat.senses.bowl = None;
     cat.senses.measures[2] = 0.0;
     let events: Vec<Event> = (0..50).flat_map(|_| cat.think(1.0, 1.0)).collect();
-    let reasons: Vec<&String> =
-        events.iter().filter_map(|event| if let Event::NoPlan(_, why) = event { Some(why) } else { None }).collect();
+    let reasons: Vec<&String> = events
+        .iter()
+        .filter_map(|event| {
+            if let Event::NoPlan(_, why) = event {
+                Some(why)
+            } else {
+                None
+            }
+        })
+        .collect();
     assert_eq!(
         reasons,
-        [r#"Is("fed") cannot be reached: no action supplies Is("at_bowl"), since walk needs Known("bowl")"#]
+        [
+            r#"Is("fed") cannot be reached: no action supplies Is("at_bowl"), since walk needs Known("bowl")"#
+        ]
     );
     assert_eq!(cat.goal_at(1.0, 1.0), "play");
 }
@@ -160,10 +211,15 @@ fn a_search_out_of_budget_resumes_and_survives_being_stored() {
     cat.budget = 15;
     cat.think(0.0, 1.0);
     assert!(cat.mind.is_searching() && cat.mind.goal().is_none());
-    let mut restored =
-        Cat { mind: crate::read(&ron::to_string(&cat.mind).expect("a mind can be stored")), ..cat.clone() };
+    let mut restored = Cat {
+        mind: crate::read(&ron::to_string(&cat.mind).expect("a mind can be stored")),
+        ..cat.clone()
+    };
     for cat in [&mut cat, &mut restored] {
-        assert_eq!([0.0; 2].map(|hunger| cat.goal_at(hunger, 1.0)), ["nothing", "play"]);
+        assert_eq!(
+            [0.0; 2].map(|hunger| cat.goal_at(hunger, 1.0)),
+            ["nothing", "play"]
+        );
         assert_eq!(cat.plan().len(), 40);
     }
 }
@@ -174,14 +230,18 @@ fn a_better_goal_that_has_no_plan_does_not_restart_a_paused_search() {
     cat.senses.bowl = None;
     cat.senses.measures[2] = 0.0;
     cat.budget = 15;
-    assert_eq!([1.0; 3].map(|hunger| cat.goal_at(hunger, 1.0)), ["nothing", "nothing", "play"]);
+    assert_eq!(
+        [1.0; 3].map(|hunger| cat.goal_at(hunger, 1.0)),
+        ["nothing", "nothing", "play"]
+    );
 }
 
 #[test]
 fn a_goal_at_rest_may_not_score_until_it_would_wake() {
     let mut cat = Cat::with("()");
     let sleep = cat.rules.goals().get("sleep").expect("a cat sleeps");
-    let may_sleep = |cat: &Cat| [0.2, 0.5, 0.9].map(|energy| cat.mind.may_score(&cat.rules, sleep, |_| energy));
+    let may_sleep =
+        |cat: &Cat| [0.2, 0.5, 0.9].map(|energy| cat.mind.may_score(&cat.rules, sleep, |_| energy));
     cat.think(0.0, 1.0);
     assert_eq!(may_sleep(&cat), [true, false, false]);
     cat.think(0.0, 0.1);
@@ -192,7 +252,14 @@ fn a_goal_at_rest_may_not_score_until_it_would_wake() {
 fn a_known_measure_rules_out_the_actions_that_check_it() {
     let Cat { rules, .. } = Cat::with("()");
     let eat = rules.goals().get("eat").expect("a cat eats");
-    let given = |company| Vec::from_iter(rules.actions_given(eat, |_| company).iter().map(|id| &rules.actions()[id]));
+    let given = |company| {
+        Vec::from_iter(
+            rules
+                .actions_given(eat, |_| company)
+                .iter()
+                .map(|id| &rules.actions()[id]),
+        )
+    };
     assert_eq!(given(None), ["walk", "munch", "beg"]);
     assert_eq!(given(Some(0.0)), ["walk", "munch"]);
 }

@@ -1,4 +1,5 @@
-//! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md` describes each.
+//! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md`
+//! describes each.
 
 use ironwill_mind::{GoalId, Mistake, Names, TargetId, did_you_mean};
 
@@ -103,11 +104,18 @@ impl Feature {
     }
 
     fn by_name(name: &str) -> Option<Self> {
-        BY_NAME.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, feature)| *feature)
+        BY_NAME
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, feature)| *feature)
     }
 
     /// `name` is what follows `it.`.
-    pub(super) fn find(name: &str, symbols: &SymbolTable, goals: &Names<GoalId>) -> Result<Self, Mistake> {
+    pub(super) fn find(
+        name: &str,
+        symbols: &SymbolTable,
+        goals: &Names<GoalId>,
+    ) -> Result<Self, Mistake> {
         let names = symbols.names;
         if let Some(known) = Self::by_name(name).or(names.vars.get(name).map(Self::Var)) {
             return Ok(known);
@@ -119,8 +127,13 @@ impl Feature {
             "pursues" => goals.find(subject).map(Self::Pursues),
             "carrying" => names.resources.find(subject).map(Self::Carrying),
             _ => {
-                let all = name_list(&names.vars).into_iter().chain(BY_NAME.iter().map(|(name, _)| *name));
-                Err(Mistake::new(format!("a candidate has no measure {name:?}"), did_you_mean(name, all)))
+                let all = name_list(&names.vars)
+                    .into_iter()
+                    .chain(BY_NAME.iter().map(|(name, _)| *name));
+                Err(Mistake::new(
+                    format!("a candidate has no measure {name:?}"),
+                    did_you_mean(name, all),
+                ))
             }
         }
     }
@@ -130,14 +143,29 @@ impl Feature {
         use Feature::*;
         matches!(
             self,
-            Health | Random | Need | Current | Suggested | Reachable | Visible | InSight | InRange | Sheltered
-        ) || matches!(self, Is(_) | Unit | Built | Barrier | Ours | Theirs | Unowned | Armed | Pursues(_))
-            || matches!(self, Wanted | Workable | Free | Safe | Unseen | Hidden)
+            Health
+                | Random
+                | Need
+                | Current
+                | Suggested
+                | Reachable
+                | Visible
+                | InSight
+                | InRange
+                | Sheltered
+        ) || matches!(
+            self,
+            Is(_) | Unit | Built | Barrier | Ours | Theirs | Unowned | Armed | Pursues(_)
+        ) || matches!(self, Wanted | Workable | Free | Safe | Unseen | Hidden)
     }
 
-    /// Whether the feature needs a search or many ray casts, and so is read only for candidates that could still win.
+    /// Whether the feature needs a search or many ray casts, and so is read only for candidates
+    /// that could still win.
     pub(super) fn is_slow(self) -> bool {
-        matches!(self, Self::Walk | Self::Detour | Self::Workable | Self::Free | Self::Safe | Self::Exposure)
+        matches!(
+            self,
+            Self::Walk | Self::Detour | Self::Workable | Self::Free | Self::Safe | Self::Exposure
+        )
     }
 }
 
@@ -160,11 +188,29 @@ impl AnyKind {
             pickup: names.pickups.get(name),
             signal: names.signals.get(name),
         };
-        Some(found).filter(|found| *found != Self::default()).ok_or_else(|| {
-            let Tables { kinds, buildings, resources, pickups, signals, .. } = names;
-            let all =
-                [name_list(kinds), name_list(buildings), name_list(resources), name_list(pickups), name_list(signals)];
-            Mistake::new(format!("unknown kind {name:?}"), did_you_mean(name, all.concat())).word(name)
-        })
+        Some(found)
+            .filter(|found| *found != Self::default())
+            .ok_or_else(|| {
+                let Tables {
+                    kinds,
+                    buildings,
+                    resources,
+                    pickups,
+                    signals,
+                    ..
+                } = names;
+                let all = [
+                    name_list(kinds),
+                    name_list(buildings),
+                    name_list(resources),
+                    name_list(pickups),
+                    name_list(signals),
+                ];
+                Mistake::new(
+                    format!("unknown kind {name:?}"),
+                    did_you_mean(name, all.concat()),
+                )
+                .word(name)
+            })
     }
 }

@@ -20,7 +20,8 @@ const MAX_CLAUSES: usize = 64;
 const DEFAULT_RADIUS: f32 = 6.0;
 const MAX_GROUND_RADIUS: f32 = 15.0;
 const SLOW_QUERY_INTERVAL: f32 = 0.6;
-/// How many cells nearer another candidate must be to replace the current one, in a query that gives no costs.
+/// How many cells nearer another candidate must be to replace the current one, in a query that
+/// gives no costs.
 const CURRENT_TARGET_BONUS: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +61,8 @@ pub enum Term {
 pub struct QueryClause<T> {
     pub formula: Formula<Term>,
     pub parameter: T,
-    /// Whether evaluation is deferred until it can affect the result. Until then the best value is assumed.
+    /// Whether evaluation is deferred until it can affect the result. Until then the best value is
+    /// assumed.
     pub is_deferred: bool,
     pub text: String,
 }
@@ -88,21 +90,37 @@ pub struct Query {
 
 impl Generator {
     pub fn is_ground(self) -> bool {
-        matches!(self, Self::Cover | Self::Cells | Self::Refuges | Self::Shelters)
+        matches!(
+            self,
+            Self::Cover | Self::Cells | Self::Refuges | Self::Shelters
+        )
     }
 
     /// Whether the generator has its own rule for when to search again.
     pub fn is_standard(self) -> bool {
-        matches!(self, Self::Foes | Self::Workings | Self::Refuges | Self::Shelters)
+        matches!(
+            self,
+            Self::Foes | Self::Workings | Self::Refuges | Self::Shelters
+        )
     }
 }
 
 impl QuerySpec {
-    /// The query that `call` names, with the call's arguments layered on top. `None` if it names no query.
+    /// The query that `call` names, with the call's arguments layered on top. `None` if it names no
+    /// query.
     pub(super) fn called(call: &Call, named: &[Self]) -> Option<Result<Self, Vec<Mistake>>> {
         let word = call.word().ok()?;
-        let plain = || ron::from_str(word).ok().map(|gives| Self { gives: Some(gives), ..Self::default() });
-        let mut spec = named.iter().find(|spec| spec.name == word).cloned().or_else(plain)?;
+        let plain = || {
+            ron::from_str(word).ok().map(|gives| Self {
+                gives: Some(gives),
+                ..Self::default()
+            })
+        };
+        let mut spec = named
+            .iter()
+            .find(|spec| spec.name == word)
+            .cloned()
+            .or_else(plain)?;
         Some(call.arguments().map(|given| {
             spec.overlay(given);
             spec
@@ -127,20 +145,45 @@ impl QuerySpec {
             Some(Workings | Refuges) => &[],
             _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
         };
-        CallTraits { targets: finds, provides: tells, ..CallTraits::default() }
+        CallTraits {
+            targets: finds,
+            provides: tells,
+            ..CallTraits::default()
+        }
     }
 
-    pub(super) fn compile(&self, symbols: &SymbolTable, goals: &Names<GoalId>, checker: &mut Checker) -> Option<Query> {
-        let find = |name: &str| match name.split_at_checked(3).filter(|(head, _)| head.eq_ignore_ascii_case("it.")) {
+    pub(super) fn compile(
+        &self,
+        symbols: &SymbolTable,
+        goals: &Names<GoalId>,
+        checker: &mut Checker,
+    ) -> Option<Query> {
+        let find = |name: &str| match name
+            .split_at_checked(3)
+            .filter(|(head, _)| head.eq_ignore_ascii_case("it."))
+        {
             Some((_, rest)) => Feature::find(rest, symbols, goals).map(Term::It),
             None => symbols.measure(name).map(Term::Own),
         };
-        let tests = clauses(["tests", "add_tests"], [&self.tests, &self.add_tests], checker, |test: &Test| {
-            let formula = Formula::of_test(test, &find)?;
-            Ok(QueryClause { is_deferred: is_slow(&formula), formula, parameter: (), text: format!("{test:?}") })
-        });
-        let factors =
-            clauses(["factors", "add_factors"], [&self.factors, &self.add_factors], checker, |(text, curve)| {
+        let tests = clauses(
+            ["tests", "add_tests"],
+            [&self.tests, &self.add_tests],
+            checker,
+            |test: &Test| {
+                let formula = Formula::of_test(test, &find)?;
+                Ok(QueryClause {
+                    is_deferred: is_slow(&formula),
+                    formula,
+                    parameter: (),
+                    text: format!("{test:?}"),
+                })
+            },
+        );
+        let factors = clauses(
+            ["factors", "add_factors"],
+            [&self.factors, &self.add_factors],
+            checker,
+            |(text, curve)| {
                 curve.check()?;
                 let formula = Formula::compile(text, &find)?;
                 Ok(QueryClause {
@@ -149,42 +192,86 @@ impl QuerySpec {
                     parameter: curve.clone(),
                     text: text.clone(),
                 })
-            });
+            },
+        );
         let defaults = Some(default_costs());
-        let written = [if self.costs.is_some() { &self.costs } else { &defaults }, &self.add_costs];
-        let costs = clauses(["costs", "add_costs"], written, checker, |(text, weight)| {
-            let formula = Formula::compile(text, &find)?;
-            Ok(QueryClause {
-                is_deferred: is_path_length(&formula) && *weight >= 0.0,
-                formula,
-                parameter: *weight,
-                text: text.clone(),
-            })
-        });
-        let of = checker.keep("of", self.of.ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")))?;
+        let written = [
+            if self.costs.is_some() {
+                &self.costs
+            } else {
+                &defaults
+            },
+            &self.add_costs,
+        ];
+        let costs = clauses(
+            ["costs", "add_costs"],
+            written,
+            checker,
+            |(text, weight)| {
+                let formula = Formula::compile(text, &find)?;
+                Ok(QueryClause {
+                    is_deferred: is_path_length(&formula) && *weight >= 0.0,
+                    formula,
+                    parameter: *weight,
+                    text: text.clone(),
+                })
+            },
+        );
+        let of = checker.keep(
+            "of",
+            self.of
+                .ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")),
+        )?;
         let gives = self.gives.unwrap_or_default();
         if of.is_standard()
-            && (gives != Gives::Best || self.around.is_some() || self.keep.is_some() || self.every.is_some())
+            && (gives != Gives::Best
+                || self.around.is_some()
+                || self.keep.is_some()
+                || self.every.is_some())
         {
-            let cause = format!("{of:?} give only the best, and have their own rule for where and when to look");
+            let cause = format!(
+                "{of:?} give only the best, and have their own rule for where and when to look"
+            );
             checker.add("of", cause, "use Enemies, Deposits, Cells or Cover");
         }
-        let resource =
-            self.resource.as_ref().and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
+        let resource = self
+            .resource
+            .as_ref()
+            .and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
         let kind = |name: &String| {
-            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)))
+            checker.keep(
+                "kinds",
+                AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)),
+            )
         };
         let mut kinds: Vec<AnyKind> = self.kinds.iter().flatten().filter_map(kind).collect();
-        kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
-        let max_radius = if of.is_ground() { MAX_GROUND_RADIUS } else { 4096.0 };
+        kinds.extend(resource.map(|resource| AnyKind {
+            resource: Some(resource),
+            ..AnyKind::default()
+        }));
+        let max_radius = if of.is_ground() {
+            MAX_GROUND_RADIUS
+        } else {
+            4096.0
+        };
         let mut query = Query {
             within: self
                 .within
                 .map(|within| checker.bounded("within", within, 0.0..=max_radius))
                 .or(of.is_ground().then_some(DEFAULT_RADIUS)),
-            around: self.around.as_ref().and_then(|name| checker.keep("around", symbols.vocabulary.targets.find(name))),
-            value: self.value.as_ref().and_then(|value: &Quantity| checker.keep("value", value.compile(&find))),
-            commitment: checker.bounded("commitment", self.commitment.unwrap_or(Query::DEFAULT_COMMITMENT), 0.0..=1e6),
+            around: self
+                .around
+                .as_ref()
+                .and_then(|name| checker.keep("around", symbols.vocabulary.targets.find(name))),
+            value: self
+                .value
+                .as_ref()
+                .and_then(|value: &Quantity| checker.keep("value", value.compile(&find))),
+            commitment: checker.bounded(
+                "commitment",
+                self.commitment.unwrap_or(Query::DEFAULT_COMMITMENT),
+                0.0..=1e6,
+            ),
             lead: checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
             keep: self.keep.unwrap_or(false),
             every: 0.0,
@@ -196,10 +283,16 @@ impl QuerySpec {
             factors,
             costs,
         };
-        let takes_long =
-            of.is_ground() || query.features().any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
-        query.every =
-            checker.bounded("every", self.every.unwrap_or(if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 }), SECONDS);
+        let takes_long = of.is_ground()
+            || query
+                .features()
+                .any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
+        query.every = checker.bounded(
+            "every",
+            self.every
+                .unwrap_or(if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 }),
+            SECONDS,
+        );
         Some(query)
     }
 }
@@ -211,7 +304,11 @@ impl Query {
         let tests = self.tests.iter().map(|clause| &clause.formula);
         let factors = self.factors.iter().map(|clause| &clause.formula);
         let costs = self.costs.iter().map(|clause| &clause.formula);
-        tests.chain(factors).chain(costs).chain(&self.value).flat_map(Formula::measures)
+        tests
+            .chain(factors)
+            .chain(costs)
+            .chain(&self.value)
+            .flat_map(Formula::measures)
     }
 
     /// Whether any test, factor or cost is deferred.
@@ -222,18 +319,33 @@ impl Query {
     }
 
     pub fn features(&self) -> impl Iterator<Item = Feature> {
-        self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
+        self.terms().filter_map(|term| {
+            if let Term::It(feature) = term {
+                Some(feature)
+            } else {
+                None
+            }
+        })
     }
 
     /// The measures of the unit itself that the query reads.
     pub fn own_measures(&self) -> impl Iterator<Item = MeasureId> {
-        self.terms().filter_map(|term| if let Term::Own(measure) = term { Some(measure) } else { None })
+        self.terms().filter_map(|term| {
+            if let Term::Own(measure) = term {
+                Some(measure)
+            } else {
+                None
+            }
+        })
     }
 }
 
 /// The costs of a query that gives none.
 pub fn default_costs() -> Vec<(String, f32)> {
-    vec![("it.distance".to_owned(), 1.0), ("it.current".to_owned(), -CURRENT_TARGET_BONUS)]
+    vec![
+        ("it.distance".to_owned(), 1.0),
+        ("it.current".to_owned(), -CURRENT_TARGET_BONUS),
+    ]
 }
 
 /// Compiles a list of clauses, followed by those of its `add_` field.
@@ -246,21 +358,29 @@ fn clauses<S, T>(
     let mut all = Vec::new();
     for (field, list) in fields.into_iter().zip(lists) {
         let written = list.as_deref().unwrap_or_default();
-        all.extend(
-            checker.each(field, written, |checker, spec| compile(spec).map_err(|mistake| checker.report(mistake)).ok()),
-        );
+        all.extend(checker.each(field, written, |checker, spec| {
+            compile(spec)
+                .map_err(|mistake| checker.report(mistake))
+                .ok()
+        }));
     }
     checker.keep(fields[0], at_most(MAX_CLAUSES, all.len(), fields[0]));
     all
 }
 
 fn is_slow(formula: &Formula<Term>) -> bool {
-    formula.measures().into_iter().any(|term| matches!(term, Term::It(feature) if feature.is_slow()))
+    formula
+        .measures()
+        .into_iter()
+        .any(|term| matches!(term, Term::It(feature) if feature.is_slow()))
 }
 
 /// Whether `formula` is just a path length, whose lower bound is known without a search.
 fn is_path_length(formula: &Formula<Term>) -> bool {
-    matches!(formula, Formula::Measure(Term::It(Feature::Walk | Feature::Detour)))
+    matches!(
+        formula,
+        Formula::Measure(Term::It(Feature::Walk | Feature::Detour))
+    )
 }
 
 fn check_kind(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
@@ -274,6 +394,11 @@ fn check_kind(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mista
         Signals => kind.signal.is_some(),
         Cover | Cells | Refuges | Shelters => false,
     };
-    let misfit = || Mistake::new(format!("none of {of:?} can be a {name:?}"), "change the kinds, or what it is of");
+    let misfit = || {
+        Mistake::new(
+            format!("none of {of:?} can be a {name:?}"),
+            "change the kinds, or what it is of",
+        )
+    };
     fits.then_some(kind).ok_or_else(|| misfit().word(name))
 }

@@ -7,10 +7,28 @@ use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-const KINDS: [&str; 7] = ["harvester", "harvester", "builder", "builder", "attacker", "patroller", "marksman"];
+const KINDS: [&str; 7] = [
+    "harvester",
+    "harvester",
+    "builder",
+    "builder",
+    "attacker",
+    "patroller",
+    "marksman",
+];
 const RESOURCES: [&str; 4] = ["gold", "iron", "wood", "stone"];
-const GOALS: [&str; 10] =
-    ["harvest", "flee", "patrol", "attack", "heal", "explore", "build", "take_cover", "ambush", "charge"];
+const GOALS: [&str; 10] = [
+    "harvest",
+    "flee",
+    "patrol",
+    "attack",
+    "heal",
+    "explore",
+    "build",
+    "take_cover",
+    "ambush",
+    "charge",
+];
 
 /// What one level in three has beside the standard rules.
 const MEDDLERS: &str = include_str!("meddlers.ron");
@@ -27,7 +45,9 @@ impl Chaos {
     }
 
     fn several(&mut self, most: usize, mut entry: impl FnMut(&mut Self) -> String) -> String {
-        (0..self.0.random_range(0..=most)).map(|_| entry(self) + ", ").collect()
+        (0..self.0.random_range(0..=most))
+            .map(|_| entry(self) + ", ")
+            .collect()
     }
 
     /// The text of a level.
@@ -42,16 +62,23 @@ impl Chaos {
             let letter = ['#', '#', '~', '='][self.0.random_range(0..4)];
             let across = self.0.random_bool(0.5);
             (0..length).for_each(|step| {
-                if across { rows[y][(x + step) % width] = letter } else { rows[(y + step) % height][x] = letter }
+                if across {
+                    rows[y][(x + step) % width] = letter
+                } else {
+                    rows[(y + step) % height][x] = letter
+                }
             });
         }
         // Each thing gets a square of 2×2 cells to itself, which is cleared for it.
-        let mut plots: Vec<(usize, usize)> =
-            (0..width / 2).flat_map(|x| (0..height / 2).map(move |y| (2 * x, 2 * y))).collect();
+        let mut plots: Vec<(usize, usize)> = (0..width / 2)
+            .flat_map(|x| (0..height / 2).map(move |y| (2 * x, 2 * y)))
+            .collect();
         plots.shuffle(&mut self.0);
         let mut plot = || {
             let (x, y) = plots.pop().unwrap_or_default();
-            rows[y..y + 2].iter_mut().for_each(|row| row[x..x + 2].fill('.'));
+            rows[y..y + 2]
+                .iter_mut()
+                .for_each(|row| row[x..x + 2].fill('.'));
             (x, y)
         };
         let mut teams = String::new();
@@ -60,8 +87,11 @@ impl Chaos {
         let mut waves = String::new();
         let names = &["blue", "red", "green"][..self.0.random_range(1..=3)];
         for team in names {
-            let [stock, wants] =
-                [(); 2].map(|()| RESOURCES.map(|name| format!("{name:?}: {}", self.0.random_range(0..200))).join(", "));
+            let [stock, wants] = [(); 2].map(|()| {
+                RESOURCES
+                    .map(|name| format!("{name:?}: {}", self.0.random_range(0..200)))
+                    .join(", ")
+            });
             let extra = self.one_of(&[
                 "",
                 "",
@@ -71,19 +101,27 @@ impl Chaos {
                 "squads: false",
                 r#"allies: ["blue"]"#,
             ]);
-            teams += &format!("(name: {team:?}, stock: {{{stock}}}, wants: {{{wants}}}, {extra}), ");
+            teams +=
+                &format!("(name: {team:?}, stock: {{{stock}}}, wants: {{{wants}}}, {extra}), ");
             buildings += &format!("(kind: \"base\", team: {team:?}, at: {:?}), ", plot());
             buildings += &self.several(2, |chaos| {
                 let kind = chaos.one_of(&["house", "tower", "wall", "base"]);
                 let needs = chaos.one_of(&["{}", r#"{"wood": 3, "stone": 2}, places: 1"#]);
-                format!("(kind: {kind:?}, team: {team:?}, at: {:?}, needs: {needs})", plot())
+                format!(
+                    "(kind: {kind:?}, team: {team:?}, at: {:?}, needs: {needs})",
+                    plot()
+                )
             });
             let mut unit = |chaos: &mut Self| {
                 let kind = chaos.one_of(&KINDS);
                 let count = chaos.0.random_range(1..4);
                 let at = plot();
                 let route = chaos.several(2, |chaos| {
-                    format!("({}, {})", chaos.0.random_range(0..width), chaos.0.random_range(0..height))
+                    format!(
+                        "({}, {})",
+                        chaos.0.random_range(0..width),
+                        chaos.0.random_range(0..height)
+                    )
                 });
                 let goals = chaos.several(1, |chaos| format!("{:?}", chaos.one_of(&GOALS)));
                 format!(
@@ -91,8 +129,13 @@ impl Chaos {
                 )
             };
             units += &(unit(self) + ", " + &self.several(3, &mut unit));
-            waves += &self
-                .several(1, |chaos| format!("(after: {}, units: [{}])", chaos.0.random_range(1..200), unit(chaos)));
+            waves += &self.several(1, |chaos| {
+                format!(
+                    "(after: {}, units: [{}])",
+                    chaos.0.random_range(1..200),
+                    unit(chaos)
+                )
+            });
         }
         let deposits = self.several(7, |chaos| {
             let resource = chaos.one_of(&RESOURCES);
@@ -104,17 +147,29 @@ impl Chaos {
                 chaos.0.random_bool(0.2)
             )
         });
-        let pickups =
-            self.several(3, |chaos| format!("(kind: {:?}, at: {:?})", chaos.one_of(&["health", "ammo"]), plot()));
+        let pickups = self.several(3, |chaos| {
+            format!(
+                "(kind: {:?}, at: {:?})",
+                chaos.one_of(&["health", "ammo"]),
+                plot()
+            )
+        });
         let triggers = self.triggers(names, Cell::new(width as i32 / 2, height as i32 / 2));
         let rules = self.rules();
         // They are one team's own rules, so that sides which differ are soaked too.
         if self.0.random_ratio(1, 3) {
             let own = MEDDLERS.split_once('\n').unwrap_or_default().1;
-            teams = teams.replacen("stock:", &format!("rules: {own}, stock:"), self.0.random_range(1..=names.len()));
+            teams = teams.replacen(
+                "stock:",
+                &format!("rules: {own}, stock:"),
+                self.0.random_range(1..=names.len()),
+            );
             buildings += &format!("(kind: \"depot\", team: \"nobody\", at: {:?}), ", plot());
             for team in names {
-                units += &format!("(kind: \"meddler\", team: {team:?}, at: {:?}, count: 3), ", plot());
+                units += &format!(
+                    "(kind: \"meddler\", team: {team:?}, at: {:?}, count: 3), ",
+                    plot()
+                );
             }
         }
         let rows: Vec<String> = rows.iter().map(String::from_iter).collect();
@@ -123,7 +178,8 @@ impl Chaos {
         )
     }
 
-    /// Two for every sort of condition, one of them negated. They do nothing, but the state records when each fired.
+    /// Two for every sort of condition, one of them negated. They do nothing, but the state records
+    /// when each fired.
     fn triggers(&mut self, teams: &[&'static str], middle: Cell) -> String {
         let mut triggers = r#"(name: "first", when: [Survive(20)]),"#.to_owned();
         let team = self.one_of(teams);
@@ -149,7 +205,8 @@ impl Chaos {
         ];
         for condition in conditions {
             let judged = format!("Of({:?}, {condition})", self.one_of(teams));
-            triggers += &format!("\n(when: [{judged}], every: 1.3), (when: [Not({judged})], every: 1.3),");
+            triggers +=
+                &format!("\n(when: [{judged}], every: 1.3), (when: [Not({judged})], every: 1.3),");
         }
         triggers
     }
@@ -157,8 +214,15 @@ impl Chaos {
     fn rules(&mut self) -> String {
         let rng = &mut self.0;
         let goals: Vec<&str> = GOALS.sample(rng, 2).copied().collect();
-        let goals: String =
-            goals.iter().map(|goal| format!("(name: {goal:?}, weight: {:.2}), ", rng.random_range(0.1..3.0))).collect();
+        let goals: String = goals
+            .iter()
+            .map(|goal| {
+                format!(
+                    "(name: {goal:?}, weight: {:.2}), ",
+                    rng.random_range(0.1..3.0)
+                )
+            })
+            .collect();
         let speed = rng.random_range(2.0..6.0);
         let radius = rng.random_range(0.3..0.45);
         let capacity = rng.random_range(1..12);
@@ -181,14 +245,25 @@ impl Chaos {
         let level = game.level();
         let names = &game.level().rules.names;
         let team = self.id(&level.team_names);
-        let at = Cell::new(self.0.random_range(0..level.map.width()), self.0.random_range(0..level.map.height()));
+        let at = Cell::new(
+            self.0.random_range(0..level.map.width()),
+            self.0.random_range(0..level.map.height()),
+        );
         let units: Vec<UnitId> = game
             .units()
             .filter(|view| view.unit.team == team && self.0.random_bool(0.4))
             .map(|view| view.unit.id)
             .collect();
-        let (building, site) = game.buildings().iter().choose(&mut self.0).map(|(id, building)| (id, building.at))?;
-        let deposit = game.deposits().iter().choose(&mut self.0).map_or(at, |(_, deposit)| deposit.at);
+        let (building, site) = game
+            .buildings()
+            .iter()
+            .choose(&mut self.0)
+            .map(|(id, building)| (id, building.at))?;
+        let deposit = game
+            .deposits()
+            .iter()
+            .choose(&mut self.0)
+            .map_or(at, |(_, deposit)| deposit.at);
         let anyone = game.units().choose(&mut self.0)?.unit.id;
         let Cell { x, y } = at;
         let orders = [
@@ -207,34 +282,92 @@ impl Chaos {
         let order = *orders.choose(&mut self.0)?;
         let force = self.0.random_bool(0.2);
         let drives = [
-            Drive::Go { to: at.centre(), running: force },
-            Drive::Head { direction: Vec2::new(0.6, -1.0), running: true },
+            Drive::Go {
+                to: at.centre(),
+                running: force,
+            },
+            Drive::Head {
+                direction: Vec2::new(0.6, -1.0),
+                running: true,
+            },
             Drive::Shoot(Thing::Unit(anyone)),
             Drive::Unload,
         ];
         Some(match self.0.random_range(0..27) {
-            26 => Command::Upgrade { team, upgrade: Id::from_index(self.0.random_range(0..3)) },
-            24 => Command::PostTask { team, kind: self.id(&names.tasks), at },
-            25 => Command::CallOff { team, task: Id::from_index(self.0.random_range(0..4)) },
-            0..5 => Command::Order { units, order, force },
-            5 => Command::Queue { units, order, force },
-            6..10 => Command::Order { units, order: Order::Release, force },
-            10 => Command::Route { units, route: vec![at, deposit][..self.0.random_range(0..=2)].to_vec() },
-            11 | 12 => Command::SetGoal { units, goal: self.id(level.rules.mind.goals()), on: !force },
-            13 => Command::Want { team, resource: self.id(&names.resources), amount: self.0.random_range(0..500) },
-            14 => Command::Caution { team, caution: self.0.random() },
-            15..18 => Command::Train { building, kind: self.id(&names.kinds) },
+            26 => Command::Upgrade {
+                team,
+                upgrade: Id::from_index(self.0.random_range(0..3)),
+            },
+            24 => Command::PostTask {
+                team,
+                kind: self.id(&names.tasks),
+                at,
+            },
+            25 => Command::CallOff {
+                team,
+                task: Id::from_index(self.0.random_range(0..4)),
+            },
+            0..5 => Command::Order {
+                units,
+                order,
+                force,
+            },
+            5 => Command::Queue {
+                units,
+                order,
+                force,
+            },
+            6..10 => Command::Order {
+                units,
+                order: Order::Release,
+                force,
+            },
+            10 => Command::Route {
+                units,
+                route: vec![at, deposit][..self.0.random_range(0..=2)].to_vec(),
+            },
+            11 | 12 => Command::SetGoal {
+                units,
+                goal: self.id(level.rules.mind.goals()),
+                on: !force,
+            },
+            13 => Command::Want {
+                team,
+                resource: self.id(&names.resources),
+                amount: self.0.random_range(0..500),
+            },
+            14 => Command::Caution {
+                team,
+                caution: self.0.random(),
+            },
+            15..18 => Command::Train {
+                building,
+                kind: self.id(&names.kinds),
+            },
             18 => {
                 if force {
                     Command::Demolish { building }
                 } else {
-                    Command::CancelTraining { building, position: 0 }
+                    Command::CancelTraining {
+                        building,
+                        position: 0,
+                    }
                 }
             }
             19 => Command::Rally { building, at },
-            20 | 21 => Command::Place { team, kind: self.id(&names.buildings), at },
-            22 => Command::Hurt { unit: anyone, share: self.0.random_range(-0.5..0.8) },
-            _ => Command::Drive { units, drive: drives.choose(&mut self.0).copied() },
+            20 | 21 => Command::Place {
+                team,
+                kind: self.id(&names.buildings),
+                at,
+            },
+            22 => Command::Hurt {
+                unit: anyone,
+                share: self.0.random_range(-0.5..0.8),
+            },
+            _ => Command::Drive {
+                units,
+                drive: drives.choose(&mut self.0).copied(),
+            },
         })
     }
 }

@@ -27,7 +27,8 @@ unsafe impl GlobalAlloc for Counting {
     }
 }
 
-/// The result of `work`, the bytes that it left allocated on this thread, and how many allocations it made.
+/// The result of `work`, the bytes that it left allocated on this thread, and how many allocations
+/// it made.
 pub fn count<T>(work: impl FnOnce() -> T) -> (T, f64, usize) {
     let before = COUNTS.get();
     let result = work();

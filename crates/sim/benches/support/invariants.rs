@@ -33,7 +33,8 @@ struct Beating {
 pub struct Watch {
     /// Of each resource, wherever it is.
     totals: Option<Vec<i64>>,
-    /// What each building lacked when it was first seen, and how many units were already there or were to come.
+    /// What each building lacked when it was first seen, and how many units were already there or
+    /// were to come.
     needed: Vec<Amounts>,
     trained: BTreeMap<UnitId, bool>,
     milestones: BTreeMap<UnitId, Milestone>,
@@ -46,12 +47,18 @@ impl Watch {
     pub fn check(&mut self, game: &Game) -> Result<(), String> {
         let totals = self.count_resources(game);
         if *self.totals.get_or_insert_with(|| totals.clone()) != totals {
-            return Err(format!("resources went from {:?} to {totals:?}", self.totals));
+            return Err(format!(
+                "resources went from {:?} to {totals:?}",
+                self.totals
+            ));
         }
-        let mut members = game
-            .squads()
-            .iter()
-            .flat_map(|squad| squad.members.iter().copied().chain(squad.roles.iter().map(|role| role.unit)));
+        let mut members = game.squads().iter().flat_map(|squad| {
+            squad
+                .members
+                .iter()
+                .copied()
+                .chain(squad.roles.iter().map(|role| role.unit))
+        });
         if let Some(id) = members.find(|id| self.dead.contains(id)) {
             return Err(format!("{id:?} is dead, and still in a squad"));
         }
@@ -59,7 +66,9 @@ impl Watch {
             let fault = match view.is_alive() {
                 true if !is_open(game, Cell::of(view.body.at)) => "is inside something",
                 true if self.has_stalled(game, &view) => "has made no progress",
-                true if self.stands_and_takes_it(game, &view) => "is hit again and again, and neither fights nor moves",
+                true if self.stands_and_takes_it(game, &view) => {
+                    "is hit again and again, and neither fights nor moves"
+                }
                 false
                     if view.workplace().is_some()
                         || view.board.order().is_some()
@@ -89,25 +98,41 @@ impl Watch {
         let rules = &game.level().rules;
         let mut totals = vec![0; rules.names.resources.len()];
         let mut add = |amounts: &[(ResourceId, u32)], sign: i64| {
-            amounts.iter().for_each(|&(id, amount)| totals[id.index()] += sign * i64::from(amount))
+            amounts
+                .iter()
+                .for_each(|&(id, amount)| totals[id.index()] += sign * i64::from(amount))
         };
-        game.deposits().iter().for_each(|(_, deposit)| add(&[(deposit.resource, deposit.amount)], 1));
-        game.teams().iter().for_each(|(_, team)| add(&team.stock, 1));
+        game.deposits()
+            .iter()
+            .for_each(|(_, deposit)| add(&[(deposit.resource, deposit.amount)], 1));
+        game.teams()
+            .iter()
+            .for_each(|(_, team)| add(&team.stock, 1));
         let lying = game.pickups().iter().filter(|(_, pickup)| !pickup.taken);
         lying.for_each(|(_, pickup)| add(&rules.pickup(pickup.kind).holds, 1));
-        self.needed.extend(game.buildings().iter().skip(self.needed.len()).map(|(_, building)| building.needs.clone()));
+        self.needed.extend(
+            game.buildings()
+                .iter()
+                .skip(self.needed.len())
+                .map(|(_, building)| building.needs.clone()),
+        );
         for ((id, building), needed) in game.buildings().iter().zip(&self.needed) {
             add(needed, 1);
             add(&building.needs, -1);
             if !rules.building(building.kind).stores {
                 add(&game.goods(id.into()), 1);
             }
-            building.queue.iter().for_each(|&kind| add(&rules.kind(kind).cost, 1));
+            building
+                .queue
+                .iter()
+                .for_each(|&kind| add(&rules.kind(kind).cost, 1));
         }
         for view in game.units() {
             add(&game.goods(view.unit.id.into()), 1);
-            let is_trained =
-                *self.trained.entry(view.unit.id).or_insert_with(|| level.entry_of(&view.unit.name).is_empty());
+            let is_trained = *self
+                .trained
+                .entry(view.unit.id)
+                .or_insert_with(|| level.entry_of(&view.unit.name).is_empty());
             add(&view.kind.cost, is_trained.into());
         }
         totals
@@ -116,19 +141,29 @@ impl Watch {
     fn stands_and_takes_it(&mut self, game: &Game, view: &UnitView) -> bool {
         let id = view.unit.id;
         let at = view.body.at;
-        let fights =
-            || game.gunfire().shots.iter().any(|shot| shot.team == view.unit.team && shot.from.distance(at) < 0.3);
-        if self
-            .beatings
-            .get(&id)
-            .is_some_and(|beating| beating.at.distance(at) > 0.7 || fights() || is_excused(game, view))
-        {
+        let fights = || {
+            game.gunfire()
+                .shots
+                .iter()
+                .any(|shot| shot.team == view.unit.team && shot.from.distance(at) < 0.3)
+        };
+        if self.beatings.get(&id).is_some_and(|beating| {
+            beating.at.distance(at) > 0.7 || fights() || is_excused(game, view)
+        }) {
             self.beatings.remove(&id);
         }
-        if !game.records().iter().any(|record| record.unit == id && matches!(record.what, UnitEvent::Hit(_))) {
+        if !game
+            .records()
+            .iter()
+            .any(|record| record.unit == id && matches!(record.what, UnitEvent::Hit(_)))
+        {
             return false;
         }
-        let beating = self.beatings.entry(id).or_insert(Beating { began: game.tick(), at, hits: 0 });
+        let beating = self.beatings.entry(id).or_insert(Beating {
+            began: game.tick(),
+            at,
+            hits: 0,
+        });
         beating.hits += 1;
         beating.hits >= MAX_HITS && game.tick().since(beating.began) > BEATING_SECONDS
     }
@@ -140,14 +175,19 @@ impl Watch {
             load: view.body.load,
             rounds: view.arms.gun().map(|gun| gun.rounds),
         };
-        let last = self.milestones.entry(view.unit.id).or_insert(Milestone { ..now });
+        let last = self
+            .milestones
+            .entry(view.unit.id)
+            .or_insert(Milestone { ..now });
         let has_moved_on = last.at.distance(now.at) > 0.7
             || (last.load, last.rounds) != (now.load, now.rounds)
             || view.progress().is_some();
-        // Looking for a way is costly, so an idle worker's chances are looked at only once a second.
+        // Looking for a way is costly, so an idle worker's chances are looked at only once a
+        // second.
         if has_moved_on
             || !(has_business(game, view)
-                || view.goal() == Some("idle") && (!now.when.0.is_multiple_of(30) || could_harvest(game, view)))
+                || view.goal() == Some("idle")
+                    && (!now.when.0.is_multiple_of(30) || could_harvest(game, view)))
         {
             *last = now;
         }
@@ -155,20 +195,30 @@ impl Watch {
     }
 }
 
-/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go. Rules that
-/// put its post above its wish to fight or flee tell it to stay too.
+/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go.
+/// Rules that put its post above its wish to fight or flee tell it to stay too.
 fn is_excused(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
-    let is_yes =
-        |name| rules.mind.vocabulary().measures.get(name).is_some_and(|id| view.beliefs_view().measure(id) > 0.0);
-    let can_react = [Tag::Fights, Tag::Flees].into_iter().any(|tag| rules.any_tagged(view.board.goals(), tag));
+    let is_yes = |name| {
+        rules
+            .mind
+            .vocabulary()
+            .measures
+            .get(name)
+            .is_some_and(|id| view.beliefs_view().measure(id) > 0.0)
+    };
+    let can_react = [Tag::Fights, Tag::Flees]
+        .into_iter()
+        .any(|tag| rules.any_tagged(view.board.goals(), tag));
     let has = |tag, goal| rules.tagged(tag).contains(&goal);
-    let wants_to_react = view
-        .mind
-        .ranking()
-        .iter()
-        .any(|ranked| ranked.score > 0.0 && [Tag::Fights, Tag::Vital].into_iter().any(|tag| has(tag, ranked.goal)));
-    let is_kept_at_post = wants_to_react && view.mind.goal().is_some_and(|goal| has(Tag::Patrols, goal));
+    let wants_to_react = view.mind.ranking().iter().any(|ranked| {
+        ranked.score > 0.0
+            && [Tag::Fights, Tag::Vital]
+                .into_iter()
+                .any(|tag| has(tag, ranked.goal))
+    });
+    let is_kept_at_post =
+        wants_to_react && view.mind.goal().is_some_and(|goal| has(Tag::Patrols, goal));
     is_kept_at_post
         || !view.unit.ai
         || view.board.agent_control().is_some()
@@ -178,21 +228,28 @@ fn is_excused(game: &Game, view: &UnitView) -> bool {
 
 fn is_open(game: &Game, cell: Cell) -> bool {
     game.level().map.terrain(cell) == Terrain::Ground
+        && game.buildings().iter().all(|(_, building)| {
+            !building.stands() || building.footprint.distance(cell.centre()) > 0.0
+        })
         && game
-            .buildings()
+            .deposits()
             .iter()
-            .all(|(_, building)| !building.stands() || building.footprint.distance(cell.centre()) > 0.0)
-        && game.deposits().iter().all(|(_, deposit)| deposit.amount == 0 || deposit.at != cell)
+            .all(|(_, deposit)| deposit.amount == 0 || deposit.at != cell)
 }
 
-/// Whether it has a plan that should get somewhere. Waiting its turn in a queue is getting somewhere.
+/// Whether it has a plan that should get somewhere. Waiting its turn in a queue is getting
+/// somewhere.
 fn has_business(game: &Game, view: &UnitView) -> bool {
     let queues = || {
         game.units().any(|other| {
-            other.progress().is_some() && other.workplace().is_some_and(|place| Some(place) == view.workplace())
+            other.progress().is_some()
+                && other
+                    .workplace()
+                    .is_some_and(|place| Some(place) == view.workplace())
         })
     };
-    let ends = |id| ["move", "flank", "harvest", "build"].contains(&&game.level().rules.names.orders[id]);
+    let ends =
+        |id| ["move", "flank", "harvest", "build"].contains(&&game.level().rules.names.orders[id]);
     match view.goal() {
         Some("harvest" | "build" | "repair" | "explore") => !queues(),
         Some("obey") => view.board.order().is_some_and(|order| ends(order.id)) && !queues(),
@@ -205,9 +262,16 @@ fn could_harvest(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
     let team = view.unit.team;
     let knowledge = &game.teams()[team].knowledge;
-    let can_reach =
-        |place: Footprint| place.cells(1).any(|cell| game.path(team, Cell::of(view.body.at), cell).is_some());
-    rules.mind.goals().get("harvest").is_some_and(|harvest| view.board.goals().contains(harvest))
+    let can_reach = |place: Footprint| {
+        place
+            .cells(1)
+            .any(|cell| game.path(team, Cell::of(view.body.at), cell).is_some())
+    };
+    rules
+        .mind
+        .goals()
+        .get("harvest")
+        .is_some_and(|harvest| view.board.goals().contains(harvest))
         && view.board.order().is_none()
         && knowledge.contacts().is_empty()
         && view.board.contacts().is_empty()
@@ -215,6 +279,9 @@ fn could_harvest(game: &Game, view: &UnitView) -> bool {
             deposit.amount > 0 && knowledge.deposit(id).is_some() && can_reach(deposit.footprint())
         })
         && game.buildings().iter().any(|(_, store)| {
-            store.team == team && store.is_working() && rules.building(store.kind).stores && can_reach(store.footprint)
+            store.team == team
+                && store.is_working()
+                && rules.building(store.kind).stores
+                && can_reach(store.footprint)
         })
 }

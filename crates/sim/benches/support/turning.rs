@@ -1,4 +1,5 @@
-//! A level's text, mirrored or turned. It knows only the ways in which this project's own levels write a place.
+//! A level's text, mirrored or turned. It knows only the ways in which this project's own levels
+//! write a place.
 
 use ironwill_sim::{Game, Level, Source};
 use regex::{Captures, Regex};
@@ -30,7 +31,11 @@ fn pattern(text: &str) -> Regex {
 impl Turning {
     /// Number 0 changes nothing.
     pub fn number(number: u64) -> Self {
-        Self { flips_x: number & 1 != 0, flips_y: number & 2 != 0, swaps_axes: number & 4 != 0 }
+        Self {
+            flips_x: number & 1 != 0,
+            flips_y: number & 2 != 0,
+            swaps_axes: number & 4 != 0,
+        }
     }
 
     /// `last` is where the origin goes if it is flipped.
@@ -41,8 +46,11 @@ impl Turning {
     }
 
     pub fn level(self, name: &str, text: &str) -> Level {
-        let parse =
-            |text: &str| Game::builder().parse(Source::new(name, text)).unwrap_or_else(|errors| panic!("{errors}"));
+        let parse = |text: &str| {
+            Game::builder()
+                .parse(Source::new(name, text))
+                .unwrap_or_else(|errors| panic!("{errors}"))
+        };
         let plain = parse(text);
         parse(&self.facings(&self.places(&self.rows(text), &plain)))
     }
@@ -51,8 +59,11 @@ impl Turning {
         let turn_map = |map: &Captures| {
             let rows: Vec<&str> = map[1].split('"').skip(1).step_by(2).collect();
             let last = (rows[0].len() as i32 - 1, rows.len() as i32 - 1);
-            let (width, height) =
-                if self.swaps_axes { (rows.len(), rows[0].len()) } else { (rows[0].len(), rows.len()) };
+            let (width, height) = if self.swaps_axes {
+                (rows.len(), rows[0].len())
+            } else {
+                (rows[0].len(), rows.len())
+            };
             let mut turned = vec![vec!['.'; width]; height];
             for (y, row) in (0..).zip(&rows) {
                 for (x, letter) in (0..).zip(row.chars()) {
@@ -60,9 +71,14 @@ impl Turning {
                     turned[y as usize][x as usize] = letter;
                 }
             }
-            format!("Rows({:?})", Vec::from_iter(turned.into_iter().map(String::from_iter)))
+            format!(
+                "Rows({:?})",
+                Vec::from_iter(turned.into_iter().map(String::from_iter))
+            )
         };
-        pattern(r"Rows\(\[([^\]]*)\]\)").replace(text, turn_map).into_owned()
+        pattern(r"Rows\(\[([^\]]*)\]\)")
+            .replace(text, turn_map)
+            .into_owned()
     }
 
     /// A building's place is its top left cell, which is another cell once it is flipped.
@@ -71,24 +87,40 @@ impl Turning {
             if found["before"].starts_with("accuracy") {
                 return found[0].to_owned();
             }
-            let kind = found.name("listed").or(found.name("placed")).map(|kind| kind.as_str());
+            let kind = found
+                .name("listed")
+                .or(found.name("placed"))
+                .map(|kind| kind.as_str());
             let building = kind.and_then(|kind| level.rules.names.buildings.get(kind));
             let size = building.map_or(1, |kind| i32::from(level.rules.building(kind).size));
             let [x, y] = ["x", "y"].map(|axis| found[axis].parse().expect("it is a number"));
-            let (x, y) = self.cell((x, y), (level.map.width() - size, level.map.height() - size));
+            let (x, y) = self.cell(
+                (x, y),
+                (level.map.width() - size, level.map.height() - size),
+            );
             format!("{}{x}, {y})", &found["before"])
         };
-        let before = r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |accuracy: \(|\("#;
-        pattern(&format!(r"(?<before>{before})(?<x>\d+), (?<y>\d+)\)")).replace_all(text, turn_place).into_owned()
+        let before =
+            r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |accuracy: \(|\("#;
+        pattern(&format!(r"(?<before>{before})(?<x>\d+), (?<y>\d+)\)"))
+            .replace_all(text, turn_place)
+            .into_owned()
     }
 
     fn facings(self, text: &str) -> String {
         let turn_facing = |found: &Captures| {
-            let (_, step) = FACINGS.iter().find(|(name, _)| *name == &found[1]).expect("it is a facing");
-            let (name, _) =
-                FACINGS.iter().find(|(_, other)| *other == self.cell(*step, (0, 0))).expect("all are listed");
+            let (_, step) = FACINGS
+                .iter()
+                .find(|(name, _)| *name == &found[1])
+                .expect("it is a facing");
+            let (name, _) = FACINGS
+                .iter()
+                .find(|(_, other)| *other == self.cell(*step, (0, 0)))
+                .expect("all are listed");
             format!("facing: {name}")
         };
-        pattern(r"facing: (\w+)").replace_all(text, turn_facing).into_owned()
+        pattern(r"facing: (\w+)")
+            .replace_all(text, turn_facing)
+            .into_owned()
     }
 }

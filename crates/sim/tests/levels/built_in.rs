@@ -11,15 +11,23 @@ use crate::trial;
 const SEEDS: std::ops::Range<u64> = 2001..2011;
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let lessons = Level::built_in().filter(|&name| name == "harvest_defend" || name.starts_with("campaign_"));
+    let lessons =
+        Level::built_in().filter(|&name| name == "harvest_defend" || name.starts_with("campaign_"));
     let lessons = lessons.map(|name| trial(format!("lessons::{name}"), || needs_its_lesson(name)));
-    let levels = Level::built_in().map(|name| trial(format!("built_in::{name}"), || holds_and_gets_no_warning(name)));
+    let levels = Level::built_in().map(|name| {
+        trial(format!("built_in::{name}"), || {
+            holds_and_gets_no_warning(name)
+        })
+    });
     lessons.chain(levels)
 }
 
 fn holds_and_gets_no_warning(name: &str) {
     let (level, warnings) = Game::builder().check(name.as_ref()).unwrap();
-    assert!(warnings.0.is_empty() && level.expectations() > 0, "{warnings}");
+    assert!(
+        warnings.0.is_empty() && level.expectations() > 0,
+        "{warnings}"
+    );
     let seed = level.seed;
     for result in Game::new(Arc::new(level), seed).check_expectations() {
         assert_eq!(result.failure, None, "{}", result.expectation);
@@ -30,7 +38,10 @@ fn holds_and_gets_no_warning(name: &str) {
 fn needs_its_lesson(name: &str) {
     let level = Game::builder().open(name.as_ref()).unwrap();
     for usual in ["do nothing", "attack-move everything"] {
-        assert!(level.lazy_ways().any(|way| way == usual), "{name} does not list {usual:?}");
+        assert!(
+            level.lazy_ways().any(|way| way == usual),
+            "{name} does not list {usual:?}"
+        );
     }
     for way in level.lazy_ways() {
         let lost = count(level.with_lazy_way(way).unwrap(), Outcome::Lost);

@@ -1,4 +1,5 @@
-//! Faults that RTS players know. Each has a level in `tests/faults`, whose expectations say what must happen instead.
+//! Faults that RTS players know. Each has a level in `tests/faults`, whose expectations say what
+//! must happen instead.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -22,7 +23,8 @@ pub fn trials() -> impl Iterator<Item = Trial> {
     })
 }
 
-/// Each seed lays the map down in another way. `IRONWILL_EVERY_WAY=1` plays every seed in all eight.
+/// Each seed lays the map down in another way. `IRONWILL_EVERY_WAY=1` plays every seed in all
+/// eight.
 fn holds_however_it_is_turned(path: &Path) {
     let text = std::fs::read_to_string(path).unwrap();
     let is_thorough = std::env::var_os("IRONWILL_EVERY_WAY").is_some();
@@ -30,10 +32,15 @@ fn holds_however_it_is_turned(path: &Path) {
         let turning = turning::Turning::number(way);
         let level = Arc::new(turning.level(&path.display().to_string(), &text));
         assert!(level.expectations() > 0);
-        // A seed's last three bits break ties as a way turns the map, so the two must not keep step.
+        // A seed's last three bits break ties as a way turns the map, so the two must not keep
+        // step.
         for seed in (1..=SEEDS).filter(|seed| is_thorough || seed * 2 / 5 % 8 == way) {
             for result in Game::new(level.clone(), seed).check_expectations() {
-                assert_eq!(result.failure, None, "seed {seed}, {turning:?}: {}", result.expectation);
+                assert_eq!(
+                    result.failure, None,
+                    "seed {seed}, {turning:?}: {}",
+                    result.expectation
+                );
             }
         }
     }

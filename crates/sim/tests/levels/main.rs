@@ -1,4 +1,5 @@
-//! A test for each level file. They are found when the tests run, so a new level needs no line here.
+//! A test for each level file. They are found when the tests run, so a new level needs no line
+//! here.
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
 mod built_in;

@@ -15,5 +15,10 @@ pub fn of(mut game: Game, seconds: f64) -> String {
             digest.update(&serde_json::to_vec(&game.trace_line(record)).unwrap());
         }
     }
-    format!("{:016x}, {} at {}", digest.digest(), game.outcome(), game.tick())
+    format!(
+        "{:016x}, {} at {}",
+        digest.digest(),
+        game.outcome(),
+        game.tick()
+    )
 }

@@ -18,7 +18,13 @@ fn builder() -> GameBuilder {
 }
 
 fn sapper() -> Game {
-    Game::new(builder().parse(Source::new("level.ron", LEVEL)).unwrap().into(), 1)
+    Game::new(
+        builder()
+            .parse(Source::new("level.ron", LEVEL))
+            .unwrap()
+            .into(),
+        1,
+    )
 }
 
 fn played(mut game: Game, seconds: f64) -> Game {
@@ -28,7 +34,11 @@ fn played(mut game: Game, seconds: f64) -> Game {
 
 #[test]
 fn a_level_uses_a_plugins_sensor_verb_gauge_and_order() {
-    let failures: Vec<_> = sapper().check_expectations().into_iter().filter_map(|verdict| verdict.failure).collect();
+    let failures: Vec<_> = sapper()
+        .check_expectations()
+        .into_iter()
+        .filter_map(|verdict| verdict.failure)
+        .collect();
     assert_eq!(failures, [""; 0]);
     let mut story = Story::of(sapper().level().clone(), 1);
     assert_eq!(story.play(9.0).unit("sapper").order(), Some("mine"));
@@ -40,14 +50,31 @@ fn a_level_uses_a_plugins_sensor_verb_gauge_and_order() {
 #[test]
 fn a_plugins_words_get_placed_errors_like_any_other() {
     let error = |sound: &str, wrong: &str| {
-        let errors = builder().parse(Source::new("a.ron", &LEVEL.replacen(sound, wrong, 1))).unwrap_err().0;
+        let errors = builder()
+            .parse(Source::new("a.ron", &LEVEL.replacen(sound, wrong, 1)))
+            .unwrap_err()
+            .0;
         assert_eq!(errors.len(), 1, "{errors:?}");
-        format!("{}: {}; {}", errors[0].place, errors[0].cause, errors[0].fix)
+        format!(
+            "{}: {}; {}",
+            errors[0].place, errors[0].cause, errors[0].fix
+        )
     };
-    assert_eq!(error("LayMine", "LayMin"), r#"a.ron:35:38: unknown word "LayMin"; did you mean "LayMine"?"#);
-    assert_eq!(error("seconds: 1", "secs: 1"), r#"a.ron:35:46: unknown field "secs"; did you mean "seconds"?"#);
-    assert!(error("damage: 100", "damage: 0").starts_with("a.ron:35:38: the mine would do no damage"));
-    assert!(error("\"mine\", 7", "\"mime\", 7").contains(r#"unknown order "mime"; did you mean "mine"?"#));
+    assert_eq!(
+        error("LayMine", "LayMin"),
+        r#"a.ron:35:38: unknown word "LayMin"; did you mean "LayMine"?"#
+    );
+    assert_eq!(
+        error("seconds: 1", "secs: 1"),
+        r#"a.ron:35:46: unknown field "secs"; did you mean "seconds"?"#
+    );
+    assert!(
+        error("damage: 100", "damage: 0").starts_with("a.ron:35:38: the mine would do no damage")
+    );
+    assert!(
+        error("\"mine\", 7", "\"mime\", 7")
+            .contains(r#"unknown order "mime"; did you mean "mine"?"#)
+    );
     assert!(
         Game::builder()
             .parse(Source::new("a.ron", LEVEL))
@@ -68,37 +95,80 @@ fn a_plugins_state_is_hashed_shown_and_restored_at_every_tick() {
         assert_eq!(straight.hash(), restored.hash(), "at {:?}", straight.tick());
     }
     let game = played(sapper(), 13.0);
-    assert_eq!(game.unit_named("sapper").unwrap().extensions(), [("mines_laid".to_owned(), "(3)".to_owned())]);
-    assert_eq!(Vec::from_iter(game.extensions().into_iter().map(|(name, _)| name)), ["blasts", "mine", "mine", "mine"]);
+    assert_eq!(
+        game.unit_named("sapper").unwrap().extensions(),
+        [("mines_laid".to_owned(), "(3)".to_owned())]
+    );
+    assert_eq!(
+        Vec::from_iter(game.extensions().into_iter().map(|(name, _)| name)),
+        ["blasts", "mine", "mine", "mine"]
+    );
 
-    let weaker = builder().parse(Source::new("level.ron", &LEVEL.replace("damage: 100", "damage: 99"))).unwrap();
-    assert_ne!(played(Game::new(weaker.into(), 1), 13.0).hash(), game.hash());
+    let weaker = builder()
+        .parse(Source::new(
+            "level.ron",
+            &LEVEL.replace("damage: 100", "damage: 99"),
+        ))
+        .unwrap();
+    assert_ne!(
+        played(Game::new(weaker.into(), 1), 13.0).hash(),
+        game.hash()
+    );
 }
 
 #[test]
 fn mines_survive_a_save_and_need_their_plugin() {
-    let bytes = Stored::Save(played(sapper(), 9.0).snapshot().into()).to_bytes().unwrap();
-    let Ok(Stored::Save(snapshot)) = builder().stored_from_bytes("file", &bytes) else { panic!("it is a save") };
-    assert_eq!(played(Game::from_snapshot(&snapshot), 30.0).hash(), played(sapper(), 30.0).hash());
+    let bytes = Stored::Save(played(sapper(), 9.0).snapshot().into())
+        .to_bytes()
+        .unwrap();
+    let Ok(Stored::Save(snapshot)) = builder().stored_from_bytes("file", &bytes) else {
+        panic!("it is a save")
+    };
+    assert_eq!(
+        played(Game::from_snapshot(&snapshot), 30.0).hash(),
+        played(sapper(), 30.0).hash()
+    );
 
     fn only_the_words(app: &mut App) {
-        app.add_gauge("mines_laid", |_, _| 0.0).add_order("mine", OrderRule::new(|request| Ok(request.a_cell_each())));
+        app.add_gauge("mines_laid", |_, _| 0.0)
+            .add_order("mine", OrderRule::new(|request| Ok(request.a_cell_each())));
         app.add_sensor("UnminedWaypoint", |_, (): &()| None);
         app.add_verb("LayMine", |_, _, _: &Anything| Progress::Done);
     }
-    let errors = Game::builder().add_plugins(only_the_words).stored_from_bytes("file", &bytes).unwrap_err();
-    assert!(errors.to_string().contains("no plugin of this program can read the state"), "{errors}");
+    let errors = Game::builder()
+        .add_plugins(only_the_words)
+        .stored_from_bytes("file", &bytes)
+        .unwrap_err();
+    assert!(
+        errors
+            .to_string()
+            .contains("no plugin of this program can read the state"),
+        "{errors}"
+    );
 
     #[derive(bevy_ecs::resource::Resource, Default, serde::Serialize, serde::Deserialize)]
     struct WithNewField {
         colour: u8,
     }
-    let changed = builder().add_plugins(|app: &mut App| _ = app.save_resource::<WithNewField>("blasts"));
-    let errors = changed.stored_from_bytes("file", &bytes).unwrap_err().to_string();
-    assert!(errors.contains(r#"saved as "blasts" no longer fits its plugin"#), "{errors}");
+    let changed =
+        builder().add_plugins(|app: &mut App| _ = app.save_resource::<WithNewField>("blasts"));
+    let errors = changed
+        .stored_from_bytes("file", &bytes)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        errors.contains(r#"saved as "blasts" no longer fits its plugin"#),
+        "{errors}"
+    );
 
-    let errors = Game::builder().stored_from_bytes("file", &bytes).unwrap_err().to_string();
-    assert!(errors.starts_with("file: error: the level in it needs a plugin"), "{errors}");
+    let errors = Game::builder()
+        .stored_from_bytes("file", &bytes)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        errors.starts_with("file: error: the level in it needs a plugin"),
+        "{errors}"
+    );
 }
 
 struct Anything;
@@ -120,12 +190,20 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
     while history.game().outcome() == Outcome::Undecided {
         match history.game().tick().0 {
             100 => {
-                let tweak = Tweak::Weight { whose: MindKind::Units, goal: "lay_mines".into(), weight: 1.2 };
+                let tweak = Tweak::Weight {
+                    whose: MindKind::Units,
+                    goal: "lay_mines".into(),
+                    weight: 1.2,
+                };
                 history.submit(Command::Edit(level.tweaked(&tweak).unwrap().files.into()));
             }
             380 => {
                 let order = Order::Named(level.rules.names.orders.get("mine").unwrap(), 3, 0);
-                history.submit(Command::Order { units: units.clone(), order, force: false });
+                history.submit(Command::Order {
+                    units: units.clone(),
+                    order,
+                    force: false,
+                });
             }
             _ => {}
         }
@@ -134,7 +212,9 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
         hashes.push(history.game().hash());
     }
     let bytes = Stored::Replay(history.replay()).to_bytes().unwrap();
-    let Ok(Stored::Replay(replay)) = builder().stored_from_bytes("file", &bytes) else { panic!("it is a replay") };
+    let Ok(Stored::Replay(replay)) = builder().stored_from_bytes("file", &bytes) else {
+        panic!("it is a replay")
+    };
     let (mut watched, divergence) = replay.into_history();
     assert_eq!(divergence, None);
     for tick in [hashes.len() - 1, 0, 455, 200, 520] {
@@ -142,7 +222,10 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
         assert_eq!(watched.game().hash(), hashes[tick], "tick {tick}");
     }
     watched.seek(watched.end());
-    assert_eq!(watched.game().unit(units[0]).unwrap().extensions()[0].1, "(4)");
+    assert_eq!(
+        watched.game().unit(units[0]).unwrap().extensions()[0].1,
+        "(4)"
+    );
 }
 
 #[test]
@@ -154,8 +237,17 @@ fn a_game_in_somebodys_app_is_the_same_game() {
     for _ in 0..2 {
         Game::in_world_mut(app.world_mut()).unwrap().restore(&start);
         (0..450).for_each(|_| app.update());
-        assert_eq!(Game::in_world(app.world()).unwrap().hash(), played(sapper(), 15.0).hash());
+        assert_eq!(
+            Game::in_world(app.world()).unwrap().hash(),
+            played(sapper(), 15.0).hash()
+        );
     }
-    assert_eq!(app.world_mut().query::<&ironwill_sim::Unit>().iter(app.world()).count(), 4);
+    assert_eq!(
+        app.world_mut()
+            .query::<&ironwill_sim::Unit>()
+            .iter(app.world())
+            .count(),
+        4
+    );
     assert!(app.world().get_entity(own).is_ok() && Game::in_world(App::new().world()).is_none());
 }

@@ -7,7 +7,14 @@ use ironwill_sim::{Game, Level, Order, Outcome, Tick};
 
 use crate::story::Story;
 
-const GAMES: [&str; 6] = ["capture_the_flag", "stealth", "colony", "wildlife", "domination", "caravans"];
+const GAMES: [&str; 6] = [
+    "capture_the_flag",
+    "stealth",
+    "colony",
+    "wildlife",
+    "domination",
+    "caravans",
+];
 
 fn open(name: &str) -> Arc<Level> {
     Arc::new(Game::builder().open(name.as_ref()).unwrap())
@@ -21,7 +28,8 @@ fn each_goes_on_the_same_from_a_saved_file_a_snapshot_or_a_rewind() {
         while resumed.tick() < Tick::at(50.0) {
             if resumed.tick().0 % 300 == 217 {
                 let file = Stored::Save(resumed.snapshot().into()).to_bytes().unwrap();
-                let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes(name, &file) else {
+                let Ok(Stored::Save(snapshot)) = Game::builder().stored_from_bytes(name, &file)
+                else {
                     panic!("{name} does not open")
                 };
                 resumed = Game::from_snapshot(&snapshot);
@@ -30,7 +38,12 @@ fn each_goes_on_the_same_from_a_saved_file_a_snapshot_or_a_rewind() {
             }
             straight.step();
             resumed.step();
-            assert_eq!(straight.game().hash(), resumed.hash(), "{name} at {:?}", resumed.tick());
+            assert_eq!(
+                straight.game().hash(),
+                resumed.hash(),
+                "{name} at {:?}",
+                resumed.tick()
+            );
         }
         straight.seek(Tick::at(21.3));
         straight.seek(resumed.tick());
@@ -48,7 +61,11 @@ fn a_spy_who_walks_straight_in_and_out_is_caught() {
             assert!(story.play(next).game.tick() < Tick::at(60.0));
         }
         assert_eq!(
-            story.order("spy", Order::Move(1, 17), false).play(90.0).game.outcome(),
+            story
+                .order("spy", Order::Move(1, 17), false)
+                .play(90.0)
+                .game
+                .outcome(),
             Outcome::Lost,
             "seed {seed}"
         );

@@ -30,25 +30,37 @@ pub fn of(game: &Game) -> Value {
 /// Whether `whole` has all that `part` has. If not, the way to the first difference.
 pub fn contains(whole: &Value, part: &Value) -> Result<(), String> {
     match (whole, part) {
-        (_, Value::Object(fields)) => fields
-            .iter()
-            .try_for_each(|(key, value)| contains(&whole[key], value).map_err(|way| format!("{key}/{way}"))),
+        (_, Value::Object(fields)) => fields.iter().try_for_each(|(key, value)| {
+            contains(&whole[key], value).map_err(|way| format!("{key}/{way}"))
+        }),
         (Value::Array(whole), Value::Array(part)) if whole.len() == part.len() => (0..part.len())
-            .try_for_each(|index| contains(&whole[index], &part[index]).map_err(|way| format!("{index}/{way}"))),
+            .try_for_each(|index| {
+                contains(&whole[index], &part[index]).map_err(|way| format!("{index}/{way}"))
+            }),
         _ if whole == part => Ok(()),
         _ => Err(format!(" is {whole}, and was {part}")),
     }
 }
 
 fn weights<V>(rules: &Rules<V>) -> BTreeMap<&str, f32> {
-    rules.goals().iter().map(|(goal, name)| (name, rules.goal(goal).weight)).collect()
+    rules
+        .goals()
+        .iter()
+        .map(|(goal, name)| (name, rules.goal(goal).weight))
+        .collect()
 }
 
 /// To keep the files small, it leaves out the measures that stand at the value for "not known".
 fn mind<V>(mind: &Mind, rules: &Rules<V>, beliefs: &impl Beliefs) -> Value {
     let words = rules.vocabulary();
-    let measures = words.measures.iter().map(|(id, name)| (name, beliefs.measure(id)));
-    let targets = words.targets.iter().filter_map(|(id, name)| Some((name, beliefs.target(id)?)));
+    let measures = words
+        .measures
+        .iter()
+        .map(|(id, name)| (name, beliefs.measure(id)));
+    let targets = words
+        .targets
+        .iter()
+        .filter_map(|(id, name)| Some((name, beliefs.target(id)?)));
     json!({
         "ranking": Vec::from_iter(mind.ranking().iter().map(|ranked| json!([&rules.goals()[ranked.goal], ranked.score]))),
         "plan": Vec::from_iter(mind.plan().iter().map(|&step| &rules.actions()[step])),
@@ -63,10 +75,20 @@ fn mind<V>(mind: &Mind, rules: &Rules<V>, beliefs: &impl Beliefs) -> Value {
 fn unit(game: &Game, view: UnitView) -> Value {
     let rules = &game.level().rules;
     let goals = rules.mind.goals();
-    let order =
-        |order: &StandingOrder| json!([&rules.names.orders[order.id], order.thing, order.place.centre, order.forced]);
+    let order = |order: &StandingOrder| {
+        json!([
+            &rules.names.orders[order.id],
+            order.thing,
+            order.place.centre,
+            order.forced
+        ])
+    };
     let measures = rules.mind.vocabulary().measures.iter();
-    let guns = view.arms.guns.iter().map(|gun| json!([&rules.names.weapons[gun.weapon], gun.rounds, gun.spare]));
+    let guns = view
+        .arms
+        .guns
+        .iter()
+        .map(|gun| json!([&rules.names.weapons[gun.weapon], gun.rounds, gun.spare]));
     json!({
         "name": view.unit.name,
         "body": [view.body.at, view.body.facing, view.body.health, view.body.hidden],

@@ -25,8 +25,15 @@ fn each_puzzle_is_lost_as_it_comes_and_its_solution_earns_both_medals() {
         let puzzle = level.puzzle.as_ref().unwrap();
         assert_eq!(PuzzleResult::of(&level).unwrap().won, 0, "{name}");
         let result = PuzzleResult::of(&solved(&level)).unwrap();
-        assert!(result.is_solved() && Some(result.seconds) <= puzzle.seconds, "{name}: {result:?}");
-        assert_eq!(level.written("solution").unwrap().matches("order:").count(), puzzle.changes, "{name}");
+        assert!(
+            result.is_solved() && Some(result.seconds) <= puzzle.seconds,
+            "{name}: {result:?}"
+        );
+        assert_eq!(
+            level.written("solution").unwrap().matches("order:").count(),
+            puzzle.changes,
+            "{name}"
+        );
         assert!(puzzle.hints.len() >= 3, "{name}");
     }
 }
@@ -35,7 +42,11 @@ fn each_puzzle_is_lost_as_it_comes_and_its_solution_earns_both_medals() {
 fn a_puzzle_takes_no_orders() {
     let mut game = Game::new(open("puzzle_1"), 1);
     let units = game.units().map(|view| view.unit.id).collect();
-    game.submit(Command::Order { units, order: Order::Harvest(3, 5), force: true });
+    game.submit(Command::Order {
+        units,
+        order: Order::Harvest(3, 5),
+        force: true,
+    });
     game.step();
     assert_eq!(game.rejections().count(), 1);
     game.run_until(Tick::at(100.0));
@@ -46,16 +57,31 @@ fn a_puzzle_takes_no_orders() {
 fn an_action_is_taken_and_given_and_a_cost_is_set_in_a_standard_query() {
     let level = open("house");
     let owner = Owner::Kind("builder".to_owned());
-    let action = |on| Tweak::Action { owner: owner.clone(), action: "build".to_owned(), on };
+    let action = |on| Tweak::Action {
+        owner: owner.clone(),
+        action: "build".to_owned(),
+        on,
+    };
     let without = level.tweaked(&action(false)).unwrap();
     let count = |level: &Level| level.actions_of(&owner).unwrap().iter().count();
     assert_eq!(count(&without) + 1, count(&level));
-    assert_eq!(count(&without.tweaked(&action(true)).unwrap()), count(&level));
+    assert_eq!(
+        count(&without.tweaked(&action(true)).unwrap()),
+        count(&level)
+    );
 
-    let dearer = level.tweaked(&Tweak::Cost { target: "enemy".to_owned(), cost: 1, weight: 7.5 }).unwrap();
+    let dearer = level
+        .tweaked(&Tweak::Cost {
+            target: "enemy".to_owned(),
+            cost: 1,
+            weight: 7.5,
+        })
+        .unwrap();
     let text = dearer.files.level.text();
     assert!(
-        text.contains(r#"find: Enemy(costs: [("it.distance", 1), ("it.detour", 7.5), ("it.current", -2)"#),
+        text.contains(
+            r#"find: Enemy(costs: [("it.distance", 1), ("it.detour", 7.5), ("it.current", -2)"#
+        ),
         "{text}"
     );
 }

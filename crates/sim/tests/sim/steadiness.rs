@@ -24,7 +24,10 @@ fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
 }
 
 fn is_steady(seed: u64) {
-    let mut game = Game::new(Game::builder().open_built_in("big_battle").unwrap().into(), seed);
+    let mut game = Game::new(
+        Game::builder().open_built_in("big_battle").unwrap().into(),
+        seed,
+    );
     let mut careers: BTreeMap<UnitId, Career> = BTreeMap::new();
     let mut switches = 0;
     let mut undone = 0;
@@ -39,10 +42,14 @@ fn is_steady(seed: u64) {
                 }
                 UnitEvent::Goal(goal) => {
                     let goal = &game.level().rules.mind.goals()[goal];
-                    if !career.goal.is_empty() && !QUICK_DEEDS.contains(&goal) && !QUICK_DEEDS.contains(&&*career.goal)
+                    if !career.goal.is_empty()
+                        && !QUICK_DEEDS.contains(&goal)
+                        && !QUICK_DEEDS.contains(&&*career.goal)
                     {
                         switches += 1;
-                        undone += usize::from(goal == career.before && record.tick.since(career.since) <= 1.0);
+                        undone += usize::from(
+                            goal == career.before && record.tick.since(career.since) <= 1.0,
+                        );
                     }
                     reactions.extend(career.surprised.take().map(|hit| record.tick.since(hit)));
                     career.before = std::mem::replace(&mut career.goal, goal.to_owned());
@@ -52,7 +59,14 @@ fn is_steady(seed: u64) {
             }
         }
     }
-    assert!(switches > 5000 && undone * 100 < switches * 4, "seed {seed}: {undone} of {switches} switches were undone");
+    assert!(
+        switches > 5000 && undone * 100 < switches * 4,
+        "seed {seed}: {undone} of {switches} switches were undone"
+    );
     let slow = reactions.iter().filter(|&&seconds| seconds > 0.25).count();
-    assert!(slow * 10 <= reactions.len(), "seed {seed}: {slow} of {} answers to a hit were slow", reactions.len());
+    assert!(
+        slow * 10 <= reactions.len(),
+        "seed {seed}: {slow} of {} answers to a hit were slow",
+        reactions.len()
+    );
 }

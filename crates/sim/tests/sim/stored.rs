@@ -12,11 +12,17 @@ use crate::portrait;
 const FORMATS: [u32; 2] = [1, 2];
 
 fn path(format: u32, name: &str) -> PathBuf {
-    format!("{}/../../tests/stored/{format}/{name}", env!("CARGO_MANIFEST_DIR")).into()
+    format!(
+        "{}/../../tests/stored/{format}/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    )
+    .into()
 }
 
 pub fn save(builder: &GameBuilder, format: u32) -> Snapshot {
-    let Some(Ok(Stored::Save(save))) = builder.read_stored(&path(format, "siege.save")) else { panic!("it is a save") };
+    let Some(Ok(Stored::Save(save))) = builder.read_stored(&path(format, "siege.save")) else {
+        panic!("it is a save")
+    };
     *save
 }
 
@@ -30,14 +36,22 @@ fn replay(builder: &GameBuilder, format: u32) -> Replay {
 #[track_caller]
 fn assert_is_as_it_was(game: &Game, format: u32, name: &str) {
     let expected = serde_json::from_slice(&std::fs::read(path(format, name)).unwrap()).unwrap();
-    assert_eq!(portrait::contains(&portrait::of(game), &expected), Ok(()), "{name} of format {format}");
+    assert_eq!(
+        portrait::contains(&portrait::of(game), &expected),
+        Ok(()),
+        "{name} of format {format}"
+    );
 }
 
 /// Stands for a later release. Its new measures move the ids of nearly all the others.
 fn additions(app: &mut App) {
-    app.add_gauge("walked", |senses, _| senses.body.walked).add_measure("zeal", |_| 1.0);
+    app.add_gauge("walked", |senses, _| senses.body.walked)
+        .add_measure("zeal", |_| 1.0);
     app.add_measures("{}.far", |_, _: ironwill_mind::TargetId| 2.0);
-    app.add_order("salute", OrderRule::new(|request| Ok(request.a_cell_each())));
+    app.add_order(
+        "salute",
+        OrderRule::new(|request| Ok(request.a_cell_each())),
+    );
     app.add_aimless_verb("Salute", |_, _, (): &()| Progress::Done);
     app.save_resource::<Morale>("morale");
 }
@@ -54,39 +68,98 @@ fn the_stored_game_holds_all_that_a_game_can() {
     let (mut history, _) = replay(&Game::builder(), 1).into_history();
     history.seek(history.end());
     let game = history.game();
-    let salt = game.level().rules.mind.vocabulary().measures.get("stock.salt").expect("an edit has added it");
+    let salt = game
+        .level()
+        .rules
+        .mind
+        .vocabulary()
+        .measures
+        .get("stock.salt")
+        .expect("an edit has added it");
     assert!(game.commanders().len() == 2 && !game.gunfire().grenades.is_empty());
-    assert!(game.squads().iter().any(|squad| squad.mind.plan().len() > 1 && squad.roles.len() > 1));
-    assert!(game.buildings().iter().any(|(_, site)| !site.is_built() && site.progress() > 0.0));
-    assert!(game.buildings().iter().any(|(_, building)| building.queue.len() > 1));
-    assert!(game.teams().iter().any(|(_, team)| team.delegated));
-    assert!(game.units().any(|view| view.mind.is_searching()) && game.units().any(|view| !view.is_alive()));
-    assert!(game.units().any(|view| view.board.overridden(salt) == Some(7.0)));
     assert!(
-        game.units().any(|view| view.thoughts().is_some()) && game.units().any(|view| !view.board.queued().is_empty())
+        game.squads()
+            .iter()
+            .any(|squad| squad.mind.plan().len() > 1 && squad.roles.len() > 1)
+    );
+    assert!(
+        game.buildings()
+            .iter()
+            .any(|(_, site)| !site.is_built() && site.progress() > 0.0)
+    );
+    assert!(
+        game.buildings()
+            .iter()
+            .any(|(_, building)| building.queue.len() > 1)
+    );
+    assert!(game.teams().iter().any(|(_, team)| team.delegated));
+    assert!(
+        game.units().any(|view| view.mind.is_searching())
+            && game.units().any(|view| !view.is_alive())
+    );
+    assert!(
+        game.units()
+            .any(|view| view.board.overridden(salt) == Some(7.0))
+    );
+    assert!(
+        game.units().any(|view| view.thoughts().is_some())
+            && game.units().any(|view| !view.board.queued().is_empty())
     );
 }
 
 #[test]
 fn a_save_opens_whole_and_plays_on_whatever_has_been_added() {
-    for (builder, format) in builders().iter().flat_map(|builder| FORMATS.map(|format| (builder, format))) {
+    for (builder, format) in builders()
+        .iter()
+        .flat_map(|builder| FORMATS.map(|format| (builder, format)))
+    {
         let mut game = Game::from_snapshot(&save(builder, format));
         assert_is_as_it_was(&game, format, "siege.save.json");
-        assert_eq!(game.level().rules.mind.goal(game.level().rules.mind.goals().get("patrol").unwrap()).weight, 0.3);
+        assert_eq!(
+            game.level()
+                .rules
+                .mind
+                .goal(game.level().rules.mind.goals().get("patrol").unwrap())
+                .weight,
+            0.3
+        );
         let units = game.units().count();
         game.run_until(Tick::at(30.0));
-        assert!(game.buildings().iter().nth(4).unwrap().1.progress() > 0.4 && game.units().count() >= units + 3);
+        assert!(
+            game.buildings().iter().nth(4).unwrap().1.progress() > 0.4
+                && game.units().count() >= units + 3
+        );
     }
 }
 
 #[test]
 fn a_replay_can_be_watched_to_its_end_whatever_has_been_added() {
-    for (builder, format) in builders().iter().flat_map(|builder| FORMATS.map(|format| (builder, format))) {
+    for (builder, format) in builders()
+        .iter()
+        .flat_map(|builder| FORMATS.map(|format| (builder, format)))
+    {
         let (mut history, _) = replay(builder, format).into_history();
-        // This is before its second keyframe, so the belief comes from a command that was played again.
+        // This is before its second keyframe, so the belief comes from a command that was played
+        // again.
         history.seek(Tick(100));
-        let salt = history.game().level().rules.mind.vocabulary().measures.get("stock.salt").unwrap();
-        assert_eq!(history.game().unit_named("miner-2").unwrap().board.overridden(salt), Some(7.0));
+        let salt = history
+            .game()
+            .level()
+            .rules
+            .mind
+            .vocabulary()
+            .measures
+            .get("stock.salt")
+            .unwrap();
+        assert_eq!(
+            history
+                .game()
+                .unit_named("miner-2")
+                .unwrap()
+                .board
+                .overridden(salt),
+            Some(7.0)
+        );
         history.seek(history.end());
         assert_is_as_it_was(history.game(), format, "siege.replay.json");
     }
@@ -98,7 +171,8 @@ fn a_replay_that_is_played_differently_says_so_and_still_ends_as_it_did() {
         app.add_sensor("Enemy", |_, (): &()| None);
     }
     for format in FORMATS {
-        let (mut history, divergence) = replay(&Game::builder().add_plugins(pacifism), format).into_history();
+        let (mut history, divergence) =
+            replay(&Game::builder().add_plugins(pacifism), format).into_history();
         assert!(divergence.is_some());
         history.seek(history.end());
         assert_is_as_it_was(history.game(), format, "siege.replay.json");
@@ -107,12 +181,20 @@ fn a_replay_that_is_played_differently_says_so_and_still_ends_as_it_did() {
 
 #[test]
 fn what_is_opened_can_be_written_again_without_loss() {
-    let rewritten = |stored: Stored| Game::builder().stored_from_bytes("file", &stored.to_bytes().unwrap()).unwrap();
+    let rewritten = |stored: Stored| {
+        Game::builder()
+            .stored_from_bytes("file", &stored.to_bytes().unwrap())
+            .unwrap()
+    };
     let original = save(&Game::builder(), 1);
-    let Stored::Save(again) = rewritten(Stored::Save(original.clone().into())) else { panic!("it was a save") };
+    let Stored::Save(again) = rewritten(Stored::Save(original.clone().into())) else {
+        panic!("it was a save")
+    };
     assert_eq!(again.hash(), original.hash());
     let original = replay(&Game::builder(), 1);
-    let Stored::Replay(again) = rewritten(Stored::Replay(original.clone())) else { panic!("it was a replay") };
+    let Stored::Replay(again) = rewritten(Stored::Replay(original.clone())) else {
+        panic!("it was a replay")
+    };
     let ending = |replay: &Replay| {
         let (game, divergence) = replay.play(|_| {});
         (game.hash(), divergence)

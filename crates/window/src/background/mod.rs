@@ -60,15 +60,22 @@ impl BackgroundJob {
     fn run(self, builder: &GameBuilder, threads: usize, sink: &dyn ProgressSink) {
         let result = match self {
             Self::Puzzle(files) => try_puzzle(builder, &files),
-            Self::Compare(trial) => compare(Lab::new(builder, threads).watched_by(&SinkWatcher(sink)), trial),
+            Self::Compare(trial) => compare(
+                Lab::new(builder, threads).watched_by(&SinkWatcher(sink)),
+                trial,
+            ),
         };
         sink.send(result.unwrap_or_else(JobProgress::Failed));
     }
 }
 
 fn try_puzzle(builder: &GameBuilder, files: &Files) -> Result<JobProgress, String> {
-    let level = builder.load_files(files).map_err(|errors| errors.to_string())?;
-    Ok(JobProgress::Tried(PuzzleResult::of(&level.into()).ok_or("the level is no puzzle")?))
+    let level = builder
+        .load_files(files)
+        .map_err(|errors| errors.to_string())?;
+    Ok(JobProgress::Tried(
+        PuzzleResult::of(&level.into()).ok_or("the level is no puzzle")?,
+    ))
 }
 
 fn compare(lab: Lab, trial: Trial) -> Result<JobProgress, String> {
@@ -76,12 +83,19 @@ fn compare(lab: Lab, trial: Trial) -> Result<JobProgress, String> {
         Some(_) => "by which wins sooner or loses later, with no orders of yours",
         None => "against the saved rules, from both sides",
     };
-    let estimate = lab.compare(trial, Length::UntilClear(MAX_GAMES)).map_err(|error| error.to_string())?.estimate;
+    let estimate = lab
+        .compare(trial, Length::UntilClear(MAX_GAMES))
+        .map_err(|error| error.to_string())?
+        .estimate;
     let is_better = match estimate.verdict() {
         Verdict::A => Some(true),
         Verdict::B => Some(false),
         Verdict::Unclear => None,
     };
-    let words = format!("It scores {} in {} games, {how}.", words::estimate(&estimate), estimate.games);
+    let words = format!(
+        "It scores {} in {} games, {how}.",
+        words::estimate(&estimate),
+        estimate.games
+    );
     Ok(JobProgress::Compared { is_better, words })
 }

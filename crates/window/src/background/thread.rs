@@ -18,7 +18,10 @@ struct Mailbox {
 
 impl ProgressSink for Mailbox {
     fn send(&self, progress: JobProgress) {
-        self.unread.lock().map(|mut unread| unread.push(progress)).ok();
+        self.unread
+            .lock()
+            .map(|mut unread| unread.push(progress))
+            .ok();
     }
 
     fn is_cancelled(&self) -> bool {
@@ -39,7 +42,11 @@ impl JobHandle {
 
     /// The job's progress since the last call.
     pub fn take_progress(&self) -> Vec<JobProgress> {
-        self.0.unread.lock().map(|mut unread| std::mem::take(&mut *unread)).unwrap_or_default()
+        self.0
+            .unread
+            .lock()
+            .map(|mut unread| std::mem::take(&mut *unread))
+            .unwrap_or_default()
     }
 }
 

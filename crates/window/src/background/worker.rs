@@ -10,12 +10,16 @@ pub struct JobHandle(u32);
 
 impl JobHandle {
     pub fn start(_: &GameBuilder, job: BackgroundJob) -> Self {
-        Self(page::start_job(&serde_json::to_string(&job).unwrap_or_default()))
+        Self(page::start_job(
+            &serde_json::to_string(&job).unwrap_or_default(),
+        ))
     }
 
     /// The job's progress since the last call.
     pub fn take_progress(&self) -> Vec<JobProgress> {
-        let read = |message: String| serde_json::from_str(&message).unwrap_or(JobProgress::Failed(message));
+        let read = |message: String| {
+            serde_json::from_str(&message).unwrap_or(JobProgress::Failed(message))
+        };
         page::take_messages(self.0).into_iter().map(read).collect()
     }
 }

@@ -22,7 +22,12 @@ pub(super) struct KeyedButton<'a> {
 
 impl<'a> KeyedButton<'a> {
     pub fn new(name: &'a str, control: Control, about: &'a str) -> Self {
-        Self { name, control, about, selected: false }
+        Self {
+            name,
+            control,
+            about,
+            selected: false,
+        }
     }
 
     pub fn selected(self, selected: bool) -> Self {
@@ -33,8 +38,9 @@ impl<'a> KeyedButton<'a> {
     pub fn show(self, ui: &mut Ui, bindings: &Bindings) -> bool {
         let key = bindings.label(self.control);
         let tooltip = |ui: &mut Ui| tooltip(ui, self.name, key, None, self.about);
-        let response =
-            shortcut_toggle(ui, self.name, key, self.selected).on_hover_ui(tooltip).on_disabled_hover_ui(tooltip);
+        let response = shortcut_toggle(ui, self.name, key, self.selected)
+            .on_hover_ui(tooltip)
+            .on_disabled_hover_ui(tooltip);
         response.clicked() || ui.is_enabled() && bindings.pressed(ui, self.control)
     }
 }
@@ -62,14 +68,21 @@ pub(super) fn orders(
         ui.disable();
     }
     for (tool, control, about) in ORDERS {
-        if !KeyedButton::new(tool.name(), control, about).selected(active_tool.is_active(tool)).show(ui, bindings) {
+        if !KeyedButton::new(tool.name(), control, about)
+            .selected(active_tool.is_active(tool))
+            .show(ui, bindings)
+        {
             continue;
         }
         if tool.needs_place() {
             active_tool.select(tool);
         } else {
             active_tool.clear();
-            commands.trigger(UseTool { tool, at: Vec2::ZERO, modifiers: ui.input(|input| input.modifiers) });
+            commands.trigger(UseTool {
+                tool,
+                at: Vec2::ZERO,
+                modifiers: ui.input(|input| input.modifiers),
+            });
         }
     }
 }
@@ -77,7 +90,12 @@ pub(super) fn orders(
 /// Task buttons need no selection, since the squads bid to decide who goes.
 pub(super) fn tasks(ui: &mut Ui, game: &Game, active_tool: &mut ActiveTool) {
     let rules = game.level().rules_of(TeamId::PLAYER);
-    for (kind, name) in rules.names.tasks.iter().filter(|&(kind, _)| !rules.task(kind).about.is_empty()) {
+    for (kind, name) in rules
+        .names
+        .tasks
+        .iter()
+        .filter(|&(kind, _)| !rules.task(kind).about.is_empty())
+    {
         let hint = format!(
             "Click a place. {}\nYour squads bid for the job, so there is no need to select any.",
             rules.task(kind).about

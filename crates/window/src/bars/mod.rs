@@ -14,5 +14,10 @@ mod upgrades;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((top::plugin, bottom::plugin, minimap::plugin, summary::plugin));
+    app.add_plugins((
+        top::plugin,
+        bottom::plugin,
+        minimap::plugin,
+        summary::plugin,
+    ));
 }

@@ -1,4 +1,5 @@
-//! The corner of the bottom bar that shows what is selected: a unit's mind in brief, a group, or a building.
+//! The corner of the bottom bar that shows what is selected: a unit's mind in brief, a group, or a
+//! building.
 
 use std::collections::BTreeMap;
 
@@ -25,7 +26,10 @@ pub(super) fn show(
     commands: &mut Commands,
 ) {
     ui.spacing_mut().item_spacing.y = 2.0;
-    if let Some(id) = selection.building().filter(|&id| game.buildings().get(id).is_some()) {
+    if let Some(id) = selection
+        .building()
+        .filter(|&id| game.buildings().get(id).is_some())
+    {
         return building(ui, game, id, bindings, commands);
     }
     let Some(unit) = selection.focus(game) else {
@@ -40,7 +44,8 @@ pub(super) fn show(
     brief::show(ui, &unit, debugger);
 }
 
-/// The selection's mean health, and a button for each kind, which narrows the selection to that kind.
+/// The selection's mean health, and a button for each kind, which narrows the selection to that
+/// kind.
 fn group(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     let mut kinds: BTreeMap<KindId, Vec<UnitId>> = BTreeMap::new();
     let mut health = 0.0;
@@ -52,15 +57,29 @@ fn group(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     ui.horizontal_wrapped(|ui| {
         meter(ui, 36.0, health, theme::health(health)).on_hover_text("Their mean health");
         for (kind, units) in kinds {
-            let text = format!("{} × {}", units.len(), &game.level().rules.names.kinds[kind]);
-            if ui.small_button(text).on_hover_text("Select only these. Below is the first one's mind.").clicked() {
+            let text = format!(
+                "{} × {}",
+                units.len(),
+                &game.level().rules.names.kinds[kind]
+            );
+            if ui
+                .small_button(text)
+                .on_hover_text("Select only these. Below is the first one's mind.")
+                .clicked()
+            {
                 selection.select(units);
             }
         }
     });
 }
 
-fn building(ui: &mut Ui, game: &Game, id: BuildingId, bindings: &Bindings, commands: &mut Commands) {
+fn building(
+    ui: &mut Ui,
+    game: &Game,
+    id: BuildingId,
+    bindings: &Bindings,
+    commands: &mut Commands,
+) {
     let level = game.level();
     let building = &game.buildings()[id];
     let rules = level.rules_of(building.team);
@@ -79,16 +98,31 @@ fn building(ui: &mut Ui, game: &Game, id: BuildingId, bindings: &Bindings, comma
         return;
     }
     if !building.is_built() {
-        ui.label(format!("Builders have still to bring {}.", describe_cost(level, &building.needs)));
+        ui.label(format!(
+            "Builders have still to bring {}.",
+            describe_cost(level, &building.needs)
+        ));
     }
     ui.horizontal_wrapped(|ui| {
         for (position, &kind) in building.queue.iter().enumerate() {
             if position == 0 {
                 let seconds = building.trained as f32 / TICKS_PER_SECOND as f32;
-                meter(ui, 44.0, seconds / rules.kind(kind).train_seconds, theme::ACCENT);
+                meter(
+                    ui,
+                    44.0,
+                    seconds / rules.kind(kind).train_seconds,
+                    theme::ACCENT,
+                );
             }
-            if ui.small_button(title(&rules.names.kinds[kind])).on_hover_text("Click to cancel").clicked() {
-                commands.trigger(Submit(Command::CancelTraining { building: id, position }));
+            if ui
+                .small_button(title(&rules.names.kinds[kind]))
+                .on_hover_text("Click to cancel")
+                .clicked()
+            {
+                commands.trigger(Submit(Command::CancelTraining {
+                    building: id,
+                    position,
+                }));
             }
         }
     });

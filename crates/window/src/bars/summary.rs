@@ -13,7 +13,10 @@ use crate::session::Session;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PlayerSummary>();
-    let update = update_summary.run_if(resource_changed::<Session>).after(Pass::Keys).before(Pass::Top);
+    let update = update_summary
+        .run_if(resource_changed::<Session>)
+        .after(Pass::Keys)
+        .before(Pass::Top);
     app.add_systems(EguiPrimaryContextPass, update);
 }
 
@@ -38,28 +41,58 @@ impl PlayerSummary {
     /// The resources that the player has, could spend, wants or could fetch.
     pub(super) fn resources_in_play<'a>(&self, game: &'a Game) -> Vec<(ResourceId, &'a str)> {
         let rules = game.level().rules_of(TeamId::PLAYER);
-        let trained = || own_buildings(game).flat_map(|(_, building)| &rules.building(building.kind).trains);
-        let is_spent = |id| trained().any(|&kind| rules.kind(kind).cost.iter().any(|&(resource, _)| resource == id));
-        let is_in_play = |id| game.teams()[TeamId::PLAYER].stock(id) > 0 || is_spent(id) || self.can_want(game, id);
-        game.level().rules.names.resources.iter().filter(|&(id, _)| is_in_play(id)).collect()
+        let trained =
+            || own_buildings(game).flat_map(|(_, building)| &rules.building(building.kind).trains);
+        let is_spent = |id| {
+            trained().any(|&kind| {
+                rules
+                    .kind(kind)
+                    .cost
+                    .iter()
+                    .any(|&(resource, _)| resource == id)
+            })
+        };
+        let is_in_play = |id| {
+            game.teams()[TeamId::PLAYER].stock(id) > 0 || is_spent(id) || self.can_want(game, id)
+        };
+        game.level()
+            .rules
+            .names
+            .resources
+            .iter()
+            .filter(|&(id, _)| is_in_play(id))
+            .collect()
     }
 
     /// Whether the player wants `resource`, or could fetch it.
     pub(super) fn can_want(&self, game: &Game, resource: ResourceId) -> bool {
         let rules = game.level().rules_of(TeamId::PLAYER);
-        let trains = own_buildings(game).any(|(_, building)| !rules.building(building.kind).trains.is_empty());
+        let trains = own_buildings(game)
+            .any(|(_, building)| !rules.building(building.kind).trains.is_empty());
         let can_gather = trains || self.has_builders || self.has_gatherers;
         game.teams()[TeamId::PLAYER].want(resource).is_some()
-            || can_gather && game.deposits().iter().any(|(_, deposit)| deposit.resource == resource)
+            || can_gather
+                && game
+                    .deposits()
+                    .iter()
+                    .any(|(_, deposit)| deposit.resource == resource)
     }
 }
 
 fn update_summary(session: Res<Session>, mut summary: ResMut<PlayerSummary>) {
     let game = session.game();
     let rules = game.level().rules_of(TeamId::PLAYER);
-    let mut next = PlayerSummary { room: game.supply(TeamId::PLAYER), ..default() };
+    let mut next = PlayerSummary {
+        room: game.supply(TeamId::PLAYER),
+        ..default()
+    };
     for view in game.units().filter(is_own) {
-        if view.kind.worker && view.mind.goal().is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal)) {
+        if view.kind.worker
+            && view
+                .mind
+                .goal()
+                .is_some_and(|goal| rules.tagged(Tag::Rests).contains(&goal))
+        {
             next.idle.push(view.unit.id);
         }
         next.has_fighters |= !view.kind.worker;
@@ -73,8 +106,11 @@ fn update_summary(session: Res<Session>, mut summary: ResMut<PlayerSummary>) {
 }
 
 fn fetched_by(game: &Game, view: &UnitView) -> Option<ResourceId> {
-    view.body.load.map(|(carried, _)| carried).or_else(|| match view.aim()?.thing {
-        Thing::Deposit(id) => Some(game.deposits()[id].resource),
-        _ => None,
-    })
+    view.body
+        .load
+        .map(|(carried, _)| carried)
+        .or_else(|| match view.aim()?.thing {
+            Thing::Deposit(id) => Some(game.deposits()[id].resource),
+            _ => None,
+        })
 }

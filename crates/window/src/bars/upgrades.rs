@@ -12,7 +12,8 @@ use crate::session::Submit;
 
 const WIDTH: f32 = 340.0;
 
-/// The menu's button is highlighted while an upgrade can be bought. A level without upgrades has no button.
+/// The menu's button is highlighted while an upgrade can be bought. A level without upgrades has no
+/// button.
 pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let rules = game.level().rules_of(TeamId::PLAYER);
     let team = &game.teams()[TeamId::PLAYER];
@@ -20,8 +21,11 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     if all().next().is_none() {
         return;
     }
-    let available =
-        all().filter(|&id| team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)).count();
+    let available = all()
+        .filter(|&id| {
+            team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)
+        })
+        .count();
     let name = match available {
         0 => RichText::new("Upgrades"),
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
@@ -41,12 +45,19 @@ fn entry(ui: &mut Ui, game: &Game, id: UpgradeId, commands: &mut Commands) {
         ui.label(RichText::new(title(&level.rules.names.upgrades[id])).size(15.0));
         match team.ticks_until_upgrade(id) {
             None => {
-                let cost = Some(describe_cost(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
-                let buy =
-                    Button::new(format!("Buy for {}", cost.as_deref().unwrap_or("nothing"))).fill(theme::SELECTED);
+                let cost =
+                    Some(describe_cost(level, &upgrade.cost)).filter(|cost| !cost.is_empty());
+                let buy = Button::new(format!("Buy for {}", cost.as_deref().unwrap_or("nothing")))
+                    .fill(theme::SELECTED);
                 let response = ui.add_enabled(team.can_afford(&upgrade.cost), buy);
-                if response.on_disabled_hover_text("You cannot pay for it yet.").clicked() {
-                    commands.trigger(Submit(Command::Upgrade { team: TeamId::PLAYER, upgrade: id }));
+                if response
+                    .on_disabled_hover_text("You cannot pay for it yet.")
+                    .clicked()
+                {
+                    commands.trigger(Submit(Command::Upgrade {
+                        team: TeamId::PLAYER,
+                        upgrade: id,
+                    }));
                 }
             }
             Some(0) => drop(ui.label(RichText::new("Learnt").color(theme::ACCENT))),

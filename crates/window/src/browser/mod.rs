@@ -1,5 +1,5 @@
-//! The life cycle of a browser tab, which can be hidden, receives files and links, stores files asynchronously, and
-//! closes without warning.
+//! The life cycle of a browser tab, which can be hidden, receives files and links, stores files
+//! asynchronously, and closes without warning.
 
 mod storage;
 
@@ -19,8 +19,7 @@ use crate::storage::Folders;
 
 /// Frames after which the first picture is on the canvas.
 const FIRST_FRAMES: u32 = 3;
-const MAY_BE_CLEARED: &str =
-    "This browser may clear the page's files. To be safe, choose Download everything under My levels.";
+const MAY_BE_CLEARED: &str = "This browser may clear the page's files. To be safe, choose Download everything under My levels.";
 
 pub(super) fn install_storage_and_clock() {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -29,7 +28,10 @@ pub(super) fn install_storage_and_clock() {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, (open_incoming, poll_storage).in_set(Advance::Prepare));
+    app.add_systems(
+        Update,
+        (open_incoming, poll_storage).in_set(Advance::Prepare),
+    );
     app.add_systems(Last, (autosave_if_hidden, show_game));
 }
 
@@ -62,18 +64,28 @@ fn poll_storage(
     mut commands: Commands,
 ) {
     if page::changed_in_other_tab() {
-        folders.resolve_conflicts().into_iter().for_each(|notice| notices.notify(notice));
+        folders
+            .resolve_conflicts()
+            .into_iter()
+            .for_each(|notice| notices.notify(notice));
         commands.trigger(FilesChanged);
         commands.trigger(Refresh);
     }
     if page::wants_export_all() {
         commands.trigger(AutosaveAll);
         commands.queue(|world: &mut World| {
-            world.resource::<Folders>().clone().export_all(&mut world.resource_mut::<Notices>());
+            world
+                .resource::<Folders>()
+                .clone()
+                .export_all(&mut world.resource_mut::<Notices>());
         });
     }
-    let Some(is_stored) = page::take_write_result() else { return };
-    if notices.report_storage_result(is_stored) && !page::is_persistent() && !std::mem::replace(&mut *has_warned, true)
+    let Some(is_stored) = page::take_write_result() else {
+        return;
+    };
+    if notices.report_storage_result(is_stored)
+        && !page::is_persistent()
+        && !std::mem::replace(&mut *has_warned, true)
     {
         notices.notify(MAY_BE_CLEARED);
     }

@@ -29,7 +29,9 @@ fn key(path: &Path) -> String {
 
 impl Storage for PageStorage {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(Cursor::new(page::read(&key(path)).ok_or(io::ErrorKind::NotFound)?)))
+        Ok(Box::new(Cursor::new(
+            page::read(&key(path)).ok_or(io::ErrorKind::NotFound)?,
+        )))
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -38,11 +40,15 @@ impl Storage for PageStorage {
     }
 
     fn remove(&self, path: &Path) -> io::Result<()> {
-        if page::remove(&key(path)) { Ok(()) } else { Err(io::ErrorKind::NotFound.into()) }
+        if page::remove(&key(path)) {
+            Ok(())
+        } else {
+            Err(io::ErrorKind::NotFound.into())
+        }
     }
 
-    /// A tab cannot wait for a lock. The page compares versions again as it stores, and keeps a conflicting write
-    /// separately.
+    /// A tab cannot wait for a lock. The page compares versions again as it stores, and keeps a
+    /// conflicting write separately.
     fn lock(&self, _: &Path) -> io::Result<Box<dyn std::any::Any>> {
         Ok(Box::new(()))
     }
@@ -57,12 +63,25 @@ impl Storage for PageStorage {
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let folder = normalised(folder);
-        let entry = |path: String| Some(folder.join(Path::new(&path).strip_prefix(&folder).ok()?.components().next()?));
-        BTreeSet::from_iter(page::paths_in(&key(&folder)).into_iter().filter_map(entry)).into_iter().collect()
+        let entry = |path: String| {
+            Some(
+                folder.join(
+                    Path::new(&path)
+                        .strip_prefix(&folder)
+                        .ok()?
+                        .components()
+                        .next()?,
+                ),
+            )
+        };
+        BTreeSet::from_iter(page::paths_in(&key(&folder)).into_iter().filter_map(entry))
+            .into_iter()
+            .collect()
     }
 
     fn age(&self, path: &Path) -> Option<Duration> {
-        page::age(&key(path)).map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
+        page::age(&key(path))
+            .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default())
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

@@ -1,4 +1,5 @@
-//! "Is it better?": the lab compares the unsaved changes with the saved rules, while the game goes on.
+//! "Is it better?": the lab compares the unsaved changes with the saved rules, while the game goes
+//! on.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
@@ -18,7 +19,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Event)]
 pub(super) struct StartComparison;
 
-/// A comparison in the lab. It exists from the request until the changes differ, and removing it stops its games.
+/// A comparison in the lab. It exists from the request until the changes differ, and removing it
+/// stops its games.
 #[derive(Resource)]
 pub(super) struct LabComparison {
     /// The tweaks, and the saved files that they are compared with.
@@ -29,12 +31,22 @@ pub(super) struct LabComparison {
 }
 
 fn start(_: On<StartComparison>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
-    let Some((tweaks, saved)) = edits.tweaks().zip(edits.saved()) else { return };
-    let trial = builder.load_files(saved).map_err(Error::from).and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
+    let Some((tweaks, saved)) = edits.tweaks().zip(edits.saved()) else {
+        return;
+    };
+    let trial = builder
+        .load_files(saved)
+        .map_err(Error::from)
+        .and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
     commands.insert_resource(LabComparison {
         inputs: (tweaks.to_vec(), saved.clone()),
-        result: trial.as_ref().err().map(|error| JobProgress::Failed(error.to_string())),
-        games: trial.ok().map(|trial| JobHandle::start(&builder, BackgroundJob::Compare(trial))),
+        result: trial
+            .as_ref()
+            .err()
+            .map(|error| JobProgress::Failed(error.to_string())),
+        games: trial
+            .ok()
+            .map(|trial| JobHandle::start(&builder, BackgroundJob::Compare(trial))),
         scores: Vec::new(),
     });
 }
@@ -43,7 +55,12 @@ fn update(mut comparison: ResMut<LabComparison>, edits: Res<Edits>, mut commands
     if edits.tweaks().zip(edits.saved()) != Some((&comparison.inputs.0[..], &comparison.inputs.1)) {
         commands.remove_resource::<LabComparison>();
     }
-    for progress in comparison.games.as_ref().map(JobHandle::take_progress).unwrap_or_default() {
+    for progress in comparison
+        .games
+        .as_ref()
+        .map(JobHandle::take_progress)
+        .unwrap_or_default()
+    {
         match progress {
             JobProgress::Played(score) => comparison.scores.push(score),
             result => comparison.result = Some(result),
@@ -62,12 +79,18 @@ impl LabComparison {
                 });
                 ui.label(faint(words));
             }
-            Some(JobProgress::Failed(reason)) => drop(ui.label(RichText::new(reason).color(theme::BAD))),
+            Some(JobProgress::Failed(reason)) => {
+                drop(ui.label(RichText::new(reason).color(theme::BAD)))
+            }
             _ => {
                 ui.horizontal(|ui| {
                     ui.spinner();
                     let so_far = Estimate::of(&self.scores);
-                    ui.label(format!("{} games so far: {}", so_far.games, words::estimate(&so_far)));
+                    ui.label(format!(
+                        "{} games so far: {}",
+                        so_far.games,
+                        words::estimate(&so_far)
+                    ));
                     if ui.small_button("Stop").clicked() {
                         commands.remove_resource::<Self>();
                     }

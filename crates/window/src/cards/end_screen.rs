@@ -16,14 +16,21 @@ use crate::layers::Layers;
 use crate::look::theme;
 use crate::look::widgets::{card_frame, corner, default_button, faint, title};
 use crate::menu::{epilogue, next_level};
-use crate::session::{Edits, InitPerGame, LevelEdit, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution};
+use crate::session::{
+    Edits, InitPerGame, LevelEdit, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution,
+};
 use crate::states::{Mode, Screen};
 use crate::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<EndScreen>();
-    app.add_systems(EguiPrimaryContextPass, reopen_after_a_rewind.in_set(Pass::Prepare));
-    let show = show_end_screen.run_if(is_shown).run_if(|help: Res<Help>| !help.is_open());
+    app.add_systems(
+        EguiPrimaryContextPass,
+        reopen_after_a_rewind.in_set(Pass::Prepare),
+    );
+    let show = show_end_screen
+        .run_if(is_shown)
+        .run_if(|help: Res<Help>| !help.is_open());
     app.add_systems(EguiPrimaryContextPass, show.in_set(CardSet::Middle));
 }
 
@@ -70,13 +77,18 @@ fn show_end_screen(
             ui.vertical_centered(|ui| {
                 result(ui, game);
                 verdict.show(ui);
-                if let Some(text) = session.built_in_name().filter(|_| is_beaten).and_then(epilogue) {
+                if let Some(text) = session
+                    .built_in_name()
+                    .filter(|_| is_beaten)
+                    .and_then(epilogue)
+                {
                     ui.add_space(6.0);
                     ui.label(RichText::new(text).size(15.0).color(theme::ACCENT));
                 }
                 if !is_won
-                    && let Some(point) =
-                        end_screen.turning_point.get_or_insert_with(|| TurningPoint::of(session.history()))
+                    && let Some(point) = end_screen
+                        .turning_point
+                        .get_or_insert_with(|| TurningPoint::of(session.history()))
                 {
                     offer_rewind(ui, point, &mut selection, &mut layers, &mut commands);
                 }
@@ -86,7 +98,16 @@ fn show_end_screen(
                 charts::show(ui, session.history());
                 ui.add_space(8.0);
             }
-            ui.horizontal_wrapped(|ui| buttons(ui, &session, &edits, is_beaten, &mut end_screen, &mut commands));
+            ui.horizontal_wrapped(|ui| {
+                buttons(
+                    ui,
+                    &session,
+                    &edits,
+                    is_beaten,
+                    &mut end_screen,
+                    &mut commands,
+                )
+            });
         });
     });
 }
@@ -99,7 +120,10 @@ fn offer_rewind(
     commands: &mut Commands,
 ) {
     ui.label(&point.description);
-    if ui.button(format!("Rewind to {}", point.rewind_to)).clicked() {
+    if ui
+        .button(format!("Rewind to {}", point.rewind_to))
+        .clicked()
+    {
         commands.trigger(Seek(point.rewind_to));
         selection.select([point.unit]);
         layers.set(TIMELINE, true);
@@ -122,11 +146,17 @@ fn result(ui: &mut Ui, game: &Game) {
         dead.partition(|unit| game.level().are_enemies(unit.unit.team, TeamId::PLAYER));
     ui.label(faint(match game.score() {
         Some(score) => format!("Score: {score:.1} s"),
-        None => format!("{}  ·  {} of yours fell  ·  {} of theirs", game.tick(), yours.len(), theirs.len()),
+        None => format!(
+            "{}  ·  {} of yours fell  ·  {} of theirs",
+            game.tick(),
+            yours.len(),
+            theirs.len()
+        ),
     }));
 }
 
-/// The restart buttons. A built-in level that has been beaten loses its tweaks, unless the player keeps them.
+/// The restart buttons. A built-in level that has been beaten loses its tweaks, unless the player
+/// keeps them.
 fn play_again(
     ui: &mut Ui,
     session: &Session,
@@ -136,10 +166,19 @@ fn play_again(
     commands: &mut Commands,
 ) {
     let is_changed = edits.is_unsaved();
-    let is_only_tweaked = session.mode() == Mode::Playing && edits.tweaks().is_some_and(|tweaks| !tweaks.is_empty());
+    let is_only_tweaked =
+        session.mode() == Mode::Playing && edits.tweaks().is_some_and(|tweaks| !tweaks.is_empty());
     let reverts_tweaks = is_only_tweaked && is_beaten && session.built_in_name().is_some();
-    let name = if is_changed && !reverts_tweaks { "Again with your changes" } else { "Play again" };
-    let is_pressed = if is_default { default_button(ui, name) } else { ui.button(name).clicked() };
+    let name = if is_changed && !reverts_tweaks {
+        "Again with your changes"
+    } else {
+        "Play again"
+    };
+    let is_pressed = if is_default {
+        default_button(ui, name)
+    } else {
+        ui.button(name).clicked()
+    };
     if is_pressed {
         if reverts_tweaks {
             commands.trigger(LevelEdit::Revert);
@@ -161,7 +200,10 @@ fn buttons(
     commands: &mut Commands,
 ) {
     let can_continue = is_beaten && session.mode() == Mode::Playing;
-    let next = session.built_in_name().filter(|_| can_continue).and_then(next_level);
+    let next = session
+        .built_in_name()
+        .filter(|_| can_continue)
+        .and_then(next_level);
     if let Some(next) = next
         && default_button(ui, "Next level")
     {

@@ -33,10 +33,23 @@ const HINT_WIDTH: f32 = 380.0;
 const MISTAKE_WIDTH: f32 = 540.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let places =
-        (CardSet::Corners.run_if(|help: Res<Help>| !help.is_open()).run_if(not(end_screen::is_shown)), CardSet::Middle);
-    app.configure_sets(EguiPrimaryContextPass, places.chain().run_if(in_state(Screen::Play)).in_set(Pass::Cards));
-    app.add_systems(EguiPrimaryContextPass, (right_corner, left_corner).chain().in_set(CardSet::Corners));
+    let places = (
+        CardSet::Corners
+            .run_if(|help: Res<Help>| !help.is_open())
+            .run_if(not(end_screen::is_shown)),
+        CardSet::Middle,
+    );
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        places
+            .chain()
+            .run_if(in_state(Screen::Play))
+            .in_set(Pass::Cards),
+    );
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (right_corner, left_corner).chain().in_set(CardSet::Corners),
+    );
     app.add_plugins((
         comparison::plugin,
         help::plugin,
@@ -56,7 +69,11 @@ enum CardSet {
 }
 
 fn right_width(layers: &Layers) -> f32 {
-    if layers.shows(SPEED) { performance::WIDTH } else { OBJECTIVES_WIDTH }
+    if layers.shows(SPEED) {
+        performance::WIDTH
+    } else {
+        OBJECTIVES_WIDTH
+    }
 }
 
 fn right_corner(
@@ -69,7 +86,9 @@ fn right_corner(
 ) {
     corner(&ui, "right", Align2::RIGHT_TOP, |ui| {
         ui.set_max_width(right_width(&layers));
-        card_frame().show(ui, |ui| objectives::show(ui, session.game(), &mut end_screen, &mut hints));
+        card_frame().show(ui, |ui| {
+            objectives::show(ui, session.game(), &mut end_screen, &mut hints)
+        });
         if layers.shows(SPEED) {
             card_frame().show(ui, |ui| timings.show(ui));
         }
@@ -90,10 +109,21 @@ fn left_corner(
     mut commands: Commands,
 ) {
     let room = ui.max_rect().width() - right_width(&layers) - 24.0;
-    let wanted = if edits.file_problem().is_some() { MISTAKE_WIDTH } else { HINT_WIDTH };
+    let wanted = if edits.file_problem().is_some() {
+        MISTAKE_WIDTH
+    } else {
+        HINT_WIDTH
+    };
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
         files::show(ui, &session, &edits, comparison.as_deref(), &mut commands);
-        hints.show(ui, session.game(), &bindings, &mut view, &mut clock, &mut briefing);
+        hints.show(
+            ui,
+            session.game(),
+            &bindings,
+            &mut view,
+            &mut clock,
+            &mut briefing,
+        );
     });
 }

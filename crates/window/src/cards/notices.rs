@@ -30,17 +30,33 @@ fn show_notices(
     bindings: Res<Bindings>,
 ) {
     let game = session.game();
-    let mut lines: Vec<RichText> = notices.shown().map(|notice| RichText::new(notice).color(theme::ACCENT)).collect();
+    let mut lines: Vec<RichText> = notices
+        .shown()
+        .map(|notice| RichText::new(notice).color(theme::ACCENT))
+        .collect();
     if *screen.get() == Screen::Play && !session.is_over() {
         let mut add = |text: String, colour| lines.push(RichText::new(text).color(colour));
-        if feedback.alerts().last().is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS) {
-            add(format!("Under attack! Press {} to go there.", bindings.label(Control::LastAlert)), theme::BAD);
+        if feedback
+            .alerts()
+            .last()
+            .is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS)
+        {
+            add(
+                format!(
+                    "Under attack! Press {} to go there.",
+                    bindings.label(Control::LastAlert)
+                ),
+                theme::BAD,
+            );
         }
         if game.is_solving() {
             add("The level's solution is playing.".to_owned(), theme::TEXT);
         }
         if clock.is_paused() {
-            add(format!("Paused. Press {} to go on.", bindings.label(Control::Pause)), theme::FAINT);
+            add(
+                format!("Paused. Press {} to go on.", bindings.label(Control::Pause)),
+                theme::FAINT,
+            );
         }
     }
     if lines.is_empty() {

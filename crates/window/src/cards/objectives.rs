@@ -29,10 +29,18 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
             Outcome::Won => ("Win", theme::TEXT),
             _ => ("Lose", theme::FAINT),
         };
-        ui.label(RichText::new(format!("{word}: {}", objective.words)).size(12.0).color(colour));
+        ui.label(
+            RichText::new(format!("{word}: {}", objective.words))
+                .size(12.0)
+                .color(colour),
+        );
     }
     for (limit, since) in game.limits_reached() {
-        ui.label(RichText::new(format!("Since {:.0} s {limit}.", since.seconds())).size(12.0).color(theme::BAD));
+        ui.label(
+            RichText::new(format!("Since {:.0} s {limit}.", since.seconds()))
+                .size(12.0)
+                .color(theme::BAD),
+        );
     }
     if level.score == Some(LevelScore::Time) {
         ui.label(RichText::new(format!("Score: {:.1} s", game.tick().seconds())).size(12.0));

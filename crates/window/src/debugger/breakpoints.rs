@@ -27,17 +27,26 @@ pub(super) struct Breakpoints {
 
 impl Breakpoints {
     pub(super) fn controls(&mut self, ui: &mut Ui, level: &Level) {
-        ui.label(faint("Pause on")).on_hover_text("For the selected units, or with none selected for all");
+        ui.label(faint("Pause on"))
+            .on_hover_text("For the selected units, or with none selected for all");
         ui.checkbox(&mut self.on_goal, "goal");
         let list = egui::ComboBox::from_id_salt("goal").width(70.0);
-        list.selected_text(self.goal.as_deref().unwrap_or("any")).show_ui(ui, |ui| {
-            let goals = level.rules.mind.goals().iter().map(|(_, name)| Some(name));
-            for goal in [None].into_iter().chain(goals) {
-                if ui.selectable_value(&mut self.goal, goal.map(str::to_owned), goal.unwrap_or("any")).clicked() {
-                    self.on_goal = true;
+        list.selected_text(self.goal.as_deref().unwrap_or("any"))
+            .show_ui(ui, |ui| {
+                let goals = level.rules.mind.goals().iter().map(|(_, name)| Some(name));
+                for goal in [None].into_iter().chain(goals) {
+                    if ui
+                        .selectable_value(
+                            &mut self.goal,
+                            goal.map(str::to_owned),
+                            goal.unwrap_or("any"),
+                        )
+                        .clicked()
+                    {
+                        self.on_goal = true;
+                    }
                 }
-            }
-        });
+            });
         ui.checkbox(&mut self.on_failure, "failure");
         ui.checkbox(&mut self.on_death, "death");
     }
@@ -46,10 +55,14 @@ impl Breakpoints {
     fn describe(&self, game: &Game, record: &Record) -> Option<String> {
         let line = || game.trace_line(record);
         let what = match &record.what {
-            UnitEvent::Goal(_) if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) => {
+            UnitEvent::Goal(_)
+                if self.on_goal && self.goal.as_ref().is_none_or(|goal| goal == line().name) =>
+            {
                 format!("took up {}", line().name)
             }
-            UnitEvent::StepFailed(_, reason) | UnitEvent::NoPlan(_, reason) | UnitEvent::RoutineFailed(_, reason)
+            UnitEvent::StepFailed(_, reason)
+            | UnitEvent::NoPlan(_, reason)
+            | UnitEvent::RoutineFailed(_, reason)
                 if self.on_failure =>
             {
                 format!("failed at {}: {reason}", line().name)

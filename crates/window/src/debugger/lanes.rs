@@ -1,4 +1,5 @@
-//! What the timeline shows of each unit and squad. A large game has many records, so each is read only once.
+//! What the timeline shows of each unit and squad. A large game has many records, so each is read
+//! only once.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ const MAX_LANES: usize = 6;
 #[derive(Resource, Default)]
 pub(super) struct Lanes {
     lanes: Vec<Lane>,
-    /// Records before this tick are final and have been read. Later ones may still be played differently.
+    /// Records before this tick are final and have been read. Later ones may still be played
+    /// differently.
     read_until: Tick,
 }
 
@@ -41,13 +43,20 @@ impl Lanes {
         let wanted = empty_lanes(history.game(), selection);
         let key = |lane: &Lane| (lane.unit, lane.name.clone());
         if now < self.read_until || !wanted.iter().map(key).eq(self.lanes.iter().map(key)) {
-            *self = Self { lanes: wanted, read_until: Tick(0) };
+            *self = Self {
+                lanes: wanted,
+                read_until: Tick(0),
+            };
         }
         let records = history.records();
-        let unread = records.range(records.partition_point(|record| record.tick < self.read_until)..);
+        let unread =
+            records.range(records.partition_point(|record| record.tick < self.read_until)..);
         for lane in &mut self.lanes {
-            lane.events.retain(|(tick, _)| (history.start()..self.read_until).contains(tick));
-            let fresh = unread.clone().filter_map(|record| Some((record.tick, lane.event_in(record)?.clone())));
+            lane.events
+                .retain(|(tick, _)| (history.start()..self.read_until).contains(tick));
+            let fresh = unread
+                .clone()
+                .filter_map(|record| Some((record.tick, lane.event_in(record)?.clone())));
             lane.events.extend(Vec::from_iter(fresh));
         }
         self.read_until = now;
@@ -56,10 +65,27 @@ impl Lanes {
 }
 
 fn empty_lanes(game: &Game, selection: &Selection) -> Vec<Lane> {
-    let units: Vec<_> = selection.units().iter().filter_map(|&id| game.unit(id)).take(MAX_LANES).collect();
-    let squads: BTreeSet<Arc<str>> =
-        units.iter().filter_map(|view| Some(game.squad(view.unit.squad?)?.name.clone())).collect();
+    let units: Vec<_> = selection
+        .units()
+        .iter()
+        .filter_map(|&id| game.unit(id))
+        .take(MAX_LANES)
+        .collect();
+    let squads: BTreeSet<Arc<str>> = units
+        .iter()
+        .filter_map(|view| Some(game.squad(view.unit.squad?)?.name.clone()))
+        .collect();
     let squads = squads.into_iter().map(|name| (name, None));
-    let all = squads.chain(units.iter().map(|view| (view.unit.name.clone(), Some(view.unit.id))));
-    all.take(MAX_LANES).map(|(name, unit)| Lane { name, unit, events: Vec::new() }).collect()
+    let all = squads.chain(
+        units
+            .iter()
+            .map(|view| (view.unit.name.clone(), Some(view.unit.id))),
+    );
+    all.take(MAX_LANES)
+        .map(|(name, unit)| Lane {
+            name,
+            unit,
+            events: Vec::new(),
+        })
+        .collect()
 }

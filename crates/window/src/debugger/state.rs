@@ -18,11 +18,13 @@ pub struct DebuggerState {
     explained_goal: Option<ExplainedGoal>,
     /// The name of the target whose candidates are shown.
     query: Option<String>,
-    /// Whether edits apply only to the team of the mind that is shown. `None` until the player has chosen.
+    /// Whether edits apply only to the team of the mind that is shown. `None` until the player has
+    /// chosen.
     pub(super) is_team_only: Option<bool>,
 }
 
-/// The goal that the why panel explains. It is held by name, which an edit of the rules does not change.
+/// The goal that the why panel explains. It is held by name, which an edit of the rules does not
+/// change.
 #[derive(Clone)]
 pub(super) struct ExplainedGoal {
     pub goal: String,
@@ -39,7 +41,9 @@ impl DebuggerState {
     }
 
     pub fn commander<'a>(&self, game: &'a Game) -> Option<&'a Commander> {
-        game.commanders().iter().find(|commander| Some(commander.team) == self.team)
+        game.commanders()
+            .iter()
+            .find(|commander| Some(commander.team) == self.team)
     }
 
     pub(super) fn explained_goal(&self) -> Option<&ExplainedGoal> {
@@ -47,7 +51,10 @@ impl DebuggerState {
     }
 
     pub(super) fn explain_goal(&mut self, whose: MindKind, goal: &str) {
-        self.explained_goal = Some(ExplainedGoal { goal: goal.to_owned(), whose });
+        self.explained_goal = Some(ExplainedGoal {
+            goal: goal.to_owned(),
+            whose,
+        });
         self.query = None;
     }
 

@@ -1,4 +1,5 @@
-//! Buildings. A building's function decides its appearance, so a kind from a rule file needs no art of its own.
+//! Buildings. A building's function decides its appearance, so a kind from a rule file needs no art
+//! of its own.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -34,25 +35,47 @@ fn draw_buildings(
     fog: FogOfWar,
 ) {
     let game = session.game();
-    let is_shown =
-        |id, building: &Building| view.shows(building.footprint.centre, 30.0) && viewpoint.shows(Thing::Building(id));
-    let mut buildings: Vec<_> = game.buildings().iter().filter(|&(id, building)| is_shown(id, building)).collect();
+    let is_shown = |id, building: &Building| {
+        view.shows(building.footprint.centre, 30.0) && viewpoint.shows(Thing::Building(id))
+    };
+    let mut buildings: Vec<_> = game
+        .buildings()
+        .iter()
+        .filter(|&(id, building)| is_shown(id, building))
+        .collect();
     // Ruins lie under the rest, and a tower stands in front of what is behind it.
     buildings.sort_by_key(|(_, building)| (building.stands(), building.at.y));
-    let joins = |building: &Building| building.is_working() && game.level().rules.building(building.kind).size == 1;
-    let wall_cells: BTreeSet<Cell> =
-        buildings.iter().filter(|(_, building)| joins(building)).map(|(_, building)| building.at).collect();
+    let joins = |building: &Building| {
+        building.is_working() && game.level().rules.building(building.kind).size == 1
+    };
+    let wall_cells: BTreeSet<Cell> = buildings
+        .iter()
+        .filter(|(_, building)| joins(building))
+        .map(|(_, building)| building.at)
+        .collect();
     for (id, building) in buildings {
         if building.stands() {
             let mut believed = Cow::Borrowed(building);
             if fog.owner(id) != building.team {
                 believed.to_mut().team = fog.owner(id);
             }
-            draw_standing(&mut canvas, game, &believed, &wall_cells, selection.building() == Some(id));
+            draw_standing(
+                &mut canvas,
+                game,
+                &believed,
+                &wall_cells,
+                selection.building() == Some(id),
+            );
             let Footprint { centre, half } = building.footprint;
             if fog.knows_state_of(building) {
                 draw_pennants(&mut canvas, game, id.into(), centre);
-                draw_variables(&mut canvas, game, id.into(), centre + Vec2::Y * (half + 0.25), (half * 1.8).max(1.2));
+                draw_variables(
+                    &mut canvas,
+                    game,
+                    id.into(),
+                    centre + Vec2::Y * (half + 0.25),
+                    (half * 1.8).max(1.2),
+                );
             }
         } else {
             draw_ruin(&mut canvas, building);
@@ -81,7 +104,12 @@ fn draw_standing(
         if is_selected {
             canvas.dashes(centre, rally.centre(), canvas.points(1.5), theme::TEXT);
         }
-        flag(canvas, rally.centre(), 0.7, theme::team(level, building.team));
+        flag(
+            canvas,
+            rally.centre(),
+            0.7,
+            theme::team(level, building.team),
+        );
     }
     if !building.is_built() {
         draw_site(canvas, level, building);
@@ -106,7 +134,12 @@ fn draw_standing(
         );
     }
     if building.health < 1.0 {
-        canvas.bar(centre - Vec2::Y * (half + 0.45), half * 1.8, building.health, theme::health(building.health));
+        canvas.bar(
+            centre - Vec2::Y * (half + 0.45),
+            half * 1.8,
+            building.health,
+            theme::health(building.health),
+        );
     }
 }
 
@@ -115,24 +148,61 @@ fn draw_site(canvas: &mut Canvas, level: &Level, building: &Building) {
     let half = building.footprint.half;
     let at = |x: f32, y: f32| building.footprint.centre + Vec2::new(x, y) * half;
     let top = 0.8 - 1.55 * building.progress();
-    canvas.rounded(at(-0.95, -0.95), at(0.95, 0.95), [0.1; 4], Color32::from_rgb(104, 86, 62));
+    canvas.rounded(
+        at(-0.95, -0.95),
+        at(0.95, 0.95),
+        [0.1; 4],
+        Color32::from_rgb(104, 86, 62),
+    );
     canvas.rect(at(-0.78, top), at(0.78, 0.8), theme::darker(STONE, 0.15));
-    for course in (1..6).map(|course| 0.8 - course as f32 * 0.26).filter(|&course| course > top) {
-        canvas.line(at(-0.78, course), at(0.78, course), 0.03, theme::darker(STONE, 0.4));
+    for course in (1..6)
+        .map(|course| 0.8 - course as f32 * 0.26)
+        .filter(|&course| course > top)
+    {
+        canvas.line(
+            at(-0.78, course),
+            at(0.78, course),
+            0.03,
+            theme::darker(STONE, 0.4),
+        );
     }
     for along in [-0.82, 0.0, 0.82] {
         canvas.line(at(along, -0.88), at(along, 0.88), 0.08 * half, TIMBER);
-        canvas.line(at(-0.88, along), at(0.88, along), 0.08 * half, theme::lighter(TIMBER, 0.15));
+        canvas.line(
+            at(-0.88, along),
+            at(0.88, along),
+            0.08 * half,
+            theme::lighter(TIMBER, 0.15),
+        );
     }
-    flag(canvas, at(0.82, -0.82), 0.6, theme::team(level, building.team));
-    canvas.bar(at(0.0, 1.15), half * 1.8, building.progress(), theme::ACCENT);
+    flag(
+        canvas,
+        at(0.82, -0.82),
+        0.6,
+        theme::team(level, building.team),
+    );
+    canvas.bar(
+        at(0.0, 1.15),
+        half * 1.8,
+        building.progress(),
+        theme::ACCENT,
+    );
 }
 
 fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, wall_cells: &BTreeSet<Cell>) {
     let Footprint { centre, half } = building.footprint;
-    let reach = |dx, dy, alone: f32| if wall_cells.contains(&building.at.offset(dx, dy)) { half } else { alone * half };
-    for (inset, foot, colour) in [(0.86, 0.98, theme::INK), (0.74, 0.88, theme::darker(STONE, 0.4)), (0.74, 0.4, STONE)]
-    {
+    let reach = |dx, dy, alone: f32| {
+        if wall_cells.contains(&building.at.offset(dx, dy)) {
+            half
+        } else {
+            alone * half
+        }
+    };
+    for (inset, foot, colour) in [
+        (0.86, 0.98, theme::INK),
+        (0.74, 0.88, theme::darker(STONE, 0.4)),
+        (0.74, 0.4, STONE),
+    ] {
         let min = Vec2::new(reach(-1, 0, inset), reach(0, -1, inset));
         let max = Vec2::new(reach(1, 0, inset), reach(0, 1, foot));
         canvas.rect(centre - min, centre + max, colour);
@@ -151,8 +221,18 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     let colour = theme::team(game.level(), building.team);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
     canvas.oval(at(0.4, 0.7), Vec2::new(1.2, 0.6) * half, SHADOW);
-    canvas.rounded(at(-0.95, -0.7), at(0.95, 1.0), [0.0, 0.0, 0.3, 0.3], theme::INK);
-    canvas.rounded(at(-0.83, -0.7), at(0.83, 0.88), [0.0, 0.0, 0.25, 0.25], theme::darker(STONE, 0.28));
+    canvas.rounded(
+        at(-0.95, -0.7),
+        at(0.95, 1.0),
+        [0.0, 0.0, 0.3, 0.3],
+        theme::INK,
+    );
+    canvas.rounded(
+        at(-0.83, -0.7),
+        at(0.83, 0.88),
+        [0.0, 0.0, 0.25, 0.25],
+        theme::darker(STONE, 0.28),
+    );
     let top = at(0.0, -0.7);
     canvas.disc(top, 1.15 * half, theme::INK);
     canvas.disc(top, 1.03 * half, STONE);
@@ -160,8 +240,14 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
         let place = top + Vec2::from_angle(gap as f32 * 0.785) * 0.88 * half;
         canvas.disc(place, 0.15 * half, theme::darker(STONE, 0.45));
     }
-    let last_shot = game.gunfire().shots.iter().rfind(|shot| shot.from == centre);
-    let aim = last_shot.map_or(Vec2::new(0.6, 0.8), |shot| (shot.to - top).normalize_or_zero());
+    let last_shot = game
+        .gunfire()
+        .shots
+        .iter()
+        .rfind(|shot| shot.from == centre);
+    let aim = last_shot.map_or(Vec2::new(0.6, 0.8), |shot| {
+        (shot.to - top).normalize_or_zero()
+    });
     canvas.line(top, top + aim * 1.5 * half, 0.15, theme::INK);
     canvas.disc(top, 0.64 * half, theme::INK);
     canvas.disc(top, 0.54 * half, colour);
@@ -173,8 +259,17 @@ fn draw_landmark(canvas: &mut Canvas, level: &Level, building: &Building) {
     let colour = theme::team(level, building.team);
     canvas.disc(centre, half + 1.0, colour.gamma_multiply(0.18));
     canvas.ring(centre, half + 1.0, 0.07, colour.gamma_multiply(0.8));
-    canvas.oval(centre + Vec2::new(0.12, 0.2), Vec2::splat(half * 1.05), SHADOW);
-    for (size, colour) in [(1.05, theme::INK), (0.93, STONE), (0.66, theme::INK), (0.56, colour)] {
+    canvas.oval(
+        centre + Vec2::new(0.12, 0.2),
+        Vec2::splat(half * 1.05),
+        SHADOW,
+    );
+    for (size, colour) in [
+        (1.05, theme::INK),
+        (0.93, STONE),
+        (0.66, theme::INK),
+        (0.56, colour),
+    ] {
         canvas.disc(centre, half * size, colour);
     }
 }
@@ -187,7 +282,12 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
     canvas.rounded(at(-0.92, -0.8), at(1.1, 1.12), [0.2; 4], SHADOW);
     canvas.rounded(at(-0.94, -0.9), at(0.94, 0.98), [0.1; 4], theme::INK);
     canvas.rect(at(-0.88, 0.3), at(0.88, 0.92), theme::darker(STONE, 0.25));
-    canvas.rounded(at(-0.17, 0.52), at(0.17, 0.92), [0.15, 0.15, 0.0, 0.0], theme::darker(TIMBER, 0.5));
+    canvas.rounded(
+        at(-0.17, 0.52),
+        at(0.17, 0.92),
+        [0.15, 0.15, 0.0, 0.0],
+        theme::darker(TIMBER, 0.5),
+    );
     if level.rules_of(building.team).building(building.kind).stores {
         canvas.rect(at(-0.88, -0.84), at(0.88, 0.42), STONE);
         for (corners, shade) in [
@@ -197,12 +297,17 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
             ([(-1, 1), (-1, -1)], 0.08),
         ] {
             let eaves = corners.map(|(x, y)| at(x as f32 * 0.62, y as f32 * 0.48 - 0.22));
-            canvas.fan([at(0.0, -0.32), eaves[0], eaves[1]], theme::darker(colour, shade));
+            canvas.fan(
+                [at(0.0, -0.32), eaves[0], eaves[1]],
+                theme::darker(colour, shade),
+            );
         }
         for (x, y) in [(-0.76, -0.76), (0.76, -0.76), (-0.76, 0.42), (0.76, 0.42)] {
-            for (radius, colour) in
-                [(0.3, theme::INK), (0.25, theme::lighter(STONE, 0.25)), (0.15, theme::darker(colour, 0.15))]
-            {
+            for (radius, colour) in [
+                (0.3, theme::INK),
+                (0.25, theme::lighter(STONE, 0.25)),
+                (0.15, theme::darker(colour, 0.15)),
+            ] {
                 canvas.disc(at(x, y), radius * half, colour);
             }
         }
@@ -210,14 +315,24 @@ fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
     } else {
         canvas.rect(at(-0.9, -0.86), at(0.9, -0.3), colour);
         canvas.rect(at(-0.9, -0.3), at(0.9, 0.4), theme::darker(colour, 0.28));
-        canvas.line(at(-0.9, -0.3), at(0.9, -0.3), 0.06, theme::lighter(colour, 0.4));
+        canvas.line(
+            at(-0.9, -0.3),
+            at(0.9, -0.3),
+            0.06,
+            theme::lighter(colour, 0.4),
+        );
         canvas.rect(at(0.4, -0.75), at(0.64, -0.42), theme::darker(STONE, 0.35));
         for x in [-0.55, 0.55] {
             canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT);
         }
     }
     if roof.is_some() && Some(building.team) != level.nobody() {
-        flag(canvas, at(-0.75, -0.6), 0.7, theme::team(level, building.team));
+        flag(
+            canvas,
+            at(-0.75, -0.6),
+            0.7,
+            theme::team(level, building.team),
+        );
     }
     if let Some(&kind) = building.queue.first() {
         let seconds = building.trained as f32 / ironwill_rules::TICKS_PER_SECOND as f32;
@@ -245,7 +360,11 @@ fn draw_chimney(canvas: &mut Canvas, building: &Building, seconds: f64) {
     for puff in 0..4 {
         let age = (seconds * 0.35 + f64::from(puff) / 4.0).fract() as f32;
         let colour = Color32::from_gray(205).gamma_multiply(0.55 * (1.0 - age));
-        canvas.disc(at(0.52, -1.35) + Vec2::new(age * age * 0.7, -age * 1.3), 0.16 + age * 0.3, colour);
+        canvas.disc(
+            at(0.52, -1.35) + Vec2::new(age * age * 0.7, -age * 1.3),
+            0.16 + age * 0.3,
+            colour,
+        );
     }
 }
 
@@ -253,7 +372,10 @@ fn draw_ruin(canvas: &mut Canvas, building: &Building) {
     let Footprint { centre, half } = building.footprint;
     canvas.disc(centre, half * 1.1, Color32::from_black_alpha(150));
     for piece in 0..14 {
-        let at = centre + (Vec2::new(noise(building.at, piece), noise(building.at, piece + 20)) - 0.5) * half * 1.6;
+        let at = centre
+            + (Vec2::new(noise(building.at, piece), noise(building.at, piece + 20)) - 0.5)
+                * half
+                * 1.6;
         canvas.line(
             at,
             at + Vec2::from_angle(piece as f32) * 0.3,
@@ -266,5 +388,8 @@ fn draw_ruin(canvas: &mut Canvas, building: &Building) {
 fn flag(canvas: &mut Canvas, foot: Vec2, height: f32, colour: Color32) {
     let top = foot - Vec2::Y * height;
     canvas.line(foot, top, 0.06, theme::INK);
-    canvas.fan([top, top + Vec2::new(0.45, 0.15), top + Vec2::Y * 0.32], colour);
+    canvas.fan(
+        [top, top + Vec2::new(0.45, 0.15), top + Vec2::Y * 0.32],
+        colour,
+    );
 }

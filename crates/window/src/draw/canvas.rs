@@ -21,7 +21,12 @@ pub struct Canvas {
 
 impl Canvas {
     pub(super) fn new(zoom: f32) -> Self {
-        Self { positions: Vec::new(), colours: Vec::new(), indices: Vec::new(), zoom }
+        Self {
+            positions: Vec::new(),
+            colours: Vec::new(),
+            indices: Vec::new(),
+            zoom,
+        }
     }
 
     /// The length in cells of `points` on screen.
@@ -38,19 +43,36 @@ impl Canvas {
     pub fn fan(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
         let first = self.positions.len() as u32;
         self.add_corners(corners, colour);
-        self.indices.extend((first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]));
+        self.indices.extend(
+            (first + 2..self.positions.len() as u32).flat_map(|corner| [first, corner - 1, corner]),
+        );
     }
 
     pub fn rect(&mut self, min: Vec2, max: Vec2, colour: Color32) {
-        self.fan([min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)], colour);
+        self.fan(
+            [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)],
+            colour,
+        );
     }
 
-    /// Marching squares: fills the part of a square in which a field is above `threshold`. `values` are the field's
-    /// values at the corners, clockwise from the top left.
-    pub fn fill_contour(&mut self, min: Vec2, side: f32, values: [f32; 4], threshold: f32, colour: Color32) {
+    /// Marching squares: fills the part of a square in which a field is above `threshold`. `values`
+    /// are the field's values at the corners, clockwise from the top left.
+    pub fn fill_contour(
+        &mut self,
+        min: Vec2,
+        side: f32,
+        values: [f32; 4],
+        threshold: f32,
+        colour: Color32,
+    ) {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| min + corner * side);
         if values.iter().any(|&value| value > threshold) {
-            self.fan((0..4).flat_map(|edge| contour_points(&corners, &values, threshold, edge)).flatten(), colour);
+            self.fan(
+                (0..4)
+                    .flat_map(|edge| contour_points(&corners, &values, threshold, edge))
+                    .flatten(),
+                colour,
+            );
         }
     }
 
@@ -59,20 +81,47 @@ impl Canvas {
         let [.., before, tip] = *points else { return };
         let back = (before - tip).normalize_or_zero() * width * 3.0;
         for (index, pair) in points.windows(2).enumerate() {
-            self.line(pair[0], if index + 2 == points.len() { tip + back } else { pair[1] }, width, colour);
+            self.line(
+                pair[0],
+                if index + 2 == points.len() {
+                    tip + back
+                } else {
+                    pair[1]
+                },
+                width,
+                colour,
+            );
         }
-        self.fan([tip, tip + back + back.perp() * 0.6, tip + back - back.perp() * 0.6], colour);
+        self.fan(
+            [
+                tip,
+                tip + back + back.perp() * 0.6,
+                tip + back - back.perp() * 0.6,
+            ],
+            colour,
+        );
     }
 
     /// The same triangles for egui, with the cell `(0, 0)` at `origin`.
     pub(super) fn into_egui(self, origin: egui::Pos2) -> egui::Mesh {
-        let vertex = |(&[x, y, _], &[red, green, blue, alpha]): (&[f32; 3], &[f32; 4])| egui::epaint::Vertex {
-            pos: origin + egui::vec2(x, -y) * self.zoom,
-            uv: egui::epaint::WHITE_UV,
-            color: egui::Rgba::from_rgba_unmultiplied(red, green, blue, alpha).into(),
+        let vertex = |(&[x, y, _], &[red, green, blue, alpha]): (&[f32; 3], &[f32; 4])| {
+            egui::epaint::Vertex {
+                pos: origin + egui::vec2(x, -y) * self.zoom,
+                uv: egui::epaint::WHITE_UV,
+                color: egui::Rgba::from_rgba_unmultiplied(red, green, blue, alpha).into(),
+            }
         };
-        let vertices = self.positions.iter().zip(&self.colours).map(vertex).collect();
-        egui::Mesh { indices: self.indices, vertices, ..default() }
+        let vertices = self
+            .positions
+            .iter()
+            .zip(&self.colours)
+            .map(vertex)
+            .collect();
+        egui::Mesh {
+            indices: self.indices,
+            vertices,
+            ..default()
+        }
     }
 
     /// A rectangle whose corners, clockwise from the top left, are rounded by `radii`.
@@ -83,12 +132,19 @@ impl Canvas {
             (max, Vec2::NEG_ONE),
             (Vec2::new(min.x, max.y), Vec2::new(1.0, -1.0)),
         ];
-        let outline = corners.into_iter().zip(radii).enumerate().flat_map(|(quarter, ((corner, inward), radius))| {
-            let steps = if radius > 0.0 { 0..5 } else { 0..1 };
-            steps.map(move |step| {
-                corner + (inward + Vec2::from_angle((quarter as f32 + 2.0 + step as f32 / 4.0) * TAU / 4.0)) * radius
-            })
-        });
+        let outline = corners.into_iter().zip(radii).enumerate().flat_map(
+            |(quarter, ((corner, inward), radius))| {
+                let steps = if radius > 0.0 { 0..5 } else { 0..1 };
+                steps.map(move |step| {
+                    corner
+                        + (inward
+                            + Vec2::from_angle(
+                                (quarter as f32 + 2.0 + step as f32 / 4.0) * TAU / 4.0,
+                            ))
+                            * radius
+                })
+            },
+        );
         self.fan(outline, colour);
     }
 
@@ -97,14 +153,18 @@ impl Canvas {
     }
 
     pub fn oval(&mut self, centre: Vec2, radii: Vec2, colour: Color32) {
-        self.fan(polygon(self.sides(radii.max_element()), 0.0).map(|corner| centre + corner * radii), colour);
+        self.fan(
+            polygon(self.sides(radii.max_element()), 0.0).map(|corner| centre + corner * radii),
+            colour,
+        );
     }
 
     pub fn ring(&mut self, centre: Vec2, radius: f32, width: f32, colour: Color32) {
         self.polygon_outline(centre, self.sides(radius), 0.0, radius, width, colour);
     }
 
-    /// The outline of a regular polygon. `rotation` is the angle of its first corner, in whole turns.
+    /// The outline of a regular polygon. `rotation` is the angle of its first corner, in whole
+    /// turns.
     pub fn polygon_outline(
         &mut self,
         centre: Vec2,
@@ -118,8 +178,18 @@ impl Canvas {
     }
 
     /// A filled regular polygon, foreshortened as if it lay on the ground.
-    pub fn ground_polygon(&mut self, centre: Vec2, sides: usize, rotation: f32, radius: f32, colour: Color32) {
-        self.fan(polygon(sides, rotation).map(|corner| centre + corner * FORESHORTENED * radius), colour);
+    pub fn ground_polygon(
+        &mut self,
+        centre: Vec2,
+        sides: usize,
+        rotation: f32,
+        radius: f32,
+        colour: Color32,
+    ) {
+        self.fan(
+            polygon(sides, rotation).map(|corner| centre + corner * FORESHORTENED * radius),
+            colour,
+        );
     }
 
     /// The outline of a regular polygon, foreshortened as if it lay on the ground.
@@ -132,17 +202,34 @@ impl Canvas {
         width: f32,
         colour: Color32,
     ) {
-        self.outline(centre, polygon(sides, rotation).map(|corner| corner * FORESHORTENED), radius, width, colour);
+        self.outline(
+            centre,
+            polygon(sides, rotation).map(|corner| corner * FORESHORTENED),
+            radius,
+            width,
+            colour,
+        );
     }
 
-    fn outline(&mut self, centre: Vec2, shape: impl Iterator<Item = Vec2>, radius: f32, width: f32, colour: Color32) {
+    fn outline(
+        &mut self,
+        centre: Vec2,
+        shape: impl Iterator<Item = Vec2>,
+        radius: f32,
+        width: f32,
+        colour: Color32,
+    ) {
         let inner = radius - width / 2.0;
         let outer = radius + width / 2.0;
         let first = self.positions.len() as u32;
-        self.add_corners(shape.flat_map(|corner| [centre + corner * inner, centre + corner * outer]), colour);
+        self.add_corners(
+            shape.flat_map(|corner| [centre + corner * inner, centre + corner * outer]),
+            colour,
+        );
         let corners = self.positions.len() as u32 - first;
         for side in (0..corners).step_by(2) {
-            self.indices.extend([0, 1, 3, 0, 3, 2].map(|corner| first + (side + corner) % corners));
+            self.indices
+                .extend([0, 1, 3, 0, 3, 2].map(|corner| first + (side + corner) % corners));
         }
     }
 
@@ -155,31 +242,51 @@ impl Canvas {
     pub fn dashes(&mut self, from: Vec2, to: Vec2, width: f32, colour: Color32) {
         let (back, length) = (from - to).normalize_and_length();
         let period = self.points(9.0);
-        for start in (0..(length / period).min(400.0).ceil() as u32).map(|dash| dash as f32 * period) {
-            self.line(to + back * start, to + back * (start + period * 0.55).min(length), width, colour);
+        for start in
+            (0..(length / period).min(400.0).ceil() as u32).map(|dash| dash as f32 * period)
+        {
+            self.line(
+                to + back * start,
+                to + back * (start + period * 0.55).min(length),
+                width,
+                colour,
+            );
         }
     }
 
     /// A bar that is filled from the left to `fraction`.
     pub fn bar(&mut self, centre: Vec2, width: f32, fraction: f32, colour: Color32) {
         let half = Vec2::new(width / 2.0, self.points(1.3).max(0.045));
-        self.rect(centre - half - self.points(1.0), centre + half + self.points(1.0), Color32::from_black_alpha(220));
-        self.rect(centre - half, centre + half - Vec2::X * width * (1.0 - fraction.clamp(0.0, 1.0)), colour);
+        self.rect(
+            centre - half - self.points(1.0),
+            centre + half + self.points(1.0),
+            Color32::from_black_alpha(220),
+        );
+        self.rect(
+            centre - half,
+            centre + half - Vec2::X * width * (1.0 - fraction.clamp(0.0, 1.0)),
+            colour,
+        );
     }
 
     pub(super) fn into_mesh(mut self) -> Mesh {
         // The renderer does not take a mesh with nothing in it.
         self.fan([Vec2::ZERO; 3], Color32::TRANSPARENT);
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
-            .with_inserted_indices(Indices::U32(self.indices))
+        Mesh::new(
+            PrimitiveTopology::TriangleList,
+            RenderAssetUsages::RENDER_WORLD,
+        )
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
+        .with_inserted_indices(Indices::U32(self.indices))
     }
 
     fn add_corners(&mut self, corners: impl IntoIterator<Item = Vec2>, colour: Color32) {
         // The map's y runs down and Bevy's runs up.
-        self.positions.extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
-        self.colours.resize(self.positions.len(), linear(colour).to_f32_array());
+        self.positions
+            .extend(corners.into_iter().map(|corner| [corner.x, -corner.y, 0.0]));
+        self.colours
+            .resize(self.positions.len(), linear(colour).to_f32_array());
     }
 
     fn sides(&self, radius: f32) -> usize {
@@ -187,9 +294,14 @@ impl Canvas {
     }
 }
 
-/// The points that one edge of a square adds to a contour: its first corner if that is above the threshold, and the
-/// point where the edge crosses the threshold.
-fn contour_points(corners: &[Vec2; 4], values: &[f32; 4], threshold: f32, edge: usize) -> [Option<Vec2>; 2] {
+/// The points that one edge of a square adds to a contour: its first corner if that is above the
+/// threshold, and the point where the edge crosses the threshold.
+fn contour_points(
+    corners: &[Vec2; 4],
+    values: &[f32; 4],
+    threshold: f32,
+    edge: usize,
+) -> [Option<Vec2>; 2] {
     let next = (edge + 1) % 4;
     let fraction = (threshold - values[edge]) / (values[next] - values[edge]);
     let is_crossed = (values[edge] > threshold) != (values[next] > threshold);
@@ -203,12 +315,20 @@ fn linear(colour: Color32) -> LinearRgba {
     static LEVELS: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|level| Srgba::gamma_function(level as f32 / 255.0)));
     let [red, green, blue, alpha] = colour.to_srgba_unmultiplied();
-    LinearRgba::new(LEVELS[red as usize], LEVELS[green as usize], LEVELS[blue as usize], f32::from(alpha) / 255.0)
+    LinearRgba::new(
+        LEVELS[red as usize],
+        LEVELS[green as usize],
+        LEVELS[blue as usize],
+        f32::from(alpha) / 255.0,
+    )
 }
 
 fn polygon(sides: usize, rotation: f32) -> impl Iterator<Item = Vec2> {
     let step = Vec2::from_angle(TAU / sides as f32);
-    std::iter::successors(Some(Vec2::from_angle(rotation * TAU)), move |&corner| Some(step.rotate(corner))).take(sides)
+    std::iter::successors(Some(Vec2::from_angle(rotation * TAU)), move |&corner| {
+        Some(step.rotate(corner))
+    })
+    .take(sides)
 }
 
 /// A hash of a cell and a `salt`, as a number from 0 to 1.

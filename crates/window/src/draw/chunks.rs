@@ -43,7 +43,8 @@ fn mesh_chunks_in_view(
     let map = &level.map;
     let before = chunks.level.replace(level.clone());
     let same_map = before.is_some_and(|before| {
-        Arc::ptr_eq(&before, level) || before.map.same_terrain(map) && before.landscape == level.landscape
+        Arc::ptr_eq(&before, level)
+            || before.map.same_terrain(map) && before.landscape == level.landscape
     });
     let is_low_detail = Canvas::new(view.zoom()).is_distant();
     let is_near = |corner: Cell, margin: i32| {
@@ -58,11 +59,20 @@ fn mesh_chunks_in_view(
         keep
     });
     let starts = |length: i32| (0..length).step_by(SIDE as usize);
-    let corners = starts(map.height()).flat_map(|y| starts(map.width()).map(move |x| Cell::new(x, y)));
+    let corners =
+        starts(map.height()).flat_map(|y| starts(map.width()).map(move |x| Cell::new(x, y)));
     for corner in corners.filter(|&corner| is_near(corner, 4)) {
-        chunks.meshed.entry((corner, is_low_detail)).or_insert_with(|| {
-            commands.spawn((Mesh2d(meshes.add(mesh_chunk(level, corner, is_low_detail))), shared.material())).id()
-        });
+        chunks
+            .meshed
+            .entry((corner, is_low_detail))
+            .or_insert_with(|| {
+                commands
+                    .spawn((
+                        Mesh2d(meshes.add(mesh_chunk(level, corner, is_low_detail))),
+                        shared.material(),
+                    ))
+                    .id()
+            });
     }
 }
 
@@ -70,7 +80,13 @@ fn mesh_chunk(level: &Level, corner: Cell, is_low_detail: bool) -> Mesh {
     let mut canvas = Canvas::new(ZOOM);
     let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
     for cell in cells.filter(|&cell| level.map.contains(cell)) {
-        terrain::draw_cell(&mut canvas, &level.map, LandscapePalette::of(level.landscape), cell, is_low_detail);
+        terrain::draw_cell(
+            &mut canvas,
+            &level.map,
+            LandscapePalette::of(level.landscape),
+            cell,
+            is_low_detail,
+        );
     }
     canvas.into_mesh()
 }

@@ -20,30 +20,62 @@ const SOOT: Color32 = Color32::from_rgb(62, 58, 60);
 const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_scorches.after(Draw::Unseen).before(Draw::Fields));
     app.add_systems(
         PostUpdate,
-        (draw_shots, draw_grenades, draw_deaths, draw_blasts, draw_smoke).chain().in_set(Draw::Effects),
+        draw_scorches.after(Draw::Unseen).before(Draw::Fields),
+    );
+    app.add_systems(
+        PostUpdate,
+        (
+            draw_shots,
+            draw_grenades,
+            draw_deaths,
+            draw_blasts,
+            draw_smoke,
+        )
+            .chain()
+            .in_set(Draw::Effects),
     );
 }
 
-fn draw_scorches(mut canvas: ResMut<Canvas>, feedback: Res<Feedback>, view: Res<View>, fog: FogOfWar) {
-    for blast in feedback.blasts().filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at)) {
+fn draw_scorches(
+    mut canvas: ResMut<Canvas>,
+    feedback: Res<Feedback>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
+    for blast in feedback
+        .blasts()
+        .filter(|blast| view.shows(blast.at, blast.radius) && fog.is_in_view(blast.at))
+    {
         for (scale, alpha) in [(0.55, 55), (0.3, 85)] {
             let edge = (0..=16).map(|spike| scorch_corner(blast.at, blast.radius, scale, spike));
-            canvas.fan([blast.at].into_iter().chain(edge), Color32::from_black_alpha(alpha));
+            canvas.fan(
+                [blast.at].into_iter().chain(edge),
+                Color32::from_black_alpha(alpha),
+            );
         }
     }
 }
 
 /// One of the 16 corners of a star-shaped scorch mark.
 fn scorch_corner(centre: Vec2, radius: f32, scale: f32, spike: u32) -> Vec2 {
-    let length = if spike.is_multiple_of(2) { 0.6 } else { 0.8 + noise(Cell::of(centre), spike) * 0.5 };
+    let length = if spike.is_multiple_of(2) {
+        0.6
+    } else {
+        0.8 + noise(Cell::of(centre), spike) * 0.5
+    };
     let direction = Vec2::from_angle(spike as f32 * std::f32::consts::TAU / 16.0);
     centre + direction * Vec2::new(1.0, 0.7) * radius * scale * length
 }
 
-fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+fn draw_shots(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
     let game = session.game();
     let tracer_width = canvas.points(1.8);
     for shot in &game.gunfire().shots {
@@ -56,7 +88,12 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
             let muzzle = shot.from.move_towards(shot.to, 0.8) - Vec2::Y * 0.25;
             let tail = muzzle.lerp(shot.to, flown * 0.9);
             let head = muzzle.lerp(shot.to, (flown + 0.45).min(1.0));
-            canvas.line(tail, head, tracer_width, theme::lighter(theme::team(game.level(), shot.team), 0.6));
+            canvas.line(
+                tail,
+                head,
+                tracer_width,
+                theme::lighter(theme::team(game.level(), shot.team), 0.6),
+            );
             canvas.disc(muzzle, 0.2 * (1.0 - flown * 2.0).max(0.0), FLAME);
         }
         let burst = age / SPARK_SECONDS;
@@ -64,16 +101,30 @@ fn draw_shots(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
             for spark in 0..5 {
                 let direction = Vec2::from_angle(spark as f32 * 1.26 + shot.tick.0 as f32);
                 let tail = shot.to + direction * burst * 0.35;
-                canvas.line(tail, tail + direction * 0.2, 0.06, FLAME.gamma_multiply(1.3 - burst));
+                canvas.line(
+                    tail,
+                    tail + direction * 0.2,
+                    0.06,
+                    FLAME.gamma_multiply(1.3 - burst),
+                );
             }
         }
     }
 }
 
-fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+fn draw_grenades(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
     let ring_width = canvas.points(1.5);
     let is_shown = |grenade: &&Grenade| {
-        view.shows(grenade.to, grenade.from.distance(grenade.to) + grenade.blast) && fog.is_in_view(grenade.to)
+        view.shows(
+            grenade.to,
+            grenade.from.distance(grenade.to) + grenade.blast,
+        ) && fog.is_in_view(grenade.to)
     };
     for grenade in session.game().gunfire().grenades.iter().filter(is_shown) {
         let age = clock.render_time(&session).since(grenade.thrown);
@@ -82,7 +133,12 @@ fn draw_grenades(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<C
         let height = flown * (1.0 - flown) * 6.0;
         if flown >= 1.0 {
             let pulse = 0.55 + 0.4 * (age * 18.0).sin();
-            canvas.ring(ground, grenade.blast, ring_width, theme::BAD.gamma_multiply(pulse));
+            canvas.ring(
+                ground,
+                grenade.blast,
+                ring_width,
+                theme::BAD.gamma_multiply(pulse),
+            );
         }
         canvas.disc(ground, 0.13, Color32::from_black_alpha(120));
         canvas.disc(ground - Vec2::Y * height, 0.18, theme::INK);
@@ -101,22 +157,40 @@ fn draw_deaths(
     let game = session.game();
     for &(id, tick) in feedback.deaths() {
         let is_shown = |at| view.shows(at, 1.5) && fog.is_in_view(at);
-        let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else { continue };
+        let Some(fallen) = game.unit(id).filter(|fallen| is_shown(fallen.body.at)) else {
+            continue;
+        };
         let progress = (clock.render_time(&session).since(tick) / DEATH_SECONDS).min(1.0);
         let colour = theme::team(game.level(), fallen.unit.team);
         for shard in 0..7 {
             let direction = Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32);
             let at = fallen.body.at + direction * (0.2 + 0.9 * progress.sqrt());
             let corners = [direction, direction.perp() * 0.7, -direction.perp() * 0.7];
-            canvas.fan(corners.map(|corner| at + corner * 0.24 * (1.0 - progress)), colour);
+            canvas.fan(
+                corners.map(|corner| at + corner * 0.24 * (1.0 - progress)),
+                colour,
+            );
         }
-        canvas.ring(fallen.body.at, 0.3 + 0.7 * progress, 0.08, Color32::WHITE.gamma_multiply(0.7 * (1.0 - progress)));
+        canvas.ring(
+            fallen.body.at,
+            0.3 + 0.7 * progress,
+            0.08,
+            Color32::WHITE.gamma_multiply(0.7 * (1.0 - progress)),
+        );
     }
 }
 
-fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+fn draw_blasts(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
     let blasts = session.game().gunfire().blasts.iter();
-    for blast in blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at)) {
+    for blast in
+        blasts.filter(|blast| view.shows(blast.at, blast.radius * 1.2) && fog.is_in_view(blast.at))
+    {
         let progress = (clock.render_time(&session).since(blast.tick) / BLAST_SECONDS).min(1.0);
         let radius = blast.radius * (0.5 + 0.5 * (progress * 4.0).min(1.0));
         canvas.ring(
@@ -130,14 +204,20 @@ fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clo
             let outward = Vec2::from_angle(puff as f32 * 2.4) * radius * 0.6 * random(puff).sqrt();
             let at = blast.at + outward - Vec2::Y * progress * (0.4 + random(puff + 9));
             let size = radius * (0.25 + 0.2 * random(puff + 18));
-            canvas.disc(at, size * (0.8 + 0.5 * progress), SOOT.gamma_multiply(0.75 * (1.0 - progress * progress)));
+            canvas.disc(
+                at,
+                size * (0.8 + 0.5 * progress),
+                SOOT.gamma_multiply(0.75 * (1.0 - progress * progress)),
+            );
             let heat = (1.0 - progress * (1.6 + random(puff + 27))).max(0.0);
             canvas.disc(at, size * heat, Color32::from_rgb(240, 120, 36));
             canvas.disc(at, size * heat * heat * 0.7, FLAME);
         }
         for clod in 0..12 {
-            let flight =
-                Vec2::from_angle(clod as f32 * 0.53) * blast.radius * (0.6 + random(clod + 36) * 0.7) * progress;
+            let flight = Vec2::from_angle(clod as f32 * 0.53)
+                * blast.radius
+                * (0.6 + random(clod + 36) * 0.7)
+                * progress;
             canvas.disc(
                 blast.at + flight - Vec2::Y * progress * (1.0 - progress) * 4.0,
                 0.09 * (1.3 - progress),
@@ -147,14 +227,26 @@ fn draw_blasts(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clo
     }
 }
 
-fn draw_smoke(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, view: Res<View>, fog: FogOfWar) {
+fn draw_smoke(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
     const PUFFS: usize = 16;
     let clouds = session.game().gunfire().clouds.iter();
-    for cloud in clouds.filter(|cloud| view.shows(cloud.at, cloud.radius + 8.0) && fog.is_in_view(cloud.at)) {
+    for cloud in
+        clouds.filter(|cloud| view.shows(cloud.at, cloud.radius + 8.0) && fog.is_in_view(cloud.at))
+    {
         let age = clock.render_time(&session).since(cloud.thrown);
         let flown = age / Grenade::FLIGHT_SECONDS;
         if flown < 1.0 {
-            canvas.disc(cloud.from.lerp(cloud.at, flown) - Vec2::Y * flown * (1.0 - flown) * 6.0, 0.16, SMOKE);
+            canvas.disc(
+                cloud.from.lerp(cloud.at, flown) - Vec2::Y * flown * (1.0 - flown) * 6.0,
+                0.16,
+                SMOKE,
+            );
             continue;
         }
         let spread = cloud.radius * ((flown - 1.0) * 2.0 + 0.3).min(1.0);
@@ -163,7 +255,11 @@ fn draw_smoke(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Cloc
             // The golden angle fills a disc evenly.
             let direction = Vec2::from_angle(puff as f32 * 2.4 + age * 0.15);
             let at = cloud.at + direction * spread * 0.7 * (puff as f32 / PUFFS as f32).sqrt();
-            canvas.disc(at, spread * (0.38 + 0.05 * (age + puff as f32).sin()), SMOKE.gamma_multiply(0.16 * thickness));
+            canvas.disc(
+                at,
+                spread * (0.38 + 0.05 * (age + puff as f32).sin()),
+                SMOKE.gamma_multiply(0.16 * thickness),
+            );
         }
     }
 }

@@ -16,8 +16,17 @@ pub struct Icon(Box<dyn Fn(&mut Canvas)>);
 
 impl Icon {
     pub fn of_kind(kind: &Kind, team: Color32) -> Self {
-        let held = if kind.worker { HeldItem::Nothing } else { HeldItem::Gun(0.45) };
-        let sprite = UnitSprite::standing(kind.shape, kind.colour.map_or(team, theme::rgb), held, Vec2::ZERO);
+        let held = if kind.worker {
+            HeldItem::Nothing
+        } else {
+            HeldItem::Gun(0.45)
+        };
+        let sprite = UnitSprite::standing(
+            kind.shape,
+            kind.colour.map_or(team, theme::rgb),
+            held,
+            Vec2::ZERO,
+        );
         Self(Box::new(move |canvas| sprite.draw(canvas)))
     }
 
@@ -31,7 +40,11 @@ impl Icon {
         Self(Box::new(move |canvas| {
             canvas.rect(Vec2::new(-half, -walls), Vec2::new(half, 0.0), STONE);
             canvas.fan(
-                [Vec2::new(-half - 0.1, -walls), Vec2::new(0.0, -walls - roof), Vec2::new(half + 0.1, -walls)],
+                [
+                    Vec2::new(-half - 0.1, -walls),
+                    Vec2::new(0.0, -walls - roof),
+                    Vec2::new(half + 0.1, -walls),
+                ],
                 team,
             );
         }))

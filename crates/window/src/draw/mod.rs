@@ -1,4 +1,5 @@
-//! Drawing the world. Terrain is meshed once, in chunks; everything else is drawn on the [`Canvas`] each frame.
+//! Drawing the world. Terrain is meshed once, in chunks; everything else is drawn on the [`Canvas`]
+//! each frame.
 
 mod buildings;
 mod canvas;

@@ -16,7 +16,12 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)));
     app.add_plugins(chunks::plugin);
     app.add_systems(Startup, setup);
-    app.configure_sets(PostUpdate, Draw::Render.before(TransformSystems::Propagate).before(AssetEventSystems));
+    app.configure_sets(
+        PostUpdate,
+        Draw::Render
+            .before(TransformSystems::Propagate)
+            .before(AssetEventSystems),
+    );
     app.add_systems(PostUpdate, (aim_camera, mesh_canvas).in_set(Draw::Render));
 }
 
@@ -33,8 +38,15 @@ impl SharedMaterial {
 #[derive(Resource)]
 struct Foreground(Handle<Mesh>);
 
-fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials: ResMut<Assets<ColorMaterial>>) {
-    let shared = SharedMaterial(materials.add(ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..default() }));
+fn setup(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+) {
+    let shared = SharedMaterial(materials.add(ColorMaterial {
+        alpha_mode: AlphaMode2d::Blend,
+        ..default()
+    }));
     let foreground = meshes.add(Canvas::new(1.0).into_mesh());
     commands.spawn((Camera2d, Tonemapping::None, DebandDither::Disabled));
     commands.spawn((
@@ -47,13 +59,22 @@ fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
     commands.insert_resource(Foreground(foreground));
 }
 
-fn aim_camera(view: Res<View>, window: Single<&Window>, mut camera: Single<&mut Transform, With<Camera2d>>) {
+fn aim_camera(
+    view: Res<View>,
+    window: Single<&Window>,
+    mut camera: Single<&mut Transform, With<Camera2d>>,
+) {
     let middle = view.to_world(view.window().center());
     let scale = view.window().width() / window.width().max(1.0) / view.zoom();
-    **camera = Transform::from_xyz(middle.x, -middle.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0));
+    **camera =
+        Transform::from_xyz(middle.x, -middle.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0));
 }
 
-fn mesh_canvas(mut canvas: ResMut<Canvas>, foreground: Res<Foreground>, mut meshes: ResMut<Assets<Mesh>>) -> Result {
+fn mesh_canvas(
+    mut canvas: ResMut<Canvas>,
+    foreground: Res<Foreground>,
+    mut meshes: ResMut<Assets<Mesh>>,
+) -> Result {
     let drawn = std::mem::replace(&mut *canvas, Canvas::new(1.0));
     Ok(meshes.insert(&foreground.0, drawn.into_mesh())?)
 }

@@ -14,7 +14,10 @@ use crate::view::View;
 const FLOW_SAMPLE_RADIUS: i32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, draw_ripples.after(Draw::Begin).before(Draw::Unseen));
+    app.add_systems(
+        PostUpdate,
+        draw_ripples.after(Draw::Begin).before(Draw::Unseen),
+    );
 }
 
 fn draw_ripples(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>) {
@@ -29,7 +32,8 @@ fn draw_ripples(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<Vie
     for cell in cells.filter(|&cell| map.terrain(cell) == Terrain::Water) {
         let age = (game.tick().seconds() * 0.45 + f64::from(noise(cell, 6))).fract() as f32;
         let flow = flow(map, cell);
-        let at = cell.centre() + flow * (age - 0.5) * 0.6 + flow.perp() * (noise(cell, 8) - 0.5) * 0.4;
+        let at =
+            cell.centre() + flow * (age - 0.5) * 0.6 + flow.perp() * (noise(cell, 8) - 0.5) * 0.4;
         let opacity = (age * (1.0 - age) * 2.4).min(0.6);
         for side in [-1.0, 1.0] {
             canvas.line(
@@ -49,5 +53,9 @@ fn flow(map: &Map, cell: Cell) -> Vec2 {
             .filter(|step| map.terrain(cell.offset(dx * step, dy * step)) == Terrain::Water)
             .count()
     };
-    if run(1, 0) > run(0, 1) { Vec2::X } else { Vec2::Y }
+    if run(1, 0) > run(0, 1) {
+        Vec2::X
+    } else {
+        Vec2::Y
+    }
 }

@@ -1,4 +1,5 @@
-//! A unit's sprite, seen from the front and above as buildings are. Its build, headgear and tool show its kind.
+//! A unit's sprite, seen from the front and above as buildings are. Its build, headgear and tool
+//! show its kind.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
@@ -61,7 +62,8 @@ impl UnitSprite {
         let hand = if self.facing.x < 0.0 { -1.0 } else { 1.0 };
         let sunk = up.min(0.3) * self.crouch * 0.9 - self.stride.abs() * 0.04 * up.min(1.0);
         let kick = self.facing * self.recoil * 0.12 * up;
-        self.foot + (Vec2::new((ahead + self.crouch * up * 0.12) * hand, sunk - up) - kick) * self.size
+        self.foot
+            + (Vec2::new((ahead + self.crouch * up * 0.12) * hand, sunk - up) - kick) * self.size
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
@@ -83,7 +85,13 @@ impl UnitSprite {
             );
         }
         self.body(canvas);
-        self.outlined_disc(canvas, 0.02, 0.96, 0.17, if looks_away { WOOD } else { SKIN });
+        self.outlined_disc(
+            canvas,
+            0.02,
+            0.96,
+            0.17,
+            if looks_away { WOOD } else { SKIN },
+        );
         self.headgear(canvas);
         if !looks_away {
             self.weapon(canvas);
@@ -93,11 +101,25 @@ impl UnitSprite {
     /// Draws the unit lying dead on its side.
     pub fn draw_fallen(&self, canvas: &mut Canvas) {
         let dull = |colour| theme::darker(colour, 0.45);
-        canvas.oval(self.at(0.0, 0.08), Vec2::new(0.62, 0.24) * self.size, Color32::from_black_alpha(70));
+        canvas.oval(
+            self.at(0.0, 0.08),
+            Vec2::new(0.62, 0.24) * self.size,
+            Color32::from_black_alpha(70),
+        );
         for (ahead, up) in [(0.58, 0.02), (0.52, 0.24)] {
-            self.stroke(canvas, self.at(0.15, 0.13), self.at(ahead, up), 0.12, dull(WOOD));
+            self.stroke(
+                canvas,
+                self.at(0.15, 0.13),
+                self.at(ahead, up),
+                0.12,
+                dull(WOOD),
+            );
         }
-        canvas.oval(self.at(-0.02, 0.14), Vec2::new(0.3, 0.18) * self.size, dull(self.colour));
+        canvas.oval(
+            self.at(-0.02, 0.14),
+            Vec2::new(0.3, 0.18) * self.size,
+            dull(self.colour),
+        );
         canvas.disc(self.at(-0.42, 0.16), 0.15 * self.size, dull(SKIN));
     }
 
@@ -107,10 +129,23 @@ impl UnitSprite {
             Shape::Shield => {
                 self.outlined_polygon(
                     canvas,
-                    &[(-0.38, 0.82), (0.38, 0.82), (0.34, 0.5), (0.2, 0.27), (-0.2, 0.27), (-0.34, 0.5)],
+                    &[
+                        (-0.38, 0.82),
+                        (0.38, 0.82),
+                        (0.34, 0.5),
+                        (0.2, 0.27),
+                        (-0.2, 0.27),
+                        (-0.34, 0.5),
+                    ],
                     self.colour,
                 );
-                self.stroke(canvas, self.at(-0.24, 0.38), self.at(0.24, 0.38), 0.08, shade);
+                self.stroke(
+                    canvas,
+                    self.at(-0.24, 0.38),
+                    self.at(0.24, 0.38),
+                    0.08,
+                    shade,
+                );
             }
             Shape::Dart => {
                 let wind = self.stride.abs() * 0.2;
@@ -119,29 +154,67 @@ impl UnitSprite {
                     &[(0.0, 0.84), (-0.14, 0.36), (-0.62 - wind, 0.36 + wind)],
                     theme::lighter(self.colour, 0.4),
                 );
-                self.outlined_polygon(canvas, &[(-0.17, 0.8), (0.2, 0.8), (0.13, 0.32), (-0.13, 0.32)], self.colour);
+                self.outlined_polygon(
+                    canvas,
+                    &[(-0.17, 0.8), (0.2, 0.8), (0.13, 0.32), (-0.13, 0.32)],
+                    self.colour,
+                );
             }
-            Shape::Needle => self.outlined_polygon(canvas, &[(0.0, 1.0), (0.32, 0.14), (-0.36, 0.14)], self.colour),
-            Shape::Square => {
-                self.outlined_polygon(canvas, &[(-0.28, 0.78), (0.28, 0.78), (0.28, 0.27), (-0.28, 0.27)], self.colour)
-            }
+            Shape::Needle => self.outlined_polygon(
+                canvas,
+                &[(0.0, 1.0), (0.32, 0.14), (-0.36, 0.14)],
+                self.colour,
+            ),
+            Shape::Square => self.outlined_polygon(
+                canvas,
+                &[(-0.28, 0.78), (0.28, 0.78), (0.28, 0.27), (-0.28, 0.27)],
+                self.colour,
+            ),
             Shape::Cross => {
-                self.outlined_polygon(canvas, &[(-0.26, 0.8), (0.26, 0.8), (0.3, 0.22), (-0.3, 0.22)], theme::TEXT);
-                self.stroke(canvas, self.at(-0.2, 0.52), self.at(0.2, 0.52), 0.14, self.colour);
-                self.stroke(canvas, self.at(0.0, 0.3), self.at(0.0, 0.74), 0.14, self.colour);
+                self.outlined_polygon(
+                    canvas,
+                    &[(-0.26, 0.8), (0.26, 0.8), (0.3, 0.22), (-0.3, 0.22)],
+                    theme::TEXT,
+                );
+                self.stroke(
+                    canvas,
+                    self.at(-0.2, 0.52),
+                    self.at(0.2, 0.52),
+                    0.14,
+                    self.colour,
+                );
+                self.stroke(
+                    canvas,
+                    self.at(0.0, 0.3),
+                    self.at(0.0, 0.74),
+                    0.14,
+                    self.colour,
+                );
             }
             _ => self.outlined_disc(canvas, 0.0, 0.54, 0.29, self.colour),
         }
     }
 
     fn headgear(&self, canvas: &mut Canvas) {
-        let dome = [(-0.2, 0.99), (-0.15, 1.14), (0.02, 1.2), (0.19, 1.14), (0.24, 0.99)];
+        let dome = [
+            (-0.2, 0.99),
+            (-0.15, 1.14),
+            (0.02, 1.2),
+            (0.19, 1.14),
+            (0.24, 0.99),
+        ];
         match self.shape {
             Shape::Shield => self.outlined_polygon(canvas, &dome, STEEL),
-            Shape::Square => {
-                self.outlined_polygon(canvas, &[dome[0], dome[1], dome[2], dome[3], (0.33, 0.99)], theme::ACCENT)
-            }
-            Shape::Dart => self.outlined_polygon(canvas, &[(0.28, 1.03), (-0.16, 1.02), (-0.3, 1.26)], self.colour),
+            Shape::Square => self.outlined_polygon(
+                canvas,
+                &[dome[0], dome[1], dome[2], dome[3], (0.33, 0.99)],
+                theme::ACCENT,
+            ),
+            Shape::Dart => self.outlined_polygon(
+                canvas,
+                &[(0.28, 1.03), (-0.16, 1.02), (-0.3, 1.26)],
+                self.colour,
+            ),
             Shape::Needle => self.outlined_polygon(
                 canvas,
                 &[(0.2, 1.02), (-0.22, 0.84), (-0.08, 1.46)],
@@ -159,7 +232,13 @@ impl UnitSprite {
                 let aim = self.facing * Vec2::new(1.0, 0.75) * self.size;
                 let grip = hand - aim * self.recoil * 0.15;
                 self.stroke(canvas, grip - aim * 0.25, grip + aim * length, 0.1, INK);
-                self.stroke(canvas, grip - aim * 0.22, grip + aim * length * 0.4, 0.11, WOOD);
+                self.stroke(
+                    canvas,
+                    grip - aim * 0.22,
+                    grip + aim * length * 0.4,
+                    0.11,
+                    WOOD,
+                );
             }
             HeldItem::Tool => {
                 let shaft = Vec2::from_angle(0.75 + self.swing * 0.95);
@@ -168,7 +247,11 @@ impl UnitSprite {
                     self.at(0.1 + offset.x, 0.5 + offset.y)
                 };
                 self.stroke(canvas, point(0.0, 0.0), point(0.62, 0.0), 0.07, WOOD);
-                let [half, width] = if self.shape == Shape::Square { [0.13, 0.17] } else { [0.22, 0.08] };
+                let [half, width] = if self.shape == Shape::Square {
+                    [0.13, 0.17]
+                } else {
+                    [0.22, 0.08]
+                };
                 self.stroke(canvas, point(0.6, -half), point(0.6, half), width, STEEL);
             }
             HeldItem::Nothing => {}
@@ -180,25 +263,70 @@ impl UnitSprite {
         let back = if grazes { 0.62 } else { 0.48 };
         for (hip, pace) in [(-0.32, 1.0), (-0.22, -1.0), (0.2, -1.0), (0.3, 1.0)] {
             let hoof = self.at(hip + pace * self.stride * 0.18, 0.0);
-            self.stroke(canvas, self.at(hip, back - 0.15), hoof, 0.08, theme::darker(self.colour, 0.55));
+            self.stroke(
+                canvas,
+                self.at(hip, back - 0.15),
+                hoof,
+                0.08,
+                theme::darker(self.colour, 0.55),
+            );
         }
         if !grazes {
             self.outlined_polygon(
                 canvas,
-                &[(-0.36, back + 0.06), (-0.8, back - 0.16), (-0.4, back - 0.14)],
+                &[
+                    (-0.36, back + 0.06),
+                    (-0.8, back - 0.16),
+                    (-0.4, back - 0.14),
+                ],
                 self.colour,
             );
         }
-        let flank = [(-0.44, 0.04), (-0.3, 0.13), (0.36, 0.15), (0.42, -0.08), (0.25, -0.2), (-0.36, -0.18)];
-        self.outlined_polygon(canvas, &flank.map(|(ahead, up)| (ahead, back + up)), self.colour);
+        let flank = [
+            (-0.44, 0.04),
+            (-0.3, 0.13),
+            (0.36, 0.15),
+            (0.42, -0.08),
+            (0.25, -0.2),
+            (-0.36, -0.18),
+        ];
+        self.outlined_polygon(
+            canvas,
+            &flank.map(|(ahead, up)| (ahead, back + up)),
+            self.colour,
+        );
         // A beast lowers its head to feed.
         let head = back + if grazes { 0.4 } else { 0.16 } - self.swing.abs() * 0.5;
-        self.stroke(canvas, self.at(0.3, back), self.at(0.48, head), 0.17, self.colour);
-        self.outlined_polygon(canvas, &[(0.38, head + 0.12), (0.76, head - 0.06), (0.42, head - 0.12)], self.colour);
-        let horns: &[(f32, f32)] = if grazes { &[(0.26, 0.42), (0.5, 0.44), (0.62, 0.3)] } else { &[(0.4, 0.28)] };
+        self.stroke(
+            canvas,
+            self.at(0.3, back),
+            self.at(0.48, head),
+            0.17,
+            self.colour,
+        );
+        self.outlined_polygon(
+            canvas,
+            &[
+                (0.38, head + 0.12),
+                (0.76, head - 0.06),
+                (0.42, head - 0.12),
+            ],
+            self.colour,
+        );
+        let horns: &[(f32, f32)] = if grazes {
+            &[(0.26, 0.42), (0.5, 0.44), (0.62, 0.3)]
+        } else {
+            &[(0.4, 0.28)]
+        };
         for &(ahead, up) in horns {
             let colour = if grazes { STRAW } else { INK };
-            self.stroke(canvas, self.at(0.44, head + 0.08), self.at(ahead, head + up), 0.06, colour);
+            self.stroke(
+                canvas,
+                self.at(0.44, head + 0.08),
+                self.at(ahead, head + up),
+                0.06,
+                colour,
+            );
         }
     }
 
@@ -206,16 +334,39 @@ impl UnitSprite {
     fn outlined_polygon(&self, canvas: &mut Canvas, corners: &[(f32, f32)], colour: Color32) {
         let points = || corners.iter().map(|&(ahead, up)| self.at(ahead, up));
         let middle = points().sum::<Vec2>() / corners.len() as f32;
-        canvas.fan(points().map(|point| point.move_towards(middle, -1.6 * OUTLINE)), INK.gamma_multiply(self.opacity));
+        canvas.fan(
+            points().map(|point| point.move_towards(middle, -1.6 * OUTLINE)),
+            INK.gamma_multiply(self.opacity),
+        );
         canvas.fan(points(), colour.gamma_multiply(self.opacity));
     }
 
-    fn outlined_disc(&self, canvas: &mut Canvas, ahead: f32, up: f32, radius: f32, colour: Color32) {
-        canvas.disc(self.at(ahead, up), radius * self.size + OUTLINE, INK.gamma_multiply(self.opacity));
-        canvas.disc(self.at(ahead, up), radius * self.size, colour.gamma_multiply(self.opacity));
+    fn outlined_disc(
+        &self,
+        canvas: &mut Canvas,
+        ahead: f32,
+        up: f32,
+        radius: f32,
+        colour: Color32,
+    ) {
+        canvas.disc(
+            self.at(ahead, up),
+            radius * self.size + OUTLINE,
+            INK.gamma_multiply(self.opacity),
+        );
+        canvas.disc(
+            self.at(ahead, up),
+            radius * self.size,
+            colour.gamma_multiply(self.opacity),
+        );
     }
 
     fn stroke(&self, canvas: &mut Canvas, from: Vec2, to: Vec2, width: f32, colour: Color32) {
-        canvas.line(from, to, width * self.size, colour.gamma_multiply(self.opacity));
+        canvas.line(
+            from,
+            to,
+            width * self.size,
+            colour.gamma_multiply(self.opacity),
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The level editor. What it shows is a game of the level at its start, so it looks just as it will be played.
+//! The level editor. What it shows is a game of the level at its start, so it looks just as it will
+//! be played.
 
 mod brush;
 mod inspector;
@@ -24,11 +25,22 @@ use crate::view::{Selection, move_view_by_keys};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Editor>();
-    app.add_plugins((opening::plugin, toolbar::plugin, palette::plugin, inspector::plugin));
+    app.add_plugins((
+        opening::plugin,
+        toolbar::plugin,
+        palette::plugin,
+        inspector::plugin,
+    ));
     app.add_plugins((brush::plugin, warnings::plugin));
     let keys = (back_out, move_view_by_keys).chain();
-    app.add_systems(EguiPrimaryContextPass, keys.run_if(is_editing).in_set(Pass::Keys));
-    app.add_systems(EguiPrimaryContextPass, show_selected.run_if(is_editing).in_set(Pass::Marks));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        keys.run_if(is_editing).in_set(Pass::Keys),
+    );
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_selected.run_if(is_editing).in_set(Pass::Marks),
+    );
 }
 
 /// The editor's current brush and selection.
@@ -53,13 +65,18 @@ enum Brush {
     Route,
 }
 
-/// A run condition. The screen alone is not enough, since it changes only in the frame after a test play starts.
+/// A run condition. The screen alone is not enough, since it changes only in the frame after a test
+/// play starts.
 fn is_editing(screen: Res<State<Screen>>, session: Res<Session>) -> bool {
     *screen.get() == Screen::Editor && session.mode() == Mode::Editing
 }
 
 /// Escape backs out of one thing at a time, and last of all out of the editor.
-fn back_out(ui: Res<RootUi>, mut editor: ResMut<Editor>, mut next_screen: ResMut<NextState<Screen>>) {
+fn back_out(
+    ui: Res<RootUi>,
+    mut editor: ResMut<Editor>,
+    mut next_screen: ResMut<NextState<Screen>>,
+) {
     if !take(&ui, Modifiers::NONE, Key::Escape) {
         return;
     }

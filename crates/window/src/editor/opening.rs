@@ -13,7 +13,9 @@ use crate::states::Mode;
 use crate::view::View;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(edit_level).add_observer(reset_editor).add_observer(clear_selection);
+    app.add_observer(edit_level)
+        .add_observer(reset_editor)
+        .add_observer(clear_selection);
 }
 
 /// Opens a level in the editor.
@@ -25,20 +27,36 @@ pub struct EditLevel {
 }
 
 fn edit_level(edit: On<EditLevel>, mut commands: Commands) {
-    open_document(&mut commands, LevelDocument::new(edit.level.clone(), edit.path.clone()), Mode::Editing);
+    open_document(
+        &mut commands,
+        LevelDocument::new(edit.level.clone(), edit.path.clone()),
+        Mode::Editing,
+    );
 }
 
-/// Resets the brush and the selection, which may refer to another level or to text that has since changed.
-fn reset_editor(_: On<LevelOpened>, session: Res<Session>, mut editor: ResMut<Editor>, mut commands: Commands) {
+/// Resets the brush and the selection, which may refer to another level or to text that has since
+/// changed.
+fn reset_editor(
+    _: On<LevelOpened>,
+    session: Res<Session>,
+    mut editor: ResMut<Editor>,
+    mut commands: Commands,
+) {
     if session.mode() == Mode::Editing {
-        *editor = Editor { radius: editor.radius, ..default() };
+        *editor = Editor {
+            radius: editor.radius,
+            ..default()
+        };
         commands.queue(|world: &mut World| world.resource_mut::<View>().show_all());
     }
 }
 
 /// Undo, redo and revert can add or remove a thing, which changes the ids of those after it.
 fn clear_selection(change: On<LevelEdit>, mut editor: ResMut<Editor>) {
-    if matches!(*change, LevelEdit::Undo | LevelEdit::Redo | LevelEdit::Revert) {
+    if matches!(
+        *change,
+        LevelEdit::Undo | LevelEdit::Redo | LevelEdit::Revert
+    ) {
         editor.selected = None;
     }
 }

@@ -15,7 +15,10 @@ use crate::look::widgets::{bar_frame, faint, heading, title};
 use crate::session::Edits;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_palette.run_if(is_editing).in_set(Pass::Left));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_palette.run_if(is_editing).in_set(Pass::Left),
+    );
 }
 
 fn show_palette(mut ui: ResMut<RootUi>, edits: Res<Edits>, mut editor: ResMut<Editor>) {
@@ -37,7 +40,9 @@ fn show_palette(mut ui: ResMut<RootUi>, edits: Res<Edits>, mut editor: ResMut<Ed
 }
 
 fn terrain(ui: &mut Ui, editor: &mut Editor) {
-    let brushes = Terrain::ALL.iter().map(|&(terrain, name)| (Brush::Paint(terrain), name));
+    let brushes = Terrain::ALL
+        .iter()
+        .map(|&(terrain, name)| (Brush::Paint(terrain), name));
     section(ui, "Terrain", &mut editor.brush, brushes);
     ui.horizontal(|ui| {
         ui.label(faint("Brush"));
@@ -48,11 +53,18 @@ fn terrain(ui: &mut Ui, editor: &mut Editor) {
 }
 
 fn choose_team(ui: &mut Ui, level: &Level, editor: &mut Editor) -> TeamId {
-    let mut team = editor.team.filter(|&team| level.team_names.name(team).is_some()).unwrap_or(TeamId::PLAYER);
+    let mut team = editor
+        .team
+        .filter(|&team| level.team_names.name(team).is_some())
+        .unwrap_or(TeamId::PLAYER);
     heading(ui, "Place for");
     ui.horizontal_wrapped(|ui| {
         for (id, name) in level.team_names.iter() {
-            ui.selectable_value(&mut team, id, RichText::new(name).color(theme::lighter(theme::team(level, id), 0.3)));
+            ui.selectable_value(
+                &mut team,
+                id,
+                RichText::new(name).color(theme::lighter(theme::team(level, id), 0.3)),
+            );
         }
     });
     editor.team = Some(team);
@@ -62,15 +74,28 @@ fn choose_team(ui: &mut Ui, level: &Level, editor: &mut Editor) -> TeamId {
     team
 }
 
-fn pieces<I: Id>(names: &Names<I>, piece: impl Fn(I) -> Piece) -> impl Iterator<Item = (Brush, &str)> {
-    names.iter().map(move |(id, name)| (Brush::Place(piece(id)), name))
+fn pieces<I: Id>(
+    names: &Names<I>,
+    piece: impl Fn(I) -> Piece,
+) -> impl Iterator<Item = (Brush, &str)> {
+    names
+        .iter()
+        .map(move |(id, name)| (Brush::Place(piece(id)), name))
 }
 
-fn section<'a>(ui: &mut Ui, name: &str, chosen: &mut Brush, brushes: impl Iterator<Item = (Brush, &'a str)>) {
+fn section<'a>(
+    ui: &mut Ui,
+    name: &str,
+    chosen: &mut Brush,
+    brushes: impl Iterator<Item = (Brush, &'a str)>,
+) {
     heading(ui, name);
     ui.horizontal_wrapped(|ui| {
         for (brush, name) in brushes {
-            if ui.add(egui::Button::new(title(name)).selected(*chosen == brush)).clicked() {
+            if ui
+                .add(egui::Button::new(title(name)).selected(*chosen == brush))
+                .clicked()
+            {
                 *chosen = brush;
             }
         }

@@ -15,7 +15,10 @@ use crate::states::{Mode, Screen};
 use crate::undo;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_toolbar.run_if(is_editing).in_set(Pass::Top));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_toolbar.run_if(is_editing).in_set(Pass::Top),
+    );
 }
 
 /// Shows or hides the level's text.
@@ -29,36 +32,53 @@ fn show_toolbar(
     mut deferred_events: ResMut<DeferredEvents>,
     mut commands: Commands,
 ) {
-    egui::Panel::top("editor").frame(bar_frame()).show(&mut ui, |ui| {
-        ui.horizontal(|ui| {
-            buttons(ui, &edits, &mut deferred_events, &mut commands);
-            ui.separator();
-            ui.label(RichText::new(&edits.level().name).color(theme::ACCENT));
-            ui.label(faint(if edits.is_unsaved() { "not saved" } else { "" }));
-            ui.label(RichText::new(error_message(&edits)).color(theme::BAD));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui.button("Menu").clicked() {
-                    commands.set_state(Screen::Menu);
-                }
-                earlier.offer(ui, &edits, Mode::Editing, &mut commands);
+    egui::Panel::top("editor")
+        .frame(bar_frame())
+        .show(&mut ui, |ui| {
+            ui.horizontal(|ui| {
+                buttons(ui, &edits, &mut deferred_events, &mut commands);
+                ui.separator();
+                ui.label(RichText::new(&edits.level().name).color(theme::ACCENT));
+                ui.label(faint(if edits.is_unsaved() { "not saved" } else { "" }));
+                ui.label(RichText::new(error_message(&edits)).color(theme::BAD));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    if ui.button("Menu").clicked() {
+                        commands.set_state(Screen::Menu);
+                    }
+                    earlier.offer(ui, &edits, Mode::Editing, &mut commands);
+                });
             });
         });
-    });
 }
 
-fn buttons(ui: &mut Ui, edits: &Edits, deferred_events: &mut DeferredEvents, commands: &mut Commands) {
+fn buttons(
+    ui: &mut Ui,
+    edits: &Edits,
+    deferred_events: &mut DeferredEvents,
+    commands: &mut Commands,
+) {
     undo::buttons(ui, edits, commands);
-    if shortcut_button(ui, "Save", "Ctrl+S").clicked() || take_even_if_typing(ui, Modifiers::COMMAND, Key::S) {
+    if shortcut_button(ui, "Save", "Ctrl+S").clicked()
+        || take_even_if_typing(ui, Modifiers::COMMAND, Key::S)
+    {
         deferred_events.trigger(ui, SaveLevel);
     }
     if default_button(ui, "Try it") {
         deferred_events.trigger(ui, Reopen(Mode::Trying));
     }
-    if ui.button("Text").on_hover_text("The level's text, for waves, triggers and rules").clicked() {
+    if ui
+        .button("Text")
+        .on_hover_text("The level's text, for waves, triggers and rules")
+        .clicked()
+    {
         commands.trigger(ToggleText);
     }
     let can_revert = edits.is_unsaved() && edits.saved().is_some();
-    if ui.add_enabled(can_revert, egui::Button::new("Revert")).on_hover_text("Back to the saved level").clicked() {
+    if ui
+        .add_enabled(can_revert, egui::Button::new("Revert"))
+        .on_hover_text("Back to the saved level")
+        .clicked()
+    {
         commands.trigger(LevelEdit::Revert);
     }
 }

@@ -21,12 +21,18 @@ pub struct Bindings {
 
 impl Bindings {
     pub fn with_defaults(layers: &Layers) -> Self {
-        Self { entries: controls::all(layers), changed: ChangedKeys::new() }
+        Self {
+            entries: controls::all(layers),
+            changed: ChangedKeys::new(),
+        }
     }
 
     /// Every control, with what it does.
     pub fn controls(&self) -> Vec<(Control, String)> {
-        self.entries.iter().map(|entry| (entry.control, entry.description.clone())).collect()
+        self.entries
+            .iter()
+            .map(|entry| (entry.control, entry.description.clone()))
+            .collect()
     }
 
     pub fn changed(&self) -> &ChangedKeys {
@@ -62,18 +68,22 @@ impl Bindings {
     /// The key as a button shows it.
     pub fn label(&self, control: Control) -> &'static str {
         match self.key(control) {
-            Some(key @ (Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)) => key.name(),
+            Some(key @ (Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)) => {
+                key.name()
+            }
             Some(key) => key.symbol_or_name(),
             None => "",
         }
     }
 
     pub fn can_bind(key: Key) -> bool {
-        ![Key::Escape, Key::Enter, Key::Tab].contains(&key) && !GROUP_KEYS.contains(&key) && usable_key(key) == key
+        ![Key::Escape, Key::Enter, Key::Tab].contains(&key)
+            && !GROUP_KEYS.contains(&key)
+            && usable_key(key) == key
     }
 
-    /// Binds `key` to `control`. If another control has that key, the two swap keys, so that each control keeps a key
-    /// of its own.
+    /// Binds `key` to `control`. If another control has that key, the two swap keys, so that each
+    /// control keeps a key of its own.
     pub fn bind(&mut self, control: Control, key: Key) {
         let Some(old) = self.key(control) else { return };
         for entry in &self.entries {
@@ -87,12 +97,14 @@ impl Bindings {
             if new == entry.default_key {
                 self.changed.remove(&entry.name);
             } else {
-                self.changed.insert(entry.name.clone(), new.name().to_owned());
+                self.changed
+                    .insert(entry.name.clone(), new.name().to_owned());
             }
         }
     }
 
-    /// The key of `control`, and an alias (the same physical key, or a substitute) if the alias is free.
+    /// The key of `control`, and an alias (the same physical key, or a substitute) if the alias is
+    /// free.
     pub fn keys(&self, control: Control) -> impl Iterator<Item = Key> {
         let key = self.key(control);
         let alias = match key {
@@ -103,20 +115,30 @@ impl Bindings {
         };
         let is_free = |alias: &Key| self.changed.values().all(|name| name != alias.name());
         // Settings from before a control was added may have given its key to another.
-        let is_rebound =
-            self.entries.iter().any(|entry| entry.control == control && self.changed.contains_key(&entry.name));
-        key.filter(|key| is_rebound || is_free(key)).into_iter().chain(alias.filter(is_free))
+        let is_rebound = self
+            .entries
+            .iter()
+            .any(|entry| entry.control == control && self.changed.contains_key(&entry.name));
+        key.filter(|key| is_rebound || is_free(key))
+            .into_iter()
+            .chain(alias.filter(is_free))
     }
 
-    /// How often the control's key was pressed in this frame, outside text fields. Only stepping repeats while a key is
-    /// held.
+    /// How often the control's key was pressed in this frame, outside text fields. Only stepping
+    /// repeats while a key is held.
     pub fn presses(&self, ui: &Ui, control: Control) -> usize {
         if is_typing(ui) {
             return 0;
         }
         let repeats = matches!(control, Control::StepForward | Control::StepBack);
         self.keys(control)
-            .map(|key| if repeats { ui.input(|input| input.num_presses(key)) } else { super::press_count(ui, key) })
+            .map(|key| {
+                if repeats {
+                    ui.input(|input| input.num_presses(key))
+                } else {
+                    super::press_count(ui, key)
+                }
+            })
             .sum()
     }
 
@@ -124,7 +146,8 @@ impl Bindings {
         self.presses(ui, control) > 0
     }
 
-    /// Replaces each `{control}` in `text` with that control's key, and uses this platform's key names.
+    /// Replaces each `{control}` in `text` with that control's key, and uses this platform's key
+    /// names.
     pub fn fill_in(&self, text: &str) -> String {
         let mut text = with_platform_key_names(text);
         for entry in &self.entries {

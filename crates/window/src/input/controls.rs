@@ -45,7 +45,10 @@ pub(super) struct ControlInfo {
 
 impl ControlInfo {
     pub(super) fn key(&self, changed: &ChangedKeys) -> Key {
-        changed.get(&self.name).and_then(|name| Key::from_name(name)).unwrap_or(self.default_key)
+        changed
+            .get(&self.name)
+            .and_then(|name| Key::from_name(name))
+            .unwrap_or(self.default_key)
     }
 }
 
@@ -79,22 +82,56 @@ pub(super) fn all(layers: &Layers) -> Vec<ControlInfo> {
         (Help, "help", Key::Questionmark, "The list of keys"),
     ];
     let mut entries = Vec::new();
-    let mut add =
-        |control, name, default_key, description| entries.push(ControlInfo { control, name, default_key, description });
+    let mut add = |control, name, default_key, description| {
+        entries.push(ControlInfo {
+            control,
+            name,
+            default_key,
+            description,
+        })
+    };
     for (control, name, key, description) in fixed {
         add(control, name.to_owned(), key, description.to_owned());
     }
-    for (key, number) in [Key::Q, Key::W, Key::E, Key::R, Key::T].into_iter().zip(1..) {
-        add(Train(number - 1), format!("train_{number}"), key, format!("Train kind {number}"));
+    for (key, number) in [Key::Q, Key::W, Key::E, Key::R, Key::T]
+        .into_iter()
+        .zip(1..)
+    {
+        add(
+            Train(number - 1),
+            format!("train_{number}"),
+            key,
+            format!("Train kind {number}"),
+        );
     }
     for (key, number) in [Key::B, Key::N, Key::M, Key::V].into_iter().zip(1..) {
-        add(Build(number - 1), format!("build_{number}"), key, format!("Place building {number}"));
+        add(
+            Build(number - 1),
+            format!("build_{number}"),
+            key,
+            format!("Place building {number}"),
+        );
     }
     for layer in layers.all() {
-        add(Layer(layer), layer.word(), usable_key(layer.key), format!("{} layer", layer.name));
+        add(
+            Layer(layer),
+            layer.word(),
+            usable_key(layer.key),
+            format!("{} layer", layer.name),
+        );
     }
     entries
 }
 
-pub const GROUP_KEYS: [Key; 10] =
-    [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+pub const GROUP_KEYS: [Key; 10] = [
+    Key::Num0,
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];

@@ -33,16 +33,22 @@ fn record_typing(mut context: Single<&mut EguiContext>) {
     });
 }
 
-/// Whether the keys go to a text field. That includes the Enter or Escape by which the field is left.
+/// Whether the keys go to a text field. That includes the Enter or Escape by which the field is
+/// left.
 pub fn is_typing(ui: &Ui) -> bool {
-    let is_leaving = || ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
-    ui.ctx().text_edit_focused() || ui.data(|data| data.get_temp::<WasTyping>(Id::NULL)).is_some() && is_leaving()
+    let is_leaving =
+        || ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
+    ui.ctx().text_edit_focused()
+        || ui
+            .data(|data| data.get_temp::<WasTyping>(Id::NULL))
+            .is_some()
+            && is_leaving()
 }
 
-/// How often `key` has gone down in this frame. A key that is held goes down only once, though the system repeats it.
+/// How often `key` has gone down in this frame. A key that is held goes down only once, though the
+/// system repeats it.
 fn press_count(ui: &Ui, wanted: Key) -> usize {
-    let is_press =
-        |event: &&Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
+    let is_press = |event: &&Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted);
     ui.input(|input| input.events.iter().filter(is_press).count())
 }
 

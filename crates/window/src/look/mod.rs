@@ -11,7 +11,10 @@ use bevy_egui::EguiPrimaryContextPass;
 use crate::frame::{Pass, RootUi};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, apply_theme.run_if(run_once).in_set(Pass::Prepare));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        apply_theme.run_if(run_once).in_set(Pass::Prepare),
+    );
 }
 
 fn apply_theme(ui: Res<RootUi>) {

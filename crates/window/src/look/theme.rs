@@ -40,22 +40,35 @@ pub fn team_names() -> impl Iterator<Item = &'static str> {
     TEAMS.iter().map(|team| team.0)
 }
 
-/// A team that is named after a colour gets that colour. The others take the remaining colours in order.
+/// A team that is named after a colour gets that colour. The others take the remaining colours in
+/// order.
 pub fn team(level: &Level, id: TeamId) -> Color32 {
     if Some(id) == level.nobody() {
         return FAINT;
     }
     colour_by_name(level, id).unwrap_or_else(|| {
         let earlier = level.team_names.iter().take(id.index());
-        let position = earlier.filter(|(other, _)| colour_by_name(level, *other).is_none()).count();
-        let remaining =
-            TEAMS.iter().filter(|(name, _)| level.team_names.iter().all(|(_, team)| !team.eq_ignore_ascii_case(name)));
-        remaining.cycle().nth(position).map_or(FAINT, |entry| entry.1)
+        let position = earlier
+            .filter(|(other, _)| colour_by_name(level, *other).is_none())
+            .count();
+        let remaining = TEAMS.iter().filter(|(name, _)| {
+            level
+                .team_names
+                .iter()
+                .all(|(_, team)| !team.eq_ignore_ascii_case(name))
+        });
+        remaining
+            .cycle()
+            .nth(position)
+            .map_or(FAINT, |entry| entry.1)
     })
 }
 
 fn colour_by_name(level: &Level, team: TeamId) -> Option<Color32> {
-    TEAMS.iter().find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name)).map(|entry| entry.1)
+    TEAMS
+        .iter()
+        .find(|(name, _)| level.team_names[team].eq_ignore_ascii_case(name))
+        .map(|entry| entry.1)
 }
 
 pub fn resource(level: &Level, id: ResourceId) -> Color32 {
@@ -93,14 +106,18 @@ pub fn goal(name: &str) -> Color32 {
 
 /// Formats a measure's value for the panels.
 ///
-/// The rules read 1000 for the distance to an unknown target, and for the time since an event that has not happened.
-/// Caution can shorten a perceived distance by a third.
+/// The rules read 1000 for the distance to an unknown target, and for the time since an event that
+/// has not happened. Caution can shorten a perceived distance by a third.
 pub fn format_measure(measure: &str, value: f32) -> String {
     let open_ended = measure.ends_with("distance")
         || measure.ends_with(".age")
         || measure.ends_with("from_post")
         || measure.starts_with("since");
-    if open_ended && value >= 1000.0 / 1.5 { "none".to_owned() } else { number(value) }
+    if open_ended && value >= 1000.0 / 1.5 {
+        "none".to_owned()
+    } else {
+        number(value)
+    }
 }
 
 pub fn health(fraction: f32) -> Color32 {
@@ -135,9 +152,12 @@ pub(super) fn apply(context: &egui::Context) {
 }
 
 fn set_style(style: &mut egui::Style) {
-    for (text, size) in
-        [(TextStyle::Small, 11.5), (TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Heading, 19.0)]
-    {
+    for (text, size) in [
+        (TextStyle::Small, 11.5),
+        (TextStyle::Body, 13.5),
+        (TextStyle::Button, 13.5),
+        (TextStyle::Heading, 19.0),
+    ] {
         style.text_styles.insert(text, FontId::proportional(size));
     }
     style.spacing.item_spacing = vec2(6.0, 3.0);
@@ -161,9 +181,10 @@ fn set_visuals(visuals: &mut egui::Visuals) {
     visuals.window_corner_radius = CornerRadius::same(8);
     visuals.slider_trailing_fill = true;
     visuals.widgets.noninteractive.bg_stroke.color = RAISED;
-    for (widget, fill) in
-        [(&mut visuals.widgets.inactive, RAISED), (&mut visuals.widgets.hovered, lighter(RAISED, 0.12))]
-    {
+    for (widget, fill) in [
+        (&mut visuals.widgets.inactive, RAISED),
+        (&mut visuals.widgets.hovered, lighter(RAISED, 0.12)),
+    ] {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;
         widget.fg_stroke.color = TEXT;
@@ -183,7 +204,10 @@ mod tests {
             0.2126 * linear.r() + 0.7152 * linear.g() + 0.0722 * linear.b() + 0.05
         };
         for background in [PANEL, WELL, RAISED, SELECTED] {
-            assert!(luminance(FAINT) / luminance(background) >= 4.5, "{background:?}");
+            assert!(
+                luminance(FAINT) / luminance(background) >= 4.5,
+                "{background:?}"
+            );
         }
     }
 }

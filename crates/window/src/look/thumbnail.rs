@@ -12,7 +12,8 @@ const MAX_PIXELS: i32 = 160;
 
 /// Creates a texture of the terrain, darkened by `shade`.
 pub fn load(ui: &Ui, level: &Level, shade: impl Fn(Cell) -> f32) -> TextureHandle {
-    ui.ctx().load_texture("thumbnail", render(level, shade), TextureOptions::NEAREST)
+    ui.ctx()
+        .load_texture("thumbnail", render(level, shade), TextureOptions::NEAREST)
 }
 
 /// Redraws `level` into its existing texture, since a new texture would be blank for a frame.
@@ -24,9 +25,14 @@ fn render(level: &Level, shade: impl Fn(Cell) -> f32) -> ColorImage {
     let map = &level.map;
     let palette = LandscapePalette::of(level.landscape);
     let stride = (map.width().max(map.height()) + MAX_PIXELS - 1) / MAX_PIXELS;
-    let [columns, rows] = [map.width(), map.height()].map(|side| (0..side).step_by(stride as usize));
-    let cells = rows.clone().flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
-    let pixels = cells.map(|cell| theme::darker(palette.colour(map.terrain(cell)), shade(cell) * 0.75)).collect();
+    let [columns, rows] =
+        [map.width(), map.height()].map(|side| (0..side).step_by(stride as usize));
+    let cells = rows
+        .clone()
+        .flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
+    let pixels = cells
+        .map(|cell| theme::darker(palette.colour(map.terrain(cell)), shade(cell) * 0.75))
+        .collect();
     ColorImage::new([columns.len(), rows.len()], pixels)
 }
 
@@ -35,6 +41,11 @@ pub fn paint(ui: &Ui, frame: Rect, texture: &TextureHandle) -> Rect {
     let scale = (frame.size() / texture.size_vec2()).min_elem();
     let area = Rect::from_center_size(frame.center(), texture.size_vec2() * scale);
     ui.painter().rect_filled(frame, 3, theme::WELL);
-    ui.painter().image(texture.id(), area, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+    ui.painter().image(
+        texture.id(),
+        area,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
     area
 }

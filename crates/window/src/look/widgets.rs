@@ -1,8 +1,8 @@
 //! Small widgets that several panels share.
 
 use bevy_egui::egui::{
-    self, Align, Align2, Color32, FontId, Frame, Key, Layout, Margin, Modifiers, Painter, Pos2, Rect, Response,
-    RichText, Sense, Ui, vec2,
+    self, Align, Align2, Color32, FontId, Frame, Key, Layout, Margin, Modifiers, Painter, Pos2,
+    Rect, Response, RichText, Sense, Ui, vec2,
 };
 pub use ironwill_egui::parts::{capitals, heading, meter, number, number_field, section, text_in};
 use ironwill_text::Diagnostic;
@@ -12,17 +12,24 @@ use crate::input::take;
 use crate::platform::with_platform_key_names;
 
 pub fn bar_frame() -> Frame {
-    Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))
+    Frame::new()
+        .fill(theme::PANEL)
+        .inner_margin(Margin::symmetric(10, 6))
 }
 
 pub fn card_frame() -> Frame {
-    Frame::new().fill(theme::PANEL).corner_radius(6).inner_margin(Margin::symmetric(10, 7))
+    Frame::new()
+        .fill(theme::PANEL)
+        .corner_radius(6)
+        .inner_margin(Margin::symmetric(10, 7))
 }
 
 /// An area for cards, at a corner or the centre of `ui`. Clicks on it do not reach the map.
 pub fn corner(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
     let place = corner.pos_in_rect(&ui.max_rect().shrink(8.0));
-    let area = egui::Area::new(name.to_owned().into()).pivot(corner).fixed_pos(place);
+    let area = egui::Area::new(name.to_owned().into())
+        .pivot(corner)
+        .fixed_pos(place);
     area.fade_in(false).show(ui.ctx(), contents);
 }
 
@@ -40,8 +47,8 @@ pub fn dot(ui: &mut Ui, colour: Color32) {
     ui.painter().circle_filled(rect.center(), 5.0, colour);
 }
 
-/// Paints a label whose bottom edge is centred on `anchor`. It moves up to avoid the `occupied` rectangles, and is left
-/// out if there is no room.
+/// Paints a label whose bottom edge is centred on `anchor`. It moves up to avoid the `occupied`
+/// rectangles, and is left out if there is no room.
 pub fn tag(
     painter: &Painter,
     anchor: Pos2,
@@ -50,13 +57,23 @@ pub fn tag(
     background: Color32,
     occupied: &mut Vec<Rect>,
 ) {
-    let galley = painter.layout(text.to_owned(), FontId::proportional(12.0), text_colour, 240.0);
+    let galley = painter.layout(
+        text.to_owned(),
+        FontId::proportional(12.0),
+        text_colour,
+        240.0,
+    );
     let bounds = painter.clip_rect();
     let centred = Align2::CENTER_BOTTOM.anchor_size(anchor, galley.size() + vec2(8.0, 2.0));
-    let inward = (bounds.left() - centred.left()).max(0.0) + (bounds.right() - centred.right()).min(0.0);
+    let inward =
+        (bounds.left() - centred.left()).max(0.0) + (bounds.right() - centred.right()).min(0.0);
     let lowest = centred.translate(vec2(inward, 0.0));
     let mut placements = (0..3).map(|step| lowest.translate(vec2(0.0, -17.0 * step as f32)));
-    if let Some(rect) = placements.find(|rect| occupied.iter().all(|other| !other.shrink(0.5).intersects(*rect))) {
+    if let Some(rect) = placements.find(|rect| {
+        occupied
+            .iter()
+            .all(|other| !other.shrink(0.5).intersects(*rect))
+    }) {
         painter.rect_filled(rect, 4, background);
         painter.galley(rect.min + vec2(4.0, 1.0), galley, text_colour);
         occupied.push(rect);
@@ -67,7 +84,10 @@ pub fn tag(
 pub fn closable_heading(ui: &mut Ui, title: RichText) -> bool {
     let row = ui.horizontal(|ui| {
         ui.label(title.heading());
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.small_button("Close").clicked()).inner
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.small_button("Close").clicked()
+        })
+        .inner
     });
     row.inner
 }
@@ -84,7 +104,9 @@ pub fn shortcut_button(ui: &mut Ui, name: &str, key: &str) -> Response {
 
 /// The highlighted button that Enter presses too. Returns whether it was pressed in either way.
 pub fn default_button(ui: &mut Ui, name: &str) -> bool {
-    ui.add(button_with_key(name, "Enter").selected(true)).clicked() || take(ui, Modifiers::NONE, Key::Enter)
+    ui.add(button_with_key(name, "Enter").selected(true))
+        .clicked()
+        || take(ui, Modifiers::NONE, Key::Enter)
 }
 
 fn button_with_key<'a>(name: &'a str, key: &str) -> egui::Button<'a> {
@@ -99,5 +121,11 @@ pub fn describe_error(error: &Diagnostic) -> String {
 /// A name from a rule file as a heading: `take_cover` as `Take cover`.
 pub fn title(name: &str) -> String {
     let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>().replace('_', " ")
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect::<String>()
+        .replace('_', " ")
 }

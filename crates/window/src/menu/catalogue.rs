@@ -37,7 +37,11 @@ fn series(prefix: &str) -> Vec<&'static str> {
 
 /// The campaign follows the demo, and the puzzles the campaign.
 pub fn next_level(name: &str) -> Option<&'static str> {
-    [vec![DEMO], series(CAMPAIGN), series(PUZZLES)].concat().into_iter().skip_while(|other| *other != name).nth(1)
+    [vec![DEMO], series(CAMPAIGN), series(PUZZLES)]
+        .concat()
+        .into_iter()
+        .skip_while(|other| *other != name)
+        .nth(1)
 }
 
 /// What the player is told on winning the last level of a series.
@@ -47,31 +51,72 @@ pub fn epilogue(name: &str) -> Option<&'static str> {
             CAMPAIGN,
             "The mill turns again, and the valley is at peace. You have finished the campaign. Twelve more minds are waiting to be mended.",
         ),
-        (PUZZLES, "That was the last puzzle. Make one of your own: any level can be one."),
+        (
+            PUZZLES,
+            "That was the last puzzle. Make one of your own: any level can be one.",
+        ),
     ];
-    endings.into_iter().find(|(prefix, _)| series(prefix).last() == Some(&name)).map(|(_, words)| words)
+    endings
+        .into_iter()
+        .find(|(prefix, _)| series(prefix).last() == Some(&name))
+        .map(|(_, words)| words)
 }
 
 impl LevelCategory {
     /// Each category with its name and its description.
     pub(super) const ALL: [(Self, &str, &str); 4] = [
-        (Self::Campaign, "Campaign", "Six short levels, each with one idea. Start here."),
-        (Self::Puzzles, "Puzzles", "You give no orders. Find what is wrong with a mind, and mend it."),
-        (Self::Skirmish, "Skirmish", "Against a commander, which sees no more and has no more than you."),
-        (Self::Showcase, "Showcase", "Minds at work. Click a unit to read it."),
+        (
+            Self::Campaign,
+            "Campaign",
+            "Six short levels, each with one idea. Start here.",
+        ),
+        (
+            Self::Puzzles,
+            "Puzzles",
+            "You give no orders. Find what is wrong with a mind, and mend it.",
+        ),
+        (
+            Self::Skirmish,
+            "Skirmish",
+            "Against a commander, which sees no more and has no more than you.",
+        ),
+        (
+            Self::Showcase,
+            "Showcase",
+            "Minds at work. Click a unit to read it.",
+        ),
     ];
 
     pub(super) fn list(self, builder: &GameBuilder) -> Vec<Listing> {
         let is_shown = |name: &&str| {
-            *name != DEMO && !SKIRMISHES.contains(name) && !name.starts_with(CAMPAIGN) && !name.starts_with(PUZZLES)
+            *name != DEMO
+                && !SKIRMISHES.contains(name)
+                && !name.starts_with(CAMPAIGN)
+                && !name.starts_with(PUZZLES)
         };
         let names: Vec<PathBuf> = match self {
             Self::Campaign => series(CAMPAIGN).into_iter().map(PathBuf::from).collect(),
             Self::Puzzles => series(PUZZLES).into_iter().map(PathBuf::from).collect(),
             Self::Skirmish => SKIRMISHES.map(PathBuf::from).into(),
-            Self::Showcase => [DEMO].into_iter().chain(Level::built_in().filter(is_shown)).map(PathBuf::from).collect(),
+            Self::Showcase => [DEMO]
+                .into_iter()
+                .chain(Level::built_in().filter(is_shown))
+                .map(PathBuf::from)
+                .collect(),
         };
-        let read = |name: &PathBuf| builder.open_built_in(&name.to_string_lossy()).map(Arc::new).map_err(first_line);
-        names.into_iter().map(|name| Listing { level: read(&name), name, picture: None }).collect()
+        let read = |name: &PathBuf| {
+            builder
+                .open_built_in(&name.to_string_lossy())
+                .map(Arc::new)
+                .map_err(first_line)
+        };
+        names
+            .into_iter()
+            .map(|name| Listing {
+                level: read(&name),
+                name,
+                picture: None,
+            })
+            .collect()
     }
 }

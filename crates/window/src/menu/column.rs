@@ -22,18 +22,28 @@ use crate::look::widgets::{bar_frame, faint};
 use crate::platform::IS_BROWSER;
 use crate::playground::OpenPlayground;
 use crate::session::{
-    BackToTheEditor, Builder, ClosedLevels, LeaveGame, OpenFile, QuickSave, Restart, Session, ShowSolution,
+    BackToTheEditor, Builder, ClosedLevels, LeaveGame, OpenFile, QuickSave, Restart, Session,
+    ShowSolution,
 };
 use crate::states::{Mode, Screen};
 use crate::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LastGame>();
-    app.add_systems(Startup, |mut commands: Commands| commands.trigger(FilesChanged));
-    app.add_observer(|_: On<FilesChanged>, folders: Res<Folders>, mut last_game: ResMut<LastGame>| {
-        last_game.0 = folders.last_game();
+    app.add_systems(Startup, |mut commands: Commands| {
+        commands.trigger(FilesChanged)
     });
-    app.add_systems(EguiPrimaryContextPass, show_column.run_if(in_state(Screen::Menu)).in_set(Pass::Left));
+    app.add_observer(
+        |_: On<FilesChanged>, folders: Res<Folders>, mut last_game: ResMut<LastGame>| {
+            last_game.0 = folders.last_game();
+        },
+    );
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_column
+            .run_if(in_state(Screen::Menu))
+            .in_set(Pass::Left),
+    );
 }
 
 /// The game that was left when the program last ran.
@@ -51,28 +61,40 @@ fn show_column(
     mut commands: Commands,
 ) {
     let frame = bar_frame().inner_margin(Margin::symmetric(26, 16));
-    egui::Panel::left("menu").frame(frame).resizable(false).exact_size(300.0).show(&mut ui, |ui| {
-        header(ui);
-        ui.spacing_mut().item_spacing.y = 3.0;
-        ui.spacing_mut().button_padding.x = 12.0;
-        egui::ScrollArea::vertical().show(ui, |ui| {
-            game_buttons(ui, &session, &mut page, &mut commands);
-            if let Some(path) = last_game.0.as_ref().filter(|_| session.mode() == Mode::Backdrop)
-                && button(ui, "Go on with your last game")
-            {
-                commands.trigger(OpenFile(path.clone()));
-            }
-            ui.add_space(10.0);
-            page_buttons(ui, &builder, &folders, &mut page);
-            ui.add_space(10.0);
-            creation_buttons(ui, &session, &builder, &closed, &mut commands);
-            platform_buttons(ui, &mut commands);
+    egui::Panel::left("menu")
+        .frame(frame)
+        .resizable(false)
+        .exact_size(300.0)
+        .show(&mut ui, |ui| {
+            header(ui);
+            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.spacing_mut().button_padding.x = 12.0;
+            egui::ScrollArea::vertical().show(ui, |ui| {
+                game_buttons(ui, &session, &mut page, &mut commands);
+                if let Some(path) = last_game
+                    .0
+                    .as_ref()
+                    .filter(|_| session.mode() == Mode::Backdrop)
+                    && button(ui, "Go on with your last game")
+                {
+                    commands.trigger(OpenFile(path.clone()));
+                }
+                ui.add_space(10.0);
+                page_buttons(ui, &builder, &folders, &mut page);
+                ui.add_space(10.0);
+                creation_buttons(ui, &session, &builder, &closed, &mut commands);
+                platform_buttons(ui, &mut commands);
+            });
         });
-    });
 }
 
 fn header(ui: &mut Ui) {
-    ui.label(RichText::new("IRONWILL").size(40.0).color(theme::ACCENT).extra_letter_spacing(5.0));
+    ui.label(
+        RichText::new("IRONWILL")
+            .size(40.0)
+            .color(theme::ACCENT)
+            .extra_letter_spacing(5.0),
+    );
     ui.label(faint("Every unit has a mind that you can read."));
     ui.add_space(14.0);
 }
@@ -97,37 +119,52 @@ fn creation_buttons(
     if button(ui, "Playground") {
         commands.trigger(OpenPlayground);
     }
-    let has_edited_level =
-        session.mode() == Mode::Trying || session.mode() != Mode::Editing && closed.has_last_edited();
+    let has_edited_level = session.mode() == Mode::Trying
+        || session.mode() != Mode::Editing && closed.has_last_edited();
     if has_edited_level && button(ui, "Back to the editor") {
         commands.trigger(BackToTheEditor);
     }
-    for (name, text) in [("Make a new level", Level::asset("starter")), ("Make a blank level", Level::asset("blank"))] {
+    for (name, text) in [
+        ("Make a new level", Level::asset("starter")),
+        ("Make a blank level", Level::asset("blank")),
+    ] {
         if button(ui, name)
             && let Ok(level) = builder.parse(Source::new("my_level.ron", text))
         {
-            commands.trigger(EditLevel { level: Arc::new(level), path: None });
+            commands.trigger(EditLevel {
+                level: Arc::new(level),
+                path: None,
+            });
         }
     }
 }
 
 fn button(ui: &mut Ui, name: &str) -> bool {
-    ui.add(wide_button(ui.available_width(), name, "")).clicked()
+    ui.add(wide_button(ui.available_width(), name, ""))
+        .clicked()
 }
 
 /// The highlighted button, which `key` presses too.
 fn default_button(ui: &mut Ui, name: &str, key: &str) -> bool {
-    ui.add(wide_button(ui.available_width(), name, key).selected(true)).clicked()
+    ui.add(wide_button(ui.available_width(), name, key).selected(true))
+        .clicked()
 }
 
 /// A button that is highlighted while its page is open.
 fn page_button(ui: &mut Ui, name: &str, is_open: bool) -> bool {
-    ui.add(wide_button(ui.available_width(), name, "").selected(is_open)).clicked()
+    ui.add(wide_button(ui.available_width(), name, "").selected(is_open))
+        .clicked()
 }
 
 fn wide_button(width: f32, name: &str, key: &str) -> egui::Button<'static> {
-    let label = (RichText::new(name).size(16.0), egui::Atom::grow(), faint(key).small());
-    egui::Button::new(label).selected(false).min_size(vec2(width, 28.0))
+    let label = (
+        RichText::new(name).size(16.0),
+        egui::Atom::grow(),
+        faint(key).small(),
+    );
+    egui::Button::new(label)
+        .selected(false)
+        .min_size(vec2(width, 28.0))
 }
 
 fn game_buttons(ui: &mut Ui, session: &Session, page: &mut MenuPage, commands: &mut Commands) {
@@ -168,12 +205,20 @@ fn game_buttons(ui: &mut Ui, session: &Session, page: &mut MenuPage, commands: &
 
 fn page_buttons(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mut MenuPage) {
     for (category, name, _) in LevelCategory::ALL {
-        if page_button(ui, name, matches!(page, MenuPage::Levels(open, _) if *open == category)) {
+        if page_button(
+            ui,
+            name,
+            matches!(page, MenuPage::Levels(open, _) if *open == category),
+        ) {
             *page = MenuPage::Levels(category, category.list(builder));
         }
     }
     for category in [FileCategory::Levels, FileCategory::Games] {
-        if page_button(ui, category.name(), matches!(page, MenuPage::Files(open) if open.category == category)) {
+        if page_button(
+            ui,
+            category.name(),
+            matches!(page, MenuPage::Files(open) if open.category == category),
+        ) {
             *page = MenuPage::Files(FilesPage::new(category, folders));
         }
     }

@@ -33,14 +33,25 @@ pub(super) struct Row {
 impl Row {
     pub fn new(entry: FileEntry) -> Self {
         let written = Local::now() - entry.age.min(Duration::from_secs(u32::MAX.into()));
-        Self { entry, written, contents: None, new_name: None }
+        Self {
+            entry,
+            written,
+            contents: None,
+            new_name: None,
+        }
     }
 
-    /// This row after the files have been listed again. The file is read again if it has been written since.
+    /// This row after the files have been listed again. The file is read again if it has been
+    /// written since.
     pub fn refreshed(self, entry: FileEntry) -> Self {
         let new = Self::new(entry);
-        let is_same = (new.written - self.written).num_milliseconds().abs() < SAME_TIME_TOLERANCE_MS;
-        Self { new_name: self.new_name, contents: self.contents.filter(|_| is_same), ..new }
+        let is_same =
+            (new.written - self.written).num_milliseconds().abs() < SAME_TIME_TOLERANCE_MS;
+        Self {
+            new_name: self.new_name,
+            contents: self.contents.filter(|_| is_same),
+            ..new
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, reads: &mut usize, context: &mut FileContext) {
@@ -74,7 +85,10 @@ impl Row {
     }
 
     fn name(&self) -> String {
-        self.description().map_or_else(|| self.entry.file_name(), |description| description.name.clone())
+        self.description().map_or_else(
+            || self.entry.file_name(),
+            |description| description.name.clone(),
+        )
     }
 
     fn labels(&mut self, ui: &mut Ui, context: &mut FileContext) {
@@ -101,14 +115,19 @@ impl Row {
             FileKind::Replay => "replay",
         };
         let shows_kind = self.entry.kind == FileKind::Draft || self.entry.bin_reason.is_some();
-        let tags =
-            [kind].into_iter().filter(|_| shows_kind).chain(self.entry.bin_reason.map(|bin_reason| bin_reason.word()));
-        tags.filter(|tag| !tag.is_empty()).for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
+        let tags = [kind]
+            .into_iter()
+            .filter(|_| shows_kind)
+            .chain(self.entry.bin_reason.map(|bin_reason| bin_reason.word()));
+        tags.filter(|tag| !tag.is_empty())
+            .for_each(|tag| drop(ui.label(RichText::new(tag).color(theme::ACCENT))));
     }
 
     /// Enter or a click elsewhere confirms the name, and Escape cancels.
     fn rename(&mut self, ui: &mut Ui, context: &mut FileContext) {
-        let Some(name) = &mut self.new_name else { return };
+        let Some(name) = &mut self.new_name else {
+            return;
+        };
         let response = ui.add(TextEdit::singleline(name).desired_width(f32::INFINITY));
         if !response.lost_focus() {
             return response.request_focus();
@@ -123,35 +142,60 @@ impl Row {
     /// The buttons are laid out from right to left.
     fn buttons(&mut self, ui: &mut Ui, context: &mut FileContext) {
         ui.spacing_mut().button_padding = vec2(12.0, 5.0);
-        let FileEntry { path, kind: sort, bin_reason, .. } = self.entry.clone();
+        let FileEntry {
+            path,
+            kind: sort,
+            bin_reason,
+            ..
+        } = self.entry.clone();
         ui.menu_button("More", |ui| self.more_menu(ui, context));
         if bin_reason.is_some() {
             if ui.button("Bring back").clicked() {
-                let page = if sort <= FileKind::Level { "My levels" } else { "Saves and replays" };
-                let brought = context.folders.restore_from_bin(&context.builder, &self.entry);
+                let page = if sort <= FileKind::Level {
+                    "My levels"
+                } else {
+                    "Saves and replays"
+                };
+                let brought = context
+                    .folders
+                    .restore_from_bin(&context.builder, &self.entry);
                 context.finish(brought.map(|_| format!("{} is back, under {page}", self.name())));
             }
             return;
         }
-        let Some(description) = self.description() else { return };
+        let Some(description) = self.description() else {
+            return;
+        };
         if ui
-            .button(RichText::new(if sort <= FileKind::Level { "Play" } else { "Open" }).color(theme::ACCENT))
+            .button(
+                RichText::new(if sort <= FileKind::Level {
+                    "Play"
+                } else {
+                    "Open"
+                })
+                .color(theme::ACCENT),
+            )
             .clicked()
         {
             match sort {
-                FileKind::Draft => context.commands.trigger(OpenDraft(path.clone(), Mode::Playing)),
+                FileKind::Draft => context
+                    .commands
+                    .trigger(OpenDraft(path.clone(), Mode::Playing)),
                 _ => context.commands.trigger(OpenFile(path.clone())),
             }
         }
         if sort <= FileKind::Level && ui.button("Edit").clicked() {
             // The list may be older than the file.
-            let level =
-                self.entry.describe(&context.builder).map_or_else(|_| description.level.clone(), |now| now.level);
+            let level = self
+                .entry
+                .describe(&context.builder)
+                .map_or_else(|_| description.level.clone(), |now| now.level);
             match sort {
                 FileKind::Draft => context.commands.trigger(OpenDraft(path, Mode::Editing)),
-                _ => context
-                    .commands
-                    .trigger(EditLevel { level, path: Some(path).filter(|path| !Archive::is_zip(path)) }),
+                _ => context.commands.trigger(EditLevel {
+                    level,
+                    path: Some(path).filter(|path| !Archive::is_zip(path)),
+                }),
             }
         }
     }
@@ -161,17 +205,32 @@ impl Row {
         if !is_in_bin && self.description().is_some() && ui.button("Rename").clicked() {
             self.new_name = Some(self.name());
         }
-        if ui.button(if IS_BROWSER { "Download" } else { "Export" }).clicked() {
-            context.folders.export_file(self.entry.export(&context.builder), &mut context.notices);
+        if ui
+            .button(if IS_BROWSER { "Download" } else { "Export" })
+            .clicked()
+        {
+            context
+                .folders
+                .export_file(self.entry.export(&context.builder), &mut context.notices);
         }
         if !is_in_bin && ui.button("Delete").clicked() {
             let deleted = context.folders.delete(&context.builder, &self.entry);
-            context.finish(deleted.map(|()| format!("{} is now under Replaced and deleted", self.name())));
+            context.finish(
+                deleted.map(|()| format!("{} is now under Replaced and deleted", self.name())),
+            );
         }
     }
 }
 
-fn details(Description { name, level, tick, outcome, has_mistake }: &Description) -> Vec<String> {
+fn details(
+    Description {
+        name,
+        level,
+        tick,
+        outcome,
+        has_mistake,
+    }: &Description,
+) -> Vec<String> {
     let outcome = match outcome {
         Outcome::Won => Some("won"),
         Outcome::Lost => Some("lost"),
@@ -181,13 +240,20 @@ fn details(Description { name, level, tick, outcome, has_mistake }: &Description
     let details = [
         Some(level.name.clone()).filter(|title| title != name),
         Some(tick.map_or_else(size, |tick| tick.to_string())),
-        outcome.or(has_mistake.then_some("its text has a mistake")).map(str::to_owned),
+        outcome
+            .or(has_mistake.then_some("its text has a mistake"))
+            .map(str::to_owned),
         opponent(level).map(|opponent| format!("against {opponent}")),
     ];
     details.into_iter().flatten().collect()
 }
 
 fn opponent(level: &Level) -> Option<String> {
-    let mut enemies = level.team_names.iter().filter(|&(team, _)| level.are_enemies(team, TeamId::PLAYER));
-    enemies.find_map(|(team, _)| level.commander_of(team)).map(|kind| title(&level.rules.names.commanders[kind]))
+    let mut enemies = level
+        .team_names
+        .iter()
+        .filter(|&(team, _)| level.are_enemies(team, TeamId::PLAYER));
+    enemies
+        .find_map(|(team, _)| level.commander_of(team))
+        .map(|kind| title(&level.rules.names.commanders[kind]))
 }

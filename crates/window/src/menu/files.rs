@@ -62,7 +62,11 @@ pub(super) struct FilesPage {
 
 impl FilesPage {
     pub fn new(category: FileCategory, folders: &Folders) -> Self {
-        let mut page = Self { category, rows: Vec::new(), is_confirming_empty: false };
+        let mut page = Self {
+            category,
+            rows: Vec::new(),
+            is_confirming_empty: false,
+        };
         page.list(folders);
         page
     }
@@ -85,7 +89,9 @@ impl FilesPage {
     pub fn show(&mut self, ui: &mut Ui, context: &mut FileContext) {
         ui.horizontal(|ui| {
             ui.heading(self.category.name());
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui, context));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.buttons(ui, context)
+            });
         });
         self.about(ui, &context.folders);
         if self.rows.is_empty() {
@@ -94,11 +100,15 @@ impl FilesPage {
         let mut reads = MAX_READS_PER_FRAME;
         let mut sort = None;
         for row in &mut self.rows {
-            if self.category == FileCategory::Games && sort.replace(row.entry.kind) != Some(row.entry.kind) {
+            if self.category == FileCategory::Games
+                && sort.replace(row.entry.kind) != Some(row.entry.kind)
+            {
                 heading(ui, section(row.entry.kind));
             }
             ui.separator();
-            ui.push_id(row.entry.path.clone(), |ui| row.show(ui, &mut reads, context));
+            ui.push_id(row.entry.path.clone(), |ui| {
+                row.show(ui, &mut reads, context)
+            });
         }
     }
 
@@ -108,8 +118,16 @@ impl FilesPage {
             if ui.button(FileCategory::Bin.name()).clicked() {
                 *self = Self::new(FileCategory::Bin, &context.folders);
             }
-            let name = if IS_BROWSER { "Download everything" } else { "Export everything" };
-            if ui.button(name).on_hover_text("One zip, which comes back in when you drop it on the game").clicked() {
+            let name = if IS_BROWSER {
+                "Download everything"
+            } else {
+                "Export everything"
+            };
+            if ui
+                .button(name)
+                .on_hover_text("One zip, which comes back in when you drop it on the game")
+                .clicked()
+            {
                 context.folders.export_all(&mut context.notices);
             }
         } else if !self.is_confirming_empty {
@@ -120,7 +138,9 @@ impl FilesPage {
             let words = format!("Delete {} for good", counted(self.rows.len(), "file"));
             if ui.button(RichText::new(words).color(theme::BAD)).clicked() {
                 self.is_confirming_empty = false;
-                let emptied = context.folders.empty_bin(self.rows.iter().map(|row| row.entry.path.as_path()));
+                let emptied = context
+                    .folders
+                    .empty_bin(self.rows.iter().map(|row| row.entry.path.as_path()));
                 context.finish(emptied.map(|()| "They are deleted".to_owned()));
             }
         }
@@ -129,10 +149,12 @@ impl FilesPage {
     fn about(&self, ui: &mut Ui, folders: &Folders) {
         ui.label(faint(match self.category {
             FileCategory::Bin => {
-                "These stay until you empty the list. One that you bring back replaces nothing.".to_owned()
+                "These stay until you empty the list. One that you bring back replaces nothing."
+                    .to_owned()
             }
             _ if IS_BROWSER => {
-                "They are kept in this browser. Drop a file, a zip or a folder here to bring it in.".to_owned()
+                "They are kept in this browser. Drop a file, a zip or a folder here to bring it in."
+                    .to_owned()
             }
             FileCategory::Levels => format!("The levels in {}", folders.levels().display()),
             FileCategory::Games => format!("Newest first, from {}", folders.data().display()),

@@ -30,12 +30,15 @@ pub(super) fn show(
     ui.heading(name);
     ui.label(faint(about));
     if category == LevelCategory::Skirmish
-        && let Some(Listing { level: Ok(level), .. }) = listings.first()
+        && let Some(Listing {
+            level: Ok(level), ..
+        }) = listings.first()
     {
         choose_opponent(ui, level, settings);
     }
     for (index, listing) in listings.iter_mut().enumerate() {
-        let number = matches!(category, LevelCategory::Campaign | LevelCategory::Puzzles).then_some(index + 1);
+        let number = matches!(category, LevelCategory::Campaign | LevelCategory::Puzzles)
+            .then_some(index + 1);
         ui.separator();
         row(ui, category, number, listing, settings, bindings, commands);
     }
@@ -54,7 +57,9 @@ pub(super) fn row(
         picture(ui, listing);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, category, listing, settings, commands);
-            ui.with_layout(Layout::top_down(Align::Min), |ui| labels(ui, number, listing, settings, bindings));
+            ui.with_layout(Layout::top_down(Align::Min), |ui| {
+                labels(ui, number, listing, settings, bindings)
+            });
         });
     });
 }
@@ -64,26 +69,43 @@ fn choose_opponent(ui: &mut Ui, level: &Level, settings: &mut Settings) {
     ui.add_space(6.0);
     ui.horizontal(|ui| {
         for (_, name) in commanders.iter() {
-            if ui.selectable_label(settings.opponent == name, title(name)).clicked() {
+            if ui
+                .selectable_label(settings.opponent == name, title(name))
+                .clicked()
+            {
                 name.clone_into(&mut settings.opponent);
             }
         }
     });
-    ui.label(commanders.get(&settings.opponent).map_or("", |kind| &level.rules.commander(kind).about));
+    ui.label(
+        commanders
+            .get(&settings.opponent)
+            .map_or("", |kind| &level.rules.commander(kind).about),
+    );
 }
 
 fn picture(ui: &mut Ui, listing: &mut Listing) {
     let Ok(level) = &listing.level else { return };
-    let texture = listing.picture.get_or_insert_with(|| thumbnail::load(ui, level, |_| 0.0));
+    let texture = listing
+        .picture
+        .get_or_insert_with(|| thumbnail::load(ui, level, |_| 0.0));
     let (frame, _) = ui.allocate_exact_size(THUMBNAIL_SIZE, Sense::hover());
     thumbnail::paint(ui, frame, texture);
     ui.add_space(4.0);
 }
 
-fn labels(ui: &mut Ui, number: Option<usize>, listing: &Listing, settings: &Settings, bindings: &Bindings) {
+fn labels(
+    ui: &mut Ui,
+    number: Option<usize>,
+    listing: &Listing,
+    settings: &Settings,
+    bindings: &Bindings,
+) {
     match &listing.level {
         Ok(level) => {
-            let name = number.map_or(level.name.clone(), |number| format!("{number}. {}", level.name));
+            let name = number.map_or(level.name.clone(), |number| {
+                format!("{number}. {}", level.name)
+            });
             ui.horizontal(|ui| {
                 ui.label(RichText::new(name).size(16.0));
                 if let Some(name) = listing.name.to_str() {
@@ -103,7 +125,10 @@ fn achievements(ui: &mut Ui, level: &str, settings: &Settings) {
     }
     if let Some(medals) = settings.medals(level) {
         ui.label(RichText::new("solved").color(theme::GOOD));
-        for (is_earned, name) in [(medals.few_changes, "★ few changes"), (medals.quick, "★ quick")] {
+        for (is_earned, name) in [
+            (medals.few_changes, "★ few changes"),
+            (medals.quick, "★ quick"),
+        ] {
             if is_earned {
                 ui.label(RichText::new(name).color(theme::ACCENT));
             }
@@ -112,10 +137,19 @@ fn achievements(ui: &mut Ui, level: &str, settings: &Settings) {
 }
 
 /// The buttons are laid out from right to left.
-fn buttons(ui: &mut Ui, category: LevelCategory, listing: &Listing, settings: &Settings, commands: &mut Commands) {
+fn buttons(
+    ui: &mut Ui,
+    category: LevelCategory,
+    listing: &Listing,
+    settings: &Settings,
+    commands: &mut Commands,
+) {
     ui.spacing_mut().button_padding = vec2(12.0, 5.0);
     let Ok(level) = &listing.level else { return };
-    if ui.button(RichText::new("Play").color(theme::ACCENT)).clicked() {
+    if ui
+        .button(RichText::new("Play").color(theme::ACCENT))
+        .clicked()
+    {
         if category == LevelCategory::Skirmish {
             start_skirmish(level, &settings.opponent, commands);
         } else {
@@ -123,7 +157,10 @@ fn buttons(ui: &mut Ui, category: LevelCategory, listing: &Listing, settings: &S
         }
     }
     if ui.button("Edit").clicked() {
-        commands.trigger(EditLevel { level: level.clone(), path: None });
+        commands.trigger(EditLevel {
+            level: level.clone(),
+            path: None,
+        });
     }
 }
 
@@ -136,6 +173,11 @@ fn start_skirmish(level: &Arc<Level>, opponent: &str, commands: &mut Commands) {
 /// `level` with `opponent` in place of each of its commanders.
 fn with_opponent(level: &Level, opponent: &str) -> Option<Level> {
     let kind = level.rules.names.commanders.get(opponent)?;
-    let mut commanded = level.team_names.iter().filter(|&(team, _)| level.commander_of(team).is_some());
-    commanded.try_fold(level.clone(), |level, (team, _)| level.revised(&Revision::Commander(team, Some(kind))).ok())
+    let mut commanded = level
+        .team_names
+        .iter()
+        .filter(|&(team, _)| level.commander_of(team).is_some());
+    commanded.try_fold(level.clone(), |level, (team, _)| {
+        level.revised(&Revision::Commander(team, Some(kind))).ok()
+    })
 }

@@ -25,10 +25,17 @@ use crate::storage::Folders;
 const PAGE_WIDTH: f32 = 640.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.insert_resource(MenuPage::None));
-    app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| commands.remove_resource::<MenuPage>());
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| {
+        commands.insert_resource(MenuPage::None)
+    });
+    app.add_systems(OnExit(Screen::Menu), |mut commands: Commands| {
+        commands.remove_resource::<MenuPage>()
+    });
     app.add_plugins(column::plugin).add_observer(refresh_list);
-    app.add_systems(EguiPrimaryContextPass, show_page.run_if(in_state(Screen::Menu)).in_set(Pass::Cards));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_page.run_if(in_state(Screen::Menu)).in_set(Pass::Cards),
+    );
 }
 
 /// The player's files may have changed since they were listed.
@@ -62,11 +69,22 @@ fn show_page(
         return;
     }
     let height = ui.max_rect().height() - 60.0;
-    let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
+    let area = ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .auto_shrink([false, true]);
     corner(&ui, "page", Align2::LEFT_TOP, |ui| {
         card_frame().inner_margin(16).show(ui, |ui| {
             ui.set_width(PAGE_WIDTH);
-            area.show(ui, |ui| page.show(ui, &mut random_map, &mut settings, &mut bindings, &mut context));
+            area.show(ui, |ui| {
+                page.show(
+                    ui,
+                    &mut random_map,
+                    &mut settings,
+                    &mut bindings,
+                    &mut context,
+                )
+            });
         });
     });
 }
@@ -82,13 +100,23 @@ impl MenuPage {
     ) {
         match self {
             Self::Levels(category, listings) => {
-                let FileContext { builder, commands, .. } = context;
+                let FileContext {
+                    builder, commands, ..
+                } = context;
                 levels::show(ui, *category, listings, settings, bindings, commands);
                 if *category == LevelCategory::Skirmish {
                     let random_map = random_map.get_or_insert_with(|| RandomMap::new(builder));
                     ui.separator();
                     random_map.choose(ui, builder);
-                    levels::row(ui, *category, None, &mut random_map.listing, settings, bindings, commands);
+                    levels::row(
+                        ui,
+                        *category,
+                        None,
+                        &mut random_map.listing,
+                        settings,
+                        bindings,
+                        commands,
+                    );
                 }
             }
             Self::Files(page) => page.show(ui, context),

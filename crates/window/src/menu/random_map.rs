@@ -25,14 +25,35 @@ pub(super) struct RandomMap {
 impl RandomMap {
     pub fn new(builder: &GameBuilder) -> Self {
         let seed = unix_seconds() % SEEDS;
-        Self::of(builder, LANDSCAPES[seed as usize % LANDSCAPES.len()], 2, seed)
+        Self::of(
+            builder,
+            LANDSCAPES[seed as usize % LANDSCAPES.len()],
+            2,
+            seed,
+        )
     }
 
     fn of(builder: &GameBuilder, landscape: &'static str, teams: u8, seed: u64) -> Self {
         let name = format!("{landscape}:{teams}");
-        let recipe = name.parse::<MapRecipe>().map_err(|mistake| mistake.to_string());
-        let level = recipe.and_then(|recipe| builder.parse(recipe.source(seed)).map(Arc::new).map_err(first_line));
-        Self { landscape, teams, seed, listing: Listing { name: name.into(), level, picture: None } }
+        let recipe = name
+            .parse::<MapRecipe>()
+            .map_err(|mistake| mistake.to_string());
+        let level = recipe.and_then(|recipe| {
+            builder
+                .parse(recipe.source(seed))
+                .map(Arc::new)
+                .map_err(first_line)
+        });
+        Self {
+            landscape,
+            teams,
+            seed,
+            listing: Listing {
+                name: name.into(),
+                level,
+                picture: None,
+            },
+        }
     }
 
     pub fn choose(&mut self, ui: &mut Ui, builder: &GameBuilder) {

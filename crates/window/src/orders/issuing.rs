@@ -13,7 +13,9 @@ use crate::sound::Cue;
 use crate::view::{FogOfWar, Selection, building_or_deposit_at, thing_at};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(use_tool).add_observer(right_click).add_observer(issue_order);
+    app.add_observer(use_tool)
+        .add_observer(right_click)
+        .add_observer(issue_order);
 }
 
 #[derive(Event)]
@@ -52,7 +54,10 @@ fn use_tool(
     let game = session.game();
     let units = selection.commanded(game);
     let at = game.level().map.clamp(Cell::of(event.at));
-    let issue = |order| IssueOrder { order, modifiers: event.modifiers };
+    let issue = |order| IssueOrder {
+        order,
+        modifiers: event.modifiers,
+    };
     match event.tool {
         Tool::Move => commands.trigger(issue(Order::Move(at.x, at.y))),
         Tool::AttackMove => commands.trigger(issue(Order::AttackMove(at.x, at.y))),
@@ -61,7 +66,13 @@ fn use_tool(
         Tool::Flank => commands.trigger(issue(Order::Flank(at.x, at.y))),
         Tool::Hold => commands.trigger(issue(Order::Hold)),
         Tool::Release => commands.trigger(issue(Order::Release)),
-        Tool::Guard => submit(&mut commands, Command::Route { units, route: vec![at] }),
+        Tool::Guard => submit(
+            &mut commands,
+            Command::Route {
+                units,
+                route: vec![at],
+            },
+        ),
         Tool::Patrol => {
             active_tool.extend_route(at);
             let route = patrol_route(game, &units, active_tool.route());
@@ -72,10 +83,24 @@ fn use_tool(
                 submit(&mut commands, Command::Rally { building, at });
             }
         }
-        Tool::Task(kind) => submit(&mut commands, Command::PostTask { team: TeamId::PLAYER, kind, at }),
+        Tool::Task(kind) => submit(
+            &mut commands,
+            Command::PostTask {
+                team: TeamId::PLAYER,
+                kind,
+                at,
+            },
+        ),
         Tool::Place(kind) => {
             let at = site_corner(game, kind, event.at);
-            submit(&mut commands, Command::Place { team: TeamId::PLAYER, kind, at });
+            submit(
+                &mut commands,
+                Command::Place {
+                    team: TeamId::PLAYER,
+                    kind,
+                    at,
+                },
+            );
         }
     }
 }
@@ -99,25 +124,52 @@ fn rallying_buildings(game: &Game, selection: &Selection) -> Vec<BuildingId> {
 
 /// The top left cell of a building that is centred on `position`.
 pub(super) fn site_corner(game: &Game, kind: BuildingKindId, position: Vec2) -> Cell {
-    Cell::of(position - (f32::from(game.level().rules_of(TeamId::PLAYER).building(kind).size) - 1.0) / 2.0)
+    Cell::of(
+        position
+            - (f32::from(game.level().rules_of(TeamId::PLAYER).building(kind).size) - 1.0) / 2.0,
+    )
 }
 
-fn issue_order(event: On<IssueOrder>, selection: Res<Selection>, mut session: ResMut<Session>, mut commands: Commands) {
+fn issue_order(
+    event: On<IssueOrder>,
+    selection: Res<Selection>,
+    mut session: ResMut<Session>,
+    mut commands: Commands,
+) {
     let IssueOrder { order, modifiers } = *event;
     let units = selection.commanded(session.game());
     // Otherwise a unit that was sent somewhere would walk back to what it last guarded.
     if !modifiers.shift
         && let Order::Move(x, y) | Order::AttackMove(x, y) = order
     {
-        let is_guard = |&id: &UnitId| session.game().unit(id).is_some_and(|view| view.unit.route.len() == 1);
+        let is_guard = |&id: &UnitId| {
+            session
+                .game()
+                .unit(id)
+                .is_some_and(|view| view.unit.route.len() == 1)
+        };
         let guards: Vec<UnitId> = units.iter().copied().filter(is_guard).collect();
         if !guards.is_empty() {
-            session.submit(Command::Route { units: guards, route: vec![Cell::new(x, y)] });
+            session.submit(Command::Route {
+                units: guards,
+                route: vec![Cell::new(x, y)],
+            });
         }
     }
     let force = modifiers.command;
-    let command =
-        if modifiers.shift { Command::Queue { units, order, force } } else { Command::Order { units, order, force } };
+    let command = if modifiers.shift {
+        Command::Queue {
+            units,
+            order,
+            force,
+        }
+    } else {
+        Command::Order {
+            units,
+            order,
+            force,
+        }
+    };
     submit(&mut commands, command);
 }
 
@@ -135,10 +187,18 @@ fn right_click(
     if !units.is_empty() {
         match order_for_thing(game, &fog, &units, at) {
             Some(order) => commands.trigger(IssueOrder { order, modifiers }),
-            None => commands.trigger(UseTool { tool: Tool::Move, at, modifiers }),
+            None => commands.trigger(UseTool {
+                tool: Tool::Move,
+                at,
+                modifiers,
+            }),
         }
     } else if building.is_some_and(|building| building.team == TeamId::PLAYER) {
-        commands.trigger(UseTool { tool: Tool::Rally, at, modifiers });
+        commands.trigger(UseTool {
+            tool: Tool::Rally,
+            at,
+            modifiers,
+        });
     } else {
         return;
     }
@@ -155,7 +215,9 @@ fn order_for_thing(game: &Game, fog: &FogOfWar, units: &[UnitId], position: Vec2
     }
     let is_worker = |&id: &UnitId| game.unit(id).is_some_and(|view| view.kind.worker);
     match building_or_deposit_at(game, fog, position)? {
-        thing @ Thing::Building(id) if is_enemy(game.buildings()[id].team) => Some(Order::Attack(thing)),
+        thing @ Thing::Building(id) if is_enemy(game.buildings()[id].team) => {
+            Some(Order::Attack(thing))
+        }
         Thing::Building(id) if needs_work(game, id) && units.iter().all(is_worker) => {
             let at = Cell::of(position);
             Some(Order::Build(at.x, at.y))

@@ -23,8 +23,19 @@ pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<DragStart>();
     // Selecting comes before aiming, or the click that uses and clears a tool would select as well.
     let gestures = (PointerSet::RightButton, PointerSet::Select, PointerSet::Aim).chain();
-    app.configure_sets(EguiPrimaryContextPass, gestures.run_if(in_state(Screen::Play)).in_set(Pass::Pointer));
-    app.add_plugins((issuing::plugin, marker::plugin, ring::plugin, selecting::plugin, aiming::plugin));
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        gestures
+            .run_if(in_state(Screen::Play))
+            .in_set(Pass::Pointer),
+    );
+    app.add_plugins((
+        issuing::plugin,
+        marker::plugin,
+        ring::plugin,
+        selecting::plugin,
+        aiming::plugin,
+    ));
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +45,8 @@ enum PointerSet {
     Aim,
 }
 
-/// Where the left button's drag began. egui forgets this in the frame in which the button is released.
+/// Where the left button's drag began. egui forgets this in the frame in which the button is
+/// released.
 #[derive(Resource, Default)]
 struct DragStart(Option<Pos2>);
 

@@ -17,14 +17,20 @@ use crate::view::{FogOfWar, MapResponse, Selection, View, thing_at};
 const CLICK_TOLERANCE: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps =
-        (click, drag_box, describe_hovered).chain().run_if(|active_tool: Res<ActiveTool>| active_tool.tool().is_none());
+    let steps = (click, drag_box, describe_hovered)
+        .chain()
+        .run_if(|active_tool: Res<ActiveTool>| active_tool.tool().is_none());
     app.add_systems(EguiPrimaryContextPass, steps.in_set(PointerSet::Select));
 }
 
 fn hovered_thing(map: &MapResponse, game: &Game, view: &View, fog: &FogOfWar) -> Option<Thing> {
     let pointer = map.pointer().filter(|_| map.hovered())?;
-    thing_at(game, fog, view.to_world(pointer), CLICK_TOLERANCE / view.zoom())
+    thing_at(
+        game,
+        fog,
+        view.to_world(pointer),
+        CLICK_TOLERANCE / view.zoom(),
+    )
 }
 
 fn click(
@@ -52,17 +58,26 @@ fn click(
     }
 }
 
-/// The unit, followed by its squad if `wants_squad` and it has one, or else by all units of its kind on screen.
+/// The unit, followed by its squad if `wants_squad` and it has one, or else by all units of its
+/// kind on screen.
 fn with_similar_units(game: &Game, view: &View, id: UnitId, wants_squad: bool) -> Vec<UnitId> {
-    let Some(clicked) = game.unit(id) else { return vec![id] };
+    let Some(clicked) = game.unit(id) else {
+        return vec![id];
+    };
     let is_similar = |other: &UnitView| {
         if wants_squad && clicked.unit.squad.is_some() {
             return other.unit.squad == clicked.unit.squad;
         }
-        other.unit.kind == clicked.unit.kind && other.unit.team == clicked.unit.team && view.shows(other.body.at, 0.0)
+        other.unit.kind == clicked.unit.kind
+            && other.unit.team == clicked.unit.team
+            && view.shows(other.body.at, 0.0)
     };
-    let similar = game.units().filter(|other| other.is_alive() && other.unit.id != id && is_similar(other));
-    [id].into_iter().chain(similar.map(|other| other.unit.id)).collect()
+    let similar = game
+        .units()
+        .filter(|other| other.is_alive() && other.unit.id != id && is_similar(other));
+    [id].into_iter()
+        .chain(similar.map(|other| other.unit.id))
+        .collect()
 }
 
 fn drag_box(
@@ -74,21 +89,47 @@ fn drag_box(
     mut drag_start: ResMut<DragStart>,
     mut selection: ResMut<Selection>,
 ) {
-    let Some(pointer) = map.pointer_anywhere() else { return };
-    let Some(corner) = drag_start.track(&map) else { return };
+    let Some(pointer) = map.pointer_anywhere() else {
+        return;
+    };
+    let Some(corner) = drag_start.track(&map) else {
+        return;
+    };
     let area = Rect::from_two_pos(corner, pointer);
     if map.dragged() {
-        ui.painter().rect(area, 0, Color32::from_white_alpha(14), Stroke::new(1.0, Color32::WHITE), StrokeKind::Inside);
+        ui.painter().rect(
+            area,
+            0,
+            Color32::from_white_alpha(14),
+            Stroke::new(1.0, Color32::WHITE),
+            StrokeKind::Inside,
+        );
         return;
     }
     drag_start.clear();
-    let is_boxed = |unit: &UnitView| area.expand(CLICK_TOLERANCE).contains(view.to_screen(unit.body.at));
-    let seen = session.game().units().filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id)));
-    let (own, others): (Vec<_>, Vec<_>) = seen.filter(is_boxed).partition(|unit| unit.unit.team == TeamId::PLAYER);
-    // Enemies can be selected, to read their minds, but only when none of the player's is in the box.
+    let is_boxed = |unit: &UnitView| {
+        area.expand(CLICK_TOLERANCE)
+            .contains(view.to_screen(unit.body.at))
+    };
+    let seen = session
+        .game()
+        .units()
+        .filter(|unit| unit.is_alive() && fog.reveals(Thing::Unit(unit.unit.id)));
+    let (own, others): (Vec<_>, Vec<_>) = seen
+        .filter(is_boxed)
+        .partition(|unit| unit.unit.team == TeamId::PLAYER);
+    // Enemies can be selected, to read their minds, but only when none of the player's is in the
+    // box.
     let boxed = if own.is_empty() { others } else { own };
-    let kept = if ui.input(|input| input.modifiers.shift) { selection.units().to_vec() } else { Vec::new() };
-    let new = boxed.iter().map(|unit| unit.unit.id).filter(|id| !kept.contains(id));
+    let kept = if ui.input(|input| input.modifiers.shift) {
+        selection.units().to_vec()
+    } else {
+        Vec::new()
+    };
+    let new = boxed
+        .iter()
+        .map(|unit| unit.unit.id)
+        .filter(|id| !kept.contains(id));
     selection.select(kept.iter().copied().chain(new));
 }
 
@@ -114,12 +155,22 @@ fn describe(game: &Game, thing: Thing) -> Option<String> {
         Thing::Unit(id) => {
             let view = game.unit(id)?;
             let unit = view.unit;
-            Some(format!("{}: {} {}\n{}", unit.name, &teams[unit.team], &names.kinds[unit.kind], view.goal()?))
+            Some(format!(
+                "{}: {} {}\n{}",
+                unit.name,
+                &teams[unit.team],
+                &names.kinds[unit.kind],
+                view.goal()?
+            ))
         }
         Thing::Building(id) => {
             let building = &game.buildings()[id];
             let team = title(&teams[building.team]);
-            let mut text = format!("{team} {}, {:.0}%", &names.buildings[building.kind], building.health * 100.0);
+            let mut text = format!(
+                "{team} {}, {:.0}%",
+                &names.buildings[building.kind],
+                building.health * 100.0
+            );
             for &(resource, amount) in building.needs.iter().filter(|(_, amount)| *amount > 0) {
                 text += &format!("\nneeds {amount} {}", &names.resources[resource]);
             }
@@ -127,7 +178,10 @@ fn describe(game: &Game, thing: Thing) -> Option<String> {
         }
         Thing::Deposit(id) => {
             let deposit = &game.deposits()[id];
-            Some(format!("{} {}", deposit.amount, &names.resources[deposit.resource]))
+            Some(format!(
+                "{} {}",
+                deposit.amount, &names.resources[deposit.resource]
+            ))
         }
         _ => None,
     }

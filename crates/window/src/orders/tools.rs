@@ -23,17 +23,37 @@ pub enum Tool {
 }
 
 pub const ORDERS: [(Tool, Control, &str); 7] = [
-    (Tool::AttackMove, Control::AttackMove, "Click a place: go there, fighting whatever is met."),
-    (Tool::TakeCover, Control::TakeCover, "Click a place: fire from the nearest free cover, and stay in it."),
+    (
+        Tool::AttackMove,
+        Control::AttackMove,
+        "Click a place: go there, fighting whatever is met.",
+    ),
+    (
+        Tool::TakeCover,
+        Control::TakeCover,
+        "Click a place: fire from the nearest free cover, and stay in it.",
+    ),
     (
         Tool::Guard,
         Control::Guard,
         "Click a place: go there and guard it. This is no order, so squads form and choose their own tactics.",
     ),
-    (Tool::Patrol, Control::Patrol, "Drag a route, or click its points and end with a right click."),
-    (Tool::FireAt, Control::FireAt, "Click a place: get in range and keep firing at it."),
+    (
+        Tool::Patrol,
+        Control::Patrol,
+        "Drag a route, or click its points and end with a right click.",
+    ),
+    (
+        Tool::FireAt,
+        Control::FireAt,
+        "Click a place: get in range and keep firing at it.",
+    ),
     (Tool::Hold, Control::Hold, "Fire, and do not move."),
-    (Tool::Release, Control::Release, "Drop the order, and think for yourself."),
+    (
+        Tool::Release,
+        Control::Release,
+        "Drop the order, and think for yourself.",
+    ),
 ];
 
 impl Tool {

@@ -26,13 +26,26 @@ const HALF_OPACITY_AT: f32 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(INFLUENCE);
-    app.add_systems(PostUpdate, draw_influence.run_if(shows(INFLUENCE)).before(draw_danger).in_set(Draw::Fields));
+    app.add_systems(
+        PostUpdate,
+        draw_influence
+            .run_if(shows(INFLUENCE))
+            .before(draw_danger)
+            .in_set(Draw::Fields),
+    );
 }
 
 /// Draws the map of the commander in the mind panel, or else of the first commander.
-fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, debugger: Res<DebuggerState>, view: Res<View>) {
+fn draw_influence(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    debugger: Res<DebuggerState>,
+    view: Res<View>,
+) {
     let game = session.game();
-    let Some(commander) = debugger.commander(game).or(game.commanders().first()) else { return };
+    let Some(commander) = debugger.commander(game).or(game.commanders().first()) else {
+        return;
+    };
     let [first, last] = view.corners(&game.level().map);
     let side = 1 + (last.x - first.x) / MAX_SQUARES;
     let along = |from: i32, to: i32| (from - from % side..=to).step_by(side as usize);
@@ -40,9 +53,16 @@ fn draw_influence(mut canvas: ResMut<Canvas>, session: Res<Session>, debugger: R
         let min = Vec2::new(x as f32, y as f32) - 0.5;
         let max = min + side as f32;
         let influence = commander.board.influence(min.midpoint(max), game.tick());
-        for (amount, colour) in [(influence.prey, theme::ACCENT), (influence.threat, theme::BAD)] {
+        for (amount, colour) in [
+            (influence.prey, theme::ACCENT),
+            (influence.threat, theme::BAD),
+        ] {
             if amount > 0.0 {
-                canvas.rect(min, max, colour.gamma_multiply(0.55 * amount / (amount + HALF_OPACITY_AT)));
+                canvas.rect(
+                    min,
+                    max,
+                    colour.gamma_multiply(0.55 * amount / (amount + HALF_OPACITY_AT)),
+                );
             }
         }
     }

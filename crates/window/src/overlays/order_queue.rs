@@ -17,7 +17,12 @@ fn draw_queues(canvas: ResMut<Canvas>, units: OverlayUnits) {
         let orders = unit.board.order().into_iter().chain(unit.board.queued());
         let places: Vec<Vec2> = orders.map(|order| order.place.centre).collect();
         for leg in places.windows(2) {
-            canvas.dashes(leg[0], leg[1], canvas.points(1.2), theme::GOOD.gamma_multiply(0.7));
+            canvas.dashes(
+                leg[0],
+                leg[1],
+                canvas.points(1.2),
+                theme::GOOD.gamma_multiply(0.7),
+            );
             canvas.polygon_outline(leg[1], 4, 0.0, 0.28, canvas.points(1.8), theme::GOOD);
         }
     }

@@ -14,19 +14,39 @@ use crate::look::theme;
 use crate::session::{Clock, Session};
 use crate::view::{UnitPositions, View, Viewpoint};
 
-const SIGHT: Layer = Layer { name: "Sight", key: Key::F4, about: "Sight cones", starts_on: false };
+const SIGHT: Layer = Layer {
+    name: "Sight",
+    key: Key::F4,
+    about: "Sight cones",
+    starts_on: false,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(SIGHT);
-    app.add_systems(PostUpdate, draw_permanent_cones.after(draw_cones).in_set(Draw::Fields));
-    app.add_systems(PostUpdate, draw_cones.run_if(shows(SIGHT)).in_set(Draw::Fields));
+    app.add_systems(
+        PostUpdate,
+        draw_permanent_cones.after(draw_cones).in_set(Draw::Fields),
+    );
+    app.add_systems(
+        PostUpdate,
+        draw_cones.run_if(shows(SIGHT)).in_set(Draw::Fields),
+    );
 }
 
-pub(super) fn draw_cones(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
+pub(super) fn draw_cones(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    units: OverlayUnits,
+) {
     let level = session.game().level();
     for unit in units.within(15.0) {
         let colour = theme::lighter(theme::team(level, unit.unit.team), 0.6);
-        cone(&unit, clock.render_time(&session).position(&unit)).draw(&mut canvas, &level.map, colour);
+        cone(&unit, clock.render_time(&session).position(&unit)).draw(
+            &mut canvas,
+            &level.map,
+            colour,
+        );
     }
 }
 
@@ -40,16 +60,29 @@ fn draw_permanent_cones(
     viewpoint: Viewpoint,
 ) {
     let game = session.game();
-    let is_shown =
-        |unit: &UnitView| view.shows(unit.body.at, unit.kind.sight) && viewpoint.shows(Thing::Unit(unit.unit.id));
-    for unit in
-        unit_positions.units(game, |dot| dot.shows_sight && dot.is_alive).filter(is_shown).take(MAX_OVERLAY_UNITS)
+    let is_shown = |unit: &UnitView| {
+        view.shows(unit.body.at, unit.kind.sight) && viewpoint.shows(Thing::Unit(unit.unit.id))
+    };
+    for unit in unit_positions
+        .units(game, |dot| dot.shows_sight && dot.is_alive)
+        .filter(is_shown)
+        .take(MAX_OVERLAY_UNITS)
     {
         let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.5);
-        cone(&unit, clock.render_time(&session).position(&unit)).fill(&mut canvas, &game.level().map, colour, 0.09);
+        cone(&unit, clock.render_time(&session).position(&unit)).fill(
+            &mut canvas,
+            &game.level().map,
+            colour,
+            0.09,
+        );
     }
 }
 
 fn cone(unit: &UnitView, eye: Vec2) -> VisionCone {
-    VisionCone { eye, facing: unit.body.facing, half_angle: unit.kind.cone.to_radians() / 2.0, range: unit.sight() }
+    VisionCone {
+        eye,
+        facing: unit.body.facing,
+        half_angle: unit.kind.cone.to_radians() / 2.0,
+        range: unit.sight(),
+    }
 }

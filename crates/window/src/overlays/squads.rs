@@ -20,23 +20,56 @@ pub(super) const SQUADS: Layer = Layer {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(SQUADS);
-    app.add_systems(PostUpdate, draw_squads.run_if(shows(SQUADS)).after(draw_paths).in_set(Draw::Lines));
+    app.add_systems(
+        PostUpdate,
+        draw_squads
+            .run_if(shows(SQUADS))
+            .after(draw_paths)
+            .in_set(Draw::Lines),
+    );
 }
 
-pub(super) fn draw_squads(canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, units: OverlayUnits) {
+pub(super) fn draw_squads(
+    canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    units: OverlayUnits,
+) {
     let canvas = canvas.into_inner();
-    let position = |id| Some(clock.render_time(&session).position(&session.game().unit(id)?));
+    let position = |id| {
+        Some(
+            clock
+                .render_time(&session)
+                .position(&session.game().unit(id)?),
+        )
+    };
     for squad in units.within(40.0).iter().filter_map(|unit| unit.squad()) {
-        let members: Vec<Vec2> = squad.members.iter().filter_map(|&id| position(id)).collect();
+        let members: Vec<Vec2> = squad
+            .members
+            .iter()
+            .filter_map(|&id| position(id))
+            .collect();
         let middle = members.iter().sum::<Vec2>() / members.len() as f32;
         for member in members {
-            canvas.line(middle, member, canvas.points(1.3), theme::SQUAD.gamma_multiply(0.6));
+            canvas.line(
+                middle,
+                member,
+                canvas.points(1.3),
+                theme::SQUAD.gamma_multiply(0.6),
+            );
         }
         canvas.polygon_outline(middle, 4, 0.0, 0.16, 0.14, theme::SQUAD);
         for role in squad.roles.iter() {
-            let Some(member) = position(role.unit) else { continue };
+            let Some(member) = position(role.unit) else {
+                continue;
+            };
             let post = role.suggestion.place;
-            canvas.dashes(member, post, canvas.points(1.0), theme::SQUAD.gamma_multiply(0.5));
+            canvas.dashes(
+                member,
+                post,
+                canvas.points(1.0),
+                theme::SQUAD.gamma_multiply(0.5),
+            );
             canvas.polygon_outline(post, 4, 0.125, 0.4, canvas.points(2.0), theme::SQUAD);
         }
     }

@@ -1,4 +1,5 @@
-//! A squad's plan as it happens: an arrow for each member that runs to a post, cones of covering fire, and a banner.
+//! A squad's plan as it happens: an arrow for each member that runs to a post, cones of covering
+//! fire, and a banner.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -15,8 +16,12 @@ use crate::look::theme;
 use crate::session::{Clock, Session};
 use crate::view::{FogOfWar, UnitPositions, View};
 
-const TACTICS: Layer =
-    Layer { name: "Tactics", key: Key::O, about: "Each squad's plan, as it happens", starts_on: true };
+const TACTICS: Layer = Layer {
+    name: "Tactics",
+    key: Key::O,
+    about: "Each squad's plan, as it happens",
+    starts_on: true,
+};
 
 /// More squads' plans would hide the battle.
 const MAX_SQUADS: usize = 4;
@@ -27,7 +32,10 @@ const SPREAD: f32 = 1.6;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(TACTICS);
-    app.add_systems(PostUpdate, draw_tactics.before(draw_paths).in_set(Draw::Lines));
+    app.add_systems(
+        PostUpdate,
+        draw_tactics.before(draw_paths).in_set(Draw::Lines),
+    );
 }
 
 /// The squads whose plans are drawn.
@@ -44,20 +52,34 @@ impl VisibleSquads<'_> {
     /// The squads on screen that have a role with a call-out.
     pub fn squads(&self) -> impl Iterator<Item = &Squad> {
         let game = self.session.game();
-        let squads = if self.layers.shows(TACTICS) { game.squads() } else { &[] };
+        let squads = if self.layers.shows(TACTICS) {
+            game.squads()
+        } else {
+            &[]
+        };
         squads
             .iter()
-            .filter(move |squad| has_call_out(game, squad) && self.is_revealed(squad) && self.is_in_view(squad))
+            .filter(move |squad| {
+                has_call_out(game, squad) && self.is_revealed(squad) && self.is_in_view(squad)
+            })
             .take(MAX_SQUADS)
     }
 
     /// The fog hides an enemy's plans.
     fn is_revealed(&self, squad: &Squad) -> bool {
-        !self.fog.is_on() || self.session.game().level().are_allies(squad.team, ironwill_rules::TeamId::PLAYER)
+        !self.fog.is_on()
+            || self
+                .session
+                .game()
+                .level()
+                .are_allies(squad.team, ironwill_rules::TeamId::PLAYER)
     }
 
     fn is_in_view(&self, squad: &Squad) -> bool {
-        let mut dots = squad.roles.iter().filter_map(|assignment| self.unit_positions.get(assignment.unit));
+        let mut dots = squad
+            .roles
+            .iter()
+            .filter_map(|assignment| self.unit_positions.get(assignment.unit));
         dots.any(|dot| self.view.shows(dot.at, 0.0))
     }
 }
@@ -67,21 +89,31 @@ fn has_call_out(game: &Game, squad: &Squad) -> bool {
 }
 
 fn roles<'a>(game: &'a Game, squad: &Squad) -> &'a [Role<GoalId>] {
-    squad.mind.verb(&game.level().rules_of(squad.team).squads).map_or(&[], |tactic| &tactic.roles)
+    squad
+        .mind
+        .verb(&game.level().rules_of(squad.team).squads)
+        .map_or(&[], |tactic| &tactic.roles)
 }
 
-/// A banner's text, such as "2 to pin, 2 to go left", and the member that is furthest north, over which it goes.
+/// A banner's text, such as "2 to pin, 2 to go left", and the member that is furthest north, over
+/// which it goes.
 pub(super) fn banner<'a>(game: &'a Game, squad: &Squad) -> Option<(String, UnitView<'a>)> {
     let phrases = (0..roles(game, squad).len()).filter_map(|role| describe_role(game, squad, role));
     let text = Vec::from_iter(phrases).join(", ");
-    let members = squad.roles.iter().filter_map(|assignment| game.unit(assignment.unit));
+    let members = squad
+        .roles
+        .iter()
+        .filter_map(|assignment| game.unit(assignment.unit));
     let topmost = members.min_by(|a, b| a.body.at.y.total_cmp(&b.body.at.y))?;
     (!text.is_empty()).then_some((text, topmost))
 }
 
 /// The phrase for one role, such as "2 to pin". `None` if the role has no member or no call-out.
 fn describe_role(game: &Game, squad: &Squad, role: usize) -> Option<String> {
-    let assignments = squad.roles.iter().filter(|assignment| assignment.role == role);
+    let assignments = squad
+        .roles
+        .iter()
+        .filter(|assignment| assignment.role == role);
     let members: Vec<(UnitView, f32)> = assignments
         .filter_map(|assignment| {
             let unit = game.unit(assignment.unit)?;
@@ -90,26 +122,48 @@ fn describe_role(game: &Game, squad: &Squad, role: usize) -> Option<String> {
         .collect();
     // Left and right matter most for the member that has furthest to go.
     let (furthest, _) = members.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    Some(format!("{} to {}", members.len(), furthest.bark(roles(game, squad)[role].says.as_ref()?)))
+    Some(format!(
+        "{} to {}",
+        members.len(),
+        furthest.bark(roles(game, squad)[role].says.as_ref()?)
+    ))
 }
 
-fn draw_tactics(mut canvas: ResMut<Canvas>, session: Res<Session>, clock: Res<Clock>, visible_squads: VisibleSquads) {
+fn draw_tactics(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    visible_squads: VisibleSquads,
+) {
     let game = session.game();
     for squad in visible_squads.squads() {
         let colour = theme::lighter(theme::team(game.level(), squad.team), 0.45);
-        for (assignment, unit) in
-            squad.roles.iter().filter_map(|assignment| Some((assignment, game.unit(assignment.unit)?)))
+        for (assignment, unit) in squad
+            .roles
+            .iter()
+            .filter_map(|assignment| Some((assignment, game.unit(assignment.unit)?)))
         {
             let at = clock.render_time(&session).position(&unit);
             let is_covering = unit.animation() == Some(Animation::CoveringFire);
-            if let Some(target) = unit.aim().filter(|_| is_covering).map(|aim| aim.place.centre) {
+            if let Some(target) = unit
+                .aim()
+                .filter(|_| is_covering)
+                .map(|aim| aim.place.centre)
+            {
                 let side = (target - at).normalize_or_zero().perp() * SPREAD;
                 let tip = target.move_towards(at, -0.5);
-                canvas.fan([at, target + side, tip, target - side], theme::ACCENT.gamma_multiply(0.16));
+                canvas.fan(
+                    [at, target + side, tip, target - side],
+                    theme::ACCENT.gamma_multiply(0.16),
+                );
             } else if unit.mind.goal() == Some(assignment.suggestion.goal)
                 && at.distance(assignment.suggestion.place) > MIN_ARROW_LENGTH
             {
-                canvas.arrow(&Vec::from_iter([at].into_iter().chain(unit.path())), 0.24, colour.gamma_multiply(0.6));
+                canvas.arrow(
+                    &Vec::from_iter([at].into_iter().chain(unit.path())),
+                    0.24,
+                    colour.gamma_multiply(0.6),
+                );
             }
         }
     }

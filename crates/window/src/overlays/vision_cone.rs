@@ -20,7 +20,12 @@ pub(super) struct VisionCone {
 
 impl VisionCone {
     pub(super) fn full_circle(eye: Vec2, range: f32) -> Self {
-        Self { eye, facing: Vec2::X, half_angle: PI, range }
+        Self {
+            eye,
+            facing: Vec2::X,
+            half_angle: PI,
+            range,
+        }
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, map: &Map, colour: Color32) {
@@ -30,17 +35,27 @@ impl VisionCone {
     pub(super) fn fill(&self, canvas: &mut Canvas, map: &Map, colour: Color32, opacity: f32) {
         let rays = (self.half_angle * 28.0) as usize + 2;
         let angle = |ray: usize| self.half_angle * (2.0 * ray as f32 / rays as f32 - 1.0);
-        let rim: Vec<Vec2> = (0..=rays).map(|ray| self.end_of_ray(map, angle(ray))).collect();
-        canvas.fan([self.eye].into_iter().chain(rim.iter().copied()), colour.gamma_multiply(opacity));
+        let rim: Vec<Vec2> = (0..=rays)
+            .map(|ray| self.end_of_ray(map, angle(ray)))
+            .collect();
+        canvas.fan(
+            [self.eye].into_iter().chain(rim.iter().copied()),
+            colour.gamma_multiply(opacity),
+        );
         for pair in rim.windows(2) {
-            canvas.line(pair[0], pair[1], canvas.points(1.0), colour.gamma_multiply(0.35));
+            canvas.line(
+                pair[0],
+                pair[1],
+                canvas.points(1.0),
+                colour.gamma_multiply(0.35),
+            );
         }
     }
 
     fn end_of_ray(&self, map: &Map, angle: f32) -> Vec2 {
         let direction = Vec2::from_angle(angle).rotate(self.facing);
-        let mut points =
-            (1..(self.range / RAY_STEP) as usize).map(|step| self.eye + direction * (step as f32 * RAY_STEP));
+        let mut points = (1..(self.range / RAY_STEP) as usize)
+            .map(|step| self.eye + direction * (step as f32 * RAY_STEP));
         let wall = points.find(|&point| map.terrain(Cell::of(point)) == Terrain::Wall);
         wall.unwrap_or(self.eye + direction * self.range)
     }

@@ -48,20 +48,28 @@ impl Completion {
             Some((_, Syntax::Word)) => (self.keywords.get_or_insert_with(|| level.keywords()), "_"),
             _ => return,
         };
-        let start =
-            text[..cursor].trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter)).len();
+        let start = text[..cursor]
+            .trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter))
+            .len();
         let typed = &text[start..cursor];
-        let mut matching =
-            Vec::from_iter(words.iter().filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())));
+        let mut matching = Vec::from_iter(
+            words
+                .iter()
+                .filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())),
+        );
         matching.retain(|word| !typed.is_empty() && *word != typed);
         matching.sort_by_key(|word| (!word.starts_with(typed), word.contains('.'), word.len()));
-        self.completions = matching.into_iter().take(MAX_COMPLETIONS).cloned().collect();
+        self.completions = matching
+            .into_iter()
+            .take(MAX_COMPLETIONS)
+            .cloned()
+            .collect();
         self.chosen = 0;
         self.word = start..cursor;
     }
 
-    /// Consumes the list's keys before the text field sees them. Returns whether Tab has accepted the chosen
-    /// completion.
+    /// Consumes the list's keys before the text field sees them. Returns whether Tab has accepted
+    /// the chosen completion.
     pub fn take_keys(&mut self, ui: &Ui) -> bool {
         if self.completions.is_empty() {
             return false;
@@ -72,35 +80,47 @@ impl Completion {
         take(Key::Tab) > 0
     }
 
-    /// Writes the chosen completion into `text`, and returns the number of characters before its end.
+    /// Writes the chosen completion into `text`, and returns the number of characters before its
+    /// end.
     pub fn accept(&mut self, text: &mut String) -> Option<usize> {
-        let completion = std::mem::take(&mut self.completions).into_iter().nth(self.chosen)?;
+        let completion = std::mem::take(&mut self.completions)
+            .into_iter()
+            .nth(self.chosen)?;
         text.get(self.word.clone())?;
         text.replace_range(self.word.clone(), &completion);
         Some(text[..self.word.start + completion.len()].chars().count())
     }
 
-    /// Shows the completions under the cursor. Returns whether one was clicked, which is then the chosen one.
+    /// Shows the completions under the cursor. Returns whether one was clicked, which is then the
+    /// chosen one.
     pub fn show(&mut self, ui: &Ui, corner: Pos2) -> bool {
         if self.completions.is_empty() {
             return false;
         }
         let mut is_clicked = false;
-        let area = egui::Area::new("completion".into()).order(egui::Order::Foreground).fixed_pos(corner).fade_in(false);
+        let area = egui::Area::new("completion".into())
+            .order(egui::Order::Foreground)
+            .fixed_pos(corner)
+            .fade_in(false);
         area.show(ui.ctx(), |ui| {
-            card_frame().stroke(ui.visuals().window_stroke).show(ui, |ui| {
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                for (position, completion) in self.completions.iter().enumerate() {
-                    if ui
-                        .selectable_label(position == self.chosen, RichText::new(completion).monospace())
-                        .is_pointer_button_down_on()
-                    {
-                        self.chosen = position;
-                        is_clicked = true;
+            card_frame()
+                .stroke(ui.visuals().window_stroke)
+                .show(ui, |ui| {
+                    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                    for (position, completion) in self.completions.iter().enumerate() {
+                        if ui
+                            .selectable_label(
+                                position == self.chosen,
+                                RichText::new(completion).monospace(),
+                            )
+                            .is_pointer_button_down_on()
+                        {
+                            self.chosen = position;
+                            is_clicked = true;
+                        }
                     }
-                }
-                ui.label(faint("Tab takes it").small());
-            });
+                    ui.label(faint("Tab takes it").small());
+                });
         });
         is_clicked
     }

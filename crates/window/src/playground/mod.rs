@@ -1,4 +1,5 @@
-//! The playground: the level's text and its rules in an editor, beside the game. A valid edit takes effect at once.
+//! The playground: the level's text and its rules in an editor, beside the game. A valid edit takes
+//! effect at once.
 
 mod completion;
 mod highlighting;
@@ -37,12 +38,21 @@ pub(super) fn plugin(app: &mut App) {
     app.add_layer(PLAYGROUND);
     app.add_observer(|_: On<ToggleText>, mut layers: ResMut<Layers>| layers.toggle(PLAYGROUND));
     app.add_observer(open).add_observer(reset);
-    let show = panel::show.run_if(shows(PLAYGROUND)).run_if(not(in_state(Screen::Menu)));
-    app.add_systems(EguiPrimaryContextPass, (show, parse_when_idle).chain().after(Pass::Bottom).before(Pass::Right));
+    let show = panel::show
+        .run_if(shows(PLAYGROUND))
+        .run_if(not(in_state(Screen::Menu)));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (show, parse_when_idle)
+            .chain()
+            .after(Pass::Bottom)
+            .before(Pass::Right),
+    );
     app.add_systems(EguiPrimaryContextPass, take_keys.in_set(Pass::FirstKeys));
 }
 
-/// Shows the playground beside the current game or, from the first menu, beside a level that is made for it.
+/// Shows the playground beside the current game or, from the first menu, beside a level that is
+/// made for it.
 #[derive(Event)]
 pub struct OpenPlayground;
 
@@ -65,7 +75,9 @@ fn open(
     layers.set(PLAYGROUND, true);
     if session.mode() != Mode::Backdrop && session.game().level().puzzle.is_none() {
         commands.set_state(session.mode().screen());
-    } else if let Ok(level) = builder.parse(Source::new("playground.ron", Level::asset("playground"))) {
+    } else if let Ok(level) =
+        builder.parse(Source::new("playground.ron", Level::asset("playground")))
+    {
         open_level(&mut commands, Arc::new(level), 1, Mode::Playing);
     }
 }
@@ -74,7 +86,8 @@ fn reset(_: On<LevelOpened>, mut commands: Commands) {
     commands.insert_resource(Playground::default());
 }
 
-/// While the text has focus, undo, redo and save apply to the level, and not to the game or the text field.
+/// While the text has focus, undo, redo and save apply to the level, and not to the game or the
+/// text field.
 fn take_keys(
     ui: Res<RootUi>,
     playground: Res<Playground>,
@@ -97,7 +110,11 @@ fn parse_when_idle(
     mut commands: Commands,
 ) {
     let now = ui.input(|input| input.time);
-    if playground.typed.take_if(|typed| now - *typed >= DEBOUNCE_SECONDS).is_some() {
+    if playground
+        .typed
+        .take_if(|typed| now - *typed >= DEBOUNCE_SECONDS)
+        .is_some()
+    {
         edits.change(&mut commands, LevelDocument::apply_typed);
         playground.completion.clear_cached_names();
     }

@@ -34,7 +34,10 @@ pub(super) fn show(
     let playground = &mut *playground;
     let tabs = FileTab::all_of(&edits);
     playground.open = playground.open.min(tabs.len() - 1);
-    let panel = egui::Panel::left("playground").frame(bar_frame()).default_size(520.0).size_range(300.0..=900.0);
+    let panel = egui::Panel::left("playground")
+        .frame(bar_frame())
+        .default_size(520.0)
+        .size_range(300.0..=900.0);
     panel.show(&mut ui, |ui| {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -73,17 +76,29 @@ pub(super) fn show(
 fn tab_bar(ui: &mut Ui, tabs: &[FileTab], open: &mut usize) {
     tab_buttons(ui, tabs, open, |tab| !tab.is_standard);
     let shown = &tabs[*open];
-    let name = if shown.is_standard { format!("Standard {}", shown.title()) } else { "Standard…".to_owned() };
-    ui.menu_button(name, |ui| tab_buttons(ui, tabs, open, |tab| tab.is_standard));
+    let name = if shown.is_standard {
+        format!("Standard {}", shown.title())
+    } else {
+        "Standard…".to_owned()
+    };
+    ui.menu_button(name, |ui| {
+        tab_buttons(ui, tabs, open, |tab| tab.is_standard)
+    });
 }
 
-fn tab_buttons(ui: &mut Ui, tabs: &[FileTab], open: &mut usize, is_listed: impl Fn(&FileTab) -> bool) {
+fn tab_buttons(
+    ui: &mut Ui,
+    tabs: &[FileTab],
+    open: &mut usize,
+    is_listed: impl Fn(&FileTab) -> bool,
+) {
     for (position, tab) in tabs.iter().enumerate().filter(|&(_, tab)| is_listed(tab)) {
         ui.selectable_value(open, position, tab.title());
     }
 }
 
-/// Lists the mistakes, or else the warnings. A click on a mistake opens its tab, and its byte offset is returned.
+/// Lists the mistakes, or else the warnings. A click on a mistake opens its tab, and its byte
+/// offset is returned.
 fn diagnostics(
     ui: &mut Ui,
     edits: &Edits,
@@ -103,15 +118,25 @@ fn diagnostics(
     }
     let mut jump = None;
     for mistake in edits.mistakes().iter().take(MAX_DIAGNOSTICS) {
-        let text = RichText::new(describe_error(mistake)).color(theme::BAD).size(12.5);
-        if ui.add(egui::Label::new(text).sense(egui::Sense::CLICK)).on_hover_text("Click to go there").clicked() {
+        let text = RichText::new(describe_error(mistake))
+            .color(theme::BAD)
+            .size(12.5);
+        if ui
+            .add(egui::Label::new(text).sense(egui::Sense::CLICK))
+            .on_hover_text("Click to go there")
+            .clicked()
+        {
             let mut places = tabs.iter().enumerate();
-            jump = places.find_map(|(position, tab)| Some((position, mistake.span_in(&tab.source)?.start)));
+            jump = places
+                .find_map(|(position, tab)| Some((position, mistake.span_in(&tab.source)?.start)));
         }
     }
     ui.horizontal(|ui| {
         ui.label(faint("It takes effect once it is mended."));
-        if ui.small_button("Back to the last text that worked").clicked() {
+        if ui
+            .small_button("Back to the last text that worked")
+            .clicked()
+        {
             commands.trigger(LevelEdit::DropMistakes);
         }
     });
@@ -135,27 +160,53 @@ fn editor(
         ui.label("This file is too long to be changed here. Use a text editor.");
         return None;
     }
-    let mistakes = Vec::from_iter(edits.mistakes().iter().filter_map(|mistake| mistake.span_in(&tab.source)));
+    let mistakes = Vec::from_iter(
+        edits
+            .mistakes()
+            .iter()
+            .filter_map(|mistake| mistake.span_in(&tab.source)),
+    );
     let is_accepted = ui.memory(|memory| memory.has_focus(id)) && completion.take_keys(ui);
     let mut lay_out = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-        ui.fonts_mut(|fonts| fonts.layout_job(highlighting::lay_out(text.as_str(), &mistakes, width)))
+        ui.fonts_mut(|fonts| {
+            fonts.layout_job(highlighting::lay_out(text.as_str(), &mistakes, width))
+        })
     };
     let mut text = before.to_owned();
-    let buffer: &mut dyn TextBuffer = if tab.is_standard { &mut before } else { &mut text };
-    let mut output =
-        TextEdit::multiline(buffer).id(id).code_editor().desired_width(f32::INFINITY).layouter(&mut lay_out).show(ui);
+    let buffer: &mut dyn TextBuffer = if tab.is_standard {
+        &mut before
+    } else {
+        &mut text
+    };
+    let mut output = TextEdit::multiline(buffer)
+        .id(id)
+        .code_editor()
+        .desired_width(f32::INFINITY)
+        .layouter(&mut lay_out)
+        .show(ui);
 
-    let place_of = |cursor: CCursor| output.galley.pos_from_cursor(cursor).translate(output.galley_pos.to_vec2());
+    let place_of = |cursor: CCursor| {
+        output
+            .galley
+            .pos_from_cursor(cursor)
+            .translate(output.galley_pos.to_vec2())
+    };
     let mut moved_to = jump.and_then(|byte| Some(text.get(..byte)?.chars().count()));
     let cursor = output.state.cursor.char_range().map(|range| range.primary);
-    if is_accepted || cursor.is_some_and(|cursor| completion.show(ui, place_of(cursor).left_bottom())) {
+    if is_accepted
+        || cursor.is_some_and(|cursor| completion.show(ui, place_of(cursor).left_bottom()))
+    {
         moved_to = completion.accept(&mut text);
     }
-    let byte =
-        cursor.and_then(|cursor| text.char_indices().nth(cursor.index.into())).map_or(text.len(), |(byte, _)| byte);
+    let byte = cursor
+        .and_then(|cursor| text.char_indices().nth(cursor.index.into()))
+        .map_or(text.len(), |(byte, _)| byte);
     if let Some(cursor) = moved_to.map(CCursor::new) {
         ui.scroll_to_rect(place_of(cursor), jump.map(|_| Align::Center));
-        output.state.cursor.set_char_range(Some(CCursorRange::one(cursor)));
+        output
+            .state
+            .cursor
+            .set_char_range(Some(CCursorRange::one(cursor)));
         output.state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
     } else if output.response.changed() && !tab.is_standard {

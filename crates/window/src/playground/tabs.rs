@@ -18,9 +18,16 @@ impl FileTab {
     /// The level's own file comes first.
     pub fn all_of(document: &LevelDocument) -> Vec<Self> {
         let files = &document.level().files;
-        let paths = [OWN_FILE].into_iter().chain(files.others.keys().map(String::as_str));
-        let own = paths
-            .filter_map(|path| Some(Self { path: path.into(), source: document.source(path)?, is_standard: false }));
+        let paths = [OWN_FILE]
+            .into_iter()
+            .chain(files.others.keys().map(String::as_str));
+        let own = paths.filter_map(|path| {
+            Some(Self {
+                path: path.into(),
+                source: document.source(path)?,
+                is_standard: false,
+            })
+        });
         let standard = files.standard.iter().map(|source| Self {
             path: source.name().into(),
             source: source.clone(),

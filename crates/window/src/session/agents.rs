@@ -11,8 +11,16 @@ use crate::frame::{Advance, GameTick, InTick};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(record_jump);
-    app.add_systems(Update, poll_server.run_if(resource_exists::<Agents>).in_set(Advance::Prepare));
-    let each_tick = (take_commands.in_set(InTick::Before), report.in_set(InTick::After));
+    app.add_systems(
+        Update,
+        poll_server
+            .run_if(resource_exists::<Agents>)
+            .in_set(Advance::Prepare),
+    );
+    let each_tick = (
+        take_commands.in_set(InTick::Before),
+        report.in_set(InTick::After),
+    );
     app.add_systems(GameTick, each_tick.run_if(resource_exists::<Agents>));
 }
 
@@ -26,7 +34,10 @@ pub struct Agents {
 
 impl Agents {
     pub fn new(server: Server) -> Self {
-        Self { server, has_jumped: false }
+        Self {
+            server,
+            has_jumped: false,
+        }
     }
 
     /// Whether an agent gave `command` for this tick. Ask in [`InTick::Read`].
@@ -47,7 +58,8 @@ fn poll_server(session: Res<Session>, mut agents: ResMut<Agents>) {
 }
 
 fn take_commands(mut session: ResMut<Session>, mut agents: ResMut<Agents>) {
-    // The restart waits for a tick, since dragging the timeline would otherwise send one in every frame.
+    // The restart waits for a tick, since dragging the timeline would otherwise send one in every
+    // frame.
     if std::mem::take(&mut agents.has_jumped) {
         agents.server.restart(session.game());
     }

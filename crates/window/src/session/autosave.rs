@@ -1,4 +1,5 @@
-//! Writes the game's autosave and the level's draft at intervals, and whenever the player leaves them.
+//! Writes the game's autosave and the level's draft at intervals, and whenever the player leaves
+//! them.
 
 use std::time::Duration;
 
@@ -13,7 +14,8 @@ use crate::platform::IS_BROWSER;
 use crate::states::{Mode, Screen};
 use crate::storage::Folders;
 
-/// The minimum time between two writes. A tab can be closed without warning, while a window seldom is.
+/// The minimum time between two writes. A tab can be closed without warning, while a window seldom
+/// is.
 const DRAFT_INTERVAL: Duration = Duration::from_secs(1);
 const GAME_INTERVAL: Duration = Duration::from_secs(if IS_BROWSER { 4 } else { 15 });
 /// After a slow write, the next one waits this many times as long as that write took.
@@ -21,12 +23,17 @@ const SLOW_WRITE_BACKOFF: u32 = 100;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ClosedLevels>();
-    app.add_observer(autosave_game).add_observer(autosave_drafts).add_observer(leave_game).add_observer(discard_game);
+    app.add_observer(autosave_game)
+        .add_observer(autosave_drafts)
+        .add_observer(leave_game)
+        .add_observer(discard_game);
     app.add_observer(|_: On<AutosaveAll>, mut commands: Commands| {
         commands.trigger(AutosaveDrafts);
         commands.trigger(AutosaveGame);
     });
-    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| commands.trigger(AutosaveAll));
+    app.add_systems(OnEnter(Screen::Menu), |mut commands: Commands| {
+        commands.trigger(AutosaveAll)
+    });
     app.add_systems(Last, (autosave_game_when_due, autosave_drafts_when_due));
 }
 
@@ -64,20 +71,33 @@ impl ClosedLevels {
 
     /// Closes the level on screen, and replaces it with `next`.
     pub(super) fn replace_current(world: &mut World, next: LevelDocument) {
-        let was_in_editor = matches!(world.resource::<Session>().mode, Mode::Editing | Mode::Trying);
+        let was_in_editor = matches!(
+            world.resource::<Session>().mode,
+            Mode::Editing | Mode::Trying
+        );
         let left = world.resource_mut::<Edits>().replace(next);
         if left.draft().is_some() {
-            let notice = format!("Your changes to {} are kept as a draft, under My levels", left.level().name);
+            let notice = format!(
+                "Your changes to {} are kept as a draft, under My levels",
+                left.level().name
+            );
             world.resource_mut::<Notices>().notify_once_stored(notice);
         }
         let mut closed = world.resource_mut::<Self>();
-        let dropped = if was_in_editor { closed.last_edited.replace(left) } else { Some(left) };
-        closed.unwritten.extend(dropped.filter(LevelDocument::is_draft_due));
+        let dropped = if was_in_editor {
+            closed.last_edited.replace(left)
+        } else {
+            Some(left)
+        };
+        closed
+            .unwritten
+            .extend(dropped.filter(LevelDocument::is_draft_due));
     }
 }
 
 impl Session {
-    /// Writes the autosave. Returns true if another window had continued from it, so that there are two.
+    /// Writes the autosave. Returns true if another window had continued from it, so that there are
+    /// two.
     pub fn autosave(
         &mut self,
         folders: &Folders,
@@ -95,7 +115,9 @@ impl Session {
 
 fn report_autosave(notices: &mut Notices, what: &str, result: Result<bool, String>) {
     match result {
-        Ok(true) => notices.notify(format!("Another window has gone on with this {what} too. Both versions are kept.")),
+        Ok(true) => notices.notify(format!(
+            "Another window has gone on with this {what} too. Both versions are kept."
+        )),
         Ok(false) => {}
         Err(why) => notices.notify(format!("The {what} is not being kept: {why}")),
     }
@@ -111,7 +133,9 @@ fn autosave_game(
     report_autosave(
         &mut notices,
         "game",
-        session.bypass_change_detection().autosave(&folders, |level| edits.changes_in(level)),
+        session
+            .bypass_change_detection()
+            .autosave(&folders, |level| edits.changes_in(level)),
     );
 }
 
@@ -122,8 +146,15 @@ fn autosave_drafts(
     folders: Res<Folders>,
     mut notices: ResMut<Notices>,
 ) {
-    report_autosave(&mut notices, "draft", edits.bypass_change_detection().save_draft(&folders));
-    let ClosedLevels { last_edited, unwritten } = &mut *closed;
+    report_autosave(
+        &mut notices,
+        "draft",
+        edits.bypass_change_detection().save_draft(&folders),
+    );
+    let ClosedLevels {
+        last_edited,
+        unwritten,
+    } = &mut *closed;
     for document in last_edited.iter_mut().chain(&mut *unwritten) {
         report_autosave(&mut notices, "draft", document.save_draft(&folders));
     }
@@ -139,12 +170,21 @@ fn discard_game(_: On<DiscardGame>, mut commands: Commands) {
     commands.trigger(AutosaveGame);
     commands.queue(|world: &mut World| {
         // An autosave that cannot be moved stays among the unfinished games.
-        world.resource_mut::<Session>().document.take().map(|game| game.abandon(world.resource::<Folders>()));
+        world
+            .resource_mut::<Session>()
+            .document
+            .take()
+            .map(|game| game.abandon(world.resource::<Folders>()));
     });
 }
 
 /// Runs `save` if the time `due` has come, and then sets the next time.
-fn when_due(world: &mut World, due: &mut Duration, interval: Duration, save: impl FnOnce(&mut World)) {
+fn when_due(
+    world: &mut World,
+    due: &mut Duration,
+    interval: Duration,
+    save: impl FnOnce(&mut World),
+) {
     let now = world.resource::<Time<Real>>().elapsed();
     if now >= *due {
         let started = Instant::now();
@@ -171,6 +211,8 @@ fn autosave_game_when_due(world: &mut World, mut due: Local<Duration>, mut last_
 
 fn autosave_drafts_when_due(world: &mut World, mut due: Local<Duration>) {
     if world.resource::<Edits>().is_draft_due() {
-        when_due(world, &mut due, DRAFT_INTERVAL, |world| world.trigger(AutosaveDrafts));
+        when_due(world, &mut due, DRAFT_INTERVAL, |world| {
+            world.trigger(AutosaveDrafts)
+        });
     }
 }

@@ -1,4 +1,5 @@
-//! When ticks are played: by the wall clock, one at a time in a pause, or to show what a command does.
+//! When ticks are played: by the wall clock, one at a time in a pause, or to show what a command
+//! does.
 
 use std::time::Duration;
 
@@ -21,12 +22,19 @@ const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Clock>();
     app.add_observer(reset).add_observer(start);
-    app.add_observer(submit).add_observer(step).add_observer(seek).add_observer(step_back);
-    app.add_systems(Update, play_due_ticks.run_if(time_passes).in_set(Advance::Play));
+    app.add_observer(submit)
+        .add_observer(step)
+        .add_observer(seek)
+        .add_observer(step_back);
+    app.add_systems(
+        Update,
+        play_due_ticks.run_if(time_passes).in_set(Advance::Play),
+    );
     app.add_systems(GameTick, pause_for_messages.in_set(InTick::Read));
 }
 
-/// Submits a command. While the game is paused, one tick is played so that the command's effect shows.
+/// Submits a command. While the game is paused, one tick is played so that the command's effect
+/// shows.
 #[derive(Event)]
 pub struct Submit(pub Command);
 
@@ -53,7 +61,11 @@ pub struct Clock {
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { paused: false, speed: DEFAULT_SPEED, accumulator: 0.0 }
+        Self {
+            paused: false,
+            speed: DEFAULT_SPEED,
+            accumulator: 0.0,
+        }
     }
 }
 
@@ -80,7 +92,10 @@ impl Clock {
     }
 
     pub fn change_speed(&mut self, steps: isize) {
-        self.speed = self.speed.saturating_add_signed(steps).min(SPEEDS.len() - 1);
+        self.speed = self
+            .speed
+            .saturating_add_signed(steps)
+            .min(SPEEDS.len() - 1);
     }
 
     pub(super) fn is_running(&self, session: &Session) -> bool {
@@ -88,8 +103,15 @@ impl Clock {
     }
 
     pub fn render_time(&self, session: &Session) -> RenderTime {
-        let alpha = if self.is_running(session) { self.accumulator } else { 1.0 };
-        RenderTime { tick: session.game().tick(), alpha }
+        let alpha = if self.is_running(session) {
+            self.accumulator
+        } else {
+            1.0
+        };
+        RenderTime {
+            tick: session.game().tick(),
+            alpha,
+        }
     }
 }
 
@@ -118,20 +140,37 @@ fn reset(_: On<LevelOpened>, mut clock: ResMut<Clock>) {
     *clock = Clock::default();
 }
 
-/// A resumed game starts paused, since it may be in the middle of a fight, unless outside agents may be playing it.
-fn start(_: On<GameBegan>, session: Res<Session>, agents: Option<Res<Agents>>, mut clock: ResMut<Clock>) {
-    let is_resumed = session.mode.is_played() && session.game().tick().0 > 0 && !session.began_as_replay();
+/// A resumed game starts paused, since it may be in the middle of a fight, unless outside agents
+/// may be playing it.
+fn start(
+    _: On<GameBegan>,
+    session: Res<Session>,
+    agents: Option<Res<Agents>>,
+    mut clock: ResMut<Clock>,
+) {
+    let is_resumed =
+        session.mode.is_played() && session.game().tick().0 > 0 && !session.began_as_replay();
     clock.paused = session.mode == Mode::Editing || is_resumed && agents.is_none();
 }
 
-fn submit(submit: On<Submit>, clock: Res<Clock>, mut session: ResMut<Session>, mut commands: Commands) {
+fn submit(
+    submit: On<Submit>,
+    clock: Res<Clock>,
+    mut session: ResMut<Session>,
+    mut commands: Commands,
+) {
     session.submit(submit.0.clone());
     if clock.paused {
         commands.run_schedule(GameTick);
     }
 }
 
-fn step(_: On<StepForward>, session: Res<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn step(
+    _: On<StepForward>,
+    session: Res<Session>,
+    mut clock: ResMut<Clock>,
+    mut commands: Commands,
+) {
     clock.pause();
     if !session.is_over() {
         commands.run_schedule(GameTick);
@@ -142,7 +181,12 @@ fn step_back(_: On<StepBack>, session: Res<Session>, mut commands: Commands) {
     commands.trigger(Seek(Tick(session.game().tick().0.saturating_sub(1))));
 }
 
-fn seek(seek: On<Seek>, mut session: ResMut<Session>, mut clock: ResMut<Clock>, mut commands: Commands) {
+fn seek(
+    seek: On<Seek>,
+    mut session: ResMut<Session>,
+    mut clock: ResMut<Clock>,
+    mut commands: Commands,
+) {
     clock.pause();
     session.history.seek(seek.0);
     commands.trigger(TimeJumped);
@@ -152,7 +196,8 @@ fn play_due_ticks(world: &mut World) {
     let started = Instant::now();
     let elapsed = world.resource::<Time<Real>>().delta().min(MAX_FRAME_TIME);
     let clock = world.resource::<Clock>();
-    let mut accumulator = clock.accumulator + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
+    let mut accumulator =
+        clock.accumulator + elapsed.as_secs_f32() * clock.speed() * TICKS_PER_SECOND as f32;
     while accumulator >= 1.0
         && world.resource::<Clock>().is_running(world.resource())
         && started.elapsed() < MAX_TICK_TIME_PER_FRAME
@@ -166,7 +211,12 @@ fn play_due_ticks(world: &mut World) {
 fn pause_for_messages(session: Res<Session>, mut clock: ResMut<Clock>) {
     let game = session.game();
     let is_fresh = |tick: Tick| tick.0 + 1 == game.tick().0;
-    if !game.is_solving() && game.messages().iter().any(|message| message.pause && is_fresh(message.tick)) {
+    if !game.is_solving()
+        && game
+            .messages()
+            .iter()
+            .any(|message| message.pause && is_fresh(message.tick))
+    {
         clock.pause();
     }
 }

@@ -1,4 +1,5 @@
-//! Offers an earlier draft of the level that has been opened, so that the player does not think it lost.
+//! Offers an earlier draft of the level that has been opened, so that the player does not think it
+//! lost.
 
 use std::path::PathBuf;
 
@@ -25,15 +26,22 @@ fn find_draft(
     mut earlier: ResMut<EarlierDraft>,
     mut notices: ResMut<Notices>,
 ) {
-    edits.migrate_typed_text(&folders).unwrap_or_else(|why| notices.notify(why));
+    edits
+        .migrate_typed_text(&folders)
+        .unwrap_or_else(|why| notices.notify(why));
     earlier.0 = edits.earlier_draft(&folders);
 }
 
 impl EarlierDraft {
     /// Shows a button that opens the draft, until the level has changes of its own.
     pub fn offer(&self, ui: &mut Ui, edits: &Edits, mode: Mode, commands: &mut Commands) {
-        if let Some(draft) = self.0.as_ref().filter(|_| !edits.is_unsaved() && !edits.can_undo())
-            && ui.button(RichText::new("Bring back what you changed last time").color(theme::ACCENT)).clicked()
+        if let Some(draft) = self
+            .0
+            .as_ref()
+            .filter(|_| !edits.is_unsaved() && !edits.can_undo())
+            && ui
+                .button(RichText::new("Bring back what you changed last time").color(theme::ACCENT))
+                .clicked()
         {
             commands.trigger(OpenDraft(draft.clone(), mode));
         }

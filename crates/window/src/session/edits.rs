@@ -16,13 +16,22 @@ use crate::states::Mode;
 use crate::storage::{Folders, report_save};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(compare_with_game).add_observer(change).add_observer(save).add_observer(refresh);
+    app.add_observer(compare_with_game)
+        .add_observer(change)
+        .add_observer(save)
+        .add_observer(refresh);
     app.add_observer(apply_edits);
-    app.add_systems(Update, catch_up.run_if(time_passes).after(Advance::Reload).before(Advance::Play));
+    app.add_systems(
+        Update,
+        catch_up
+            .run_if(time_passes)
+            .after(Advance::Reload)
+            .before(Advance::Play),
+    );
 }
 
-/// Changes the level, in memory and in its draft. An edit that would cause a mistake is rejected, and the mistake is
-/// shown.
+/// Changes the level, in memory and in its draft. An edit that would cause a mistake is rejected,
+/// and the mistake is shown.
 #[derive(Event)]
 pub enum LevelEdit {
     Revise(Revision),
@@ -73,7 +82,13 @@ impl Drop for Edits {
 
 impl Edits {
     pub(super) fn new(document: LevelDocument) -> Self {
-        Self { document, needs_restart_for: None, applies_to_game: false, invalid_field: None, drop_hook: default() }
+        Self {
+            document,
+            needs_restart_for: None,
+            applies_to_game: false,
+            invalid_field: None,
+            drop_hook: default(),
+        }
     }
 
     /// Replaces the document, and returns the previous one.
@@ -83,7 +98,11 @@ impl Edits {
     }
 
     /// Runs `change` on the document. If that changes the level, the edits are applied to the game.
-    pub fn change<T>(&mut self, commands: &mut Commands, change: impl FnOnce(&mut LevelDocument) -> T) -> T {
+    pub fn change<T>(
+        &mut self,
+        commands: &mut Commands,
+        change: impl FnOnce(&mut LevelDocument) -> T,
+    ) -> T {
         let before = self.level().clone();
         let result = change(&mut self.document);
         if self.differs_from(&before) {
@@ -92,17 +111,20 @@ impl Edits {
         result
     }
 
-    /// Writes the draft. Returns true if another window had changed it, so that there are two drafts.
+    /// Writes the draft. Returns true if another window had changed it, so that there are two
+    /// drafts.
     pub fn save_draft(&mut self, folders: &Folders) -> Result<bool, String> {
         self.document.save_draft(folders)
     }
 
     /// Moves the draft to the bin, once its changes have served their purpose.
     pub fn archive_draft(&mut self, folders: &Folders) -> Result<(), String> {
-        self.document.move_draft_to_bin(folders, BinReason::Finished)
+        self.document
+            .move_draft_to_bin(folders, BinReason::Finished)
     }
 
-    /// Adds the changes of a game that is about to be loaded. Returns false if they conflict with the document's own.
+    /// Adds the changes of a game that is about to be loaded. Returns false if they conflict with
+    /// the document's own.
     pub(super) fn take_changes_of(&mut self, snapshot: &Snapshot) -> bool {
         self.applies_to_game |= self.is_unsaved();
         self.document.take_changes_of(snapshot)
@@ -139,7 +161,9 @@ fn change(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let result = edits.change(&mut commands, |document| apply_to(document, &change, &folders));
+    let result = edits.change(&mut commands, |document| {
+        apply_to(document, &change, &folders)
+    });
     match (result, &*change) {
         (Err(why), _) => notices.notify(why),
         (Ok(()), LevelEdit::Revise(revision)) => commands.trigger(Revised(revision.clone())),
@@ -148,12 +172,18 @@ fn change(
 }
 
 /// The error is the notice for the player.
-fn apply_to(document: &mut LevelDocument, change: &LevelEdit, folders: &Folders) -> Result<(), String> {
+fn apply_to(
+    document: &mut LevelDocument,
+    change: &LevelEdit,
+    folders: &Folders,
+) -> Result<(), String> {
     let not_done = |errors| format!("Not done: {}", error_message(change, &errors));
     let not_kept = |why| format!("Only Undo can bring the changes back: {why}");
     match change {
         LevelEdit::Revise(revision) => document.revise(revision, None).map_err(not_done),
-        LevelEdit::InGesture(gesture, revision) => document.revise(revision, Some(gesture)).map_err(not_done),
+        LevelEdit::InGesture(gesture, revision) => {
+            document.revise(revision, Some(gesture)).map_err(not_done)
+        }
         LevelEdit::Tweak(tweak) => document.tweak(tweak.clone()).map_err(not_done),
         LevelEdit::Undo => {
             document.undo();
@@ -169,11 +199,16 @@ fn apply_to(document: &mut LevelDocument, change: &LevelEdit, folders: &Folders)
 }
 
 fn error_message(change: &LevelEdit, errors: &Diagnostics) -> String {
-    // The error would say that the removed thing's name is unknown, which makes no sense while it is still on the map.
+    // The error would say that the removed thing's name is unknown, which makes no sense while it
+    // is still on the map.
     if matches!(change, LevelEdit::Revise(Revision::Remove(_))) {
         return "an order, a condition or an expectation names it; take that out of the level's text first".to_owned();
     }
-    errors.0.first().map(|error| format!("{}; {}", error.cause, error.fix)).unwrap_or_default()
+    errors
+        .0
+        .first()
+        .map(|error| format!("{}; {}", error.cause, error.fix))
+        .unwrap_or_default()
 }
 
 fn save(
@@ -184,8 +219,13 @@ fn save(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
-    let result = match edits.invalid_field.filter(|_| session.mode() == Mode::Editing) {
-        Some(field) => Err(format!("the field \"{field}\" has a mistake. All the rest is kept as a draft")),
+    let result = match edits
+        .invalid_field
+        .filter(|_| session.mode() == Mode::Editing)
+    {
+        Some(field) => Err(format!(
+            "the field \"{field}\" has a mistake. All the rest is kept as a draft"
+        )),
         None => edits.change(&mut commands, |document| document.save(&folders)),
     };
     report_save(&mut notices, "the level", "My levels", result);
@@ -203,16 +243,28 @@ fn refresh(
         document.adopt_draft_title();
         document.refresh();
     });
-    let is_applied =
-        session.mode() == Mode::Editing || session.game().level().needs_restart_for(edits.level()).is_none();
+    let is_applied = session.mode() == Mode::Editing
+        || session
+            .game()
+            .level()
+            .needs_restart_for(edits.level())
+            .is_none();
     if edits.differs_from(&before) && is_applied {
         notices.notify("The edited file has taken effect");
     }
 }
 
-fn apply_edits(_: On<ApplyEdits>, mut session: ResMut<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
+fn apply_edits(
+    _: On<ApplyEdits>,
+    mut session: ResMut<Session>,
+    mut edits: ResMut<Edits>,
+    mut commands: Commands,
+) {
     if session.mode() == Mode::Editing {
-        return replace_game(&mut commands, Game::new(edits.level().clone(), edits.level().seed));
+        return replace_game(
+            &mut commands,
+            Game::new(edits.level().clone(), edits.level().seed),
+        );
     }
     edits.applies_to_game = true;
     edits.needs_restart_for = session.game().level().needs_restart_for(edits.level());

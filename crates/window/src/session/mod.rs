@@ -27,8 +27,8 @@ pub use self::edits::Refresh;
 pub use self::edits::{Edits, LevelEdit, Revised, SaveLevel};
 use self::opening::replace_game;
 pub use self::opening::{
-    BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile, Reopen, Restart,
-    ShowSolution, open_document, open_first, open_level,
+    BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile,
+    Reopen, Restart, ShowSolution, open_document, open_first, open_level,
 };
 pub use self::saves::{QuickLoad, QuickSave, SaveReplay, write_replay};
 use crate::drop_hook::DropHook;
@@ -36,7 +36,14 @@ use crate::frame::{GameTick, InTick};
 use crate::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((opening::plugin, clock::plugin, edits::plugin, reload::plugin, saves::plugin, agents::plugin));
+    app.add_plugins((
+        opening::plugin,
+        clock::plugin,
+        edits::plugin,
+        reload::plugin,
+        saves::plugin,
+        agents::plugin,
+    ));
     app.add_plugins((autosave::plugin, earlier_draft::plugin));
     app.add_systems(GameTick, play_tick.in_set(InTick::Play));
 }
@@ -65,9 +72,21 @@ impl Drop for Session {
 pub struct TimeJumped;
 
 impl Session {
-    fn new(history: History, mode: Mode, divergence: Option<Divergence>, document: GameDocument) -> Self {
+    fn new(
+        history: History,
+        mode: Mode,
+        divergence: Option<Divergence>,
+        document: GameDocument,
+    ) -> Self {
         let replay_end = (history.end() > history.start()).then(|| history.end());
-        Self { history, mode, divergence, replay_end, document: Some(document), drop_hook: default() }
+        Self {
+            history,
+            mode,
+            divergence,
+            replay_end,
+            document: Some(document),
+            drop_hook: default(),
+        }
     }
 
     pub fn game(&self) -> &Game {
@@ -99,7 +118,8 @@ impl Session {
         self.game().level().built_in_name()
     }
 
-    /// Submits a command for the next tick. Unlike [`Submit`], this plays no tick while the game is paused.
+    /// Submits a command for the next tick. Unlike [`Submit`], this plays no tick while the game is
+    /// paused.
     pub fn submit(&mut self, command: Command) {
         self.history.submit(command);
     }

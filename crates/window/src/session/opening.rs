@@ -18,7 +18,10 @@ use crate::states::Mode;
 use crate::storage::Folders;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(open_file).add_observer(open_draft).add_observer(reopen).add_observer(back_to_the_editor);
+    app.add_observer(open_file)
+        .add_observer(open_draft)
+        .add_observer(reopen)
+        .add_observer(back_to_the_editor);
     app.add_observer(restart).add_observer(show_solution);
     app.add_systems(Update, restart_backdrop.in_set(Advance::Prepare));
 }
@@ -73,36 +76,53 @@ pub trait InitPerGame {
 impl InitPerGame for App {
     fn init_per_game<R: Resource + Default>(&mut self) {
         self.init_resource::<R>();
-        self.add_observer(|_: On<GameBegan>, mut commands: Commands| commands.insert_resource(R::default()));
+        self.add_observer(|_: On<GameBegan>, mut commands: Commands| {
+            commands.insert_resource(R::default())
+        });
     }
 }
 
 /// The documents of a game that has been read.
-fn documents_of(opened: &Opened, builder: &GameBuilder, store: &Store) -> (LevelDocument, GameDocument) {
+fn documents_of(
+    opened: &Opened,
+    builder: &GameBuilder,
+    store: &Store,
+) -> (LevelDocument, GameDocument) {
     let game = opened.history.game();
     let level = game.level().clone();
     match &opened.origin {
         GameOrigin::None => (LevelDocument::new(level, None), default()),
         GameOrigin::Level(path) => (LevelDocument::new(level, Some(path.clone())), default()),
-        GameOrigin::Save(path, changes) => {
-            (LevelDocument::of_save(builder, level, changes.as_ref()), GameDocument::resumed(store, path, game.tick()))
-        }
-        GameOrigin::Link(_, changes) => {
-            (LevelDocument::of_link(builder, level, changes.as_ref()), GameDocument::of_link())
-        }
+        GameOrigin::Save(path, changes) => (
+            LevelDocument::of_save(builder, level, changes.as_ref()),
+            GameDocument::resumed(store, path, game.tick()),
+        ),
+        GameOrigin::Link(_, changes) => (
+            LevelDocument::of_link(builder, level, changes.as_ref()),
+            GameDocument::of_link(),
+        ),
     }
 }
 
 /// Puts a game on screen when there is none to leave.
 pub fn open_first(world: &mut World, opened: Opened, mode: Mode) {
-    let (level, game) = documents_of(&opened, world.resource::<Builder>(), world.resource::<Folders>());
+    let (level, game) = documents_of(
+        &opened,
+        world.resource::<Builder>(),
+        world.resource::<Folders>(),
+    );
     world.insert_resource(Edits::new(level));
     begin(&mut world.commands(), opened, game, mode);
     world.flush();
 }
 
 fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: Mode) {
-    commands.insert_resource(Session::new(opened.history, mode, opened.divergence, document));
+    commands.insert_resource(Session::new(
+        opened.history,
+        mode,
+        opened.divergence,
+        document,
+    ));
     commands.trigger(LevelOpened);
     commands.trigger(GameBegan);
     if let GameOrigin::Link(unit, _) = opened.origin {
@@ -111,7 +131,13 @@ fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: 
 }
 
 /// Replaces the game on screen, and its level too if `level` is given. Both are autosaved first.
-fn switch_to(commands: &mut Commands, opened: Opened, level: Option<LevelDocument>, game: GameDocument, mode: Mode) {
+fn switch_to(
+    commands: &mut Commands,
+    opened: Opened,
+    level: Option<LevelDocument>,
+    game: GameDocument,
+    mode: Mode,
+) {
     commands.trigger(AutosaveAll);
     if let Some(level) = level {
         commands.queue(move |world: &mut World| ClosedLevels::replace_current(world, level));
@@ -132,14 +158,27 @@ fn start_of(level: &Arc<Level>, seed: u64) -> Opened {
 
 /// Starts a game of a level that has no file.
 pub fn open_level(commands: &mut Commands, level: Arc<Level>, seed: u64, mode: Mode) {
-    switch_to(commands, start_of(&level, seed), Some(LevelDocument::new(level, None)), default(), mode);
+    switch_to(
+        commands,
+        start_of(&level, seed),
+        Some(LevelDocument::new(level, None)),
+        default(),
+        mode,
+    );
 }
 
 pub fn open_document(commands: &mut Commands, document: LevelDocument, mode: Mode) {
-    switch_to(commands, start_of(document.level(), document.level().seed), Some(document), default(), mode);
+    switch_to(
+        commands,
+        start_of(document.level(), document.level().seed),
+        Some(document),
+        default(),
+        mode,
+    );
 }
 
-/// Replaces the game with another of the same level. The level's edits and the player's view are kept.
+/// Replaces the game with another of the same level. The level's edits and the player's view are
+/// kept.
 pub fn replace_game(commands: &mut Commands, game: Game) {
     commands.trigger(DiscardGame);
     commands.queue(move |world: &mut World| {
@@ -159,7 +198,9 @@ fn open_file(
 ) {
     match ironwill_lab::open::open(&builder, &file.0, None) {
         Ok(opened) => open(&mut commands, opened, &builder, &folders),
-        Err(errors) => notices.notify(Store::why_unplayable(&file.0).unwrap_or_else(|| first_line(errors))),
+        Err(errors) => {
+            notices.notify(Store::why_unplayable(&file.0).unwrap_or_else(|| first_line(errors)))
+        }
     }
 }
 
@@ -176,7 +217,9 @@ fn open_draft(
     if edits.has_draft_at(path) {
         return commands.trigger(Reopen(*mode));
     }
-    let in_memory = closed.last_edited.take_if(|document| document.has_draft_at(path));
+    let in_memory = closed
+        .last_edited
+        .take_if(|document| document.has_draft_at(path));
     match in_memory.map_or_else(|| LevelDocument::open_draft(&builder, path), Ok) {
         Ok(document) => open_document(&mut commands, document, *mode),
         Err(why) => notices.notify(why),
@@ -185,7 +228,13 @@ fn open_draft(
 
 fn reopen(reopen: On<Reopen>, mut edits: ResMut<Edits>, mut commands: Commands) {
     edits.change(&mut commands, LevelDocument::apply_typed);
-    switch_to(&mut commands, start_of(edits.level(), edits.level().seed), None, default(), reopen.0);
+    switch_to(
+        &mut commands,
+        start_of(edits.level(), edits.level().seed),
+        None,
+        default(),
+        reopen.0,
+    );
 }
 
 fn back_to_the_editor(
@@ -201,13 +250,21 @@ fn back_to_the_editor(
     }
 }
 
-fn restart(_: On<Restart>, session: Res<Session>, mut edits: ResMut<Edits>, mut commands: Commands) {
+fn restart(
+    _: On<Restart>,
+    session: Res<Session>,
+    mut edits: ResMut<Edits>,
+    mut commands: Commands,
+) {
     edits.change(&mut commands, LevelDocument::apply_typed);
-    replace_game(&mut commands, Game::new(edits.level().clone(), session.game().seed()));
+    replace_game(
+        &mut commands,
+        Game::new(edits.level().clone(), session.game().seed()),
+    );
 }
 
-/// A solution is for the saved level, so the player's changes wait for the next game. A designer's play test uses the
-/// edited level.
+/// A solution is for the saved level, so the player's changes wait for the next game. A designer's
+/// play test uses the edited level.
 fn show_solution(
     _: On<ShowSolution>,
     session: Res<Session>,
@@ -215,13 +272,18 @@ fn show_solution(
     mut edits: ResMut<Edits>,
     mut commands: Commands,
 ) {
-    let saved = edits.saved().and_then(|files| builder.load_files(files).ok());
+    let saved = edits
+        .saved()
+        .and_then(|files| builder.load_files(files).ok());
     let original = saved.filter(|level| session.mode == Mode::Playing && level.has_solution());
     edits.applies_to_game = false;
     commands.trigger(LeaveGame);
     replace_game(
         &mut commands,
-        Game::new(original.map_or_else(|| edits.level().clone(), Arc::new), session.game().seed()),
+        Game::new(
+            original.map_or_else(|| edits.level().clone(), Arc::new),
+            session.game().seed(),
+        ),
     );
     commands.trigger(Submit(Command::Solve));
     commands.set_state(session.mode.screen());
@@ -230,6 +292,9 @@ fn show_solution(
 fn restart_backdrop(session: Res<Session>, mut commands: Commands) {
     if session.mode == Mode::Backdrop && session.is_over() {
         let game = session.game();
-        replace_game(&mut commands, Game::new(game.level().clone(), game.seed().wrapping_add(1)));
+        replace_game(
+            &mut commands,
+            Game::new(game.level().clone(), game.seed().wrapping_add(1)),
+        );
     }
 }

@@ -21,10 +21,16 @@ const MAX_MENTIONED: usize = 128;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reload>();
-    // Its draft is not watched, nor is anything in a browser, and it may have been renamed in the menu.
-    app.add_systems(OnExit(Screen::Menu), |mut reload: ResMut<Reload>| reload.is_due = true);
+    // Its draft is not watched, nor is anything in a browser, and it may have been renamed in the
+    // menu.
+    app.add_systems(OnExit(Screen::Menu), |mut reload: ResMut<Reload>| {
+        reload.is_due = true
+    });
     let is_on_screen = time_passes.or_else(in_state(Screen::Editor));
-    let steps = (list_files.run_if(resource_changed::<Edits>), reload.run_if(is_on_screen));
+    let steps = (
+        list_files.run_if(resource_changed::<Edits>),
+        reload.run_if(is_on_screen),
+    );
     app.add_systems(Update, steps.chain().in_set(Advance::Reload));
 }
 
@@ -41,7 +47,9 @@ impl Reload {
     /// Says that changes will be missed, the first time only.
     fn warn_once(&mut self, fault: &impl std::fmt::Display, notices: &mut Notices) {
         if !std::mem::replace(&mut self.has_warned, true) {
-            notices.notify(format!("The level's files cannot be watched, so open it again after an edit: {fault}"));
+            notices.notify(format!(
+                "The level's files cannot be watched, so open it again after an edit: {fault}"
+            ));
         }
     }
 }
@@ -69,8 +77,15 @@ fn reload(mut reload: ResMut<Reload>, mut notices: ResMut<Notices>, mut commands
 }
 
 fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
-    let Some(path) = edits.file_path() else { return BTreeSet::new() };
-    let included = edits.level().files.others.keys().map(|name| path.with_file_name(name));
+    let Some(path) = edits.file_path() else {
+        return BTreeSet::new();
+    };
+    let included = edits
+        .level()
+        .files
+        .others
+        .keys()
+        .map(|name| path.with_file_name(name));
     let mut files: BTreeSet<PathBuf> = included.chain([path.to_owned()]).collect();
     if matches!(edits.file_problem(), Some(FileProblem::Broken(_))) {
         files.extend(mentioned_files(path));
@@ -78,16 +93,19 @@ fn files_of(edits: &Edits) -> BTreeSet<PathBuf> {
     files
 }
 
-/// A level that does not load has no list of its files, and the one that is missing or wrong may be new.
-/// So whatever is quoted like a file's name counts: one too many costs only a needless look.
+/// A level that does not load has no list of its files, and the one that is missing or wrong may be
+/// new. So whatever is quoted like a file's name counts: one too many costs only a needless look.
 fn mentioned_files(level: &Path) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
     let mut unread = vec![level.to_owned()];
     while let Some(file) = unread.pop() {
-        let Ok(source) = Source::read(&file) else { continue };
+        let Ok(source) = Source::read(&file) else {
+            continue;
+        };
         for name in source.text().split('"').filter(|text| is_file_name(text)) {
             let path = file.with_file_name(name.replace('\\', "/"));
-            if found.len() < MAX_MENTIONED && found.insert(path.clone()) && storage().is_file(&path) {
+            if found.len() < MAX_MENTIONED && found.insert(path.clone()) && storage().is_file(&path)
+            {
                 unread.push(path);
             }
         }
@@ -111,7 +129,10 @@ mod tests {
         let mut reload = Reload::default();
         let mut notices = Notices::default();
         for _ in 0..3 {
-            reload.warn_once(&notify::Error::new(notify::ErrorKind::MaxFilesWatch), &mut notices);
+            reload.warn_once(
+                &notify::Error::new(notify::ErrorKind::MaxFilesWatch),
+                &mut notices,
+            );
         }
         assert_eq!(notices.take_waiting().len(), 1);
     }

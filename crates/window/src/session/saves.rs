@@ -15,7 +15,10 @@ use crate::storage::{Folders, report_save};
 const PAGE: &str = "Saves and replays";
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(find_slot).add_observer(quick_save).add_observer(quick_load).add_observer(save_replay);
+    app.add_observer(find_slot)
+        .add_observer(quick_save)
+        .add_observer(quick_load)
+        .add_observer(save_replay);
 }
 
 #[derive(Event)]
@@ -27,12 +30,21 @@ pub struct QuickLoad;
 #[derive(Event)]
 pub struct SaveReplay;
 
-/// The quick save of the level as it was opened. The slot stays the same if the level gets another title or file.
+/// The quick save of the level as it was opened. The slot stays the same if the level gets another
+/// title or file.
 #[derive(Resource)]
 struct QuickSaveSlot(ironwill_documents::QuickSave);
 
-fn find_slot(_: On<LevelOpened>, session: Res<Session>, folders: Res<Folders>, mut commands: Commands) {
-    commands.insert_resource(QuickSaveSlot(ironwill_documents::QuickSave::of(&folders, session.game().level())));
+fn find_slot(
+    _: On<LevelOpened>,
+    session: Res<Session>,
+    folders: Res<Folders>,
+    mut commands: Commands,
+) {
+    commands.insert_resource(QuickSaveSlot(ironwill_documents::QuickSave::of(
+        &folders,
+        session.game().level(),
+    )));
 }
 
 fn quick_save(
@@ -44,9 +56,19 @@ fn quick_save(
     mut notices: ResMut<Notices>,
 ) {
     let game = session.game();
-    let lacks_changes = edits.is_unsaved() && edits.differs_from(game.level()) || !edits.mistakes().is_empty();
-    let what = if lacks_changes { "the game, but not your latest changes to its level," } else { "the game" };
-    report_save(&mut notices, what, PAGE, slot.0.save(&folders, edits.snapshot_of(game)));
+    let lacks_changes =
+        edits.is_unsaved() && edits.differs_from(game.level()) || !edits.mistakes().is_empty();
+    let what = if lacks_changes {
+        "the game, but not your latest changes to its level,"
+    } else {
+        "the game"
+    };
+    report_save(
+        &mut notices,
+        what,
+        PAGE,
+        slot.0.save(&folders, edits.snapshot_of(game)),
+    );
 }
 
 fn quick_load(
@@ -73,12 +95,24 @@ fn quick_load(
     notices.notify("Loaded the quick save");
 }
 
-fn save_replay(_: On<SaveReplay>, session: Res<Session>, folders: Res<Folders>, mut notices: ResMut<Notices>) {
-    report_save(&mut notices, "the replay", PAGE, folders.save_replay(&session.history));
+fn save_replay(
+    _: On<SaveReplay>,
+    session: Res<Session>,
+    folders: Res<Folders>,
+    mut notices: ResMut<Notices>,
+) {
+    report_save(
+        &mut notices,
+        "the replay",
+        PAGE,
+        folders.save_replay(&session.history),
+    );
 }
 
 /// For `play --record`.
 pub fn write_replay(session: &Session, path: &Path) -> Result<(), String> {
-    let written = Stored::Replay(session.history.replay()).to_bytes().and_then(|bytes| storage().write(path, &bytes));
+    let written = Stored::Replay(session.history.replay())
+        .to_bytes()
+        .and_then(|bytes| storage().write(path, &bytes));
     written.map_err(|error| format!("Cannot write {}: {}", path.display(), error.kind()))
 }

@@ -12,7 +12,8 @@ use notify_debouncer_full::{DebounceEventResult, Debouncer, RecommendedCache, ne
 /// A save can take several steps, and the file is not whole until the last.
 const DEBOUNCE: Duration = Duration::from_millis(150);
 
-/// It watches folders and not the files themselves, since editors save by putting a new file in the old one's place.
+/// It watches folders and not the files themselves, since editors save by putting a new file in the
+/// old one's place.
 #[derive(Default)]
 pub(super) struct Watch {
     /// Dropping it ends the watch.
@@ -21,18 +22,24 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    /// Watches as many of `files` as it can, whether they exist or not. The error says why that is not all of them.
+    /// Watches as many of `files` as it can, whether they exist or not. The error says why that is
+    /// not all of them.
     pub(super) fn start(files: &BTreeSet<PathBuf>) -> (Self, Option<notify::Error>) {
         if files.is_empty() {
             return (Self::default(), None);
         }
         let places: Vec<PathBuf> = files.iter().flat_map(|file| places_of(file)).collect();
-        let folders: BTreeSet<PathBuf> = places.iter().filter_map(|place| nearest_folder(place)).collect();
+        let folders: BTreeSet<PathBuf> = places
+            .iter()
+            .filter_map(|place| nearest_folder(place))
+            .collect();
         let changed = Arc::new(AtomicBool::new(false));
         let flag = changed.clone();
         let on_events = move |events: DebounceEventResult| {
             // After an error, a change may have been missed.
-            if events.map_or(true, |events| events.iter().any(|event| concerns(event, &places))) {
+            if events.map_or(true, |events| {
+                events.iter().any(|event| concerns(event, &places))
+            }) {
                 flag.store(true, Ordering::Relaxed);
             }
         };
@@ -46,7 +53,13 @@ impl Watch {
                 fault = Some(error);
             }
         }
-        (Self { _watcher: Some(watcher), changed }, fault)
+        (
+            Self {
+                _watcher: Some(watcher),
+                changed,
+            },
+            fault,
+        )
     }
 
     /// Whether a file has changed since this was last asked.
@@ -61,9 +74,12 @@ fn concerns(event: &Event, places: &[PathBuf]) -> bool {
     event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(leads_to_a_file)
 }
 
-/// The paths by which events can name `file`: its own, and if it is a link, that of what it leads to.
+/// The paths by which events can name `file`: its own, and if it is a link, that of what it leads
+/// to.
 fn places_of(file: &Path) -> impl Iterator<Item = PathBuf> {
-    [with_real_folder(file), file.canonicalize().ok()].into_iter().flatten()
+    [with_real_folder(file), file.canonicalize().ok()]
+        .into_iter()
+        .flatten()
 }
 
 /// `file`, with links followed in as much of its folder as exists.
@@ -76,7 +92,10 @@ fn with_real_folder(file: &Path) -> Option<PathBuf> {
 
 /// The folder of `file`, or if that is missing, the one in which it would appear.
 fn nearest_folder(file: &Path) -> Option<PathBuf> {
-    file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
+    file.ancestors()
+        .skip(1)
+        .find(|folder| folder.is_dir())
+        .map(Path::to_owned)
 }
 
 #[cfg(test)]
@@ -101,7 +120,10 @@ mod tests {
         std::fs::write(&file, "new").unwrap();
         let started = Instant::now();
         while !watch.take_change() {
-            assert!(started.elapsed() < Duration::from_secs(20), "the change was not heard");
+            assert!(
+                started.elapsed() < Duration::from_secs(20),
+                "the change was not heard"
+            );
             std::thread::sleep(Duration::from_millis(5));
         }
     }

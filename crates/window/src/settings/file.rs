@@ -1,4 +1,5 @@
-//! Keeping the settings, the keys and the progress in step with their file, which other windows write too.
+//! Keeping the settings, the keys and the progress in step with their file, which other windows
+//! write too.
 
 use std::time::Duration;
 
@@ -17,9 +18,13 @@ use crate::storage::Folders;
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(sync).add_observer(|_: On<AutosaveAll>, mut commands: Commands| commands.trigger(SyncSettings));
+    app.add_observer(sync)
+        .add_observer(|_: On<AutosaveAll>, mut commands: Commands| commands.trigger(SyncSettings));
     app.add_systems(Startup, load);
-    app.add_systems(EguiPrimaryContextPass, sync_when_due.run_if(pointer_is_up).in_set(Pass::Prepare));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        sync_when_due.run_if(pointer_is_up).in_set(Pass::Prepare),
+    );
 }
 
 #[derive(Event)]
@@ -54,7 +59,10 @@ fn sync(
     // The first menu appears before the bindings are loaded.
     let Some(mut bindings) = bindings else { return };
     settings.keys.clone_from(bindings.changed());
-    let error = settings.document.sync(&folders, |stored| bindings.check(&stored.keys)).err();
+    let error = settings
+        .document
+        .sync(&folders, |stored| bindings.check(&stored.keys))
+        .err();
     bindings.restore(&settings.keys);
     if let Some(why) = error.as_ref().filter(|_| error != settings.error) {
         notices.notify(format!("Settings are not kept until this is mended: {why}"));

@@ -21,8 +21,14 @@ const MIN_LAYOUT_SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Settings>().add_plugins(file::plugin);
-    app.add_systems(Update, (record_win.in_set(Advance::Follow), set_window_mode));
-    app.add_systems(EguiPrimaryContextPass, scale_interface.run_if(pointer_is_up).in_set(Pass::Prepare));
+    app.add_systems(
+        Update,
+        (record_win.in_set(Advance::Follow), set_window_mode),
+    );
+    app.add_systems(
+        EguiPrimaryContextPass,
+        scale_interface.run_if(pointer_is_up).in_set(Pass::Prepare),
+    );
 }
 
 #[derive(Resource, Default)]
@@ -46,15 +52,16 @@ impl DerefMut for Settings {
     }
 }
 
-/// A run condition. Acting in the middle of a drag would write the file every frame, and move the slider from under the
-/// pointer.
+/// A run condition. Acting in the middle of a drag would write the file every frame, and move the
+/// slider from under the pointer.
 fn pointer_is_up(ui: Res<RootUi>) -> bool {
     !ui.input(|input| input.pointer.any_down())
 }
 
 fn record_win(session: Res<Session>, mut settings: ResMut<Settings>) {
     let game = session.game();
-    let is_players_win = session.mode() == Mode::Playing && game.outcome() == Outcome::Won && !game.is_solving();
+    let is_players_win =
+        session.mode() == Mode::Playing && game.outcome() == Outcome::Won && !game.is_solving();
     if is_players_win
         && game.level().puzzle.is_none()
         && let Some(name) = session.built_in_name()
@@ -76,7 +83,8 @@ fn set_window_mode(settings: Res<Settings>, mut window: Single<&mut Window>) {
 
 fn scale_interface(ui: Res<RootUi>, settings: Res<Settings>) {
     let context = ui.ctx();
-    let largest = (context.viewport_rect().size() * context.zoom_factor() / MIN_LAYOUT_SIZE).min_elem();
+    let largest =
+        (context.viewport_rect().size() * context.zoom_factor() / MIN_LAYOUT_SIZE).min_elem();
     let zoom = largest.min(1.0 + (largest - 1.0) * settings.interface_size);
     if (zoom - context.zoom_factor()).abs() > 0.01 && zoom > 0.1 {
         context.set_zoom_factor(zoom);

@@ -1,4 +1,5 @@
-//! The loudspeaker of a desktop. Cues are mixed on the device's thread, and with no device it is silent.
+//! The loudspeaker of a desktop. Cues are mixed on the device's thread, and with no device it is
+//! silent.
 
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -27,20 +28,27 @@ impl Device {
     }
 
     pub fn play(&self, cue: Cue, gains: [f32; 2]) {
-        self.0.try_send(Voice { cue, gains, played: 0 }).ok();
+        self.0
+            .try_send(Voice {
+                cue,
+                gains,
+                played: 0,
+            })
+            .ok();
     }
 }
 
 fn run_device(voices: Receiver<Voice>) -> maudio::MaResult<()> {
     let sounds = Cue::ALL.map(Cue::samples);
     let mut playing = Vec::with_capacity(MAX_VOICES);
-    let mut device =
-        DeviceBuilder::playback().f32().playback_channels(2).sample_rate(SampleRate::Sr44100).with_callback(
-            move |_, out| {
-                playing.extend(voices.try_iter().take(MAX_VOICES - playing.len()));
-                mix(&sounds, &mut playing, out);
-            },
-        )?;
+    let mut device = DeviceBuilder::playback()
+        .f32()
+        .playback_channels(2)
+        .sample_rate(SampleRate::Sr44100)
+        .with_callback(move |_, out| {
+            playing.extend(voices.try_iter().take(MAX_VOICES - playing.len()));
+            mix(&sounds, &mut playing, out);
+        })?;
     device.device_start()?;
     loop {
         std::thread::park();

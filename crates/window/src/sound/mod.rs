@@ -22,10 +22,16 @@ pub struct PlayCue {
 
 impl Cue {
     pub fn at(self, position: Vec2) -> PlayCue {
-        PlayCue { cue: self, position: Some(position) }
+        PlayCue {
+            cue: self,
+            position: Some(position),
+        }
     }
 
     pub fn everywhere(self) -> PlayCue {
-        PlayCue { cue: self, position: None }
+        PlayCue {
+            cue: self,
+            position: None,
+        }
     }
 }

@@ -14,7 +14,10 @@ const COOLDOWN_SECONDS: f32 = 0.06;
 const FADE_DISTANCE: f32 = 14.0;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.insert_resource(Speaker { device: Device::open(), last_played: default() });
+    app.insert_resource(Speaker {
+        device: Device::open(),
+        last_played: default(),
+    });
     app.add_systems(Last, send_cues);
 }
 

@@ -21,7 +21,11 @@ impl Player {
     }
 
     fn edit_file(&mut self, from: &str, to: &str) {
-        std::fs::write(self.folder.path().join("level.ron"), self.file().replace(from, to)).unwrap();
+        std::fs::write(
+            self.folder.path().join("level.ron"),
+            self.file().replace(from, to),
+        )
+        .unwrap();
     }
 
     fn drag_weight(&mut self, points: f32) {
@@ -99,7 +103,9 @@ fn goals_are_ticked_and_a_belief_is_overridden() {
     player.click("Save");
     assert!(
         player.file().contains(r#"["patrol", "explore"]"#)
-            && player.file().contains(r#"(name: "harvester", remove_goals: ["harvest"])"#)
+            && player
+                .file()
+                .contains(r#"(name: "harvester", remove_goals: ["harvest"])"#)
     );
 }
 
@@ -119,7 +125,13 @@ fn a_saved_file_takes_effect_a_broken_one_is_shown_and_a_new_map_offers_a_restar
     player.edit_file("....\"", "....#\"");
     player.waits_to_see("A change to the map needs a restart.");
     player.click("Restart");
-    assert_eq!((player.game().level().map.width(), player.unit("miner").goal()), (21, Some("harvest")));
+    assert_eq!(
+        (
+            player.game().level().map.width(),
+            player.unit("miner").goal()
+        ),
+        (21, Some("harvest"))
+    );
 }
 
 #[test]
@@ -170,12 +182,19 @@ fn the_console_completes_remembers_and_its_commands_are_recorded() {
     ] {
         player.enter(line);
     }
-    for text in [r#"did you mean "harvest"?"#, "is not a number", "harvest is outscored by patrol"] {
+    for text in [
+        r#"did you mean "harvest"?"#,
+        "is not a number",
+        "harvest is outscored by patrol",
+    ] {
         player.sees(text);
     }
     assert!(player.shows_layer("Sight") && player.unit("attacker-1").goal() == Some("obey"));
     player.key(Key::Space);
-    assert!(player.is_paused(), "a key that the console takes does not reach the game");
+    assert!(
+        player.is_paused(),
+        "a key that the console takes does not reach the game"
+    );
 
     player.key(Key::Escape);
     player.key(Key::F9);
@@ -263,8 +282,10 @@ fn fuzz_console() {
 
 #[test]
 fn a_query_is_laid_open_and_answers_for_the_candidate_under_the_pointer() {
-    let mut player =
-        Player::open(&LEVEL.replace("amount: 900)", r#"amount: 900), (resource: "gold", at: (15, 0), amount: 900)"#));
+    let mut player = Player::open(&LEVEL.replace(
+        "amount: 900)",
+        r#"amount: 900), (resource: "gold", at: (15, 0), amount: 900)"#,
+    ));
     player.play(0.5);
     player.click("deposit?");
     player.wait(0.5);
@@ -276,19 +297,25 @@ fn a_query_is_laid_open_and_answers_for_the_candidate_under_the_pointer() {
 
 #[test]
 fn an_edit_for_one_team_is_saved_in_that_teams_rules() {
-    let mut player = Player::open(&LEVEL.replace(r#"(name: "blue")"#, r#"(name: "blue"), (name: "red")"#));
+    let mut player =
+        Player::open(&LEVEL.replace(r#"(name: "blue")"#, r#"(name: "blue"), (name: "red")"#));
     player.click("patrol");
     player.click("Edits are for blue only");
     player.drag_weight(80.0);
     player.click("Save");
     let saved = player.file();
-    assert!(saved.contains(r#"(name: "blue", rules: (goals: [(name: "patrol", weight: "#), "{saved}");
+    assert!(
+        saved.contains(r#"(name: "blue", rules: (goals: [(name: "patrol", weight: "#),
+        "{saved}"
+    );
 }
 
 #[test]
 fn the_lab_says_whether_an_unsaved_change_is_better_until_it_is_changed_again() {
-    let mut player =
-        Player::open(&LEVEL.replace("    units:", r#"    win: [Stock("gold", 8)], lose: [TimeUp(20)], units:"#));
+    let mut player = Player::open(&LEVEL.replace(
+        "    units:",
+        r#"    win: [Stock("gold", 8)], lose: [TimeUp(20)], units:"#,
+    ));
     player.click("patrol");
     player.drag_weight(80.0);
     player.click("Is it better?");

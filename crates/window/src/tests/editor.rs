@@ -17,7 +17,11 @@ pub fn editor() -> Player {
 fn a_level_is_painted_peopled_tried_and_saved() {
     let mut player = editor();
     player.click("Water");
-    player.drag(player.cell(24.0, 0.0), player.cell(24.0, 8.0), PointerButton::Primary);
+    player.drag(
+        player.cell(24.0, 0.0),
+        player.cell(24.0, 8.0),
+        PointerButton::Primary,
+    );
     player.click("Marksman");
     player.click_at(player.cell(12.0, 14.0));
     player.click("heal");
@@ -26,11 +30,18 @@ fn a_level_is_painted_peopled_tried_and_saved() {
         player.click_at(player.cell(x, y));
     }
     player.right_click(player.cell(1.0, 1.0));
-    player.drag(player.cell(3.0, 4.0), player.cell(2.0, 2.0), PointerButton::Primary);
+    player.drag(
+        player.cell(3.0, 4.0),
+        player.cell(2.0, 2.0),
+        PointerButton::Primary,
+    );
     player.right_click(player.cell(4.0, 18.0));
     player.key(Key::Enter);
     player.wait(1.0);
-    assert_eq!((player.session().mode(), player.unit("marksman-1").goal()), (Mode::Trying, Some("patrol")));
+    assert_eq!(
+        (player.session().mode(), player.unit("marksman-1").goal()),
+        (Mode::Trying, Some("patrol"))
+    );
     player.click("Back to the editor");
     player.chord(Modifiers::COMMAND, Key::S);
 
@@ -58,7 +69,11 @@ fn a_draft_that_is_tried_opens_on_a_mind() {
 fn a_stroke_is_undone_and_redone_whole() {
     let mut player = editor();
     player.click("Low cover");
-    player.drag(player.cell(10.0, 2.0), player.cell(10.0, 8.0), PointerButton::Primary);
+    player.drag(
+        player.cell(10.0, 2.0),
+        player.cell(10.0, 8.0),
+        PointerButton::Primary,
+    );
     let first = player.level_text();
     player.click_at(player.cell(1.0, 1.0));
     player.click("Undo");
@@ -117,7 +132,11 @@ fn neither_a_dropped_draft_nor_an_outside_edit_is_lost() {
 fn a_right_click_takes_one_of_a_group_away() {
     let mut player = editor();
     player.right_click(player.cell(8.0, 10.0));
-    assert!(player.level_text().contains(r#"(kind: "harvester", team: "blue", at: (8, 10), count: 2)"#));
+    assert!(
+        player
+            .level_text()
+            .contains(r#"(kind: "harvester", team: "blue", at: (8, 10), count: 2)"#)
+    );
 }
 
 #[test]

@@ -32,7 +32,10 @@ fn a_save_shows_its_time_and_opponent_and_is_renamed_deleted_and_brought_back() 
     player.trigger(QuickSave);
     player.click("Menu");
     player.click("Saves and replays");
-    player.sees(&format!("|The quarry|0:03  ·  against Hard  ·  {}", chrono::Local::now().format("%-d %b %Y")));
+    player.sees(&format!(
+        "|The quarry|0:03  ·  against Hard  ·  {}",
+        chrono::Local::now().format("%-d %b %Y")
+    ));
     player.rename("The quarry", "Before the push: 1/2");
     player.sees("|Before the push: 1/2|The quarry  ·  0:03");
     player.choose_more("Before the push: 1/2", "Delete");
@@ -59,9 +62,18 @@ fn a_level_is_renamed_and_goes_out_as_one_file_that_opens_as_it_is() {
 
     let mut other = Player::at_menu(tempfile::tempdir().unwrap());
     other.trigger(OpenFile(zip.clone()));
-    assert_eq!((other.session().mode(), other.edits().file_path()), (Mode::Playing, None));
+    assert_eq!(
+        (other.session().mode(), other.edits().file_path()),
+        (Mode::Playing, None)
+    );
     other.trigger(Import(vec![zip]));
-    assert!(other.edits().file_path().unwrap().starts_with(other.folder.path()));
+    assert!(
+        other
+            .edits()
+            .file_path()
+            .unwrap()
+            .starts_with(other.folder.path())
+    );
 }
 
 #[test]
@@ -74,14 +86,27 @@ fn a_draft_that_is_open_takes_its_new_name() {
     for button in ["Resume", "Add a team", "Menu", "My levels"] {
         player.click(button);
     }
-    assert_eq!((player.game().level().name.as_str(), player.all_text().matches("|draft|").count()), ("Ford", 1));
+    assert_eq!(
+        (
+            player.game().level().name.as_str(),
+            player.all_text().matches("|draft|").count()
+        ),
+        ("Ford", 1)
+    );
 }
 
 #[test]
 fn the_bin_is_emptied_only_at_the_second_asking() {
     let mut player = Player::open("house");
     (0..2).for_each(|_| player.trigger(QuickSave));
-    for button in ["Menu", "My levels", "Replaced and deleted", "Empty", "Keep them", "Empty"] {
+    for button in [
+        "Menu",
+        "My levels",
+        "Replaced and deleted",
+        "Empty",
+        "Keep them",
+        "Empty",
+    ] {
         player.click(button);
     }
     player.sees("|replaced|");

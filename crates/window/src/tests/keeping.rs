@@ -13,7 +13,11 @@ use crate::settings::Settings;
 use crate::storage::Folders;
 
 pub fn weight(whose: MindKind, goal: &str, weight: f32) -> LevelEdit {
-    LevelEdit::Tweak(Tweak::Weight { whose, goal: goal.into(), weight })
+    LevelEdit::Tweak(Tweak::Weight {
+        whose,
+        goal: goal.into(),
+        weight,
+    })
 }
 
 impl Player {
@@ -49,7 +53,11 @@ impl Player {
     }
 
     fn does_not_see(&self, text: &str) {
-        assert!(!self.all_text().contains(text), "{text:?} is in {}", self.all_text());
+        assert!(
+            !self.all_text().contains(text),
+            "{text:?} is in {}",
+            self.all_text()
+        );
     }
 }
 
@@ -82,7 +90,10 @@ fn a_key_from_one_window_and_a_setting_from_another_are_both_kept() {
     first.wait(1.1);
     for player in [&first, &second, &Player::beside(&first)] {
         assert_eq!(
-            (player.resource::<Bindings>().key(Control::Pause), player.resource::<Settings>().full_screen),
+            (
+                player.resource::<Bindings>().key(Control::Pause),
+                player.resource::<Settings>().full_screen
+            ),
             (Some(Key::U), true)
         );
     }
@@ -128,12 +139,20 @@ fn a_field_that_is_being_typed_in_is_saved_and_tried() {
     player.chord(Modifiers::COMMAND, Key::A);
     player.type_text(&(width + 2).to_string());
     player.chord(Modifiers::COMMAND, Key::S);
-    assert_eq!((player.game().level().map.width(), player.edits().is_unsaved()), (width + 2, false));
+    assert_eq!(
+        (
+            player.game().level().map.width(),
+            player.edits().is_unsaved()
+        ),
+        (width + 2, false)
+    );
 
     player.click_field("Briefing");
     player.type_text(" Hurry.");
     player.click("Try it");
-    assert!(player.session().mode() == Mode::Trying && player.game().level().about.ends_with(" Hurry."));
+    assert!(
+        player.session().mode() == Mode::Trying && player.game().level().about.ends_with(" Hurry.")
+    );
 }
 
 #[test]
@@ -154,7 +173,10 @@ fn a_weight_that_is_tuned_in_a_trial_is_in_the_editor_and_can_be_undone_there() 
     player.trigger(weight(MindKind::Units, "idle", 0.125));
     player.wait(0.2);
     player.click("Back to the editor");
-    assert_eq!((player.session().mode(), player.weight_of_idle()), (Mode::Editing, 0.125));
+    assert_eq!(
+        (player.session().mode(), player.weight_of_idle()),
+        (Mode::Editing, 0.125)
+    );
     player.chord(Modifiers::COMMAND, Key::Z);
     assert_eq!(player.level_text(), before);
 }
@@ -182,7 +204,13 @@ fn units_that_are_placed_while_the_text_has_a_mistake_stay_when_it_is_mended() {
     player.chord(Modifiers::COMMAND, Key::S);
     player.wait(0.2);
     player.sees("Saved the level");
-    assert_eq!((player.game().units().count(), player.saved_text().matches("marksman").count()), (3, 2));
+    assert_eq!(
+        (
+            player.game().units().count(),
+            player.saved_text().matches("marksman").count()
+        ),
+        (3, 2)
+    );
 }
 
 #[test]
@@ -212,7 +240,13 @@ fn a_link_has_the_edits_that_wait_for_a_restart_and_is_not_made_of_a_mistake() {
     let link = sender.clipboard();
     let mut receiver = Player::at_menu(tempfile::tempdir().unwrap());
     receiver.frame([Event::Paste(link.clone())]);
-    assert_eq!((receiver.game().deposits().iter().count(), receiver.level_text()), (1, sender.level_text()));
+    assert_eq!(
+        (
+            receiver.game().deposits().iter().count(),
+            receiver.level_text()
+        ),
+        (1, sender.level_text())
+    );
 
     sender.wait(6.0);
     sender.put_cursor_before_the_end();
@@ -235,7 +269,10 @@ fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
         player.trigger(ShowSolution);
         (0..3).for_each(|_| player.key(Key::Plus));
         player.wait_until(|player| player.session().is_over());
-        assert_eq!((player.game().outcome(), player.edits().is_unsaved()), (Outcome::Won, !reverts));
+        assert_eq!(
+            (player.game().outcome(), player.edits().is_unsaved()),
+            (Outcome::Won, !reverts)
+        );
     }
     let mut player = Player::open("harvest_defend");
     player.play_to(25.0);
@@ -243,7 +280,10 @@ fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
     player.play_to(30.0);
     let mut player = player.next_day();
     player.click("Go on with your last game");
-    assert_eq!((player.game().tick(), player.unfinished_games()), (Tick::at(25.0), 1));
+    assert_eq!(
+        (player.game().tick(), player.unfinished_games()),
+        (Tick::at(25.0), 1)
+    );
 }
 
 #[test]
@@ -261,7 +301,10 @@ fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
             player.click("Go on with your last game");
         }
         player.wait(0.5);
-        assert!(player.is_paused(), "a game that is taken up again waits for the player");
+        assert!(
+            player.is_paused(),
+            "a game that is taken up again waits for the player"
+        );
         player.sees("|1 change|");
         player.trigger(weight(MindKind::Units, "explore", 0.25));
         assert_eq!(player.weight_of_idle(), 0.011);
@@ -272,8 +315,14 @@ fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
 
 #[test]
 fn a_puzzle_that_is_changed_in_the_editor_keeps_its_changes_and_earns_nothing() {
-    let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "puzzle_1".as_ref(), Mode::Editing);
-    player.trigger(LevelEdit::Revise(ironwill_level::Revision::Win("[Survive(1)]".into())));
+    let mut player = Player::in_folder(
+        tempfile::tempdir().unwrap(),
+        "puzzle_1".as_ref(),
+        Mode::Editing,
+    );
+    player.trigger(LevelEdit::Revise(ironwill_level::Revision::Win(
+        "[Survive(1)]".into(),
+    )));
     player.click("Try it");
     player.waits_to_see("Solved");
     player.trigger(LevelEdit::Undo);
@@ -281,7 +330,9 @@ fn a_puzzle_that_is_changed_in_the_editor_keeps_its_changes_and_earns_nothing() 
     player.trigger(LevelEdit::Redo);
     player.wait(0.2);
     player.key(Key::Enter);
-    assert!(player.edits().is_unsaved() && player.resource::<Settings>().medals("puzzle_1").is_none());
+    assert!(
+        player.edits().is_unsaved() && player.resource::<Settings>().medals("puzzle_1").is_none()
+    );
 }
 
 #[test]

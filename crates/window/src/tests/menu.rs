@@ -16,7 +16,11 @@ impl Player {
     /// Clicks the `button` that is level with `text`.
     pub fn click_beside(&mut self, text: &str, button: &str) {
         let row = self.find(text).bottom();
-        let buttons = self.texts.iter().filter(|(own, _)| own == button).map(|(_, rect)| rect.center());
+        let buttons = self
+            .texts
+            .iter()
+            .filter(|(own, _)| own == button)
+            .map(|(_, rect)| rect.center());
         self.click_at(buttons.min_by_key(|at| (at.y - row).abs() as u32).unwrap());
     }
 }
@@ -42,7 +46,10 @@ fn the_demo_is_one_key_away_and_a_game_that_is_left_is_kept() {
     player.click("Skirmish");
     player.click("Hard");
     player.click_beside("The quarry", "Play");
-    assert_eq!(&player.game().level().rules.names.commanders[player.game().commanders()[0].kind], "hard");
+    assert_eq!(
+        &player.game().level().rules.names.commanders[player.game().commanders()[0].kind],
+        "hard"
+    );
     player.click("Menu");
     player.click("Saves and replays");
     player.click_beside("Harvest and defend", "Open");
@@ -56,7 +63,10 @@ fn a_replay_that_is_left_is_not_kept_as_an_unfinished_game() {
         player.trigger(StepForward);
     }
     player.trigger(SaveReplay);
-    let replay = player.folder.path().join("replays/harvest_and_defend-1.replay");
+    let replay = player
+        .folder
+        .path()
+        .join("replays/harvest_and_defend-1.replay");
     let mut player = Player::in_folder(player.folder, &replay, Mode::Playing);
     player.trigger(Seek(ironwill_rules::Tick::at(25.0)));
     player.trigger(AutosaveAll);
@@ -78,7 +88,11 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
         player.key(Key::Plus);
     }
     while player.game().outcome() == Outcome::Undecided && player.game().tick().seconds() < 400.0 {
-        player.key(if player.is_paused() { Key::Enter } else { Key::Q });
+        player.key(if player.is_paused() {
+            Key::Enter
+        } else {
+            Key::Q
+        });
         player.wait(1.0);
     }
     for text in ["Victory", "Stock"] {
@@ -107,21 +121,37 @@ fn a_rebound_key_swaps_with_its_holder_and_is_kept() {
     player.key(Key::Q);
     player.key(Key::Space);
     player.sees("Paused. Press Q to go on.");
-    assert_eq!(player.game().buildings().iter().next().unwrap().1.queue.len(), 1);
+    assert_eq!(
+        player
+            .game()
+            .buildings()
+            .iter()
+            .next()
+            .unwrap()
+            .1
+            .queue
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn broken_settings_are_reported_and_left_alone() {
-    for (text, cause) in
-        [("(volume: loud)", "settings.ron:1:"), ("(format: 2)", "newer"), (r#"(keys: {"pause": "Spice"})"#, "no key")]
-    {
+    for (text, cause) in [
+        ("(volume: loud)", "settings.ron:1:"),
+        ("(format: 2)", "newer"),
+        (r#"(keys: {"pause": "Spice"})"#, "no key"),
+    ] {
         let folder = folder();
         std::fs::write(folder.path().join("settings.ron"), text).unwrap();
         let mut player = Player::at_menu(folder);
         player.sees(cause);
         player.click("Settings");
         player.click("Full screen");
-        assert_eq!(std::fs::read_to_string(player.folder.path().join("settings.ron")).unwrap(), text);
+        assert_eq!(
+            std::fs::read_to_string(player.folder.path().join("settings.ron")).unwrap(),
+            text
+        );
     }
 }
 
@@ -147,28 +177,67 @@ fn one_bad_level_costs_only_its_own_line() {
 #[test]
 fn the_stored_settings_of_format_1_open_whole() {
     let folder = folder();
-    std::fs::write(folder.path().join("settings.ron"), include_str!("../../../../tests/stored/1/settings.ron"))
-        .unwrap();
+    std::fs::write(
+        folder.path().join("settings.ron"),
+        include_str!("../../../../tests/stored/1/settings.ron"),
+    )
+    .unwrap();
     let player = Player::at_menu(folder);
     let settings = player.resource::<Settings>();
-    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.25, false, 0.4));
-    assert_eq!((settings.opponent.as_str(), settings.best_time("campaign_1")), ("hard", Some(127.5)));
-    assert_eq!(player.resource::<Bindings>().key(Control::Pause), Some(Key::Q));
+    assert_eq!(
+        (
+            settings.volume,
+            settings.edge_scrolling,
+            settings.interface_size
+        ),
+        (0.25, false, 0.4)
+    );
+    assert_eq!(
+        (settings.opponent.as_str(), settings.best_time("campaign_1")),
+        ("hard", Some(127.5))
+    );
+    assert_eq!(
+        player.resource::<Bindings>().key(Control::Pause),
+        Some(Key::Q)
+    );
 }
 
 #[test]
 fn the_stored_settings_of_format_2_open_with_their_progress() {
     let folder = folder();
-    std::fs::write(folder.path().join("settings.ron"), include_str!("../../../../tests/stored/2/settings.ron"))
-        .unwrap();
+    std::fs::write(
+        folder.path().join("settings.ron"),
+        include_str!("../../../../tests/stored/2/settings.ron"),
+    )
+    .unwrap();
     let player = Player::at_menu(folder);
     let settings = player.resource::<Settings>();
-    assert_eq!((settings.volume, settings.edge_scrolling, settings.interface_size), (0.35, false, 0.5));
-    assert_eq!(["campaign_1", "campaign_2"].map(|level| settings.best_time(level)), [Some(127.5), Some(88.2)]);
-    let medals = |puzzle| settings.medals(puzzle).map(|medals| (medals.few_changes, medals.quick));
-    assert_eq!(["puzzle_1", "puzzle_2", "puzzle_3"].map(medals), [Some((true, true)), None, Some((true, false))]);
     assert_eq!(
-        (settings.opponent.as_str(), player.resource::<Bindings>().key(Control::Pause)),
+        (
+            settings.volume,
+            settings.edge_scrolling,
+            settings.interface_size
+        ),
+        (0.35, false, 0.5)
+    );
+    assert_eq!(
+        ["campaign_1", "campaign_2"].map(|level| settings.best_time(level)),
+        [Some(127.5), Some(88.2)]
+    );
+    let medals = |puzzle| {
+        settings
+            .medals(puzzle)
+            .map(|medals| (medals.few_changes, medals.quick))
+    };
+    assert_eq!(
+        ["puzzle_1", "puzzle_2", "puzzle_3"].map(medals),
+        [Some((true, true)), None, Some((true, false))]
+    );
+    assert_eq!(
+        (
+            settings.opponent.as_str(),
+            player.resource::<Bindings>().key(Control::Pause)
+        ),
         ("expert", Some(Key::Z))
     );
 }
@@ -185,7 +254,10 @@ fn closing_the_window_keeps_the_game_and_the_draft() {
         player.trigger(StepForward);
     }
     player.close_window();
-    for kept in ["saves/harvest_and_defend-1-unfinished.save", "drafts/my_level-1.draft"] {
+    for kept in [
+        "saves/harvest_and_defend-1-unfinished.save",
+        "drafts/my_level-1.draft",
+    ] {
         assert!(player.folder.path().join(kept).exists(), "{kept}");
     }
 }
@@ -196,8 +268,15 @@ fn the_skirmish_page_has_a_random_map_with_the_chosen_commander_for_every_oppone
     for button in ["Menu", "Skirmish", "Easy", "Islands", "3 teams", "Another"] {
         player.click(button);
     }
-    player.click_beside("Islands, and the bridges between them. Bring down every enemy base.", "Play");
+    player.click_beside(
+        "Islands, and the bridges between them. Bring down every enemy base.",
+        "Play",
+    );
     let level = player.game().level();
-    let kinds = player.game().commanders().iter().map(|commander| &level.rules.names.commanders[commander.kind]);
+    let kinds = player
+        .game()
+        .commanders()
+        .iter()
+        .map(|commander| &level.rules.names.commanders[commander.kind]);
     assert_eq!(Vec::from_iter(kinds), ["easy", "easy"]);
 }

@@ -1,4 +1,5 @@
-//! The window's plugins, driven by pointer and key events without a screen. Widgets are found by the text they paint.
+//! The window's plugins, driven by pointer and key events without a screen. Widgets are found by
+//! the text they paint.
 
 mod controls;
 mod debugger;

@@ -1,4 +1,5 @@
-//! A player at a window that has no screen: every feature's plugin runs, with input that the test makes up.
+//! A player at a window that has no screen: every feature's plugin runs, with input that the test
+//! makes up.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -7,7 +8,9 @@ use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
-use bevy_egui::egui::{self, Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2};
+use bevy_egui::egui::{
+    self, Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, vec2,
+};
 use bevy_egui::{EguiContext, EguiPostUpdateSet, EguiPrimaryContextPass};
 use ironwill_engine::{Game, GameBuilder, UnitView};
 use ironwill_rules::Thing;
@@ -56,14 +59,21 @@ fn fake_devices(app: &mut App) {
     app.init_resource::<Devices>();
     app.add_systems(PostUpdate, run_egui.in_set(EguiPostUpdateSet::EndPass));
     app.add_systems(Last, listen);
-    app.add_observer(|copy: On<CopyText>, mut devices: ResMut<Devices>, mut notices: ResMut<Notices>| {
-        devices.clipboard.clone_from(&copy.text);
-        notices.notify(&copy.notice);
-    });
+    app.add_observer(
+        |copy: On<CopyText>, mut devices: ResMut<Devices>, mut notices: ResMut<Notices>| {
+            devices.clipboard.clone_from(&copy.text);
+            notices.notify(&copy.notice);
+        },
+    );
 }
 
 fn run_egui(world: &mut World) {
-    let context = world.query::<&mut EguiContext>().single_mut(world).unwrap().get_mut().clone();
+    let context = world
+        .query::<&mut EguiContext>()
+        .single_mut(world)
+        .unwrap()
+        .get_mut()
+        .clone();
     let input = std::mem::take(&mut world.resource_mut::<Devices>().input);
     let mut output = context.run_ui(input, |_| world.run_schedule(EguiPrimaryContextPass));
     output.textures_delta.clear();
@@ -75,10 +85,15 @@ fn listen(mut cues: MessageReader<PlayCue>, mut devices: ResMut<Devices>) {
 }
 
 impl Player {
-    /// Opens a built-in level by name, or else writes `level` to a file and opens that. The game is paused.
+    /// Opens a built-in level by name, or else writes `level` to a file and opens that. The game is
+    /// paused.
     pub fn open(level: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let path = if level.contains('(') { folder.path().join("level.ron") } else { level.into() };
+        let path = if level.contains('(') {
+            folder.path().join("level.ron")
+        } else {
+            level.into()
+        };
         if level.contains('(') {
             std::fs::write(&path, level).unwrap();
         }
@@ -120,14 +135,27 @@ impl Player {
         Self::with_files_in(&PathBuf::from(folder.path()), builder, folder, level, mode)
     }
 
-    fn with_files_in(data: &Path, builder: GameBuilder, folder: TempDir, level: &Path, mode: Mode) -> Self {
+    fn with_files_in(
+        data: &Path,
+        builder: GameBuilder,
+        folder: TempDir,
+        level: &Path,
+        mode: Mode,
+    ) -> Self {
         let mut app = App::new();
         app.add_plugins((fake_devices, features));
         let mut egui = EguiContext::default();
         let context = egui.get_mut().clone();
         app.world_mut().spawn(egui);
         let opened = ironwill_lab::open::open(&builder, level, None).unwrap();
-        let launch = Launch { builder, opened, mode, server: None, record: None, status: None };
+        let launch = Launch {
+            builder,
+            opened,
+            mode,
+            server: None,
+            record: None,
+            status: None,
+        };
         start(&mut app, launch, Folders::new(data, data));
         let mut player = Self {
             app,
@@ -178,7 +206,10 @@ impl Player {
 
     pub fn shows_layer(&self, name: &str) -> bool {
         let layers = self.resource::<Layers>();
-        layers.all().into_iter().any(|layer| layer.name == name && layers.shows(layer))
+        layers
+            .all()
+            .into_iter()
+            .any(|layer| layer.name == name && layers.shows(layer))
     }
 
     pub fn has_heard(&self, cue: Cue) -> bool {
@@ -198,11 +229,17 @@ impl Player {
     }
 
     pub fn is_revealed(&mut self, thing: Thing) -> bool {
-        self.app.world_mut().run_system_once(move |fog: FogOfWar| fog.reveals(thing)).unwrap()
+        self.app
+            .world_mut()
+            .run_system_once(move |fog: FogOfWar| fog.reveals(thing))
+            .unwrap()
     }
 
     pub fn is_drawn(&mut self, thing: Thing) -> bool {
-        self.app.world_mut().run_system_once(move |viewpoint: Viewpoint| viewpoint.shows(thing)).unwrap()
+        self.app
+            .world_mut()
+            .run_system_once(move |viewpoint: Viewpoint| viewpoint.shows(thing))
+            .unwrap()
     }
 
     pub fn trigger<'a>(&mut self, event: impl bevy::prelude::Event<Trigger<'a>: Default>) {
@@ -221,16 +258,29 @@ impl Player {
 
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.seconds += FRAME.as_secs_f64();
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size / self.context.zoom_factor()));
-        let events = [Event::ModifiersChanged(self.modifiers)].into_iter().chain(events).collect();
-        let input = RawInput { screen_rect, time: Some(self.seconds), events, ..Default::default() };
+        let screen_rect = Some(Rect::from_min_size(
+            Pos2::ZERO,
+            self.size / self.context.zoom_factor(),
+        ));
+        let events = [Event::ModifiersChanged(self.modifiers)]
+            .into_iter()
+            .chain(events)
+            .collect();
+        let input = RawInput {
+            screen_rect,
+            time: Some(self.seconds),
+            events,
+            ..Default::default()
+        };
         self.app.world_mut().resource_mut::<Devices>().input = input;
         self.app.update();
         self.texts.clear();
         self.circles.clear();
         for clipped in std::mem::take(&mut self.app.world_mut().resource_mut::<Devices>().painted) {
             match clipped.shape {
-                Shape::Text(text) => self.texts.push((text.galley.text().to_owned(), text.visual_bounding_rect())),
+                Shape::Text(text) => self
+                    .texts
+                    .push((text.galley.text().to_owned(), text.visual_bounding_rect())),
                 Shape::Circle(circle) => self.circles.push(circle),
                 _ => {}
             }
@@ -248,7 +298,11 @@ impl Player {
     pub fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) {
         let started = Instant::now();
         while !holds(self) {
-            assert!(started.elapsed() < PATIENCE, "waited in vain, at {}", self.all_text());
+            assert!(
+                started.elapsed() < PATIENCE,
+                "waited in vain, at {}",
+                self.all_text()
+            );
             std::thread::sleep(Duration::from_millis(2));
             self.frame([]);
         }
@@ -272,7 +326,13 @@ impl Player {
     pub fn key(&mut self, key: Key) {
         let modifiers = self.modifiers;
         for pressed in [true, false] {
-            self.frame([Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }]);
+            self.frame([Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            }]);
         }
     }
 
@@ -292,14 +352,20 @@ impl Player {
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.frame([Event::PointerMoved(pos)]);
-        self.frame([Event::PointerButton { pos, button, pressed, modifiers: self.modifiers }]);
+        self.frame([Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: self.modifiers,
+        }]);
     }
 
     pub fn drag(&mut self, from: Pos2, to: Pos2, button: PointerButton) {
         self.button(from, button, true);
         self.frame([Event::PointerMoved(from.lerp(to, 0.5))]);
         self.button(to, button, false);
-        // Long enough for the next click not to be a double one, and for whatever this opened to settle.
+        // Long enough for the next click not to be a double one, and for whatever this opened to
+        // settle.
         self.wait(0.4);
     }
 
@@ -321,12 +387,20 @@ impl Player {
     }
 
     pub fn all_text(&self) -> String {
-        self.texts.iter().map(|(text, _)| text.as_str()).collect::<Vec<_>>().join("|")
+        self.texts
+            .iter()
+            .map(|(text, _)| text.as_str())
+            .collect::<Vec<_>>()
+            .join("|")
     }
 
     #[track_caller]
     pub fn sees(&self, text: &str) {
-        assert!(self.all_text().contains(text), "{text:?} is not in {}", self.all_text());
+        assert!(
+            self.all_text().contains(text),
+            "{text:?} is not in {}",
+            self.all_text()
+        );
     }
 
     pub fn cell(&self, x: f32, y: f32) -> Pos2 {

@@ -19,7 +19,10 @@ impl Player {
     }
 
     fn text(&self) -> &(String, bevy_egui::egui::Rect) {
-        self.texts.iter().find(|(text, _)| text.contains("Rows([")).unwrap()
+        self.texts
+            .iter()
+            .find(|(text, _)| text.contains("Rows(["))
+            .unwrap()
     }
 
     pub fn put_cursor_before_the_end(&mut self) {
@@ -45,12 +48,26 @@ fn a_sound_edit_takes_effect_and_is_written_only_when_it_is_saved() {
     let mut player = Player::in_playground(LEVEL);
     let file = player.folder.path().join("level.ron");
     player.write(LAZY_IDLE);
-    assert_eq!((player.weight_of_idle(), std::fs::read_to_string(&file).unwrap()), (0.5, LEVEL.to_owned()));
-    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: MindKind::Units, goal: "idle".into(), weight: 0.25 }));
+    assert_eq!(
+        (
+            player.weight_of_idle(),
+            std::fs::read_to_string(&file).unwrap()
+        ),
+        (0.5, LEVEL.to_owned())
+    );
+    player.trigger(LevelEdit::Tweak(Tweak::Weight {
+        whose: MindKind::Units,
+        goal: "idle".into(),
+        weight: 0.25,
+    }));
     player.wait(0.2);
     assert!(player.text().0.contains("weight: 0.25"));
     player.click("Save");
-    assert!(std::fs::read_to_string(&file).unwrap().contains("weight: 0.25"));
+    assert!(
+        std::fs::read_to_string(&file)
+            .unwrap()
+            .contains("weight: 0.25")
+    );
 }
 
 #[test]
@@ -64,7 +81,9 @@ fn saving_loses_neither_the_typing_nor_an_outside_edit() {
     player.click("Save");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), outside);
     assert!(
-        std::fs::read_to_string(player.folder.path().join("levels/level-1/level.ron")).unwrap().contains(LAZY_IDLE)
+        std::fs::read_to_string(player.folder.path().join("levels/level-1/level.ron"))
+            .unwrap()
+            .contains(LAZY_IDLE)
     );
 }
 
@@ -95,7 +114,11 @@ fn tab_completes_fields_words_and_names() {
         player.key(Key::Tab);
     }
     player.write(r#"")],"#);
-    assert!(player.text().0.contains(r#"lose: [Eliminate("blue")],"#), "{}", player.text().0);
+    assert!(
+        player.text().0.contains(r#"lose: [Eliminate("blue")],"#),
+        "{}",
+        player.text().0
+    );
     assert_eq!(player.game().objectives().len(), 1);
 }
 
@@ -127,5 +150,7 @@ fn a_puzzle_keeps_its_text_to_itself() {
     let mut player = Player::open("puzzle_1");
     player.key(Key::K);
     player.wait(0.2);
-    assert!(player.all_text().contains("would give it away") && !player.all_text().contains("Rows(["));
+    assert!(
+        player.all_text().contains("would give it away") && !player.all_text().contains("Rows([")
+    );
 }

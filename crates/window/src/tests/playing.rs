@@ -9,7 +9,13 @@ use crate::session::Restart;
 #[test]
 fn the_demo_opens_on_a_harvesters_mind() {
     let player = Player::open("harvest_defend");
-    for text in ["|miner-1|harvester|", "GOAL RANKING", "go_to_deposit", "BLACKBOARD", "Wave 1 of 5"] {
+    for text in [
+        "|miner-1|harvester|",
+        "GOAL RANKING",
+        "go_to_deposit",
+        "BLACKBOARD",
+        "Wave 1 of 5",
+    ] {
         player.sees(text);
     }
 }
@@ -17,7 +23,11 @@ fn the_demo_opens_on_a_harvesters_mind() {
 #[test]
 fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
     let mut player = Player::open("harvest_defend");
-    player.drag(player.cell(14.0, 12.0), player.cell(20.0, 19.0), PointerButton::Primary);
+    player.drag(
+        player.cell(14.0, 12.0),
+        player.cell(20.0, 19.0),
+        PointerButton::Primary,
+    );
     assert_eq!(player.selection().units().len(), 3);
     player.modifiers = Modifiers::SHIFT;
     player.click_at(player.view().to_screen(player.unit("north_watch").body.at));
@@ -26,12 +36,17 @@ fn a_box_selects_shift_adds_and_the_ring_gives_an_order() {
     player.modifiers = Modifiers::COMMAND;
     player.button(player.cell(18.0, 14.0), PointerButton::Secondary, true);
     player.wait(0.4);
-    player.button(player.find("Take cover").center(), PointerButton::Secondary, false);
+    player.button(
+        player.find("Take cover").center(),
+        PointerButton::Secondary,
+        false,
+    );
     assert!(
         player
             .selection()
             .living(player.game())
-            .all(|view| view.order() == Some("take_cover") && view.board.order().is_some_and(|order| order.forced))
+            .all(|view| view.order() == Some("take_cover")
+                && view.board.order().is_some_and(|order| order.forced))
     );
 }
 
@@ -42,7 +57,11 @@ fn a_right_click_harvests_a_deposit_and_attacks_an_enemy_and_a_refusal_is_shown(
         units: [(kind: "harvester", team: "blue", at: (6, 1), name: "miner"), (kind: "attacker", team: "red", at: (18, 0), ai: false)])"#,
     );
     for (x, kind) in [(1.0, "harvest"), (18.0, "attack")] {
-        player.drag(player.cell(x, 0.0), player.cell(x, 0.0), PointerButton::Secondary);
+        player.drag(
+            player.cell(x, 0.0),
+            player.cell(x, 0.0),
+            PointerButton::Secondary,
+        );
         assert_eq!(player.unit("miner").order(), Some(kind));
     }
     player.play(1.6);
@@ -63,7 +82,10 @@ fn a_site_is_placed_and_a_won_level_shows_its_score_and_restarts() {
     assert_eq!(player.game().outcome(), Outcome::Won);
     player.sees("Victory|Build a house|Score: ");
     player.click("Play again");
-    assert!(player.game().outcome() == Outcome::Undecided && player.game().buildings().iter().len() == 1);
+    assert!(
+        player.game().outcome() == Outcome::Undecided
+            && player.game().buildings().iter().len() == 1
+    );
 }
 
 #[test]
@@ -73,14 +95,20 @@ fn a_click_on_a_card_or_panel_does_not_reach_the_map() {
         let at = player.find(text).center() + vec2(0.0, 1.0);
         player.click_at(at);
         player.drag(at, at, PointerButton::Secondary);
-        assert!(player.selection().units().len() == 1 && player.unit("miner-1").board.order().is_none());
+        assert!(
+            player.selection().units().len() == 1 && player.unit("miner-1").board.order().is_none()
+        );
     }
 }
 
 #[test]
 fn the_panel_shows_a_squads_mind_and_its_part_in_a_members_score() {
     let mut player = Player::open("flank");
-    while player.game().units().all(|view| view.goal() != Some("flank")) {
+    while player
+        .game()
+        .units()
+        .all(|view| view.goal() != Some("flank"))
+    {
         player.play(0.3);
     }
     player.sees("squad +1.6");
@@ -99,7 +127,12 @@ fn a_defeat_says_where_it_went_wrong_and_rewinds_there() {
     );
     player.play(14.0);
     player.sees("when ada fell, while its goal was ");
-    let (rewind, _) = player.texts.iter().find(|(text, _)| text.starts_with("Rewind to")).unwrap().clone();
+    let (rewind, _) = player
+        .texts
+        .iter()
+        .find(|(text, _)| text.starts_with("Rewind to"))
+        .unwrap()
+        .clone();
     player.click(&rewind);
     assert!(player.unit("ada").is_alive() && player.shows_layer("Timeline") && player.is_paused());
 }
@@ -138,12 +171,33 @@ fn the_camera_follows_the_action_until_the_player_moves_it() {
 
 #[test]
 fn doing_what_a_hint_asks_lets_the_game_go_on_and_every_press_counts() {
-    let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "campaign_2".as_ref(), super::Mode::Playing);
+    let mut player = Player::in_folder(
+        tempfile::tempdir().unwrap(),
+        "campaign_2".as_ref(),
+        super::Mode::Playing,
+    );
     assert!(player.is_paused());
-    let stroke =
-        |pressed| Event::Key { key: Key::W, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+    let stroke = |pressed| Event::Key {
+        key: Key::W,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
     player.frame([true, false, true, false, true, false].map(stroke));
     player.wait(0.2);
-    assert!(!player.is_paused() && player.game().buildings().iter().next().unwrap().1.queue.len() == 3);
+    assert!(
+        !player.is_paused()
+            && player
+                .game()
+                .buildings()
+                .iter()
+                .next()
+                .unwrap()
+                .1
+                .queue
+                .len()
+                == 3
+    );
     player.sees("0 gold");
 }

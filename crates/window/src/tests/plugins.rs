@@ -14,7 +14,8 @@ use crate::session::{QuickLoad, QuickSave};
 fn what_a_plugin_keeps_is_shown_saved_and_loaded() {
     let level = Path::new(env!("CARGO_MANIFEST_DIR")).join("../sim/examples/sapper/level.ron");
     let builder = Game::builder().add_plugins(mines::plugin);
-    let mut player = Player::with_plugins(builder, tempfile::tempdir().unwrap(), &level, Mode::Playing);
+    let mut player =
+        Player::with_plugins(builder, tempfile::tempdir().unwrap(), &level, Mode::Playing);
     player.read_briefing_and_pause();
     player.play(7.0);
     player.sees("What plugins keep on it");

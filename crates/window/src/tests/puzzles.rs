@@ -29,14 +29,23 @@ impl Player {
 fn a_puzzle_gives_hints_one_by_one_is_solved_and_is_played_again_as_it_came() {
     let mut player = Player::open("puzzle_1");
     player.click("A hint (3 left)");
-    assert!(player.all_text().contains("1. A unit does") && !player.all_text().contains("2. Click a goal"));
+    assert!(
+        player.all_text().contains("1. A unit does")
+            && !player.all_text().contains("2. Click a goal")
+    );
     player.click("explore");
     player.type_number("weight", "0.25");
     player.sees("|1 change|");
     player.run_to_the_verdict();
     player.sees("★ A medal for 1 change");
     player.click("Play again");
-    assert_eq!((player.edits().is_unsaved(), player.unit("harvester-1").goal()), (false, Some("explore")));
+    assert_eq!(
+        (
+            player.edits().is_unsaved(),
+            player.unit("harvester-1").goal()
+        ),
+        (false, Some("explore"))
+    );
 
     let mut player = Player::at_menu(player.folder);
     player.click("Puzzles");

@@ -104,10 +104,19 @@ fn a_link_is_followed_to_its_file() {
 #[test]
 fn a_built_in_level_is_watched_once_it_is_saved() {
     let mut player = Player::open("house");
-    player.trigger(LevelEdit::Tweak(Tweak::Weight { whose: MindKind::Units, goal: "idle".to_owned(), weight: 0.03 }));
+    player.trigger(LevelEdit::Tweak(Tweak::Weight {
+        whose: MindKind::Units,
+        goal: "idle".to_owned(),
+        weight: 0.03,
+    }));
     player.trigger(SaveLevel);
     player.wait(0.4);
     let path = player.edits().file_path().unwrap().to_owned();
-    save(&path, &std::fs::read_to_string(&path).unwrap().replace("0.03", "0.04"));
+    save(
+        &path,
+        &std::fs::read_to_string(&path)
+            .unwrap()
+            .replace("0.03", "0.04"),
+    );
     player.waits_for_idle_to_weigh(0.04);
 }

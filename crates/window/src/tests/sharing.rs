@@ -24,7 +24,10 @@ fn a_link_that_is_pasted_shows_the_same_moment_and_unit() {
     receiver.frame([Event::Paste(sender.clipboard())]);
     receiver.wait(0.5);
     assert_eq!(receiver.game().hash(), sender.game().hash());
-    assert_eq!(receiver.selection().units(), [sender.unit("south_watch").unit.id]);
+    assert_eq!(
+        receiver.selection().units(),
+        [sender.unit("south_watch").unit.id]
+    );
 }
 
 #[test]
@@ -44,8 +47,23 @@ fn a_level_comes_in_with_the_rule_files_that_it_names() {
         path
     });
     player.trigger(Import(paths.to_vec()));
-    assert!(player.game().level().rules.names.kinds.get("cook").is_some());
-    assert!(player.folder.path().join("levels/mine-1/rules/b.ron").is_file());
+    assert!(
+        player
+            .game()
+            .level()
+            .rules
+            .names
+            .kinds
+            .get("cook")
+            .is_some()
+    );
+    assert!(
+        player
+            .folder
+            .path()
+            .join("levels/mine-1/rules/b.ron")
+            .is_file()
+    );
 
     player.trigger(Import(paths[1..].to_vec()));
     player.wait(0.2);
@@ -68,7 +86,11 @@ fn a_game_outlasts_a_sudden_end_and_the_menu_offers_it() {
 
 #[test]
 fn a_draft_outlasts_a_sudden_end() {
-    let mut player = Player::in_folder(tempfile::tempdir().unwrap(), "house".as_ref(), Mode::Editing);
+    let mut player = Player::in_folder(
+        tempfile::tempdir().unwrap(),
+        "house".as_ref(),
+        Mode::Editing,
+    );
     for name in ["Shed", "Hut"] {
         player.wait(0.1);
         player.trigger(LevelEdit::Revise(Revision::Name(name.into())));

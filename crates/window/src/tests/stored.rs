@@ -9,9 +9,16 @@ use super::Player;
 use crate::session::OpenFile;
 
 fn stored_files(ending: &str) -> Vec<PathBuf> {
-    let entries = |folder: PathBuf| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths = entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored")).flat_map(entries);
-    let mut files: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == ending)).collect();
+    let entries = |folder: PathBuf| {
+        std::fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
+    let paths =
+        entries(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored")).flat_map(entries);
+    let mut files: Vec<PathBuf> = paths
+        .filter(|path| path.extension().is_some_and(|own| own == ending))
+        .collect();
     files.sort();
     assert!(!files.is_empty());
     files
@@ -40,7 +47,9 @@ impl Player {
         let (name, row) = self
             .texts
             .iter()
-            .find(|(text, rect)| rect.left() > panel && rect.top() < self.view().area().bottom() && is_name(text))
+            .find(|(text, rect)| {
+                rect.left() > panel && rect.top() < self.view().area().bottom() && is_name(text)
+            })
             .unwrap()
             .clone();
         self.click_at(row.center());
@@ -67,7 +76,10 @@ fn every_stored_save_opens_shows_a_mind_and_plays_on() {
 #[test]
 fn every_stored_replay_opens_shows_a_mind_and_is_wound_to_its_end() {
     for file in stored_files("replay") {
-        let end = ironwill_lab::open::open(&Game::builder(), &file, None).unwrap().history.end();
+        let end = ironwill_lab::open::open(&Game::builder(), &file, None)
+            .unwrap()
+            .history
+            .end();
         let mut player = Player::with_stored(&file);
         player.reads_a_mind();
         let map = player.view().area();

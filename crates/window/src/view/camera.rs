@@ -78,7 +78,10 @@ impl View {
 
     pub fn to_screen(&self, position: Vec2) -> Pos2 {
         let offset = (position - self.centre) * self.zoom;
-        pos2(self.area.center().x + offset.x, self.area.center().y + offset.y)
+        pos2(
+            self.area.center().x + offset.x,
+            self.area.center().y + offset.y,
+        )
     }
 
     pub fn to_world(&self, point: Pos2) -> Vec2 {
@@ -88,7 +91,9 @@ impl View {
 
     /// Whether anything within `margin` cells of `position` can be on screen.
     pub fn shows(&self, position: Vec2, margin: f32) -> bool {
-        self.area.expand(margin * self.zoom).contains(self.to_screen(position))
+        self.area
+            .expand(margin * self.zoom)
+            .contains(self.to_screen(position))
     }
 
     /// The top left and bottom right cells of `map` that are on screen.
@@ -96,8 +101,8 @@ impl View {
         [self.area.min, self.area.max].map(|corner| map.clamp(Cell::of(self.to_world(corner))))
     }
 
-    /// Fits the view into the space that the panels have left. An unmoved view shows the whole map, or the part of a
-    /// large map around `home`.
+    /// Fits the view into the space that the panels have left. An unmoved view shows the whole map,
+    /// or the part of a large map around `home`.
     fn fit(&mut self, area: Rect, window: Rect, game: &Game) {
         let map = &game.level().map;
         self.following.get_or_insert(game.level().follow);
@@ -108,7 +113,11 @@ impl View {
             // A panel that opens or closes covers the world, rather than moving it.
             self.centre += Vec2::new(shift.x, shift.y) / self.zoom;
         } else {
-            let min_zoom = if self.shows_whole_map { MIN_ZOOM } else { MIN_INITIAL_ZOOM };
+            let min_zoom = if self.shows_whole_map {
+                MIN_ZOOM
+            } else {
+                MIN_INITIAL_ZOOM
+            };
             self.zoom = self.zoom_to_fit(map).clamp(min_zoom, MAX_INITIAL_ZOOM);
             let half = self.cells_shown().min(map.size()) / 2.0;
             let home = *self.home.get_or_insert_with(|| home(game));
@@ -139,13 +148,20 @@ impl View {
         self.following = Some(on);
     }
 
-    /// Moves this `share` of the way towards framing `cells`, showing as little as possible beyond the map's edge.
+    /// Moves this `share` of the way towards framing `cells`, showing as little as possible beyond
+    /// the map's edge.
     pub(super) fn glide_to(&mut self, cells: bevy::math::Rect, share: f32, map: &Map) {
-        let zoom_to_fill = (Vec2::new(self.area.width(), self.area.height()) / cells.size()).min_element();
-        let zoom = zoom_to_fill.max(self.zoom_to_fit(map)).clamp(MIN_ZOOM, MAX_INITIAL_ZOOM);
+        let zoom_to_fill =
+            (Vec2::new(self.area.width(), self.area.height()) / cells.size()).min_element();
+        let zoom = zoom_to_fill
+            .max(self.zoom_to_fit(map))
+            .clamp(MIN_ZOOM, MAX_INITIAL_ZOOM);
         self.zoom = self.zoom.lerp(zoom, share);
         let half = self.cells_shown().min(map.size()) / 2.0;
-        self.centre = self.centre.lerp((cells.center() + 0.5).max(half).min(map.size() - half) - 0.5, share);
+        self.centre = self.centre.lerp(
+            (cells.center() + 0.5).max(half).min(map.size() - half) - 0.5,
+            share,
+        );
         self.moved = true;
     }
 
@@ -190,7 +206,11 @@ pub(super) fn lay_out(
     let window = ui.ctx().viewport_rect();
     let rest = ui.rest();
     // The menu covers the game, rather than squeezing it.
-    let area = if *screen.get() == Screen::Menu { window } else { rest.max_rect() };
+    let area = if *screen.get() == Screen::Menu {
+        window
+    } else {
+        rest.max_rect()
+    };
     view.fit(area, window, session.game());
     commands.insert_resource(rest);
 }

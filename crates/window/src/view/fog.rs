@@ -1,4 +1,5 @@
-//! Fog of war: the ground that the player's side has in view, by the very test that its units' sight uses.
+//! Fog of war: the ground that the player's side has in view, by the very test that its units'
+//! sight uses.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -13,7 +14,12 @@ use crate::frame::Advance;
 use crate::layers::{AddLayer, Layer, Layers};
 use crate::session::{InitPerGame, LevelOpened, Session};
 
-const FOG: Layer = Layer { name: "Fog", key: Key::F12, about: "Hide what your side does not sense", starts_on: false };
+const FOG: Layer = Layer {
+    name: "Fog",
+    key: Key::F12,
+    about: "Hide what your side does not sense",
+    starts_on: false,
+};
 
 /// Ticks between two updates of what one unit or building sees.
 const UPDATE_INTERVAL_TICKS: u32 = 4;
@@ -62,11 +68,15 @@ impl FogOfWar<'_> {
         let game = self.session.game();
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
         let is_friend = |team| game.level().are_allies(team, TeamId::PLAYER);
-        let in_sight =
-            || knowledge.contact(thing).is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT_SECONDS);
+        let in_sight = || {
+            knowledge
+                .contact(thing)
+                .is_some_and(|contact| game.tick().since(contact.seen) < IN_SIGHT_SECONDS)
+        };
         match thing {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
-                // A team has no contacts for dead units, for units of no team, or for every unit of a crowd.
+                // A team has no contacts for dead units, for units of no team, or for every unit of
+                // a crowd.
                 let lies_in_view = !unit.body.hidden && self.is_in_view(unit.body.at);
                 is_friend(unit.unit.team) || lies_in_view || in_sight()
             }),
@@ -87,13 +97,19 @@ impl FogOfWar<'_> {
     /// Whose a building is, as far as the player knows.
     pub fn owner(&self, id: BuildingId) -> TeamId {
         let game = self.session.game();
-        let believed = game.teams()[TeamId::PLAYER].knowledge.owner(id).filter(|_| self.is_on());
+        let believed = game.teams()[TeamId::PLAYER]
+            .knowledge
+            .owner(id)
+            .filter(|_| self.is_on());
         believed.unwrap_or(game.buildings()[id].team)
     }
 
     /// Whether the player knows a building's current state, and not only its position.
     pub fn knows_state_of(&self, building: &Building) -> bool {
-        self.session.game().level().are_allies(building.team, TeamId::PLAYER)
+        self.session
+            .game()
+            .level()
+            .are_allies(building.team, TeamId::PLAYER)
             || self.is_in_view(building.footprint.centre)
     }
 
@@ -102,11 +118,20 @@ impl FogOfWar<'_> {
         let game = self.session.game();
         let map = &game.level().map;
         let knowledge = &game.teams()[TeamId::PLAYER].knowledge;
-        let is_seen_ground = |cell| map.terrain(cell) == Terrain::Ground && !knowledge.is_unseen(cell);
-        // The team tracks only open ground, so other terrain counts as explored if ground beside it is.
+        let is_seen_ground =
+            |cell| map.terrain(cell) == Terrain::Ground && !knowledge.is_unseen(cell);
+        // The team tracks only open ground, so other terrain counts as explored if ground beside it
+        // is.
         let margin = i32::from(map.terrain(cell) != Terrain::Ground);
-        let seen = self.ground.stamp(cell) > 0 || Footprint::point(cell.centre()).cells(margin).any(is_seen_ground);
-        if seen { EXPLORED_SHADE * (1.0 - self.ground.brightness(cell)) } else { UNEXPLORED_SHADE }
+        let seen = self.ground.stamp(cell) > 0
+            || Footprint::point(cell.centre())
+                .cells(margin)
+                .any(is_seen_ground);
+        if seen {
+            EXPLORED_SHADE * (1.0 - self.ground.brightness(cell))
+        } else {
+            UNEXPLORED_SHADE
+        }
     }
 }
 
@@ -116,10 +141,17 @@ fn is_foggy(session: &Session, layers: &Layers) -> bool {
 }
 
 fn apply_level_setting(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
-    layers.set(FOG, session.mode().is_played() && session.game().level().fog);
+    layers.set(
+        FOG,
+        session.mode().is_played() && session.game().level().fog,
+    );
 }
 
-pub(super) fn light_ground(session: Res<Session>, layers: Res<Layers>, mut ground: ResMut<LitGround>) {
+pub(super) fn light_ground(
+    session: Res<Session>,
+    layers: Res<Layers>,
+    mut ground: ResMut<LitGround>,
+) {
     if is_foggy(&session, &layers) {
         ground.update(session.game());
     }
@@ -140,14 +172,22 @@ impl LitGround {
         let now = game.tick();
         let cells = (level.map.width() * level.map.height()) as usize;
         if self.now.is_none_or(|before| before > now) || self.stamps.len() != cells {
-            *self = Self { width: level.map.width(), stamps: vec![0; cells], now: None };
+            *self = Self {
+                width: level.map.width(),
+                stamps: vec![0; cells],
+                now: None,
+            };
         }
-        let passed = self.now.replace(now).map_or(UPDATE_INTERVAL_TICKS, |before| now.0 - before.0);
+        let passed = self
+            .now
+            .replace(now)
+            .map_or(UPDATE_INTERVAL_TICKS, |before| now.0 - before.0);
         if passed == 0 {
             return;
         }
         let is_due = |team, index: usize| {
-            (now.0 + index as u32) % UPDATE_INTERVAL_TICKS < passed && level.are_allies(team, TeamId::PLAYER)
+            (now.0 + index as u32) % UPDATE_INTERVAL_TICKS < passed
+                && level.are_allies(team, TeamId::PLAYER)
         };
         for unit in game.units() {
             if unit.is_alive() && is_due(unit.unit.team, unit.unit.id.index()) {
@@ -158,7 +198,9 @@ impl LitGround {
             if building.is_working() && is_due(building.team, id.index()) {
                 let eye = building.footprint.centre;
                 let sight = level.rules_of(building.team).building(building.kind).sight;
-                let sees = |point: Vec2| point.distance(eye) <= sight && level.map.has_line_of_sight(eye, point);
+                let sees = |point: Vec2| {
+                    point.distance(eye) <= sight && level.map.has_line_of_sight(eye, point)
+                };
                 self.light(game, eye, sight, sees);
             }
         }
@@ -167,10 +209,16 @@ impl LitGround {
     fn light(&mut self, game: &Game, eye: Vec2, range: f32, sees: impl Fn(Vec2) -> bool) {
         let map = &game.level().map;
         let fresh = game.tick().0 + 1;
-        for cell in Footprint::point(eye).cells(range.ceil() as i32).filter(|&cell| map.contains(cell)) {
+        for cell in Footprint::point(eye)
+            .cells(range.ceil() as i32)
+            .filter(|&cell| map.contains(cell))
+        {
             // A wall blocks the line of sight to its own centre, so its near face is tested.
-            let point =
-                if map.terrain(cell) == Terrain::Wall { cell.centre().move_towards(eye, 0.75) } else { cell.centre() };
+            let point = if map.terrain(cell) == Terrain::Wall {
+                cell.centre().move_towards(eye, 0.75)
+            } else {
+                cell.centre()
+            };
             let stamp = &mut self.stamps[(cell.y * self.width + cell.x) as usize];
             if *stamp != fresh && sees(point) {
                 *stamp = fresh;
@@ -182,7 +230,10 @@ impl LitGround {
         if !(0..self.width).contains(&cell.x) || cell.y < 0 {
             return 0;
         }
-        self.stamps.get((cell.y * self.width + cell.x) as usize).copied().unwrap_or(0)
+        self.stamps
+            .get((cell.y * self.width + cell.x) as usize)
+            .copied()
+            .unwrap_or(0)
     }
 
     /// From 0, out of view, to 1.

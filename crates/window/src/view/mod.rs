@@ -1,4 +1,5 @@
-//! What the player looks at: the part of the map on screen, the selection, and what the fog lets through.
+//! What the player looks at: the part of the map on screen, the selection, and what the fog lets
+//! through.
 
 mod beliefs;
 mod camera;

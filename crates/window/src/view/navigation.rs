@@ -18,8 +18,13 @@ const PAN_SPEED: f32 = 800.0;
 const EDGE: f32 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps = (sense_map, move_view_by_pointer).chain().run_if(not(in_state(Screen::Menu)));
-    app.add_systems(EguiPrimaryContextPass, steps.after(lay_out).in_set(Pass::LayOut));
+    let steps = (sense_map, move_view_by_pointer)
+        .chain()
+        .run_if(not(in_state(Screen::Menu)));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        steps.after(lay_out).in_set(Pass::LayOut),
+    );
 }
 
 /// What the pointer does on the map in this pass. It is not updated while the menu is shown.
@@ -34,15 +39,25 @@ impl MapResponse {
 
     /// Where the pointer is, on the map or not.
     pub fn pointer_anywhere(&self) -> Option<Pos2> {
-        self.pointer().or(self.ctx.input(|input| input.pointer.latest_pos()))
+        self.pointer()
+            .or(self.ctx.input(|input| input.pointer.latest_pos()))
     }
 }
 
 fn sense_map(ui: Res<MapUi>, mut commands: Commands) {
-    commands.insert_resource(MapResponse(ui.interact(ui.max_rect(), "map".into(), Sense::CLICK | Sense::DRAG)));
+    commands.insert_resource(MapResponse(ui.interact(
+        ui.max_rect(),
+        "map".into(),
+        Sense::CLICK | Sense::DRAG,
+    )));
 }
 
-fn move_view_by_pointer(ui: Res<MapUi>, map: Res<MapResponse>, session: Res<Session>, mut view: ResMut<View>) {
+fn move_view_by_pointer(
+    ui: Res<MapUi>,
+    map: Res<MapResponse>,
+    session: Res<Session>,
+    mut view: ResMut<View>,
+) {
     let Some(pointer) = map.pointer() else { return };
     if map.dragged_by(PointerButton::Middle) {
         view.pan(-map.drag_delta());
@@ -60,11 +75,17 @@ fn move_view_by_pointer(ui: Res<MapUi>, map: Res<MapResponse>, session: Res<Sess
 }
 
 /// The pan keys, the key for the whole map, and the pointer at the window's edge.
-pub fn move_view_by_keys(ui: Res<RootUi>, bindings: Res<Bindings>, settings: Res<Settings>, mut view: ResMut<View>) {
+pub fn move_view_by_keys(
+    ui: Res<RootUi>,
+    bindings: Res<Bindings>,
+    settings: Res<Settings>,
+    mut view: ResMut<View>,
+) {
     if bindings.pressed(&ui, Control::WholeMap) {
         view.show_all();
     }
-    let is_held = |key| !is_typing(&ui) && ui.input(|input| input.key_down(key) || input.key_pressed(key));
+    let is_held =
+        |key| !is_typing(&ui) && ui.input(|input| input.key_down(key) || input.key_pressed(key));
     let mut direction = egui::Vec2::ZERO;
     for (x, y) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
         if bindings.key(Control::Pan(x, y)).is_some_and(is_held) {

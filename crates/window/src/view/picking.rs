@@ -15,8 +15,11 @@ pub fn thing_at(game: &Game, fog: &FogOfWar, position: Vec2, tolerance: f32) -> 
         let at = unit.body.at;
         Vec2::new(at.x, position.y.clamp(at.y - FIGURE_HEIGHT, at.y)).distance(position)
     };
-    let is_near = |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + tolerance;
-    let near = game.units().filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
+    let is_near =
+        |unit: &UnitView| unit.is_alive() && distance(unit) <= unit.kind.radius + tolerance;
+    let near = game
+        .units()
+        .filter(|unit| is_near(unit) && fog.reveals(Thing::Unit(unit.unit.id)));
     match near.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         Some(nearest) => Some(Thing::Unit(nearest.unit.id)),
         None => building_or_deposit_at(game, fog, position),

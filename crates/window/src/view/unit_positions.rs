@@ -1,5 +1,5 @@
-//! A cache of where every unit is, built once for each state of the game, so that a frame reads only the units that it
-//! shows.
+//! A cache of where every unit is, built once for each state of the game, so that a frame reads
+//! only the units that it shows.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -13,7 +13,10 @@ use crate::session::Session;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<UnitPositions>();
     // A key or a button can change the game in the midst of a frame.
-    app.add_systems(EguiPrimaryContextPass, update.after(Pass::Keys).before(Pass::Top));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        update.after(Pass::Keys).before(Pass::Top),
+    );
     app.add_systems(PostUpdate, update.in_set(Draw::Begin));
 }
 
@@ -44,12 +47,18 @@ impl UnitPosition {
 
 impl UnitPositions {
     pub fn get(&self, id: UnitId) -> Option<&UnitPosition> {
-        self.entries.get(self.entries.binary_search_by_key(&id, |entry| entry.id).ok()?)
+        self.entries.get(
+            self.entries
+                .binary_search_by_key(&id, |entry| entry.id)
+                .ok()?,
+        )
     }
 
     /// The living units that the player can see.
     pub fn revealed(&self) -> impl Iterator<Item = &UnitPosition> {
-        self.entries.iter().filter(|entry| entry.is_alive && entry.is_revealed)
+        self.entries
+            .iter()
+            .filter(|entry| entry.is_alive && entry.is_revealed)
     }
 
     pub fn units<'a>(
@@ -57,7 +66,10 @@ impl UnitPositions {
         game: &'a Game,
         wanted: impl Fn(&UnitPosition) -> bool,
     ) -> impl Iterator<Item = UnitView<'a>> {
-        self.entries.iter().filter(move |entry| wanted(entry)).filter_map(|entry| game.unit(entry.id))
+        self.entries
+            .iter()
+            .filter(move |entry| wanted(entry))
+            .filter_map(|entry| game.unit(entry.id))
     }
 }
 
@@ -67,14 +79,18 @@ fn update(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitP
     if unit_positions.cache_key == cache_key {
         return;
     }
-    let entries = session.game().units().map(|UnitView { unit, body, kind, .. }| UnitPosition {
-        id: unit.id,
-        team: unit.team,
-        at: body.at,
-        is_alive: body.health > 0.0,
-        is_revealed: !is_foggy || fog.reveals(Thing::Unit(unit.id)),
-        shows_sight: kind.shows_sight,
-    });
+    let entries = session.game().units().map(
+        |UnitView {
+             unit, body, kind, ..
+         }| UnitPosition {
+            id: unit.id,
+            team: unit.team,
+            at: body.at,
+            is_alive: body.health > 0.0,
+            is_revealed: !is_foggy || fog.reveals(Thing::Unit(unit.id)),
+            shows_sight: kind.shows_sight,
+        },
+    );
     unit_positions.cache_key = cache_key;
     unit_positions.entries.clear();
     unit_positions.entries.extend(entries);

@@ -1,4 +1,5 @@
-//! The task of both sides: three needs grow, and a character tends the greatest that is over a threshold until it is met.
+//! The task of both sides: three needs grow, and a character tends the greatest that is over a
+//! threshold until it is met.
 
 pub const THRESHOLD: f32 = 0.5;
 /// Hunger, thirst and fatigue.

@@ -25,11 +25,25 @@ impl Theirs {
         let mut app = App::new();
         app.add_plugins(BigBrainPlugin::new(PreUpdate));
         app.add_systems(Update, grow);
-        app.add_systems(PreUpdate, (score.in_set(BigBrainSet::Scorers), tend.in_set(BigBrainSet::Actions)));
+        app.add_systems(
+            PreUpdate,
+            (
+                score.in_set(BigBrainSet::Scorers),
+                tend.in_set(BigBrainSet::Actions),
+            ),
+        );
         for character in 0..count {
             let thinker = Thinker::build().picker(HighestToScore::new(task::THRESHOLD));
-            let thinker = (0..3).fold(thinker, |thinker, need| thinker.when(Wants(need), Tend { need, frames: 0 }));
-            app.world_mut().spawn((Needs { levels: task::at_the_start(character), met: 0 }, thinker));
+            let thinker = (0..3).fold(thinker, |thinker, need| {
+                thinker.when(Wants(need), Tend { need, frames: 0 })
+            });
+            app.world_mut().spawn((
+                Needs {
+                    levels: task::at_the_start(character),
+                    met: 0,
+                },
+                thinker,
+            ));
         }
         Self(app)
     }
@@ -41,7 +55,12 @@ impl task::Side for Theirs {
     }
 
     fn needs_met(&mut self) -> u64 {
-        self.0.world_mut().query::<&Needs>().iter(self.0.world()).map(|needs| needs.met).sum()
+        self.0
+            .world_mut()
+            .query::<&Needs>()
+            .iter(self.0.world())
+            .map(|needs| needs.met)
+            .sum()
     }
 }
 
@@ -59,7 +78,9 @@ fn score(crowd: Query<&Needs>, mut scorers: Query<(&Actor, &Wants, &mut Score)>)
 
 fn tend(mut crowd: Query<&mut Needs>, mut actions: Query<(&Actor, &mut Tend, &mut ActionState)>) {
     for (Actor(actor), mut tend, mut state) in &mut actions {
-        let Ok(mut needs) = crowd.get_mut(*actor) else { continue };
+        let Ok(mut needs) = crowd.get_mut(*actor) else {
+            continue;
+        };
         match *state {
             ActionState::Requested => *state = ActionState::Executing,
             // Finishing what it has begun stands in for commitment, which big-brain lacks.

@@ -1,4 +1,5 @@
-//! The stored form of a blackboard, which does not depend on how the live one is divided into parts.
+//! The stored form of a blackboard, which does not depend on how the live one is divided into
+//! parts.
 
 use bevy_math::Vec2;
 use ironwill_rules::{PickupId, Thing, Tick};
@@ -7,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::convert::{Name, NameSet, ReadContext, StoredForm};
 use super::rule_state::StoredRuleMemory;
 use super::units::{
-    StoredAgentControl, StoredContact, StoredLead, StoredOrder, StoredSlot, StoredStepEnd, StoredSuggestion,
-    StoredWaitEstimate,
+    StoredAgentControl, StoredContact, StoredLead, StoredOrder, StoredSlot, StoredStepEnd,
+    StoredSuggestion, StoredWaitEstimate,
 };
 use crate::state::{
-    AgentControl, Blackboard, GuidanceFields, InterruptsFields, MemoryFields, OrdersFields, OverridesFields,
-    ReadingsFields, RuleMemoryFields, Slot, TargetsFields, WoundsFields,
+    AgentControl, Blackboard, GuidanceFields, InterruptsFields, MemoryFields, OrdersFields,
+    OverridesFields, ReadingsFields, RuleMemoryFields, Slot, TargetsFields, WoundsFields,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -113,7 +114,10 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             sensed: self.sensed,
             at: self.at,
             load: self.load.restore(context)?,
-            gauges: context.reordered("gauges", self.gauges).into_iter().collect(),
+            gauges: context
+                .reordered("gauges", self.gauges)
+                .into_iter()
+                .collect(),
             must_stay: self.must_stay,
         };
         let memory = MemoryFields {
@@ -154,7 +158,10 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             step_end: self.step_end.restore(context)?,
         };
         let notes: Option<RuleMemoryFields> = self.notes.restore(context)?;
-        let wounds = WoundsFields { last_hit: self.last_hit, attacker: self.pain };
+        let wounds = WoundsFields {
+            last_hit: self.last_hit,
+            attacker: self.pain,
+        };
         Some(Blackboard {
             interrupts: interrupts.into(),
             readings: readings.into(),

@@ -8,31 +8,47 @@ use ironwill_level::{Level, Outcome};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 use ironwill_rules::{
-    BuildingKindId, Care, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId, ResourceId, Rulebook,
-    SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick, UnitId, UpgradeId, VarId, WeaponId,
+    BuildingKindId, Care, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId,
+    ResourceId, Rulebook, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick, UnitId,
+    UpgradeId, VarId, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::history::names::{LISTS, UNKNOWN, names_in, renumber};
-use crate::state::{Command, Detour, Drive, FailureSource, Limit, SavedValues, Table, TaskStage, Thoughts};
+use crate::state::{
+    Command, Detour, Drive, FailureSource, Limit, SavedValues, Table, TaskStage, Thoughts,
+};
 
 /// A level's lists of names, as a file stores them.
 pub(super) type NameLists = BTreeMap<String, Vec<String>>;
 
 pub(super) fn name_lists(rules: &Rulebook) -> NameLists {
-    let list = |list: &str| (list.to_owned(), names_in(list, rules).into_iter().map(str::to_owned).collect());
+    let list = |list: &str| {
+        (
+            list.to_owned(),
+            names_in(list, rules)
+                .into_iter()
+                .map(str::to_owned)
+                .collect(),
+        )
+    };
     LISTS.into_iter().map(list).collect()
 }
 
-/// For each list: how many names it has in the loaded rules, and the id there of each of the file's names.
+/// For each list: how many names it has in the loaded rules, and the id there of each of the file's
+/// names.
 pub(super) struct Renumbering(BTreeMap<&'static str, (usize, Vec<Option<usize>>)>);
 
 impl Renumbering {
     pub fn new(stored: &NameLists, rules: &Rulebook) -> Self {
         let list = |list: &'static str| {
             let now: BTreeMap<&str, usize> = names_in(list, rules).into_iter().zip(0..).collect();
-            let ids = stored.get(list).into_iter().flatten().map(|name| now.get(name.as_str()).copied());
+            let ids = stored
+                .get(list)
+                .into_iter()
+                .flatten()
+                .map(|name| now.get(name.as_str()).copied());
             (list, (now.len(), ids.collect()))
         };
         Self(LISTS.into_iter().map(list).collect())
@@ -50,19 +66,32 @@ pub(super) struct ReadContext<'a> {
 
 impl<'a> ReadContext<'a> {
     pub fn new(ids: &'a Renumbering, level: &'a Level) -> Self {
-        Self { ids, level, mind: &LISTS[..4] }
+        Self {
+            ids,
+            level,
+            mind: &LISTS[..4],
+        }
     }
 
     pub fn of_squads(self) -> Self {
-        Self { mind: &LISTS[4..8], ..self }
+        Self {
+            mind: &LISTS[4..8],
+            ..self
+        }
     }
 
     pub fn of_commanders(self) -> Self {
-        Self { mind: &LISTS[8..12], ..self }
+        Self {
+            mind: &LISTS[8..12],
+            ..self
+        }
     }
 
     fn list(self, list: &str) -> Option<&'a (usize, Vec<Option<usize>>)> {
-        let of_mind = LISTS[..4].iter().position(|name| *name == list).map(|at| self.mind[at]);
+        let of_mind = LISTS[..4]
+            .iter()
+            .position(|name| *name == list)
+            .map(|at| self.mind[at]);
         self.ids.0.get(of_mind.unwrap_or(list))
     }
 
@@ -70,9 +99,12 @@ impl<'a> ReadContext<'a> {
         *self.list(list)?.1.get(position)?
     }
 
-    /// Reorders `values` from the file's list to the loaded one. A name that the file lacks gets the default.
+    /// Reorders `values` from the file's list to the loaded one. A name that the file lacks gets
+    /// the default.
     pub fn reordered<T: Clone + Default>(self, list: &str, values: Vec<T>) -> Vec<T> {
-        let Some((count, ids)) = self.list(list).filter(|_| !values.is_empty()) else { return Vec::new() };
+        let Some((count, ids)) = self.list(list).filter(|_| !values.is_empty()) else {
+            return Vec::new();
+        };
         let mut arranged = vec![T::default(); *count];
         for (id, value) in ids.iter().zip(values) {
             if let Some(id) = *id {
@@ -91,7 +123,8 @@ pub(super) trait StoredForm<Live> {
     fn restore(self, context: ReadContext) -> Option<Live>;
 }
 
-/// Declares the stored form of a struct. It names every field of the live one, so none can be forgotten.
+/// Declares the stored form of a struct. It names every field of the live one, so none can be
+/// forgotten.
 macro_rules! stored {
     ($(#[$outer:meta])* $name:ident for $live:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
         #[derive(serde::Serialize, serde::Deserialize)]
@@ -113,7 +146,8 @@ macro_rules! stored {
 }
 pub(super) use stored;
 
-/// For types that hold no rule ids, and are stored unchanged. Their form is public, so it is stable.
+/// For types that hold no rule ids, and are stored unchanged. Their form is public, so it is
+/// stable.
 macro_rules! stored_unchanged {
     ($($type:ty),*) => {$(
         impl StoredForm<$type> for $type {
@@ -147,7 +181,18 @@ stored_unchanged!(
     Thing,
     Detour
 );
-stored_unchanged!(UnitId, PickupId, SquadId, TeamId, Care, Drive, Thoughts, Outcome, [Vec<UnitId>; 10], SavedValues);
+stored_unchanged!(
+    UnitId,
+    PickupId,
+    SquadId,
+    TeamId,
+    Care,
+    Drive,
+    Thoughts,
+    Outcome,
+    [Vec<UnitId>; 10],
+    SavedValues
+);
 stored_unchanged!(Limit, BTreeSet<(Holder, FailureSource, String)>);
 stored_unchanged!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, SavedValues>);
 
@@ -217,8 +262,11 @@ impl StoredForm<IdSet<GoalId>> for NameSet {
     }
 }
 
-/// Converts between two types through JSON. The mind crate's fields are private, but their serialised form is stable.
-pub(super) fn convert_via_json<T: serde::de::DeserializeOwned>(value: &impl Serialize) -> Option<T> {
+/// Converts between two types through JSON. The mind crate's fields are private, but their
+/// serialised form is stable.
+pub(super) fn convert_via_json<T: serde::de::DeserializeOwned>(
+    value: &impl Serialize,
+) -> Option<T> {
     serde_json::from_slice(&serde_json::to_vec(value).ok()?).ok()
 }
 
@@ -228,7 +276,9 @@ impl StoredForm<Command> for Command {
     }
 
     fn restore(mut self, context: ReadContext) -> Option<Self> {
-        renumber(&mut self, |list, position| context.id(list, position).unwrap_or(UNKNOWN));
+        renumber(&mut self, |list, position| {
+            context.id(list, position).unwrap_or(UNKNOWN)
+        });
         Some(self)
     }
 }
@@ -259,17 +309,23 @@ impl<L, S: StoredForm<L>> StoredForm<Vec<L>> for Vec<S> {
     }
 
     fn restore(self, context: ReadContext) -> Option<Vec<L>> {
-        self.into_iter().map(|stored| stored.restore(context)).collect()
+        self.into_iter()
+            .map(|stored| stored.restore(context))
+            .collect()
     }
 }
 
 impl<K: Ord + Copy, L, S: StoredForm<L>> StoredForm<BTreeMap<K, L>> for Vec<(K, S)> {
     fn store(live: &BTreeMap<K, L>) -> Self {
-        live.iter().map(|(key, value)| (*key, S::store(value))).collect()
+        live.iter()
+            .map(|(key, value)| (*key, S::store(value)))
+            .collect()
     }
 
     fn restore(self, context: ReadContext) -> Option<BTreeMap<K, L>> {
-        self.into_iter().map(|(key, stored)| Some((key, stored.restore(context)?))).collect()
+        self.into_iter()
+            .map(|(key, stored)| Some((key, stored.restore(context)?)))
+            .collect()
     }
 }
 
@@ -279,7 +335,9 @@ impl<L, S: StoredForm<L>> StoredForm<SmallVec<[L; 2]>> for Vec<S> {
     }
 
     fn restore(self, context: ReadContext) -> Option<SmallVec<[L; 2]>> {
-        self.into_iter().map(|stored| stored.restore(context)).collect()
+        self.into_iter()
+            .map(|stored| stored.restore(context))
+            .collect()
     }
 }
 

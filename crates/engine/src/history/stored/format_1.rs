@@ -1,5 +1,5 @@
-//! The migration from format 1 to format 2. Format 1 lists no names, so the lists of the release that wrote it are
-//! spelt out here.
+//! The migration from format 1 to format 2. Format 1 lists no names, so the lists of the release
+//! that wrote it are spelt out here.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -22,23 +22,28 @@ const OF_TARGETS: &str = "{}.known {}.distance {}.felt_distance {}.age {}.visibl
 const SQUAD_READINGS: &str = "members health odds spread grenades engaged in_cover since_hit route security caution \
     enemies enemy.age enemy.sheltered enemy.bombable enemy.closing enemy.still";
 const SQUAD_TARGETS: &str = "enemy flank cover next_cover rear door room ward call waypoint";
-const COMMANDER_READINGS: &str =
-    "time security caution army enemy_army odds field_odds intruders gathered recruits scouting room sites queue lode";
+const COMMANDER_READINGS: &str = "time security caution army enemy_army odds field_odds intruders gathered recruits scouting room sites queue lode";
 const COMMANDER_TARGETS: &str = "home lot front intruder enemy_base unexplored expansion";
 
 /// `levels` are those of `contents`, loaded.
 pub(super) fn migrate(contents: &mut Contents, levels: &[Arc<Level>]) {
     contents.names = levels.iter().map(|level| names(&level.rules)).collect();
     for (level, state) in &mut contents.keyframes {
-        let squad_goals = levels.get(*level).map_or(0, |level| level.rules.squads.goals().len());
+        let squad_goals = levels
+            .get(*level)
+            .map_or(0, |level| level.rules.squads.goals().len());
         for squad in &mut state.squads.list {
             add_derived_measures(&mut squad.board, squad_goals);
         }
         for board in state.units.iter_mut().map(|parts| &mut parts.blackboard) {
             let is_on = |gauge: &str| {
-                words(GAUGES).into_iter().zip(&board.gauges).any(|(name, &value)| name == gauge && value > 0.0)
+                words(GAUGES)
+                    .into_iter()
+                    .zip(&board.gauges)
+                    .any(|(name, &value)| name == gauge && value > 0.0)
             };
-            [board.must_stay, board.cornered, board.load_needed] = ["must_stay", "cornered", "load_needed"].map(is_on);
+            [board.must_stay, board.cornered, board.load_needed] =
+                ["must_stay", "cornered", "load_needed"].map(is_on);
         }
     }
     contents.command_names = names_of_measures(contents, levels);
@@ -52,12 +57,17 @@ fn words(text: &str) -> Vec<&str> {
     text.split(' ').collect()
 }
 
-/// Expands each pattern for each subject. Of two names that are equal, ignoring case, the first is kept.
+/// Expands each pattern for each subject. Of two names that are equal, ignoring case, the first is
+/// kept.
 fn expand_patterns<const COUNT: usize>(families: [(&str, Vec<&str>); COUNT]) -> Vec<String> {
     let mut names = Vec::new();
     for (patterns, subjects) in families {
         for subject in subjects {
-            names.extend(patterns.split(' ').map(|pattern| pattern.replacen("{}", subject, 1)));
+            names.extend(
+                patterns
+                    .split(' ')
+                    .map(|pattern| pattern.replacen("{}", subject, 1)),
+            );
         }
     }
     let mut taken = BTreeSet::new();
@@ -84,8 +94,14 @@ fn names(rules: &Rulebook) -> NameLists {
     ]);
     let commander_measures = expand_patterns([
         ("{}", words(COMMANDER_READINGS)),
-        ("{}.known {}.distance {}.from_post", words(COMMANDER_TARGETS)),
-        ("own.{} share.{} enemy.{} afford.{}", names_in("kinds", rules)),
+        (
+            "{}.known {}.distance {}.from_post",
+            words(COMMANDER_TARGETS),
+        ),
+        (
+            "own.{} share.{} enemy.{} afford.{}",
+            names_in("kinds", rules),
+        ),
         ("own.{}", names_in("buildings", rules)),
         ("stock.{} want.{}", names_in("resources", rules)),
         ("since.{}", names_in("command.goals", rules)),
@@ -95,29 +111,47 @@ fn names(rules: &Rulebook) -> NameLists {
         ("gauges", expand_patterns([("{}", words(GAUGES))])),
         ("measures", unit_measures(rules)),
         ("squads.measures", squad_measures),
-        ("squads.targets", expand_patterns([("{}", words(SQUAD_TARGETS))])),
+        (
+            "squads.targets",
+            expand_patterns([("{}", words(SQUAD_TARGETS))]),
+        ),
         ("command.measures", commander_measures),
-        ("command.targets", expand_patterns([("{}", words(COMMANDER_TARGETS))])),
+        (
+            "command.targets",
+            expand_patterns([("{}", words(COMMANDER_TARGETS))]),
+        ),
     ] {
         lists.insert(list.to_owned(), names);
     }
     lists
 }
 
-/// In format 1 a squad stored only its sensed measures, and computed the others when they were read.
+/// In format 1 a squad stored only its sensed measures, and computed the others when they were
+/// read.
 fn add_derived_measures(board: &mut StoredSquadBoard, goals: usize) {
     for mark in &board.marks {
-        board.values.extend([mark.is_some().into(), mark.map_or(FAR, |mark| mark.distance(board.at))]);
+        board.values.extend([
+            mark.is_some().into(),
+            mark.map_or(FAR, |mark| mark.distance(board.at)),
+        ]);
     }
     for goal in 0..goals {
-        let finished = board.finished.iter().find(|(name, _)| usize::from(name.0) == goal);
-        board.values.push(finished.map_or(FAR, |&(_, tick)| board.now.since(tick)));
+        let finished = board
+            .finished
+            .iter()
+            .find(|(name, _)| usize::from(name.0) == goal);
+        board
+            .values
+            .push(finished.map_or(FAR, |&(_, tick)| board.now.since(tick)));
     }
 }
 
-/// For each command, the name of the measure that it refers to, in the level as the edits before its tick had left it.
+/// For each command, the name of the measure that it refers to, in the level as the edits before
+/// its tick had left it.
 fn names_of_measures(contents: &Contents, levels: &[Arc<Level>]) -> Vec<Option<String>> {
-    let Some(mut level) = levels.first().cloned() else { return Vec::new() };
+    let Some(mut level) = levels.first().cloned() else {
+        return Vec::new();
+    };
     let mut edits = Vec::new();
     let mut measures = unit_measures(&level.rules);
     let mut names = Vec::new();
@@ -129,7 +163,10 @@ fn names_of_measures(contents: &Contents, levels: &[Arc<Level>]) -> Vec<Option<S
             }
             Command::Believe { measure, .. } => {
                 let applied = |files: &&Arc<Files>| {
-                    level.with_files(files).ok().filter(|new| level.needs_restart_for(new).is_none())
+                    level
+                        .with_files(files)
+                        .ok()
+                        .filter(|new| level.needs_restart_for(new).is_none())
                 };
                 if let Some(edited) = std::mem::take(&mut edits).iter().rev().find_map(applied) {
                     measures = unit_measures(&edited.rules);

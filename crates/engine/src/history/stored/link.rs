@@ -1,6 +1,7 @@
 //! A moment of a game as the fragment of a web address: `#game=FORMAT.CONTENTS&unit=ID`.
 //!
-//! A link holds the same as a saved game, except for the standard rules, which would double its length.
+//! A link holds the same as a saved game, except for the standard rules, which would double its
+//! length.
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -36,13 +37,22 @@ impl Link {
         Self { snapshot, unit }
     }
 
-    /// The fragment to append to the page's address, starting with `#`. `None` if the game is too large for a link.
+    /// The fragment to append to the page's address, starting with `#`. `None` if the game is too
+    /// large for a link.
     pub fn fragment(&self) -> Option<String> {
         let mut contents = Contents::of_save(&self.snapshot);
-        contents.levels.iter_mut().for_each(Files::leave_out_standard);
-        let json = serde_json::to_vec(&contents).ok().filter(|json| json.len() <= MAX_BYTES)?;
+        contents
+            .levels
+            .iter_mut()
+            .for_each(Files::leave_out_standard);
+        let json = serde_json::to_vec(&contents)
+            .ok()
+            .filter(|json| json.len() <= MAX_BYTES)?;
         let packed = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, 9));
-        let unit = self.unit.map(|unit| format!("&unit={}", unit.index())).unwrap_or_default();
+        let unit = self
+            .unit
+            .map(|unit| format!("&unit={}", unit.index()))
+            .unwrap_or_default();
         Some(format!("{START}{FORMAT}.{packed}{unit}"))
     }
 }
@@ -63,20 +73,28 @@ impl GameBuilder {
     }
 
     fn unpack(&self, text: &str) -> Result<Snapshot, Diagnostics> {
-        let damaged = || Diagnostic::of_file(NAME, "it is cut off or damaged", "copy all of it again");
+        let damaged =
+            || Diagnostic::of_file(NAME, "it is cut off or damaged", "copy all of it again");
         let (format, packed) = text.split_once('.').ok_or_else(damaged)?;
-        let format: u32 = format.parse().ok().filter(|&format| format >= 2).ok_or_else(damaged)?;
+        let format: u32 = format
+            .parse()
+            .ok()
+            .filter(|&format| format >= 2)
+            .ok_or_else(damaged)?;
         if format > FORMAT {
-            let cause = format!("format {format} is newer than this program, which reads format {FORMAT}");
+            let cause =
+                format!("format {format} is newer than this program, which reads format {FORMAT}");
             return Err(Diagnostic::of_file(NAME, cause, "use a newer Ironwill").into());
         }
         let packed = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
-        let json = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| match error.status {
-            TINFLStatus::HasMoreOutput => {
-                let cause = format!("it unpacks to more than {} MB", MAX_BYTES >> 20);
-                Diagnostic::of_file(NAME, cause, "ask for a saved game instead")
+        let json = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|error| {
+            match error.status {
+                TINFLStatus::HasMoreOutput => {
+                    let cause = format!("it unpacks to more than {} MB", MAX_BYTES >> 20);
+                    Diagnostic::of_file(NAME, cause, "ask for a saved game instead")
+                }
+                _ => damaged(),
             }
-            _ => damaged(),
         })?;
         let mut contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
         // Each level takes a while to load, so a short link that lists many could hang the program.
@@ -84,6 +102,10 @@ impl GameBuilder {
             return Err(damaged().into());
         }
         contents.levels[0].fill_in_standard();
-        Ok(contents.into_replay(format, self).map_err(|error| error.into_diagnostics(NAME))?.keyframes.remove(0))
+        Ok(contents
+            .into_replay(format, self)
+            .map_err(|error| error.into_diagnostics(NAME))?
+            .keyframes
+            .remove(0))
     }
 }

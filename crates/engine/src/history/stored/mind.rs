@@ -82,8 +82,13 @@ impl StoredMind {
         convert_via_json(mind)
     }
 
-    /// Accepts a mind that fits any team's rules. The validator then checks it against those of its own team.
-    pub fn restore<V>(mut self, rules: fn(&Rulebook) -> &Rules<V>, context: ReadContext) -> Option<Mind> {
+    /// Accepts a mind that fits any team's rules. The validator then checks it against those of its
+    /// own team.
+    pub fn restore<V>(
+        mut self,
+        rules: fn(&Rulebook) -> &Rules<V>,
+        context: ReadContext,
+    ) -> Option<Mind> {
         self.repertoire.goals = self.repertoire.goals.renumbered("goals", context)?;
         self.repertoire.actions = self.repertoire.actions.renumbered("actions", context)?;
         self.awake = self.awake.renumbered("goals", context)?;
@@ -94,11 +99,20 @@ impl StoredMind {
             }
         }
         let set_back = self.setbacks.iter_mut().map(|setback| &mut setback.goal);
-        for goal in set_back.chain(&mut self.goal).chain(self.search.as_mut().map(|search| &mut search.goal)) {
+        for goal in set_back
+            .chain(&mut self.goal)
+            .chain(self.search.as_mut().map(|search| &mut search.goal))
+        {
             renumber::<GoalId>(goal, context)?;
         }
         let ended = self.ended.as_mut().map(|(action, _)| action);
-        for action in self.distrusted.iter_mut().map(|(action, _)| action).chain(&mut self.plan).chain(ended) {
+        for action in self
+            .distrusted
+            .iter_mut()
+            .map(|(action, _)| action)
+            .chain(&mut self.plan)
+            .chain(ended)
+        {
             renumber::<ActionId>(action, context)?;
         }
         if let Some((target, _)) = &mut self.aim {
@@ -107,10 +121,17 @@ impl StoredMind {
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 
         let fitting = |stored: &Self| {
-            convert_via_json(stored).filter(|mind: &Mind| context.level.rulebooks().any(|book| mind.fits(rules(book))))
+            convert_via_json(stored)
+                .filter(|mind: &Mind| context.level.rulebooks().any(|book| mind.fits(rules(book))))
         };
-        // A later release's planner may represent a search differently. The mind then starts the search again.
-        fitting(&self).or_else(|| fitting(&Self { search: None, ..self }))
+        // A later release's planner may represent a search differently. The mind then starts the
+        // search again.
+        fitting(&self).or_else(|| {
+            fitting(&Self {
+                search: None,
+                ..self
+            })
+        })
     }
 }
 

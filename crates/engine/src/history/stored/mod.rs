@@ -59,64 +59,108 @@ impl Stored {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
-        let mut bytes =
-            format!("{MAGIC}{kind} format {FORMAT} {} {:016x}\n", packed.len(), xxh3_64(&packed)).into_bytes();
+        let mut bytes = format!(
+            "{MAGIC}{kind} format {FORMAT} {} {:016x}\n",
+            packed.len(),
+            xxh3_64(&packed)
+        )
+        .into_bytes();
         bytes.extend(packed);
         Ok(bytes)
     }
 }
 
 impl GameBuilder {
-    /// Reads the save or replay at `path`. `None` if it does not start as such a file does, and so may be a level.
+    /// Reads the save or replay at `path`. `None` if it does not start as such a file does, and so
+    /// may be a level.
     pub fn read_stored(&self, path: &Path) -> Option<Result<Stored, Diagnostics>> {
-        let mut file = storage().is_file(path).then(|| storage().open(path).ok())??.take(MAX_BYTES as u64);
+        let mut file = storage()
+            .is_file(path)
+            .then(|| storage().open(path).ok())??
+            .take(MAX_BYTES as u64);
         let mut bytes = Vec::new();
-        file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut bytes).ok()?;
+        file.by_ref()
+            .take(MAGIC.len() as u64)
+            .read_to_end(&mut bytes)
+            .ok()?;
         if bytes.is_empty() || !MAGIC.as_bytes().starts_with(&bytes) {
             return None;
         }
         let name = path.display().to_string();
         Some(match file.read_to_end(&mut bytes) {
             Ok(_) => self.stored_from_bytes(&name, &bytes),
-            Err(error) => Err(Diagnostic::of_file(&name, format!("cannot read the file: {error}"), "try again").into()),
+            Err(error) => Err(Diagnostic::of_file(
+                &name,
+                format!("cannot read the file: {error}"),
+                "try again",
+            )
+            .into()),
         })
     }
 
     /// Reads the bytes of a save or a replay. Errors call it `name`.
     pub fn stored_from_bytes(&self, name: &str, bytes: &[u8]) -> Result<Stored, Diagnostics> {
-        let broken = |cause: &str| Diagnostic::of_file(name, cause, "use another copy of it, or save it again");
+        let broken = |cause: &str| {
+            Diagnostic::of_file(name, cause, "use another copy of it, or save it again")
+        };
         let cut_off = || broken("the file is cut off");
         let damaged = || broken("the file is damaged");
-        let end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(cut_off)?;
+        let end = bytes
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .ok_or_else(cut_off)?;
         let header = String::from_utf8_lossy(&bytes[..end]);
         let packed = &bytes[end + 1..];
         let words: Vec<&str> = header.split(' ').collect();
-        let format = words.get(3).and_then(|word| word.parse::<u32>().ok()).unwrap_or(0);
+        let format = words
+            .get(3)
+            .and_then(|word| word.parse::<u32>().ok())
+            .unwrap_or(0);
         if format > FORMAT {
-            let cause = format!("format {format} is newer than this program, which reads format {FORMAT}");
+            let cause =
+                format!("format {format} is newer than this program, which reads format {FORMAT}");
             return Err(Diagnostic::of_file(name, cause, "use a newer Ironwill").into());
         }
-        let ["IRONWILL", kind @ ("save" | "replay"), "format", _, length, checksum] = words[..] else {
+        let [
+            "IRONWILL",
+            kind @ ("save" | "replay"),
+            "format",
+            _,
+            length,
+            checksum,
+        ] = words[..]
+        else {
             return Err(damaged().into());
         };
-        if length.parse().is_ok_and(|length: usize| packed.len() < length) {
+        if length
+            .parse()
+            .is_ok_and(|length: usize| packed.len() < length)
+        {
             return Err(cut_off().into());
         }
-        if format == 0 || u64::from_str_radix(checksum, 16) != Ok(xxh3_64(packed)) || length.parse() != Ok(packed.len())
+        if format == 0
+            || u64::from_str_radix(checksum, 16) != Ok(xxh3_64(packed))
+            || length.parse() != Ok(packed.len())
         {
             return Err(damaged().into());
         }
-        let json =
-            miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MAX_BYTES).map_err(|error| {
-                match error.status {
-                    TINFLStatus::HasMoreOutput => {
-                        broken(&format!("the file unpacks to more than {} MB", MAX_BYTES >> 20))
-                    }
-                    _ => damaged(),
-                }
-            })?;
+        let json = miniz_oxide::inflate::decompress_to_vec_with_limit(packed, MAX_BYTES).map_err(
+            |error| match error.status {
+                TINFLStatus::HasMoreOutput => broken(&format!(
+                    "the file unpacks to more than {} MB",
+                    MAX_BYTES >> 20
+                )),
+                _ => damaged(),
+            },
+        )?;
         let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
-        let mut replay = contents.into_replay(format, self).map_err(|error| error.into_diagnostics(name))?;
-        Ok(if kind == "save" { Stored::Save(Box::new(replay.keyframes.remove(0))) } else { Stored::Replay(replay) })
+        let mut replay = contents
+            .into_replay(format, self)
+            .map_err(|error| error.into_diagnostics(name))?;
+        Ok(if kind == "save" {
+            Stored::Save(Box::new(replay.keyframes.remove(0)))
+        } else {
+            Stored::Replay(replay)
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! The stored form of the state that rules keep: variables, goods, signals, recruits, failures and memories.
+//! The stored form of the state that rules keep: variables, goods, signals, recruits, failures and
+//! memories.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -8,8 +9,8 @@ use ironwill_rules::{Holder, TeamId, Thing, Tick};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::state::{
-    FailureSource, Failures, HolderState, HolderStates, LastKnownState, Limit, PendingSpawn, QueryStats,
-    RememberedTarget, RuleMemoryFields, Signal, Signals, SpawnQueue,
+    FailureSource, Failures, HolderState, HolderStates, LastKnownState, Limit, PendingSpawn,
+    QueryStats, RememberedTarget, RuleMemoryFields, Signal, Signals, SpawnQueue,
 };
 
 stored!(#[derive(Default)] StoredHolderStates for HolderStates {
@@ -58,7 +59,9 @@ impl StoredForm<VecDeque<PendingSpawn>> for Vec<StoredPendingSpawn> {
     }
 
     fn restore(self, context: ReadContext) -> Option<VecDeque<PendingSpawn>> {
-        self.into_iter().map(|stored| stored.restore(context)).collect()
+        self.into_iter()
+            .map(|stored| stored.restore(context))
+            .collect()
     }
 }
 

@@ -13,8 +13,8 @@ use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use super::units::{StoredContact, StoredSuggestion};
 use crate::state::{
-    Assignment, Command, Commander, CommanderBoard, CommanderMemory, Commanders, GroupBeliefs, InfluenceMap,
-    InfluenceSource, March, Room, Squad, SquadBoard, Squads,
+    Assignment, Command, Commander, CommanderBoard, CommanderMemory, Commanders, GroupBeliefs,
+    InfluenceMap, InfluenceSource, March, Room, Squad, SquadBoard, Squads,
 };
 
 stored!(StoredSquads for Squads { list: Vec<StoredSquad>, formed: u32, });
@@ -106,7 +106,8 @@ impl StoredForm<Mind> for CommanderMind {
     }
 
     fn restore(self, context: ReadContext) -> Option<Mind> {
-        self.0?.restore(|rules| &rules.command, context.of_commanders())
+        self.0?
+            .restore(|rules| &rules.command, context.of_commanders())
     }
 }
 
@@ -128,8 +129,22 @@ pub(super) struct StoredSquadBoard {
 }
 
 impl StoredForm<SquadBoard> for StoredSquadBoard {
-    fn store(SquadBoard { group_beliefs, contacts, foe, room, ward, searched }: &SquadBoard) -> Self {
-        let GroupBeliefs { at, values, targets: marks, finished } = group_beliefs.clone();
+    fn store(
+        SquadBoard {
+            group_beliefs,
+            contacts,
+            foe,
+            room,
+            ward,
+            searched,
+        }: &SquadBoard,
+    ) -> Self {
+        let GroupBeliefs {
+            at,
+            values,
+            targets: marks,
+            finished,
+        } = group_beliefs.clone();
         Self {
             now: Tick(0),
             at,
@@ -146,7 +161,13 @@ impl StoredForm<SquadBoard> for StoredSquadBoard {
 
     fn restore(self, context: ReadContext) -> Option<SquadBoard> {
         Some(SquadBoard {
-            group_beliefs: group_beliefs(self.at, self.values, self.marks, self.finished, context.of_squads())?,
+            group_beliefs: group_beliefs(
+                self.at,
+                self.values,
+                self.marks,
+                self.finished,
+                context.of_squads(),
+            )?,
             contacts: self.contacts.restore(context)?,
             foe: self.foe.restore(context)?,
             room: self.room.restore(context)?,
@@ -166,14 +187,39 @@ pub(super) struct StoredCommanderBoard {
 }
 
 impl StoredForm<CommanderBoard> for StoredCommanderBoard {
-    fn store(CommanderBoard { group_beliefs, memory: campaign }: &CommanderBoard) -> Self {
-        let GroupBeliefs { at, values, targets: marks, finished } = group_beliefs.clone();
-        Self { at, values, marks, finished: StoredForm::store(&finished), campaign: StoredForm::store(campaign) }
+    fn store(
+        CommanderBoard {
+            group_beliefs,
+            memory: campaign,
+        }: &CommanderBoard,
+    ) -> Self {
+        let GroupBeliefs {
+            at,
+            values,
+            targets: marks,
+            finished,
+        } = group_beliefs.clone();
+        Self {
+            at,
+            values,
+            marks,
+            finished: StoredForm::store(&finished),
+            campaign: StoredForm::store(campaign),
+        }
     }
 
     fn restore(self, context: ReadContext) -> Option<CommanderBoard> {
-        let group_beliefs = group_beliefs(self.at, self.values, self.marks, self.finished, context.of_commanders())?;
-        Some(CommanderBoard { group_beliefs, memory: self.campaign.restore(context)? })
+        let group_beliefs = group_beliefs(
+            self.at,
+            self.values,
+            self.marks,
+            self.finished,
+            context.of_commanders(),
+        )?;
+        Some(CommanderBoard {
+            group_beliefs,
+            memory: self.campaign.restore(context)?,
+        })
     }
 }
 

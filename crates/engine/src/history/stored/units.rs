@@ -11,8 +11,9 @@ use super::blackboard::StoredBlackboard;
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use crate::state::{
-    Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Gun, LastProgress, Lead, MoveIntent, Slot,
-    StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit, UnitBundle, WaitEstimate, Walk,
+    Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Gun, LastProgress, Lead,
+    MoveIntent, Slot, StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit,
+    UnitBundle, WaitEstimate, Walk,
 };
 
 stored!(StoredUnitBundle for UnitBundle {
@@ -178,20 +179,50 @@ enum OrderName {
 }
 
 impl StoredForm<StandingOrder> for StoredOrder {
-    fn store(&StandingOrder { id, thing, place, forced, leash }: &StandingOrder) -> Self {
-        Self { kind: OrderName::Listed(Name::store(&id)), thing, place, forced, leash }
+    fn store(
+        &StandingOrder {
+            id,
+            thing,
+            place,
+            forced,
+            leash,
+        }: &StandingOrder,
+    ) -> Self {
+        Self {
+            kind: OrderName::Listed(Name::store(&id)),
+            thing,
+            place,
+            forced,
+            leash,
+        }
     }
 
     fn restore(self, context: ReadContext) -> Option<StandingOrder> {
-        let Self { kind, thing, place, forced, leash } = self;
+        let Self {
+            kind,
+            thing,
+            place,
+            forced,
+            leash,
+        } = self;
         let names = &context.level.rules.names;
         let id = match kind {
             OrderName::Listed(name) => name.restore(context)?,
             OrderName::Format1(written) => {
-                names.orders.iter().find(|(_, name)| name.replace('_', "").eq_ignore_ascii_case(&written))?.0
+                names
+                    .orders
+                    .iter()
+                    .find(|(_, name)| name.replace('_', "").eq_ignore_ascii_case(&written))?
+                    .0
             }
         };
-        Some(StandingOrder { id, thing, place, forced, leash })
+        Some(StandingOrder {
+            id,
+            thing,
+            place,
+            forced,
+            leash,
+        })
     }
 }
 

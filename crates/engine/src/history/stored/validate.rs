@@ -1,4 +1,5 @@
-//! Validates the state in a stored file. A checksum detects damage; these checks detect a forged file.
+//! Validates the state in a stored file. A checksum detects damage; these checks detect a forged
+//! file.
 //!
 //! Names are not checked here, since that happens as they are read.
 
@@ -10,8 +11,8 @@ use ironwill_rules::{Holder, Thing, Tick, VarId};
 
 use crate::game::GameState;
 use crate::state::{
-    Assignment, Commander, Contact, Drive, FailureSource, GroupBeliefs, March, Squad, Squads, Suggestion, Task,
-    UnitBundle,
+    Assignment, Commander, Contact, Drive, FailureSource, GroupBeliefs, March, Squad, Squads,
+    Suggestion, Task, UnitBundle,
 };
 
 /// About a year of game time. Counting on from any earlier tick cannot overflow.
@@ -41,19 +42,38 @@ pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static 
     let validator = Validator { level, state };
     let checks: [(&str, &dyn Fn() -> bool); 8] = [
         ("the clock", &|| {
-            state.tick < MAX_TICK && state.script.fired.iter().flatten().all(|&fired| fired <= state.tick)
+            state.tick < MAX_TICK
+                && state
+                    .script
+                    .fired
+                    .iter()
+                    .flatten()
+                    .all(|&fired| fired <= state.tick)
         }),
         ("the deposits and pickups", &|| validator.scenery()),
-        ("a building", &|| state.buildings.iter().all(|(_, building)| validator.building(building))),
+        ("a building", &|| {
+            state
+                .buildings
+                .iter()
+                .all(|(_, building)| validator.building(building))
+        }),
         ("a unit", &|| validator.units()),
         ("a team", &|| validator.teams()),
         ("a squad or commander", &|| {
-            validator.squads() && state.commanders.0.iter().all(|commander| validator.commander(commander))
+            validator.squads()
+                && state
+                    .commanders
+                    .0
+                    .iter()
+                    .all(|commander| validator.commander(commander))
         }),
         ("a variable, a load or a signal", &|| validator.rule_state()),
         ("the gunfire", &|| validator.gunfire()),
     ];
-    checks.into_iter().find(|(_, holds)| !holds()).map(|(part, _)| part)
+    checks
+        .into_iter()
+        .find(|(_, holds)| !holds())
+        .map(|(part, _)| part)
 }
 
 impl Validator<'_> {
@@ -71,7 +91,11 @@ impl Validator<'_> {
 
     fn thing(&self, thing: Thing) -> bool {
         match thing {
-            Thing::Unit(id) => self.state.units.binary_search_by_key(&id, |parts| parts.unit.id).is_ok(),
+            Thing::Unit(id) => self
+                .state
+                .units
+                .binary_search_by_key(&id, |parts| parts.unit.id)
+                .is_ok(),
             Thing::Building(id) => self.state.buildings.get(id).is_some(),
             Thing::Deposit(id) => self.state.deposits.get(id).is_some(),
             Thing::Pickup(id) => self.state.pickups.get(id).is_some(),
@@ -88,17 +112,25 @@ impl Validator<'_> {
     }
 
     fn scenery(&self) -> bool {
-        let GameState { deposits, pickups, .. } = self.state;
+        let GameState {
+            deposits, pickups, ..
+        } = self.state;
         let level = self.level;
         // Effects add to the ends of these lists.
-        let mut cells = deposits.iter().map(|(_, own)| own.at).chain(pickups.iter().map(|(_, own)| own.at));
+        let mut cells = deposits
+            .iter()
+            .map(|(_, own)| own.at)
+            .chain(pickups.iter().map(|(_, own)| own.at));
         cells.all(|cell| level.map.contains(cell))
             && deposits.iter().all(|(_, own)| own.places > 0)
             && deposits
                 .iter()
                 .take(level.deposits.len())
                 .map(|(_, own)| (own.resource, own.at, own.places))
-                .eq(level.deposits.iter().map(|own| (own.resource, own.at, own.places)))
+                .eq(level
+                    .deposits
+                    .iter()
+                    .map(|own| (own.resource, own.at, own.places)))
             && pickups
                 .iter()
                 .take(level.pickups.len())
@@ -108,7 +140,10 @@ impl Validator<'_> {
 
     fn building(&self, building: &Building) -> bool {
         has(&self.level.team_names, building.team)
-            && [building.at].iter().chain(&building.rally).all(|&cell| self.level.map.contains(cell))
+            && [building.at]
+                .iter()
+                .chain(&building.rally)
+                .all(|&cell| self.level.map.contains(cell))
             && self.place(building.footprint)
             && is_fraction(building.health)
             && building.places > 0
@@ -125,13 +160,25 @@ impl Validator<'_> {
                         self.state.deposits.iter().len(),
                         self.state.pickups.iter().len(),
                     )
-                    && team.knowledge.last_known_states.iter().all(|(&thing, seen)| {
-                        self.thing(thing)
-                            && seen.team.is_none_or(|team| has(&self.level.team_names, team))
-                            && are_in_range(&seen.values)
-                    })
-                    && team.knowledge.contacts.iter().all(|contact| self.contact(contact))
-                    && team.call_for_help.is_none_or(|(caller, _)| self.thing(caller))
+                    && team
+                        .knowledge
+                        .last_known_states
+                        .iter()
+                        .all(|(&thing, seen)| {
+                            self.thing(thing)
+                                && seen
+                                    .team
+                                    .is_none_or(|team| has(&self.level.team_names, team))
+                                && are_in_range(&seen.values)
+                        })
+                    && team
+                        .knowledge
+                        .contacts
+                        .iter()
+                        .all(|contact| self.contact(contact))
+                    && team
+                        .call_for_help
+                        .is_none_or(|(caller, _)| self.thing(caller))
                     && team.tasks.posted < u32::MAX / 2
                     && team.tasks.open.len() <= Task::MAX_OPEN
                     && team.tasks.open.iter().all(|task| self.task(task))
@@ -139,31 +186,51 @@ impl Validator<'_> {
     }
 
     fn task(&self, task: &Task) -> bool {
-        let places = task.crew.iter().flat_map(|member| member.route_before.iter().chain([&member.sent_to]));
-        places.copied().chain([task.at, task.destination()]).all(|cell| self.level.map.contains(cell))
+        let places = task
+            .crew
+            .iter()
+            .flat_map(|member| member.route_before.iter().chain([&member.sent_to]));
+        places
+            .copied()
+            .chain([task.at, task.destination()])
+            .all(|cell| self.level.map.contains(cell))
     }
 
     fn squads(&self) -> bool {
         let Squads { list, formed } = &self.state.squads;
         *formed < u32::MAX / 2
             && list.is_sorted_by(|a, b| a.id < b.id)
-            && list.iter().all(|squad| squad.id.index() < *formed as usize && self.squad(squad))
+            && list
+                .iter()
+                .all(|squad| squad.id.index() < *formed as usize && self.squad(squad))
     }
 
     fn squad(&self, squad: &Squad) -> bool {
         let board = &squad.board;
-        let mut room = board.room.iter().flat_map(|room| room.cells.iter().chain([&room.door, &room.centre]));
+        let mut room = board
+            .room
+            .iter()
+            .flat_map(|room| room.cells.iter().chain([&room.door, &room.centre]));
         let rules = &self.level.rules_of(squad.team).squads;
-        let roles = squad.mind.step().map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
+        let roles = squad
+            .mind
+            .step()
+            .map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
         let is_role = |role: &Assignment| {
-            role.role < roles && role.slot < Assignment::MAX_PER_SQUAD && self.suggestion(&role.suggestion)
+            role.role < roles
+                && role.slot < Assignment::MAX_PER_SQUAD
+                && self.suggestion(&role.suggestion)
         };
         has(&self.level.team_names, squad.team)
             && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
             && squad.mind.fits(rules)
             && squad.roles.iter().all(is_role)
             && squad.march.as_ref().is_none_or(|march| self.march(march))
-            && board.contacts.iter().chain(&board.foe).all(|contact| self.contact(contact))
+            && board
+                .contacts
+                .iter()
+                .chain(&board.foe)
+                .all(|contact| self.contact(contact))
             && self.group_beliefs(&board.group_beliefs)
             && room.all(|&cell| self.cell(cell))
             && squad.start.is_none_or(|start| self.point(start))
@@ -172,21 +239,42 @@ impl Validator<'_> {
 
     fn march(&self, march: &March) -> bool {
         let mut points = march.trail.iter().chain(&march.corners).chain(&march.goal);
-        !march.trail.is_empty() && march.heading.length() < 1.1 && points.all(|&point| self.point(point))
+        !march.trail.is_empty()
+            && march.heading.length() < 1.1
+            && points.all(|&point| self.point(point))
     }
 
     /// A commander's commands are checked when they are carried out, like any others.
-    fn commander(&self, Commander { team, kind, board, mind, .. }: &Commander) -> bool {
+    fn commander(
+        &self,
+        Commander {
+            team,
+            kind,
+            board,
+            mind,
+            ..
+        }: &Commander,
+    ) -> bool {
         has(&self.level.team_names, *team)
             && self.level.commander_of(*team) == Some(*kind)
             && mind.fits(&self.level.rules_of(*team).command)
             && self.group_beliefs(&board.group_beliefs)
             && board.post().is_none_or(|post| self.cell(post))
-            && board.memory.influence.sources.iter().all(|trace| self.thing(trace.thing) && self.point(trace.at))
+            && board
+                .memory
+                .influence
+                .sources
+                .iter()
+                .all(|trace| self.thing(trace.thing) && self.point(trace.at))
     }
 
     fn group_beliefs(&self, group_beliefs: &GroupBeliefs) -> bool {
-        group_beliefs.targets.iter().flatten().chain([&group_beliefs.at]).all(|&mark| self.point(mark))
+        group_beliefs
+            .targets
+            .iter()
+            .flatten()
+            .chain([&group_beliefs.at])
+            .all(|&mark| self.point(mark))
     }
 
     fn rule_state(&self) -> bool {
@@ -201,70 +289,114 @@ impl Validator<'_> {
             .by_holder
             .iter()
             .all(|(&holder, holder_state)| exists(holder) && are_in_range(&holder_state.values))
-            && self.state.recruits.waiting.iter().all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
-            && self.state.failures.reported.iter().all(|(holder, what, _)| {
-                exists(*holder)
-                    && !matches!(what, FailureSource::Routine(usize::MAX) | FailureSource::Trigger(usize::MAX))
-            })
             && self
                 .state
-                .signals
-                .live
+                .recruits
+                .waiting
                 .iter()
-                .all(|signal| has_team(signal.team) && self.point(signal.from) && self.point(signal.about))
+                .all(|recruit| has_team(recruit.team) && self.cell(recruit.at))
+            && self
+                .state
+                .failures
+                .reported
+                .iter()
+                .all(|(holder, what, _)| {
+                    exists(*holder)
+                        && !matches!(
+                            what,
+                            FailureSource::Routine(usize::MAX) | FailureSource::Trigger(usize::MAX)
+                        )
+                })
+            && self.state.signals.live.iter().all(|signal| {
+                has_team(signal.team) && self.point(signal.from) && self.point(signal.about)
+            })
     }
 
     fn gunfire(&self) -> bool {
         let gunfire = &self.state.gunfire;
-        gunfire
-            .shots
+        gunfire.shots.iter().all(|shot| {
+            has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to)
+        }) && gunfire
+            .clouds
             .iter()
-            .all(|shot| has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to))
-            && gunfire.clouds.iter().all(|cloud| self.point(cloud.at) && (0.0..=16.0).contains(&cloud.radius))
+            .all(|cloud| self.point(cloud.at) && (0.0..=16.0).contains(&cloud.radius))
             && gunfire.grenades.iter().all(|grenade| {
-                self.thing(grenade.thrower) && self.point(grenade.to) && (0.0..=16.0).contains(&grenade.blast)
+                self.thing(grenade.thrower)
+                    && self.point(grenade.to)
+                    && (0.0..=16.0).contains(&grenade.blast)
             })
     }
 
     fn units(&self) -> bool {
         let units = &self.state.units;
         let level = self.level;
-        let is_to_come =
-            |ids: &std::ops::Range<usize>| ids.clone().all(|index| !self.thing(Thing::Unit(Id::from_index(index))));
-        let mut unfired = level
-            .triggers
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| self.state.script.fired.get(*index).is_none_or(Option::is_none));
+        let is_to_come = |ids: &std::ops::Range<usize>| {
+            ids.clone()
+                .all(|index| !self.thing(Thing::Unit(Id::from_index(index))))
+        };
+        let mut unfired = level.triggers.iter().enumerate().filter(|(index, _)| {
+            self.state
+                .script
+                .fired
+                .get(*index)
+                .is_none_or(Option::is_none)
+        });
         units.is_sorted_by(|a, b| a.unit.id < b.unit.id)
-            && units.iter().all(|parts| self.unit(parts) && self.blackboard(parts))
-            && level.waves.iter().filter(|wave| wave.at >= self.state.tick).all(|wave| is_to_come(&wave.units))
+            && units
+                .iter()
+                .all(|parts| self.unit(parts) && self.blackboard(parts))
+            && level
+                .waves
+                .iter()
+                .filter(|wave| wave.at >= self.state.tick)
+                .all(|wave| is_to_come(&wave.units))
             && unfired.all(|(_, trigger)| is_to_come(&trigger.units))
     }
 
-    fn unit(&self, UnitBundle { unit, body, arms, activity, move_intent, mind, .. }: &UnitBundle) -> bool {
+    fn unit(
+        &self,
+        UnitBundle {
+            unit,
+            body,
+            arms,
+            activity,
+            move_intent,
+            mind,
+            ..
+        }: &UnitBundle,
+    ) -> bool {
         let level = self.level;
         unit.id.index() < level.units.len() + self.state.units.len()
             && has(&level.team_names, unit.team)
             && mind.0.fits(&level.rules_of(unit.team).mind)
             && unit.route.iter().all(|&cell| level.map.contains(cell))
-            && [body.at, body.previous].iter().all(|&at| level.map.contains(Cell::of(at)))
+            && [body.at, body.previous]
+                .iter()
+                .all(|&at| level.map.contains(Cell::of(at)))
             && [body.facing, body.heading, move_intent.step]
                 .iter()
                 .chain(&move_intent.face)
                 .all(|direction| direction.length() < 1.1)
-            && move_intent.claim.into_iter().chain(body.claim.map(|(thing, _)| thing)).all(|thing| self.thing(thing))
+            && move_intent
+                .claim
+                .into_iter()
+                .chain(body.claim.map(|(thing, _)| thing))
+                .all(|thing| self.thing(thing))
             && is_fraction(body.health)
             && body.load.is_none_or(|(_, amount)| amount > 0)
             && arms.held <= 1
             && activity.worked < MAX_TICK.0
-            && activity
-                .walk
-                .as_ref()
-                .is_none_or(|walk| self.place(walk.goal) && walk.corners.iter().all(|&corner| self.point(corner)))
+            && activity.walk.as_ref().is_none_or(|walk| {
+                self.place(walk.goal) && walk.corners.iter().all(|&corner| self.point(corner))
+            })
     }
 
-    fn blackboard(&self, UnitBundle { blackboard: board, .. }: &UnitBundle) -> bool {
+    fn blackboard(
+        &self,
+        UnitBundle {
+            blackboard: board, ..
+        }: &UnitBundle,
+    ) -> bool {
         let aimed = board.targets.slots.iter().filter_map(|slot| slot.aim);
         let places = aimed
             .map(|aim| (aim.thing, aim.place))
@@ -276,11 +408,22 @@ impl Validator<'_> {
                     .flat_map(|notes| &notes.memories)
                     .map(|(_, own)| (own.thing, own.place)),
             )
-            .chain(board.order().into_iter().chain(board.queued()).map(|order| (order.thing, order.place)));
+            .chain(
+                board
+                    .order()
+                    .into_iter()
+                    .chain(board.queued())
+                    .map(|order| (order.thing, order.place)),
+            );
         let mut points = [board.readings.at, board.memory.anchor]
             .into_iter()
             .chain(board.memory.lead.map(|lead| lead.at))
-            .chain(board.targets.nearby_pickup.map(|nearby_pickup| nearby_pickup.1));
+            .chain(
+                board
+                    .targets
+                    .nearby_pickup
+                    .map(|nearby_pickup| nearby_pickup.1),
+            );
         let driven_at = board.guidance.drive().and_then(|drive| match drive {
             Drive::Shoot(thing) => Some(thing),
             Drive::Gather(id) => Some(Thing::Deposit(id)),
@@ -292,14 +435,21 @@ impl Validator<'_> {
             .wounds
             .attacker
             .into_iter()
-            .chain(board.targets.nearby_pickup.map(|nearby_pickup| Thing::Pickup(nearby_pickup.0)))
+            .chain(
+                board
+                    .targets
+                    .nearby_pickup
+                    .map(|nearby_pickup| Thing::Pickup(nearby_pickup.0)),
+            )
             .chain(driven_at);
-        let mut suggestions = board
-            .guidance
-            .suggestion
+        let mut suggestions = board.guidance.suggestion.into_iter().chain(
+            board
+                .agent_control()
+                .and_then(|agent_control| agent_control.suggestion),
+        );
+        places
             .into_iter()
-            .chain(board.agent_control().and_then(|agent_control| agent_control.suggestion));
-        places.into_iter().all(|(thing, place)| self.thing(thing) && self.place(place))
+            .all(|(thing, place)| self.thing(thing) && self.place(place))
             && points.all(|point| self.point(point))
             && things.all(|thing| self.thing(thing))
             && board.contacts().iter().all(|contact| self.contact(contact))

@@ -1,4 +1,5 @@
-//! The stored form of a keyframe. A field that is added here needs `#[serde(default)]`, or else a migration.
+//! The stored form of a keyframe. A field that is added here needs `#[serde(default)]`, or else a
+//! migration.
 
 use std::collections::BTreeMap;
 
@@ -8,14 +9,16 @@ use ironwill_map::{Cell, Footprint};
 use ironwill_rules::{TeamId, Thing, Tick, UnitId};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
-use super::rule_state::{StoredFailures, StoredHolderStates, StoredLastKnownState, StoredSignals, StoredSpawnQueue};
+use super::rule_state::{
+    StoredFailures, StoredHolderStates, StoredLastKnownState, StoredSignals, StoredSpawnQueue,
+};
 use super::squads_and_commanders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitBundle};
 use crate::game::GameState;
 use crate::state::{
-    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, SavedValues, Shot, Team,
-    TriggerState,
+    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, SavedValues,
+    Shot, Team, TriggerState,
 };
 
 stored!(StoredState for GameState {
@@ -164,6 +167,8 @@ impl StoredForm<ExtensionState> for Option<StoredExtensions> {
     }
 
     fn restore(self, context: ReadContext) -> Option<ExtensionState> {
-        self.map_or(Some(ExtensionState::default()), |stored| stored.restore(context))
+        self.map_or(Some(ExtensionState::default()), |stored| {
+            stored.restore(context)
+        })
     }
 }

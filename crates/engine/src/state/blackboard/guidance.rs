@@ -40,11 +40,12 @@ impl Guidance {
         self.suggestion?.subject
     }
 
-    /// Whether an agent drives the unit or makes suggestions to it, so that its squad must leave it alone.
+    /// Whether an agent drives the unit or makes suggestions to it, so that its squad must leave it
+    /// alone.
     pub fn is_agent_controlled(&self) -> bool {
-        self.agent_control
-            .as_ref()
-            .is_some_and(|agent_control| agent_control.drive.is_some() || agent_control.suggestion.is_some())
+        self.agent_control.as_ref().is_some_and(|agent_control| {
+            agent_control.drive.is_some() || agent_control.suggestion.is_some()
+        })
     }
 
     pub fn suggest(&mut self, suggestion: Option<Suggestion>) {
@@ -52,7 +53,10 @@ impl Guidance {
     }
 
     pub fn attach_agent(&mut self, agent: String) {
-        self.0.agent_control = Some(Box::new(AgentControl { agent, ..AgentControl::default() }));
+        self.0.agent_control = Some(Box::new(AgentControl {
+            agent,
+            ..AgentControl::default()
+        }));
     }
 
     pub fn set_agent_suggestion(&mut self, suggestion: Option<Suggestion>) {
@@ -64,7 +68,11 @@ impl Guidance {
 
     /// Restores the agent's suggestion, after something else has replaced it.
     pub fn restore_agent_suggestion(&mut self) {
-        if let Some(suggestion) = self.agent_control.as_ref().and_then(|agent_control| agent_control.suggestion) {
+        if let Some(suggestion) = self
+            .agent_control
+            .as_ref()
+            .and_then(|agent_control| agent_control.suggestion)
+        {
             self.0.suggestion = Some(suggestion);
         }
     }
@@ -91,11 +99,11 @@ impl Guidance {
         self.0.agent_control.get_or_insert_default().thoughts = thoughts;
     }
 
-    /// Records whether the unit is blocked. Returns true if an agent's unit is blocked now, and was not before.
+    /// Records whether the unit is blocked. Returns true if an agent's unit is blocked now, and was
+    /// not before.
     pub fn update_blocked(&mut self, blocked: bool) -> bool {
-        self.0
-            .agent_control
-            .as_mut()
-            .is_some_and(|agent_control| !std::mem::replace(&mut agent_control.blocked, blocked) && blocked)
+        self.0.agent_control.as_mut().is_some_and(|agent_control| {
+            !std::mem::replace(&mut agent_control.blocked, blocked) && blocked
+        })
     }
 }

@@ -49,7 +49,10 @@ impl Memory {
     }
 
     pub fn expected_wait(&self, thing: Thing) -> f32 {
-        self.wait_estimates.iter().find(|queue| queue.at == thing).map_or(0.0, |queue| queue.seconds)
+        self.wait_estimates
+            .iter()
+            .find(|queue| queue.at == thing)
+            .map_or(0.0, |queue| queue.seconds)
     }
 
     pub fn clear_visibility(&mut self) {
@@ -60,9 +63,17 @@ impl Memory {
 
     /// Records where an enemy is now. A contact that is visible stays so.
     pub fn record_contact(&mut self, contact: Contact) {
-        match self.0.contacts.iter_mut().find(|known| known.thing == contact.thing) {
+        match self
+            .0
+            .contacts
+            .iter_mut()
+            .find(|known| known.thing == contact.thing)
+        {
             Some(known) => {
-                *known = known.updated_with(Contact { visible: contact.visible || known.visible, ..contact })
+                *known = known.updated_with(Contact {
+                    visible: contact.visible || known.visible,
+                    ..contact
+                })
             }
             None => self.0.contacts.push(contact),
         }
@@ -86,16 +97,26 @@ impl Memory {
     }
 
     /// Keeps the `max_contacts` contacts that come first by `rank`.
-    pub fn truncate_contacts(&mut self, max_contacts: usize, rank: impl Fn(&Contact) -> (u32, u32)) {
+    pub fn truncate_contacts(
+        &mut self,
+        max_contacts: usize,
+        rank: impl Fn(&Contact) -> (u32, u32),
+    ) {
         if self.contacts.len() <= max_contacts {
             return;
         }
         let all = SmallVec::<[Contact; 24]>::from_slice(&self.contacts);
         let key = |(high, low)| u64::from(high) << 32 | u64::from(low);
-        let mut order: SmallVec<[(u64, usize); 24]> = all.iter().map(rank).map(key).zip(0..).collect();
-        order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| all[a.1].thing.cmp(&all[b.1].thing)));
+        let mut order: SmallVec<[(u64, usize); 24]> =
+            all.iter().map(rank).map(key).zip(0..).collect();
+        order.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0)
+                .then_with(|| all[a.1].thing.cmp(&all[b.1].thing))
+        });
         self.0.contacts.clear();
-        self.0.contacts.extend(order[..max_contacts].iter().map(|&(_, at)| all[at]));
+        self.0
+            .contacts
+            .extend(order[..max_contacts].iter().map(|&(_, at)| all[at]));
     }
 
     pub fn set_lead(&mut self, lead: Option<Lead>) {
@@ -108,7 +129,9 @@ impl Memory {
 
     pub fn set_wait_estimate(&mut self, at: Thing, seconds: Option<f32>, seen: Tick) {
         self.0.wait_estimates.retain(|queue| queue.at != at);
-        self.0.wait_estimates.extend(seconds.map(|seconds| WaitEstimate { at, seconds, seen }));
+        self.0
+            .wait_estimates
+            .extend(seconds.map(|seconds| WaitEstimate { at, seconds, seen }));
     }
 
     pub fn set_anchor(&mut self, at: Vec2) {
@@ -117,6 +140,8 @@ impl Memory {
 
     pub fn forget_expired(&mut self, now: Tick) {
         self.0.glance = self.glance.filter(|&(_, until)| now < until);
-        self.0.wait_estimates.retain(|queue| now.since(queue.seen) < WAIT_ESTIMATE_SECONDS);
+        self.0
+            .wait_estimates
+            .retain(|queue| now.since(queue.seen) < WAIT_ESTIMATE_SECONDS);
     }
 }

@@ -1,8 +1,10 @@
 //! The blackboard: all that a unit knows. It can be wrong.
 //!
-//! It is made of parts. Anybody can read a part's fields, but only the part's own file can write them.
+//! It is made of parts. Anybody can read a part's fields, but only the part's own file can write
+//! them.
 
-/// Declares a part: a wrapper through which `$fields` can be read, and written only by the file that holds this.
+/// Declares a part: a wrapper through which `$fields` can be read, and written only by the file
+/// that holds this.
 macro_rules! part {
     ($part:ident($fields:ident)) => {
         #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -79,9 +81,21 @@ pub struct Blackboard {
 impl Blackboard {
     pub(crate) fn new(at: Vec2) -> Self {
         Self {
-            interrupts: InterruptsFields { woken: true, ..Default::default() }.into(),
-            readings: ReadingsFields { at, ..Default::default() }.into(),
-            memory: MemoryFields { anchor: at, ..Default::default() }.into(),
+            interrupts: InterruptsFields {
+                woken: true,
+                ..Default::default()
+            }
+            .into(),
+            readings: ReadingsFields {
+                at,
+                ..Default::default()
+            }
+            .into(),
+            memory: MemoryFields {
+                anchor: at,
+                ..Default::default()
+            }
+            .into(),
             ..Self::default()
         }
     }
@@ -94,7 +108,10 @@ impl Blackboard {
 
     /// The targets that the unit knows.
     pub fn aims(&self) -> impl Iterator<Item = (TargetId, &Aim)> {
-        self.targets.slots.iter().filter_map(|slot| Some((slot.target, slot.aim.as_ref()?)))
+        self.targets
+            .slots
+            .iter()
+            .filter_map(|slot| Some((slot.target, slot.aim.as_ref()?)))
     }
 
     /// The enemies that the unit knows of.
@@ -135,29 +152,51 @@ impl Blackboard {
     /// The value that the debugger has put in place of `measure`.
     #[inline]
     pub fn overridden(&self, measure: MeasureId) -> Option<f32> {
-        self.overrides.measures.iter().find(|(id, _)| *id == measure).map(|(_, value)| *value)
+        self.overrides
+            .measures
+            .iter()
+            .find(|(id, _)| *id == measure)
+            .map(|(_, value)| *value)
     }
 
     /// Whether the unit has failed at `thing` lately, and so has blacklisted it.
     pub fn is_blacklisted(&self, thing: Thing) -> bool {
-        self.targets.blacklist.iter().any(|&(blacklisted, _)| blacklisted == thing)
+        self.targets
+            .blacklist
+            .iter()
+            .any(|&(blacklisted, _)| blacklisted == thing)
     }
 
-    /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and waiting for one after
-    /// another takes longer than scoring them.
+    /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and
+    /// waiting for one after another takes longer than scoring them.
     #[inline]
     pub(crate) fn prefetch_contacts(&self) {
-        black_box(self.contacts().iter().fold(0, |all, contact| all ^ contact.seen.0));
+        black_box(
+            self.contacts()
+                .iter()
+                .fold(0, |all, contact| all ^ contact.seen.0),
+        );
     }
 
     /// As [`Blackboard::prefetch_contacts`], for the targets.
     #[inline]
     pub(crate) fn prefetch_targets(&self) {
-        black_box(self.targets.slots.iter().fold(0, |all, slot| all ^ slot.lost));
+        black_box(
+            self.targets
+                .slots
+                .iter()
+                .fold(0, |all, slot| all ^ slot.lost),
+        );
     }
 
     /// Gives the unit these goals and actions.
-    pub(crate) fn set_repertoire(&mut self, mind: &mut Mind, mut repertoire: Repertoire, ai: bool, rules: &Rulebook) {
+    pub(crate) fn set_repertoire(
+        &mut self,
+        mind: &mut Mind,
+        mut repertoire: Repertoire,
+        ai: bool,
+        rules: &Rulebook,
+    ) {
         let always = [rules.goals.obey, rules.goals.idle];
         repertoire.goals.extend(always);
         self.overrides.set_goals(repertoire.goals.clone());
@@ -184,9 +223,15 @@ impl Blackboard {
 
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
     pub(crate) fn refusal_reason(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
-        let obey = mind.ranking().iter().find(|ranked| ranked.goal == rules.goals.obey)?;
-        let has_ranked_order = self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
-        let goal = mind.goal().filter(|&goal| has_ranked_order && goal != obey.goal)?;
+        let obey = mind
+            .ranking()
+            .iter()
+            .find(|ranked| ranked.goal == rules.goals.obey)?;
+        let has_ranked_order =
+            self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
+        let goal = mind
+            .goal()
+            .filter(|&goal| has_ranked_order && goal != obey.goal)?;
         let name = &rules.mind.goals()[goal];
         let about = &rules.mind.goal(goal).about;
         Some(match &self.orders.failure_reason {

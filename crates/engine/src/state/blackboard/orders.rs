@@ -17,7 +17,8 @@ pub struct StandingOrder {
     pub place: Footprint,
     /// Whether the order outranks staying alive.
     pub forced: bool,
-    /// Where the unit last had nothing to fight. An attack-move strays no further from here than it can see.
+    /// Where the unit last had nothing to fight. An attack-move strays no further from here than it
+    /// can see.
     pub(crate) leash: Vec2,
 }
 
@@ -40,11 +41,16 @@ impl Orders {
         self.0.current = Some(order);
     }
 
-    /// Queues `order`. Returns false if there is nothing to wait for, since only the next order would end the current
-    /// one.
+    /// Queues `order`. Returns false if there is nothing to wait for, since only the next order
+    /// would end the current one.
     pub fn enqueue(&mut self, order: StandingOrder, rules: &Rulebook) -> bool {
         let is_endless = |order: &StandingOrder| rules.order(order.id).endless;
-        if self.current.as_ref().or(self.queued.first()).is_none_or(is_endless) {
+        if self
+            .current
+            .as_ref()
+            .or(self.queued.first())
+            .is_none_or(is_endless)
+        {
             return false;
         }
         self.0.queued.pop_if(|last| is_endless(last));

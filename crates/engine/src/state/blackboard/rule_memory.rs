@@ -1,4 +1,5 @@
-//! Memory that only some rules need: remembered targets, when each action was last done, and the statistics of queries.
+//! Memory that only some rules need: remembered targets, when each action was last done, and the
+//! statistics of queries.
 
 use ironwill_map::Footprint;
 use ironwill_mind::{ActionId, TargetId};
@@ -60,7 +61,11 @@ impl RuleMemory {
     }
 
     pub fn remember(&mut self, target: TargetId, remembered_target: Option<RememberedTarget>) {
-        set_amount(&mut self.0.get_or_insert_default().memories, target, remembered_target);
+        set_amount(
+            &mut self.0.get_or_insert_default().memories,
+            target,
+            remembered_target,
+        );
     }
 
     pub fn record_done(&mut self, action: ActionId, now: Tick) {
@@ -68,7 +73,11 @@ impl RuleMemory {
     }
 
     pub fn set_query_stats(&mut self, target: TargetId, tally: QueryStats) {
-        set_amount(&mut self.0.get_or_insert_default().query_stats, target, Some(tally));
+        set_amount(
+            &mut self.0.get_or_insert_default().query_stats,
+            target,
+            Some(tally),
+        );
     }
 
     pub fn set_caution(&mut self, caution: Option<f32>) {
@@ -84,8 +93,12 @@ impl RuleMemory {
         action: impl Fn(ActionId) -> Option<ActionId>,
     ) {
         if let Some(fields) = &mut self.0 {
-            fields.memories.retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
-            fields.done.retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
+            fields
+                .memories
+                .retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
+            fields
+                .done
+                .retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
             fields.query_stats.clear();
         }
     }

@@ -25,8 +25,8 @@ impl Slot {
 #[serde(from = "Vec<Slot>", into = "Vec<Slot>")]
 pub(crate) struct Slots {
     list: Vec<Slot>,
-    /// For each of the first target ids, one more than its slot's index, or 0 if it has none. Later ids are searched
-    /// for.
+    /// For each of the first target ids, one more than its slot's index, or 0 if it has none. Later
+    /// ids are searched for.
     positions: [u16; 28],
 }
 
@@ -40,7 +40,10 @@ impl std::ops::Deref for Slots {
 
 impl From<Vec<Slot>> for Slots {
     fn from(list: Vec<Slot>) -> Self {
-        let mut slots = Self { list, ..Self::default() };
+        let mut slots = Self {
+            list,
+            ..Self::default()
+        };
         slots.index();
         slots
     }

@@ -29,7 +29,12 @@ impl Targets {
     /// The slot of `target`, or an empty one if there is none.
     #[inline]
     pub fn slot(&self, target: TargetId) -> Slot {
-        self.slots.find(target).copied().unwrap_or(Slot { target, aim: None, next_search: Tick(0), lost: Slot::NEVER })
+        self.slots.find(target).copied().unwrap_or(Slot {
+            target,
+            aim: None,
+            next_search: Tick(0),
+            lost: Slot::NEVER,
+        })
     }
 
     /// Stores `slot`. A target that has never been found or searched for takes no room.
@@ -46,7 +51,8 @@ impl Targets {
         self.0.slots.retain(|target| targets.contains(target));
     }
 
-    /// Moves the targets that stand for a suggestion's place, without waiting for the unit to sense.
+    /// Moves the targets that stand for a suggestion's place, without waiting for the unit to
+    /// sense.
     pub fn follow_suggestion(&mut self, aim: Option<Aim>, rules: &Rulebook) {
         for &target in &rules.dependencies.suggestion_targets {
             if let Some(slot) = self.0.slots.find_mut(target) {

@@ -7,7 +7,8 @@ use ironwill_mind::Id;
 use ironwill_rules::{Kind, Rulebook, Thing, Tick, ticks};
 
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Extensions, Interaction, MoveIntent, SharedState, Unit, UnitEvents,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Extensions, Interaction, MoveIntent,
+    SharedState, Unit, UnitEvents,
 };
 
 /// Cells by which a unit that has begun its work can be pushed away without having to come back.
@@ -72,7 +73,10 @@ impl Actor<'_> {
 
     /// Makes the verb run again within `ticks`. Until then the unit keeps its course.
     pub(super) fn rerun_within(&mut self, ticks: u32) {
-        self.move_intent.until = self.move_intent.until.min(Tick(self.now.0.saturating_add(ticks)));
+        self.move_intent.until = self
+            .move_intent
+            .until
+            .min(Tick(self.now.0.saturating_add(ticks)));
     }
 
     /// Turns toward `point`.
@@ -80,10 +84,15 @@ impl Actor<'_> {
         self.move_intent.face = (point - self.body.at).try_normalize();
     }
 
-    /// Walks the last stretch to `aim`. Returns the step's status, or `None` once the unit is there.
+    /// Walks the last stretch to `aim`. Returns the step's status, or `None` once the unit is
+    /// there.
     pub fn approach(&mut self, aim: &Aim, within: f32) -> Option<Progress> {
         let distance = aim.place.distance(self.body.at);
-        let slack = if self.activity.worked > 0 { REACH_SLACK } else { 0.0 };
+        let slack = if self.activity.worked > 0 {
+            REACH_SLACK
+        } else {
+            0.0
+        };
         if distance <= within + slack {
             return None;
         }
@@ -95,7 +104,8 @@ impl Actor<'_> {
         }
     }
 
-    /// Walks to within `reach` of `aim`. Returns the step's status, or `None` once the unit is there.
+    /// Walks to within `reach` of `aim`. Returns the step's status, or `None` once the unit is
+    /// there.
     pub(super) fn move_within(&mut self, aim: &Aim, reach: f32) -> Option<Progress> {
         // Work that was done on another target does not carry over.
         let subject = Some(aim.thing).filter(|thing| !matches!(thing, Thing::Ground(_)));
@@ -104,18 +114,27 @@ impl Actor<'_> {
         }
         let place = self.track(aim);
         let at = self.body.at;
-        let progress = if self.world.map().has_line_of_sight(at, place.nearest(at).lerp(place.centre, 0.1)) {
+        let progress = if self
+            .world
+            .map()
+            .has_line_of_sight(at, place.nearest(at).lerp(place.centre, 0.1))
+        {
             self.approach(&Aim { place, ..*aim }, reach)
         } else {
             let progress = self.walk(place, reach, self.final_approach_care(place));
-            Some(if progress == Progress::Done { Progress::Failed("a wall is in the way") } else { progress })
+            Some(if progress == Progress::Done {
+                Progress::Failed("a wall is in the way")
+            } else {
+                progress
+            })
         };
         self.move_intent.claim = subject.filter(|_| progress.is_none());
         progress
     }
 
-    /// Asks for a change to the world, one at most in a tick. `change` runs in the stage `resolve`, with the unit's
-    /// entity. Other units may have acted first, so it must check that it is still possible; an error fails the step.
+    /// Asks for a change to the world, one at most in a tick. `change` runs in the stage `resolve`,
+    /// with the unit's entity. Other units may have acted first, so it must check that it is still
+    /// possible; an error fails the step.
     pub fn attempt(
         &mut self,
         change: impl FnOnce(&mut World, Entity) -> Result<(), &'static str> + Send + Sync + 'static,
@@ -123,12 +142,16 @@ impl Actor<'_> {
         self.attempt.interaction = Some(Interaction::Work(Box::new(change)));
     }
 
-    /// How many periods of `seconds` have passed, with an offset that keeps units out of step with each other.
+    /// How many periods of `seconds` have passed, with an offset that keeps units out of step with
+    /// each other.
     pub(super) fn period_count(&self, seconds: f32) -> u32 {
-        (self.now.0 + (self.world.config.seeded_hash(self.unit.id.index() as u32) >> 16)) / ticks(seconds)
+        (self.now.0 + (self.world.config.seeded_hash(self.unit.id.index() as u32) >> 16))
+            / ticks(seconds)
     }
 
     pub(super) fn blacklist(&mut self, thing: Thing) {
-        self.board.targets.add_to_blacklist(thing, self.now.after(self.rules.tuning.shun_seconds));
+        self.board
+            .targets
+            .add_to_blacklist(thing, self.now.after(self.rules.tuning.shun_seconds));
     }
 }

@@ -1,4 +1,5 @@
-//! Direct control by an outside agent. The verbs are those that plans use, but the agent picks their targets.
+//! Direct control by an outside agent. The verbs are those that plans use, but the agent picks
+//! their targets.
 
 use bevy_math::Vec2;
 use ironwill_level::Building;
@@ -33,7 +34,8 @@ impl Actor<'_> {
             Drive::Turn(direction) => self.move_intent.face = direction.try_normalize(),
             Drive::Head { direction, running } => {
                 self.move_intent.face = direction.try_normalize();
-                self.move_intent.step = direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+                self.move_intent.step =
+                    direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
             }
             Drive::Go { to, running } => {
                 let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);
@@ -63,13 +65,35 @@ impl Actor<'_> {
     fn unload_at_nearest_store(&mut self) -> Progress {
         let world = self.world;
         let at = self.body.at;
-        let stores = world.buildings.iter().filter(|(_, own)| own.team == self.unit.team && own.is_store(self.rules));
+        let stores = world
+            .buildings
+            .iter()
+            .filter(|(_, own)| own.team == self.unit.team && own.is_store(self.rules));
         // The path to the store that the unit is already walking to is not measured again.
-        let is_goal = |store: &Building| self.activity.walk.as_ref().is_some_and(|walk| walk.goal == store.footprint);
-        let priced =
-            stores.map(|(id, store)| (if is_goal(store) { 0.0 } else { store.footprint.distance(at) }, (id, store)));
+        let is_goal = |store: &Building| {
+            self.activity
+                .walk
+                .as_ref()
+                .is_some_and(|walk| walk.goal == store.footprint)
+        };
+        let priced = stores.map(|(id, store)| {
+            (
+                if is_goal(store) {
+                    0.0
+                } else {
+                    store.footprint.distance(at)
+                },
+                (id, store),
+            )
+        });
         let detour = |(_, store): &(_, &Building)| {
-            Some(if is_goal(store) { 0.0 } else { self.ground.detour(world.map(), at, store.footprint).unwrap_or(FAR) })
+            Some(if is_goal(store) {
+                0.0
+            } else {
+                self.ground
+                    .detour(world.map(), at, store.footprint)
+                    .unwrap_or(FAR)
+            })
         };
         let Some((_, (id, store))) = min_by_lazy_cost(priced, detour) else {
             return Progress::Failed("its team has no store");
@@ -90,20 +114,34 @@ impl Actor<'_> {
             {
                 Aim {
                     visible: true,
-                    ..Aim::at(thing, Footprint::point(self.world.spatial_index.unit(id).at), self.now)
+                    ..Aim::at(
+                        thing,
+                        Footprint::point(self.world.spatial_index.unit(id).at),
+                        self.now,
+                    )
                 }
             }
-            (_, None) if self.activity.duration > 0 && !self.world.stands(thing) => return Progress::Done,
+            (_, None) if self.activity.duration > 0 && !self.world.stands(thing) => {
+                return Progress::Done;
+            }
             (_, None) => return Progress::Failed("it does not know where its target is"),
         };
         let progress = match self.arms.gun() {
             None => self.melee(&aim),
             Some(gun) if gun.rounds == 0 => {
-                let progress = if gun.can_reload() { self.reload() } else { self.switch_weapon() };
+                let progress = if gun.can_reload() {
+                    self.reload()
+                } else {
+                    self.switch_weapon()
+                };
                 if progress == Progress::Done {
                     self.activity.worked = 0;
                 }
-                return if let Progress::Failed(_) = progress { progress } else { Progress::Going };
+                return if let Progress::Failed(_) = progress {
+                    progress
+                } else {
+                    Progress::Going
+                };
             }
             Some(_) if matches!(thing, Thing::Ground(_)) => self.suppress(&aim),
             Some(_) => self.fire_standing(&aim),

@@ -1,4 +1,5 @@
-//! The act stage: each unit runs the verb of its current step, which makes an attempt. The world does not change yet.
+//! The act stage: each unit runs the verb of its current step, which makes an attempt. The world
+//! does not change yet.
 
 mod actor;
 mod drive;
@@ -17,14 +18,19 @@ use ironwill_rules::{Arguments, CallTraits, Registry, Tick};
 use self::actor::STANDING_COURSE_TICKS;
 pub use self::actor::{Actor, Progress};
 use crate::state::{
-    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, SharedState,
-    StepEnd, Unit, UnitEvents,
+    Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions,
+    MoveIntent, SharedState, StepEnd, Unit, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(verbs::plugin)
-        .add_to_stage(Stage::Act, (act, path_queue::find_long_paths.run_if(path_queue::needs_path_queue)));
+    app.add_plugins(verbs::plugin).add_to_stage(
+        Stage::Act,
+        (
+            act,
+            path_queue::find_long_paths.run_if(path_queue::needs_path_queue),
+        ),
+    );
 }
 
 /// A verb with its arguments bound, as an action stores it.
@@ -32,7 +38,8 @@ type BoundVerb = Box<dyn Fn(&mut Actor, Option<&Aim>) -> Progress + Send + Sync>
 
 /// Registers what units can do. A verb runs in every tick of its step, for many units at once.
 pub trait AddVerb {
-    /// Adds a verb that is aimed at the action's `target`. Rules name it in `verb`, with its [`Arguments`].
+    /// Adds a verb that is aimed at the action's `target`. Rules name it in `verb`, with its
+    /// [`Arguments`].
     fn add_verb<A: Arguments>(
         &mut self,
         name: &'static str,
@@ -69,7 +76,9 @@ impl AddVerb for App {
         name: &'static str,
         perform: fn(&mut Actor, Option<&Aim>, &A) -> Progress,
     ) -> &mut CallTraits {
-        let bind = move |arguments: A| -> BoundVerb { Box::new(move |actor, aim| perform(actor, aim, &arguments)) };
+        let bind = move |arguments: A| -> BoundVerb {
+            Box::new(move |actor, aim| perform(actor, aim, &arguments))
+        };
         Registry::of(self).verbs.add(name, bind)
     }
 }
@@ -89,7 +98,11 @@ struct ActingUnit {
     events: &'static mut UnitEvents,
 }
 
-fn act(world: SharedState, everything: ExtensionQuery, mut units: Query<ActingUnit, Without<Dead>>) {
+fn act(
+    world: SharedState,
+    everything: ExtensionQuery,
+    mut units: Query<ActingUnit, Without<Dead>>,
+) {
     let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
@@ -115,12 +128,20 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         ..
     } = own;
     let now = *world.now;
-    // The ticks since the verb last ran count as work, unless the step has been restarted in the meantime.
+    // The ticks since the verb last ran count as work, unless the step has been restarted in the
+    // meantime.
     if let Some(since) = move_intent.working_since.filter(|_| activity.duration > 0) {
-        activity.worked += now.0.saturating_sub(since.0).clamp(1, STANDING_COURSE_TICKS) - 1;
+        activity.worked += now
+            .0
+            .saturating_sub(since.0)
+            .clamp(1, STANDING_COURSE_TICKS)
+            - 1;
     }
     *move_intent = MoveIntent::default();
-    *attempt = Attempt { reports_result: board.agent_control().is_some(), ..Attempt::default() };
+    *attempt = Attempt {
+        reports_result: board.agent_control().is_some(),
+        ..Attempt::default()
+    };
     let mut actor = Actor {
         now,
         unit,
@@ -139,17 +160,28 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
     };
     match (actor.board.guidance.drive(), mind.step()) {
         (Some(drive), _) => actor.drive(drive),
-        (None, Some(action)) if actor.board.interrupts.step_end.is_none() => run_step(&mut actor, action),
+        (None, Some(action)) if actor.board.interrupts.step_end.is_none() => {
+            run_step(&mut actor, action)
+        }
         _ => {}
     }
-    actor.move_intent.awaits_path = actor.activity.walk.as_ref().is_some_and(|walk| walk.waiting_since.is_some());
+    actor.move_intent.awaits_path = actor
+        .activity
+        .walk
+        .as_ref()
+        .is_some_and(|walk| walk.waiting_since.is_some());
 }
 
 /// Runs the verb of `action` for one tick, once the unit is within reach of its target.
 fn run_step(actor: &mut Actor, action: ActionId) {
     let rules = actor.rules;
     let verb = &rules.verbs[action.index()];
-    let aim = rules.mind.action(action).target.and_then(|target| actor.board.aim(target)).copied();
+    let aim = rules
+        .mind
+        .action(action)
+        .target
+        .and_then(|target| actor.board.aim(target))
+        .copied();
     let has_effects = !rules.extras.does[action.index()].is_empty();
 
     // An outside agent gets a report on every tick, so its unit holds no course.
@@ -157,16 +189,20 @@ fn run_step(actor: &mut Actor, action: ActionId) {
         actor.move_intent.until = Tick(actor.now.0.saturating_add(STANDING_COURSE_TICKS));
     }
     let workplace = aim.zip(rules.reaches[action.index()]);
-    let progress = workplace.and_then(|(aim, reach)| actor.move_within(&aim, reach)).unwrap_or_else(|| {
-        // An action without a verb is done at once.
-        let progress = verb.behaviour::<BoundVerb>().map_or(Progress::Done, |perform| perform(actor, aim.as_ref()));
-        if let Some((aim, _)) =
-            workplace.filter(|_| actor.move_intent.step == Vec2::ZERO && actor.attempt.interaction.is_none())
-        {
-            actor.face(aim.place.centre);
-        }
-        progress
-    });
+    let progress = workplace
+        .and_then(|(aim, reach)| actor.move_within(&aim, reach))
+        .unwrap_or_else(|| {
+            // An action without a verb is done at once.
+            let progress = verb
+                .behaviour::<BoundVerb>()
+                .map_or(Progress::Done, |perform| perform(actor, aim.as_ref()));
+            if let Some((aim, _)) = workplace.filter(|_| {
+                actor.move_intent.step == Vec2::ZERO && actor.attempt.interaction.is_none()
+            }) {
+                actor.face(aim.place.centre);
+            }
+            progress
+        });
     actor.attempt.finished = (has_effects && progress == Progress::Done).then_some(action);
     match progress {
         Progress::Going => {}

@@ -30,73 +30,120 @@ impl Walk {
 impl Actor<'_> {
     /// The zones that a unit avoids when it walks with `care`.
     fn hazards(&self, care: Care) -> Dangers {
-        let is_autonomous = self.unit.ai && self.board.order().is_none() && self.board.guidance.drive().is_none();
+        let is_autonomous =
+            self.unit.ai && self.board.order().is_none() && self.board.guidance.drive().is_none();
         match care {
             Care::Wary => self.world.dangers(self.unit.team, self.board),
             Care::Unseen => self
                 .board
                 .memory
                 .armed()
-                .map(|enemy| Hazard { at: enemy.place.centre, radius: DETECTION_RADIUS })
+                .map(|enemy| Hazard {
+                    at: enemy.place.centre,
+                    radius: DETECTION_RADIUS,
+                })
                 .collect(),
             Care::Bold if is_autonomous => self.world.threats(self.board),
             Care::Bold => Dangers::new(),
         }
     }
 
-    /// Whether a path along the unit's route takes it deeper into the range of a tower that is too strong for it.
+    /// Whether a path along the unit's route takes it deeper into the range of a tower that is too
+    /// strong for it.
     fn enters_tower_range(&self, corners: &[Vec2]) -> bool {
         let at = self.body.at;
-        let towers = self.board.memory.armed().filter(|enemy| enemy.off_limits && enemy.thing.unit().is_none());
-        let fields: Dangers = towers.map(|tower| self.world.field_of_fire(tower)).collect();
-        let fields = Hazards { map: self.world.map(), sources: &fields };
+        let towers = self
+            .board
+            .memory
+            .armed()
+            .filter(|enemy| enemy.off_limits && enemy.thing.unit().is_none());
+        let fields: Dangers = towers
+            .map(|tower| self.world.field_of_fire(tower))
+            .collect();
+        let fields = Hazards {
+            map: self.world.map(),
+            sources: &fields,
+        };
         let allowed = fields.depth(at).max(DANGER_SLACK) + 0.5;
         !self.unit.route.is_empty()
             && path_segments(at, corners).any(|(from, to)| fields.depth_along(from, to) > allowed)
     }
 
-    /// Gives a blocked unit a path round the enemies who stand next to it, since enemies never give way.
+    /// Gives a blocked unit a path round the enemies who stand next to it, since enemies never give
+    /// way.
     pub(super) fn go_round_blockers(&self, walk: &mut Walk) {
         let world = self.world;
         let at = self.body.at;
-        let near = world.spatial_index.enemies(self.unit.team, at, BLOCKER_RADIUS);
+        let near = world
+            .spatial_index
+            .enemies(self.unit.team, at, BLOCKER_RADIUS);
         let blockers: Dangers = near
             .filter(|(_, enemy)| enemy.stands_still())
-            .map(|(_, enemy)| Hazard { at: enemy.at, radius: BLOCKER_CLEARANCE })
+            .map(|(_, enemy)| Hazard {
+                at: enemy.at,
+                radius: BLOCKER_CLEARANCE,
+            })
             .collect();
         if blockers.is_empty() {
             return;
         }
-        let hazards = Hazards { map: world.map(), sources: &blockers };
+        let hazards = Hazards {
+            map: world.map(),
+            sources: &blockers,
+        };
         let back_off = self.back_off_point(&blockers);
-        let request = PathRequest { from: back_off.unwrap_or(at), goal: walk.goal, radius: self.kind.radius, hazards };
-        walk.corners = self.ground.find_path(&request).iter().copied().chain(back_off).collect();
+        let request = PathRequest {
+            from: back_off.unwrap_or(at),
+            goal: walk.goal,
+            radius: self.kind.radius,
+            hazards,
+        };
+        walk.corners = self
+            .ground
+            .find_path(&request)
+            .iter()
+            .copied()
+            .chain(back_off)
+            .collect();
         walk.planned = self.now;
         walk.checked = self.now;
     }
 
-    /// Where a unit that is wedged between two enemies must back off to first. Otherwise every path would lead through
-    /// them.
+    /// Where a unit that is wedged between two enemies must back off to first. Otherwise every path
+    /// would lead through them.
     fn back_off_point(&self, blockers: &[Hazard]) -> Option<Vec2> {
         let at = self.body.at;
-        let touching = blockers.iter().filter(|blocker| blocker.at.distance(at) < 2.0 * self.kind.radius + 0.15);
-        let away = touching.clone().map(|blocker| at - blocker.at).sum::<Vec2>().try_normalize()?;
-        Some(at + away * BACK_OFF_DISTANCE)
-            .filter(|&back| touching.count() > 1 && self.ground.can_walk(at, back, self.kind.radius))
+        let touching = blockers
+            .iter()
+            .filter(|blocker| blocker.at.distance(at) < 2.0 * self.kind.radius + 0.15);
+        let away = touching
+            .clone()
+            .map(|blocker| at - blocker.at)
+            .sum::<Vec2>()
+            .try_normalize()?;
+        Some(at + away * BACK_OFF_DISTANCE).filter(|&back| {
+            touching.count() > 1 && self.ground.can_walk(at, back, self.kind.radius)
+        })
     }
 
-    /// Whether `walk` still leads to `goal`, and is clear of obstacles and of the `hazards` that its care avoids.
+    /// Whether `walk` still leads to `goal`, and is clear of obstacles and of the `hazards` that
+    /// its care avoids.
     fn is_path_valid(&self, walk: &Walk, goal: Footprint, hazards: &Hazards) -> bool {
         let at = self.body.at;
         let age = self.now.since(walk.planned);
         let radius = self.kind.radius;
-        let is_clear = |&corner: &Vec2| self.ground.can_walk(at, at.move_towards(corner, 3.0), radius - 0.1);
+        let is_clear = |&corner: &Vec2| {
+            self.ground
+                .can_walk(at, at.move_towards(corner, 3.0), radius - 0.1)
+        };
         !walk.outdated
             && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
             && walk.corners.last().is_some_and(is_clear)
             && !(walk.care == Care::Wary && passes_too_close(at, &walk.corners, hazards))
             && (walk.care != Care::Unseen || age < 2.0)
-            && !(walk.care == Care::Bold && age > 0.5 && passes_too_close(at, &walk.corners, hazards))
+            && !(walk.care == Care::Bold
+                && age > 0.5
+                && passes_too_close(at, &walk.corners, hazards))
     }
 
     /// The unit's current path if that is still valid, or else a new one.
@@ -122,16 +169,33 @@ impl Actor<'_> {
         }
 
         let dangers = self.hazards(care);
-        let hazards = Hazards { map: world.map(), sources: &dangers };
+        let hazards = Hazards {
+            map: world.map(),
+            sources: &dangers,
+        };
         if let Some(walk) = kept.take_if(|walk| self.is_path_valid(walk, goal, &hazards)) {
-            return Ok(Walk { checked: now, ..walk });
+            return Ok(Walk {
+                checked: now,
+                ..walk
+            });
         }
-        let is_queued = super::path_queue::is_crowded(world) && dangers.is_empty() && goal.distance(at) > LONG_PATH;
-        let waiting_since = is_queued.then(|| kept.as_ref().and_then(|walk| walk.waiting_since).unwrap_or(now));
+        let is_queued = super::path_queue::is_crowded(world)
+            && dangers.is_empty()
+            && goal.distance(at) > LONG_PATH;
+        let waiting_since = is_queued.then(|| {
+            kept.as_ref()
+                .and_then(|walk| walk.waiting_since)
+                .unwrap_or(now)
+        });
         let corners = if is_queued {
             vec![goal.centre]
         } else {
-            self.ground.find_path(&PathRequest { from: at, goal, radius, hazards })
+            self.ground.find_path(&PathRequest {
+                from: at,
+                goal,
+                radius,
+                hazards,
+            })
         };
         if care == Care::Wary && passes_too_close(at, &corners, &hazards) {
             return Err("an enemy is in the way");
@@ -154,9 +218,16 @@ impl Actor<'_> {
     }
 }
 
-/// Whether the path from `at` through `corners` goes too deep into `hazards`. A unit that is already near an enemy may
-/// go anywhere that does not take it nearer.
+/// Whether the path from `at` through `corners` goes too deep into `hazards`. A unit that is
+/// already near an enemy may go anywhere that does not take it nearer.
 fn passes_too_close(at: Vec2, corners: &[Vec2], hazards: &Hazards) -> bool {
-    let max_depth = path_segments(at, corners).map(|(from, to)| hazards.depth_along(from, to)).fold(0.0, f32::max);
-    max_depth > if hazards.any_covers(at) { hazards.depth(at) + 1.0 } else { 0.7 }
+    let max_depth = path_segments(at, corners)
+        .map(|(from, to)| hazards.depth_along(from, to))
+        .fold(0.0, f32::max);
+    max_depth
+        > if hazards.any_covers(at) {
+            hazards.depth(at) + 1.0
+        } else {
+            0.7
+        }
 }

@@ -16,7 +16,8 @@ const GIVE_UP_UNDER_FIRE_SECONDS: f32 = 2.0;
 const MIN_PROGRESS: f32 = 0.8;
 /// The same for a unit that is hit and cannot fire back. Being jostled in a corner must not count.
 const MIN_PROGRESS_UNDER_FIRE: f32 = 1.5;
-/// The span of seconds without progress in which a unit pushes straight through friends, since sidestepping has failed.
+/// The span of seconds without progress in which a unit pushes straight through friends, since
+/// sidestepping has failed.
 const PUSH_THROUGH_SECONDS: std::ops::Range<f32> = 1.5..3.5;
 /// Seconds without progress after which a unit steers in every tick.
 const HELD_UP_SECONDS: f32 = 1.0;
@@ -27,7 +28,11 @@ const LOOK_AHEAD: f32 = 1.6;
 
 impl LastProgress {
     fn is_fresh(&self, now: Tick) -> bool {
-        now.0 <= self.last_walked.0.saturating_add(SQUEEZE_AFTER_TICKS.into())
+        now.0
+            <= self
+                .last_walked
+                .0
+                .saturating_add(SQUEEZE_AFTER_TICKS.into())
     }
 }
 
@@ -35,18 +40,24 @@ impl Actor<'_> {
     /// Where `aim` is. A unit in view is tracked between two thoughts.
     pub fn track(&self, aim: &Aim) -> Footprint {
         match aim.thing {
-            Thing::Unit(id) if aim.visible => Footprint::point(self.world.spatial_index.unit(id).at),
+            Thing::Unit(id) if aim.visible => {
+                Footprint::point(self.world.spatial_index.unit(id).at)
+            }
             _ => aim.place,
         }
     }
 
-    /// Takes a step toward `goal`. Done within `within` cells of `goal`, or as near as the unit can get.
+    /// Takes a step toward `goal`. Done within `within` cells of `goal`, or as near as the unit can
+    /// get.
     pub fn walk(&mut self, goal: Footprint, within: f32, care: Care) -> Progress {
         let at = self.body.at;
         let stride = self.kind.speed * TICK_SECONDS;
         let distance = goal.distance(at);
         if distance <= within.max(0.05)
-            && self.world.map().has_line_of_sight(at, goal.nearest(at).lerp(goal.centre, 0.1))
+            && self
+                .world
+                .map()
+                .has_line_of_sight(at, goal.nearest(at).lerp(goal.centre, 0.1))
         {
             return Progress::Done;
         }
@@ -61,29 +72,50 @@ impl Actor<'_> {
             }
             walk.corners.pop();
         }
-        let Some(&corner) = walk.corners.last().filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
+        let Some(&corner) = walk
+            .corners
+            .last()
+            .filter(|corner| walk.corners.len() > 1 || corner.distance(at) > 0.05)
         else {
             self.move_intent.expire();
-            return if walk.goal == goal { Progress::Done } else { Progress::Going };
+            return if walk.goal == goal {
+                Progress::Done
+            } else {
+                Progress::Going
+            };
         };
 
         // Pushing two friends along still gives about a third of a stride.
-        let slowed = walk.heading != Vec2::ZERO && (at - self.body.previous).dot(walk.heading) < 0.4 * stride;
+        let slowed = walk.heading != Vec2::ZERO
+            && (at - self.body.previous).dot(walk.heading) < 0.4 * stride;
         walk.stuck = if slowed && walk.waiting_since.is_none() {
             walk.stuck.saturating_add(1)
         } else {
             walk.stuck.saturating_sub(1)
         };
         let end = walk.corners[0];
-        if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end) {
+        if walk.stuck > 0 && walk.corners.len() == 1 && goal.half == 0.0 && self.is_crowded_out(end)
+        {
             return Progress::Done;
         }
-        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < 1.0);
-        let min_progress =
-            if is_under_fire && self.arms.gun().is_none() { MIN_PROGRESS_UNDER_FIRE } else { MIN_PROGRESS };
+        let is_under_fire = self
+            .board
+            .wounds
+            .last_hit
+            .is_some_and(|hit| self.now.since(hit) < 1.0);
+        let min_progress = if is_under_fire && self.arms.gun().is_none() {
+            MIN_PROGRESS_UNDER_FIRE
+        } else {
+            MIN_PROGRESS
+        };
         let stalled = self.track_stall(walk.waiting_since.is_some(), care, min_progress);
-        let is_forced = self.board.order().is_some_and(|order| order.forced) || self.board.guidance.drive().is_some();
-        let timeout = if is_under_fire && !is_forced { GIVE_UP_UNDER_FIRE_SECONDS } else { 2.0 * GIVE_UP_SECONDS };
+        let is_forced = self.board.order().is_some_and(|order| order.forced)
+            || self.board.guidance.drive().is_some();
+        let timeout = if is_under_fire && !is_forced {
+            GIVE_UP_UNDER_FIRE_SECONDS
+        } else {
+            2.0 * GIVE_UP_SECONDS
+        };
         if u32::from(walk.stuck) > ticks(GIVE_UP_SECONDS) || stalled > timeout {
             self.activity.last_progress = None;
             return Progress::Failed("the way is blocked");
@@ -91,11 +123,13 @@ impl Actor<'_> {
         if stalled > 0.0 && ticks(stalled).is_multiple_of(ticks(PUSH_THROUGH_SECONDS.start)) {
             self.go_round_blockers(&mut walk);
         }
-        let (heading, length) = (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
+        let (heading, length) =
+            (*walk.corners.last().unwrap_or(&corner) - at).normalize_and_length();
         walk.heading = heading;
         let pushes_through = PUSH_THROUGH_SECONDS.contains(&stalled);
         self.move_intent.squeeze = slowed && walk.stuck >= SQUEEZE_AFTER_TICKS || pushes_through;
-        // If pushing through has failed too, the blocker is an enemy, and there may be room on its other side.
+        // If pushing through has failed too, the blocker is an enemy, and there may be room on its
+        // other side.
         let sidestep_sign = if pushes_through {
             0.0
         } else if stalled < PUSH_THROUGH_SECONDS.start {
@@ -103,41 +137,68 @@ impl Actor<'_> {
         } else {
             -1.0
         };
-        self.move_intent.step =
-            (heading + sidestep_sign * self.sidestep(heading, length)).normalize() * stride.min(length);
+        self.move_intent.step = (heading + sidestep_sign * self.sidestep(heading, length))
+            .normalize()
+            * stride.min(length);
         self.move_intent.face = Some(heading);
-        // The unit steers in every tick while it is held up, and must not step past a corner or its goal.
+        // The unit steers in every tick while it is held up, and must not step past a corner or its
+        // goal.
         let is_held_up = slowed || walk.stuck > 0 || stalled > HELD_UP_SECONDS;
-        let free_strides = if is_held_up { 0.0 } else { length.min(distance - within) / stride };
+        let free_strides = if is_held_up {
+            0.0
+        } else {
+            length.min(distance - within) / stride
+        };
         self.rerun_within(MOVING_COURSE_TICKS.min(free_strides as u32));
         self.activity.walk = Some(walk);
         Progress::Going
     }
 
-    /// The care with which to walk the last stretch to `place`. Round an obstacle it is that of the previous walk.
-    /// Otherwise the two walks could choose opposite sides and undo each other for ever.
+    /// The care with which to walk the last stretch to `place`. Round an obstacle it is that of the
+    /// previous walk. Otherwise the two walks could choose opposite sides and undo each other for
+    /// ever.
     pub(super) fn final_approach_care(&self, place: Footprint) -> Care {
         let at = self.body.at;
         let radius = self.kind.radius;
-        let is_clear = || self.ground.can_walk(at, place.nearest(at).move_towards(at, radius + 0.1), radius - 0.1);
-        let before = self.activity.last_progress.filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
-        before.filter(|_| !is_clear()).map_or(Care::Bold, |last| last.care)
+        let is_clear = || {
+            self.ground.can_walk(
+                at,
+                place.nearest(at).move_towards(at, radius + 0.1),
+                radius - 0.1,
+            )
+        };
+        let before = self
+            .activity
+            .last_progress
+            .filter(|last| last.care != Care::Bold && last.is_fresh(self.now));
+        before
+            .filter(|_| !is_clear())
+            .map_or(Care::Bold, |last| last.care)
     }
 
-    /// Updates the unit's milestone, and returns the seconds for which it has walked without a break and without
-    /// progress.
+    /// Updates the unit's milestone, and returns the seconds for which it has walked without a
+    /// break and without progress.
     fn track_stall(&mut self, awaits_path: bool, care: Care, min_progress: f32) -> f32 {
         let at = self.body.at;
         let now = self.now;
         let far = min_progress.min(0.5 * self.kind.speed);
-        let holds = |last: &LastProgress| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
-        let last = self.activity.last_progress.filter(holds).unwrap_or(LastProgress {
-            at,
-            reached: now,
+        let holds =
+            |last: &LastProgress| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
+        let last = self
+            .activity
+            .last_progress
+            .filter(holds)
+            .unwrap_or(LastProgress {
+                at,
+                reached: now,
+                last_walked: now,
+                care,
+            });
+        self.activity.last_progress = Some(LastProgress {
             last_walked: now,
             care,
+            ..last
         });
-        self.activity.last_progress = Some(LastProgress { last_walked: now, care, ..last });
         now.since(last.reached)
     }
 
@@ -147,26 +208,37 @@ impl Actor<'_> {
             .world
             .spatial_index
             .units_near(end, CROWDED_WITHIN)
-            .filter(|(id, other)| *id != self.unit.id && other.stands_still() && other.heading == Vec2::ZERO);
-        let (count, on_it) = settled
-            .fold((0.0, false), |(count, on_it), (_, other)| (count + 1.0f32, on_it || other.at.distance(end) < 0.7));
+            .filter(|(id, other)| {
+                *id != self.unit.id && other.stands_still() && other.heading == Vec2::ZERO
+            });
+        let (count, on_it) = settled.fold((0.0, false), |(count, on_it), (_, other)| {
+            (count + 1.0f32, on_it || other.at.distance(end) < 0.7)
+        });
         on_it && end.distance(self.body.at) < 0.6 + 0.5 * count.sqrt()
     }
 
-    /// The steering offset that bends `heading` away from units in the next `clear` cells. Two units that meet head on
-    /// both keep to the same side.
+    /// The steering offset that bends `heading` away from units in the next `clear` cells. Two
+    /// units that meet head on both keep to the same side.
     fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
         let at = self.body.at;
         let right = heading.perp() * self.ground.tie_break.handedness();
         let mut sidestep = 0.0;
-        for (_, other) in self.world.spatial_index.units_near(at, LOOK_AHEAD).filter(|(id, _)| *id != self.unit.id) {
+        for (_, other) in self
+            .world
+            .spatial_index
+            .units_near(at, LOOK_AHEAD)
+            .filter(|(id, _)| *id != self.unit.id)
+        {
             let ahead = (other.at - at).dot(heading);
             let aside = (other.at - at).dot(right);
             let width = self.kind.radius + other.radius + 0.1;
             let closing = 1.0 - other.velocity.dot(heading) / self.kind.speed;
             if ahead > 0.0 && ahead < clear + 0.2 && aside.abs() < width && closing > 0.15 {
                 let side = if aside > 0.1 { -1.0 } else { 1.0 };
-                sidestep += side * (1.2 - aside.abs() / width) * (1.3 - ahead / LOOK_AHEAD) * closing.min(1.2);
+                sidestep += side
+                    * (1.2 - aside.abs() / width)
+                    * (1.3 - ahead / LOOK_AHEAD)
+                    * closing.min(1.2);
             }
         }
         right * sidestep.clamp(-1.2, 1.2)

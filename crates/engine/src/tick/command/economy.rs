@@ -1,4 +1,5 @@
-//! Commands about a team and its buildings: training, rally points, wants, caution and control groups.
+//! Commands about a team and its buildings: training, rally points, wants, caution and control
+//! groups.
 
 use bevy_ecs::prelude::*;
 use ironwill_level::Building;
@@ -21,7 +22,9 @@ pub(super) fn standing_building(world: &World, id: BuildingId) -> Result<&Buildi
 /// Returns how many units a team has or is training, and how many its buildings have room for.
 pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
     let rules = world.resource::<GameConfig>().rules_of(team);
-    let mut taken = living_units(world).filter(|(unit, ..)| unit.team == team).count() as u32;
+    let mut taken = living_units(world)
+        .filter(|(unit, ..)| unit.team == team)
+        .count() as u32;
     let mut limit = 0u32;
     for (_, building) in world.resource::<Buildings>().iter() {
         if building.team == team && building.is_working() {
@@ -35,7 +38,13 @@ pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
 pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(), String> {
     let level = GameConfig::level_of(world);
     let building = standing_building(world, id)?;
-    if !building.is_built() || !level.rules_of(building.team).building(building.kind).trains.contains(&kind) {
+    if !building.is_built()
+        || !level
+            .rules_of(building.team)
+            .building(building.kind)
+            .trains
+            .contains(&kind)
+    {
         return Err("That cannot be trained there".to_owned());
     }
     if building.queue.len() >= MAX_QUEUE_LENGTH {
@@ -56,8 +65,14 @@ pub(super) fn train(world: &mut World, id: BuildingId, kind: KindId) -> Result<(
 pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(), String> {
     let level = GameConfig::level_of(world);
     let team = &mut world.resource_mut::<Teams>().into_inner()[team];
-    if let Some(&(resource, _)) = cost.iter().find(|&&(resource, amount)| team.stock(resource) < amount) {
-        return Err(format!("Not enough {}", &level.rules.names.resources[resource]));
+    if let Some(&(resource, _)) = cost
+        .iter()
+        .find(|&&(resource, amount)| team.stock(resource) < amount)
+    {
+        return Err(format!(
+            "Not enough {}",
+            &level.rules.names.resources[resource]
+        ));
     }
     for &(resource, amount) in cost {
         team.take_stock(resource, amount);
@@ -65,8 +80,15 @@ pub(super) fn pay(world: &mut World, team: TeamId, cost: &Amounts) -> Result<(),
     Ok(())
 }
 
-pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize) -> Result<(), String> {
-    standing_building(world, id)?.queue.get(position).ok_or("Nothing is being trained there")?;
+pub(super) fn cancel_training(
+    world: &mut World,
+    id: BuildingId,
+    position: usize,
+) -> Result<(), String> {
+    standing_building(world, id)?
+        .queue
+        .get(position)
+        .ok_or("Nothing is being trained there")?;
     let level = GameConfig::level_of(world);
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let owner = building.team;
@@ -82,11 +104,17 @@ pub(super) fn cancel_training(world: &mut World, id: BuildingId, position: usize
 
 pub(super) fn set_rally(world: &mut World, id: BuildingId, at: Cell) -> Result<(), String> {
     standing_building(world, id)?;
-    world.resource_mut::<Buildings>()[id].rally = Some(world.resource::<GameConfig>().map.clamp(at));
+    world.resource_mut::<Buildings>()[id].rally =
+        Some(world.resource::<GameConfig>().map.clamp(at));
     Ok(())
 }
 
-pub(super) fn set_want(world: &mut World, team: TeamId, resource: ResourceId, amount: u32) -> Result<(), String> {
+pub(super) fn set_want(
+    world: &mut World,
+    team: TeamId,
+    resource: ResourceId,
+    amount: u32,
+) -> Result<(), String> {
     let level = world.resource::<GameConfig>();
     check_id(&level.team_names, team).and(check_id(&level.rules.names.resources, resource))?;
     world.resource_mut::<Teams>()[team].set_want(resource, amount);
@@ -102,12 +130,24 @@ pub(super) fn set_caution(world: &mut World, team: TeamId, caution: f32) -> Resu
     Ok(())
 }
 
-pub(super) fn set_group(world: &mut World, team: TeamId, number: usize, mut units: Vec<UnitId>) -> Result<(), String> {
+pub(super) fn set_group(
+    world: &mut World,
+    team: TeamId,
+    number: usize,
+    mut units: Vec<UnitId>,
+) -> Result<(), String> {
     check_id(&world.resource::<GameConfig>().team_names, team)?;
     let is_own = |id| {
-        living_entity(world, id).is_ok_and(|entity| world.get::<Unit>(entity).is_some_and(|unit| unit.team == team))
+        living_entity(world, id).is_ok_and(|entity| {
+            world
+                .get::<Unit>(entity)
+                .is_some_and(|unit| unit.team == team)
+        })
     };
     units.retain(|&id| is_own(id));
-    *world.resource_mut::<Teams>()[team].groups.get_mut(number).ok_or("Control groups run from 0 to 9")? = units;
+    *world.resource_mut::<Teams>()[team]
+        .groups
+        .get_mut(number)
+        .ok_or("Control groups run from 0 to 9")? = units;
     Ok(())
 }

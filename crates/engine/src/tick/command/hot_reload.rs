@@ -8,8 +8,8 @@ use ironwill_mind::{GoalId, Id, IdSet, Repertoire};
 use ironwill_rules::TeamId;
 
 use crate::state::{
-    Activity, Arms, Blackboard, Brain, Commanders, Dead, GameConfig, HolderContext, HolderStates, LastKnownState,
-    Signals, Squads, Teams, Unit, update_nav_grids,
+    Activity, Arms, Blackboard, Brain, Commanders, Dead, GameConfig, HolderContext, HolderStates,
+    LastKnownState, Signals, Squads, Teams, Unit, update_nav_grids,
 };
 
 pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {
@@ -42,34 +42,61 @@ fn reload_units(world: &mut World, old: &Level, new: &Level) {
         && are_same_names(&before.vocabulary().measures, &after.vocabulary().measures);
     let plans_as_before = |(team, _)| old.rules_of(team).mind.plans_like(&new.rules_of(team).mind);
     let keeps_plans: Vec<bool> = new.team_names.iter().map(plans_as_before).collect();
-    let mut units =
-        world.query_filtered::<(&mut Unit, &mut Arms, &mut Blackboard, &mut Brain, &mut Activity), Without<Dead>>();
+    let mut units = world.query_filtered::<(
+        &mut Unit,
+        &mut Arms,
+        &mut Blackboard,
+        &mut Brain,
+        &mut Activity,
+    ), Without<Dead>>();
     for (mut unit, mut arms, mut board, mut mind, mut activity) in units.iter_mut(world) {
         let goals = merged_goals(&unit, board.goals(), old, new);
-        let repertoire = Repertoire { goals, actions: configured_repertoire(&unit, new).actions.clone() };
-        if let Some((old_setup, new_setup)) = old.units.get(unit.id.index()).zip(new.units.get(unit.id.index())) {
+        let repertoire = Repertoire {
+            goals,
+            actions: configured_repertoire(&unit, new).actions.clone(),
+        };
+        if let Some((old_setup, new_setup)) = old
+            .units
+            .get(unit.id.index())
+            .zip(new.units.get(unit.id.index()))
+        {
             unit.ai = new_setup.ai;
             if old_setup.route != new_setup.route {
                 unit.route = new_setup.route.clone();
             }
         }
-        let armament = |level: &Level| Arms::of(level.rules_of(unit.team).kind(unit.kind), level.rules_of(unit.team));
+        let armament = |level: &Level| {
+            Arms::of(
+                level.rules_of(unit.team).kind(unit.kind),
+                level.rules_of(unit.team),
+            )
+        };
         if postcard::to_stdvec(&armament(old)) != postcard::to_stdvec(&armament(new)) {
             *arms = armament(new);
         }
         if !has_same_ids {
-            mind.0.rebind(&old.rules_of(unit.team).mind, &new.rules_of(unit.team).mind);
-            // The unit's targets are cleared, so it keeps its goal and replans once it has sensed them again.
+            mind.0
+                .rebind(&old.rules_of(unit.team).mind, &new.rules_of(unit.team).mind);
+            // The unit's targets are cleared, so it keeps its goal and replans once it has sensed
+            // them again.
             mind.0.replan();
             *activity = Activity::default();
             clear_stale_ids(&mut board);
-            let target = |id| after.vocabulary().targets.get(&before.vocabulary().targets[id]);
-            board.rule_memory.rebind(target, |id| after.actions().get(&before.actions()[id]));
+            let target = |id| {
+                after
+                    .vocabulary()
+                    .targets
+                    .get(&before.vocabulary().targets[id])
+            };
+            board
+                .rule_memory
+                .rebind(target, |id| after.actions().get(&before.actions()[id]));
         }
         board.set_repertoire(&mut mind.0, repertoire, unit.ai, new.rules_of(unit.team));
-        board
-            .rule_memory
-            .set_caution(new.personalities(unit.id, unit.kind, unit.team).find_map(|personality| personality.caution));
+        board.rule_memory.set_caution(
+            new.personalities(unit.id, unit.kind, unit.team)
+                .find_map(|personality| personality.caution),
+        );
         // A plan that was made under other costs and conditions is searched for again.
         if !keeps_plans[unit.team.index()] && mind.0.goal().is_some() {
             board.interrupts.reconsider(mind.0.goal());
@@ -84,14 +111,20 @@ fn reload_units(world: &mut World, old: &Level, new: &Level) {
 fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
     world.resource_scope(|world, mut holder_states: Mut<HolderStates>| {
         for (&holder, holder_state) in &mut holder_states.by_holder {
-            let team = HolderContext::of(world, holder).map_or(TeamId::PLAYER, |holder_context| holder_context.team);
+            let team = HolderContext::of(world, holder)
+                .map_or(TeamId::PLAYER, |holder_context| holder_context.team);
             HolderStates::rebind(&mut holder_state.values, old, new, team);
         }
     });
     for (id, team) in world.resource_mut::<Teams>().iter_mut() {
         let last_known_states = &mut team.knowledge.last_known_states;
         for last_known_state in last_known_states.values_mut() {
-            HolderStates::rebind(&mut last_known_state.values, old, new, last_known_state.team.unwrap_or(id));
+            HolderStates::rebind(
+                &mut last_known_state.values,
+                old,
+                new,
+                last_known_state.team.unwrap_or(id),
+            );
         }
         if old.optional_systems.last_known_states != new.optional_systems.last_known_states {
             *last_known_states = LastKnownState::initial(new).collect();
@@ -117,7 +150,10 @@ fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
         .units
         .get(unit.id.index())
         .filter(|setup| setup.team == unit.team)
-        .map_or(&level.rules_of(unit.team).kind(unit.kind).repertoire, |setup| &setup.repertoire)
+        .map_or(
+            &level.rules_of(unit.team).kind(unit.kind).repertoire,
+            |setup| &setup.repertoire,
+        )
 }
 
 /// The unit's goals in the new level, keeping any that were switched on or off during the game.

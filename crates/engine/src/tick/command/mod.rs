@@ -1,4 +1,5 @@
-//! The command stage: the tick's commands are run or rejected, and then the spatial index is rebuilt.
+//! The command stage: the tick's commands are run or rejected, and then the spatial index is
+//! rebuilt.
 
 mod agents;
 mod economy;
@@ -20,8 +21,8 @@ pub(crate) use self::economy::room;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 use crate::state::{
-    Command, Commanders, Dead, FailureSource, GameConfig, Inbox, UnitEntities, rebuild_spatial_index,
-    report_failure_once, spawn_unit, update_unit_summaries,
+    Command, Commanders, Dead, FailureSource, GameConfig, Inbox, UnitEntities,
+    rebuild_spatial_index, report_failure_once, spawn_unit, update_unit_summaries,
 };
 use crate::tick::stage::{AddToStage, Stage, StageEnd, Step};
 
@@ -29,16 +30,31 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
         .add_to_stage(
             Stage::Command,
-            (sites::cancel_blocked_sites, run_commands, upgrades::apply_upgrades, tasks::update_tasks),
+            (
+                sites::cancel_blocked_sites,
+                run_commands,
+                upgrades::apply_upgrades,
+                tasks::update_tasks,
+            ),
         )
-        .add_systems(Step, (rebuild_spatial_index, update_unit_summaries).chain().in_set(StageEnd(Stage::Command)));
+        .add_systems(
+            Step,
+            (rebuild_spatial_index, update_unit_summaries)
+                .chain()
+                .in_set(StageEnd(Stage::Command)),
+        );
 }
 
 fn run_commands(world: &mut World) {
     let scripted = script::update(world);
     let mut commanded = Vec::new();
     for commander in &mut world.resource_mut::<Commanders>().0 {
-        commanded.extend(commander.outbox.drain(..).map(|command| (commander.team, command)));
+        commanded.extend(
+            commander
+                .outbox
+                .drain(..)
+                .map(|command| (commander.team, command)),
+        );
     }
     for (team, command) in scripted {
         if let Err(reason) = run(world, command) {
@@ -54,7 +70,9 @@ fn run_commands(world: &mut World) {
     let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
     let mut rejections = Vec::new();
     for (index, command) in commands.iter().enumerate() {
-        if let Err(reason) = check_allowed(world, command).and_then(|()| run(world, command.clone())) {
+        if let Err(reason) =
+            check_allowed(world, command).and_then(|()| run(world, command.clone()))
+        {
             rejections.push((index, reason));
         }
     }
@@ -63,13 +81,18 @@ fn run_commands(world: &mut World) {
     inbox.rejections = rejections;
 }
 
-/// Fails the commander's step if the step has effects, since a step whose command was rejected must not apply them.
+/// Fails the commander's step if the step has effects, since a step whose command was rejected must
+/// not apply them.
 fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
     let level = GameConfig::level_of(world);
     let rules = level.rules_of(team);
     let now = world.resource::<Tick>().seconds();
-    let commander =
-        world.resource_mut::<Commanders>().into_inner().0.iter_mut().find(|commander| commander.team == team)?;
+    let commander = world
+        .resource_mut::<Commanders>()
+        .into_inner()
+        .0
+        .iter_mut()
+        .find(|commander| commander.team == team)?;
     if !rules.commander_extras.does[commander.mind.step()?.index()].is_empty() {
         commander.mind.fail_step(&rules.command, now);
     }
@@ -77,35 +100,67 @@ fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
 }
 
 fn check_allowed(world: &World, command: &Command) -> Result<(), String> {
-    let leaves_units_alone = matches!(command, Command::Edit(_) | Command::Solve | Command::Group { .. });
+    let leaves_units_alone = matches!(
+        command,
+        Command::Edit(_) | Command::Solve | Command::Group { .. }
+    );
     let is_allowed = leaves_units_alone || world.resource::<GameConfig>().puzzle.is_none();
-    is_allowed.then_some(()).ok_or_else(|| "In a puzzle you give no orders: change how they think".to_owned())
+    is_allowed
+        .then_some(())
+        .ok_or_else(|| "In a puzzle you give no orders: change how they think".to_owned())
 }
 
 /// Runs one command. The error tells the player why the command was rejected.
 pub(super) fn run(world: &mut World, command: Command) -> Result<(), String> {
     match command {
-        Command::Order { units, order, force } => orders::give_order(world, &units, order, force),
-        Command::Queue { units, order, force } => orders::queue_order(world, &units, order, force),
+        Command::Order {
+            units,
+            order,
+            force,
+        } => orders::give_order(world, &units, order, force),
+        Command::Queue {
+            units,
+            order,
+            force,
+        } => orders::queue_order(world, &units, order, force),
         Command::Caution { team, caution } => economy::set_caution(world, team, caution),
-        Command::Group { team, number, units } => economy::set_group(world, team, number, units),
+        Command::Group {
+            team,
+            number,
+            units,
+        } => economy::set_group(world, team, number, units),
         Command::Demolish { building } => sites::demolish(world, building),
         Command::Solve => script::solve(world),
         Command::Route { units, route } => orders::set_route(world, &units, &route),
         Command::SetGoal { units, goal, on } => unit_edits::set_goal(world, &units, goal, on),
-        Command::Want { team, resource, amount } => economy::set_want(world, team, resource, amount),
+        Command::Want {
+            team,
+            resource,
+            amount,
+        } => economy::set_want(world, team, resource, amount),
         Command::Train { building, kind } => economy::train(world, building, kind),
-        Command::CancelTraining { building, position } => economy::cancel_training(world, building, position),
+        Command::CancelTraining { building, position } => {
+            economy::cancel_training(world, building, position)
+        }
         Command::Rally { building, at } => economy::set_rally(world, building, at),
         Command::Place { team, kind, at } => sites::place(world, team, kind, at),
         Command::Spawn { team, kind, at } => spawn_unit(world, kind, team, at).map(drop),
         Command::Hurt { unit, share } => unit_edits::hurt(world, unit, share),
-        Command::Believe { unit, measure, value } => unit_edits::believe(world, unit, measure, value),
+        Command::Believe {
+            unit,
+            measure,
+            value,
+        } => unit_edits::believe(world, unit, measure, value),
         Command::ForceGoal { unit, goal } => unit_edits::force_goal(world, unit, goal),
         Command::Entrust { units, agent } => agents::entrust(world, &units, agent),
         Command::Delegate { team, on } => agents::delegate(world, team, on),
         Command::Drive { units, drive } => agents::drive(world, &units, drive),
-        Command::Suggest { units, goal, boost, at } => agents::suggest(world, &units, goal, boost, at),
+        Command::Suggest {
+            units,
+            goal,
+            boost,
+            at,
+        } => agents::suggest(world, &units, goal, boost, at),
         Command::Publish { units, thoughts } => agents::publish(world, &units, thoughts),
         Command::PostTask { team, kind, at } => tasks::post(world, team, kind, at),
         Command::CallOff { team, task } => tasks::call_off(world, team, task),
@@ -115,15 +170,25 @@ pub(super) fn run(world: &mut World, command: Command) -> Result<(), String> {
 }
 
 fn living_entity(world: &World, id: UnitId) -> Result<Entity, String> {
-    let entity = world.resource::<UnitEntities>().entity(id).filter(|&entity| !world.entity(entity).contains::<Dead>());
+    let entity = world
+        .resource::<UnitEntities>()
+        .entity(id)
+        .filter(|&entity| !world.entity(entity).contains::<Dead>());
     entity.ok_or_else(|| "That unit is not there".to_owned())
 }
 
 /// Calls `change` for each of `units` that is alive.
-fn for_each_living<D: QueryData>(world: &mut World, units: &[UnitId], mut change: impl FnMut(D::Item<'_, '_>)) {
+fn for_each_living<D: QueryData>(
+    world: &mut World,
+    units: &[UnitId],
+    mut change: impl FnMut(D::Item<'_, '_>),
+) {
     let mut query = world.query::<D>();
     for &id in units {
-        if let Some(parts) = living_entity(world, id).ok().and_then(|entity| query.get_mut(world, entity).ok()) {
+        if let Some(parts) = living_entity(world, id)
+            .ok()
+            .and_then(|entity| query.get_mut(world, entity).ok())
+        {
             change(parts);
         }
     }

@@ -9,15 +9,21 @@ use ironwill_rules::{BuildingId, BuildingKindId, TeamId, Thing};
 
 use super::economy::{cancel_training, standing_building};
 use crate::state::{
-    Body, Buildings, Dead, Deposits, GameConfig, NavGrids, Pickups, Teams, Unit, check_id, queue_building_death,
-    update_ground,
+    Body, Buildings, Dead, Deposits, GameConfig, NavGrids, Pickups, Teams, Unit, check_id,
+    queue_building_death, update_ground,
 };
 
-/// Cells from a new site within which a worker steps across the site, if it cuts the worker off from every store.
+/// Cells from a new site within which a worker steps across the site, if it cuts the worker off
+/// from every store.
 const STEP_ACROSS_RADIUS: f32 = 1.5;
 
 /// Checks that a site can be placed, going by what `team` knows.
-pub(crate) fn check_site(world: &World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+pub(crate) fn check_site(
+    world: &World,
+    team: TeamId,
+    kind: BuildingKindId,
+    at: Cell,
+) -> Result<(), String> {
     let level = world.resource::<GameConfig>();
     check_id(&level.rules.names.buildings, kind)?;
     check_id(&level.team_names, team)?;
@@ -35,37 +41,59 @@ pub(crate) fn check_site(world: &World, team: TeamId, kind: BuildingKindId, at: 
     }
 }
 
-pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: Cell) -> Result<(), String> {
+pub(super) fn place(
+    world: &mut World,
+    team: TeamId,
+    kind: BuildingKindId,
+    at: Cell,
+) -> Result<(), String> {
     let level = GameConfig::level_of(world);
     check_site(world, team, kind, at)?;
     let rules = level.rules_of(team);
     let stats = rules.building(kind);
     let site = Building::new(kind, team, at, stats.size, stats.needs.clone());
     let footprint = site.footprint;
-    let buildings = world.resource::<Buildings>().iter().map(|(_, building)| building);
-    let stores: Vec<Footprint> =
-        buildings.filter(|store| store.team == team && store.is_store(rules)).map(|store| store.footprint).collect();
-    let can_reach_store =
-        |world: &World, from| stores.iter().any(|&store| world.resource::<Ground>().can_reach(from, store));
+    let buildings = world
+        .resource::<Buildings>()
+        .iter()
+        .map(|(_, building)| building);
+    let stores: Vec<Footprint> = buildings
+        .filter(|store| store.team == team && store.is_store(rules))
+        .map(|store| store.footprint)
+        .collect();
+    let can_reach_store = |world: &World, from| {
+        stores
+            .iter()
+            .any(|&store| world.resource::<Ground>().can_reach(from, store))
+    };
 
     let may_cross = |unit: &Unit, from: Vec2| {
         let is_worker = rules.kind(unit.kind).worker;
         unit.team == team
-            && (footprint.distance(from) == 0.0 || is_worker && footprint.distance(from) < STEP_ACROSS_RADIUS)
+            && (footprint.distance(from) == 0.0
+                || is_worker && footprint.distance(from) < STEP_ACROSS_RADIUS)
     };
     let mut units = world.query_filtered::<(Entity, &Unit, &Body), Without<Dead>>();
-    let near = units.iter(world).filter(|(_, unit, body)| may_cross(unit, body.at) && can_reach_store(world, body.at));
+    let near = units
+        .iter(world)
+        .filter(|(_, unit, body)| may_cross(unit, body.at) && can_reach_store(world, body.at));
     let near: Vec<(Entity, Vec2)> = near.map(|(entity, _, body)| (entity, body.at)).collect();
 
     world.resource_mut::<Buildings>().push(site);
     update_ground(world);
 
-    let ways_out: Vec<Vec2> =
-        footprint.cells(1).map(Cell::centre).filter(|&beside| can_reach_store(world, beside)).collect();
+    let ways_out: Vec<Vec2> = footprint
+        .cells(1)
+        .map(Cell::centre)
+        .filter(|&beside| can_reach_store(world, beside))
+        .collect();
     for (entity, from) in near {
-        let way_out = ways_out.iter().min_by_key(|beside| FloatOrd(beside.distance(from)));
-        if let Some((&to, mut body)) =
-            way_out.filter(|_| !can_reach_store(world, from)).zip(world.get_mut::<Body>(entity))
+        let way_out = ways_out
+            .iter()
+            .min_by_key(|beside| FloatOrd(beside.distance(from)));
+        if let Some((&to, mut body)) = way_out
+            .filter(|_| !can_reach_store(world, from))
+            .zip(world.get_mut::<Body>(entity))
         {
             body.teleport(to);
         }
@@ -73,11 +101,18 @@ pub(super) fn place(world: &mut World, team: TeamId, kind: BuildingKindId, at: C
     Ok(())
 }
 
-/// A site may be placed on something that its team has not seen, since rejecting it would give that away. The site is
-/// cancelled once the team knows of the obstacle.
+/// A site may be placed on something that its team has not seen, since rejecting it would give that
+/// away. The site is cancelled once the team knows of the obstacle.
 pub(super) fn cancel_blocked_sites(world: &mut World) {
-    let sites = world.resource::<Buildings>().iter().filter(|(_, site)| site.stands() && !site.is_built());
-    for id in Vec::from_iter(sites.filter(|&(id, site)| is_blocked(world, id, site)).map(|(id, _)| id)) {
+    let sites = world
+        .resource::<Buildings>()
+        .iter()
+        .filter(|(_, site)| site.stands() && !site.is_built());
+    for id in Vec::from_iter(
+        sites
+            .filter(|&(id, site)| is_blocked(world, id, site))
+            .map(|(id, _)| id),
+    ) {
         demolish(world, id).ok();
     }
 }
@@ -87,13 +122,20 @@ fn is_blocked(world: &World, id: BuildingId, site: &Building) -> bool {
     let buildings = world.resource::<Buildings>();
     let knowledge = &world.resource::<Teams>()[site.team].knowledge;
     let overlaps = |other: Footprint| {
-        (other.centre - site.footprint.centre).abs().max_element() < other.half + site.footprint.half
+        (other.centre - site.footprint.centre).abs().max_element()
+            < other.half + site.footprint.half
     };
-    let mut older =
-        buildings.iter().take(id.index()).filter(|(other, _)| knowledge.contact(Thing::Building(*other)).is_some());
-    let mut deposits = world.resource::<Deposits>().iter().filter(|(other, _)| knowledge.deposit(*other).is_some());
+    let mut older = buildings
+        .iter()
+        .take(id.index())
+        .filter(|(other, _)| knowledge.contact(Thing::Building(*other)).is_some());
+    let mut deposits = world
+        .resource::<Deposits>()
+        .iter()
+        .filter(|(other, _)| knowledge.deposit(*other).is_some());
     older.any(|(_, other)| other.stands() && overlaps(other.footprint))
-        || deposits.any(|(_, other)| other.amount > 0 && other.blocks && overlaps(other.footprint()))
+        || deposits
+            .any(|(_, other)| other.amount > 0 && other.blocks && overlaps(other.footprint()))
 }
 
 pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> {

@@ -10,12 +10,17 @@ use crate::state::{Blackboard, Brain, Dead, GameConfig, Teams, Unit, check_id};
 pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), String> {
     let level = GameConfig::level_of(world);
     check_id(&level.team_names, team).and(check_id(&level.rules.names.upgrades, id))?;
-    if world.resource::<Teams>()[team].ticks_until_upgrade(id).is_some() {
+    if world.resource::<Teams>()[team]
+        .ticks_until_upgrade(id)
+        .is_some()
+    {
         return Err("That upgrade has been bought already".to_owned());
     }
     let upgrade = level.rules_of(team).upgrade(id);
     pay(world, team, &upgrade.cost)?;
-    world.resource_mut::<Teams>()[team].upgrades.push((id, ticks(upgrade.seconds).max(1)));
+    world.resource_mut::<Teams>()[team]
+        .upgrades
+        .push((id, ticks(upgrade.seconds).max(1)));
     Ok(())
 }
 
@@ -31,10 +36,15 @@ pub(super) fn apply_upgrades(
             if *wait > 0 {
                 continue;
             }
-            for (unit, mut board, mut mind) in units.iter_mut().filter(|(unit, ..)| unit.team == team) {
+            for (unit, mut board, mut mind) in
+                units.iter_mut().filter(|(unit, ..)| unit.team == team)
+            {
                 let mut goals = board.goals().clone();
                 goals.extend(rules.upgrade(*upgrade).goals_for(unit.kind).iter().copied());
-                let repertoire = Repertoire { goals, actions: mind.0.repertoire().actions.clone() };
+                let repertoire = Repertoire {
+                    goals,
+                    actions: mind.0.repertoire().actions.clone(),
+                };
                 board.set_repertoire(&mut mind.0, repertoire, unit.ai, rules);
             }
         }

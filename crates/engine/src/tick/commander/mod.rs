@@ -1,4 +1,5 @@
-//! A commander is a mind one level above squads. It knows only what its team senses, and acts only through commands.
+//! A commander is a mind one level above squads. It knows only what its team senses, and acts only
+//! through commands.
 
 mod influence;
 mod measures;
@@ -14,15 +15,20 @@ use ironwill_rules::{Holder, Kind, Tick};
 use self::senses::{CommanderSenses, CommanderSensors};
 use self::verbs::{CommanderStep, VerbHandler};
 use crate::state::{
-    Blackboard, Body, Commander, Commanders, Dead, GameConfig, GameEvent, GameEvents, PendingEffects, SharedState,
-    Unit, UnitEntities, UnitEvent, UnitEvents,
+    Blackboard, Body, Commander, Commanders, Dead, GameConfig, GameEvent, GameEvents,
+    PendingEffects, SharedState, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 use crate::tick::decide::think_with_events;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((measures::plugin, targets::plugin, influence::plugin, verbs::plugin))
-        .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
+    app.add_plugins((
+        measures::plugin,
+        targets::plugin,
+        influence::plugin,
+        verbs::plugin,
+    ))
+    .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
 }
 
 /// A unit of the commander's team.
@@ -34,7 +40,10 @@ struct Soldier<'a> {
 }
 
 fn any_is_due(commanders: Res<Commanders>, config: Res<GameConfig>, now: Res<Tick>) -> bool {
-    commanders.0.iter().any(|commander| commander.is_due(&config, *now))
+    commanders
+        .0
+        .iter()
+        .any(|commander| commander.is_due(&config, *now))
 }
 
 fn update_commanders(
@@ -52,19 +61,31 @@ fn update_commanders(
         if world.teams[commander.team].delegated || !commander.is_due(&world.config, *world.now) {
             continue;
         }
-        let living = unit_entities.entities().filter_map(|entity| units.get(entity).ok());
+        let living = unit_entities
+            .entities()
+            .filter_map(|entity| units.get(entity).ok());
         let own = living.filter(|(unit, ..)| unit.team == commander.team);
-        let soldiers: Vec<Soldier> =
-            own.map(|(unit, body, board)| Soldier { unit, kind: rules.kind(unit.kind), body, board }).collect();
+        let soldiers: Vec<Soldier> = own
+            .map(|(unit, body, board)| Soldier {
+                unit,
+                kind: rules.kind(unit.kind),
+                body,
+                board,
+            })
+            .collect();
         let events = commander.think(&sensors, &world, &soldiers, &mut pending_effects);
-        let new_events =
-            events.into_iter().filter_map(UnitEvent::of).map(|event| UnitEvent::InCommand(Box::new(event)));
-        let reporter = soldiers.first().and_then(|soldier| unit_entities.entity(soldier.unit.id));
+        let new_events = events
+            .into_iter()
+            .filter_map(UnitEvent::of)
+            .map(|event| UnitEvent::InCommand(Box::new(event)));
+        let reporter = soldiers
+            .first()
+            .and_then(|soldier| unit_entities.entity(soldier.unit.id));
         match reporter.and_then(|reporter| event_queues.get_mut(reporter).ok()) {
             Some(mut unit_events) => unit_events.0.extend(new_events),
-            None => game_events.0.extend(
-                new_events.map(|event| GameEvent::Command(commander.team, commander.board.group_beliefs.at, event)),
-            ),
+            None => game_events.0.extend(new_events.map(|event| {
+                GameEvent::Command(commander.team, commander.board.group_beliefs.at, event)
+            })),
         }
     }
 }
@@ -86,7 +107,11 @@ impl Commander {
     ) -> Vec<Event> {
         let rules = &world.rules(self.team).command;
         let now = *world.now;
-        let seconds = |step: ActionId| world.rules(self.team).commander_verbs[step.index()].traits.seconds;
+        let seconds = |step: ActionId| {
+            world.rules(self.team).commander_verbs[step.index()]
+                .traits
+                .seconds
+        };
         let is_over = |step| now.since(self.step_began) >= seconds(step);
         if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
             pending_effects.steps.push((Holder::Team(self.team), step));
@@ -97,7 +122,8 @@ impl Commander {
             }
         }
         sensors.sense(self, world, soldiers);
-        let (mut events, began) = think_with_events(&mut self.mind, rules, &self.board, self.team, world);
+        let (mut events, began) =
+            think_with_events(&mut self.mind, rules, &self.board, self.team, world);
         if let Some(step) = self.mind.step().filter(|_| began) {
             self.step_began = now;
             if let Err(reason) = self.execute_step(step, world, soldiers) {
@@ -108,13 +134,24 @@ impl Commander {
         events
     }
 
-    fn execute_step(&mut self, step: ActionId, world: &SharedState, soldiers: &[Soldier]) -> Result<(), &'static str> {
-        let Some(handler) = world.rules(self.team).commander_verbs[step.index()].behaviour::<VerbHandler>() else {
+    fn execute_step(
+        &mut self,
+        step: ActionId,
+        world: &SharedState,
+        soldiers: &[Soldier],
+    ) -> Result<(), &'static str> {
+        let Some(handler) =
+            world.rules(self.team).commander_verbs[step.index()].behaviour::<VerbHandler>()
+        else {
             return Ok(());
         };
         let group_beliefs = &self.board.group_beliefs;
-        let target =
-            world.rules(self.team).command.action(step).target.and_then(|target| group_beliefs.target_position(target));
+        let target = world
+            .rules(self.team)
+            .command
+            .action(step)
+            .target
+            .and_then(|target| group_beliefs.target_position(target));
         let mut context = CommanderStep {
             senses: CommanderSenses::of(self, world, soldiers),
             target: target.unwrap_or(group_beliefs.at),
@@ -122,7 +159,9 @@ impl Commander {
             commands: Vec::new(),
         };
         handler(&mut context)?;
-        let CommanderStep { campaign, commands, .. } = context;
+        let CommanderStep {
+            campaign, commands, ..
+        } = context;
         self.board.memory = campaign;
         self.outbox.extend(commands);
         Ok(())

@@ -1,4 +1,5 @@
-//! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard alone.
+//! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard
+//! alone.
 
 use std::cell::RefCell;
 
@@ -9,7 +10,8 @@ use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
 use ironwill_rules::{Rulebook, Tag, TeamId, Tick};
 
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
+    Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit,
+    UnitEvent, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -35,7 +37,16 @@ fn think<V>(
     on_event: impl FnMut(Event),
 ) {
     let budget = world.rules(team).tuning.search_budget as u32;
-    PLANNER.with_borrow_mut(|planner| mind.think(rules, beliefs, world.now.seconds(), planner, budget, on_event));
+    PLANNER.with_borrow_mut(|planner| {
+        mind.think(
+            rules,
+            beliefs,
+            world.now.seconds(),
+            planner,
+            budget,
+            on_event,
+        )
+    });
 }
 
 /// Runs one thought of a squad or a commander. Returns its events, and whether it started a step.
@@ -52,10 +63,14 @@ pub(super) fn think_with_events<V>(
     (events, began)
 }
 
-/// A few failed steps in a long fight set the fighting goals aside, which a unit that is being hit cannot afford.
+/// A few failed steps in a long fight set the fighting goals aside, which a unit that is being hit
+/// cannot afford.
 fn resume_fighting_goals(mind: &mut Mind, rules: &Rulebook, now: Tick) {
     for &goal in rules.tagged(Tag::Fights) {
-        if mind.set_aside_until(goal).is_some_and(|until| now.seconds() < until) {
+        if mind
+            .set_aside_until(goal)
+            .is_some_and(|until| now.seconds() < until)
+        {
             mind.reconsider(goal);
         }
     }
@@ -75,12 +90,25 @@ struct DecidingUnit {
 }
 
 fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
-    world.spatial_index.for_each_due(&mut units, |own| own.timer.may_decide, |own| decide_for_unit(own, &world));
+    world.spatial_index.for_each_due(
+        &mut units,
+        |own| own.timer.may_decide,
+        |own| decide_for_unit(own, &world),
+    );
 }
 
 #[inline]
 fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
-    let DecidingUnitItem { unit, body, board, brain, mut activity, events, mut timer, mut move_intent } = own;
+    let DecidingUnitItem {
+        unit,
+        body,
+        board,
+        brain,
+        mut activity,
+        events,
+        mut timer,
+        mut move_intent,
+    } = own;
     let now = *world.now;
     timer.may_decide = brain.0.is_searching();
     let has_work = board.readings.sensed == now || brain.0.is_searching();
@@ -105,20 +133,34 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     if board.interrupts.take_new_target() {
         mind.hear_news();
     }
-    if board.wounds.last_hit.is_some_and(|hit| now.since(hit) < JUST_HIT_SECONDS) {
+    if board
+        .wounds
+        .last_hit
+        .is_some_and(|hit| now.since(hit) < JUST_HIT_SECONDS)
+    {
         resume_fighting_goals(mind, rules, now);
     }
 
     let mut obstacle = None;
-    think(mind, &rules.mind, &world.beliefs_view(unit, body, board), unit.team, world, |event| {
-        match &event {
-            // If a new plan starts with the running step, such as a reload, that step keeps its progress.
-            Event::Step(action) if Some(*action) != running => activity.restart(),
-            Event::NoPlan(goal, why) if *goal == obey => obstacle = Some(format!("it has no plan for it: {why}")),
-            _ => {}
-        }
-        events.extend(UnitEvent::of(event));
-    });
+    think(
+        mind,
+        &rules.mind,
+        &world.beliefs_view(unit, body, board),
+        unit.team,
+        world,
+        |event| {
+            match &event {
+                // If a new plan starts with the running step, such as a reload, that step keeps its
+                // progress.
+                Event::Step(action) if Some(*action) != running => activity.restart(),
+                Event::NoPlan(goal, why) if *goal == obey => {
+                    obstacle = Some(format!("it has no plan for it: {why}"))
+                }
+                _ => {}
+            }
+            events.extend(UnitEvent::of(event));
+        },
+    );
     timer.may_decide = mind.is_searching();
     if let Some(why) = obstacle {
         board.orders.set_failure_reason(why);
@@ -128,7 +170,8 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     }
 }
 
-/// Tells the mind how its current step has ended, if it has. Returns the event to record for a failure.
+/// Tells the mind how its current step has ended, if it has. Returns the event to record for a
+/// failure.
 #[inline]
 fn apply_step_end(
     mind: &mut Mind,
@@ -142,8 +185,15 @@ fn apply_step_end(
     let step_end = board.interrupts.take_step_end();
     let action = mind.step()?;
     if world.config.timed_actions.contains(action) {
-        let effects_hold = || rules.mind.has_come_about(action, &world.beliefs_view(unit, body, board));
-        if step_end.as_ref().map_or_else(effects_hold, |end| *end == StepEnd::Done) {
+        let effects_hold = || {
+            rules
+                .mind
+                .has_come_about(action, &world.beliefs_view(unit, body, board))
+        };
+        if step_end
+            .as_ref()
+            .map_or_else(effects_hold, |end| *end == StepEnd::Done)
+        {
             board.rule_memory.record_done(action, now);
         }
     }

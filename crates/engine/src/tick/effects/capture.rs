@@ -6,12 +6,18 @@ use ironwill_mind::Mind;
 use ironwill_rules::{BuildingId, Holder, TeamId, Thing, Tick, UnitId};
 
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Buildings, Contact, Dead, GroundChanged, HolderContext, HolderStates,
-    LastKnownState, Observation, Squads, Teams, Unit, UnitEntities,
+    Activity, Blackboard, Body, Brain, Buildings, Contact, Dead, GroundChanged, HolderContext,
+    HolderStates, LastKnownState, Observation, Squads, Teams, Unit, UnitEntities,
 };
 
-pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: TeamId) -> Option<()> {
-    let before = HolderContext::of(world, Holder::Thing(thing)).filter(|holder_context| holder_context.team != team)?;
+pub(super) fn change_team(
+    world: &mut World,
+    level: &Level,
+    thing: Thing,
+    team: TeamId,
+) -> Option<()> {
+    let before = HolderContext::of(world, Holder::Thing(thing))
+        .filter(|holder_context| holder_context.team != team)?;
     // The thing's variables keep their values, even where its new team has other starting values.
     let after = HolderContext { team, ..before };
     for (var, _) in level
@@ -32,13 +38,24 @@ pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: 
         Thing::Building(id) => capture_building(world, level, id, team),
         _ => return None,
     }
-    for (_, own) in world.resource_mut::<Teams>().iter_mut().filter(|(id, _)| !level.are_enemies(*id, team)) {
-        own.knowledge.contacts.retain(|contact| contact.thing != thing);
+    for (_, own) in world
+        .resource_mut::<Teams>()
+        .iter_mut()
+        .filter(|(id, _)| !level.are_enemies(*id, team))
+    {
+        own.knowledge
+            .contacts
+            .retain(|contact| contact.thing != thing);
     }
     let mut units = world.query_filtered::<(&Unit, &mut Blackboard), Without<Dead>>();
-    for (_, mut board) in units.iter_mut(world).filter(|(unit, _)| !level.are_enemies(unit.team, team)) {
+    for (_, mut board) in units
+        .iter_mut(world)
+        .filter(|(unit, _)| !level.are_enemies(unit.team, team))
+    {
         if board.memory.contact(thing).is_some() {
-            board.memory.retain_contacts(|contact| contact.thing != thing);
+            board
+                .memory
+                .retain_contacts(|contact| contact.thing != thing);
             board.interrupts.wake();
         }
     }
@@ -49,7 +66,8 @@ pub(super) fn change_team(world: &mut World, level: &Level, thing: Thing, team: 
 fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
     let rules = level.rules_of(team);
     let entity = world.resource::<UnitEntities>().entity(id)?;
-    let repertoire = world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
+    let repertoire =
+        world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
     let mut entity = world.entity_mut(entity);
     let at = entity.get::<Body>().filter(|body| body.health > 0.0)?.at;
     let mut unit = entity.get_mut::<Unit>()?;
@@ -60,7 +78,9 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
     let mut mind = Mind::default();
     board.set_repertoire(&mut mind, repertoire, unit.ai, rules);
     entity.insert((board, Brain(mind), Activity::default()));
-    if let Some(squad) = squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad)) {
+    if let Some(squad) =
+        squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad))
+    {
         squad.members.retain(|&member| member != id);
         squad.roles.retain(|role| role.unit != id);
     }
@@ -81,8 +101,18 @@ fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: Team
     let kind = level.rules_of(team).building(building.kind);
     let thing = Thing::Building(id);
     let seen = Contact::new(thing, building.footprint, building.health, now);
-    let contact = Contact { threat: kind.threat, barrier: kind.barrier, until: Tick(u32::MAX), ..seen };
-    let holder_state = world.resource::<HolderStates>().by_holder.get(&id.into()).cloned().unwrap_or_default();
+    let contact = Contact {
+        threat: kind.threat,
+        barrier: kind.barrier,
+        until: Tick(u32::MAX),
+        ..seen
+    };
+    let holder_state = world
+        .resource::<HolderStates>()
+        .by_holder
+        .get(&id.into())
+        .cloned()
+        .unwrap_or_default();
     let last_known_state = LastKnownState {
         seen: now,
         team: Some(team),
@@ -91,16 +121,22 @@ fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: Team
         goods: holder_state.goods,
     };
     let mut teams = world.resource_mut::<Teams>();
-    for &(resource, amount) in queue.into_iter().flat_map(|kind| &level.rules_of(before).kind(kind).cost) {
+    for &(resource, amount) in queue
+        .into_iter()
+        .flat_map(|kind| &level.rules_of(before).kind(kind).cost)
+    {
         teams[before].add_stock(resource, amount);
     }
     for (other, own) in teams.iter_mut() {
         if level.are_allies(other, team) {
             own.knowledge.last_known_states.remove(&thing);
         } else if level.are_allies(other, before) {
-            own.knowledge
-                .last_known_states
-                .extend(level.optional_systems.last_known_states.then(|| (thing, last_known_state.clone())));
+            own.knowledge.last_known_states.extend(
+                level
+                    .optional_systems
+                    .last_known_states
+                    .then(|| (thing, last_known_state.clone())),
+            );
             if level.are_enemies(other, team) && !kind.landmark {
                 own.knowledge.learn(Observation::Sighting(contact), now);
             }

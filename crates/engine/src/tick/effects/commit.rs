@@ -4,14 +4,17 @@ use bevy_ecs::prelude::*;
 use ironwill_level::{Building, Deposit, Level, Pickup};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::TargetId;
-use ironwill_rules::{BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId, VarId};
+use ironwill_rules::{
+    BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId, VarId,
+};
 
 use super::capture;
 use super::source::EffectSource;
 use crate::state::{
-    Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext, HolderStates, Limit,
-    PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals, SpawnQueue, Teams, UnitEntities,
-    UnitEvent, UnitEvents, amount_held, mark_dead, report_limit, set_held,
+    Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext,
+    HolderStates, Limit, PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals,
+    SpawnQueue, Teams, UnitEntities, UnitEvent, UnitEvents, amount_held, mark_dead, report_limit,
+    set_held,
 };
 
 /// Everything that one list of effects changes.
@@ -91,7 +94,9 @@ impl ChangeSet {
             unit_events.0.push(UnitEvent::Caused(description));
         }
         for &(keeper, var, value) in &self.values {
-            world.resource_mut::<HolderStates>().set_value(keeper, var, value);
+            world
+                .resource_mut::<HolderStates>()
+                .set_value(keeper, var, value);
         }
         for &(holder, resource, amount) in &self.goods {
             set_held(world, holder, resource, amount);
@@ -107,13 +112,28 @@ impl ChangeSet {
         let names = &level.rules.names;
         let goods = self.goods.iter().map(|&(holder, resource, amount)| {
             let change = i64::from(amount) - i64::from(amount_held(world, holder, resource));
-            format!("{}{} {change:+}", self.owner_prefix(holder), &names.resources[resource])
+            format!(
+                "{}{} {change:+}",
+                self.owner_prefix(holder),
+                &names.resources[resource]
+            )
         });
         let values = self.values.iter().map(|&(holder, var, value)| {
-            format!("{}{} = {}", self.owner_prefix(holder), &names.vars[var], (value * 1e3).round() / 1e3)
+            format!(
+                "{}{} = {}",
+                self.owner_prefix(holder),
+                &names.vars[var],
+                (value * 1e3).round() / 1e3
+            )
         });
-        Vec::from_iter(goods.chain(values).chain(self.mutations.iter().filter_map(|mutation| mutation.describe(level))))
-            .join(", ")
+        Vec::from_iter(
+            goods.chain(values).chain(
+                self.mutations
+                    .iter()
+                    .filter_map(|mutation| mutation.describe(level)),
+            ),
+        )
+        .join(", ")
     }
 
     fn owner_prefix(&self, holder: Holder) -> &'static str {
@@ -130,14 +150,27 @@ impl ChangeSet {
         let rules = level.rules_of(self.team);
         match mutation {
             Mutation::Harm(victim, points) => {
-                let by = if let Holder::Thing(source) = self.source { source } else { victim };
-                world.run_system_cached_with(harm, (victim, points, by)).ok()?;
+                let by = if let Holder::Thing(source) = self.source {
+                    source
+                } else {
+                    victim
+                };
+                world
+                    .run_system_cached_with(harm, (victim, points, by))
+                    .ok()?;
             }
             Mutation::Heal(target, points) => heal(world, level, target, points)?,
             Mutation::Remove(thing) => remove(world, thing)?,
             Mutation::ChangeTeam(thing, team) => capture::change_team(world, level, thing, team)?,
             Mutation::SpawnUnit(kind, at) => {
-                world.resource_mut::<SpawnQueue>().waiting.push_back(PendingSpawn { kind, team: self.team, at })
+                world
+                    .resource_mut::<SpawnQueue>()
+                    .waiting
+                    .push_back(PendingSpawn {
+                        kind,
+                        team: self.team,
+                        at,
+                    })
             }
             Mutation::SpawnBuilding(kind, at, _) => {
                 world.resource_mut::<Buildings>().push(Building::new(
@@ -161,15 +194,25 @@ impl ChangeSet {
                     places,
                     hidden: true,
                 });
-                world.resource_mut::<Teams>().iter_mut().for_each(|(_, team)| team.knowledge.deposits.push(None));
+                world
+                    .resource_mut::<Teams>()
+                    .iter_mut()
+                    .for_each(|(_, team)| team.knowledge.deposits.push(None));
                 world.resource_mut::<GroundChanged>().0 |= blocks;
                 world.resource_mut::<PendingEffects>().is_static_index_stale = true;
             }
             Mutation::SpawnPickup(kind, at) => {
                 let now = *world.resource();
-                world.resource_mut::<Pickups>().push(Pickup { kind, at, taken: false, hidden: true });
+                world.resource_mut::<Pickups>().push(Pickup {
+                    kind,
+                    at,
+                    taken: false,
+                    hidden: true,
+                });
                 for (id, team) in world.resource_mut::<Teams>().iter_mut() {
-                    team.knowledge.pickups.push(level.are_allies(id, self.team).then_some(now));
+                    team.knowledge
+                        .pickups
+                        .push(level.are_allies(id, self.team).then_some(now));
                 }
                 world.resource_mut::<PendingEffects>().is_static_index_stale = true;
             }
@@ -190,13 +233,17 @@ impl ChangeSet {
 }
 
 fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
-    let Holder::Thing(Thing::Unit(id)) = holder else { return None };
+    let Holder::Thing(Thing::Unit(id)) = holder else {
+        return None;
+    };
     world.resource::<UnitEntities>().entity(id)
 }
 
 /// A unit whose load has changed may be able to find a plan that it lacked before.
 fn bring_news(world: &mut World, holder: Holder) {
-    if let Some(mut board) = unit_of(world, holder).and_then(|unit| world.get_mut::<Blackboard>(unit)) {
+    if let Some(mut board) =
+        unit_of(world, holder).and_then(|unit| world.get_mut::<Blackboard>(unit))
+    {
         board.interrupts.flag_new_target();
     }
 }
@@ -209,12 +256,14 @@ fn heal(world: &mut World, level: &Level, target: Thing, points: f32) -> Option<
     let holder_context = HolderContext::of(world, Holder::Thing(target))?;
     let rules = level.rules_of(holder_context.team);
     if let Thing::Building(id) = target {
-        let building =
-            Some(&mut world.resource_mut::<Buildings>().into_inner()[id]).filter(|building| building.stands())?;
-        building.health = (building.health + points / rules.building(building.kind).health).min(1.0);
+        let building = Some(&mut world.resource_mut::<Buildings>().into_inner()[id])
+            .filter(|building| building.stands())?;
+        building.health =
+            (building.health + points / rules.building(building.kind).health).min(1.0);
     } else {
-        let mut body =
-            world.get_mut::<Body>(unit_of(world, holder_context.holder)?).filter(|body| body.health > 0.0)?;
+        let mut body = world
+            .get_mut::<Body>(unit_of(world, holder_context.holder)?)
+            .filter(|body| body.health > 0.0)?;
         body.heal(points / rules.kind(holder_context.kind?).health);
     }
     Some(())
@@ -225,7 +274,9 @@ fn remove(world: &mut World, thing: Thing) -> Option<()> {
     match thing {
         Thing::Unit(id) => {
             let mut unit = world.entity_mut(world.resource::<UnitEntities>().entity(id)?);
-            unit.get_mut::<Body>().filter(|body| body.health > 0.0)?.health = 0.0;
+            unit.get_mut::<Body>()
+                .filter(|body| body.health > 0.0)?
+                .health = 0.0;
             unit.get_mut::<UnitEvents>()?.0.push(UnitEvent::Died(thing));
             mark_dead(&mut unit);
         }

@@ -1,4 +1,5 @@
-//! Effects on the world. A list of effects is prepared as a transaction, and is applied only if all of it can be.
+//! Effects on the world. A list of effects is prepared as a transaction, and is applied only if all
+//! of it can be.
 
 mod capture;
 mod commit;
@@ -21,9 +22,9 @@ use self::source::{EffectSource, Participant};
 use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
 use crate::state::{
-    Blackboard, Buildings, Death, FailureSource, GameConfig, HolderContext, HolderStates, Limit, PendingEffects,
-    Signals, StepEnd, UnitEntities, fail_step, living_units, rebuild_static_index, report_failure_once, report_limit,
-    spawn_queued_units, update_ground_if_changed,
+    Blackboard, Buildings, Death, FailureSource, GameConfig, HolderContext, HolderStates, Limit,
+    PendingEffects, Signals, StepEnd, UnitEntities, fail_step, living_units, rebuild_static_index,
+    report_failure_once, report_limit, spawn_queued_units, update_ground_if_changed,
 };
 use crate::tick::sense::SenseProbe;
 
@@ -31,7 +32,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(measures::plugin);
 }
 
-/// What set off a list of effects. It goes into the seed, so a source's lists in one tick draw different numbers.
+/// What set off a list of effects. It goes into the seed, so a source's lists in one tick draw
+/// different numbers.
 #[derive(Clone, Copy)]
 enum EffectCause {
     Step,
@@ -60,24 +62,40 @@ fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<
     if let Err(EffectError::TooMany(limit)) = prepared {
         report_limit(world, limit);
     }
-    prepared.map(|changes| changes.commit(world)).map_err(EffectError::message)
+    prepared
+        .map(|changes| changes.commit(world))
+        .map_err(EffectError::message)
 }
 
-/// A copy of a unit's blackboard that also has the targets that `read` and `named` need. A level's conditions and
-/// triggers read the copy, so that checking them changes nothing. Returns `None` if the blackboard itself is enough.
+/// A copy of a unit's blackboard that also has the targets that `read` and `named` need. A level's
+/// conditions and triggers read the copy, so that checking them changes nothing. Returns `None` if
+/// the blackboard itself is enough.
 fn sensed_board(
     world: &World,
     holder_context: HolderContext,
     read: Vec<MeasureId>,
     named: Vec<TargetId>,
 ) -> Option<Blackboard> {
-    let Holder::Thing(Thing::Unit(id)) = holder_context.holder else { return None };
-    let targets = world.resource::<GameConfig>().rules_of(holder_context.team).required_targets(read, named);
-    SenseProbe::sense_targets(world, world.resource::<UnitEntities>().entity(id)?, &targets)
+    let Holder::Thing(Thing::Unit(id)) = holder_context.holder else {
+        return None;
+    };
+    let targets = world
+        .resource::<GameConfig>()
+        .rules_of(holder_context.team)
+        .required_targets(read, named);
+    SenseProbe::sense_targets(
+        world,
+        world.resource::<UnitEntities>().entity(id)?,
+        &targets,
+    )
 }
 
 /// The value of `formula` for a living unit, a standing building or a team.
-pub(super) fn evaluate(world: &World, holder_context: HolderContext, formula: &Formula<MeasureId>) -> Option<f32> {
+pub(super) fn evaluate(
+    world: &World,
+    holder_context: HolderContext,
+    formula: &Formula<MeasureId>,
+) -> Option<f32> {
     let board = sensed_board(world, holder_context, formula.measures(), Vec::new());
     Some(EffectSource::with_board(world, holder_context.holder, board.as_ref())?.evaluate(formula))
 }
@@ -104,16 +122,25 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
         Holder::Team(_) => (&rules.commander_extras, rules.command.action(action).target),
     };
     let effects = Some(&extras.does[action.index()]).filter(|effects| !effects.is_empty())?;
-    let unit =
-        if let Holder::Thing(Thing::Unit(id)) = holder { world.resource::<UnitEntities>().entity(id) } else { None };
-    // The verb's own work may have failed, or the unit have been killed or captured, since the step ended.
+    let unit = if let Holder::Thing(Thing::Unit(id)) = holder {
+        world.resource::<UnitEntities>().entity(id)
+    } else {
+        None
+    };
+    // The verb's own work may have failed, or the unit have been killed or captured, since the step
+    // ended.
     if unit.is_some_and(|unit| {
-        world.get::<Blackboard>(unit).is_none_or(|board| board.interrupts.step_end != Some(StepEnd::Done))
+        world
+            .get::<Blackboard>(unit)
+            .is_none_or(|board| board.interrupts.step_end != Some(StepEnd::Done))
     }) {
         return None;
     }
     let source = EffectSource::of_mind(world, holder);
-    let other = source.as_ref().zip(target).and_then(|(source, target)| source.target(target));
+    let other = source
+        .as_ref()
+        .zip(target)
+        .and_then(|(source, target)| source.target(target));
     let prepared = prepare(source, other, effects, EffectCause::Step);
     let reason = apply(world, prepared).err()?;
     match unit {
@@ -123,15 +150,20 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
     Some(())
 }
 
-/// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so the loop ends.
+/// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so
+/// the loop ends.
 pub(super) fn handle_deaths(world: &mut World) {
     let level = GameConfig::level_of(world);
-    while let deaths @ [_, ..] = &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..] {
+    while let deaths @ [_, ..] =
+        &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..]
+    {
         for Death { of, by, board } in deaths {
             let holder = Holder::Thing(*of);
-            let Some(holder_context) = HolderContext::of(world, holder) else { continue };
-            let effects =
-                upkeep::lifecycle_of(world, &level, holder_context).map_or(&[][..], |lifecycle| &lifecycle.on_death);
+            let Some(holder_context) = HolderContext::of(world, holder) else {
+                continue;
+            };
+            let effects = upkeep::lifecycle_of(world, &level, holder_context)
+                .map_or(&[][..], |lifecycle| &lifecycle.on_death);
             if !effects.is_empty() {
                 let killer = by.and_then(|killer| Participant::living(world, killer));
                 let prepared = prepare(
@@ -145,7 +177,10 @@ pub(super) fn handle_deaths(world: &mut World) {
                 }
             }
             let by_holder = &mut world.resource_mut::<HolderStates>().into_inner().by_holder;
-            if by_holder.get(&holder).is_some_and(|holder_state| holder_state.goods.is_empty()) {
+            if by_holder
+                .get(&holder)
+                .is_some_and(|holder_state| holder_state.goods.is_empty())
+            {
                 by_holder.remove(&holder);
             }
         }
@@ -154,19 +189,37 @@ pub(super) fn handle_deaths(world: &mut World) {
     world.resource_mut::<PendingEffects>().spawned = 0;
 }
 
-/// Applies the effects of the trigger at `index` to each of its subjects. A failure for one does not stop the others.
+/// Applies the effects of the trigger at `index` to each of its subjects. A failure for one does
+/// not stop the others.
 pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
     for holder_context in bearers(world, &trigger.who) {
-        let position = trigger.mark.map(|position| Footprint::point(position.centre()));
+        let position = trigger
+            .mark
+            .map(|position| Footprint::point(position.centre()));
         let effects = Effect::flatten(&trigger.does);
-        let read = effects.iter().flat_map(|effect| effect.measures()).collect();
-        let board =
-            sensed_board(world, holder_context, read, effects.iter().filter_map(|effect| effect.target()).collect());
+        let read = effects
+            .iter()
+            .flat_map(|effect| effect.measures())
+            .collect();
+        let board = sensed_board(
+            world,
+            holder_context,
+            read,
+            effects
+                .iter()
+                .filter_map(|effect| effect.target())
+                .collect(),
+        );
         let source = EffectSource::with_board(world, holder_context.holder, board.as_ref())
             .map(|source| source.placed_at(position));
         let prepared = prepare(source, None, &trigger.does, EffectCause::Trigger(index));
         if let Err(reason) = apply(world, prepared) {
-            report_failure_once(world, holder_context.holder, FailureSource::Trigger(index), reason);
+            report_failure_once(
+                world,
+                holder_context.holder,
+                FailureSource::Trigger(index),
+                reason,
+            );
         }
     }
     flush_pending(world);
@@ -188,19 +241,25 @@ fn flush_pending(world: &mut World) {
 
 /// The living units, standing buildings or team that `whom` selects, lowest id first.
 pub(super) fn bearers(world: &World, holders: &HolderSelector) -> Vec<HolderContext> {
-    let standing = world.resource::<Buildings>().iter().filter(|(_, building)| building.stands());
-    let building = |(id, building): (BuildingId, &Building)| HolderContext::other(id.into(), building.team);
+    let standing = world
+        .resource::<Buildings>()
+        .iter()
+        .filter(|(_, building)| building.stands());
+    let building =
+        |(id, building): (BuildingId, &Building)| HolderContext::other(id.into(), building.team);
     match holders {
         HolderSelector::Units(who) => living_units(world)
             .filter(|(unit, ..)| unit.is_among(who))
             .map(|(unit, ..)| HolderContext::unit(unit))
             .collect(),
-        HolderSelector::Buildings(named) => {
-            standing.filter(|(id, _)| named.contains(&Thing::Building(*id))).map(building).collect()
-        }
-        HolderSelector::BuildingsOf(kind) => {
-            standing.filter(|(_, building)| building.kind == *kind).map(building).collect()
-        }
+        HolderSelector::Buildings(named) => standing
+            .filter(|(id, _)| named.contains(&Thing::Building(*id)))
+            .map(building)
+            .collect(),
+        HolderSelector::BuildingsOf(kind) => standing
+            .filter(|(_, building)| building.kind == *kind)
+            .map(building)
+            .collect(),
         HolderSelector::Team(team) => vec![HolderContext::other(Holder::Team(*team), *team)],
     }
 }

@@ -1,4 +1,5 @@
-//! A transaction computes what a list of effects would change, and whether it can, without changing the world.
+//! A transaction computes what a list of effects would change, and whether it can, without changing
+//! the world.
 
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
@@ -11,8 +12,8 @@ use super::EffectCause;
 use super::commit::{ChangeSet, Mutation};
 use super::source::{EffectSource, Participant};
 use crate::state::{
-    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal, amount_held, goods_of,
-    goods_owner, total_amount,
+    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal,
+    amount_held, goods_of, goods_owner, total_amount,
 };
 
 /// Why a list of effects cannot be applied.
@@ -37,7 +38,8 @@ impl EffectError {
     }
 }
 
-const CANNOT_SPEND: EffectError = EffectError::Impossible("a variable has less than is to be spent");
+const CANNOT_SPEND: EffectError =
+    EffectError::Impossible("a variable has less than is to be spent");
 
 /// Collects the changes of one list of effects. Each effect sees the changes of those before it.
 pub(super) struct Transaction<'a> {
@@ -62,11 +64,21 @@ struct EffectScope {
 }
 
 impl<'a> Transaction<'a> {
-    pub fn new(source: &'a EffectSource<'a>, other: Option<Participant>, cause: EffectCause) -> Self {
+    pub fn new(
+        source: &'a EffectSource<'a>,
+        other: Option<Participant>,
+        cause: EffectCause,
+    ) -> Self {
         let world = source.world;
         let config = world.resource::<GameConfig>();
-        let keys = [source.participant.holder.seed_key(), cause.seed_key(), world.resource::<Tick>().0];
-        let seed = keys.into_iter().fold(0, |seed: u32, key| config.seeded_hash(seed ^ key));
+        let keys = [
+            source.participant.holder.seed_key(),
+            cause.seed_key(),
+            world.resource::<Tick>().0,
+        ];
+        let seed = keys
+            .into_iter()
+            .fold(0, |seed: u32, key| config.seeded_hash(seed ^ key));
         Self {
             source,
             world,
@@ -81,22 +93,44 @@ impl<'a> Transaction<'a> {
     pub fn add(&mut self, effects: &[Effect]) -> Result<(), EffectError> {
         self.add_within(
             effects,
-            EffectScope { subject: self.source.participant, partner: self.other, is_swapped: false },
+            EffectScope {
+                subject: self.source.participant,
+                partner: self.other,
+                is_swapped: false,
+            },
         )
     }
 
     /// Returns the changes, or an error if they would leave a unit with more than it can carry.
     pub fn finish(self) -> Result<ChangeSet, EffectError> {
         for &(holder, ..) in &self.changes.goods {
-            let Some(HolderContext { kind: Some(kind), team, .. }) = HolderContext::of(self.world, holder) else {
+            let Some(HolderContext {
+                kind: Some(kind),
+                team,
+                ..
+            }) = HolderContext::of(self.world, holder)
+            else {
                 continue;
             };
-            let changed = self.changes.goods.iter().filter(|(other, ..)| *other == holder);
+            let changed = self
+                .changes
+                .goods
+                .iter()
+                .filter(|(other, ..)| *other == holder);
             let gain: i64 = changed
-                .map(|&(_, resource, amount)| i64::from(amount) - i64::from(amount_held(self.world, holder, resource)))
+                .map(|&(_, resource, amount)| {
+                    i64::from(amount) - i64::from(amount_held(self.world, holder, resource))
+                })
                 .sum();
             let after = i64::from(total_amount(goods_of(self.world, holder), None)) + gain;
-            if gain > 0 && self.level.rules_of(team).kind(kind).carries.is_some_and(|max| after > max.into()) {
+            if gain > 0
+                && self
+                    .level
+                    .rules_of(team)
+                    .kind(kind)
+                    .carries
+                    .is_some_and(|max| after > max.into())
+            {
                 return Err("that is more than can be carried".into());
             }
         }
@@ -104,17 +138,28 @@ impl<'a> Transaction<'a> {
     }
 
     fn add_within(&mut self, effects: &[Effect], scope: EffectScope) -> Result<(), EffectError> {
-        effects.iter().try_for_each(|effect| self.add_one(effect, scope))
+        effects
+            .iter()
+            .try_for_each(|effect| self.add_one(effect, scope))
     }
 
     fn add_for(&mut self, effects: &[Effect], participant: Participant) -> Result<(), EffectError> {
-        self.add_within(effects, EffectScope { subject: participant, partner: Some(participant), is_swapped: false })
+        self.add_within(
+            effects,
+            EffectScope {
+                subject: participant,
+                partner: Some(participant),
+                is_swapped: false,
+            },
+        )
     }
 
     /// The subject if it is a unit, or else the source.
     fn remembering_unit(&self, subject: Participant) -> Result<UnitId, EffectError> {
         let unit = |participant: Participant| participant.thing()?.unit();
-        Ok(unit(subject).or(unit(self.source.participant)).ok_or("only a unit can remember")?)
+        Ok(unit(subject)
+            .or(unit(self.source.participant))
+            .ok_or("only a unit can remember")?)
     }
 
     fn add_one(&mut self, effect: &Effect, scope: EffectScope) -> Result<(), EffectError> {
@@ -129,43 +174,64 @@ impl<'a> Transaction<'a> {
             Effect::To(_) if self.other.is_none() && matches!(self.cause, EffectCause::Death) => {}
             Effect::Take(..) | Effect::Give(..) | Effect::Capture | Effect::Join
                 if scope.partner.is_none() && matches!(self.cause, EffectCause::Death) => {}
-            Effect::Change(var, ref amount) => {
-                self.change(scope, var, |value| Some(value + f64::from(value_of(amount))))?
+            Effect::Change(var, ref amount) => self.change(scope, var, |value| {
+                Some(value + f64::from(value_of(amount)))
+            })?,
+            Effect::SetTo(var, ref amount) => {
+                self.change(scope, var, |_| Some(value_of(amount).into()))?
             }
-            Effect::SetTo(var, ref amount) => self.change(scope, var, |_| Some(value_of(amount).into()))?,
             Effect::Spend(var, ref amount) => {
                 let amount = value_of(amount).max(0.0);
-                let min = amount + self.level.rules_of(source.holder_context.team).variable(var).min.max(0.0);
-                // The value is compared as an `f32`, as a measure reads it, so that the planner and the world agree.
-                self.change(scope, var, |value| (value as f32 >= min).then_some(value - f64::from(amount)))?;
+                let min = amount
+                    + self
+                        .level
+                        .rules_of(source.holder_context.team)
+                        .variable(var)
+                        .min
+                        .max(0.0);
+                // The value is compared as an `f32`, as a measure reads it, so that the planner and
+                // the world agree.
+                self.change(scope, var, |value| {
+                    (value as f32 >= min).then_some(value - f64::from(amount))
+                })?;
             }
             Effect::Carry(resource, ref amount) => {
                 self.add_goods(self.existing(subject)?, resource, count_of(amount))?
             }
-            Effect::Stock(resource, ref amount) => {
-                self.add_goods(Holder::Team(self.holder_context(subject).team), resource, count_of(amount))?
-            }
+            Effect::Stock(resource, ref amount) => self.add_goods(
+                Holder::Team(self.holder_context(subject).team),
+                resource,
+                count_of(amount),
+            )?,
             Effect::Take(resource, ref amount) => {
                 self.transfer(partner?, source.participant, resource, count_of(amount))?
             }
             Effect::Give(resource, ref amount) => {
                 self.transfer(source.participant, partner?, resource, count_of(amount))?
             }
-            Effect::Harm(ref points) => {
-                self.changes.mutations.push(Mutation::Harm(self.unit_or_building(subject)?, value_of(points).max(0.0)))
-            }
-            Effect::Heal(ref points) => {
-                self.changes.mutations.push(Mutation::Heal(self.unit_or_building(subject)?, value_of(points).max(0.0)))
-            }
+            Effect::Harm(ref points) => self.changes.mutations.push(Mutation::Harm(
+                self.unit_or_building(subject)?,
+                value_of(points).max(0.0),
+            )),
+            Effect::Heal(ref points) => self.changes.mutations.push(Mutation::Heal(
+                self.unit_or_building(subject)?,
+                value_of(points).max(0.0),
+            )),
             Effect::Spawn(kind_ref) => self.spawn(kind_ref, subject.place)?,
             Effect::SpawnPickup(kind) => self.spawn_pickups(kind, subject.place, 1)?,
-            Effect::Plant(resource, ref amount) => self.plant(resource, count_of(amount).max(0), subject.place)?,
+            Effect::Plant(resource, ref amount) => {
+                self.plant(resource, count_of(amount).max(0), subject.place)?
+            }
             Effect::Drop(kind) => self.drop_all(kind, self.existing(subject)?, subject.place)?,
             Effect::Remove => self.remove(subject)?,
             Effect::Capture => {
                 let captured = self.unit_or_building(partner?)?;
-                let is_taken = HolderContext::of(self.world, Holder::Thing(captured))
-                    .is_some_and(|captured| self.level.are_allies(captured.team, source.holder_context.team));
+                let is_taken = HolderContext::of(self.world, Holder::Thing(captured)).is_some_and(
+                    |captured| {
+                        self.level
+                            .are_allies(captured.team, source.holder_context.team)
+                    },
+                );
                 self.changes.mutations.push(
                     (!is_taken)
                         .then_some(Mutation::ChangeTeam(captured, source.holder_context.team))
@@ -173,8 +239,13 @@ impl<'a> Transaction<'a> {
                 );
             }
             Effect::Join => {
-                let team = HolderContext::of(self.world, self.existing(partner?)?).ok_or("that is on no team")?.team;
-                self.changes.mutations.push(Mutation::ChangeTeam(self.unit_or_building(source.participant)?, team));
+                let team = HolderContext::of(self.world, self.existing(partner?)?)
+                    .ok_or("that is on no team")?
+                    .team;
+                self.changes.mutations.push(Mutation::ChangeTeam(
+                    self.unit_or_building(source.participant)?,
+                    team,
+                ));
             }
             Effect::Release => self.changes.mutations.push(Mutation::ChangeTeam(
                 self.unit_or_building(subject)?,
@@ -195,33 +266,57 @@ impl<'a> Transaction<'a> {
                     if scope.is_swapped && subject.thing().and_then(Thing::unit).is_some() {
                         (subject, source.participant)
                     } else {
-                        (source.participant, scope.partner.unwrap_or(Participant::ground(subject.place.centre)))
+                        (
+                            source.participant,
+                            scope
+                                .partner
+                                .unwrap_or(Participant::ground(subject.place.centre)),
+                        )
                     };
-                let Holder::Thing(thing) = holder else { return Err("that cannot be remembered".into()) };
-                let remembered_target = RememberedTarget { thing, place, since: now };
+                let Holder::Thing(thing) = holder else {
+                    return Err("that cannot be remembered".into());
+                };
+                let remembered_target = RememberedTarget {
+                    thing,
+                    place,
+                    since: now,
+                };
                 self.changes.mutations.push(Mutation::Remember(
                     self.remembering_unit(owner)?,
                     target,
                     Some(remembered_target),
                 ));
             }
-            Effect::Forget(target) => {
-                self.changes.mutations.push(Mutation::Remember(self.remembering_unit(subject)?, target, None))
-            }
+            Effect::Forget(target) => self.changes.mutations.push(Mutation::Remember(
+                self.remembering_unit(subject)?,
+                target,
+                None,
+            )),
             Effect::To(ref effects) => {
                 let other = self.other.ok_or("its target is not known")?;
-                self.add_within(effects, EffectScope { subject: other, partner: Some(other), is_swapped: true })?;
+                self.add_within(
+                    effects,
+                    EffectScope {
+                        subject: other,
+                        partner: Some(other),
+                        is_swapped: true,
+                    },
+                )?;
             }
-            Effect::On(target, ref effects) => {
-                self.add_for(effects, source.target(target).ok_or("a target is not known")?)?
-            }
-            Effect::At(cell, ref effects) => {
-                self.add_for(effects, Participant::ground(self.level.map.clamp(cell).centre()))?
-            }
+            Effect::On(target, ref effects) => self.add_for(
+                effects,
+                source.target(target).ok_or("a target is not known")?,
+            )?,
+            Effect::At(cell, ref effects) => self.add_for(
+                effects,
+                Participant::ground(self.level.map.clamp(cell).centre()),
+            )?,
             Effect::If(ref tests, ref effects) if tests.iter().all(|test| value_of(test) > 0.0) => {
                 self.add_within(effects, scope)?
             }
-            Effect::Chance(ref chance, ref effects) if self.rng.random::<f32>() < value_of(chance) => {
+            Effect::Chance(ref chance, ref effects)
+                if self.rng.random::<f32>() < value_of(chance) =>
+            {
                 self.add_within(effects, scope)?
             }
             Effect::If(..) | Effect::Chance(..) => {}
@@ -232,7 +327,9 @@ impl<'a> Transaction<'a> {
     /// The holder of `participant`, or an error if it is gone. The source itself may be dying.
     fn existing(&self, participant: Participant) -> Result<Holder, EffectError> {
         let is_gone = |thing| Participant::living(self.world, thing).is_none();
-        if participant.holder != self.source.participant.holder && participant.thing().is_some_and(is_gone) {
+        if participant.holder != self.source.participant.holder
+            && participant.thing().is_some_and(is_gone)
+        {
             Err("its target is gone".into())
         } else {
             Ok(participant.holder)
@@ -252,7 +349,11 @@ impl<'a> Transaction<'a> {
     }
 
     /// Finds the holder that stores `var` for `participant`, if it has that variable.
-    fn find_keeper(&self, participant: Participant, var: VarId) -> Option<(Participant, HolderContext, Holder)> {
+    fn find_keeper(
+        &self,
+        participant: Participant,
+        var: VarId,
+    ) -> Option<(Participant, HolderContext, Holder)> {
         let of = self.level.rules.variable(var).of;
         let holder_context = if of == VarScope::Team {
             Some(self.holder_context(participant))
@@ -265,7 +366,11 @@ impl<'a> Transaction<'a> {
                 .rules_of(holder_context.team)
                 .variable(var)
                 .is_kept_by(of, holder_context.kind_ref(self.world));
-        Some((participant, holder_context, holder_context.scope_owner(of).filter(|_| is_kept)?))
+        Some((
+            participant,
+            holder_context,
+            holder_context.scope_owner(of).filter(|_| is_kept)?,
+        ))
     }
 
     /// Changes the subject's variable, or the partner's if the subject does not have it.
@@ -277,7 +382,9 @@ impl<'a> Transaction<'a> {
     ) -> Result<(), EffectError> {
         let of = self.level.rules.variable(var).of;
         let partner = scope.partner.filter(|_| of != VarScope::Squad);
-        let found = self.find_keeper(scope.subject, var).or_else(|| self.find_keeper(partner?, var));
+        let found = self
+            .find_keeper(scope.subject, var)
+            .or_else(|| self.find_keeper(partner?, var));
         let Some((participant, holder_context, keeper)) = found else {
             // Squads form and break up, so it is no error if a unit has no squad at the moment.
             let start = self.source.holder_context.initial_value(var, self.level);
@@ -290,25 +397,54 @@ impl<'a> Transaction<'a> {
         if keeper == participant.holder {
             self.existing(participant)?;
         }
-        let pending = self.changes.values.iter().position(|&(holder, own, _)| (holder, own) == (keeper, var));
+        let pending = self
+            .changes
+            .values
+            .iter()
+            .position(|&(holder, own, _)| (holder, own) == (keeper, var));
         let value = pending.map_or_else(
-            || self.world.resource::<HolderStates>().value(holder_context, var, self.level),
+            || {
+                self.world
+                    .resource::<HolderStates>()
+                    .value(holder_context, var, self.level)
+            },
             |at| self.changes.values.remove(at).2,
         );
         let value = change(value).ok_or(CANNOT_SPEND)?;
-        self.changes.values.push((keeper, var, self.level.rules_of(holder_context.team).variable(var).clamp(value)));
+        self.changes.values.push((
+            keeper,
+            var,
+            self.level
+                .rules_of(holder_context.team)
+                .variable(var)
+                .clamp(value),
+        ));
         Ok(())
     }
 
     pub(super) fn held(&self, holder: Holder, resource: ResourceId) -> u32 {
         let pocket = goods_owner(self.world, holder);
-        let pending = self.changes.goods.iter().find(|&&(other, own, _)| (other, own) == (pocket, resource));
-        pending.map_or_else(|| amount_held(self.world, pocket, resource), |&(.., amount)| amount)
+        let pending = self
+            .changes
+            .goods
+            .iter()
+            .find(|&&(other, own, _)| (other, own) == (pocket, resource));
+        pending.map_or_else(
+            || amount_held(self.world, pocket, resource),
+            |&(.., amount)| amount,
+        )
     }
 
-    pub(super) fn add_goods(&mut self, holder: Holder, resource: ResourceId, by: i64) -> Result<(), EffectError> {
+    pub(super) fn add_goods(
+        &mut self,
+        holder: Holder,
+        resource: ResourceId,
+        by: i64,
+    ) -> Result<(), EffectError> {
         let can_hold = match holder {
-            Holder::Thing(Thing::Deposit(id)) => self.world.resource::<Deposits>()[id].resource == resource,
+            Holder::Thing(Thing::Deposit(id)) => {
+                self.world.resource::<Deposits>()[id].resource == resource
+            }
             Holder::Thing(Thing::Pickup(_) | Thing::Ground(_)) | Holder::Squad(_) => false,
             _ => true,
         };
@@ -323,7 +459,9 @@ impl<'a> Transaction<'a> {
             _ => "its target has not enough",
         })?;
         let pocket = goods_owner(self.world, holder);
-        self.changes.goods.retain(|&(other, own, _)| (other, own) != (pocket, resource));
+        self.changes
+            .goods
+            .retain(|&(other, own, _)| (other, own) != (pocket, resource));
         self.changes.goods.push((pocket, resource, amount));
         Ok(())
     }
@@ -343,8 +481,13 @@ impl<'a> Transaction<'a> {
         match self.existing(participant)? {
             holder @ Holder::Thing(Thing::Deposit(id)) => {
                 let resource = self.world.resource::<Deposits>()[id].resource;
-                // Taking at least one makes the effect fail for a second unit that removes the same deposit.
-                self.add_goods(holder, resource, -i64::from(self.held(holder, resource).max(1)))
+                // Taking at least one makes the effect fail for a second unit that removes the same
+                // deposit.
+                self.add_goods(
+                    holder,
+                    resource,
+                    -i64::from(self.held(holder, resource).max(1)),
+                )
             }
             Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_) | Thing::Pickup(_))) => {
                 self.changes.mutations.push(Mutation::Remove(thing));

@@ -1,4 +1,5 @@
-//! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still fires that tick's shot.
+//! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still
+//! fires that tick's shot.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -21,7 +22,8 @@ const SHOT_SECONDS: f32 = 0.4;
 const BLAST_SECONDS: f32 = 0.8;
 /// Cells from the aim point within which unaimed fire can hit.
 const UNAIMED_HIT_RADIUS: f32 = 1.0;
-/// How much one round suppresses, and within how many cells of its aim point: for aimed fire, then suppressing fire.
+/// How much one round suppresses, and within how many cells of its aim point: for aimed fire, then
+/// suppressing fire.
 const SUPPRESSION: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSION_RADIUS)];
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// Cells by which a miss goes to the side, at most.
@@ -40,19 +42,39 @@ struct CombatContext<'w, 's> {
 
 fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext) {
     let now = *combat.now;
-    combat.gunfire.shots.retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
-    combat.gunfire.blasts.retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
+    combat
+        .gunfire
+        .shots
+        .retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
+    combat
+        .gunfire
+        .blasts
+        .retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
     combat.gunfire.clouds.retain(|cloud| now < cloud.until);
-    // Suppression is read before any of this tick's fire lands, so that going first gives no advantage.
-    let with_suppression = |(id, strike)| Some((combat.unit_shooter(id), strike, combat.harm.suppression_of(id)?));
-    for (shooter, strike, suppression) in Vec::from_iter(attempts.strikes.drain(..).filter_map(with_suppression)) {
+    // Suppression is read before any of this tick's fire lands, so that going first gives no
+    // advantage.
+    let with_suppression = |(id, strike)| {
+        Some((
+            combat.unit_shooter(id),
+            strike,
+            combat.harm.suppression_of(id)?,
+        ))
+    };
+    for (shooter, strike, suppression) in
+        Vec::from_iter(attempts.strikes.drain(..).filter_map(with_suppression))
+    {
         combat.strike(shooter, strike, suppression);
     }
     combat.fire_towers();
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
         combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
     }
-    for grenade in combat.gunfire.grenades.extract_if(.., |grenade| grenade.explodes <= now).collect::<Vec<_>>() {
+    for grenade in combat
+        .gunfire
+        .grenades
+        .extract_if(.., |grenade| grenade.explodes <= now)
+        .collect::<Vec<_>>()
+    {
         combat.explode(grenade);
     }
 }
@@ -67,7 +89,11 @@ struct Shooter {
 
 impl CombatContext<'_, '_> {
     fn unit_shooter(&self, id: UnitId) -> Shooter {
-        Shooter { thing: Thing::Unit(id), at: self.spatial_index.unit(id).at, team: self.spatial_index.unit(id).team }
+        Shooter {
+            thing: Thing::Unit(id),
+            at: self.spatial_index.unit(id).at,
+            team: self.spatial_index.unit(id).team,
+        }
     }
 
     fn throw(&mut self, thrower: Shooter, weapon: WeaponId, aim_point: Vec2) {
@@ -77,14 +103,27 @@ impl CombatContext<'_, '_> {
         let to = if is_on_target {
             aim_point
         } else {
-            self.miss_point(aim_point, thrower.at, stats.blast, rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET))
+            self.miss_point(
+                aim_point,
+                thrower.at,
+                stats.blast,
+                rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET),
+            )
         };
-        self.land(Grenade { is_shell: false, ..self.shell(thrower, weapon, to) }, thrower.team);
+        self.land(
+            Grenade {
+                is_shell: false,
+                ..self.shell(thrower, weapon, to)
+            },
+            thrower.team,
+        );
     }
 
-    /// Where a shot or throw with a `blast` lands when it misses: far enough to the side to spare `aim_point`.
+    /// Where a shot or throw with a `blast` lands when it misses: far enough to the side to spare
+    /// `aim_point`.
     fn miss_point(&self, aim_point: Vec2, from: Vec2, blast: f32, offset: f32) -> Vec2 {
-        let aside = (aim_point - from).normalize_or(Vec2::X).perp() * (offset + blast.copysign(offset));
+        let aside =
+            (aim_point - from).normalize_or(Vec2::X).perp() * (offset + blast.copysign(offset));
         (aim_point + aside).clamp(Vec2::ZERO, self.config.map.size() - 1.0)
     }
 
@@ -105,11 +144,24 @@ impl CombatContext<'_, '_> {
 
     /// A smoke grenade makes its cloud at once. Any other grenade lies there until it explodes.
     fn land(&mut self, grenade: Grenade, team: TeamId) {
-        let Grenade { from, to, thrown, blast, weapon, .. } = grenade;
+        let Grenade {
+            from,
+            to,
+            thrown,
+            blast,
+            weapon,
+            ..
+        } = grenade;
         let seconds = self.config.rules_of(team).weapon(weapon).smoke;
         if seconds > 0.0 {
             let until = thrown.after(Grenade::FLIGHT_SECONDS + seconds);
-            self.gunfire.clouds.push(Cloud { from, at: to, radius: blast, thrown, until });
+            self.gunfire.clouds.push(Cloud {
+                from,
+                at: to,
+                radius: blast,
+                thrown,
+                until,
+            });
         } else {
             self.gunfire.grenades.push(grenade);
         }
@@ -121,26 +173,50 @@ impl CombatContext<'_, '_> {
         let now = *self.now;
         let tie_break = self.config.tie_break();
         let mut strikes = Vec::new();
-        for (id, tower) in self.harm.buildings.iter_mut().filter(|(_, tower)| now >= tower.ready && tower.is_working())
+        for (id, tower) in self
+            .harm
+            .buildings
+            .iter_mut()
+            .filter(|(_, tower)| now >= tower.ready && tower.is_working())
         {
             let rules = level.rules_of(tower.team);
-            let Some(weapon) = rules.building(tower.kind).weapon else { continue };
+            let Some(weapon) = rules.building(tower.kind).weapon else {
+                continue;
+            };
             let at = tower.footprint.centre;
             let stats = rules.weapon(weapon);
             let in_view = self
                 .spatial_index
                 .enemies(tower.team, at, stats.range)
                 .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
-            let Some((victim, enemy)) =
-                in_view.min_by_key(|(_, enemy)| (enemy.threat == 0.0, FloatOrd(tie_break.distance(at, enemy.at))))
-            else {
+            let Some((victim, enemy)) = in_view.min_by_key(|(_, enemy)| {
+                (
+                    enemy.threat == 0.0,
+                    FloatOrd(tie_break.distance(at, enemy.at)),
+                )
+            }) else {
                 continue;
             };
-            tower.fired = if stats.reloads { (tower.fired + 1) % stats.clip } else { 0 };
+            tower.fired = if stats.reloads {
+                (tower.fired + 1) % stats.clip
+            } else {
+                0
+            };
             let is_empty = stats.reloads && tower.fired == 0;
-            tower.ready = now.after(stats.cooldown.max(if is_empty { stats.reload } else { 0.0 }));
+            tower.ready = now.after(
+                stats
+                    .cooldown
+                    .max(if is_empty { stats.reload } else { 0.0 }),
+            );
             let strike = Strike::shot(weapon, Some(Thing::Unit(victim)), enemy.at);
-            strikes.push((Shooter { thing: Thing::Building(id), at, team: tower.team }, strike));
+            strikes.push((
+                Shooter {
+                    thing: Thing::Building(id),
+                    at,
+                    team: tower.team,
+                },
+                strike,
+            ));
         }
         for (tower, strike) in strikes {
             self.strike(tower, strike, 0.0);
@@ -152,35 +228,68 @@ impl CombatContext<'_, '_> {
         let rules = level.rules_of(shooter.team);
         let weapon = rules.weapon(strike.weapon);
         let tuning = &rules.tuning;
-        let victim = strike.victim.or_else(|| self.enemy_at(strike.aim_point, shooter.team));
+        let victim = strike
+            .victim
+            .or_else(|| self.enemy_at(strike.aim_point, shooter.team));
         let distance = shooter.at.distance(strike.aim_point);
-        let target = victim.and_then(Thing::unit).map(|victim| self.spatial_index.unit(victim));
+        let target = victim
+            .and_then(Thing::unit)
+            .map(|victim| self.spatial_index.unit(victim));
         // The effect of cover and dodging comes from the rules of the target's team.
         let target_tuning = target.map_or(tuning, |target| &level.rules_of(target.team).tuning);
-        let is_sheltered = target.is_some_and(|target| level.map.has_cover_from(target.at, shooter.at));
-        let is_pinned = shooter.thing.unit().is_some_and(|id| self.spatial_index.unit(id).pinned);
+        let is_sheltered =
+            target.is_some_and(|target| level.map.has_cover_from(target.at, shooter.at));
+        let is_pinned = shooter
+            .thing
+            .unit()
+            .is_some_and(|id| self.spatial_index.unit(id).pinned);
         let is_behind_smoke = distance > POINT_BLANK
-            && self.gunfire.clouds.iter().any(|cloud| cloud.obscures(shooter.at, strike.aim_point, *self.now));
+            && self
+                .gunfire
+                .clouds
+                .iter()
+                .any(|cloud| cloud.obscures(shooter.at, strike.aim_point, *self.now));
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.in_crossfire);
-        let damage_factor = if is_crossfire { tuning.crossfire_factor } else { 1.0 };
+        let damage_factor = if is_crossfire {
+            tuning.crossfire_factor
+        } else {
+            1.0
+        };
         let factors = [
             (is_sheltered, target_tuning.cover_factor),
-            (is_sheltered && target.is_some_and(|target| target.pinned), target_tuning.ducking_factor),
-            (is_pinned && distance > tuning.pinned_beyond, tuning.pinned_factor),
+            (
+                is_sheltered && target.is_some_and(|target| target.pinned),
+                target_tuning.ducking_factor,
+            ),
+            (
+                is_pinned && distance > tuning.pinned_beyond,
+                tuning.pinned_factor,
+            ),
             (is_behind_smoke, tuning.smoke_factor),
-            (target.is_some_and(|target| !target.stands_still()), target_tuning.dodging_factor),
+            (
+                target.is_some_and(|target| !target.stands_still()),
+                target_tuning.dodging_factor,
+            ),
             (strike.on_the_move, tuning.moving_factor),
             (strike.suppressing, SUPPRESSING_ACCURACY),
             (true, 1.0 + (tuning.suppressed_factor - 1.0) * suppression),
         ];
-        let accuracy: f32 = factors.iter().filter(|factor| factor.0 && !strike.melee).map(|factor| factor.1).product();
+        let accuracy: f32 = factors
+            .iter()
+            .filter(|factor| factor.0 && !strike.melee)
+            .map(|factor| factor.1)
+            .product();
         let chance = match victim {
             Some(Thing::Building(_)) => 1.0,
             _ => weapon.chance_at(distance) * accuracy,
         };
         let mut rng = self.config.rng(shooter.thing, *self.now);
         let struck = victim.filter(|_| rng.random::<f32>() < chance);
-        let offset = if struck.is_some() { 0.0 } else { rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET) };
+        let offset = if struck.is_some() {
+            0.0
+        } else {
+            rng.random_range(-MAX_MISS_OFFSET..MAX_MISS_OFFSET)
+        };
         let is_wide = weapon.blast > 0.0 && struck.is_none() && victim.is_some();
         let to = if is_wide {
             self.miss_point(strike.aim_point, shooter.at, weapon.blast, offset)
@@ -198,8 +307,12 @@ impl CombatContext<'_, '_> {
         self.gunfire.shots.push(shot);
 
         let (amount, radius) = SUPPRESSION[usize::from(strike.suppressing)];
-        for (enemy, _) in self.spatial_index.enemies(shooter.team, strike.aim_point, radius) {
-            self.harm.suppress(enemy, amount, shooter.at, strike.suppressing);
+        for (enemy, _) in self
+            .spatial_index
+            .enemies(shooter.team, strike.aim_point, radius)
+        {
+            self.harm
+                .suppress(enemy, amount, shooter.at, strike.suppressing);
         }
         if weapon.blast > 0.0 {
             self.land(self.shell(shooter, strike.weapon, to), shooter.team);
@@ -213,49 +326,71 @@ impl CombatContext<'_, '_> {
             .spatial_index
             .enemies(team, aim_point, UNAIMED_HIT_RADIUS)
             .min_by_key(|(_, enemy)| FloatOrd(enemy.at.distance(aim_point)));
-        unit.map(|(id, _)| Thing::Unit(id)).or_else(|| self.enemy_building_at(aim_point, team))
+        unit.map(|(id, _)| Thing::Unit(id))
+            .or_else(|| self.enemy_building_at(aim_point, team))
     }
 
     fn enemy_building_at(&self, point: Vec2, team: TeamId) -> Option<Thing> {
-        let mut standing = self
-            .harm
-            .buildings
-            .iter()
-            .filter(|(_, building)| self.spatial_index.are_enemies(building.team, team) && building.stands());
-        standing.find(|(_, building)| building.footprint.distance(point) == 0.0).map(|(id, _)| Thing::Building(id))
+        let mut standing = self.harm.buildings.iter().filter(|(_, building)| {
+            self.spatial_index.are_enemies(building.team, team) && building.stands()
+        });
+        standing
+            .find(|(_, building)| building.footprint.distance(point) == 0.0)
+            .map(|(id, _)| Thing::Building(id))
     }
 
     fn explode(&mut self, grenade: Grenade) {
         let at = grenade.to;
         let radius = grenade.blast;
-        self.gunfire.blasts.push(Blast { at, radius, tick: *self.now });
+        self.gunfire.blasts.push(Blast {
+            at,
+            radius,
+            tick: *self.now,
+        });
         let thrower = match grenade.thrower {
-            Thing::Building(id) => {
-                Shooter { thing: grenade.thrower, at: grenade.from, team: self.harm.buildings[id].team }
-            }
-            thing => thing
-                .unit()
-                .map_or(Shooter { thing, at: grenade.from, team: TeamId::PLAYER }, |id| self.unit_shooter(id)),
+            Thing::Building(id) => Shooter {
+                thing: grenade.thrower,
+                at: grenade.from,
+                team: self.harm.buildings[id].team,
+            },
+            thing => thing.unit().map_or(
+                Shooter {
+                    thing,
+                    at: grenade.from,
+                    team: TeamId::PLAYER,
+                },
+                |id| self.unit_shooter(id),
+            ),
         };
-        let units = self.spatial_index.units_near(at, radius).map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
-        let buildings = self
-            .harm
-            .buildings
-            .iter()
-            .map(|(id, building)| (Thing::Building(id), building.team, building.footprint.nearest(at)));
+        let units = self
+            .spatial_index
+            .units_near(at, radius)
+            .map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
+        let buildings = self.harm.buildings.iter().map(|(id, building)| {
+            (
+                Thing::Building(id),
+                building.team,
+                building.footprint.nearest(at),
+            )
+        });
         let caught = units.chain(buildings).filter(|&(_, team, point)| {
             point.distance(at) <= radius
                 && !(grenade.is_shell && self.spatial_index.are_allies(team, thrower.team))
                 && self.config.map.has_line_of_sight(at, point)
         });
         for (victim, _, point) in caught.collect::<Vec<_>>() {
-            let damage_factor = 1.0 - (1.0 - BLAST_EDGE_FACTOR) * point.distance(at) / radius.max(0.01);
+            let damage_factor =
+                1.0 - (1.0 - BLAST_EDGE_FACTOR) * point.distance(at) / radius.max(0.01);
             self.hurt(victim, grenade.weapon, damage_factor, thrower);
         }
     }
 
     fn hurt(&mut self, victim: Thing, weapon: WeaponId, damage_factor: f32, by: Shooter) {
         let weapon = self.config.rules_of(by.team).weapon(weapon);
-        self.harm.hurt_by_kind(victim, |kind_ref| weapon.damage_to(kind_ref) * damage_factor, by.thing);
+        self.harm.hurt_by_kind(
+            victim,
+            |kind_ref| weapon.damage_to(kind_ref) * damage_factor,
+            by.thing,
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The resolve stage: attempts become changes to the world. Where two conflict, the seed decides which goes first.
+//! The resolve stage: attempts become changes to the world. Where two conflict, the seed decides
+//! which goes first.
 
 mod combat;
 mod movement;
@@ -11,7 +12,8 @@ use bevy_math::Vec2;
 use ironwill_rules::{UnitId, WeaponId};
 
 use crate::state::{
-    Attempt, Dead, GameConfig, Interaction, PendingEffects, Strike, Unit, Work, update_ground_if_changed,
+    Attempt, Dead, GameConfig, Interaction, PendingEffects, Strike, Unit, Work,
+    update_ground_if_changed,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -25,7 +27,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(training::plugin);
 }
 
-/// This tick's attempts, each list sorted by the rank of the unit. The lists are empty between ticks.
+/// This tick's attempts, each list sorted by the rank of the unit. The lists are empty between
+/// ticks.
 #[derive(Resource, Default)]
 struct PendingAttempts {
     work: Vec<(UnitId, Work)>,
@@ -40,8 +43,9 @@ fn collect_attempts(
     mut units: Query<(&Unit, &mut Attempt), Without<Dead>>,
 ) {
     let mut finished = Vec::new();
-    for (unit, mut attempt) in
-        units.iter_mut().filter(|(_, attempt)| attempt.interaction.is_some() || attempt.finished.is_some())
+    for (unit, mut attempt) in units
+        .iter_mut()
+        .filter(|(_, attempt)| attempt.interaction.is_some() || attempt.finished.is_some())
     {
         finished.extend(attempt.finished.take().map(|action| (unit.id, action)));
         match attempt.interaction.take() {
@@ -52,8 +56,16 @@ fn collect_attempts(
         }
     }
     finished.sort_unstable_by_key(|(id, _)| config.rank(*id));
-    pending_effects.steps.extend(finished.into_iter().map(|(id, action)| (id.into(), action)));
-    attempts.work.sort_unstable_by_key(|(id, _)| config.rank(*id));
-    attempts.strikes.sort_unstable_by_key(|(id, _)| config.rank(*id));
-    attempts.throws.sort_unstable_by_key(|(id, ..)| config.rank(*id));
+    pending_effects
+        .steps
+        .extend(finished.into_iter().map(|(id, action)| (id.into(), action)));
+    attempts
+        .work
+        .sort_unstable_by_key(|(id, _)| config.rank(*id));
+    attempts
+        .strikes
+        .sort_unstable_by_key(|(id, _)| config.rank(*id));
+    attempts
+        .throws
+        .sort_unstable_by_key(|(id, ..)| config.rank(*id));
 }

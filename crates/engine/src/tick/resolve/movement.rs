@@ -1,4 +1,5 @@
-//! Movement: units turn and step, slide around each other, push each other aside, and never enter a wall.
+//! Movement: units turn and step, slide around each other, push each other aside, and never enter a
+//! wall.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
@@ -7,7 +8,8 @@ use ironwill_map::Ground;
 use ironwill_rules::{TICK_SECONDS, Tick};
 
 use crate::state::{
-    Attempt, Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent, UnitEvents,
+    Attempt, Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent,
+    UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -38,7 +40,15 @@ fn move_units(
         &mut units,
         #[inline(always)]
         |(unit, move_intent, body)| {
-            move_unit(unit, move_intent, body.into_inner(), &config, *now, &ground, &spatial_index)
+            move_unit(
+                unit,
+                move_intent,
+                body.into_inner(),
+                &config,
+                *now,
+                &ground,
+                &spatial_index,
+            )
         },
     );
 }
@@ -64,14 +74,28 @@ fn move_unit(
     if let Some(wanted) = move_intent.face.filter(|&wanted| wanted != body.facing) {
         let turn = Vec2::new(
             kind.turn.x,
-            kind.turn.y.copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.tie_break.handedness()),
+            kind.turn
+                .y
+                .copysign(body.facing.perp_dot(wanted) + 1e-6 * ground.tie_break.handedness()),
         );
-        body.facing =
-            if wanted.dot(body.facing) >= kind.turn.x { wanted } else { turn.rotate(body.facing).normalize() };
+        body.facing = if wanted.dot(body.facing) >= kind.turn.x {
+            wanted
+        } else {
+            turn.rotate(body.facing).normalize()
+        };
     }
-    // A place is held only while the course claims it, so a unit can never leave without releasing it.
-    body.claim = move_intent.claim.map(|thing| body.claim.filter(|claim| claim.0 == thing).unwrap_or((thing, now)));
-    body.squeezing = if move_intent.squeeze { SQUEEZE_TICKS } else { body.squeezing.saturating_sub(1) };
+    // A place is held only while the course claims it, so a unit can never leave without releasing
+    // it.
+    body.claim = move_intent.claim.map(|thing| {
+        body.claim
+            .filter(|claim| claim.0 == thing)
+            .unwrap_or((thing, now))
+    });
+    body.squeezing = if move_intent.squeeze {
+        SQUEEZE_TICKS
+    } else {
+        body.squeezing.saturating_sub(1)
+    };
     body.suppression = (body.suppression - SUPPRESSION_DECAY * TICK_SECONDS).max(0.0);
     body.suppression_timers.count_down();
     body.anchored = move_intent.anchored;
@@ -79,7 +103,8 @@ fn move_unit(
     body.heading = move_intent.step.normalize_or_zero();
 }
 
-/// The step that a unit can take among other units. Every unit reads the old positions, so their order does not matter.
+/// The step that a unit can take among other units. Every unit reads the old positions, so their
+/// order does not matter.
 fn step_with_avoidance(
     unit: &Unit,
     body: &Body,
@@ -90,24 +115,34 @@ fn step_with_avoidance(
     let mut step = move_intent.step;
     let mut push = Vec2::ZERO;
     let walking = step != Vec2::ZERO;
-    for (id, other) in spatial_index.units_near(body.at, radius + MAX_RADIUS + 2.0 * step.length()) {
+    for (id, other) in spatial_index.units_near(body.at, radius + MAX_RADIUS + 2.0 * step.length())
+    {
         if id == unit.id {
             continue;
         }
         let friend = !spatial_index.are_enemies(other.team, unit.team);
         let offset = other.at - body.at;
-        // Of two units going the same way, the one behind waits its turn, so that a queue keeps its shape.
-        let follows = body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
+        // Of two units going the same way, the one behind waits its turn, so that a queue keeps its
+        // shape.
+        let follows =
+            body.heading.dot(other.heading) > 0.5 && offset.dot(body.heading + other.heading) > 0.0;
         if friend && (body.squeezing > 0 || other.squeezing) && !follows {
             continue;
         }
         let (toward, distance) = offset.normalize_and_length();
-        let toward = if distance > 0.0 { toward } else { Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 } };
+        let toward = if distance > 0.0 {
+            toward
+        } else {
+            Vec2::new(0.8, 0.6) * if id < unit.id { 1.0 } else { -1.0 }
+        };
         let gap = distance - radius - other.radius;
         let gives_way = friend && !other.anchored && other.heading == Vec2::ZERO;
         let leaving = other.velocity.dot(toward) * TICK_SECONDS;
-        let room =
-            if leaving < 0.0 { gap / 2.0 } else { gap + leaving / 2.0 } + if gives_way { FRIEND_OVERLAP } else { 0.0 };
+        let room = if leaving < 0.0 {
+            gap / 2.0
+        } else {
+            gap + leaving / 2.0
+        } + if gives_way { FRIEND_OVERLAP } else { 0.0 };
         step -= toward * (step.dot(toward) - room.max(0.0)).max(0.0);
         if gap < -0.01 && (!move_intent.anchored || other.anchored) {
             push += toward * gap * if walking { 0.3 } else { 0.7 };
@@ -119,16 +154,32 @@ fn step_with_avoidance(
 /// Tells an outside agent when its unit is first stopped by something.
 fn note_collisions(
     spatial_index: Res<SpatialIndex>,
-    mut units: Query<(&Unit, &Attempt, &MoveIntent, &Body, &mut Blackboard, &mut UnitEvents), Without<Dead>>,
+    mut units: Query<
+        (
+            &Unit,
+            &Attempt,
+            &MoveIntent,
+            &Body,
+            &mut Blackboard,
+            &mut UnitEvents,
+        ),
+        Without<Dead>,
+    >,
 ) {
-    for (unit, _, move_intent, body, mut board, mut unit_events) in
-        units.iter_mut().filter(|(_, attempt, ..)| attempt.reports_result)
+    for (unit, _, move_intent, body, mut board, mut unit_events) in units
+        .iter_mut()
+        .filter(|(_, attempt, ..)| attempt.reports_result)
     {
-        let blocked = (body.at - body.previous).dot(move_intent.step) < 0.5 * move_intent.step.length_squared();
+        let blocked = (body.at - body.previous).dot(move_intent.step)
+            < 0.5 * move_intent.step.length_squared();
         if board.guidance.update_blocked(blocked) {
             let mut near = spatial_index.units_near(body.at, 2.0 * MAX_RADIUS + 0.1);
-            let ahead = near.find(|(id, other)| *id != unit.id && (other.at - body.at).dot(move_intent.step) > 0.0);
-            unit_events.0.push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
+            let ahead = near.find(|(id, other)| {
+                *id != unit.id && (other.at - body.at).dot(move_intent.step) > 0.0
+            });
+            unit_events
+                .0
+                .push(UnitEvent::Collided(ahead.map(|(id, _)| id)));
         }
     }
 }

@@ -13,7 +13,9 @@ pub(super) fn plugin(app: &mut App) {
 
 fn do_work(world: &mut World) {
     for (id, work) in std::mem::take(&mut world.resource_mut::<PendingAttempts>().work) {
-        let Some(entity) = world.resource::<UnitEntities>().entity(id) else { continue };
+        let Some(entity) = world.resource::<UnitEntities>().entity(id) else {
+            continue;
+        };
         if let Err(reason) = work(world, entity) {
             fail_step(world.entity_mut(entity), reason);
         }

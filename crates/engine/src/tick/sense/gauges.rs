@@ -1,4 +1,5 @@
-//! Gauges: the measures that a unit senses of itself and its surroundings. `docs/rules.md` describes each.
+//! Gauges: the measures that a unit senses of itself and its surroundings. `docs/rules.md`
+//! describes each.
 
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;
@@ -8,47 +9,83 @@ use smallvec::SmallVec;
 
 use super::sight::MAX_TRACKED;
 use super::{AddSensor, Senses};
-use crate::state::{AddMeasure, Blackboard, Body, Contact, FAR, Gun, SpatialIndex, Unit, total_amount};
+use crate::state::{
+    AddMeasure, Blackboard, Body, Contact, FAR, Gun, SpatialIndex, Unit, total_amount,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_gauge("health", |senses, _| senses.body.health)
-        .add_gauge("felt_health", |senses, board| senses.body.health / board.base_wariness(senses.team))
+        .add_gauge("felt_health", |senses, board| {
+            senses.body.health / board.base_wariness(senses.team)
+        })
         .add_gauge("load", |senses, _| {
-            total_amount(senses.world.holder_states.carried(senses.unit.id, senses.body.load), None) as f32
+            total_amount(
+                senses
+                    .world
+                    .holder_states
+                    .carried(senses.unit.id, senses.body.load),
+                None,
+            ) as f32
         })
         .add_gauge("security", |senses, _| senses.team.security)
         .add_gauge("caution", |senses, board| board.caution(senses.team))
         .add_gauge("need", |senses, _| senses.team.greatest_need())
         .add_gauge("ammo", ammo)
-        .add_gauge("spare_clips", |senses, _| senses.arms.gun().map_or(0.0, |gun| gun.spare.map_or(FAR, f32::from)))
+        .add_gauge("spare_clips", |senses, _| {
+            senses
+                .arms
+                .gun()
+                .map_or(0.0, |gun| gun.spare.map_or(FAR, f32::from))
+        })
         .add_gauge("other_ammo", other_ammo)
         .add_gauge("sidearm", |senses, _| (senses.arms.held > 0).into())
         .add_gauge("reserve", |senses, _| senses.arms.reserve(senses.rules))
         .add_gauge("grenades", |senses, _| senses.arms.grenades.into())
         .add_gauge("in_cover", in_cover)
         .add_gauge("suppression", |senses, _| senses.body.suppression)
-        .add_gauge("since_hit", |senses, board| board.wounds.last_hit.map_or(FAR, |hit| senses.now.since(hit)))
-        .add_gauge("enemies", |senses, board| threats(senses, board).count() as f32)
+        .add_gauge("since_hit", |senses, board| {
+            board
+                .wounds
+                .last_hit
+                .map_or(FAR, |hit| senses.now.since(hit))
+        })
+        .add_gauge("enemies", |senses, board| {
+            threats(senses, board).count() as f32
+        })
         .add_gauge("allies", |senses, _| {
-            allies(&senses.world.spatial_index, senses.unit, senses.body).take(MAX_COUNTED_ALLIES).count() as f32
+            allies(&senses.world.spatial_index, senses.unit, senses.body)
+                .take(MAX_COUNTED_ALLIES)
+                .count() as f32
         })
         .add_gauge("route", |senses, _| senses.unit.route.len() as f32)
         .add_gauge("ordered", |_, board| board.order().is_some().into())
-        .add_gauge("forced", |senses, board| board.order().is_some_and(|order| order.forced || !senses.unit.ai).into())
+        .add_gauge("forced", |senses, board| {
+            board
+                .order()
+                .is_some_and(|order| order.forced || !senses.unit.ai)
+                .into()
+        })
         .add_gauge("time", |senses, _| senses.now.seconds() as f32);
     app.add_measure("pinned", |view| view.body.is_pinned().into())
         .add_measure("crossfire", |view| view.body.is_in_crossfire().into());
 
-    // Counting a crowd is slow, so these two gauges stop at a few. The full count is made only when a rule reads it.
-    let [of_enemies, of_allies] =
-        ["enemies", "allies"].map(|name| Registry::of(app).gauges.position(name).unwrap_or_default());
+    // Counting a crowd is slow, so these two gauges stop at a few. The full count is made only when
+    // a rule reads it.
+    let [of_enemies, of_allies] = ["enemies", "allies"]
+        .map(|name| Registry::of(app).gauges.position(name).unwrap_or_default());
     app.add_measure("enemies", move |view| match view.board.contacts().len() {
         ..MAX_TRACKED => view.board.readings.gauge(of_enemies),
-        _ => view.known_enemies(THREAT_RADIUS).iter().filter(|contact| is_threat(contact, view.body)).count() as f32,
+        _ => view
+            .known_enemies(THREAT_RADIUS)
+            .iter()
+            .filter(|contact| is_threat(contact, view.body))
+            .count() as f32,
     });
-    app.add_measure("allies", move |view| match view.board.readings.gauge(of_allies) {
-        few if few < MAX_COUNTED_ALLIES as f32 => few,
-        _ => allies(view.spatial_index, view.unit, view.body).count() as f32,
+    app.add_measure("allies", move |view| {
+        match view.board.readings.gauge(of_allies) {
+            few if few < MAX_COUNTED_ALLIES as f32 => few,
+            _ => allies(view.spatial_index, view.unit, view.body).count() as f32,
+        }
     });
 }
 
@@ -67,19 +104,31 @@ impl Gauges {
         for (value, (_, read)) in values.iter_mut().zip(self.0.iter()) {
             *value = read(senses, board);
         }
-        let must_stay = board.order().is_some_and(|order| senses.rules.order(order.id).stays);
+        let must_stay = board
+            .order()
+            .is_some_and(|order| senses.rules.order(order.id).stays);
         board.readings.set_gauges(values, must_stay);
     }
 }
 
 fn ammo(senses: &Senses, _: &Blackboard) -> f32 {
     let clip = |gun: &Gun| senses.rules.weapon(gun.weapon).clip;
-    senses.arms.gun().map_or(0.0, |gun| f32::from(gun.rounds) / f32::from(clip(gun)))
+    senses
+        .arms
+        .gun()
+        .map_or(0.0, |gun| f32::from(gun.rounds) / f32::from(clip(gun)))
 }
 
 fn other_ammo(senses: &Senses, _: &Blackboard) -> f32 {
-    let other = senses.arms.guns.iter().enumerate().find(|(index, _)| *index != senses.arms.held);
-    other.is_some_and(|(_, gun)| gun.rounds > 0 || gun.can_reload()).into()
+    let other = senses
+        .arms
+        .guns
+        .iter()
+        .enumerate()
+        .find(|(index, _)| *index != senses.arms.held);
+    other
+        .is_some_and(|(_, gun)| gun.rounds > 0 || gun.can_reload())
+        .into()
 }
 
 fn is_threat(contact: &Contact, body: &Body) -> bool {
@@ -87,7 +136,10 @@ fn is_threat(contact: &Contact, body: &Body) -> bool {
 }
 
 fn threats<'a>(senses: &'a Senses, board: &'a Blackboard) -> impl Iterator<Item = &'a Contact> {
-    board.contacts().iter().filter(|contact| is_threat(contact, senses.body))
+    board
+        .contacts()
+        .iter()
+        .filter(|contact| is_threat(contact, senses.body))
 }
 
 fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
@@ -97,10 +149,13 @@ fn in_cover(senses: &Senses, board: &Blackboard) -> f32 {
         return 0.0;
     }
     let nearest = threats(senses, board).min_by_key(|contact| FloatOrd(contact.place.distance(at)));
-    nearest.is_some_and(|threat| map.has_cover_from(at, threat.place.centre)).into()
+    nearest
+        .is_some_and(|threat| map.has_cover_from(at, threat.place.centre))
+        .into()
 }
 
 fn allies(spatial_index: &SpatialIndex, unit: &Unit, body: &Body) -> impl Iterator<Item = UnitId> {
     let near = spatial_index.friends(unit.team, body.at, ALLY_RADIUS);
-    near.filter(|(id, friend)| *id != unit.id && friend.threat > 0.0).map(|(id, _)| id)
+    near.filter(|(id, friend)| *id != unit.id && friend.threat > 0.0)
+        .map(|(id, _)| id)
 }

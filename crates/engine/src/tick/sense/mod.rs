@@ -1,4 +1,5 @@
-//! The sense stage: on its turn, each unit reads the world near it and writes the results on its blackboard.
+//! The sense stage: on its turn, each unit reads the world near it and writes the results on its
+//! blackboard.
 
 mod gauges;
 mod hearing;
@@ -30,10 +31,12 @@ use crate::state::{AddMeasure, Aim, Blackboard};
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin)).add_to_stage(Stage::Sense, update::sense);
+    app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin))
+        .add_to_stage(Stage::Sense, update::sense);
 }
 
-/// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can only read.
+/// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can
+/// only read.
 pub trait AddSensor {
     /// Adds a sensor, which picks a target. Rules name it in `find`, with its [`Arguments`].
     fn add_sensor<A: Arguments>(
@@ -43,7 +46,8 @@ pub trait AddSensor {
     ) -> &mut CallTraits;
 
     /// Adds a gauge: a measure that is read whenever the unit senses, and kept on its blackboard.
-    fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self;
+    fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32)
+    -> &mut Self;
 }
 
 impl AddSensor for App {
@@ -52,15 +56,26 @@ impl AddSensor for App {
         name: &'static str,
         find: fn(&mut Search, &A) -> Option<Aim>,
     ) -> &mut CallTraits {
-        let bind = move |arguments: A| -> sensors::Sensor { Box::new(move |search| find(search, &arguments)) };
+        let bind = move |arguments: A| -> sensors::Sensor {
+            Box::new(move |search| find(search, &arguments))
+        };
         Registry::of(self).sensors.add(name, bind)
     }
 
-    fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32) -> &mut Self {
-        self.world_mut().get_resource_or_init::<Gauges>().0.put(name, read);
+    fn add_gauge(
+        &mut self,
+        name: &'static str,
+        read: fn(&Senses, &Blackboard) -> f32,
+    ) -> &mut Self {
+        self.world_mut()
+            .get_resource_or_init::<Gauges>()
+            .0
+            .put(name, read);
         let gauges = &mut Registry::of(self).gauges;
         gauges.put(name, ());
         let position = gauges.position(name).unwrap_or_default();
-        self.add_measure(name, move |beliefs_view| beliefs_view.board.readings.gauge(position))
+        self.add_measure(name, move |beliefs_view| {
+            beliefs_view.board.readings.gauge(position)
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! Decides which known enemies a fighter would pursue: those within its leash that it can reach by a short, safe path.
+//! Decides which known enemies a fighter would pursue: those within its leash that it can reach by
+//! a short, safe path.
 
 use bevy_math::Vec2;
 use ironwill_map::Footprint;
@@ -10,7 +11,8 @@ use crate::state::{Blackboard, Contact, Detour, FIELD_OF_FIRE_MARGIN, closing_ra
 
 /// The leash of a unit that has a route or buildings to guard, unless its kind has one of its own.
 const GUARD_LEASH: f32 = 17.0;
-/// Cells by which a chase in progress may exceed the leash, so that it does not start and stop at the edge.
+/// Cells by which a chase in progress may exceed the leash, so that it does not start and stop at
+/// the edge.
 const LEASH_SLACK: f32 = 2.0;
 /// Further cells by which a unit may exceed the leash for an armed enemy who is almost in range.
 const RETALIATION_SLACK: f32 = 4.0;
@@ -27,8 +29,8 @@ const SUPPORT_RADIUS: f32 = 12.0;
 /// How many times the strength of the towers a group needs to attack them.
 const ODDS_AGAINST_TOWERS: f32 = 2.0;
 
-/// Gives each contact its detour, and marks those that are out of bounds. With `remeasure`, known detours are measured
-/// again.
+/// Gives each contact its detour, and marks those that are out of bounds. With `remeasure`, known
+/// detours are measured again.
 pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure: bool) {
     if board.contacts().is_empty() || !senses.rules.any_tagged(board.goals(), Tag::Fights) {
         return;
@@ -36,31 +38,52 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
     let at = senses.body.at;
     let range = senses.range();
     let leash = senses.leash();
-    let is_busy = board.memory.armed().any(|enemy| enemy.visible && enemy.place.distance(at) <= range);
-    let knows_of_towers = board.memory.armed().any(|enemy| enemy.thing.unit().is_none());
+    let is_busy = board
+        .memory
+        .armed()
+        .any(|enemy| enemy.visible && enemy.place.distance(at) <= range);
+    let knows_of_towers = board
+        .memory
+        .armed()
+        .any(|enemy| enemy.thing.unit().is_none());
     let mut measured = SmallVec::<[usize; 8]>::new();
     for index in 0..board.contacts().len() {
         let enemy = board.contacts()[index];
         let distance = enemy.place.distance(at);
-        let slack = if enemy.detour != Detour::UNMEASURED && !enemy.off_limits { LEASH_SLACK } else { 0.0 };
+        let slack = if enemy.detour != Detour::UNMEASURED && !enemy.off_limits {
+            LEASH_SLACK
+        } else {
+            0.0
+        };
         let is_almost_in_range = enemy.is_armed() && distance < range + LEASH_SLACK;
         let is_near = senses.is_within_leash(
             board,
             enemy.place,
-            slack + if is_almost_in_range { RETALIATION_SLACK } else { 0.0 },
+            slack
+                + if is_almost_in_range {
+                    RETALIATION_SLACK
+                } else {
+                    0.0
+                },
         );
-        let matters = || is_near || senses.world.field_of_fire(&enemy).clearance(at) < FIELD_OF_FIRE_MARGIN;
+        let matters =
+            || is_near || senses.world.field_of_fire(&enemy).clearance(at) < FIELD_OF_FIRE_MARGIN;
         let detour = if enemy.visible && distance <= range {
             Detour::of(Some(0.0))
         } else if enemy.detour != Detour::UNMEASURED && !remeasure || !matters() {
             enemy.detour
         } else if (is_busy || distance > MAX_MEASURED_DISTANCE) && senses.can_reach(enemy.place) {
             Detour::of(enemy.detour.cells().or(Some(0.0)))
-        } else if let Some(shared) = senses.neighbours_detour(board, &enemy, remeasure.then_some(&measured[..])) {
+        } else if let Some(shared) =
+            senses.neighbours_detour(board, &enemy, remeasure.then_some(&measured[..]))
+        {
             shared
         } else {
             measured.push(index);
-            let approach = senses.ground.approach(senses.world.map(), at, enemy.place, closing_range(range));
+            let approach =
+                senses
+                    .ground
+                    .approach(senses.world.map(), at, enemy.place, closing_range(range));
             Detour::of(approach.map(|approach| approach.distance - (distance - range).max(0.0)))
         };
         let spot = || enemy.place.nearest(at).move_towards(at, range);
@@ -72,12 +95,18 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
 }
 
 impl Senses<'_> {
-    /// The detour to another enemy who stands near `enemy`, which saves a path search. If `measured` is given, only the
-    /// contacts at those indices count.
-    fn neighbours_detour(&self, board: &Blackboard, enemy: &Contact, measured: Option<&[usize]>) -> Option<Detour> {
+    /// The detour to another enemy who stands near `enemy`, which saves a path search. If
+    /// `measured` is given, only the contacts at those indices count.
+    fn neighbours_detour(
+        &self,
+        board: &Blackboard,
+        enemy: &Contact,
+        measured: Option<&[usize]>,
+    ) -> Option<Detour> {
         let is_fresh = |index: &usize| measured.is_none_or(|measured| measured.contains(index));
         let mut others = board.contacts().iter().enumerate();
-        let (_, other) = others.find(|(index, other)| is_fresh(index) && self.shares_path(enemy, other))?;
+        let (_, other) =
+            others.find(|(index, other)| is_fresh(index) && self.shares_path(enemy, other))?;
         self.can_reach(enemy.place).then_some(other.detour)
     }
 
@@ -91,11 +120,23 @@ impl Senses<'_> {
             && self.ground.can_walk(other.place.centre, enemy.place.centre, 0.1)
     }
 
-    /// How far the unit pursues an enemy or a noise, which is also the longest detour that it takes.
+    /// How far the unit pursues an enemy or a noise, which is also the longest detour that it
+    /// takes.
     pub(super) fn leash(&self) -> f32 {
-        let owns_buildings = || self.world.buildings.iter().any(|(_, own)| own.team == self.unit.team && own.stands());
+        let owns_buildings = || {
+            self.world
+                .buildings
+                .iter()
+                .any(|(_, own)| own.team == self.unit.team && own.stands())
+        };
         let has_something_to_guard = || !self.unit.route.is_empty() || owns_buildings();
-        self.kind.leash.unwrap_or_else(|| if has_something_to_guard() { GUARD_LEASH } else { f32::MAX })
+        self.kind.leash.unwrap_or_else(|| {
+            if has_something_to_guard() {
+                GUARD_LEASH
+            } else {
+                f32::MAX
+            }
+        })
     }
 
     /// A unit with no post of its own guards all that its team has.
@@ -107,16 +148,29 @@ impl Senses<'_> {
 
     fn is_home_ground(&self, place: Vec2) -> bool {
         let world = self.world;
-        let mut buildings = world.static_index.buildings_near(place, HOME_RADIUS).map(|id| &world.buildings[id]);
-        buildings.any(|own| own.team == self.unit.team && own.stands() && own.footprint.distance(place) < HOME_RADIUS)
-            || world.spatial_index.friends(self.unit.team, place, HOME_RADIUS).any(|(_, friend)| friend.worker)
+        let mut buildings = world
+            .static_index
+            .buildings_near(place, HOME_RADIUS)
+            .map(|id| &world.buildings[id]);
+        buildings.any(|own| {
+            own.team == self.unit.team
+                && own.stands()
+                && own.footprint.distance(place) < HOME_RADIUS
+        }) || world
+            .spatial_index
+            .friends(self.unit.team, place, HOME_RADIUS)
+            .any(|(_, friend)| friend.worker)
     }
 
-    /// Whether the unit should keep away from `spot`, from which it would fight `enemy`: towers that are too strong for
-    /// it cover that spot, and neither an order nor its post sends it there.
+    /// Whether the unit should keep away from `spot`, from which it would fight `enemy`: towers
+    /// that are too strong for it cover that spot, and neither an order nor its post sends it
+    /// there.
     fn is_deterred(&self, board: &Blackboard, enemy: &Contact, spot: Vec2) -> bool {
         let world = self.world;
-        let towers = board.memory.armed().filter(|tower| tower.thing.unit().is_none());
+        let towers = board
+            .memory
+            .armed()
+            .filter(|tower| tower.thing.unit().is_none());
         let covers = |tower: &&Contact| {
             tower.place.centre.distance(spot) <= world.reach_of(tower.thing) + 1.0
                 // A unit that can fire on a tower is also in its line of sight.
@@ -130,15 +184,23 @@ impl Senses<'_> {
             [post] => {
                 let post = post.centre();
                 post.distance(board.memory.anchor) > EN_ROUTE_DISTANCE
-                    || guards.iter().any(|tower| world.field_of_fire(tower).clearance(post) < FIELD_OF_FIRE_MARGIN)
+                    || guards.iter().any(|tower| {
+                        world.field_of_fire(tower).clearance(post) < FIELD_OF_FIRE_MARGIN
+                    })
             }
             _ => false,
         };
         let theirs: f32 = guards.iter().map(|tower| tower.threat * tower.health).sum();
-        let friends = world.spatial_index.allies(self.unit.team, self.body.at, SUPPORT_RADIUS);
-        let ours: f32 = friends.map(|(_, friend)| friend.threat * friend.health).sum();
+        let friends = world
+            .spatial_index
+            .allies(self.unit.team, self.body.at, SUPPORT_RADIUS);
+        let ours: f32 = friends
+            .map(|(_, friend)| friend.threat * friend.health)
+            .sum();
         // Units that are already attacking go on for as long as they match the towers' strength.
-        let has_begun = enemy.detour != Detour::UNMEASURED && !enemy.off_limits && spot.distance(self.body.at) < 1.0;
+        let has_begun = enemy.detour != Detour::UNMEASURED
+            && !enemy.off_limits
+            && spot.distance(self.body.at) < 1.0;
         !is_sent_there && ours < theirs * if has_begun { 1.0 } else { ODDS_AGAINST_TOWERS }
     }
 }

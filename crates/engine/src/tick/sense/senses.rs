@@ -5,7 +5,10 @@ use ironwill_level::Level;
 use ironwill_map::{Cell, Footprint, Ground, Region};
 use ironwill_rules::{DepositId, Kind, PickupId, Rulebook, Tick, Weapon};
 
-use crate::state::{Arms, BeliefsView, Blackboard, Body, Extensions, Knowledge, Observation, SharedState, Team, Unit};
+use crate::state::{
+    Arms, BeliefsView, Blackboard, Body, Extensions, Knowledge, Observation, SharedState, Team,
+    Unit,
+};
 
 /// Cells within which a unit notices a building or a deposit without facing it.
 const TOUCH_RADIUS: f32 = 0.6;
@@ -86,10 +89,19 @@ impl<'a> Senses<'a> {
         let sine = (1.0 - cosine * cosine).max(0.0).sqrt();
         // How far the cone reaches along an axis, which is `along` its facing and `aside` of it.
         let extent = |along: f32, aside: f32| {
-            let share = if along >= cosine { 1.0 } else { along * cosine + aside.abs() * sine };
+            let share = if along >= cosine {
+                1.0
+            } else {
+                along * cosine + aside.abs() * sine
+            };
             (share * self.sight).max(1.0)
         };
-        let corner = |sign: f32| Vec2::new(extent(sign * facing.x, facing.y), extent(sign * facing.y, facing.x)) * sign;
+        let corner = |sign: f32| {
+            Vec2::new(
+                extent(sign * facing.x, facing.y),
+                extent(sign * facing.y, facing.x),
+            ) * sign
+        };
         [-1.0, 1.0].map(|sign| Cell::of(self.body.at + corner(sign)))
     }
 
@@ -108,7 +120,8 @@ impl<'a> Senses<'a> {
         self.sees(place.nearest(self.body.at).lerp(place.centre, 0.1))
     }
 
-    /// Whether the unit notices a building or a deposit: by sight, or because it is about to walk into it.
+    /// Whether the unit notices a building or a deposit: by sight, or because it is about to walk
+    /// into it.
     pub(super) fn notices(&self, place: Footprint) -> bool {
         place.distance(self.body.at) < TOUCH_RADIUS || self.sees_part_of(place)
     }
@@ -123,31 +136,42 @@ impl<'a> Senses<'a> {
 
     /// What the unit has just seen overrides what its team last knew.
     pub(super) fn believes_in_deposit(&self, id: DepositId) -> bool {
-        let seen = self.new_observations.iter().find_map(|observation| match *observation {
-            Observation::Deposit(other, full) if other == id => Some(full),
-            _ => None,
-        });
+        let seen = self
+            .new_observations
+            .iter()
+            .find_map(|observation| match *observation {
+                Observation::Deposit(other, full) if other == id => Some(full),
+                _ => None,
+            });
         seen.unwrap_or(self.knowledge().deposit(id).is_some())
     }
 
     pub(super) fn believes_in_pickup(&self, id: PickupId) -> bool {
-        let seen = self.new_observations.iter().find_map(|observation| match *observation {
-            Observation::Pickup(other, there) if other == id => Some(there),
-            _ => None,
-        });
+        let seen = self
+            .new_observations
+            .iter()
+            .find_map(|observation| match *observation {
+                Observation::Pickup(other, there) if other == id => Some(there),
+                _ => None,
+            });
         seen.unwrap_or(self.knowledge().pickup(id).is_some())
     }
 
-    /// Whether the deposit is known to be empty. False for a hidden deposit that nobody has found yet.
+    /// Whether the deposit is known to be empty. False for a hidden deposit that nobody has found
+    /// yet.
     pub(crate) fn has_seen_empty(&self, id: DepositId) -> bool {
         let deposit = &self.world.deposits[id];
-        !self.believes_in_deposit(id) && !self.knowledge().is_undiscovered(deposit) && deposit.amount == 0
+        !self.believes_in_deposit(id)
+            && !self.knowledge().is_undiscovered(deposit)
+            && deposit.amount == 0
     }
 
-    /// The length in cells of the path to a point, or to the side of a square, as far as the unit's team knows. `None`
-    /// if there is no path. This can run a path search, so call it only for the likeliest places.
+    /// The length in cells of the path to a point, or to the side of a square, as far as the unit's
+    /// team knows. `None` if there is no path. This can run a path search, so call it only for the
+    /// likeliest places.
     pub fn walk_to(&self, place: Footprint) -> Option<f32> {
-        self.ground.path_length(self.world.map(), self.body.at, place)
+        self.ground
+            .path_length(self.world.map(), self.body.at, place)
     }
 
     pub(super) fn detour_to(&self, place: Footprint) -> Option<f32> {
@@ -173,11 +197,17 @@ impl<'a> Senses<'a> {
 pub(crate) fn is_in_cone(body: &Body, kind: &Kind, sight: f32, point: Vec2) -> bool {
     let offset = point - body.at;
     let squared = offset.length_squared();
-    squared <= sight * sight && (squared < 0.3 || offset.dot(body.facing) >= kind.cone_cosine * squared.sqrt())
+    squared <= sight * sight
+        && (squared < 0.3 || offset.dot(body.facing) >= kind.cone_cosine * squared.sqrt())
 }
 
 /// How far a unit sees from where it stands.
 pub(crate) fn sight_range(level: &Level, unit: &Unit, at: Vec2) -> f32 {
     let rules = level.rules_of(unit.team);
-    rules.kind(unit.kind).sight * if level.map.is_lookout(at) { rules.tuning.lookout_factor } else { 1.0 }
+    rules.kind(unit.kind).sight
+        * if level.map.is_lookout(at) {
+            rules.tuning.lookout_factor
+        } else {
+            1.0
+        }
 }

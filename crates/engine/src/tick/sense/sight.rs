@@ -14,35 +14,67 @@ pub(super) const MAX_TRACKED: usize = 6;
 const JUST_HIT_SECONDS: f32 = 3.0;
 
 pub(super) fn was_just_hit(senses: &Senses, board: &Blackboard) -> bool {
-    board.wounds.last_hit.is_some_and(|hit| senses.now.since(hit) < JUST_HIT_SECONDS)
+    board
+        .wounds
+        .last_hit
+        .is_some_and(|hit| senses.now.since(hit) < JUST_HIT_SECONDS)
 }
 
-pub(super) fn see_enemies(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
+pub(super) fn see_enemies(
+    senses: &Senses,
+    board: &mut Blackboard,
+    observations: &mut Vec<Observation>,
+) {
     let world = senses.world;
     let at = senses.body.at;
     board.memory.clear_visibility();
     // An enemy that the unit is told to fight is always tracked, however many others are nearer.
-    let shot_at =
-        board.guidance.drive().and_then(|drive| if let Drive::Shoot(thing) = drive { Some(thing) } else { None });
-    let priority_targets =
-        [board.order().map(|order| order.thing), board.guidance.subject(), shot_at].map(|thing| thing?.unit());
+    let shot_at = board.guidance.drive().and_then(|drive| {
+        if let Drive::Shoot(thing) = drive {
+            Some(thing)
+        } else {
+            None
+        }
+    });
+    let priority_targets = [
+        board.order().map(|order| order.thing),
+        board.guidance.subject(),
+        shot_at,
+    ]
+    .map(|thing| thing?.unit());
     let hidden_within = senses.rules.tuning.hidden_within;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_under_fire = was_just_hit(senses, board);
     let mut candidates = NearestFirst::default();
-    world.spatial_index.enemies(senses.unit.team, at, senses.sight).for_each(|(id, enemy)| {
-        if senses.has_in_cone(enemy.at) && (!enemy.hidden || enemy.at.distance(at) <= hidden_within) {
-            let unarmed_penalty = if is_under_fire && enemy.threat == 0.0 { senses.sight * senses.sight } else { 0.0 };
-            let sort_key = if priority_targets.contains(&Some(id)) {
-                0.0
-            } else {
-                enemy.at.distance_squared(at) + unarmed_penalty
-            };
-            candidates.add(sort_key + senses.ground.tie_break.bias(enemy.at - at), id.index());
-        }
-    });
+    world
+        .spatial_index
+        .enemies(senses.unit.team, at, senses.sight)
+        .for_each(|(id, enemy)| {
+            if senses.has_in_cone(enemy.at)
+                && (!enemy.hidden || enemy.at.distance(at) <= hidden_within)
+            {
+                let unarmed_penalty = if is_under_fire && enemy.threat == 0.0 {
+                    senses.sight * senses.sight
+                } else {
+                    0.0
+                };
+                let sort_key = if priority_targets.contains(&Some(id)) {
+                    0.0
+                } else {
+                    enemy.at.distance_squared(at) + unarmed_penalty
+                };
+                candidates.add(
+                    sort_key + senses.ground.tie_break.bias(enemy.at - at),
+                    id.index(),
+                );
+            }
+        });
     let nearest = candidates.in_order().map(UnitId::from_index);
-    let in_view = nearest.filter(|&id| world.map().has_line_of_sight(at, world.spatial_index.unit(id).at));
+    let in_view = nearest.filter(|&id| {
+        world
+            .map()
+            .has_line_of_sight(at, world.spatial_index.unit(id).at)
+    });
     for id in in_view.take(MAX_TRACKED) {
         note_visible_enemy(senses, board, observations, Thing::Unit(id));
     }
@@ -56,7 +88,10 @@ pub(super) fn note_visible_enemy(
     enemy: Thing,
 ) {
     if let Some(contact) = report_enemy(senses, observations, enemy) {
-        board.memory.record_contact(Contact { visible: true, ..contact });
+        board.memory.record_contact(Contact {
+            visible: true,
+            ..contact
+        });
     }
 }
 
@@ -68,15 +103,23 @@ pub(super) fn note_unseen_enemy(
     enemy: Thing,
 ) {
     if let Some(contact) = report_enemy(senses, observations, enemy) {
-        board.memory.record_contact(Contact { visible: false, ..contact });
+        board.memory.record_contact(Contact {
+            visible: false,
+            ..contact
+        });
     }
 }
 
 /// Makes a contact for `enemy`, and adds it to the findings for the team.
-fn report_enemy(senses: &Senses, observations: &mut Vec<Observation>, enemy: Thing) -> Option<Contact> {
+fn report_enemy(
+    senses: &Senses,
+    observations: &mut Vec<Observation>,
+    enemy: Thing,
+) -> Option<Contact> {
     let world = senses.world;
     let is_camping = |id| {
-        world.spatial_index.unit(id).stands_still() && world.reach_of(enemy) > senses.kind.sight.max(senses.range())
+        world.spatial_index.unit(id).stands_still()
+            && world.reach_of(enemy) > senses.kind.sight.max(senses.range())
     };
     let memory = if enemy.unit().is_some_and(is_camping) {
         senses.kind.memory.max(OUTRANGED_MEMORY_SECONDS)

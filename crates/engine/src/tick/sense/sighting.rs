@@ -9,8 +9,8 @@ use crate::state::{Buildings, Contact, IndexedUnit, Knowledge, SpatialIndex};
 /// An enemy that has moved fewer cells than this counts as standing still.
 const STATIONARY_WITHIN: f32 = 0.15;
 
-/// Seconds for which an enemy is remembered who fires from beyond the spotter's sight and range. The spotter could only
-/// find out that the enemy is still there by being hit again.
+/// Seconds for which an enemy is remembered who fires from beyond the spotter's sight and range.
+/// The spotter could only find out that the enemy is still there by being hit again.
 pub(crate) const OUTRANGED_MEMORY_SECONDS: f32 = 90.0;
 
 /// A unit or a building that sees an enemy.
@@ -25,20 +25,36 @@ pub(crate) struct Spotter<'a> {
 }
 
 impl Spotter<'_> {
-    /// A new contact for `thing`. `None` if it is dead or destroyed, or is a landmark, which is nobody's enemy.
+    /// A new contact for `thing`. `None` if it is dead or destroyed, or is a landmark, which is
+    /// nobody's enemy.
     pub fn sighting(&self, thing: Thing) -> Option<Contact> {
         let mut contact = match thing {
             Thing::Unit(id) => {
-                let IndexedUnit { at, health, velocity, threat, .. } = *self.spatial_index.unit(id);
+                let IndexedUnit {
+                    at,
+                    health,
+                    velocity,
+                    threat,
+                    ..
+                } = *self.spatial_index.unit(id);
                 let until = self.now.after(self.memory);
-                Contact { velocity, threat, until, ..Contact::new(thing, Footprint::point(at), health, self.now) }
+                Contact {
+                    velocity,
+                    threat,
+                    until,
+                    ..Contact::new(thing, Footprint::point(at), health, self.now)
+                }
             }
             Thing::Building(id) => {
                 let building = self.buildings.get(id)?;
-                let kind =
-                    Some(self.level.rules_of(building.team).building(building.kind)).filter(|kind| !kind.landmark)?;
+                let kind = Some(self.level.rules_of(building.team).building(building.kind))
+                    .filter(|kind| !kind.landmark)?;
                 Contact {
-                    threat: if building.is_built() { kind.threat } else { 0.0 },
+                    threat: if building.is_built() {
+                        kind.threat
+                    } else {
+                        0.0
+                    },
                     barrier: kind.barrier,
                     until: Tick(u32::MAX),
                     ..Contact::new(thing, building.footprint, building.health, self.now)

@@ -8,13 +8,23 @@ use crate::state::{Blackboard, Observation, StaticIndex};
 /// A unit with this much health ignores a health pack.
 const HEALTHY: f32 = 0.9;
 
-pub(super) fn see_static_objects(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
+pub(super) fn see_static_objects(
+    senses: &Senses,
+    board: &mut Blackboard,
+    observations: &mut Vec<Observation>,
+) {
     see_objects(senses, board, observations, |_| true);
 }
 
 /// Skips the deposits that the team already knows of, which matter only when the unit thinks.
-pub(super) fn see_new_static_objects(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>) {
-    see_objects(senses, board, observations, |id| senses.knowledge().deposit(id).is_none());
+pub(super) fn see_new_static_objects(
+    senses: &Senses,
+    board: &mut Blackboard,
+    observations: &mut Vec<Observation>,
+) {
+    see_objects(senses, board, observations, |id| {
+        senses.knowledge().deposit(id).is_none()
+    });
 }
 
 fn see_objects(
@@ -26,12 +36,18 @@ fn see_objects(
     let world = senses.world;
     let at = senses.body.at;
     board.targets.set_nearby_pickup(None);
-    for (position, thing) in world.static_index.0.near(at, senses.sight + StaticIndex::MAX_BUILDING_RADIUS) {
+    for (position, thing) in world
+        .static_index
+        .0
+        .near(at, senses.sight + StaticIndex::MAX_BUILDING_RADIUS)
+    {
         match thing {
             Thing::Deposit(id) if includes_deposit(id) => {
                 let full = world.deposits[id].amount > 0;
                 let is_underfoot = position.distance(at) < 1.1;
-                if (full || senses.knowledge().deposit(id).is_some()) && (senses.sees(position) || is_underfoot) {
+                if (full || senses.knowledge().deposit(id).is_some())
+                    && (senses.sees(position) || is_underfoot)
+                {
                     observations.push(Observation::Deposit(id, full));
                     see_queue(senses, board, thing, senses.kind.gather_seconds);
                 }
@@ -43,13 +59,22 @@ fn see_objects(
     }
 }
 
-fn see_building(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>, id: BuildingId) {
+fn see_building(
+    senses: &Senses,
+    board: &mut Blackboard,
+    observations: &mut Vec<Observation>,
+    id: BuildingId,
+) {
     let world = senses.world;
     let thing = Thing::Building(id);
     let building = &world.buildings[id];
-    let is_enemy = world.spatial_index.are_enemies(building.team, senses.unit.team);
+    let is_enemy = world
+        .spatial_index
+        .are_enemies(building.team, senses.unit.team);
     let needs_last_known_state = world.config.optional_systems.last_known_states
-        && !world.spatial_index.are_allies(building.team, senses.unit.team);
+        && !world
+            .spatial_index
+            .are_allies(building.team, senses.unit.team);
     if needs_last_known_state && senses.notices(building.footprint) {
         observations.push(Observation::Building(id));
     }
@@ -57,7 +82,10 @@ fn see_building(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<
         if senses.knowledge().contact(thing).is_some() && senses.notices(building.footprint) {
             observations.push(Observation::Gone(thing, senses.now));
         }
-    } else if building.stands() && (is_enemy || !building.is_built()) && senses.notices(building.footprint) {
+    } else if building.stands()
+        && (is_enemy || !building.is_built())
+        && senses.notices(building.footprint)
+    {
         if is_enemy {
             sight::note_visible_enemy(senses, board, observations, thing);
         } else {
@@ -66,7 +94,12 @@ fn see_building(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<
     }
 }
 
-fn see_pickup(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Observation>, id: PickupId) {
+fn see_pickup(
+    senses: &Senses,
+    board: &mut Blackboard,
+    observations: &mut Vec<Observation>,
+    id: PickupId,
+) {
     let world = senses.world;
     let pickup = &world.pickups[id];
     let position = pickup.at.centre();
@@ -77,7 +110,10 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Ob
     let at = senses.body.at;
     let distance = position.distance(at);
     let is_nearest = distance <= senses.rules.tuning.detour
-        && board.targets.nearby_pickup.is_none_or(|(_, other)| distance < other.distance(at));
+        && board
+            .targets
+            .nearby_pickup
+            .is_none_or(|(_, other)| distance < other.distance(at));
     if is_nearest
         && !pickup.taken
         && can_use(senses, senses.rules.pickup(pickup.kind))
@@ -90,7 +126,11 @@ fn see_pickup(senses: &Senses, board: &mut Blackboard, observations: &mut Vec<Ob
 
 fn see_queue(senses: &Senses, board: &mut Blackboard, at: Thing, seconds_each: f32) {
     let rounds = senses.world.spatial_index.ahead_at(at, senses.unit.id) / senses.world.places(at);
-    board.memory.set_wait_estimate(at, (rounds > 0).then_some(rounds as f32 * seconds_each), senses.now);
+    board.memory.set_wait_estimate(
+        at,
+        (rounds > 0).then_some(rounds as f32 * seconds_each),
+        senses.now,
+    );
 }
 
 fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
@@ -101,9 +141,11 @@ fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
 }
 
 pub(super) fn see_ground(senses: &Senses, observations: &mut Vec<Observation>) {
-    senses.knowledge().for_each_unseen(senses.cone_bounds(), |cell| {
-        if senses.sees(cell.centre()) {
-            observations.push(Observation::Ground(cell));
-        }
-    });
+    senses
+        .knowledge()
+        .for_each_unseen(senses.cone_bounds(), |cell| {
+            if senses.sees(cell.centre()) {
+                observations.push(Observation::Ground(cell));
+            }
+        });
 }

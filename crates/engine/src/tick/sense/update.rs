@@ -1,5 +1,6 @@
-//! The sensor update of one unit. A unit has a turn at a fixed interval, on which it looks for enemies. If it is also
-//! going to think (rank goals and plan), it refreshes the rest of its blackboard.
+//! The sensor update of one unit. A unit has a turn at a fixed interval, on which it looks for
+//! enemies. If it is also going to think (rank goals and plan), it refreshes the rest of its
+//! blackboard.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
@@ -7,11 +8,12 @@ use ironwill_mind::{Id, Mind};
 use ironwill_rules::Tick;
 
 use super::{
-    Gauges, OrderEndChecks, Senses, hearing, memory, orders, pursuit, sensors, sight, static_objects, think_rate,
+    Gauges, OrderEndChecks, Senses, hearing, memory, orders, pursuit, sensors, sight,
+    static_objects, think_rate,
 };
 use crate::state::{
-    Arms, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, Observation, Observations, SenseTimer,
-    SharedState, Unit,
+    Arms, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, Observation,
+    Observations, SenseTimer, SharedState, Unit,
 };
 
 /// The detours to known enemies are measured again about once in this many turns.
@@ -39,14 +41,24 @@ pub(super) fn sense(
     mut units: Query<SensingUnit, Without<Dead>>,
 ) {
     let now = *world.now;
-    // In a large game, units with neighbouring ids take their turn as a batch, which suits the CPU's cache.
+    // In a large game, units with neighbouring ids take their turn as a batch, which suits the
+    // CPU's cache.
     let batch_size = (world.config.units.len() / 200).clamp(1, 50);
     let groups = everything.groups();
     let extensions = everything.view(&groups);
     world.spatial_index.for_each_due(
         &mut units,
         |own| now >= own.timer.next || own.board.interrupts.is_awake(now),
-        |own| update_unit(extensions.of(own.entity), own, batch_size, &world, &gauges, &order_ends),
+        |own| {
+            update_unit(
+                extensions.of(own.entity),
+                own,
+                batch_size,
+                &world,
+                &gauges,
+                &order_ends,
+            )
+        },
     );
 }
 
@@ -62,15 +74,26 @@ fn update_unit(
 ) {
     let now = *world.now;
     let SensingUnitItem {
-        unit, body, arms, brain: Brain(mind), board, observations, mut timer, mut move_intent, ..
+        unit,
+        body,
+        arms,
+        brain: Brain(mind),
+        board,
+        observations,
+        mut timer,
+        mut move_intent,
+        ..
     } = own;
     let is_awake = board.interrupts.is_awake(now);
     let interval = world.rules(unit.team).kind(unit.kind).think_every;
     let batch = unit.id.index() / batch_size;
     let clock = world.config.staggered_clock(now, batch, interval);
     timer.next = Tick(now.0.saturating_add(interval - clock % interval));
-    // `None` between turns. Each batch has its own offset, so that costly turns are spread over time.
-    let turn_number = clock.is_multiple_of(interval).then(|| (clock / interval).wrapping_add(batch as u32));
+    // `None` between turns. Each batch has its own offset, so that costly turns are spread over
+    // time.
+    let turn_number = clock
+        .is_multiple_of(interval)
+        .then(|| (clock / interval).wrapping_add(batch as u32));
     if turn_number.is_none() && !is_awake {
         return;
     }
@@ -90,9 +113,19 @@ fn update_unit(
     if perceives {
         sight::see_enemies(&senses, board, observations);
     }
-    if is_awake || is_due_every(think_interval) || think_rate::needs_to_think(&senses, mind, board, observations) {
-        let remeasures_detours = is_due_every(TURNS_PER_DETOUR_UPDATE.next_multiple_of(think_interval));
-        BlackboardUpdate { gauges, order_ends, perceives, remeasures_detours }.run(&senses, mind, board, observations);
+    if is_awake
+        || is_due_every(think_interval)
+        || think_rate::needs_to_think(&senses, mind, board, observations)
+    {
+        let remeasures_detours =
+            is_due_every(TURNS_PER_DETOUR_UPDATE.next_multiple_of(think_interval));
+        BlackboardUpdate {
+            gauges,
+            order_ends,
+            perceives,
+            remeasures_detours,
+        }
+        .run(&senses, mind, board, observations);
         timer.may_decide = true;
     }
     if is_due_every(think_interval.clamp(2, 3)) {
@@ -104,21 +137,36 @@ fn update_unit(
 struct BlackboardUpdate<'a> {
     gauges: &'a Gauges,
     order_ends: &'a OrderEndChecks,
-    /// Whether the unit has looked for enemies in this tick, and should update its other senses too.
+    /// Whether the unit has looked for enemies in this tick, and should update its other senses
+    /// too.
     perceives: bool,
     remeasures_detours: bool,
 }
 
 impl BlackboardUpdate<'_> {
-    fn run(&self, senses: &Senses, mind: &Mind, board: &mut Blackboard, observations: &mut Vec<Observation>) {
-        let Senses { now, unit, body, .. } = *senses;
+    fn run(
+        &self,
+        senses: &Senses,
+        mind: &Mind,
+        board: &mut Blackboard,
+        observations: &mut Vec<Observation>,
+    ) {
+        let Senses {
+            now, unit, body, ..
+        } = *senses;
         board.prefetch_targets();
         if senses.level().optional_systems.personalities {
             let mut personalities = senses.level().personalities(unit.id, unit.kind, unit.team);
-            board.rule_memory.set_caution(personalities.find_map(|personality| personality.caution));
+            board
+                .rule_memory
+                .set_caution(personalities.find_map(|personality| personality.caution));
         }
         board.interrupts.clear_wake();
-        let elapsed = now.0.saturating_sub(board.readings.sensed.0).try_into().unwrap_or(u16::MAX);
+        let elapsed = now
+            .0
+            .saturating_sub(board.readings.sensed.0)
+            .try_into()
+            .unwrap_or(u16::MAX);
         board.readings.begin(body.at, now);
         if self.perceives {
             hearing::locate_attacker(senses, board, observations);
@@ -131,7 +179,10 @@ impl BlackboardUpdate<'_> {
             memory::read_team_contacts(senses, board, observations);
         }
 
-        let with_observations = Senses { new_observations: observations, ..*senses };
+        let with_observations = Senses {
+            new_observations: observations,
+            ..*senses
+        };
         orders::advance_orders(&with_observations, board, self.order_ends);
         memory::move_anchor(&with_observations, board);
         pursuit::update_detours(&with_observations, board, self.remeasures_detours);

@@ -42,7 +42,11 @@ pub(in crate::tick) fn reveal_shooters(
             Thing::Building(id) if let Some(building) = buildings.get(id) => (building.team, 0.0),
             _ => continue,
         };
-        let memory = if reach > safe_within { memory.max(OUTRANGED_MEMORY_SECONDS) } else { memory };
+        let memory = if reach > safe_within {
+            memory.max(OUTRANGED_MEMORY_SECONDS)
+        } else {
+            memory
+        };
         let knowledge = &teams[team].knowledge;
         let spotter = Spotter {
             knowledge,
@@ -52,9 +56,21 @@ pub(in crate::tick) fn reveal_shooters(
             now: *now,
             memory,
         };
-        if let Some(contact) = spotter.sighting(shooter).filter(|_| spatial_index.are_enemies(owner, team)) {
-            let attacker = Contact { threat: contact.threat.max(MIN_THREAT), ..contact };
-            tell_allies(team, &[Observation::Sighting(attacker)], &mut teams, &spatial_index, *now);
+        if let Some(contact) = spotter
+            .sighting(shooter)
+            .filter(|_| spatial_index.are_enemies(owner, team))
+        {
+            let attacker = Contact {
+                threat: contact.threat.max(MIN_THREAT),
+                ..contact
+            };
+            tell_allies(
+                team,
+                &[Observation::Sighting(attacker)],
+                &mut teams,
+                &spatial_index,
+                *now,
+            );
         }
     }
 }

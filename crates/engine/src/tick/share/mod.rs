@@ -1,4 +1,5 @@
-//! The share stage: the findings of units and buildings reach their team, and the team updates its `security`.
+//! The share stage: the findings of units and buildings reach their team, and the team updates its
+//! `security`.
 
 mod hits;
 mod last_known_states;
@@ -13,8 +14,8 @@ use ironwill_rules::{BuildingId, TeamId, Thing, Tick};
 
 pub(super) use self::hits::reveal_shooters;
 use crate::state::{
-    Buildings, Contact, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups, SpatialIndex, StaticIndex,
-    Teams, Unit, update_nav_grids,
+    Buildings, Contact, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups,
+    SpatialIndex, StaticIndex, Teams, Unit, update_nav_grids,
 };
 use crate::tick::sense::Spotter;
 use crate::tick::stage::{AddToStage, Stage};
@@ -22,7 +23,12 @@ use crate::tick::stage::{AddToStage, Stage};
 pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(
         Stage::Share,
-        (share_observations, watch_from_buildings, last_known_states::update_last_known_states, update_nav_grids),
+        (
+            share_observations,
+            watch_from_buildings,
+            last_known_states::update_last_known_states,
+            update_nav_grids,
+        ),
     )
     .add_plugins(security::plugin);
 }
@@ -32,27 +38,35 @@ const BUILDING_SIGHT_TICKS: u32 = 6;
 /// Seconds for which what a building has seen is remembered.
 const BUILDING_MEMORY_SECONDS: f32 = 10.0;
 
-/// Gives every unit's findings to its team and their allies. The order of the units does not affect the result.
+/// Gives every unit's findings to its team and their allies. The order of the units does not affect
+/// the result.
 fn share_observations(
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     mut teams: ResMut<Teams>,
     mut units: Query<(&Unit, &mut Observations)>,
 ) {
-    // Reports that a thing is gone are applied last, so that a sighting in the same tick wins with nothing lost. New
-    // enemies wait too, since inserting one moves the other contacts in the list.
+    // Reports that a thing is gone are applied last, so that a sighting in the same tick wins with
+    // nothing lost. New enemies wait too, since inserting one moves the other contacts in the list.
     let mut new_enemies = Vec::new();
     let mut gone = Vec::new();
-    for (unit, mut observations) in units.iter_mut().filter(|(_, observations)| !observations.0.is_empty()) {
-        for_each_ally(unit.team, &observations.0, &mut teams, &spatial_index, |team, knowledge, observation| {
-            match observation {
+    for (unit, mut observations) in units
+        .iter_mut()
+        .filter(|(_, observations)| !observations.0.is_empty())
+    {
+        for_each_ally(
+            unit.team,
+            &observations.0,
+            &mut teams,
+            &spatial_index,
+            |team, knowledge, observation| match observation {
                 Observation::Gone(..) => gone.push((team, observation)),
                 Observation::Sighting(seen) if knowledge.contact(seen.thing).is_none() => {
                     new_enemies.push((team, observation))
                 }
                 _ => knowledge.learn(observation, *now),
-            }
-        });
+            },
+        );
         observations.0.clear();
         // A unit's first turn finds far more than any later one.
         observations.0.shrink_to(16);
@@ -61,7 +75,9 @@ fn share_observations(
         teams[team].knowledge.learn(observation, *now);
     }
     for (_, team) in teams.iter_mut() {
-        team.knowledge.contacts.retain(|contact| *now < contact.until);
+        team.knowledge
+            .contacts
+            .retain(|contact| *now < contact.until);
     }
 }
 
@@ -73,9 +89,13 @@ fn tell_allies(
     spatial_index: &SpatialIndex,
     now: Tick,
 ) {
-    for_each_ally(finder, observations, teams, spatial_index, |_, knowledge, observation| {
-        knowledge.learn(observation, now)
-    });
+    for_each_ally(
+        finder,
+        observations,
+        teams,
+        spatial_index,
+        |_, knowledge, observation| knowledge.learn(observation, now),
+    );
 }
 
 /// Hands each of `findings` to `deliver`, once for `finder` and once for each of its allies.
@@ -86,7 +106,10 @@ fn for_each_ally(
     spatial_index: &SpatialIndex,
     mut deliver: impl FnMut(TeamId, &mut Knowledge, Observation),
 ) {
-    for (id, team) in teams.iter_mut().filter(|(id, _)| spatial_index.are_allies(*id, finder)) {
+    for (id, team) in teams
+        .iter_mut()
+        .filter(|(id, _)| spatial_index.are_allies(*id, finder))
+    {
         for &observation in observations {
             deliver(id, &mut team.knowledge, observation);
         }
@@ -105,13 +128,18 @@ fn watch_from_buildings(
     mut teams: ResMut<Teams>,
 ) {
     let mut observations = Vec::new();
-    for (_, building) in buildings.iter().filter(|(id, _)| config.is_due(*now, id.index(), BUILDING_SIGHT_TICKS)) {
+    for (_, building) in buildings
+        .iter()
+        .filter(|(id, _)| config.is_due(*now, id.index(), BUILDING_SIGHT_TICKS))
+    {
         let centre = building.footprint.centre;
         let sight = config.rules_of(building.team).building(building.kind).sight;
         if sight == 0.0 || !building.is_working() {
             continue;
         }
-        let sees = |point: Vec2| point.distance(centre) <= sight && config.map.has_line_of_sight(centre, point);
+        let sees = |point: Vec2| {
+            point.distance(centre) <= sight && config.map.has_line_of_sight(centre, point)
+        };
         let knowledge = &teams[building.team].knowledge;
 
         let spotter = Spotter {
@@ -122,43 +150,75 @@ fn watch_from_buildings(
             now: *now,
             memory: BUILDING_MEMORY_SECONDS,
         };
-        let in_view =
-            spatial_index.enemies(building.team, centre, sight).filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
+        let in_view = spatial_index
+            .enemies(building.team, centre, sight)
+            .filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
         observations.clear();
-        observations.extend(in_view.filter_map(|(id, _)| spotter.sighting(Thing::Unit(id))).map(Observation::Sighting));
-        for (_, thing) in static_index.0.near(centre, sight).filter(|&(at, _)| sees(at)) {
+        observations.extend(
+            in_view
+                .filter_map(|(id, _)| spotter.sighting(Thing::Unit(id)))
+                .map(Observation::Sighting),
+        );
+        for (_, thing) in static_index
+            .0
+            .near(centre, sight)
+            .filter(|&(at, _)| sees(at))
+        {
             match thing {
-                Thing::Deposit(id) => observations.push(Observation::Deposit(id, deposits[id].amount > 0)),
+                Thing::Deposit(id) => {
+                    observations.push(Observation::Deposit(id, deposits[id].amount > 0))
+                }
                 Thing::Pickup(id) => observations.push(Observation::Pickup(id, !pickups[id].taken)),
-                Thing::Building(id) if spatial_index.are_enemies(buildings[id].team, building.team) => {
-                    observations
-                        .push(spotter.sighting(thing).map_or(Observation::Gone(thing, *now), Observation::Sighting));
+                Thing::Building(id)
+                    if spatial_index.are_enemies(buildings[id].team, building.team) =>
+                {
+                    observations.push(
+                        spotter
+                            .sighting(thing)
+                            .map_or(Observation::Gone(thing, *now), Observation::Sighting),
+                    );
                 }
                 _ => {}
             }
         }
         if config.optional_systems.last_known_states {
-            let is_foreign = |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
+            let is_foreign =
+                |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
             let seen = static_index
                 .buildings_near(centre, sight)
                 .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
             observations.extend(seen.map(Observation::Building));
         }
-        let is_gone = |contact: &&Contact| is_outdated(contact, &spatial_index, *now) && sees(contact.place.centre);
-        observations
-            .extend(knowledge.contacts().iter().filter(is_gone).map(|gone| Observation::Gone(gone.thing, gone.seen)));
+        let is_gone = |contact: &&Contact| {
+            is_outdated(contact, &spatial_index, *now) && sees(contact.place.centre)
+        };
+        observations.extend(
+            knowledge
+                .contacts()
+                .iter()
+                .filter(is_gone)
+                .map(|gone| Observation::Gone(gone.thing, gone.seen)),
+        );
         knowledge.for_each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
             if sees(cell.centre()) {
                 observations.push(Observation::Ground(cell));
             }
         });
-        tell_allies(building.team, &observations, &mut teams, &spatial_index, *now);
+        tell_allies(
+            building.team,
+            &observations,
+            &mut teams,
+            &spatial_index,
+            *now,
+        );
     }
 }
 
 /// Whether `contact` is an old one, of a unit that has since died or moved away.
 fn is_outdated(contact: &Contact, spatial_index: &SpatialIndex, now: Tick) -> bool {
-    let has_left =
-        |id| !spatial_index.unit(id).is_alive() || spatial_index.unit(id).at.distance(contact.place.centre) > 1.0;
+    let has_left = |id| {
+        !spatial_index.unit(id).is_alive()
+            || spatial_index.unit(id).at.distance(contact.place.centre) > 1.0
+    };
     now.since(contact.seen) > BUILDING_MEMORY_SECONDS && contact.thing.unit().is_some_and(has_left)
 }

@@ -37,15 +37,24 @@ fn update_security(
     const INTERVAL: f32 = UPDATE_TICKS as f32 * TICK_SECONDS;
     /// Above this pressure, more enemies make no visible difference.
     const MAX_PRESSURE: f32 = 20.0;
-    for (id, team) in teams.iter_mut().filter(|(id, _)| config.is_due(*now, id.index(), UPDATE_TICKS)) {
+    for (id, team) in teams
+        .iter_mut()
+        .filter(|(id, _)| config.is_due(*now, id.index(), UPDATE_TICKS))
+    {
         let mut pressure = team.recent_damage;
-        let is_fresh = |contact: &&Contact| contact.thing.unit().is_some() && now.since(contact.seen) < RECENT_SECONDS;
+        let is_fresh = |contact: &&Contact| {
+            contact.thing.unit().is_some() && now.since(contact.seen) < RECENT_SECONDS
+        };
         for contact in team.knowledge.contacts().iter().filter(is_fresh) {
             let at = contact.place.centre;
-            let near = static_index.buildings_near(at, THREAT_RADIUS).map(|building| &buildings[building]);
+            let near = static_index
+                .buildings_near(at, THREAT_RADIUS)
+                .map(|building| &buildings[building]);
             let own = near.filter(|building| building.team == id && building.stands());
             let to_buildings = own.map(|building| building.footprint.distance(at));
-            let to_units = spatial_index.friends(id, at, THREAT_RADIUS).map(|(_, friend)| friend.at.distance(at));
+            let to_units = spatial_index
+                .friends(id, at, THREAT_RADIUS)
+                .map(|(_, friend)| friend.at.distance(at));
             let nearest = to_units.chain(to_buildings).fold(THREAT_RADIUS, f32::min);
             pressure += contact.threat.max(MIN_THREAT) * (1.0 - nearest / THREAT_RADIUS);
             if pressure > MAX_PRESSURE {
@@ -53,9 +62,15 @@ fn update_security(
             }
         }
         let gap = 1.0 / (1.0 + pressure) - team.security;
-        team.security +=
-            if gap.abs() < 0.005 { gap } else { gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE } };
-        team.recent_damage =
-            if team.recent_damage < 0.005 { 0.0 } else { team.recent_damage * (1.0 - RECOVERY_RATE * INTERVAL) };
+        team.security += if gap.abs() < 0.005 {
+            gap
+        } else {
+            gap * INTERVAL * if gap < 0.0 { FALL_RATE } else { RISE_RATE }
+        };
+        team.recent_damage = if team.recent_damage < 0.005 {
+            0.0
+        } else {
+            team.recent_damage * (1.0 - RECOVERY_RATE * INTERVAL)
+        };
     }
 }

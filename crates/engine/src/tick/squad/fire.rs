@@ -16,23 +16,44 @@ pub(super) struct FirePlan<'a> {
 
 impl<'a> FirePlan<'a> {
     pub fn new(world: &'a SharedState<'a>, board: &'a SquadBoard) -> Self {
-        Self { world, board, targets: SmallVec::new() }
+        Self {
+            world,
+            board,
+            targets: SmallVec::new(),
+        }
     }
 
     /// The enemy that the squad would kill soonest, among those that `member` can hit.
     pub fn focused(&self, member: &Member) -> Option<Thing> {
-        self.board.contacts.iter().find(|contact| member.can_hit(contact, self.world)).map(|contact| contact.thing)
+        self.board
+            .contacts
+            .iter()
+            .find(|contact| member.can_hit(contact, self.world))
+            .map(|contact| contact.thing)
     }
 
     /// The enemy to fire at that would suppress the most enemies that nobody suppresses yet.
     pub fn spread(&mut self, member: &Member) -> Option<Thing> {
-        let suppresses =
-            |target: &Contact, enemy: &Contact| target.place.distance(enemy.place.centre) <= Strike::SUPPRESSION_RADIUS;
-        let armed = self.board.contacts.iter().filter(|contact| contact.is_armed());
-        let is_unsuppressed = |enemy: &&Contact| !self.targets.iter().any(|target| suppresses(target, enemy));
-        let gain =
-            |target: &Contact| armed.clone().filter(is_unsuppressed).filter(|enemy| suppresses(target, enemy)).count();
-        let in_reach = armed.clone().filter(|contact| member.can_hit(contact, self.world));
+        let suppresses = |target: &Contact, enemy: &Contact| {
+            target.place.distance(enemy.place.centre) <= Strike::SUPPRESSION_RADIUS
+        };
+        let armed = self
+            .board
+            .contacts
+            .iter()
+            .filter(|contact| contact.is_armed());
+        let is_unsuppressed =
+            |enemy: &&Contact| !self.targets.iter().any(|target| suppresses(target, enemy));
+        let gain = |target: &Contact| {
+            armed
+                .clone()
+                .filter(is_unsuppressed)
+                .filter(|enemy| suppresses(target, enemy))
+                .count()
+        };
+        let in_reach = armed
+            .clone()
+            .filter(|contact| member.can_hit(contact, self.world));
         let best = in_reach.min_by_key(|target| std::cmp::Reverse(gain(target)))?;
         self.targets.push(best);
         Some(best.thing)

@@ -1,4 +1,5 @@
-//! The squad stage. A squad is a mind too: it senses through its members, plans, and suggests goals to them.
+//! The squad stage. A squad is a mind too: it senses through its members, plans, and suggests goals
+//! to them.
 
 mod fire;
 mod formation;
@@ -21,7 +22,12 @@ use ironwill_rules::{Kind, Role, Rulebook};
 use crate::state::{Arms, Blackboard, Body, Contact, SharedState, SquadBoard, Unit};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((measures::plugin, targets::plugin, membership::plugin, think::plugin));
+    app.add_plugins((
+        measures::plugin,
+        targets::plugin,
+        membership::plugin,
+        think::plugin,
+    ));
 }
 
 /// Ticks between two thoughts of a squad.
@@ -41,52 +47,85 @@ struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
-    fn new(unit: &'a Unit, body: &'a Body, arms: &'a Arms, board: &'a Blackboard, rules: &'a Rulebook) -> Self {
+    fn new(
+        unit: &'a Unit,
+        body: &'a Body,
+        arms: &'a Arms,
+        board: &'a Blackboard,
+        rules: &'a Rulebook,
+    ) -> Self {
         let kind = rules.kind(unit.kind);
         let range = arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range);
-        Self { unit, kind, body, arms, board, range }
+        Self {
+            unit,
+            kind,
+            body,
+            arms,
+            board,
+            range,
+        }
     }
 
     /// Whether the member has the goal of `role`, and something to throw if the role throws.
     fn can_play(&self, role: &Role<GoalId>) -> bool {
-        self.board.goals().contains(role.goal) && (!(role.grenadier || role.smoker) || self.grenades_for(role) > 0)
+        self.board.goals().contains(role.goal)
+            && (!(role.grenadier || role.smoker) || self.grenades_for(role) > 0)
     }
 
     /// How many grenades the member has left of the type that `role` throws.
     fn grenades_for(&self, role: &Role<GoalId>) -> u8 {
-        if role.smoker { self.arms.smokes } else { self.arms.grenades }
+        if role.smoker {
+            self.arms.smokes
+        } else {
+            self.arms.grenades
+        }
     }
 
     #[inline]
     fn can_hit(&self, contact: &Contact, world: &SharedState) -> bool {
         contact.place.distance(self.body.at) <= self.range
-            && world.map().has_line_of_sight(self.body.at, contact.place.centre)
+            && world
+                .map()
+                .has_line_of_sight(self.body.at, contact.place.centre)
     }
 }
 
 /// The shortest weapon range among `members`, in cells.
 fn shortest_range(members: &[Member]) -> f32 {
-    members.iter().map(|member| member.range).fold(f32::MAX, f32::min)
+    members
+        .iter()
+        .map(|member| member.range)
+        .fold(f32::MAX, f32::min)
 }
 
 impl SquadBoard {
     /// The armed contacts near the squad's main enemy, including that enemy if it is armed.
     fn armed_enemies(&self) -> impl Iterator<Item = &Contact> + Clone {
         let is_in_group = |contact: &Contact| {
-            self.foe.is_some_and(|main_enemy| main_enemy.place.distance(contact.place.centre) < ENEMY_GROUP_RADIUS)
+            self.foe.is_some_and(|main_enemy| {
+                main_enemy.place.distance(contact.place.centre) < ENEMY_GROUP_RADIUS
+            })
         };
-        self.contacts.iter().filter(move |contact| contact.is_armed() && is_in_group(contact))
+        self.contacts
+            .iter()
+            .filter(move |contact| contact.is_armed() && is_in_group(contact))
     }
 }
 
 /// The route that all of `members` share, or an empty one.
 fn shared_route<'a>(members: &[Member<'a>]) -> &'a [Cell] {
     let route = &members[0].unit.route;
-    if members.iter().all(|member| member.unit.route == *route) { route } else { &[] }
+    if members.iter().all(|member| member.unit.route == *route) {
+        route
+    } else {
+        &[]
+    }
 }
 
 /// The position of the member nearest to `middle`.
 fn origin_of(members: &[Member], middle: Vec2) -> Vec2 {
     let places = members.iter().map(|member| member.body.at);
-    places.min_by_key(|at| FloatOrd(at.distance(middle))).unwrap_or(middle)
+    places
+        .min_by_key(|at| FloatOrd(at.distance(middle)))
+        .unwrap_or(middle)
 }

@@ -30,12 +30,17 @@ pub(super) struct PostFinder<'a> {
 }
 
 impl PostFinder<'_> {
-    /// Finds `count` posts for `role`, or returns `None` if the ground has no such places. A formation's posts move, so
-    /// the march provides them instead.
+    /// Finds `count` posts for `role`, or returns `None` if the ground has no such places. A
+    /// formation's posts move, so the march provides them instead.
     pub fn posts(&mut self, role: &Role<GoalId>, count: usize) -> Option<Vec<Vec2>> {
         let cells = match role.post {
-            Post::Queried(query) => self.queried(&self.world.rules(self.members[0].unit.team).posts[query], count)?,
-            Post::Target | Post::Formation | Post::Best(_) => return Some(vec![self.target; count]),
+            Post::Queried(query) => self.queried(
+                &self.world.rules(self.members[0].unit.team).posts[query],
+                count,
+            )?,
+            Post::Target | Post::Formation | Post::Best(_) => {
+                return Some(vec![self.target; count]);
+            }
             Post::Stay => return Some(self.in_place(count)),
             Post::Cover => self.in_cover(count),
             Post::Line => self.in_line(count)?,
@@ -60,7 +65,8 @@ impl PostFinder<'_> {
     }
 
     fn is_sheltered(&self, cell: Cell) -> bool {
-        self.enemy().is_some_and(|enemy| self.world.map().has_cover_from(cell.centre(), enemy))
+        self.enemy()
+            .is_some_and(|enemy| self.world.map().has_cover_from(cell.centre(), enemy))
     }
 
     /// Cover near the target. Open cells near the target make up any shortfall.
@@ -68,18 +74,30 @@ impl PostFinder<'_> {
         let target = self.target;
         let origin = origin_of(self.members, self.board.group_beliefs.at);
         let max = count + self.taken.len();
-        let mut cells = cover_near(self.world.map(), self.ground, origin, target, COVER_RADIUS, self.enemy(), max);
+        let mut cells = cover_near(
+            self.world.map(),
+            self.ground,
+            origin,
+            target,
+            COVER_RADIUS,
+            self.enemy(),
+            max,
+        );
         cells.retain(|cell| !self.taken.contains(cell));
         cells.truncate(count);
         self.taken.extend(&cells);
-        cells.extend(self.best(target, count - cells.len(), |cell| Some(cell.centre().distance(target))));
+        cells.extend(self.best(target, count - cells.len(), |cell| {
+            Some(cell.centre().distance(target))
+        }));
         cells
     }
 
     /// Cells near the squad that are all about as far from the enemy as the squad is.
     fn in_line(&self, count: usize) -> Option<Vec<Cell>> {
         let enemy = self.enemy()?;
-        Some(self.best(self.board.group_beliefs.at, count, |cell| Some(self.line_cost(cell, enemy))))
+        Some(self.best(self.board.group_beliefs.at, count, |cell| {
+            Some(self.line_cost(cell, enemy))
+        }))
     }
 
     fn line_cost(&self, cell: Cell, enemy: Vec2) -> f32 {
@@ -100,8 +118,11 @@ impl PostFinder<'_> {
         let target = self.enemy().unwrap_or(self.target);
         self.best(at, count, |cell| {
             let distance = cell.centre().distance(target);
-            let can_hit = (min..=max).contains(&distance) && map.has_line_of_sight(cell.centre(), target);
-            can_hit.then(|| cell.centre().distance(at) + if self.is_sheltered(cell) { 0.0 } else { 6.0 })
+            let can_hit =
+                (min..=max).contains(&distance) && map.has_line_of_sight(cell.centre(), target);
+            can_hit.then(|| {
+                cell.centre().distance(at) + if self.is_sheltered(cell) { 0.0 } else { 6.0 }
+            })
         })
     }
 
@@ -114,15 +135,21 @@ impl PostFinder<'_> {
         let useless = self.enemy().is_some_and(|enemy| {
             map.has_cover_from(enemy, cell.centre()) || !map.has_line_of_sight(cell.centre(), enemy)
         });
-        cell.centre().distance(self.target) + f32::from(useless) * 4.0 + f32::from(!self.is_sheltered(cell))
+        cell.centre().distance(self.target)
+            + f32::from(useless) * 4.0
+            + f32::from(!self.is_sheltered(cell))
     }
 
-    /// Cells outside the room's door. A grenadier prefers to see into the room, and the others prefer not to be seen.
+    /// Cells outside the room's door. A grenadier prefers to see into the room, and the others
+    /// prefer not to be seen.
     fn at_door(&self, role: &Role<GoalId>, count: usize) -> Option<Vec<Cell>> {
         let room = self.board.room.as_ref()?;
         let door = room.door.centre();
         Some(self.best(door, count, |cell| {
-            let watched = self.world.map().has_line_of_sight(cell.centre(), room.centre.centre());
+            let watched = self
+                .world
+                .map()
+                .has_line_of_sight(cell.centre(), room.centre.centre());
             let penalty = if watched == role.grenadier { 0.0 } else { 8.0 };
             (!room.cells.contains(&cell)).then(|| cell.centre().distance(door) + penalty)
         }))
@@ -131,14 +158,20 @@ impl PostFinder<'_> {
     fn inside_room(&self, count: usize) -> Option<Vec<Cell>> {
         let room = self.board.room.as_ref()?;
         Some(self.best(room.centre.centre(), count, |cell| {
-            Some(cell.centre().distance(room.centre.centre()) + f32::from(!room.cells.contains(&cell)) * 20.0)
+            Some(
+                cell.centre().distance(room.centre.centre())
+                    + f32::from(!room.cells.contains(&cell)) * 20.0,
+            )
         }))
     }
 
     fn around_target(&self, count: usize) -> Vec<Cell> {
         let at = self.board.group_beliefs.at;
         self.best(self.target, count, |cell| {
-            Some((cell.centre().distance(self.target) - 2.5).abs() * 3.0 + cell.centre().distance(at) * 0.3)
+            Some(
+                (cell.centre().distance(self.target) - 2.5).abs() * 3.0
+                    + cell.centre().distance(at) * 0.3,
+            )
         })
     }
 
@@ -159,13 +192,20 @@ impl PostFinder<'_> {
     }
 
     fn queried(&self, query: &PostQuery, count: usize) -> Option<Vec<Cell>> {
-        let cells = self.cells_around(self.place(query.around)?).take_while(|&(_, steps)| steps <= query.within);
+        let cells = self
+            .cells_around(self.place(query.around)?)
+            .take_while(|&(_, steps)| steps <= query.within);
         let with_costs = cells.filter_map(|(cell, _)| {
             let read = |measure| self.measure(measure, cell.centre());
-            query.tests.all_pass(&read).then(|| (query.costs.values(&read).sum(), cell))
+            query
+                .tests
+                .all_pass(&read)
+                .then(|| (query.costs.values(&read).sum(), cell))
         });
         let mut candidates: Vec<(f32, Cell)> = with_costs.collect();
-        self.taken.iter().for_each(|&post| penalise_crowding(&mut candidates, post, query.apart, query.crowding));
+        self.taken.iter().for_each(|&post| {
+            penalise_crowding(&mut candidates, post, query.apart, query.crowding)
+        });
         Some(cheapest(candidates, count, query.apart, query.crowding))
     }
 
@@ -174,24 +214,45 @@ impl PostFinder<'_> {
         if count == 0 {
             return Vec::new();
         }
-        let cells = self.cells_around(centre).take(MAX_CELLS_SEARCHED.max(count * 2));
-        cheapest(cells.filter_map(|(cell, _)| Some((cost(cell)?, cell))).collect(), count, 1.5, 1.0)
+        let cells = self
+            .cells_around(centre)
+            .take(MAX_CELLS_SEARCHED.max(count * 2));
+        cheapest(
+            cells
+                .filter_map(|(cell, _)| Some((cost(cell)?, cell)))
+                .collect(),
+            count,
+            1.5,
+            1.0,
+        )
     }
 
     /// The free cells that the squad can reach, each with its number of steps from `centre`.
     fn cells_around(&self, centre: Vec2) -> impl Iterator<Item = (Cell, u32)> {
         let ground = self.ground;
         let origin = origin_of(self.members, self.board.group_beliefs.at);
-        let start = ground.nearest_reachable(Cell::of(origin), self.world.map().clamp(ground.tie_break.cell(centre)));
-        ground.flood_fill(start).filter(|(cell, _)| !self.taken.contains(cell))
+        let start = ground.nearest_reachable(
+            Cell::of(origin),
+            self.world.map().clamp(ground.tie_break.cell(centre)),
+        );
+        ground
+            .flood_fill(start)
+            .filter(|(cell, _)| !self.taken.contains(cell))
     }
 }
 
-/// Picks up to `count` of the cheapest `candidates`. Each pick raises the cost of the candidates near it.
-fn cheapest(mut candidates: Vec<(f32, Cell)>, count: usize, apart: f32, crowding: f32) -> Vec<Cell> {
+/// Picks up to `count` of the cheapest `candidates`. Each pick raises the cost of the candidates
+/// near it.
+fn cheapest(
+    mut candidates: Vec<(f32, Cell)>,
+    count: usize,
+    apart: f32,
+    crowding: f32,
+) -> Vec<Cell> {
     let mut chosen = Vec::new();
     while chosen.len() < count
-        && let Some(best) = (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
+        && let Some(best) =
+            (0..candidates.len()).min_by(|&a, &b| candidates[a].0.total_cmp(&candidates[b].0))
     {
         let (_, cell) = candidates.remove(best);
         penalise_crowding(&mut candidates, cell, apart, crowding);
@@ -201,12 +262,14 @@ fn cheapest(mut candidates: Vec<(f32, Cell)>, count: usize, apart: f32, crowding
 }
 
 fn penalise_crowding(candidates: &mut [(f32, Cell)], post: Cell, apart: f32, crowding: f32) {
-    let near = candidates.iter_mut().filter(|(_, other)| other.centre().distance(post.centre()) < apart);
+    let near = candidates
+        .iter_mut()
+        .filter(|(_, other)| other.centre().distance(post.centre()) < apart);
     near.for_each(|(cost, _)| *cost += crowding);
 }
 
-/// Up to `max` cells with cover against `enemy`, nearest to `centre` first, that a unit at `origin` can reach without
-/// a long detour.
+/// Up to `max` cells with cover against `enemy`, nearest to `centre` first, that a unit at `origin`
+/// can reach without a long detour.
 pub(super) fn cover_near(
     map: &Map,
     ground: &Ground,
@@ -216,17 +279,25 @@ pub(super) fn cover_near(
     enemy: Option<Vec2>,
     max: usize,
 ) -> Vec<Cell> {
-    let spots =
-        map.spots_near(centre, radius).map(|spot| spot.at).filter(|&cell| ground.connects(Cell::of(origin), cell));
-    let mut cells: Vec<Cell> =
-        spots.filter(|cell| enemy.is_none_or(|enemy| map.has_cover_from(cell.centre(), enemy))).collect();
+    let spots = map
+        .spots_near(centre, radius)
+        .map(|spot| spot.at)
+        .filter(|&cell| ground.connects(Cell::of(origin), cell));
+    let mut cells: Vec<Cell> = spots
+        .filter(|cell| enemy.is_none_or(|enemy| map.has_cover_from(cell.centre(), enemy)))
+        .collect();
     cells.sort_by_cached_key(|&cell| {
         let blind = enemy.is_some_and(|enemy| !map.has_line_of_sight(cell.centre(), enemy));
-        (FloatOrd(ground.tie_break.distance(centre, cell.centre()) + f32::from(blind) * 4.0), cell)
+        (
+            FloatOrd(ground.tie_break.distance(centre, cell.centre()) + f32::from(blind) * 4.0),
+            cell,
+        )
     });
     cells.dedup();
     let is_near = |cell: &Cell| {
-        ground.detour(map, origin, Footprint::point(cell.centre())).is_some_and(|detour| detour < MAX_DETOUR)
+        ground
+            .detour(map, origin, Footprint::point(cell.centre()))
+            .is_some_and(|detour| detour < MAX_DETOUR)
     };
     cells.into_iter().filter(is_near).take(max).collect()
 }

@@ -1,4 +1,5 @@
-//! Executes a squad's step: roles are assigned to members by least total cost, and become suggestions.
+//! Executes a squad's step: roles are assigned to members by least total cost, and become
+//! suggestions.
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, min_cost_assignment};
@@ -32,19 +33,29 @@ struct Opening {
 impl Opening {
     fn assign_to(self, member: &Member, roles: &[Role<GoalId>]) -> Assignment {
         let role = &roles[self.role];
-        let place = if role.post == Post::Stay { Cell::of(member.body.at).centre() } else { self.place };
+        let place = if role.post == Post::Stay {
+            Cell::of(member.body.at).centre()
+        } else {
+            self.place
+        };
         Assignment {
             unit: member.unit.id,
             role: self.role,
             slot: self.slot,
             grenades: member.grenades_for(role),
-            suggestion: Suggestion { goal: role.goal, boost: role.boost, place, subject: None },
+            suggestion: Suggestion {
+                goal: role.goal,
+                boost: role.boost,
+                place,
+                subject: None,
+            },
         }
     }
 }
 
 impl Squad {
-    /// Updates the members' suggestions for `step`. Roles are reassigned if `reassign` is set or the posts are stale.
+    /// Updates the members' suggestions for `step`. Roles are reassigned if `reassign` is set or
+    /// the posts are stale.
     pub(super) fn execute_step(
         &mut self,
         step: ActionId,
@@ -63,9 +74,20 @@ impl Squad {
         let enemy = self.board.foe.map(|main_enemy| main_enemy.place.centre);
 
         let marching = roles.iter().any(|role| role.post == Post::Formation);
-        self.march = self.march.take().filter(|_| marching).or_else(|| marching.then(|| March::begin(target, members)));
+        self.march = self
+            .march
+            .take()
+            .filter(|_| marching)
+            .or_else(|| marching.then(|| March::begin(target, members)));
         let lag = self.roles.iter().filter(|_| !reassign).filter_map(|role| {
-            Some(members.iter().find(|member| member.unit.id == role.unit)?.body.at.distance(role.suggestion.place))
+            Some(
+                members
+                    .iter()
+                    .find(|member| member.unit.id == role.unit)?
+                    .body
+                    .at
+                    .distance(role.suggestion.place),
+            )
         });
         let lag = lag.fold(0.0, f32::max);
         if let Some(march) = &mut self.march {
@@ -74,27 +96,41 @@ impl Squad {
 
         let follows = roles.iter().any(|role| role.post == Post::Around);
         let about = if follows { Some(target) } else { enemy };
-        let fixed =
-            roles.iter().any(|role| !matches!(role.post, Post::Target | Post::Formation | Post::Door | Post::Inside));
-        let moved = about
-            .zip(self.enemy_at_posting)
-            .map_or(about.is_some() != self.enemy_at_posting.is_some(), |(now, then)| {
-                now.distance(then) > STALE_DISTANCE
-            });
+        let fixed = roles.iter().any(|role| {
+            !matches!(
+                role.post,
+                Post::Target | Post::Formation | Post::Door | Post::Inside
+            )
+        });
+        let moved = about.zip(self.enemy_at_posting).map_or(
+            about.is_some() != self.enemy_at_posting.is_some(),
+            |(now, then)| now.distance(then) > STALE_DISTANCE,
+        );
         if reassign || fixed && moved {
             self.enemy_at_posting = about;
             self.assign(roles, target, world, members)?;
         }
 
-        let room_target =
-            self.board.room.as_ref().filter(|_| action.target.is_some()).map(|room| Thing::Ground(room.centre));
+        let room_target = self
+            .board
+            .room
+            .as_ref()
+            .filter(|_| action.target.is_some())
+            .map(|room| Thing::Ground(room.centre));
         let mut fire = FirePlan::new(world, &self.board);
         for assignment in &mut self.roles {
             let role = &roles[assignment.role];
             let suggestion = &mut assignment.suggestion;
-            let Some(member) = members.iter().find(|member| member.unit.id == assignment.unit) else { continue };
+            let Some(member) = members
+                .iter()
+                .find(|member| member.unit.id == assignment.unit)
+            else {
+                continue;
+            };
             match (&role.post, &self.march) {
-                (Post::Formation, Some(march)) => suggestion.place = march.slot(assignment.slot, ground),
+                (Post::Formation, Some(march)) => {
+                    suggestion.place = march.slot(assignment.slot, ground)
+                }
                 (Post::Target, _) => suggestion.place = target,
                 _ => {}
             }
@@ -122,7 +158,15 @@ impl Squad {
     ) -> Result<(), &'static str> {
         let ground = world.ground(self.team);
         let start = self.start.unwrap_or(self.board.group_beliefs.at);
-        let mut finder = PostFinder { world, ground, board: &self.board, members, target, start, taken: Vec::new() };
+        let mut finder = PostFinder {
+            world,
+            ground,
+            board: &self.board,
+            members,
+            target,
+            start,
+            taken: Vec::new(),
+        };
         let mut openings: Vec<Opening> = Vec::new();
         for (index, role) in roles.iter().enumerate() {
             let wanted = match role.members {
@@ -138,7 +182,11 @@ impl Squad {
                     .or_else(|| (index > 0).then(|| finder.in_place(count)))
                     .ok_or("the ground has no place for it")?,
             };
-            openings.extend(places.into_iter().enumerate().map(|(slot, place)| Opening { role: index, slot, place }));
+            openings.extend(places.into_iter().enumerate().map(|(slot, place)| Opening {
+                role: index,
+                slot,
+                place,
+            }));
         }
 
         let chosen = min_cost_assignment(openings.len(), members.len(), |opening, member| {
@@ -148,7 +196,9 @@ impl Squad {
             .into_iter()
             .zip(chosen.into_iter().map(|member| &members[member]))
             .filter(|(opening, member)| member.can_play(&roles[opening.role]));
-        self.roles = filled.map(|(opening, member)| opening.assign_to(member, roles)).collect();
+        self.roles = filled
+            .map(|(opening, member)| opening.assign_to(member, roles))
+            .collect();
         if roles.is_empty() || self.roles.iter().any(|assignment| assignment.role == 0) {
             Ok(())
         } else {
@@ -159,11 +209,19 @@ impl Squad {
     /// The cost of giving `opening` to `member`, in cells of walking.
     fn assignment_cost(&self, opening: Opening, member: &Member, roles: &[Role<GoalId>]) -> f32 {
         let role = &roles[opening.role];
-        let walk =
-            if matches!(role.post, Post::Target | Post::Stay) { 0.0 } else { member.body.at.distance(opening.place) };
-        let is_forward = opening.role == 0 && roles.len() > 1 && matches!(role.post, Post::Queried(_));
-        let exposed = is_forward || matches!(role.post, Post::Flank | Post::Inside) || role.grenadier;
-        let is_change = self.roles.iter().any(|old| old.unit == member.unit.id && old.role != opening.role);
+        let walk = if matches!(role.post, Post::Target | Post::Stay) {
+            0.0
+        } else {
+            member.body.at.distance(opening.place)
+        };
+        let is_forward =
+            opening.role == 0 && roles.len() > 1 && matches!(role.post, Post::Queried(_));
+        let exposed =
+            is_forward || matches!(role.post, Post::Flank | Post::Inside) || role.grenadier;
+        let is_change = self
+            .roles
+            .iter()
+            .any(|old| old.unit == member.unit.id && old.role != opening.role);
         walk + walk * walk * 0.02
             + f32::from(is_change) * ROLE_CHANGE_COST
             + f32::from(exposed) * (1.0 - member.body.health) * WOUNDED_COST

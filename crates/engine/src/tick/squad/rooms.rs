@@ -21,7 +21,12 @@ impl Room {
         let mut doors = Vec::new();
         let mut frontier = vec![inside];
         while let Some(cell) = frontier.pop() {
-            for next in [cell.offset(1, 0), cell.offset(-1, 0), cell.offset(0, 1), cell.offset(0, -1)] {
+            for next in [
+                cell.offset(1, 0),
+                cell.offset(-1, 0),
+                cell.offset(0, 1),
+                cell.offset(0, -1),
+            ] {
                 if map.terrain(next) == Terrain::Wall {
                 } else if map.is_doorway(next) {
                     doors.extend(ground.is_open(next).then_some(next));
@@ -37,13 +42,26 @@ impl Room {
         if cells.len() < MIN_ROOM_CELLS {
             return None;
         }
-        let with_costs = doors.into_iter().map(|door| (ground.tie_break.distance(from, door.centre()), door));
-        let (_, door) = min_by_lazy_cost(with_costs, |door| ground.detour(map, from, Footprint::point(door.centre())))?;
-        let in_view = cells.iter().filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
-        let depth_error = |cell: &Cell| (cell.centre().distance(door.centre()) - GRENADE_DEPTH).abs();
-        let heart = *in_view.min_by_key(|cell| {
-            FloatOrd(depth_error(cell) * 2.0 + ground.tie_break.distance(inside.centre(), cell.centre()))
+        let with_costs = doors
+            .into_iter()
+            .map(|door| (ground.tie_break.distance(from, door.centre()), door));
+        let (_, door) = min_by_lazy_cost(with_costs, |door| {
+            ground.detour(map, from, Footprint::point(door.centre()))
         })?;
-        Some(Self { cells, door, centre: heart })
+        let in_view = cells
+            .iter()
+            .filter(|cell| map.has_line_of_sight(door.centre(), cell.centre()));
+        let depth_error =
+            |cell: &Cell| (cell.centre().distance(door.centre()) - GRENADE_DEPTH).abs();
+        let heart = *in_view.min_by_key(|cell| {
+            FloatOrd(
+                depth_error(cell) * 2.0 + ground.tie_break.distance(inside.centre(), cell.centre()),
+            )
+        })?;
+        Some(Self {
+            cells,
+            door,
+            centre: heart,
+        })
     }
 }

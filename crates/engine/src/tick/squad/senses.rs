@@ -41,26 +41,34 @@ impl<'a> SquadSenses<'a> {
         &self.world.teams[self.squad.team]
     }
 
-    /// The position of the most central member, from which walks are measured. Unlike the middle, it is on open ground.
+    /// The position of the most central member, from which walks are measured. Unlike the middle,
+    /// it is on open ground.
     pub fn origin(&self) -> Vec2 {
         origin_of(self.members, self.at)
     }
 
     pub fn walk_to(&self, place: Vec2) -> Option<f32> {
-        self.ground.path_length(self.world.map(), self.origin(), Footprint::point(place))
+        self.ground
+            .path_length(self.world.map(), self.origin(), Footprint::point(place))
     }
 
     pub fn can_reach(&self, place: Vec2) -> bool {
-        self.ground.can_reach(self.origin(), self.ground.standable_goal(Footprint::point(place)))
+        self.ground.can_reach(
+            self.origin(),
+            self.ground.standable_goal(Footprint::point(place)),
+        )
     }
 
     /// The previous position of `target`, if a remaining step of the plan still leads there.
     pub fn kept(&self, target: TargetId) -> Option<Vec2> {
         let mind = &self.squad.mind;
-        let is_ahead = mind.plan()[mind.steps_done()..]
-            .iter()
-            .any(|&step| self.world.rules(self.squad.team).squads.action(step).target == Some(target));
-        self.board.group_beliefs.target_position(target).filter(|_| is_ahead)
+        let is_ahead = mind.plan()[mind.steps_done()..].iter().any(|&step| {
+            self.world.rules(self.squad.team).squads.action(step).target == Some(target)
+        });
+        self.board
+            .group_beliefs
+            .target_position(target)
+            .filter(|_| is_ahead)
     }
 }
 
@@ -84,11 +92,15 @@ impl SquadSensors {
     pub fn find_targets(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let now = *world.now;
         let had_enemy = squad.board.foe.is_some();
-        squad.board.group_beliefs.at = members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
+        squad.board.group_beliefs.at =
+            members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
         squad.merge_contacts(world, members);
         let is_first_contact = squad.board.foe.is_some() && !had_enemy;
-        let is_due =
-            is_first_contact || squad.board.searched.is_none_or(|searched| now.since(searched) >= SEARCH_SECONDS);
+        let is_due = is_first_contact
+            || squad
+                .board
+                .searched
+                .is_none_or(|searched| now.since(searched) >= SEARCH_SECONDS);
         if is_due {
             squad.board.searched = Some(now);
             squad.board.room = SquadSenses::of(squad, world, members).room();
@@ -97,8 +109,13 @@ impl SquadSensors {
         let senses = SquadSenses::of(squad, world, members);
         let find = |(index, (_, finder)): (usize, (_, &TargetFinder))| match finder {
             TargetFinder::Cheap(find) => find(&senses),
-            TargetFinder::Costly(find) if is_due => find(&senses, senses.kept(TargetId::from_index(index))),
-            TargetFinder::Costly(_) => senses.board.group_beliefs.target_position(TargetId::from_index(index)),
+            TargetFinder::Costly(find) if is_due => {
+                find(&senses, senses.kept(TargetId::from_index(index)))
+            }
+            TargetFinder::Costly(_) => senses
+                .board
+                .group_beliefs
+                .target_position(TargetId::from_index(index)),
         };
         squad.board.group_beliefs.targets = self.targets.iter().enumerate().map(find).collect();
     }
@@ -106,19 +123,30 @@ impl SquadSensors {
     pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
         let senses = SquadSenses::of(squad, world, members);
         let rules = world.rules(squad.team);
-        let readers = self.measures.of_each(&rules.squad_measures, &rules.dependencies.read_by_squads);
-        squad.board.group_beliefs.values =
-            readers.map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject))).collect();
-        rules.squad_extras.derive(&mut squad.board.group_beliefs.values, &rules.squad_measures);
+        let readers = self
+            .measures
+            .of_each(&rules.squad_measures, &rules.dependencies.read_by_squads);
+        squad.board.group_beliefs.values = readers
+            .map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject)))
+            .collect();
+        rules
+            .squad_extras
+            .derive(&mut squad.board.group_beliefs.values, &rules.squad_measures);
     }
 }
 
 /// Registers a squad's measures and targets.
 pub(super) trait AddSquadSensor {
-    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self;
+    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32)
+    -> &mut Self;
 
-    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the subject.
-    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self;
+    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the
+    /// subject.
+    fn add_squad_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&SquadSenses, S) -> f32,
+    ) -> &mut Self;
 
     /// Like `add_squad_measures`, but each measure stays at [`FAR`] unless a rule reads it.
     fn add_costly_squad_measures<S: Subject>(
@@ -127,9 +155,14 @@ pub(super) trait AddSquadSensor {
         read: fn(&SquadSenses, S) -> f32,
     ) -> &mut Self;
 
-    fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self;
+    fn add_squad_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&SquadSenses) -> Option<Vec2>,
+    ) -> &mut Self;
 
-    /// Adds a target that is searched for only at intervals. `find` gets its old place if the plan still leads there.
+    /// Adds a target that is searched for only at intervals. `find` gets its old place if the plan
+    /// still leads there.
     fn add_costly_squad_target(
         &mut self,
         name: &'static str,
@@ -138,17 +171,30 @@ pub(super) trait AddSquadSensor {
 }
 
 impl AddSquadSensor for App {
-    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32) -> &mut Self {
-        let index = Registry::of(self).squad_measures.add(name, MeasureFamily::Single);
-        SquadSensors::of(self).measures.put(index, Box::new(move |senses, _| read(senses)));
+    fn add_squad_measure(
+        &mut self,
+        name: &'static str,
+        read: fn(&SquadSenses) -> f32,
+    ) -> &mut Self {
+        let index = Registry::of(self)
+            .squad_measures
+            .add(name, MeasureFamily::Single);
+        SquadSensors::of(self)
+            .measures
+            .put(index, Box::new(move |senses, _| read(senses)));
         self
     }
 
-    fn add_squad_measures<S: Subject>(&mut self, name: &'static str, read: fn(&SquadSenses, S) -> f32) -> &mut Self {
+    fn add_squad_measures<S: Subject>(
+        &mut self,
+        name: &'static str,
+        read: fn(&SquadSenses, S) -> f32,
+    ) -> &mut Self {
         let index = Registry::of(self).squad_measures.add(name, S::FAMILY);
-        SquadSensors::of(self)
-            .measures
-            .put(index, Box::new(move |senses, subject| read(senses, S::from_index(subject))));
+        SquadSensors::of(self).measures.put(
+            index,
+            Box::new(move |senses, subject| read(senses, S::from_index(subject))),
+        );
         self
     }
 
@@ -162,9 +208,15 @@ impl AddSquadSensor for App {
         self.add_squad_measures(name, read)
     }
 
-    fn add_squad_target(&mut self, name: &'static str, find: fn(&SquadSenses) -> Option<Vec2>) -> &mut Self {
+    fn add_squad_target(
+        &mut self,
+        name: &'static str,
+        find: fn(&SquadSenses) -> Option<Vec2>,
+    ) -> &mut Self {
         Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self).targets.put(name, TargetFinder::Cheap(find));
+        SquadSensors::of(self)
+            .targets
+            .put(name, TargetFinder::Cheap(find));
         self
     }
 
@@ -174,24 +226,38 @@ impl AddSquadSensor for App {
         find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
     ) -> &mut Self {
         Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self).targets.put(name, TargetFinder::Costly(find));
+        SquadSensors::of(self)
+            .targets
+            .put(name, TargetFinder::Costly(find));
         self
     }
 }
 
 impl Squad {
-    /// Merges the members' contacts, sorts them as targets for fire, and chooses the squad's main enemy.
+    /// Merges the members' contacts, sorts them as targets for fire, and chooses the squad's main
+    /// enemy.
     fn merge_contacts(&mut self, world: &SharedState, members: &[Member]) {
         let board = &mut self.board;
         let at = board.group_beliefs.at;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
-        members.iter().for_each(|member| member.board.prefetch_contacts());
+        members
+            .iter()
+            .for_each(|member| member.board.prefetch_contacts());
         for member in members {
-            for contact in member.board.contacts().iter().filter(|contact| !contact.barrier) {
-                let known = board.contacts.iter().position(|known| known.thing == contact.thing);
+            for contact in member
+                .board
+                .contacts()
+                .iter()
+                .filter(|contact| !contact.barrier)
+            {
+                let known = board
+                    .contacts
+                    .iter()
+                    .position(|known| known.thing == contact.thing);
                 let freshness = |contact: &Contact| (contact.seen, contact.visible);
-                let is_newer = known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
+                let is_newer =
+                    known.is_none_or(|at| freshness(contact) > freshness(&board.contacts[at]));
                 if is_newer && (!contact.off_limits || member.can_hit(contact, world)) {
                     match known {
                         Some(at) => board.contacts[at] = *contact,
@@ -200,32 +266,66 @@ impl Squad {
                 }
             }
         }
-        board.contacts.retain(|contact| !members.iter().any(|member| member.board.is_blacklisted(contact.thing)));
+        board.contacts.retain(|contact| {
+            !members
+                .iter()
+                .any(|member| member.board.is_blacklisted(contact.thing))
+        });
         // Fire goes first to the enemy that it would kill soonest.
         let cover_factor = world.rules(self.team).tuning.cover_factor;
         let time_to_kill = |contact: &Contact| {
             let fire = firepower(members, contact, cover_factor, world);
-            let kept = if first_choice == Some(contact.thing) { 0.6 } else { 1.0 };
+            let kept = if first_choice == Some(contact.thing) {
+                0.6
+            } else {
+                1.0
+            };
             contact.health / (fire + 0.01) * kept + contact.place.distance(at) * 0.002
         };
         board.contacts.sort_by_cached_key(|contact| {
-            (!contact.is_armed(), contact.thing.unit().is_none(), FloatOrd(time_to_kill(contact)), contact.thing)
+            (
+                !contact.is_armed(),
+                contact.thing.unit().is_none(),
+                FloatOrd(time_to_kill(contact)),
+                contact.thing,
+            )
         });
 
         let before = board.foe;
-        let is_current = |contact: &Contact| before.is_some_and(|main_enemy| main_enemy.thing == contact.thing);
+        let is_current =
+            |contact: &Contact| before.is_some_and(|main_enemy| main_enemy.thing == contact.thing);
         let cost = |contact: &&Contact| {
             let harmless = if contact.is_armed() { 0.0 } else { 12.0 };
             let change = if is_current(contact) { 0.0 } else { 3.0 };
-            FloatOrd(contact.place.distance(at) + contact.detour.cells().unwrap_or(0.0) + harmless + change)
+            FloatOrd(
+                contact.place.distance(at)
+                    + contact.detour.cells().unwrap_or(0.0)
+                    + harmless
+                    + change,
+            )
         };
         board.foe = board.contacts.iter().min_by_key(cost).copied();
     }
 }
 
-/// How many `members` can hit `contact`. A member that the contact has cover against counts as `cover_factor`.
+/// How many `members` can hit `contact`. A member that the contact has cover against counts as
+/// `cover_factor`.
 fn firepower(members: &[Member], contact: &Contact, cover_factor: f32, world: &SharedState) -> f32 {
-    let shooters = members.iter().filter(|member| member.can_hit(contact, world));
-    let is_sheltered_from = |member: &Member| world.map().has_cover_from(contact.place.centre, member.body.at);
-    shooters.map(|member| if is_sheltered_from(member) { cover_factor } else { 1.0 }).sum()
+    let shooters = members
+        .iter()
+        .filter(|member| member.can_hit(contact, world));
+    let is_sheltered_from = |member: &Member| {
+        world
+            .map()
+            .has_cover_from(contact.place.centre, member.body.at)
+    };
+    shooters
+        .map(|member| {
+            if is_sheltered_from(member) {
+                cover_factor
+            } else {
+                1.0
+            }
+        })
+        .sum()
 }

@@ -1,4 +1,5 @@
-//! A squad's targets: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes each.
+//! A squad's targets: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes
+//! each.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
@@ -11,17 +12,28 @@ use super::{shared_route, shortest_range};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_squad_target("enemy", |squad| squad.board.foe.map(|main_enemy| main_enemy.place.centre))
-        .add_costly_squad_target("flank", flank)
-        .add_costly_squad_target("cover", cover)
-        .add_costly_squad_target("next_cover", next_cover)
-        .add_costly_squad_target("rear", rear)
-        .add_squad_target(DOOR, |squad| squad.board.room.as_ref().map(|room| room.door.centre()))
-        .add_squad_target(ROOM, |squad| squad.board.room.as_ref().map(|room| room.centre.centre()))
-        .add_squad_target("ward", |squad| squad.board.ward.map(|ward| squad.world.spatial_index.unit(ward).at))
-        .add_costly_squad_target("call", call)
-        .add_squad_target(WAYPOINT, |squad| squad.waypoint())
-        .add_costly_squad_target("support", support);
+    app.add_squad_target("enemy", |squad| {
+        squad.board.foe.map(|main_enemy| main_enemy.place.centre)
+    })
+    .add_costly_squad_target("flank", flank)
+    .add_costly_squad_target("cover", cover)
+    .add_costly_squad_target("next_cover", next_cover)
+    .add_costly_squad_target("rear", rear)
+    .add_squad_target(DOOR, |squad| {
+        squad.board.room.as_ref().map(|room| room.door.centre())
+    })
+    .add_squad_target(ROOM, |squad| {
+        squad.board.room.as_ref().map(|room| room.centre.centre())
+    })
+    .add_squad_target("ward", |squad| {
+        squad
+            .board
+            .ward
+            .map(|ward| squad.world.spatial_index.unit(ward).at)
+    })
+    .add_costly_squad_target("call", call)
+    .add_squad_target(WAYPOINT, |squad| squad.waypoint())
+    .add_costly_squad_target("support", support);
 }
 
 const DOOR: &str = "door";
@@ -40,71 +52,127 @@ const CALL_SECONDS: f32 = 8.0;
 
 fn flank(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let enemy = squad.near_enemy()?;
-    let is_unmoved = squad.squad.enemy_at_posting.is_some_and(|then| enemy.distance(then) < 3.0);
+    let is_unmoved = squad
+        .squad
+        .enemy_at_posting
+        .is_some_and(|then| enemy.distance(then) < 3.0);
     kept.filter(|_| is_unmoved).or_else(|| {
-        flank_cell(squad.world.map(), squad.ground, squad.origin(), squad.at, enemy, squad.range() * 0.7)
-            .map(Cell::centre)
+        flank_cell(
+            squad.world.map(),
+            squad.ground,
+            squad.origin(),
+            squad.at,
+            enemy,
+            squad.range() * 0.7,
+        )
+        .map(Cell::centre)
     })
 }
 
 fn cover(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
-    let post = squad.waypoint().filter(|point| squad.near_enemy().is_none() && point.distance(squad.at) < 6.0);
+    let post = squad
+        .waypoint()
+        .filter(|point| squad.near_enemy().is_none() && point.distance(squad.at) < 6.0);
     squad.enough_cover(post.unwrap_or(squad.at), 5.0)
 }
 
 fn next_cover(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let at = squad.at;
-    let enemy = squad.near_enemy().filter(|enemy| enemy.distance(at) > squad.range() + 1.0)?;
-    let ahead = at + (enemy - at).normalize_or_zero() * BOUND_DISTANCE.min(enemy.distance(at) - squad.range() + 1.0);
-    kept.or_else(|| squad.enough_cover(ahead, 3.5).filter(|cover| cover.distance(enemy) < at.distance(enemy) - 2.0))
+    let enemy = squad
+        .near_enemy()
+        .filter(|enemy| enemy.distance(at) > squad.range() + 1.0)?;
+    let ahead = at
+        + (enemy - at).normalize_or_zero()
+            * BOUND_DISTANCE.min(enemy.distance(at) - squad.range() + 1.0);
+    kept.or_else(|| {
+        squad
+            .enough_cover(ahead, 3.5)
+            .filter(|cover| cover.distance(enemy) < at.distance(enemy) - 2.0)
+    })
 }
 
 fn rear(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     kept.or_else(|| {
         let enemy = squad.near_enemy()?;
-        let away =
-            squad.world.map().clamp(Cell::of(squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT_DISTANCE));
-        let rear = squad.ground.nearest_reachable(Cell::of(squad.origin()), away).centre();
-        let is_near = || squad.walk_to(rear).is_some_and(|walk| walk < 2.0 * RETREAT_DISTANCE);
-        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0 && is_near()).then_some(rear)
+        let away = squad.world.map().clamp(Cell::of(
+            squad.at + (squad.at - enemy).normalize_or_zero() * RETREAT_DISTANCE,
+        ));
+        let rear = squad
+            .ground
+            .nearest_reachable(Cell::of(squad.origin()), away)
+            .centre();
+        let is_near = || {
+            squad
+                .walk_to(rear)
+                .is_some_and(|walk| walk < 2.0 * RETREAT_DISTANCE)
+        };
+        (rear.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0 && is_near())
+            .then_some(rear)
     })
 }
 
-/// A place just behind the nearest friendly tower, or else armed friend, that is well behind an outnumbered squad.
+/// A place just behind the nearest friendly tower, or else armed friend, that is well behind an
+/// outnumbered squad.
 fn support(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
     let is_outnumbered = || squad.board.armed_enemies().count() > squad.members.len();
-    let enemy = squad.near_enemy().filter(|_| kept.is_none() && is_outnumbered());
+    let enemy = squad
+        .near_enemy()
+        .filter(|_| kept.is_none() && is_outnumbered());
     let Some(enemy) = enemy else { return kept };
     let anchor = nearest_support(squad, enemy)?;
-    let behind = world.map().clamp(Cell::of(anchor + (anchor - enemy).normalize_or_zero() * 2.0));
-    let place = squad.ground.nearest_reachable(Cell::of(squad.origin()), behind).centre();
-    squad.walk_to(place).is_some_and(|walk| walk < 1.5 * TACTICAL_RADIUS).then_some(place)
+    let behind = world.map().clamp(Cell::of(
+        anchor + (anchor - enemy).normalize_or_zero() * 2.0,
+    ));
+    let place = squad
+        .ground
+        .nearest_reachable(Cell::of(squad.origin()), behind)
+        .centre();
+    squad
+        .walk_to(place)
+        .is_some_and(|walk| walk < 1.5 * TACTICAL_RADIUS)
+        .then_some(place)
 }
 
-/// The position of the nearest friendly tower, or else armed friend, that is well further from `enemy` than the squad.
+/// The position of the nearest friendly tower, or else armed friend, that is well further from
+/// `enemy` than the squad.
 fn nearest_support(squad: &SquadSenses, enemy: Vec2) -> Option<Vec2> {
     let world = squad.world;
     let team = squad.squad.team;
-    let is_to_the_rear = |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0;
+    let is_to_the_rear =
+        |at: &Vec2| at.distance(enemy) > squad.at.distance(enemy) + RETREAT_DISTANCE / 2.0;
     let distance = |at: &Vec2| FloatOrd(squad.ground.tie_break.distance(squad.at, *at));
-    let towers =
-        world.static_index.buildings_near(squad.at, TACTICAL_RADIUS).map(|id| &world.buildings[id]).filter(|own| {
+    let towers = world
+        .static_index
+        .buildings_near(squad.at, TACTICAL_RADIUS)
+        .map(|id| &world.buildings[id])
+        .filter(|own| {
             world.spatial_index.are_allies(own.team, team)
                 && own.is_working()
                 && world.rules(own.team).building(own.kind).weapon.is_some()
         });
-    if let Some(tower) = towers.map(|tower| tower.footprint.centre).filter(is_to_the_rear).min_by_key(distance) {
+    if let Some(tower) = towers
+        .map(|tower| tower.footprint.centre)
+        .filter(is_to_the_rear)
+        .min_by_key(distance)
+    {
         return Some(tower);
     }
     let friends = world.spatial_index.allies(team, squad.at, TACTICAL_RADIUS);
-    let others = friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
-    others.map(|(_, friend)| friend.at).filter(is_to_the_rear).min_by_key(distance)
+    let others =
+        friends.filter(|(id, friend)| friend.threat > 0.0 && !squad.squad.members.contains(id));
+    others
+        .map(|(_, friend)| friend.at)
+        .filter(is_to_the_rear)
+        .min_by_key(distance)
 }
 
 fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
-    let (caller, _) = squad.team().call_for_help.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
+    let (caller, _) = squad
+        .team()
+        .call_for_help
+        .filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
     let at = match caller {
         Thing::Unit(id) => world.spatial_index.unit(id).at,
         Thing::Building(id) => world.buildings[id].footprint.centre,
@@ -121,8 +189,13 @@ impl SquadSenses<'_> {
             .spatial_index
             .friends(self.squad.team, self.at, ESCORT_RADIUS)
             .filter(|(_, friend)| friend.worker);
-        let cost =
-            |id, at: Vec2| if Some(id) == self.board.ward { 0.0 } else { self.ground.tie_break.distance(self.at, at) };
+        let cost = |id, at: Vec2| {
+            if Some(id) == self.board.ward {
+                0.0
+            } else {
+                self.ground.tie_break.distance(self.at, at)
+            }
+        };
         let with_costs = workers.map(|(id, worker)| (cost(id, worker.at), (id, worker.at)));
         let detour = |&(_, at): &(UnitId, Vec2)| {
             self.ground
@@ -132,26 +205,42 @@ impl SquadSenses<'_> {
         min_by_lazy_cost(with_costs, detour).map(|(_, (id, _))| id)
     }
 
-    /// The room that the squad is clearing, or else the room of its main enemy, or else an unseen room at its waypoint.
+    /// The room that the squad is clearing, or else the room of its main enemy, or else an unseen
+    /// room at its waypoint.
     pub fn room(&self) -> Option<Room> {
         let world = self.world;
         let targets = &world.config.rules.squads.vocabulary().targets;
-        let is_clearing = || [DOOR, ROOM].iter().filter_map(|name| targets.get(name)).any(|id| self.kept(id).is_some());
+        let is_clearing = || {
+            [DOOR, ROOM]
+                .iter()
+                .filter_map(|name| targets.get(name))
+                .any(|id| self.kept(id).is_some())
+        };
         if self.board.room.is_some() && is_clearing() {
             return self.board.room.clone();
         }
         let room = match self.near_enemy() {
             Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.origin())?,
             None => {
-                let has_enemies =
-                    world.teams.iter().any(|(other, _)| world.spatial_index.are_enemies(self.squad.team, other));
-                let waypoint =
-                    self.waypoint().filter(|point| has_enemies && point.distance(self.at) < TACTICAL_RADIUS)?;
-                let is_unseen = |room: &Room| room.cells.iter().any(|&cell| self.team().knowledge.is_unseen(cell));
-                Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin()).filter(is_unseen)?
+                let has_enemies = world
+                    .teams
+                    .iter()
+                    .any(|(other, _)| world.spatial_index.are_enemies(self.squad.team, other));
+                let waypoint = self
+                    .waypoint()
+                    .filter(|point| has_enemies && point.distance(self.at) < TACTICAL_RADIUS)?;
+                let is_unseen = |room: &Room| {
+                    room.cells
+                        .iter()
+                        .any(|&cell| self.team().knowledge.is_unseen(cell))
+                };
+                Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin())
+                    .filter(is_unseen)?
             }
         };
-        let middle = Cell::of(median_position(self.members.iter().map(|member| member.body.at)));
+        let middle = Cell::of(median_position(
+            self.members.iter().map(|member| member.body.at),
+        ));
         (!room.cells.contains(&middle)).then_some(room)
     }
 
@@ -160,12 +249,12 @@ impl SquadSenses<'_> {
         Some(route[self.squad.waypoint.checked_rem(route.len())?].centre())
     }
 
-    /// The position of the squad's main enemy, if that enemy is armed and near enough to manoeuvre against.
+    /// The position of the squad's main enemy, if that enemy is armed and near enough to manoeuvre
+    /// against.
     fn near_enemy(&self) -> Option<Vec2> {
-        let main_enemy = self
-            .board
-            .foe
-            .filter(|main_enemy| main_enemy.is_armed() && main_enemy.place.distance(self.at) < TACTICAL_RADIUS)?;
+        let main_enemy = self.board.foe.filter(|main_enemy| {
+            main_enemy.is_armed() && main_enemy.place.distance(self.at) < TACTICAL_RADIUS
+        })?;
         Some(main_enemy.place.centre)
     }
 

@@ -11,8 +11,8 @@ use super::senses::SquadSensors;
 use super::targets::WAYPOINT;
 use super::{Member, THINK_PERIOD, shared_route};
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, SharedState, Squad, Squads, Suggestion, Unit,
-    UnitEntities, UnitEvent, UnitEvents,
+    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, SharedState, Squad, Squads,
+    Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 use crate::tick::decide::think_with_events;
 use crate::tick::stage::{AddToStage, Stage};
@@ -21,14 +21,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_to_stage(Stage::Squad, update_squads);
 }
 
-/// Minimum seconds that a squad keeps a step that has sent its members to posts. With less, they only turn back and
-/// forth. A march can be interrupted at once, and members save themselves without waiting for the squad.
+/// Minimum seconds that a squad keeps a step that has sent its members to posts. With less, they
+/// only turn back and forth. A march can be interrupted at once, and members save themselves
+/// without waiting for the squad.
 const MIN_STEP_SECONDS: f32 = 1.1;
 
 type MemberQuery<'w, 's> = Query<
     'w,
     's,
-    (&'static Unit, &'static Body, &'static Arms, &'static Brain, &'static mut Blackboard, &'static mut UnitEvents),
+    (
+        &'static Unit,
+        &'static Body,
+        &'static Arms,
+        &'static Brain,
+        &'static mut Blackboard,
+        &'static mut UnitEvents,
+    ),
     Without<Dead>,
 >;
 
@@ -41,26 +49,40 @@ fn update_squads(
     mut units: MemberQuery,
 ) {
     let is_due = |squad: &&mut Squad| {
-        world.config.teams[squad.team.index()].squads && world.config.is_due(*world.now, squad.id.index(), THINK_PERIOD)
+        world.config.teams[squad.team.index()].squads
+            && world
+                .config
+                .is_due(*world.now, squad.id.index(), THINK_PERIOD)
     };
-    let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> =
-        squads.list.iter_mut().filter(is_due).map(|squad| (squad, Vec::new(), None)).collect();
-    world.spatial_index.for_each_in_slice(&mut due, |(squad, events, finished)| {
-        let members = squad.available_members(&world, &unit_entities, &units);
-        *events = squad.think(&sensors, &world, &members, finished);
-    });
+    let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> = squads
+        .list
+        .iter_mut()
+        .filter(is_due)
+        .map(|squad| (squad, Vec::new(), None))
+        .collect();
+    world
+        .spatial_index
+        .for_each_in_slice(&mut due, |(squad, events, finished)| {
+            let members = squad.available_members(&world, &unit_entities, &units);
+            *events = squad.think(&sensors, &world, &members, finished);
+        });
     for (squad, events, finished) in due {
-        pending_effects.steps.extend(finished.map(|action| (Holder::Squad(squad.id), action)));
+        pending_effects
+            .steps
+            .extend(finished.map(|action| (Holder::Squad(squad.id), action)));
         let leader = squad.available.first().copied();
         for &id in &squad.members {
-            let Some((.., mut board, mut unit_events)) =
-                unit_entities.entity(id).and_then(|entity| units.get_mut(entity).ok())
+            let Some((.., mut board, mut unit_events)) = unit_entities
+                .entity(id)
+                .and_then(|entity| units.get_mut(entity).ok())
             else {
                 continue;
             };
             if Some(id) == leader {
                 let new_events = events.iter().cloned().filter_map(UnitEvent::of);
-                unit_events.0.extend(new_events.map(|event| UnitEvent::InSquad(squad.name.clone(), Box::new(event))));
+                unit_events.0.extend(
+                    new_events.map(|event| UnitEvent::InSquad(squad.name.clone(), Box::new(event))),
+                );
             }
             if board.guidance.is_agent_controlled() {
                 continue;
@@ -68,9 +90,15 @@ fn update_squads(
             if squad.march.is_some() {
                 board.orders.set_waypoint(squad.waypoint);
             }
-            let suggestion = squad.roles.iter().find(|role| role.unit == id).map(|role| role.suggestion);
+            let suggestion = squad
+                .roles
+                .iter()
+                .find(|role| role.unit == id)
+                .map(|role| role.suggestion);
             if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
-                unit_events.0.push(UnitEvent::Suggested(goal, squad.name.clone()));
+                unit_events
+                    .0
+                    .push(UnitEvent::Suggested(goal, squad.name.clone()));
             }
         }
     }
@@ -86,9 +114,10 @@ fn suggest(
     let goal = suggestion.map(|suggestion| suggestion.goal);
     let is_new = board.suggestion().map(|before| before.goal) != goal;
     board.guidance.suggest(suggestion);
-    board
-        .targets
-        .follow_suggestion(suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)), world.rules(team));
+    board.targets.follow_suggestion(
+        suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)),
+        world.rules(team),
+    );
     if is_new {
         board.interrupts.flag_new_target();
         board.interrupts.wake();
@@ -105,22 +134,33 @@ impl Squad {
         units: &'a MemberQuery,
     ) -> Vec<Member<'a>> {
         let rules = world.rules(self.team);
-        let present = self.members.iter().filter_map(|&id| units.get(unit_entities.entity(id)?).ok());
+        let present = self
+            .members
+            .iter()
+            .filter_map(|&id| units.get(unit_entities.entity(id)?).ok());
         let free = present.filter(|(unit, _, _, mind, board, _)| {
-            let saving_itself = mind.0.goal().is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
-            unit.ai && board.order().is_none() && !board.guidance.is_agent_controlled() && !saving_itself
+            let saving_itself = mind
+                .0
+                .goal()
+                .is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
+            unit.ai
+                && board.order().is_none()
+                && !board.guidance.is_agent_controlled()
+                && !saving_itself
         });
-        let mut members: Vec<Member> =
-            free.map(|(unit, body, arms, _, board, _)| Member::new(unit, body, arms, board, rules)).collect();
+        let mut members: Vec<Member> = free
+            .map(|(unit, body, arms, _, board, _)| Member::new(unit, body, arms, board, rules))
+            .collect();
         let middle = median_position(members.iter().map(|member| member.body.at));
         // A squad that has split up goes on with the half that it already had.
         let was_away = |member: &Member| !self.available.contains(&member.unit.id);
-        let most_central = members
-            .iter()
-            .min_by_key(|member| FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0));
+        let most_central = members.iter().min_by_key(|member| {
+            FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0)
+        });
         let centre = most_central.map_or(middle, |member| member.body.at);
         members.retain(|member| {
-            member.body.at.distance(centre) <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
+            member.body.at.distance(centre)
+                <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
         });
         members
     }
@@ -136,7 +176,10 @@ impl Squad {
         let rules = &world.rules(self.team).squads;
         let now = *world.now;
         let ids = members.iter().map(|member| member.unit.id);
-        let lost_one = self.available.iter().any(|id| ids.clone().all(|other| other != *id));
+        let lost_one = self
+            .available
+            .iter()
+            .any(|id| ids.clone().all(|other| other != *id));
         let changed = !ids.clone().eq(self.available.iter().copied());
         let has_posts = self.march.is_none() && !self.roles.is_empty();
         let is_settling = has_posts && now.since(self.step_began) < MIN_STEP_SECONDS;
@@ -156,16 +199,30 @@ impl Squad {
         sensors.find_targets(self, world, members);
         if let Some(step) = self.mind.step() {
             let action = rules.action(step);
-            // Otherwise runners that are already in cover would swap roles with the others at every thought.
-            let is_too_soon = is_settling && action.verb.roles.first().is_some_and(|role| role.post == Post::Cover);
+            // Otherwise runners that are already in cover would swap roles with the others at every
+            // thought.
+            let is_too_soon = is_settling
+                && action
+                    .verb
+                    .roles
+                    .first()
+                    .is_some_and(|role| role.post == Post::Cover);
             let has_ended = !is_too_soon && self.has_ended(&action.verb.until, world, members);
-            let is_to_waypoint = action.target.is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
+            let is_to_waypoint = action
+                .target
+                .is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
             if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
                 self.waypoint += 1;
                 sensors.find_targets(self, world, members);
             }
-            let is_late = action.verb.seconds.is_some_and(|seconds| now.since(self.step_began) >= seconds);
-            if let Some(reason) = self.failure_reason(&action.verb, is_late, world).filter(|_| !has_ended) {
+            let is_late = action
+                .verb
+                .seconds
+                .is_some_and(|seconds| now.since(self.step_began) >= seconds);
+            if let Some(reason) = self
+                .failure_reason(&action.verb, is_late, world)
+                .filter(|_| !has_ended)
+            {
                 events.push(Event::StepInvalid(step, reason.to_owned()));
                 self.mind.fail_step(rules, now.seconds());
             } else if has_ended || is_late {
@@ -174,21 +231,25 @@ impl Squad {
             }
         }
         // The step's effects are applied later in the tick, and the next step must see them.
-        if finished.is_some_and(|step| !world.rules(self.team).squad_extras.does[step.index()].is_empty()) {
+        if finished
+            .is_some_and(|step| !world.rules(self.team).squad_extras.does[step.index()].is_empty())
+        {
             self.roles.clear();
             return Vec::new();
         }
         if lost_one && !is_settling {
             self.mind.replan();
         }
-        let keeps_plan = self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
+        let keeps_plan =
+            self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
         // The rates of the squad's variables depend on its measures.
         if !keeps_plan || world.config.optional_systems.rates {
             sensors.read_measures(self, world, members);
         }
         let mut began = false;
         if !keeps_plan {
-            let (thought, has_begun) = think_with_events(&mut self.mind, rules, &self.board, self.team, world);
+            let (thought, has_begun) =
+                think_with_events(&mut self.mind, rules, &self.board, self.team, world);
             events.extend(thought);
             began = has_begun;
         }
@@ -203,7 +264,9 @@ impl Squad {
             self.roles.clear();
         }
         match self.mind.step() {
-            Some(step) if let Err(reason) = self.execute_step(step, began || changed, world, members) => {
+            Some(step)
+                if let Err(reason) = self.execute_step(step, began || changed, world, members) =>
+            {
                 events.push(Event::StepInvalid(step, reason.to_owned()));
                 self.mind.fail_step(rules, now.seconds());
                 self.roles.clear();
@@ -215,12 +278,23 @@ impl Squad {
     }
 
     fn health(&self, world: &SharedState) -> f32 {
-        self.members.iter().map(|&id| world.spatial_index.unit(id).health).sum()
+        self.members
+            .iter()
+            .map(|&id| world.spatial_index.unit(id).health)
+            .sum()
     }
 
     /// Why the squad's step has failed, if it has.
-    fn failure_reason(&self, tactic: &Tactic<GoalId>, is_late: bool, world: &SharedState) -> Option<&'static str> {
-        if tactic.most_loss.is_some_and(|share| self.health(world) < self.health_at_step_start * (1.0 - share)) {
+    fn failure_reason(
+        &self,
+        tactic: &Tactic<GoalId>,
+        is_late: bool,
+        world: &SharedState,
+    ) -> Option<&'static str> {
+        if tactic
+            .most_loss
+            .is_some_and(|share| self.health(world) < self.health_at_step_start * (1.0 - share))
+        {
             return Some("it costs too much");
         }
         (is_late && tactic.must_end).then_some("it takes too long")
@@ -229,26 +303,40 @@ impl Squad {
     /// A squad with no enemy ranks its goals only once in `patience` updates.
     fn may_skip_thought(&self, world: &SharedState) -> bool {
         let rules = world.rules(self.team);
-        let turn = world.config.staggered_clock(*world.now, self.id.index(), THINK_PERIOD) / THINK_PERIOD;
+        let turn = world
+            .config
+            .staggered_clock(*world.now, self.id.index(), THINK_PERIOD)
+            / THINK_PERIOD;
         self.board.foe.is_none()
             && rules.dependencies.squads_are_patient
-            && !turn.wrapping_add(self.id.index() as u32).is_multiple_of(rules.tuning.patience as u32)
+            && !turn
+                .wrapping_add(self.id.index() as u32)
+                .is_multiple_of(rules.tuning.patience as u32)
     }
 
     fn has_ended(&self, until: &Until, world: &SharedState, members: &[Member]) -> bool {
         let leading = self.roles.iter().filter(|role| role.role == 0);
-        let mut leading =
-            leading.filter_map(|role| Some((role, members.iter().find(|member| member.unit.id == role.unit)?)));
+        let mut leading = leading.filter_map(|role| {
+            Some((
+                role,
+                members.iter().find(|member| member.unit.id == role.unit)?,
+            ))
+        });
         match until {
             Until::Time => false,
             Until::Arrived => {
                 self.march.as_ref().is_none_or(March::has_arrived)
-                    && leading.all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
+                    && leading
+                        .all(|(role, member)| member.body.at.distance(role.suggestion.place) < 1.3)
             }
             Until::Smoke => leading.any(|(role, member)| member.arms.smokes < role.grenades),
             Until::Blast => leading.any(|(role, member)| {
                 member.arms.grenades < role.grenades
-                    && world.gunfire.grenades.iter().all(|live| live.thrower != Thing::Unit(role.unit))
+                    && world
+                        .gunfire
+                        .grenades
+                        .iter()
+                        .all(|live| live.thrower != Thing::Unit(role.unit))
             }),
         }
     }

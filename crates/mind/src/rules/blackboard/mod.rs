@@ -1,4 +1,5 @@
-//! The parts of rules that need a blackboard: variables, memories, derived measures and personalities.
+//! The parts of rules that need a blackboard: variables, memories, derived measures and
+//! personalities.
 
 mod compile;
 mod spec;
@@ -68,7 +69,8 @@ pub(crate) struct BlackboardRules {
     pub does: Vec<Vec<CompiledDeed>>,
     /// The goals that are scored for each candidate, with their targets.
     pub for_each_goals: Vec<(GoalId, TargetId)>,
-    /// By target, the game's measures that are named after it. Each candidate brings its own values for them.
+    /// By target, the game's measures that are named after it. Each candidate brings its own values
+    /// for them.
     pub features: Vec<Vec<MeasureId>>,
     pub personality_names: Names<PersonalityId>,
     pub personalities: Vec<CompiledPersonality>,
@@ -92,7 +94,10 @@ impl BlackboardRules {
     pub fn of(vocabulary: &Vocabulary) -> Self {
         let mut features = vec![Vec::new(); vocabulary.targets.len()];
         for (measure, name) in vocabulary.measures.iter() {
-            if let Some(target) = name.match_indices('.').find_map(|(dot, _)| vocabulary.targets.get(&name[..dot])) {
+            if let Some(target) = name
+                .match_indices('.')
+                .find_map(|(dot, _)| vocabulary.targets.get(&name[..dot]))
+            {
                 features[target.index()].push(measure);
             }
         }

@@ -31,7 +31,8 @@ crate::layered! {
 }
 
 crate::layered! {
-    /// A measure that is derived from the game's measures, from variables, and from earlier derived measures.
+    /// A measure that is derived from the game's measures, from variables, and from earlier derived
+    /// measures.
     pub struct MeasureSpec {
         /// A formula, such as `min(hunger * 2, 1) - (wolf.distance < 5)`.
         is: Quantity,
@@ -76,7 +77,10 @@ pub(in crate::rules) fn unsupported_parts<V>(spec: &RulesSpec<V>) -> Vec<Mistake
         ("measures", spec.measures.len()),
         ("personalities", spec.personalities.len()),
     ];
-    let lists = lists.into_iter().filter(|&(_, length)| length > 0).map(|(field, _)| unsupported(field));
+    let lists = lists
+        .into_iter()
+        .filter(|&(_, length)| length > 0)
+        .map(|(field, _)| unsupported(field));
     let goals = spec.goals.iter().filter(|goal| goal.for_each.is_some());
     let actions = spec.actions.iter().filter(|action| action.does.is_some());
     lists

@@ -1,4 +1,5 @@
-//! What is written is read: each field of each sort of entry, once changed, gives another game or an objection.
+//! What is written is read: each field of each sort of entry, once changed, gives another game or
+//! an objection.
 //!
 //! `cases.txt` has the cases, and says how they are written. A field that has none fails the test.
 
@@ -19,11 +20,23 @@ fn read(path: &str) -> String {
 /// The fields of the struct whose definition starts with `opening`.
 fn fields_of(file: &str, opening: &str) -> BTreeSet<String> {
     let source = read(file);
-    let body = source.split_once(opening).unwrap().1.lines().skip(1).map(str::trim).take_while(|&line| line != "}");
+    let body = source
+        .split_once(opening)
+        .unwrap()
+        .1
+        .lines()
+        .skip(1)
+        .map(str::trim)
+        .take_while(|&line| line != "}");
     let mut fields = BTreeSet::new();
     let mut is_skipped = false;
     for line in body.filter(|line| !line.starts_with("//")) {
-        let name = line.trim_start_matches("pub(crate) ").trim_start_matches("pub ").split(':').next().unwrap();
+        let name = line
+            .trim_start_matches("pub(crate) ")
+            .trim_start_matches("pub ")
+            .split(':')
+            .next()
+            .unwrap();
         if !is_skipped && !line.starts_with('#') {
             fields.insert(name.trim_start_matches('_').to_owned());
         }
@@ -32,7 +45,8 @@ fn fields_of(file: &str, opening: &str) -> BTreeSet<String> {
     fields
 }
 
-/// A digest of what a player could see of the game so far, for each half second of it. No rule is part of it.
+/// A digest of what a player could see of the game so far, for each half second of it. No rule is
+/// part of it.
 fn course(level: Level) -> impl Iterator<Item = u64> {
     let mut game = Game::new(Arc::new(level), 1);
     if game.level().has_solution() {
@@ -50,21 +64,38 @@ fn course(level: Level) -> impl Iterator<Item = u64> {
                 (game.tick().0, line.unit, line.event, line.name).hash(&mut seen);
             }
         }
-        let variables = |of: Holder| Vec::from_iter(game.variables(of).iter().map(|var| var.value.to_bits()));
+        let variables =
+            |of: Holder| Vec::from_iter(game.variables(of).iter().map(|var| var.value.to_bits()));
         for view in game.units() {
             let (body, id) = (view.body, view.unit.id);
             let numbers = [body.at.x, body.at.y, body.facing.x, body.health].map(f32::to_bits);
-            (numbers, variables(id.into()), format!("{:?}", game.goods(id.into()))).hash(&mut seen);
+            (
+                numbers,
+                variables(id.into()),
+                format!("{:?}", game.goods(id.into())),
+            )
+                .hash(&mut seen);
         }
         for (id, building) in game.buildings().iter() {
-            let rest = format!("{:?}", (building.footprint, building.team, game.goods(id.into())));
+            let rest = format!(
+                "{:?}",
+                (building.footprint, building.team, game.goods(id.into()))
+            );
             (building.health.to_bits(), variables(id.into()), rest).hash(&mut seen);
         }
         for (id, team) in game.teams().iter() {
-            let stock = game.level().rules.names.resources.iter().map(|(resource, _)| team.stock(resource));
+            let stock = game
+                .level()
+                .rules
+                .names
+                .resources
+                .iter()
+                .map(|(resource, _)| team.stock(resource));
             (Vec::from_iter(stock), variables(Holder::Team(id))).hash(&mut seen);
         }
-        game.deposits().iter().for_each(|(_, deposit)| deposit.amount.hash(&mut seen));
+        game.deposits()
+            .iter()
+            .for_each(|(_, deposit)| deposit.amount.hash(&mut seen));
         format!("{:?}", game.outcome()).hash(&mut seen);
         Some(seen.finish())
     })
@@ -88,23 +119,53 @@ fn name_of(field: &str) -> &str {
 impl<'a> Frame<'a> {
     /// With `apart`, each team gets the rules as a layer of its own.
     fn level(&self, name: &str, change: Option<&str>, apart: bool) -> Result<Level, String> {
-        let kept = self.fields.iter().copied().filter(|own| change.is_none_or(|new| name_of(new) != name_of(own)));
-        let source = Source::new("case.ron", &self.text.replace('$', &Vec::from_iter(kept.chain(change)).join(", ")));
+        let kept = self
+            .fields
+            .iter()
+            .copied()
+            .filter(|own| change.is_none_or(|new| name_of(new) != name_of(own)));
+        let source = Source::new(
+            "case.ron",
+            &self
+                .text
+                .replace('$', &Vec::from_iter(kept.chain(change)).join(", ")),
+        );
         if self.levels.is_empty() {
-            return Game::builder().parse(source).map_err(|errors| errors.to_string());
+            return Game::builder()
+                .parse(source)
+                .map_err(|errors| errors.to_string());
         }
-        let own = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/sim/fields").join(name);
-        let level = Game::builder().open(if own.is_file() { &own } else { Path::new(name) }).unwrap();
-        let teams = level.team_names.iter().map(|(team, _)| Some(team)).filter(|&team| team != level.nobody());
-        let layers = if apart { Vec::from_iter(teams) } else { vec![None] };
-        level.overridden(layers.into_iter().map(|team| (team, source.clone()))).map_err(|errors| errors.to_string())
+        let own = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/sim/fields")
+            .join(name);
+        let level = Game::builder()
+            .open(if own.is_file() { &own } else { Path::new(name) })
+            .unwrap();
+        let teams = level
+            .team_names
+            .iter()
+            .map(|(team, _)| Some(team))
+            .filter(|&team| team != level.nobody());
+        let layers = if apart {
+            Vec::from_iter(teams)
+        } else {
+            vec![None]
+        };
+        level
+            .overridden(layers.into_iter().map(|team| (team, source.clone())))
+            .map_err(|errors| errors.to_string())
     }
 
     fn changes_the_game(&mut self, change: &str) -> Result<(), String> {
-        let names = if self.levels.is_empty() { vec![""] } else { self.levels.clone() };
+        let names = if self.levels.is_empty() {
+            vec![""]
+        } else {
+            self.levels.clone()
+        };
         for name in names {
             if !self.usual.contains_key(name) {
-                self.usual.insert(name, course(self.level(name, None, false)?).collect());
+                self.usual
+                    .insert(name, course(self.level(name, None, false)?).collect());
             }
             let differs = |apart| {
                 let level = self.level(name, Some(change), apart)?;
@@ -112,7 +173,11 @@ impl<'a> Frame<'a> {
             };
             if differs(false)? {
                 let is_read_apart = self.levels.is_empty() || differs(true)?;
-                return if is_read_apart { Ok(()) } else { Err("it does nothing in a team's own rules".to_owned()) };
+                return if is_read_apart {
+                    Ok(())
+                } else {
+                    Err("it does nothing in a team's own rules".to_owned())
+                };
             }
         }
         Err("the game is the same".to_owned())
@@ -124,13 +189,20 @@ impl<'a> Frame<'a> {
             Err(errors) => errors,
         };
         let (before, after) = (said(None), said(Some(change)));
-        if after.contains(words) && !before.contains(words) { Ok(()) } else { Err(format!("it says {after:?}")) }
+        if after.contains(words) && !before.contains(words) {
+            Ok(())
+        } else {
+            Err(format!("it says {after:?}"))
+        }
     }
 }
 
 /// What is wrong with the cases of one sort of entry.
 fn faults_of(sort: &str) -> Vec<String> {
-    let mut lines = sort.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let mut lines = sort
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     let heading = lines.next().unwrap();
     let (file, opening) = heading.split_once(' ').unwrap();
     let mut untried = fields_of(file, opening);
@@ -141,8 +213,11 @@ fn faults_of(sort: &str) -> Vec<String> {
         match sign {
             ">" => {
                 let (levels, text) = rest.split_once('(').unwrap();
-                frame =
-                    Frame { levels: levels.split_whitespace().collect(), text: format!("({text}"), ..Frame::default() };
+                frame = Frame {
+                    levels: levels.split_whitespace().collect(),
+                    text: format!("({text}"),
+                    ..Frame::default()
+                };
             }
             "|" => frame.text += rest,
             "+" => frame.fields.push(rest),
@@ -157,8 +232,15 @@ fn faults_of(sort: &str) -> Vec<String> {
             }
         }
     }
-    faults.extend(untried.into_iter().map(|field| format!("{field} has no case")));
-    faults.into_iter().map(|fault| format!("{opening}: {fault}")).collect()
+    faults.extend(
+        untried
+            .into_iter()
+            .map(|field| format!("{field} has no case")),
+    );
+    faults
+        .into_iter()
+        .map(|fault| format!("{opening}: {fault}"))
+        .collect()
 }
 
 #[test]
@@ -173,6 +255,12 @@ fn a_field_that_changes_nothing_or_has_no_case_is_noticed() {
     let faults = faults_of(
         "crates/rules/src/spec.rs struct SignalSpec\n> stealth (signals: [(name: \"alarm\", $)])\ncolour: (1, 2, 3)\n~ to seconds",
     );
-    let expected = ["colour: (1, 2, 3): the game is the same", "range has no case"];
-    assert_eq!(faults, expected.map(|fault| format!("struct SignalSpec: {fault}")));
+    let expected = [
+        "colour: (1, 2, 3): the game is the same",
+        "range has no case",
+    ];
+    assert_eq!(
+        faults,
+        expected.map(|fault| format!("struct SignalSpec: {fault}"))
+    );
 }

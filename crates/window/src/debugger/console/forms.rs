@@ -8,7 +8,8 @@ use ironwill_rules::Order;
 
 use crate::layers::{Layer, Layers};
 
-/// A word in capitals stands for a name or a number. A command that has several forms is listed once for each.
+/// A word in capitals stands for a name or a number. A command that has several forms is listed
+/// once for each.
 const FORMS: [&str; 21] = [
     "show UNIT",
     "show UNIT GOAL",
@@ -65,7 +66,11 @@ pub(super) fn choices(game: &Game, layers: &Layers, slot: &str) -> Vec<String> {
     let level = game.level();
     let rules = &level.rules;
     match slot {
-        "UNIT" => game.units().filter(UnitView::is_alive).map(|view| view.unit.name.to_string()).collect(),
+        "UNIT" => game
+            .units()
+            .filter(UnitView::is_alive)
+            .map(|view| view.unit.name.to_string())
+            .collect(),
         "GOAL" => all(rules.mind.goals()),
         "MEASURE" => all(&rules.mind.vocabulary().measures),
         "RESOURCE" => all(&rules.names.resources),
@@ -80,16 +85,32 @@ pub(super) fn choices(game: &Game, layers: &Layers, slot: &str) -> Vec<String> {
 
 /// The forms that start as `typed` does, each as its words.
 fn forms_starting(typed: &[&str]) -> impl Iterator<Item = Vec<&'static str>> {
-    let fits = |(slot, word): (&&str, &&str)| slot.starts_with(char::is_uppercase) || slot.eq_ignore_ascii_case(word);
-    FORMS.iter().map(|form| words(form)).filter(move |form| form.iter().zip(typed).all(fits))
+    let fits = |(slot, word): (&&str, &&str)| {
+        slot.starts_with(char::is_uppercase) || slot.eq_ignore_ascii_case(word)
+    };
+    FORMS
+        .iter()
+        .map(|form| words(form))
+        .filter(move |form| form.iter().zip(typed).all(fits))
 }
 
 /// The words that can follow `typed` and start with `partial`.
-pub(super) fn completions(game: &Game, layers: &Layers, typed: &[&str], partial: &str) -> Vec<String> {
+pub(super) fn completions(
+    game: &Game,
+    layers: &Layers,
+    typed: &[&str],
+    partial: &str,
+) -> Vec<String> {
     let partial = partial.to_lowercase();
-    let slots: BTreeSet<&str> = forms_starting(typed).filter_map(|form| form.get(typed.len()).copied()).collect();
-    let choices = slots.into_iter().flat_map(|slot| choices(game, layers, slot));
-    choices.filter(|choice| choice.to_lowercase().starts_with(&partial)).collect()
+    let slots: BTreeSet<&str> = forms_starting(typed)
+        .filter_map(|form| form.get(typed.len()).copied())
+        .collect();
+    let choices = slots
+        .into_iter()
+        .flat_map(|slot| choices(game, layers, slot));
+    choices
+        .filter(|choice| choice.to_lowercase().starts_with(&partial))
+        .collect()
 }
 
 /// The first form that `typed` fits. The error says what could be written instead.
@@ -97,7 +118,9 @@ pub(super) fn form_of(typed: &[&str]) -> Result<Vec<&'static str>, String> {
     if let Some(form) = forms_starting(typed).find(|form| form.len() == typed.len()) {
         return Ok(form);
     }
-    let usage: Vec<String> = forms_starting(&typed[..typed.len().min(1)]).map(|form| form.join(" ")).collect();
+    let usage: Vec<String> = forms_starting(&typed[..typed.len().min(1)])
+        .map(|form| form.join(" "))
+        .collect();
     if usage.is_empty() {
         let hint = did_you_mean(typed[0], FORMS.into_iter().map(first_word));
         return Err(format!("unknown command {:?}; {hint}", typed[0]));
@@ -108,7 +131,10 @@ pub(super) fn form_of(typed: &[&str]) -> Result<Vec<&'static str>, String> {
 /// A line for each command, with its forms.
 pub(super) fn help() -> String {
     let commands = FORMS.chunk_by(|a, b| first_word(a) == first_word(b));
-    commands.map(|forms| forms.join(" | ")).collect::<Vec<_>>().join("\n")
+    commands
+        .map(|forms| forms.join(" | "))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn first_word(form: &str) -> &str {

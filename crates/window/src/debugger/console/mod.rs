@@ -25,7 +25,10 @@ const MAX_COMPLETIONS: usize = 12;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Console>();
     app.add_observer(execute);
-    let steps = (toggle.in_set(Pass::FirstKeys), show_console.in_set(Pass::InnerTop));
+    let steps = (
+        toggle.in_set(Pass::FirstKeys),
+        show_console.in_set(Pass::InnerTop),
+    );
     app.add_systems(EguiPrimaryContextPass, steps.run_if(in_state(Screen::Play)));
 }
 
@@ -46,10 +49,13 @@ struct LineEntered(String);
 fn toggle(ui: Res<RootUi>, bindings: Res<Bindings>, mut console: ResMut<Console>) {
     ui.input_mut(|input| {
         let mut consume = |key| input.consume_key(Modifiers::NONE, key);
-        if bindings.keys(Control::Console).any(&mut consume) || console.open && consume(Key::Escape) {
+        if bindings.keys(Control::Console).any(&mut consume) || console.open && consume(Key::Escape)
+        {
             console.open = !console.open;
             // The key's own letter would be typed into the line.
-            input.events.retain(|event| !matches!(event, egui::Event::Text(_)));
+            input
+                .events
+                .retain(|event| !matches!(event, egui::Event::Text(_)));
         }
     });
 }
@@ -64,11 +70,13 @@ fn show_console(
     if !console.open {
         return;
     }
-    egui::Panel::top("console").frame(bar_frame()).show(&mut ui, |ui| {
-        if let Some(line) = console.contents(ui, session.game(), &layers) {
-            commands.trigger(LineEntered(line));
-        }
-    });
+    egui::Panel::top("console")
+        .frame(bar_frame())
+        .show(&mut ui, |ui| {
+            if let Some(line) = console.contents(ui, session.game(), &layers) {
+                commands.trigger(LineEntered(line));
+            }
+        });
 }
 
 fn execute(
@@ -114,7 +122,12 @@ impl Console {
         }
         let start = self.start_of_word();
         let (before, partial) = self.line.split_at(start);
-        let completions = forms::completions(game, layers, &forms::words(before), partial.trim_start_matches('"'));
+        let completions = forms::completions(
+            game,
+            layers,
+            &forms::words(before),
+            partial.trim_start_matches('"'),
+        );
         if !self.line.is_empty() {
             let listed = completions[..completions.len().min(MAX_COMPLETIONS)].join("  ");
             ui.add(egui::Label::new(faint(listed).small()).truncate());
@@ -127,7 +140,10 @@ impl Console {
         }
         if tab || up || down {
             let end = CCursor::new(self.line.chars().count());
-            output.state.cursor.set_char_range(Some(CCursorRange::one(end)));
+            output
+                .state
+                .cursor
+                .set_char_range(Some(CCursorRange::one(end)));
             output.state.store(ui.ctx(), output.response.id);
         }
         let is_entered = enter && !self.line.trim().is_empty();
@@ -135,7 +151,10 @@ impl Console {
     }
 
     fn show_printed(&self, ui: &mut Ui) {
-        let area = ScrollArea::vertical().max_height(260.0).min_scrolled_height(260.0).auto_shrink([false, true]);
+        let area = ScrollArea::vertical()
+            .max_height(260.0)
+            .min_scrolled_height(260.0)
+            .auto_shrink([false, true]);
         area.stick_to_bottom(true).show(ui, |ui| {
             for (text, colour) in &self.printed {
                 ui.label(RichText::new(text).monospace().color(*colour));
@@ -146,26 +165,50 @@ impl Console {
     /// Where the word being typed starts.
     fn start_of_word(&self) -> usize {
         let in_quotes = self.line.matches('"').count() % 2 == 1;
-        let start = if in_quotes { self.line.rfind('"') } else { self.line.rfind(' ').map(|at| at + 1) };
+        let start = if in_quotes {
+            self.line.rfind('"')
+        } else {
+            self.line.rfind(' ').map(|at| at + 1)
+        };
         start.unwrap_or(0)
     }
 
     /// Inserts the longest common prefix of `completions`.
     fn complete(&mut self, start: usize, completions: &[String]) {
-        let Some(first) = completions.first() else { return };
-        let is_shared = |end: &usize| completions.iter().all(|other| other.starts_with(&first[..*end]));
-        let ends = first.char_indices().map(|(at, letter)| at + letter.len_utf8());
+        let Some(first) = completions.first() else {
+            return;
+        };
+        let is_shared = |end: &usize| {
+            completions
+                .iter()
+                .all(|other| other.starts_with(&first[..*end]))
+        };
+        let ends = first
+            .char_indices()
+            .map(|(at, letter)| at + letter.len_utf8());
         let common = &first[..ends.take_while(is_shared).last().unwrap_or(0)];
         let quote = if common.contains(' ') { "\"" } else { "" };
-        let ending = if completions.len() == 1 { format!("{quote} ") } else { String::new() };
+        let ending = if completions.len() == 1 {
+            format!("{quote} ")
+        } else {
+            String::new()
+        };
         if common.len() + 1 >= self.line.len() - start {
-            self.line.replace_range(start.., &format!("{quote}{common}{ending}"));
+            self.line
+                .replace_range(start.., &format!("{quote}{common}{ending}"));
         }
     }
 
     fn recall(&mut self, lines_back: isize) {
-        self.recalled = self.recalled.saturating_add_signed(lines_back).min(self.history.len());
-        self.line = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+        self.recalled = self
+            .recalled
+            .saturating_add_signed(lines_back)
+            .min(self.history.len());
+        self.line = self
+            .history
+            .get(self.history.len() - self.recalled)
+            .cloned()
+            .unwrap_or_default();
     }
 
     fn add_to_history(&mut self, line: &str) {
@@ -175,7 +218,9 @@ impl Console {
     }
 
     fn print(&mut self, text: &str, colour: Color32) {
-        self.printed.extend(text.lines().map(|line| (line.to_owned(), colour)));
-        self.printed.drain(..self.printed.len().saturating_sub(MAX_LINES));
+        self.printed
+            .extend(text.lines().map(|line| (line.to_owned(), colour)));
+        self.printed
+            .drain(..self.printed.len().saturating_sub(MAX_LINES));
     }
 }

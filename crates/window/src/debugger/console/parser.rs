@@ -25,10 +25,17 @@ pub(super) enum ConsoleAction {
 pub(super) fn parse(game: &Game, layers: &Layers, line: &str) -> Result<ConsoleAction, String> {
     let typed = forms::words(line);
     let form = forms::form_of(&typed)?;
-    LineParser { game, layers, form, typed }.action()
+    LineParser {
+        game,
+        layers,
+        form,
+        typed,
+    }
+    .action()
 }
 
-/// The words of a line, and those of the form that it matches. The methods parse the word at a position.
+/// The words of a line, and those of the form that it matches. The methods parse the word at a
+/// position.
 struct LineParser<'a> {
     game: &'a Game,
     layers: &'a Layers,
@@ -40,11 +47,20 @@ impl LineParser<'_> {
     fn action(&self) -> Result<ConsoleAction, String> {
         let rules = &self.game.level().rules.mind;
         Ok(match self.form[..] {
-            ["show", _] => ConsoleAction::Show { unit: self.unit(1)?, summary: self.view(1)?.summary() },
-            ["show", ..] => ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence),
+            ["show", _] => ConsoleAction::Show {
+                unit: self.unit(1)?,
+                summary: self.view(1)?.summary(),
+            },
+            ["show", ..] => {
+                ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence)
+            }
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
-                ConsoleAction::Tweak(Tweak::Weight { whose: MindKind::Units, goal, weight: self.number(3)? })
+                ConsoleAction::Tweak(Tweak::Weight {
+                    whose: MindKind::Units,
+                    goal,
+                    weight: self.number(3)?,
+                })
             }
             ["toggle", _] => ConsoleAction::Toggle(self.layer(1)?),
             ["seek", _] => ConsoleAction::Seek(Tick::at(self.number(1)?.into())),
@@ -61,26 +77,59 @@ impl LineParser<'_> {
         Ok(match self.form[..] {
             ["set", "want", ..] => {
                 let resource = self.named(&names.resources, 2)?;
-                Command::Want { team: TeamId::PLAYER, resource, amount: self.number(3)? as u32 }
+                Command::Want {
+                    team: TeamId::PLAYER,
+                    resource,
+                    amount: self.number(3)? as u32,
+                }
             }
             ["set", "belief", ..] => {
-                let value = if self.typed[4].eq_ignore_ascii_case("off") { None } else { Some(self.number(4)?) };
+                let value = if self.typed[4].eq_ignore_ascii_case("off") {
+                    None
+                } else {
+                    Some(self.number(4)?)
+                };
                 let unit = self.unit(2)?;
                 let measure = self.named(&level.rules.mind.vocabulary().measures, 3)?;
-                Command::Believe { unit, measure, value }
+                Command::Believe {
+                    unit,
+                    measure,
+                    value,
+                }
             }
-            ["set", .., last] => Command::SetGoal { units: vec![self.unit(2)?], goal: self.goal(3)?, on: last == "on" },
-            ["force", _, "off"] => Command::ForceGoal { unit: self.unit(1)?, goal: None },
-            ["force", ..] => Command::ForceGoal { unit: self.unit(1)?, goal: Some(self.goal(2)?) },
+            ["set", .., last] => Command::SetGoal {
+                units: vec![self.unit(2)?],
+                goal: self.goal(3)?,
+                on: last == "on",
+            },
+            ["force", _, "off"] => Command::ForceGoal {
+                unit: self.unit(1)?,
+                goal: None,
+            },
+            ["force", ..] => Command::ForceGoal {
+                unit: self.unit(1)?,
+                goal: Some(self.goal(2)?),
+            },
             ["spawn", ..] => {
                 let kind = self.named(&names.kinds, 1)?;
                 let team = self.named(&level.team_names, 2)?;
-                Command::Spawn { kind, team, at: self.cell(3)? }
+                Command::Spawn {
+                    kind,
+                    team,
+                    at: self.cell(3)?,
+                }
             }
-            ["hurt", ..] => Command::Hurt { unit: self.unit(1)?, share: self.number(2)? / 100.0 },
+            ["hurt", ..] => Command::Hurt {
+                unit: self.unit(1)?,
+                share: self.number(2)? / 100.0,
+            },
             _ => {
                 let order = self.order(2)?;
-                Command::Order { units: vec![self.unit(1)?], order, force: false }
+                Command::Order {
+                    units: vec![self.unit(1)?],
+                    order,
+                    force: false,
+                }
             }
         })
     }
@@ -91,7 +140,9 @@ impl LineParser<'_> {
             "hold" => Order::Hold,
             "release" => Order::Release,
             _ => {
-                let named = ORDERS.iter().find(|(name, _)| name.eq_ignore_ascii_case(self.typed[at]));
+                let named = ORDERS
+                    .iter()
+                    .find(|(name, _)| name.eq_ignore_ascii_case(self.typed[at]));
                 let (_, order_at) = named.ok_or_else(|| self.unknown(at))?;
                 let cell = self.cell(at + 1)?;
                 order_at(cell.x, cell.y)
@@ -100,7 +151,10 @@ impl LineParser<'_> {
     }
 
     fn view(&self, at: usize) -> Result<UnitView<'_>, String> {
-        self.game.unit_named(self.typed[at]).filter(UnitView::is_alive).ok_or_else(|| self.unknown(at))
+        self.game
+            .unit_named(self.typed[at])
+            .filter(UnitView::is_alive)
+            .ok_or_else(|| self.unknown(at))
     }
 
     fn unit(&self, at: usize) -> Result<UnitId, String> {
@@ -112,29 +166,47 @@ impl LineParser<'_> {
     }
 
     fn named<I: Id>(&self, names: &Names<I>, at: usize) -> Result<I, String> {
-        names.find(self.typed[at]).map_err(|mistake| mistake.to_string())
+        names
+            .find(self.typed[at])
+            .map_err(|mistake| mistake.to_string())
     }
 
     fn layer(&self, at: usize) -> Result<Layer, String> {
         let mut layers = self.layers.all().into_iter();
-        layers.find(|layer| layer.name.eq_ignore_ascii_case(self.typed[at])).ok_or_else(|| self.unknown(at))
+        layers
+            .find(|layer| layer.name.eq_ignore_ascii_case(self.typed[at]))
+            .ok_or_else(|| self.unknown(at))
     }
 
     fn number(&self, at: usize) -> Result<f32, String> {
         match self.typed[at].parse::<f32>() {
             Ok(number) if number.abs() <= 1e6 => Ok(number),
-            _ => Err(format!("{:?} is not a number up to a million", self.typed[at])),
+            _ => Err(format!(
+                "{:?} is not a number up to a million",
+                self.typed[at]
+            )),
         }
     }
 
     fn cell(&self, at: usize) -> Result<Cell, String> {
-        let cell = Cell::new(self.number(at)?.round() as i32, self.number(at + 1)?.round() as i32);
-        if self.game.level().map.contains(cell) { Ok(cell) } else { Err(format!("{cell} is outside the map")) }
+        let cell = Cell::new(
+            self.number(at)?.round() as i32,
+            self.number(at + 1)?.round() as i32,
+        );
+        if self.game.level().map.contains(cell) {
+            Ok(cell)
+        } else {
+            Err(format!("{cell} is outside the map"))
+        }
     }
 
     fn unknown(&self, at: usize) -> String {
         let choices = forms::choices(self.game, self.layers, self.form[at]);
         let hint = did_you_mean(self.typed[at], choices.iter().map(String::as_str));
-        format!("unknown {} {:?}; {hint}", self.form[at].to_lowercase(), self.typed[at])
+        format!(
+            "unknown {} {:?}; {hint}",
+            self.form[at].to_lowercase(),
+            self.typed[at]
+        )
     }
 }

@@ -30,9 +30,14 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         return;
     }
     let colour = view.goal().map_or(theme::FAINT, theme::goal);
-    ui.add(Label::new(RichText::new(sentence(view)).color(theme::lighter(colour, 0.45))).truncate());
+    ui.add(
+        Label::new(RichText::new(sentence(view)).color(theme::lighter(colour, 0.45))).truncate(),
+    );
     if let Some(thoughts) = view.thoughts() {
-        ironwill_egui::bars(ui, &thoughts.ranking[..thoughts.ranking.len().min(MAX_GOALS)]);
+        ironwill_egui::bars(
+            ui,
+            &thoughts.ranking[..thoughts.ranking.len().min(MAX_GOALS)],
+        );
     } else {
         let rules = &view.rules().mind;
         let beliefs_view = view.beliefs_view();
@@ -43,10 +48,20 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         }
     }
     let mut plan = LayoutJob::default();
-    let mut add = |text: &str, colour| plan.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
+    let mut add = |text: &str, colour| {
+        plan.append(
+            text,
+            0.0,
+            TextFormat::simple(FontId::proportional(12.5), colour),
+        )
+    };
     add("Plan: ", theme::FAINT);
     for (index, step) in view.steps_left().enumerate() {
-        let text = format!("{}{}", if index == 0 { "" } else { ", " }, step.replace('_', " "));
+        let text = format!(
+            "{}{}",
+            if index == 0 { "" } else { ", " },
+            step.replace('_', " ")
+        );
         add(&text, if index == 0 { colour } else { theme::TEXT });
     }
     ui.add(Label::new(plan).truncate());
@@ -54,17 +69,29 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
 
 /// One sentence on what the unit is doing, and why.
 fn sentence(view: &UnitView) -> String {
-    let Some(name) = view.goal() else { return "It has no goal.".to_owned() };
+    let Some(name) = view.goal() else {
+        return "It has no goal.".to_owned();
+    };
     let Some(goal) = view.mind.goal().filter(|_| view.thoughts().is_none()) else {
         return format!("{}: so its agent says.", title(name));
     };
-    let is_suggested = view.board.suggestion().is_some_and(|suggestion| suggestion.goal == goal);
+    let is_suggested = view
+        .board
+        .suggestion()
+        .is_some_and(|suggestion| suggestion.goal == goal);
     let mut about = view.rules().mind.goal(goal).about.chars();
-    let reason: String = about.next().into_iter().flat_map(char::to_lowercase).chain(about).collect();
+    let reason: String = about
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(about)
+        .collect();
     match (view.order(), view.refusal()) {
         (Some(order), None) => format!("{}: it has been ordered to.", title(order)),
         _ if is_suggested => format!("{}: its squad suggests it.", title(name)),
-        _ if let Some(resting) = reason_for_resting(view, goal) => format!("{}: {resting}.", title(name)),
+        _ if let Some(resting) = reason_for_resting(view, goal) => {
+            format!("{}: {resting}.", title(name))
+        }
         _ if reason.is_empty() => format!("{}.", title(name)),
         _ => format!("{}: {}.", title(name), reason.trim_end_matches('.')),
     }
@@ -73,8 +100,18 @@ fn sentence(view: &UnitView) -> String {
 /// Why the unit rests although another goal has a score. "Nothing to do" would then be false.
 fn reason_for_resting(view: &UnitView, goal: GoalId) -> Option<String> {
     let rules = view.rules();
-    let ranking = if rules.tagged(Tag::Rests).contains(&goal) { view.mind.ranking() } else { &[] };
-    let other = ranking.iter().find(|ranked| ranked.goal != goal && ranked.score > 0.0)?;
+    let ranking = if rules.tagged(Tag::Rests).contains(&goal) {
+        view.mind.ranking()
+    } else {
+        &[]
+    };
+    let other = ranking
+        .iter()
+        .find(|ranked| ranked.goal != goal && ranked.score > 0.0)?;
     let name = &rules.mind.goals()[other.goal];
-    Some(if ranking[0].goal == goal { format!("that outscores {name}") } else { format!("it cannot {name} just now") })
+    Some(if ranking[0].goal == goal {
+        format!("that outscores {name}")
+    } else {
+        format!("it cannot {name} just now")
+    })
 }

@@ -24,25 +24,41 @@ pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut DebuggerState, shows
     if game.commanders().is_empty() && !has_tasks {
         return;
     }
-    let mut shown = if *shows_tasks { Tab::Tasks } else { debugger.team().map_or(Tab::Units, Tab::Commander) };
+    let mut shown = if *shows_tasks {
+        Tab::Tasks
+    } else {
+        debugger.team().map_or(Tab::Units, Tab::Commander)
+    };
     ui.horizontal_wrapped(|ui| {
         ui.selectable_value(&mut shown, Tab::Units, "Units");
         for team in game.commanders().iter().map(|commander| commander.team) {
-            let name = RichText::new(format!("{}'s commander", title(&game.level().team_names[team])));
+            let name = RichText::new(format!(
+                "{}'s commander",
+                title(&game.level().team_names[team])
+            ));
             let colour = theme::lighter(theme::team(game.level(), team), 0.4);
             ui.selectable_value(&mut shown, Tab::Commander(team), name.color(colour));
         }
         ui.selectable_value(&mut shown, Tab::Tasks, "Tasks");
     });
     *shows_tasks = shown == Tab::Tasks;
-    debugger.set_team(if let Tab::Commander(team) = shown { Some(team) } else { None });
+    debugger.set_team(if let Tab::Commander(team) = shown {
+        Some(team)
+    } else {
+        None
+    });
 }
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut DebuggerState) {
     let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));
-    let mind = MindView::new(&rules.command, &commander.mind, &commander.board, game.tick().seconds());
+    let mind = MindView::new(
+        &rules.command,
+        &commander.mind,
+        &commander.board,
+        game.tick().seconds(),
+    );
     heading(ui, "Commander's plan");
     mind.plan(ui, None);
     heading(ui, "Commander's ranking");
@@ -50,7 +66,10 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &m
         debugger.explain_goal(MindKind::Commanders, &rules.command.goals()[goal]);
     }
     heading(ui, "Commander's blackboard");
-    let post = commander.board.post().map_or("none".to_owned(), |post| post.to_string());
+    let post = commander
+        .board
+        .post()
+        .map_or("none".to_owned(), |post| post.to_string());
     table(ui, "commander", 140.0, |ui| row(ui, "post", post));
     mind.measures(ui);
 }

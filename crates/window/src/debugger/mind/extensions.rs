@@ -14,12 +14,14 @@ fn section(ui: &mut Ui, title: &str, values: &[(String, String)]) {
     if values.is_empty() {
         return;
     }
-    CollapsingHeader::new(title).default_open(true).show(ui, |ui| {
-        for (name, value) in values {
-            ui.horizontal_wrapped(|ui| {
-                ui.label(faint(name));
-                ui.label(value);
-            });
-        }
-    });
+    CollapsingHeader::new(title)
+        .default_open(true)
+        .show(ui, |ui| {
+            for (name, value) in values {
+                ui.horizontal_wrapped(|ui| {
+                    ui.label(faint(name));
+                    ui.label(value);
+                });
+            }
+        });
 }

@@ -39,7 +39,11 @@ pub(super) fn goals(
             ui.selectable_value(goal_set_owner, GoalSetOwner::Unit, "This unit");
         }
         if group > 1 && !is_puzzle {
-            ui.selectable_value(goal_set_owner, GoalSetOwner::Group, format!("Its group of {group}"));
+            ui.selectable_value(
+                goal_set_owner,
+                GoalSetOwner::Group,
+                format!("Its group of {group}"),
+            );
         }
         ui.selectable_value(goal_set_owner, GoalSetOwner::Kind, format!("Every {kind}"));
     });
@@ -51,21 +55,38 @@ pub(super) fn goals(
     if owner.is_none() {
         ui.label(faint("For this game only: the file has no entry for this unit alone.").small());
     }
-    let goals = owner.as_ref().and_then(|owner| level.goals_of(owner)).unwrap_or(view.board.goals());
-    egui::Grid::new("goal set").spacing([4.0, 0.0]).show(ui, |ui| {
-        for (index, (goal, name)) in optional_goals(level).enumerate() {
-            let mut on = goals.contains(goal);
-            if ui.checkbox(&mut on, name).on_hover_text(&view.rules().mind.goal(goal).about).changed() {
-                match owner.clone() {
-                    Some(owner) => commands.trigger(LevelEdit::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on })),
-                    None => commands.trigger(Submit(Command::SetGoal { units: vec![view.unit.id], goal, on })),
+    let goals = owner
+        .as_ref()
+        .and_then(|owner| level.goals_of(owner))
+        .unwrap_or(view.board.goals());
+    egui::Grid::new("goal set")
+        .spacing([4.0, 0.0])
+        .show(ui, |ui| {
+            for (index, (goal, name)) in optional_goals(level).enumerate() {
+                let mut on = goals.contains(goal);
+                if ui
+                    .checkbox(&mut on, name)
+                    .on_hover_text(&view.rules().mind.goal(goal).about)
+                    .changed()
+                {
+                    match owner.clone() {
+                        Some(owner) => commands.trigger(LevelEdit::Tweak(Tweak::Goal {
+                            owner,
+                            goal: name.to_owned(),
+                            on,
+                        })),
+                        None => commands.trigger(Submit(Command::SetGoal {
+                            units: vec![view.unit.id],
+                            goal,
+                            on,
+                        })),
+                    }
+                }
+                if index % 3 == 2 {
+                    ui.end_row();
                 }
             }
-            if index % 3 == 2 {
-                ui.end_row();
-            }
-        }
-    });
+        });
 }
 
 /// A checkbox for each action that could serve one of the unit's goals.
@@ -74,21 +95,29 @@ pub(super) fn actions(ui: &mut Ui, game: &Game, view: &UnitView, commands: &mut 
     let rules = &view.rules().mind;
     let kind = &level.rules.names.kinds[view.unit.kind];
     let owner = Owner::Kind(kind.to_owned());
-    let Some(known) = level.actions_of(&owner) else { return };
+    let Some(known) = level.actions_of(&owner) else {
+        return;
+    };
     let goals = optional_goals(level).filter(|&(goal, _)| view.board.goals().contains(goal));
     let mut useful = IdSet::<ActionId>::default();
     goals.for_each(|(goal, _)| useful.extend(rules.actions_given(goal, |_| None).iter()));
     ui.label(faint(format!("For every {kind}.")).small());
-    egui::Grid::new("action set").spacing([4.0, 0.0]).show(ui, |ui| {
-        for (index, action) in useful.iter().enumerate() {
-            let name = &rules.actions()[action];
-            let mut on = known.contains(action);
-            if ui.checkbox(&mut on, name).changed() {
-                commands.trigger(LevelEdit::Tweak(Tweak::Action { owner: owner.clone(), action: name.to_owned(), on }));
+    egui::Grid::new("action set")
+        .spacing([4.0, 0.0])
+        .show(ui, |ui| {
+            for (index, action) in useful.iter().enumerate() {
+                let name = &rules.actions()[action];
+                let mut on = known.contains(action);
+                if ui.checkbox(&mut on, name).changed() {
+                    commands.trigger(LevelEdit::Tweak(Tweak::Action {
+                        owner: owner.clone(),
+                        action: name.to_owned(),
+                        on,
+                    }));
+                }
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
             }
-            if index % 2 == 1 {
-                ui.end_row();
-            }
-        }
-    });
+        });
 }

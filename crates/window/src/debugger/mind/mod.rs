@@ -1,4 +1,5 @@
-//! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad or of a commander.
+//! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad or of
+//! a commander.
 
 mod blackboard;
 pub mod brief;
@@ -27,13 +28,20 @@ use crate::session::{InitPerGame, LevelOpened, Session};
 use crate::states::Screen;
 use crate::view::{Selection, UnitPositions, View};
 
-pub const MIND: Layer = Layer { name: "Mind", key: Key::F1, about: "The mind panel", starts_on: false };
+pub const MIND: Layer = Layer {
+    name: "Mind",
+    key: Key::F1,
+    about: "The mind panel",
+    starts_on: false,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(MIND);
     app.init_per_game::<MindPanelTabs>();
     app.add_observer(open_for_a_puzzle);
-    let show = show_panel.run_if(in_state(Screen::Play)).run_if(shows(MIND));
+    let show = show_panel
+        .run_if(in_state(Screen::Play))
+        .run_if(shows(MIND));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::Right));
 }
 
@@ -67,18 +75,25 @@ fn show_panel(
     if unit_positions.is_changed() {
         unit_list.update(&unit_positions);
     }
-    let panel = egui::Panel::right("mind").frame(bar_frame()).default_size(340.0).size_range(300.0..=560.0);
+    let panel = egui::Panel::right("mind")
+        .frame(bar_frame())
+        .default_size(340.0)
+        .size_range(300.0..=560.0);
     panel.show(&mut ui, |ui| {
         commander::tabs(ui, game, &mut debugger, &mut tabs.shows_tasks);
         if tabs.shows_tasks {
             let selected = selection.units().to_vec();
-            scroll_area(ui, game, "tasks", |ui| tasks::show_all(ui, game, &mut selection));
+            scroll_area(ui, game, "tasks", |ui| {
+                tasks::show_all(ui, game, &mut selection)
+            });
             // A click on a bidder switches to its mind.
             tabs.shows_tasks = selection.units() == selected;
             return;
         }
         if let Some(commander) = debugger.commander(game) {
-            scroll_area(ui, game, "commander", |ui| commander::show(ui, game, commander, &mut debugger));
+            scroll_area(ui, game, "commander", |ui| {
+                commander::show(ui, game, commander, &mut debugger)
+            });
             return;
         }
         unit_list::show(ui, game, &unit_list, &mut selection, &mut view);
@@ -96,8 +111,17 @@ fn show_panel(
             });
         }
         scroll_area(ui, game, "mind", |ui| match unit.squad() {
-            Some(squad) if tabs.shows_squad => squad::show(ui, game, squad, &mut selection, &mut debugger),
-            _ if unit.is_alive() => unit::show(ui, game, &unit, &mut tabs.goal_set_owner, &mut debugger, &mut commands),
+            Some(squad) if tabs.shows_squad => {
+                squad::show(ui, game, squad, &mut selection, &mut debugger)
+            }
+            _ if unit.is_alive() => unit::show(
+                ui,
+                game,
+                &unit,
+                &mut tabs.goal_set_owner,
+                &mut debugger,
+                &mut commands,
+            ),
             _ => {
                 let text = "It is dead. The timeline ({timeline}) goes back to when it was not.";
                 ui.label(faint(bindings.fill_in(text)));
@@ -108,5 +132,7 @@ fn show_panel(
 
 /// A scroll area whose position and collapsed sections are remembered for each level.
 fn scroll_area(ui: &mut Ui, game: &Game, name: &str, contents: impl FnOnce(&mut Ui)) {
-    ui.push_id((name, &game.level().name), |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents));
+    ui.push_id((name, &game.level().name), |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, contents)
+    });
 }

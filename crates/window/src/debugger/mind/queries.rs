@@ -15,8 +15,12 @@ pub(super) fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         ui.label(faint("Why that"));
         for target in queries {
             let name = &view.rules().mind.vocabulary().targets[target];
-            let button = ui.add(Button::new(format!("{name}?")).selected(debugger.query() == Some(name)));
-            if button.on_hover_text("Show its candidates on the map, and how each is weighed").clicked() {
+            let button =
+                ui.add(Button::new(format!("{name}?")).selected(debugger.query() == Some(name)));
+            if button
+                .on_hover_text("Show its candidates on the map, and how each is weighed")
+                .clicked()
+            {
                 debugger.toggle_query(name);
             }
         }

@@ -12,27 +12,41 @@ use crate::look::theme;
 use crate::look::widgets::{faint, heading};
 use crate::view::Selection;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Selection, debugger: &mut DebuggerState) {
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    squad: &Squad,
+    selection: &mut Selection,
+    debugger: &mut DebuggerState,
+) {
     let rules = &game.level().rules_of(squad.team).squads;
     heading(ui, "Members, roles and suggestions");
-    egui::Grid::new("members").spacing([10.0, 0.0]).show(ui, |ui| {
-        for member in squad.members.iter().filter_map(|&id| game.unit(id)) {
-            if ui.link(&*member.unit.name).clicked() {
-                selection.select([member.unit.id]);
+    egui::Grid::new("members")
+        .spacing([10.0, 0.0])
+        .show(ui, |ui| {
+            for member in squad.members.iter().filter_map(|&id| game.unit(id)) {
+                if ui.link(&*member.unit.name).clicked() {
+                    selection.select([member.unit.id]);
+                }
+                role_and_goal(ui, member.rules(), squad, &member);
+                ui.end_row();
             }
-            role_and_goal(ui, member.rules(), squad, &member);
-            ui.end_row();
-        }
-    });
+        });
     if ui.small_button("Select them all").clicked() {
         selection.select(squad.members.iter().copied());
     }
-    if let Some(task) = squad.members.iter().find_map(|&id| game.teams()[squad.team].task_of(id)) {
+    if let Some(task) = squad
+        .members
+        .iter()
+        .find_map(|&id| game.teams()[squad.team].task_of(id))
+    {
         tasks::show(ui, game, squad.team, task, selection);
     }
     heading(ui, "Squad's ranking");
     if squad.mind.ranking().is_empty() {
-        ui.label(faint("It is not planning: its members are alone, under orders, or of a team without squads."));
+        ui.label(faint(
+            "It is not planning: its members are alone, under orders, or of a team without squads.",
+        ));
     }
     let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
     if let Some(goal) = mind.ranking(ui) {
@@ -45,9 +59,18 @@ pub(super) fn show(ui: &mut Ui, game: &Game, squad: &Squad, selection: &mut Sele
 }
 
 fn role_and_goal(ui: &mut Ui, rules: &Rulebook, squad: &Squad, member: &UnitView) {
-    let assignment = squad.roles.iter().find(|assignment| assignment.unit == member.unit.id);
-    let role =
-        assignment.and_then(|assignment| rules.squads.action(squad.mind.step()?).verb.roles.get(assignment.role));
+    let assignment = squad
+        .roles
+        .iter()
+        .find(|assignment| assignment.unit == member.unit.id);
+    let role = assignment.and_then(|assignment| {
+        rules
+            .squads
+            .action(squad.mind.step()?)
+            .verb
+            .roles
+            .get(assignment.role)
+    });
     ui.label(match role {
         Some(role) => faint(&*role.name),
         None if member.board.order().is_some() => faint("under orders"),

@@ -23,9 +23,18 @@ impl UnitList {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, UnitList(units): &UnitList, selection: &mut Selection, view: &mut View) {
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    UnitList(units): &UnitList,
+    selection: &mut Selection,
+    view: &mut View,
+) {
     let height = (ui.available_height() * 0.22 / ROW).floor() * ROW;
-    let list = ScrollArea::vertical().id_salt("roster").max_height(height).auto_shrink(false);
+    let list = ScrollArea::vertical()
+        .id_salt("roster")
+        .max_height(height)
+        .auto_shrink(false);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         list.show_rows(ui, ROW, units.len(), |ui, rows| {
@@ -37,7 +46,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, UnitList(units): &UnitList, selecti
                 } else if response.clicked() {
                     selection.select([id]);
                 }
-                if response.double_clicked() || response.clicked() && !view.shows(unit.body.at, 0.0) {
+                if response.double_clicked() || response.clicked() && !view.shows(unit.body.at, 0.0)
+                {
                     view.look_at(unit.body.at);
                 }
             }
@@ -56,9 +66,18 @@ fn row(ui: &mut Ui, level: &Level, unit: &UnitView, is_selected: bool) -> Respon
     let across = |fraction: f32| rect.lerp_inside(vec2(fraction, 0.0)).x;
     let column = |from, to| Rect::from_x_y_ranges(across(from)..=across(to) - 4.0, rect.y_range());
     let goal = unit.goal().unwrap_or("idle");
-    painter.circle_filled(rect.left_center() + vec2(7.0, 0.0), 3.5, theme::team(level, unit.unit.team));
+    painter.circle_filled(
+        rect.left_center() + vec2(7.0, 0.0),
+        3.5,
+        theme::team(level, unit.unit.team),
+    );
     text_in(painter, column(0.05, 0.36), &unit.unit.name, theme::TEXT);
     text_in(painter, column(0.36, 0.61), goal, theme::goal(goal));
-    text_in(painter, column(0.61, 1.0), unit.steps_left().next().unwrap_or_default(), theme::FAINT);
+    text_in(
+        painter,
+        column(0.61, 1.0),
+        unit.steps_left().next().unwrap_or_default(),
+        theme::FAINT,
+    );
     response
 }

@@ -9,12 +9,20 @@ use crate::look::theme;
 use crate::look::widgets::{faint, meter, number};
 
 pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView) {
-    let squad = view.unit.squad.map(|squad| ("squad's ", Holder::Squad(squad)));
-    let holders = [Some(("", view.unit.id.into())), squad, Some(("team's ", Holder::Team(view.unit.team)))];
-    let own = holders
-        .into_iter()
-        .flatten()
-        .flat_map(|(whose, holder)| game.variables(holder).into_iter().map(move |var| (whose, var)));
+    let squad = view
+        .unit
+        .squad
+        .map(|squad| ("squad's ", Holder::Squad(squad)));
+    let holders = [
+        Some(("", view.unit.id.into())),
+        squad,
+        Some(("team's ", Holder::Team(view.unit.team))),
+    ];
+    let own = holders.into_iter().flatten().flat_map(|(whose, holder)| {
+        game.variables(holder)
+            .into_iter()
+            .map(move |var| (whose, var))
+    });
     let variables = Vec::from_iter(own);
     if variables.is_empty() {
         return;

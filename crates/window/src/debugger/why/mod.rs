@@ -21,7 +21,12 @@ use crate::states::Screen;
 use crate::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_panel.run_if(in_state(Screen::Play)).in_set(Pass::InnerLeft));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_panel
+            .run_if(in_state(Screen::Play))
+            .in_set(Pass::InnerLeft),
+    );
 }
 
 fn show_panel(
@@ -31,10 +36,18 @@ fn show_panel(
     mut debugger: ResMut<DebuggerState>,
     mut commands: Commands,
 ) {
-    let Some(explained_goal) = debugger.explained_goal().cloned() else { return };
-    let panel = egui::Panel::left("why").frame(bar_frame()).default_size(320.0).size_range(300.0..=640.0);
+    let Some(explained_goal) = debugger.explained_goal().cloned() else {
+        return;
+    };
+    let panel = egui::Panel::left("why")
+        .frame(bar_frame())
+        .default_size(320.0)
+        .size_range(300.0..=640.0);
     panel.show(&mut ui, |ui| {
-        if closable_heading(ui, RichText::new(&explained_goal.goal).color(theme::goal(&explained_goal.goal))) {
+        if closable_heading(
+            ui,
+            RichText::new(&explained_goal.goal).color(theme::goal(&explained_goal.goal)),
+        ) {
             debugger.close_explanation();
         }
         let level = session.game().level();
@@ -43,15 +56,25 @@ fn show_panel(
             _ => selection.focus(session.game()).map(|unit| unit.unit.team),
         };
         let scope = EditScope::choose(ui, level, team, &mut debugger);
-        ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
-            if let Some(tweak) = explain(ui, session.history(), &explained_goal, &selection, &debugger) {
-                scope.apply(tweak, &mut commands);
-            }
-        });
+        ScrollArea::vertical()
+            .id_salt("why")
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                if let Some(tweak) = explain(
+                    ui,
+                    session.history(),
+                    &explained_goal,
+                    &selection,
+                    &debugger,
+                ) {
+                    scope.apply(tweak, &mut commands);
+                }
+            });
     });
 }
 
-/// Explains the goal for the selected unit, squad or commander. Returns a tweak if the player has made one.
+/// Explains the goal for the selected unit, squad or commander. Returns a tweak if the player has
+/// made one.
 fn explain(
     ui: &mut Ui,
     history: &History,
@@ -71,15 +94,17 @@ fn explain(
             unit.mind,
             &unit.sensed().beliefs_view(),
         ),
-        MindKind::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => explain_in_mind(
-            ui,
-            history,
-            explained_goal,
-            MindOwner::Squad(squad),
-            &game.level().rules_of(squad.team).squads,
-            &squad.mind,
-            &game.squad_beliefs(squad),
-        ),
+        MindKind::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => {
+            explain_in_mind(
+                ui,
+                history,
+                explained_goal,
+                MindOwner::Squad(squad),
+                &game.level().rules_of(squad.team).squads,
+                &squad.mind,
+                &game.squad_beliefs(squad),
+            )
+        }
         MindKind::Commanders if let Some(commander) = debugger.commander(game) => {
             let owner = MindOwner::Commander(commander.team);
             explain_in_mind(
@@ -114,7 +139,16 @@ fn explain_in_mind<V>(
     let tweak = view.goal(ui, goal, &score_history::scores(history, owner, mind))?;
     let ExplainedGoal { goal, whose } = explained_goal.clone();
     Some(match tweak {
-        ironwill_egui::Tweak::Weight(_, weight) => Tweak::Weight { whose, goal, weight },
-        ironwill_egui::Tweak::Curve(_, factor, curve) => Tweak::Curve { whose, goal, factor, curve },
+        ironwill_egui::Tweak::Weight(_, weight) => Tweak::Weight {
+            whose,
+            goal,
+            weight,
+        },
+        ironwill_egui::Tweak::Curve(_, factor, curve) => Tweak::Curve {
+            whose,
+            goal,
+            factor,
+            curve,
+        },
     })
 }

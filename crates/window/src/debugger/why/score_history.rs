@@ -1,4 +1,5 @@
-//! The scores of the last minute, read from the keyframes, and the switches of goal, from the records.
+//! The scores of the last minute, read from the keyframes, and the switches of goal, from the
+//! records.
 
 use ironwill_egui::Scores;
 use ironwill_engine::{Game, History, Record, Snapshot, Squad, UnitEvent};
@@ -36,10 +37,16 @@ impl MindOwner<'_> {
         let what = match (self, &record.what) {
             (Self::Unit(id), what) if record.unit == id => what,
             (Self::Squad(squad), UnitEvent::InSquad(name, what)) if *name == squad.name => what,
-            (Self::Commander(team), UnitEvent::InCommand(what)) if game.unit(record.unit)?.unit.team == team => what,
+            (Self::Commander(team), UnitEvent::InCommand(what))
+                if game.unit(record.unit)?.unit.team == team =>
+            {
+                what
+            }
             _ => return None,
         };
-        let UnitEvent::Goal(goal) = *what else { return None };
+        let UnitEvent::Goal(goal) = *what else {
+            return None;
+        };
         Some(goal)
     }
 }
@@ -50,7 +57,12 @@ pub(super) fn scores(history: &History, owner: MindOwner, mind: &Mind) -> Scores
     let mut scores = Scores::default();
     let mut add = |tick: Tick, level: &Level, mind: &Mind| {
         let goals = owner.goals(level);
-        scores.add_ranking(tick.seconds(), mind.ranking().iter().map(|ranked| (&goals[ranked.goal], ranked.score)));
+        scores.add_ranking(
+            tick.seconds(),
+            mind.ranking()
+                .iter()
+                .map(|ranked| (&goals[ranked.goal], ranked.score)),
+        );
     };
     for (keyframe, mind) in owner.past_minds(history, from) {
         add(keyframe.tick(), keyframe.level(), mind);
@@ -64,11 +76,19 @@ pub(super) fn scores(history: &History, owner: MindOwner, mind: &Mind) -> Scores
 
 fn switches<'a>(history: &'a History, owner: MindOwner, from: Tick) -> Vec<(Tick, &'a str)> {
     let game = history.game();
-    let first = history.records().partition_point(|record| record.tick < from);
-    let recent = history.records().range(first..).take_while(|record| record.tick < game.tick());
+    let first = history
+        .records()
+        .partition_point(|record| record.tick < from);
+    let recent = history
+        .records()
+        .range(first..)
+        .take_while(|record| record.tick < game.tick());
     let switch = |record: &Record| {
         let goal = owner.new_goal(game, record)?;
-        Some((record.tick, owner.goals(history.level_at(record.tick)).name(goal)?))
+        Some((
+            record.tick,
+            owner.goals(history.level_at(record.tick)).name(goal)?,
+        ))
     };
     recent.filter_map(switch).collect()
 }

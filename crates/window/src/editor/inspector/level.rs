@@ -13,22 +13,33 @@ use crate::look::widgets::{faint, heading};
 
 pub(super) fn show(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let level = game.level();
-    TextField { name: "Name", value: &level.name, style: FieldStyle::Line }.show(ui, level, commands, Revision::Name);
-    TextField { name: "Briefing", value: &level.about, style: FieldStyle::Paragraph }.show(
-        ui,
-        level,
-        commands,
-        Revision::About,
-    );
+    TextField {
+        name: "Name",
+        value: &level.name,
+        style: FieldStyle::Line,
+    }
+    .show(ui, level, commands, Revision::Name);
+    TextField {
+        name: "Briefing",
+        value: &level.about,
+        style: FieldStyle::Paragraph,
+    }
+    .show(ui, level, commands, Revision::About);
     conditions::show(ui, game, commands);
     ui.horizontal(|ui| map_size(ui, level, commands));
     heading(ui, "Teams");
-    for (team, name) in level.team_names.iter().filter(|&(team, _)| Some(team) != level.nobody()) {
+    for (team, name) in level
+        .team_names
+        .iter()
+        .filter(|&(team, _)| Some(team) != level.nobody())
+    {
         let name = RichText::new(name).color(theme::lighter(theme::team(level, team), 0.3));
-        egui::CollapsingHeader::new(name).default_open(team == TeamId::PLAYER).show(ui, |ui| {
-            allegiance(ui, level, team, commands);
-            amounts(ui, game, team, commands);
-        });
+        egui::CollapsingHeader::new(name)
+            .default_open(team == TeamId::PLAYER)
+            .show(ui, |ui| {
+                allegiance(ui, level, team, commands);
+                amounts(ui, game, team, commands);
+            });
     }
     if let Some(name) = theme::team_names().find(|name| level.team_names.get(name).is_none())
         && ui.button("Add a team").clicked()
@@ -52,9 +63,17 @@ fn map_size(ui: &mut Ui, level: &Level, commands: &mut Commands) {
 fn allegiance(ui: &mut Ui, level: &Level, team: TeamId, commands: &mut Commands) {
     ui.horizontal_wrapped(|ui| {
         ui.label(faint("Commander"));
-        let commanders = level.rules.names.commanders.iter().map(|(kind, name)| (Some(kind), name));
+        let commanders = level
+            .rules
+            .names
+            .commanders
+            .iter()
+            .map(|(kind, name)| (Some(kind), name));
         for (kind, name) in [(None, "none")].into_iter().chain(commanders) {
-            if ui.selectable_label(level.commander_of(team) == kind, name).clicked() {
+            if ui
+                .selectable_label(level.commander_of(team) == kind, name)
+                .clicked()
+            {
                 revise(commands, Revision::Commander(team, kind));
             }
         }
@@ -77,7 +96,9 @@ fn amounts(ui: &mut Ui, game: &Game, team: TeamId, commands: &mut Commands) {
             if let Some(amount) = count_field(ui, (team, id, "stock"), state.stock(id), 0) {
                 revise(commands, Revision::Stock(team, id, amount));
             }
-            if let Some(amount) = count_field(ui, (team, id, "wants"), state.want(id).unwrap_or(0), 0) {
+            if let Some(amount) =
+                count_field(ui, (team, id, "wants"), state.want(id).unwrap_or(0), 0)
+            {
                 revise(commands, Revision::Want(team, id, amount));
             }
             ui.end_row();

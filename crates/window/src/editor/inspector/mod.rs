@@ -20,7 +20,10 @@ use crate::session::{Edits, LevelEdit, Session};
 use crate::view::View;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show_inspector.run_if(is_editing).in_set(Pass::Right));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show_inspector.run_if(is_editing).in_set(Pass::Right),
+    );
 }
 
 fn show_inspector(
@@ -31,16 +34,24 @@ fn show_inspector(
     mut view: ResMut<View>,
     mut commands: Commands,
 ) {
-    egui::Panel::right("inspector").frame(bar_frame()).resizable(false).exact_size(290.0).show(&mut ui, |ui| {
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            warnings::list(ui, &edits, &mut view);
-            match editor.selected {
-                Some(thing) => thing::show(ui, session.game(), thing, &mut editor, &mut commands),
-                None => level::show(ui, session.game(), &mut commands),
-            }
+    egui::Panel::right("inspector")
+        .frame(bar_frame())
+        .resizable(false)
+        .exact_size(290.0)
+        .show(&mut ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                warnings::list(ui, &edits, &mut view);
+                match editor.selected {
+                    Some(thing) => {
+                        thing::show(ui, session.game(), thing, &mut editor, &mut commands)
+                    }
+                    None => level::show(ui, session.game(), &mut commands),
+                }
+            });
         });
-    });
-    edits.bypass_change_detection().set_invalid_field(field::take_invalid_field(&ui));
+    edits
+        .bypass_change_detection()
+        .set_invalid_field(field::take_invalid_field(&ui));
 }
 
 fn revise(commands: &mut Commands, revision: Revision) {

@@ -13,11 +13,19 @@ use crate::look::widgets::{faint, heading, title};
 use crate::player::optional_goals;
 use crate::session::LevelEdit;
 
-pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, commands: &mut Commands) {
-    let Some(kind) = kind_of(game, thing) else { return };
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    thing: Thing,
+    editor: &mut Editor,
+    commands: &mut Commands,
+) {
+    let Some(kind) = kind_of(game, thing) else {
+        return;
+    };
     ui.heading(title(kind));
-    // The removal is deferred, so that a field that loses focus to the button applies its value while the thing still
-    // has its id.
+    // The removal is deferred, so that a field that loses focus to the button applies its value
+    // while the thing still has its id.
     let mut is_removed = false;
     ui.horizontal(|ui| {
         if let Some((label, quantity)) = quantity_of(game, thing) {
@@ -32,9 +40,14 @@ pub(super) fn show(ui: &mut Ui, game: &Game, thing: Thing, editor: &mut Editor, 
         }
     });
     if let Some(view) = thing.unit().and_then(|id| game.unit(id)) {
-        let squad =
-            TextField { name: "Squad", value: view.squad().map_or("", |squad| &squad.name), style: FieldStyle::Line };
-        squad.show(ui, game.level(), commands, |name| Revision::Squad(view.unit.id, name));
+        let squad = TextField {
+            name: "Squad",
+            value: view.squad().map_or("", |squad| &squad.name),
+            style: FieldStyle::Line,
+        };
+        squad.show(ui, game.level(), commands, |name| {
+            Revision::Squad(view.unit.id, name)
+        });
         route(ui, &view, &mut editor.brush, commands);
         goals(ui, game.level(), &view, commands);
     }
@@ -58,7 +71,10 @@ fn kind_of(game: &Game, thing: Thing) -> Option<&str> {
 /// The label and the value of a thing's quantity, if it has one.
 fn quantity_of(game: &Game, thing: Thing) -> Option<(&'static str, u32)> {
     match thing {
-        Thing::Unit(_) => Some(("Count", game.level().entry_of(game.name_of(thing)).len() as u32)),
+        Thing::Unit(_) => Some((
+            "Count",
+            game.level().entry_of(game.name_of(thing)).len() as u32,
+        )),
         Thing::Deposit(id) => Some(("Amount", game.deposits()[id].amount)),
         _ => None,
     }
@@ -69,8 +85,15 @@ fn route(ui: &mut Ui, view: &UnitView, brush: &mut Brush, commands: &mut Command
     ui.horizontal(|ui| {
         let is_drawing = *brush == Brush::Route;
         let draw = ui.add(egui::Button::new("Draw").selected(is_drawing));
-        if draw.on_hover_text("Click its points, and end with a right click").clicked() {
-            *brush = if is_drawing { Brush::Select } else { Brush::Route };
+        if draw
+            .on_hover_text("Click its points, and end with a right click")
+            .clicked()
+        {
+            *brush = if is_drawing {
+                Brush::Select
+            } else {
+                Brush::Route
+            };
         }
         if ui.button("Clear").clicked() {
             revise(commands, Revision::Route(view.unit.id, Vec::new()));
@@ -84,16 +107,26 @@ fn route(ui: &mut Ui, view: &UnitView, brush: &mut Brush, commands: &mut Command
 
 fn goals(ui: &mut Ui, level: &Level, view: &UnitView, commands: &mut Commands) {
     heading(ui, "Goals");
-    egui::Grid::new("goals").min_col_width(125.0).show(ui, |ui| {
-        for (index, (goal, name)) in optional_goals(level).enumerate() {
-            let mut on = view.board.goals().contains(goal);
-            if ui.checkbox(&mut on, name).on_hover_text(&level.rules.mind.goal(goal).about).changed() {
-                let owner = Owner::Entry(view.unit.name.to_string());
-                commands.trigger(LevelEdit::Tweak(Tweak::Goal { owner, goal: name.to_owned(), on }));
+    egui::Grid::new("goals")
+        .min_col_width(125.0)
+        .show(ui, |ui| {
+            for (index, (goal, name)) in optional_goals(level).enumerate() {
+                let mut on = view.board.goals().contains(goal);
+                if ui
+                    .checkbox(&mut on, name)
+                    .on_hover_text(&level.rules.mind.goal(goal).about)
+                    .changed()
+                {
+                    let owner = Owner::Entry(view.unit.name.to_string());
+                    commands.trigger(LevelEdit::Tweak(Tweak::Goal {
+                        owner,
+                        goal: name.to_owned(),
+                        on,
+                    }));
+                }
+                if index % 2 == 1 {
+                    ui.end_row();
+                }
             }
-            if index % 2 == 1 {
-                ui.end_row();
-            }
-        }
-    });
+        });
 }

@@ -4,7 +4,9 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::Footprint;
 use ironwill_mind::Mistake;
-use ironwill_rules::{Animation, Arguments, Care, Equipment, TICK_SECONDS, Tables, Tag, TargetTypes, Thing, Tick};
+use ironwill_rules::{
+    Animation, Arguments, Care, Equipment, TICK_SECONDS, Tables, Tag, TargetTypes, Thing, Tick,
+};
 use serde::Deserialize;
 
 use crate::state::{Aim, Contact, Interaction, Strike};
@@ -20,14 +22,18 @@ pub(super) fn plugin(app: &mut App) {
         .self_scheduled()
         .needs(Equipment::Gun)
         .animation(Animation::CoveringFire);
-    app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim)).needs(Equipment::Grenade);
-    app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim)).needs(Equipment::Smoke);
+    app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim))
+        .needs(Equipment::Grenade);
+    app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim))
+        .needs(Equipment::Smoke);
     app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim))
         .targets(TargetTypes::ENEMIES)
         .needs(Equipment::Melee)
         .ends_on_kill()
         .animation(Animation::Strike);
-    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload()).self_scheduled().needs(Equipment::Gun);
+    app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload())
+        .self_scheduled()
+        .needs(Equipment::Gun);
     app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon())
         .self_scheduled()
         .needs(Equipment::SecondGun);
@@ -50,7 +56,8 @@ impl Arguments for Fire {
 
 /// The cosine of the widest angle off its facing at which a unit shoots.
 const MIN_AIM_COSINE: f32 = 0.92;
-/// Cells beyond its range that a weapon still carries, for a target that has moved since the last thought.
+/// Cells beyond its range that a weapon still carries, for a target that has moved since the last
+/// thought.
 const RANGE_TOLERANCE: f32 = 0.8;
 /// A strafing unit keeps between these shares of its range, at this share of its speed.
 const STRAFE_RANGE: (f32, f32) = (0.6, 0.9);
@@ -74,7 +81,9 @@ impl Actor<'_> {
     }
 
     fn fire(&mut self, aim: &Aim, &Fire { strafe }: &Fire) -> Progress {
-        let Some(gun) = self.arms.gun().copied() else { return Progress::Failed("it has no gun") };
+        let Some(gun) = self.arms.gun().copied() else {
+            return Progress::Failed("it has no gun");
+        };
         if gun.rounds == 0 || aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
@@ -95,29 +104,40 @@ impl Actor<'_> {
         Progress::Going
     }
 
-    /// Steps from side to side, and back or forward to keep the range, without losing the line of fire.
+    /// Steps from side to side, and back or forward to keep the range, without losing the line of
+    /// fire.
     fn strafe(&mut self, enemy: Vec2, range: f32) {
         let at = self.body.at;
         let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
         let (toward, distance) = (enemy - at).normalize_and_length();
         let phase = self.period_count(STRAFE_SECONDS);
-        let side = if phase.is_multiple_of(2) { toward.perp() } else { -toward.perp() };
-        let forward = f32::from(distance > range * STRAFE_RANGE.1) - f32::from(distance < range * STRAFE_RANGE.0);
+        let side = if phase.is_multiple_of(2) {
+            toward.perp()
+        } else {
+            -toward.perp()
+        };
+        let forward = f32::from(distance > range * STRAFE_RANGE.1)
+            - f32::from(distance < range * STRAFE_RANGE.0);
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
-        if self.ground.can_walk(at, ahead, self.kind.radius) && self.world.map().has_line_of_sight(ahead, enemy) {
+        if self.ground.can_walk(at, ahead, self.kind.radius)
+            && self.world.map().has_line_of_sight(ahead, enemy)
+        {
             self.move_intent.step = direction * stride;
         }
     }
 
     /// Fires at where the target is believed to be, seen or not, until the clip is empty.
     pub(in crate::tick::act) fn suppress(&mut self, aim: &Aim) -> Progress {
-        let Some(gun) = self.arms.gun() else { return Progress::Failed("it has no gun") };
+        let Some(gun) = self.arms.gun() else {
+            return Progress::Failed("it has no gun");
+        };
         if gun.rounds == 0 {
             return Progress::Done;
         }
         self.move_intent.anchored = true;
-        let victim = Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
+        let victim =
+            Some(aim.thing).filter(|thing| aim.visible && !matches!(thing, Thing::Ground(_)));
         self.shoot(self.track(aim), victim, FireMode::Suppressing);
         Progress::Going
     }
@@ -126,18 +146,27 @@ impl Actor<'_> {
     pub(super) fn fire_opportunistically(&mut self) {
         let rules = self.rules;
         let at = self.body.at;
-        let may_fire =
-            self.unit.ai && rules.any_tagged(self.board.goals(), Tag::Fights) && self.attempt.interaction.is_none();
-        let Some(gun) = self.arms.gun().filter(|gun| may_fire && gun.rounds > 0) else { return };
+        let may_fire = self.unit.ai
+            && rules.any_tagged(self.board.goals(), Tag::Fights)
+            && self.attempt.interaction.is_none();
+        let Some(gun) = self.arms.gun().filter(|gun| may_fire && gun.rounds > 0) else {
+            return;
+        };
         let range = rules.weapon(gun.weapon).range;
         // An enemy who was just out of range when last sensed may have come into it since.
         let range_gap = |contact: &Contact| match contact.place.distance(at) - range {
             gap if gap.abs() <= RANGE_TOLERANCE => self.track(&contact.aim()).distance(at) - range,
             gap => gap,
         };
-        let gaps =
-            self.board.contacts().iter().filter(|contact| contact.visible).map(|contact| (range_gap(contact), contact));
-        let best = gaps.min_by_key(|&(gap, contact)| (gap > 0.0, gap <= 0.0 && !contact.is_armed(), FloatOrd(gap)));
+        let gaps = self
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| contact.visible)
+            .map(|contact| (range_gap(contact), contact));
+        let best = gaps.min_by_key(|&(gap, contact)| {
+            (gap > 0.0, gap <= 0.0 && !contact.is_armed(), FloatOrd(gap))
+        });
         let Some((gap, &contact)) = best else { return };
         if gap > 0.0 {
             // The first shot must not wait for a course to end.
@@ -145,7 +174,11 @@ impl Actor<'_> {
             return self.rerun_within((gap / closing) as u32);
         }
         let place = self.track(&contact.aim());
-        let mode = if self.move_intent.step != Vec2::ZERO { FireMode::OnTheMove } else { FireMode::Aimed };
+        let mode = if self.move_intent.step != Vec2::ZERO {
+            FireMode::OnTheMove
+        } else {
+            FireMode::Aimed
+        };
         self.shoot(place, Some(contact.thing), mode);
     }
 
@@ -155,32 +188,50 @@ impl Actor<'_> {
         let at = self.body.at;
         // Past a corner, only a part of a building may be in the line of fire.
         let marks = [0.3, 0.1, 1.0].map(|depth| place.nearest(at).lerp(place.centre, depth));
-        let is_clear = |mark: &Vec2| place.half == 0.0 || self.world.map().has_line_of_sight(at, *mark);
+        let is_clear =
+            |mark: &Vec2| place.half == 0.0 || self.world.map().has_line_of_sight(at, *mark);
         let mark = marks.into_iter().find(is_clear).unwrap_or(marks[0]);
         self.face(mark);
-        let Some(gun) = self.arms.guns.get_mut(self.arms.held) else { return };
+        let Some(gun) = self.arms.guns.get_mut(self.arms.held) else {
+            return;
+        };
         let weapon = self.rules.weapon(gun.weapon);
-        let aimed = self.move_intent.face.is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
+        let aimed = self
+            .move_intent
+            .face
+            .is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
         if self.now >= self.arms.ready
             && aimed
             && place.distance(at) <= weapon.range + RANGE_TOLERANCE
             && self.world.map().has_line_of_sight(at, mark)
         {
             gun.rounds -= 1;
-            self.arms.ready =
-                self.now.after(weapon.cooldown * if suppressing { SUPPRESSING_COOLDOWN_SCALE } else { 1.0 });
+            self.arms.ready = self.now.after(
+                weapon.cooldown
+                    * if suppressing {
+                        SUPPRESSING_COOLDOWN_SCALE
+                    } else {
+                        1.0
+                    },
+            );
             self.attempt.interaction = Some(Interaction::Strike(Strike {
                 suppressing,
                 on_the_move,
                 ..Strike::shot(gun.weapon, victim, mark)
             }));
         }
-        let until_ready = if gun.rounds == 0 { 0 } else { self.arms.ready.0.saturating_sub(self.now.0) };
+        let until_ready = if gun.rounds == 0 {
+            0
+        } else {
+            self.arms.ready.0.saturating_sub(self.now.0)
+        };
         self.rerun_within(until_ready.min(MOVING_COURSE_TICKS));
     }
 
     pub(in crate::tick::act) fn melee(&mut self, aim: &Aim) -> Progress {
-        let Some(id) = self.kind.melee else { return Progress::Failed("it has nothing to strike with") };
+        let Some(id) = self.kind.melee else {
+            return Progress::Failed("it has nothing to strike with");
+        };
         if aim.visible && !self.world.stands(aim.thing) {
             return Progress::Done;
         }
@@ -197,7 +248,10 @@ impl Actor<'_> {
         self.face(mark);
         if gap <= weapon.range && self.now >= self.arms.ready {
             self.arms.ready = self.now.after(weapon.cooldown);
-            let strike = Strike { melee: true, ..Strike::shot(id, Some(aim.thing), mark) };
+            let strike = Strike {
+                melee: true,
+                ..Strike::shot(id, Some(aim.thing), mark)
+            };
             self.attempt.interaction = Some(Interaction::Strike(strike));
         }
         Progress::Going
@@ -210,14 +264,19 @@ impl Actor<'_> {
         let weapon = self.rules.weapon(id);
         let at = self.body.at;
         let mark = self.track(aim).centre;
-        if mark.distance(at) > weapon.range + RANGE_TOLERANCE || !self.world.map().has_line_of_sight(at, mark) {
+        if mark.distance(at) > weapon.range + RANGE_TOLERANCE
+            || !self.world.map().has_line_of_sight(at, mark)
+        {
             return Progress::Failed("the target is out of reach");
         }
         self.face(mark);
         if !self.wind_up(self.arms.grenade_ready) {
             return Progress::Going;
         }
-        if !self.world.is_safe_to_bomb(self.unit.team, mark, weapon.blast) {
+        if !self
+            .world
+            .is_safe_to_bomb(self.unit.team, mark, weapon.blast)
+        {
             return Progress::Failed("a friend is too near the target");
         }
         self.arms.grenades -= 1;
@@ -226,8 +285,8 @@ impl Actor<'_> {
         Progress::Done
     }
 
-    /// Spends a tick on the wind-up of a throw, and returns whether that is over. It is timed to end no sooner than
-    /// `ready`.
+    /// Spends a tick on the wind-up of a throw, and returns whether that is over. It is timed to
+    /// end no sooner than `ready`.
     fn wind_up(&mut self, ready: Tick) -> bool {
         self.now.after(WIND_UP_SECONDS) > ready && self.work_for(WIND_UP_SECONDS)
     }
@@ -237,7 +296,10 @@ impl Actor<'_> {
         let Some(id) = self.kind.smoke.filter(|_| self.arms.smokes > 0) else {
             return Progress::Failed("it has no smoke");
         };
-        let mark = self.body.at.move_towards(self.track(aim).centre, self.rules.weapon(id).range);
+        let mark = self
+            .body
+            .at
+            .move_towards(self.track(aim).centre, self.rules.weapon(id).range);
         if !self.world.map().has_line_of_sight(self.body.at, mark) {
             return Progress::Failed("a wall is in the way");
         }
@@ -280,7 +342,12 @@ impl Actor<'_> {
 
     fn hold_still(&mut self) {
         self.move_intent.anchored = self.body.anchored;
-        if self.board.contacts().iter().any(|contact| contact.is_armed()) {
+        if self
+            .board
+            .contacts()
+            .iter()
+            .any(|contact| contact.is_armed())
+        {
             self.look_around();
         }
     }

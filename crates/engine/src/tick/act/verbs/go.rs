@@ -14,8 +14,12 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 const SHOT_WAIT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments)).self_scheduled();
-    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim)).keeps_watch().self_scheduled().endless();
+    app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments))
+        .self_scheduled();
+    app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim))
+        .keeps_watch()
+        .self_scheduled()
+        .endless();
 }
 
 #[derive(Deserialize)]
@@ -41,11 +45,29 @@ impl Arguments for GoTo {
 }
 
 impl Actor<'_> {
-    fn go_to(&mut self, aim: &Aim, &GoTo { within, care, shoot, to_fire }: &GoTo) -> Progress {
+    fn go_to(
+        &mut self,
+        aim: &Aim,
+        &GoTo {
+            within,
+            care,
+            shoot,
+            to_fire,
+        }: &GoTo,
+    ) -> Progress {
         let is_forced = self.board.order().is_some_and(|order| order.forced);
         let place = self.track(aim);
-        let care = if is_forced && care == Care::Wary { Care::Bold } else { care };
-        let progress = match self.board.targets.nearby_pickup.filter(|&(id, _)| aim.thing != Thing::Pickup(id)) {
+        let care = if is_forced && care == Care::Wary {
+            Care::Bold
+        } else {
+            care
+        };
+        let progress = match self
+            .board
+            .targets
+            .nearby_pickup
+            .filter(|&(id, _)| aim.thing != Thing::Pickup(id))
+        {
             Some((id, position)) if position.distance(self.body.at) < 0.5 => {
                 self.attempt_to_take(id);
                 self.board.targets.set_nearby_pickup(None);
@@ -63,7 +85,9 @@ impl Actor<'_> {
             None if to_fire && let Some(spot) = self.firing_spot(place) => {
                 match self.walk(Footprint::point(spot), 0.0, care) {
                     // The step ends when the enemy is sensed to be in range.
-                    Progress::Done if self.has_waited_under_fire() => Progress::Failed("it has no shot from there"),
+                    Progress::Done if self.has_waited_under_fire() => {
+                        Progress::Failed("it has no shot from there")
+                    }
                     Progress::Done => {
                         self.face(place.centre);
                         Progress::Going
@@ -76,8 +100,11 @@ impl Actor<'_> {
         if shoot {
             self.fire_opportunistically();
         }
-        if let Some((point, _)) =
-            self.board.memory.glance.filter(|_| care == Care::Bold && self.attempt.interaction.is_none())
+        if let Some((point, _)) = self
+            .board
+            .memory
+            .glance
+            .filter(|_| care == Care::Bold && self.attempt.interaction.is_none())
         {
             self.face(point);
         }
@@ -91,33 +118,55 @@ impl Actor<'_> {
         progress
     }
 
-    /// Whether the unit has waited too long for a shot while being hit. If unharmed it waits on, since the enemy may
-    /// reappear.
+    /// Whether the unit has waited too long for a shot while being hit. If unharmed it waits on,
+    /// since the enemy may reappear.
     fn has_waited_under_fire(&mut self) -> bool {
         // The wait is counted tick by tick, and not as work, since it has no progress to show.
         self.move_intent.expire();
         self.activity.worked += 1;
         self.activity.worked >= ticks(SHOT_WAIT_SECONDS)
-            && self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < SHOT_WAIT_SECONDS)
+            && self
+                .board
+                .wounds
+                .last_hit
+                .is_some_and(|hit| self.now.since(hit) < SHOT_WAIT_SECONDS)
     }
 
     /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
     fn firing_spot(&self, enemy: Footprint) -> Option<Vec2> {
         let map = self.world.map();
         let range = self.arms.range(self.kind, self.rules);
-        if let Some(walk) = self.activity.walk.as_ref().filter(|walk| !walk.is_due_for_check(self.now)) {
-            return Some(walk.goal.centre).filter(|&spot| (1.0..=range).contains(&enemy.distance(spot)));
+        if let Some(walk) = self
+            .activity
+            .walk
+            .as_ref()
+            .filter(|walk| !walk.is_due_for_check(self.now))
+        {
+            return Some(walk.goal.centre)
+                .filter(|&spot| (1.0..=range).contains(&enemy.distance(spot)));
         }
         let at = self.body.at;
-        let can_walk_straight = self.ground.can_walk(at, enemy.nearest(at).move_towards(at, 0.5), self.kind.radius);
-        if can_walk_straight { None } else { self.ground.approach(map, at, enemy, closing_range(range))?.spot }
+        let can_walk_straight = self.ground.can_walk(
+            at,
+            enemy.nearest(at).move_towards(at, 0.5),
+            self.kind.radius,
+        );
+        if can_walk_straight {
+            None
+        } else {
+            self.ground
+                .approach(map, at, enemy, closing_range(range))?
+                .spot
+        }
     }
 
-    /// Keeps up with a moving target, and stands watch while it is still. The unit fires only while it moves slowly.
+    /// Keeps up with a moving target, and stands watch while it is still. The unit fires only while
+    /// it moves slowly.
     fn follow(&mut self, aim: &Aim) -> Progress {
         let place = self.track(aim);
         let walking = self.activity.walk.is_some();
-        let slack = if aim.thing.unit().is_some() { 1.5 } else { 0.1 } + if walking { 0.0 } else { 0.5 };
+        let slack =
+            if aim.thing.unit().is_some() { 1.5 } else { 0.1 } + if walking { 0.0 } else { 0.5 };
         match self.walk(place, slack, Care::Bold) {
             Progress::Done => {
                 self.look_around();

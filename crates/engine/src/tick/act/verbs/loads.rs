@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 use ironwill_rules::{Animation, Holder, ResourceId, TargetTypes, Thing};
 
 use crate::state::{
-    Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, goods_owner, set_held, total_amount,
+    Aim, Buildings, Deposits, UnitEvent, UnitEvents, amount_held, goods_of, goods_owner, set_held,
+    total_amount,
 };
 use crate::tick::act::{Actor, AddVerb, Progress};
 
@@ -14,17 +15,28 @@ pub(super) fn plugin(app: &mut App) {
         .self_scheduled()
         .targets(TargetTypes::STOCKS)
         .animation(Animation::Dig);
-    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim)).self_scheduled().targets(TargetTypes::STOCKS);
+    app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim))
+        .self_scheduled()
+        .targets(TargetTypes::STOCKS);
 }
 
 impl Actor<'_> {
     pub(in crate::tick::act) fn gather(&mut self, aim: &Aim) -> Progress {
-        let Some(resource) = self.resource_at(aim) else { return Progress::Failed("there is nothing to gather there") };
-        let carried = total_amount(self.world.holder_states.carried(self.unit.id, self.body.load), None);
+        let Some(resource) = self.resource_at(aim) else {
+            return Progress::Failed("there is nothing to gather there");
+        };
+        let carried = total_amount(
+            self.world
+                .holder_states
+                .carried(self.unit.id, self.body.load),
+            None,
+        );
         let room = self
             .kind
             .carries
-            .map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| capacity.saturating_sub(carried));
+            .map_or(if carried > 0 { 0 } else { u32::MAX }, |capacity| {
+                capacity.saturating_sub(carried)
+            });
         if room == 0 {
             return Progress::Failed("its hands are full");
         }
@@ -38,17 +50,31 @@ impl Actor<'_> {
 
     /// The resource that the target was chosen for, or else the first that a building holds.
     fn resource_at(&self, aim: &Aim) -> Option<ResourceId> {
-        let held = || self.world.holder_states.goods(Holder::Thing(aim.thing)).first().map(|(resource, _)| *resource);
-        aim.resource.or_else(|| held().filter(|_| matches!(aim.thing, Thing::Building(_))))
+        let held = || {
+            self.world
+                .holder_states
+                .goods(Holder::Thing(aim.thing))
+                .first()
+                .map(|(resource, _)| *resource)
+        };
+        aim.resource
+            .or_else(|| held().filter(|_| matches!(aim.thing, Thing::Building(_))))
     }
 
     pub(in crate::tick::act) fn unload(&mut self, aim: &Aim) -> Progress {
         let tuning = &self.rules.tuning;
-        let is_site = matches!(aim.thing, Thing::Building(id) if !self.world.buildings[id].is_built());
-        let seconds = if is_site { tuning.build_seconds } else { tuning.unload_seconds };
+        let is_site =
+            matches!(aim.thing, Thing::Building(id) if !self.world.buildings[id].is_built());
+        let seconds = if is_site {
+            tuning.build_seconds
+        } else {
+            tuning.unload_seconds
+        };
         let destination = aim.thing;
         let carrier = self.unit.id.into();
-        self.work_at(aim, seconds, move |world, entity| unload_all(world, entity, carrier, destination))
+        self.work_at(aim, seconds, move |world, entity| {
+            unload_all(world, entity, carrier, destination)
+        })
     }
 }
 
@@ -67,12 +93,22 @@ fn take_from(
     }
     let amount = max_amount.min(available);
     set_held(world, source, resource, available - amount);
-    set_held(world, carrier, resource, amount_held(world, carrier, resource).saturating_add(amount));
+    set_held(
+        world,
+        carrier,
+        resource,
+        amount_held(world, carrier, resource).saturating_add(amount),
+    );
     Ok(())
 }
 
 /// Leaves all that `carrier` holds at `destination`. Fails only if none of it is accepted.
-fn unload_all(world: &mut World, entity: Entity, carrier: Holder, destination: Thing) -> Result<(), &'static str> {
+fn unload_all(
+    world: &mut World,
+    entity: Entity,
+    carrier: Holder,
+    destination: Thing,
+) -> Result<(), &'static str> {
     let mut outcome = Err("it carries nothing");
     for (resource, amount) in goods_of(world, carrier) {
         let delivered = leave_at(world, destination, resource, amount);
@@ -88,7 +124,12 @@ fn unload_all(world: &mut World, entity: Entity, carrier: Holder, destination: T
 }
 
 /// Returns how much of `amount` was taken.
-fn leave_at(world: &mut World, destination: Thing, resource: ResourceId, amount: u32) -> Result<u32, &'static str> {
+fn leave_at(
+    world: &mut World,
+    destination: Thing,
+    resource: ResourceId,
+    amount: u32,
+) -> Result<u32, &'static str> {
     let holder = Holder::Thing(destination);
     match destination {
         Thing::Deposit(id) if world.resource::<Deposits>()[id].resource == resource => {}
@@ -98,7 +139,9 @@ fn leave_at(world: &mut World, destination: Thing, resource: ResourceId, amount:
         Thing::Building(_) if goods_owner(world, holder) != holder => {}
         Thing::Building(id) => {
             let needs = &mut world.resource_mut::<Buildings>().into_inner()[id].needs;
-            let need = needs.iter_mut().find(|(needed, lack)| *needed == resource && *lack > 0);
+            let need = needs
+                .iter_mut()
+                .find(|(needed, lack)| *needed == resource && *lack > 0);
             let (_, lack) = need.ok_or("the site has no use for the load")?;
             let taken = amount.min(*lack);
             *lack -= taken;
@@ -106,6 +149,11 @@ fn leave_at(world: &mut World, destination: Thing, resource: ResourceId, amount:
         }
         _ => return Err("the load cannot be left there"),
     }
-    set_held(world, holder, resource, amount_held(world, holder, resource).saturating_add(amount));
+    set_held(
+        world,
+        holder,
+        resource,
+        amount_held(world, holder, resource).saturating_add(amount),
+    );
     Ok(amount)
 }

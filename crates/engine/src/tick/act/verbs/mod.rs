@@ -9,5 +9,11 @@ mod work;
 use bevy_app::App;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((go::plugin, stand::plugin, work::plugin, loads::plugin, fight::plugin));
+    app.add_plugins((
+        go::plugin,
+        stand::plugin,
+        work::plugin,
+        loads::plugin,
+        fight::plugin,
+    ));
 }

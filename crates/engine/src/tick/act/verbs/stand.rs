@@ -19,7 +19,8 @@ pub(super) fn plugin(app: &mut App) {
         .self_scheduled();
     app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
     app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
-    app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done).stands_still();
+    app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done)
+        .stands_still();
 }
 
 #[derive(Deserialize)]
@@ -40,7 +41,10 @@ impl Arguments for Wait {
         not_negative(written.seconds.unwrap_or(0.0))?;
         in_range(written.apart.unwrap_or(0.0), 0.0..=4.0)?;
         if written.apart.is_some() && written.seconds.is_some() {
-            return Err(Mistake::new("apart is for a wait without end", "leave out apart, or seconds"));
+            return Err(Mistake::new(
+                "apart is for a wait without end",
+                "leave out apart, or seconds",
+            ));
         }
         Ok(written)
     }
@@ -52,15 +56,17 @@ impl Arguments for Wait {
     }
 }
 
-/// The sines and cosines of the angles off its first facing to which a standing unit looks, in turn. With the narrowest
-/// standard cone they cover all round.
+/// The sines and cosines of the angles off its first facing to which a standing unit looks, in
+/// turn. With the narrowest standard cone they cover all round.
 static GLANCES: LazyLock<[(f32, f32); 8]> = LazyLock::new(|| {
-    [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0].map(|degrees: f32| ops::sin_cos(degrees.to_radians()))
+    [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0]
+        .map(|degrees: f32| ops::sin_cos(degrees.to_radians()))
 });
 const GLANCE_SECONDS: f32 = 0.9;
 /// Seconds after its last shot before a unit can hide again.
 const REVEALED_SECONDS: f32 = 3.0;
-/// How often in one wait a unit tries to make room. The limit lets even a packed crowd come to rest.
+/// How often in one wait a unit tries to make room. The limit lets even a packed crowd come to
+/// rest.
 const MAX_SHUFFLES: u32 = 12;
 /// Cells a second.
 const SHUFFLE_SPEED: f32 = 0.9;
@@ -68,57 +74,101 @@ const SHUFFLE_SPEED: f32 = 0.9;
 const MIN_CROWDING: f32 = 0.05;
 
 impl Actor<'_> {
-    fn wait(&mut self, aim: Option<&Aim>, &Wait { seconds, hold, hide, apart }: &Wait) -> Progress {
+    fn wait(
+        &mut self,
+        aim: Option<&Aim>,
+        &Wait {
+            seconds,
+            hold,
+            hide,
+            apart,
+        }: &Wait,
+    ) -> Progress {
         self.move_intent.anchored = hold;
         self.move_intent.hidden =
             hide && (self.arms.ready.0 == 0 || self.now.since(self.arms.ready) > REVEALED_SECONDS);
         self.look_around();
-        if let Some(aim) = aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0) {
+        if let Some(aim) =
+            aim.filter(|aim| aim.thing.unit().is_some() || aim.place.distance(self.body.at) > 1.0)
+        {
             self.face(aim.place.centre);
         }
-        let is_under_fire = self.board.wounds.last_hit.is_some_and(|hit| self.now.since(hit) < REVEALED_SECONDS);
+        let is_under_fire = self
+            .board
+            .wounds
+            .last_hit
+            .is_some_and(|hit| self.now.since(hit) < REVEALED_SECONDS);
         if (hold || is_under_fire) && !hide {
             self.fire_opportunistically();
         }
         if let Some(apart) = apart.filter(|_| !is_under_fire) {
             self.make_room(apart);
         }
-        if seconds.is_some_and(|seconds| self.work_for(seconds)) { Progress::Done } else { Progress::Going }
+        if seconds.is_some_and(|seconds| self.work_for(seconds)) {
+            Progress::Done
+        } else {
+            Progress::Going
+        }
     }
 
-    /// A fighter with no enemy near edges away from friends who stand within `apart`, unless it is on a spot.
+    /// A fighter with no enemy near edges away from friends who stand within `apart`, unless it is
+    /// on a spot.
     fn make_room(&mut self, apart: f32) {
         if self.kind.worker || !self.unit.ai || self.activity.worked >= MAX_SHUFFLES {
             return;
         }
         self.activity.worked += 1;
         let at = self.body.at;
-        if !self.board.contacts().is_empty() || self.world.map().spots_near(at, 0.5).next().is_some() {
+        if !self.board.contacts().is_empty()
+            || self.world.map().spots_near(at, 0.5).next().is_some()
+        {
             return;
         }
-        let near = self.world.spatial_index.friends(self.unit.team, at, apart).map(|(_, friend)| at - friend.at);
-        let crowding: Vec2 = near.map(|away| away.normalize_or_zero() * (apart - away.length())).sum();
+        let near = self
+            .world
+            .spatial_index
+            .friends(self.unit.team, at, apart)
+            .map(|(_, friend)| at - friend.at);
+        let crowding: Vec2 = near
+            .map(|away| away.normalize_or_zero() * (apart - away.length()))
+            .sum();
         if crowding.length() > MIN_CROWDING {
-            self.move_intent.step = crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
+            self.move_intent.step =
+                crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
         }
     }
 
     /// Looks toward a noise, or else at the nearest armed enemy, or else scans all round.
     pub(super) fn look_around(&mut self) {
         let at = self.body.at;
-        let recent =
-            self.board.contacts().iter().filter(|contact| contact.is_armed() && self.now.since(contact.seen) < 4.0);
-        let enemy = recent.map(|contact| contact.place.centre).min_by_key(|enemy| FloatOrd(enemy.distance(at)));
+        let recent = self
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_armed() && self.now.since(contact.seen) < 4.0);
+        let enemy = recent
+            .map(|contact| contact.place.centre)
+            .min_by_key(|enemy| FloatOrd(enemy.distance(at)));
         if let Some(point) = self.board.memory.glance.map(|glance| glance.0).or(enemy) {
             self.face(point);
             self.activity.rest_facing = None;
             return;
         }
-        let placed = || self.world.map().spots_near(at, 0.5).next().map(|spot| spot.facing.direction());
-        let rest = *self.activity.rest_facing.get_or_insert_with(|| placed().unwrap_or(self.body.facing));
+        let placed = || {
+            self.world
+                .map()
+                .spots_near(at, 0.5)
+                .next()
+                .map(|spot| spot.facing.direction())
+        };
+        let rest = *self
+            .activity
+            .rest_facing
+            .get_or_insert_with(|| placed().unwrap_or(self.body.facing));
         let phase = self.period_count(GLANCE_SECONDS);
         let (sine, cosine) = GLANCES[phase as usize % GLANCES.len()];
-        self.move_intent.face = Some(Vec2::new(cosine, sine * self.ground.tie_break.handedness()).rotate(rest));
+        self.move_intent.face =
+            Some(Vec2::new(cosine, sine * self.ground.tie_break.handedness()).rotate(rest));
     }
 
     fn next_waypoint(&mut self) -> Progress {

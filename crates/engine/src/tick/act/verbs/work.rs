@@ -4,20 +4,28 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Mistake;
 use ironwill_rules::{
-    Animation, Arguments, BuildingId, Holder, PickupId, ResourceId, Tables, TargetTypes, Thing, UnitId, not_negative,
+    Animation, Arguments, BuildingId, Holder, PickupId, ResourceId, Tables, TargetTypes, Thing,
+    UnitId, not_negative,
 };
 use serde::Deserialize;
 
-use crate::state::{Aim, Body, Buildings, PendingEffects, UnitEntities, amount_held, set_held, total_amount};
+use crate::state::{
+    Aim, Body, Buildings, PendingEffects, UnitEntities, amount_held, set_held, total_amount,
+};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_verb("Take", |actor, aim, (): &()| actor.take(aim)).targets(TargetTypes::PICKUPS);
-    app.add_verb("Restore", |actor, aim, arguments| actor.restore(aim, arguments));
-    app.add_verb("Repair", |actor, aim, arguments| actor.repair(aim, arguments))
-        .self_scheduled()
-        .targets(TargetTypes::BUILDINGS)
-        .animation(Animation::Dig);
+    app.add_verb("Take", |actor, aim, (): &()| actor.take(aim))
+        .targets(TargetTypes::PICKUPS);
+    app.add_verb("Restore", |actor, aim, arguments| {
+        actor.restore(aim, arguments)
+    });
+    app.add_verb("Repair", |actor, aim, arguments| {
+        actor.repair(aim, arguments)
+    })
+    .self_scheduled()
+    .targets(TargetTypes::BUILDINGS)
+    .animation(Animation::Dig);
 }
 
 #[derive(Deserialize)]
@@ -35,7 +43,10 @@ impl Arguments for Restore<ResourceId> {
         Ok(Self {
             health: not_negative(written.health)?,
             seconds: not_negative(written.seconds)?,
-            uses: written.uses.map(|name| names.resources.find(&name)).transpose()?,
+            uses: written
+                .uses
+                .map(|name| names.resources.find(&name))
+                .transpose()?,
         })
     }
 }
@@ -65,7 +76,9 @@ const ARM_REACH: f32 = 0.3;
 
 impl Actor<'_> {
     pub(in crate::tick::act) fn take(&mut self, aim: &Aim) -> Progress {
-        let Thing::Pickup(id) = aim.thing else { return Progress::Failed("that cannot be picked up") };
+        let Thing::Pickup(id) = aim.thing else {
+            return Progress::Failed("that cannot be picked up");
+        };
         self.approach(aim, 0.4).unwrap_or_else(|| {
             self.attempt_to_take(id);
             Progress::Done
@@ -75,32 +88,59 @@ impl Actor<'_> {
     pub(super) fn attempt_to_take(&mut self, id: PickupId) {
         let taker = self.unit.id;
         self.attempt(move |world, _| {
-            world.resource_mut::<PendingEffects>().pickups.push((taker, id));
+            world
+                .resource_mut::<PendingEffects>()
+                .pickups
+                .push((taker, id));
             Ok(())
         });
     }
 
-    fn restore(&mut self, aim: &Aim, &Restore { health, seconds, uses }: &Restore<ResourceId>) -> Progress {
-        let carried = self.world.holder_states.carried(self.unit.id, self.body.load);
+    fn restore(
+        &mut self,
+        aim: &Aim,
+        &Restore {
+            health,
+            seconds,
+            uses,
+        }: &Restore<ResourceId>,
+    ) -> Progress {
+        let carried = self
+            .world
+            .holder_states
+            .carried(self.unit.id, self.body.load);
         if uses.is_some() && total_amount(carried, uses) == 0 {
             return Progress::Failed("it does not carry what that takes");
         }
         // Aimed at a place rather than a friend, it is the unit itself that is restored.
         let patient = aim.thing.unit().unwrap_or(self.unit.id);
-        let aim = Aim { place: self.track(aim), ..*aim };
+        let aim = Aim {
+            place: self.track(aim),
+            ..*aim
+        };
         let healer = self.unit.id.into();
         let treat = move |world: &mut World, _| {
             heal(world, healer, patient, health, uses);
             Ok(())
         };
-        self.approach(&aim, 1.1).unwrap_or_else(|| self.finish_after(&aim, seconds, treat))
+        self.approach(&aim, 1.1)
+            .unwrap_or_else(|| self.finish_after(&aim, seconds, treat))
     }
 
     fn repair(&mut self, aim: &Aim, &Repair { points, seconds }: &Repair) -> Progress {
-        let Thing::Building(id) = aim.thing else { return Progress::Failed("that cannot be repaired") };
+        let Thing::Building(id) = aim.thing else {
+            return Progress::Failed("that cannot be repaired");
+        };
         let building = &self.world.buildings[id];
-        let share = points / self.world.rules(building.team).building(building.kind).health;
-        self.work_at(aim, seconds, move |world, _| repair_building(world, id, share))
+        let share = points
+            / self
+                .world
+                .rules(building.team)
+                .building(building.kind)
+                .health;
+        self.work_at(aim, seconds, move |world, _| {
+            repair_building(world, id, share)
+        })
     }
 
     /// Queues for a place at `aim`, works there for `seconds`, and then attempts `change`.
@@ -125,8 +165,14 @@ impl Actor<'_> {
         if ahead.is_none_or(|ahead| ahead == places) {
             self.move_intent.expire();
         }
-        if let Some(progress) = self.approach(aim, if has_place { self.kind.radius + ARM_REACH } else { WAIT_DISTANCE })
-        {
+        if let Some(progress) = self.approach(
+            aim,
+            if has_place {
+                self.kind.radius + ARM_REACH
+            } else {
+                WAIT_DISTANCE
+            },
+        ) {
             return progress;
         }
         if !has_place {
@@ -152,12 +198,21 @@ impl Actor<'_> {
     }
 }
 
-/// Gives `patient` back some `health`, and takes one of the resource that this `uses` from `healer`.
+/// Gives `patient` back some `health`, and takes one of the resource that this `uses` from
+/// `healer`.
 fn heal(world: &mut World, healer: Holder, patient: UnitId, health: f32, uses: Option<ResourceId>) {
     if let Some(resource) = uses {
-        set_held(world, healer, resource, amount_held(world, healer, resource).saturating_sub(1));
+        set_held(
+            world,
+            healer,
+            resource,
+            amount_held(world, healer, resource).saturating_sub(1),
+        );
     }
-    let patient = world.resource::<UnitEntities>().entity(patient).and_then(|entity| world.get_mut::<Body>(entity));
+    let patient = world
+        .resource::<UnitEntities>()
+        .entity(patient)
+        .and_then(|entity| world.get_mut::<Body>(entity));
     if let Some(mut body) = patient.filter(|body| body.health > 0.0) {
         body.heal(health);
     }

@@ -38,14 +38,29 @@ impl OrderRequest<'_> {
 
     /// Assigns `cells` to the units, and fills any shortfall with reachable cells around `goal`.
     pub(super) fn assign_cells(&self, goal: Cell, cells: Vec<Cell>) -> Vec<Aim> {
-        self.assign_cells_from(self.ground().nearest_reachable(Cell::of(self.positions[0]), goal), cells)
+        self.assign_cells_from(
+            self.ground()
+                .nearest_reachable(Cell::of(self.positions[0]), goal),
+            cells,
+        )
     }
 
     pub(super) fn assign_cells_from(&self, start: Cell, mut cells: Vec<Cell>) -> Vec<Aim> {
         let chosen: BTreeSet<Cell> = cells.iter().copied().collect();
-        let others = self.ground().flood_fill(start).map(|(cell, _)| cell).filter(|cell| !chosen.contains(cell));
-        cells.extend(others.chain(std::iter::repeat(start)).take(self.positions.len() - cells.len()));
+        let others = self
+            .ground()
+            .flood_fill(start)
+            .map(|(cell, _)| cell)
+            .filter(|cell| !chosen.contains(cell));
+        cells.extend(
+            others
+                .chain(std::iter::repeat(start))
+                .take(self.positions.len() - cells.len()),
+        );
         let places: Vec<Vec2> = cells.iter().map(|cell| cell.centre()).collect();
-        assign_places(self.positions, &places).into_iter().map(|place| self.on_ground(cells[place])).collect()
+        assign_places(self.positions, &places)
+            .into_iter()
+            .map(|place| self.on_ground(cells[place]))
+            .collect()
     }
 }

@@ -9,23 +9,38 @@ use crate::state::{Aim, Blackboard, Body, Buildings, Contact, StandingOrder, Tea
 use crate::tick::sense::Senses;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_order("attack_move", OrderRule::new(cells_through_walls).engages(Engages::AlongTheWay))
-        .add_order("attack", OrderRule::new(at_enemy).engages(Engages::ItsTarget).until(has_lost_target))
-        .add_order("fire_at", OrderRule::new(at_cell).endless());
+    app.add_order(
+        "attack_move",
+        OrderRule::new(cells_through_walls).engages(Engages::AlongTheWay),
+    )
+    .add_order(
+        "attack",
+        OrderRule::new(at_enemy)
+            .engages(Engages::ItsTarget)
+            .until(has_lost_target),
+    )
+    .add_order("fire_at", OrderRule::new(at_cell).endless());
 }
 
 /// Gives each unit its own cell, even behind enemy walls, since attacking units break through them.
 fn cells_through_walls(request: &OrderRequest) -> Result<Vec<Aim>, String> {
-    let contacts = request.world.resource::<Teams>()[request.team].knowledge.contacts();
+    let contacts = request.world.resource::<Teams>()[request.team]
+        .knowledge
+        .contacts();
     let has_walls = contacts.iter().any(|contact| contact.barrier);
     Ok(match request.ground().nearest(request.cell, |_| true) {
-        Some(start) if has_walls && request.positions.len() > 1 => request.assign_cells_from(start, Vec::new()),
+        Some(start) if has_walls && request.positions.len() > 1 => {
+            request.assign_cells_from(start, Vec::new())
+        }
         _ => request.a_cell_each(),
     })
 }
 
 fn at_cell(request: &OrderRequest) -> Result<Vec<Aim>, String> {
-    Ok(vec![request.on_ground(request.cell); request.positions.len()])
+    Ok(vec![
+        request.on_ground(request.cell);
+        request.positions.len()
+    ])
 }
 
 fn at_enemy(request: &OrderRequest) -> Result<Vec<Aim>, String> {
@@ -37,17 +52,28 @@ fn has_lost_target(_: &Senses, board: &Blackboard, order: &StandingOrder) -> boo
     board.memory.contact(order.thing).is_none()
 }
 
-/// The contact that an attack order passes on: the team's belief about the target, or else the target's true place.
+/// The contact that an attack order passes on: the team's belief about the target, or else the
+/// target's true place.
 pub(super) fn attack_target(request: &OrderRequest) -> Option<Contact> {
-    let OrderRequest { world, thing, team, .. } = *request;
+    let OrderRequest {
+        world, thing, team, ..
+    } = *request;
     let (place, health, owner) = match thing {
         Thing::Unit(id) => {
-            let (unit, body) = world.entity(living_entity(world, id).ok()?).get_components::<(&Unit, &Body)>().ok()?;
+            let (unit, body) = world
+                .entity(living_entity(world, id).ok()?)
+                .get_components::<(&Unit, &Body)>()
+                .ok()?;
             (Footprint::point(body.at), body.health, unit.team)
         }
         Thing::Building(id) => {
             let building = world.resource::<Buildings>().get(id)?;
-            if request.level().rules_of(building.team).building(building.kind).landmark {
+            if request
+                .level()
+                .rules_of(building.team)
+                .building(building.kind)
+                .landmark
+            {
                 return None;
             }
             (building.footprint, building.health, building.team)
@@ -55,6 +81,9 @@ pub(super) fn attack_target(request: &OrderRequest) -> Option<Contact> {
         _ => return None,
     };
     let actual = Contact::new(thing, place, health, *world.resource());
-    let believed = world.resource::<Teams>()[team].knowledge.contact(thing).copied();
+    let believed = world.resource::<Teams>()[team]
+        .knowledge
+        .contact(thing)
+        .copied();
     (request.level().are_enemies(owner, team) && health > 0.0).then_some(believed.unwrap_or(actual))
 }

@@ -1,4 +1,5 @@
-//! Orders: how one is registered, and how it gets onto blackboards. The rules' actions then carry it out.
+//! Orders: how one is registered, and how it gets onto blackboards. The rules' actions then carry
+//! it out.
 
 mod cells;
 mod fighting;
@@ -12,11 +13,14 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::Cell;
 use ironwill_mind::Id;
-use ironwill_rules::{Engages, NamedEntries, Order, OrderTraits, Registry, Tag, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{
+    Engages, NamedEntries, Order, OrderTraits, Registry, Tag, TeamId, Thing, Tick, UnitId,
+};
 
 use super::{for_each_living, living_entity};
 use crate::state::{
-    Aim, Blackboard, Body, GameConfig, Limit, StandingOrder, Unit, UnitEvent, UnitEvents, check_id, report_limit,
+    Aim, Blackboard, Body, GameConfig, Limit, StandingOrder, Unit, UnitEvent, UnitEvents, check_id,
+    report_limit,
 };
 use crate::tick::sense::{OrderEndChecks, Senses};
 
@@ -24,9 +28,11 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((moving::plugin, fighting::plugin, working::plugin));
 }
 
-/// An order to more units than this reaches them over two ticks, so that they do not all plan in one.
+/// An order to more units than this reaches them over two ticks, so that they do not all plan in
+/// one.
 const LARGE_GROUP_SIZE: usize = 32;
-/// An order takes one more tick for each this many units, up to the interval at which a unit senses.
+/// An order takes one more tick for each this many units, up to the interval at which a unit
+/// senses.
 const UNITS_PER_TICK: usize = 200;
 const MAX_SPREAD_TICKS: usize = 6;
 
@@ -57,14 +63,22 @@ pub struct OrderRule {
 }
 
 impl OrderRule {
-    /// `aim` gives each unit its target, or says why the order cannot be given. The verb `FinishOrder` ends the order.
+    /// `aim` gives each unit its target, or says why the order cannot be given. The verb
+    /// `FinishOrder` ends the order.
     pub fn new(aim: AimFn) -> Self {
-        Self { aim, is_finished: |_, _, _| false, traits: OrderTraits::default() }
+        Self {
+            aim,
+            is_finished: |_, _, _| false,
+            traits: OrderTraits::default(),
+        }
     }
 
     /// The order also ends when `is_finished` returns true for the unit.
     pub fn until(self, is_finished: fn(&Senses, &Blackboard, &StandingOrder) -> bool) -> Self {
-        Self { is_finished, ..self }
+        Self {
+            is_finished,
+            ..self
+        }
     }
 
     /// Only the next order ends this order, so an order that is queued behind it starts at once.
@@ -104,15 +118,22 @@ struct OrderAims(NamedEntries<AimFn>);
 
 /// Registers orders.
 pub trait AddOrder {
-    /// A level gives the order as `Named("name", x, y)`, and rules read it as the measure `order.name`.
+    /// A level gives the order as `Named("name", x, y)`, and rules read it as the measure
+    /// `order.name`.
     fn add_order(&mut self, name: &'static str, rule: OrderRule) -> &mut Self;
 }
 
 impl AddOrder for App {
     fn add_order(&mut self, name: &'static str, rule: OrderRule) -> &mut Self {
         Registry::of(self).orders.put(name, rule.traits);
-        self.world_mut().get_resource_or_init::<OrderAims>().0.put(name, rule.aim);
-        self.world_mut().get_resource_or_init::<OrderEndChecks>().0.put(name, rule.is_finished);
+        self.world_mut()
+            .get_resource_or_init::<OrderAims>()
+            .0
+            .put(name, rule.aim);
+        self.world_mut()
+            .get_resource_or_init::<OrderEndChecks>()
+            .0
+            .put(name, rule.is_finished);
         self
     }
 }
@@ -124,27 +145,58 @@ enum Delivery {
     Enqueue,
 }
 
-pub(super) fn give_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Result<(), String> {
+pub(super) fn give_order(
+    world: &mut World,
+    units: &[UnitId],
+    order: Order,
+    forced: bool,
+) -> Result<(), String> {
     deliver(world, units, order, forced, Delivery::Replace)
 }
 
-pub(super) fn queue_order(world: &mut World, units: &[UnitId], order: Order, forced: bool) -> Result<(), String> {
+pub(super) fn queue_order(
+    world: &mut World,
+    units: &[UnitId],
+    order: Order,
+    forced: bool,
+) -> Result<(), String> {
     let most = Limit::QueuedOrders.max_count();
-    let boards = units.iter().filter_map(|&id| world.get::<Blackboard>(living_entity(world, id).ok()?));
+    let boards = units
+        .iter()
+        .filter_map(|&id| world.get::<Blackboard>(living_entity(world, id).ok()?));
     if boards.map(|board| board.queued().len()).max() >= Some(most) {
         report_limit(world, Limit::QueuedOrders);
-        return Err(format!("A unit can have at most {most} orders in its queue"));
+        return Err(format!(
+            "A unit can have at most {most} orders in its queue"
+        ));
     }
     deliver(world, units, order, forced, Delivery::Enqueue)
 }
 
-fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, delivery: Delivery) -> Result<(), String> {
+fn deliver(
+    world: &mut World,
+    units: &[UnitId],
+    order: Order,
+    forced: bool,
+    delivery: Delivery,
+) -> Result<(), String> {
     let level = GameConfig::level_of(world);
 
-    let entities: Vec<Entity> = units.iter().filter_map(|&id| living_entity(world, id).ok()).collect();
-    let Some(team) = entities.first().and_then(|&entity| Some(world.get::<Unit>(entity)?.team)) else { return Ok(()) };
+    let entities: Vec<Entity> = units
+        .iter()
+        .filter_map(|&id| living_entity(world, id).ok())
+        .collect();
+    let Some(team) = entities
+        .first()
+        .and_then(|&entity| Some(world.get::<Unit>(entity)?.team))
+    else {
+        return Ok(());
+    };
     let rules = level.rules_of(team);
-    let positions: Vec<Vec2> = entities.iter().filter_map(|&entity| Some(world.get::<Body>(entity)?.at)).collect();
+    let positions: Vec<Vec2> = entities
+        .iter()
+        .filter_map(|&entity| Some(world.get::<Body>(entity)?.at))
+        .collect();
 
     let mut given = vec![None; entities.len()];
     let mut attack_target = None;
@@ -152,13 +204,32 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
     if let Some(id) = order.id(&rules.names) {
         check_id(&rules.names.orders, id)?;
         let cell = level.map.clamp(order.cell().unwrap_or_default());
-        let thing = if let Order::Attack(thing) = order { thing } else { Thing::Ground(cell) };
-        let request = OrderRequest { world, team, positions: &positions, cell, thing };
+        let thing = if let Order::Attack(thing) = order {
+            thing
+        } else {
+            Thing::Ground(cell)
+        };
+        let request = OrderRequest {
+            world,
+            team,
+            positions: &positions,
+            cell,
+            thing,
+        };
         let aims = world.resource::<OrderAims>().0.at(id.index())(&request)?;
 
-        let standing = |(Aim { thing, place, .. }, &leash)| Some(StandingOrder { id, thing, place, forced, leash });
+        let standing = |(Aim { thing, place, .. }, &leash)| {
+            Some(StandingOrder {
+                id,
+                thing,
+                place,
+                forced,
+                leash,
+            })
+        };
         given = aims.into_iter().zip(&positions).map(standing).collect();
-        attack_target = fighting::attack_target(&request).filter(|_| rules.order(id).engages == Engages::ItsTarget);
+        attack_target = fighting::attack_target(&request)
+            .filter(|_| rules.order(id).engages == Engages::ItsTarget);
         event = UnitEvent::Ordered(Some(id));
     }
 
@@ -170,8 +241,12 @@ fn deliver(world: &mut World, units: &[UnitId], order: Order, forced: bool, deli
     };
     let mut query = world.query::<(&mut Blackboard, &mut UnitEvents)>();
     for ((entity, given), delay) in entities.into_iter().zip(given).zip((0..spread).cycle()) {
-        let Ok((mut board, mut unit_events)) = query.get_mut(world, entity) else { continue };
-        if delivery == Delivery::Enqueue && given.is_some_and(|order| board.orders.enqueue(order, rules)) {
+        let Ok((mut board, mut unit_events)) = query.get_mut(world, entity) else {
+            continue;
+        };
+        if delivery == Delivery::Enqueue
+            && given.is_some_and(|order| board.orders.enqueue(order, rules))
+        {
             continue;
         }
         unit_events.0.push(event.clone());
@@ -207,9 +282,16 @@ pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> 
         board.guidance.end_drive();
         board.clear_orders();
         board.orders.set_waypoint(0);
-        let patrol = patrols.iter().find(|&&goal| board.goals().contains(goal)).or(patrols.first());
+        let patrol = patrols
+            .iter()
+            .find(|&&goal| board.goals().contains(goal))
+            .or(patrols.first());
         board.interrupts.reconsider(patrol.copied());
     });
     // The units keep the route even on an error, in case they are given such a goal later.
-    if is_followed == Some(false) { Err("None of them has a goal that walks a route".to_owned()) } else { Ok(()) }
+    if is_followed == Some(false) {
+        Err("None of them has a goal that walks a route".to_owned())
+    } else {
+        Ok(())
+    }
 }

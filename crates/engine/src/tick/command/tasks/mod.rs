@@ -1,6 +1,8 @@
-//! Tasks: a team posts them, and its squads agree among themselves who takes which. `docs/tasks.md` has the rules.
+//! Tasks: a team posts them, and its squads agree among themselves who takes which. `docs/tasks.md`
+//! has the rules.
 //!
-//! A crew is sent as a commander sends its army, with a place to guard, so its squads go on choosing their own tactics.
+//! A crew is sent as a commander sends its army, with a place to guard, so its squads go on
+//! choosing their own tactics.
 
 mod auction;
 mod party;
@@ -16,8 +18,8 @@ use ironwill_rules::{TaskId, TaskKindId, TeamId, Tick, UnitId};
 
 use self::party::Army;
 use crate::state::{
-    Command, CrewMember, GameConfig, Limit, Task, TaskEvent, TaskStage, Tasks, Teams, Unit, UnitEntities, UnitEvent,
-    UnitEvents, check_id, report_limit,
+    Command, CrewMember, GameConfig, Limit, Task, TaskEvent, TaskStage, Tasks, Teams, Unit,
+    UnitEntities, UnitEvent, UnitEvents, check_id, report_limit,
 };
 
 /// Ticks between two updates of a team's tasks.
@@ -25,7 +27,12 @@ const UPDATE_PERIOD: u32 = 30;
 /// Cells that a task can move before its crew has to gather again.
 const REGATHER_DISTANCE: f32 = 20.0;
 
-pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) -> Result<(), String> {
+pub(super) fn post(
+    world: &mut World,
+    team: TeamId,
+    kind: TaskKindId,
+    at: Cell,
+) -> Result<(), String> {
     let level = GameConfig::level_of(world);
     check_id(&level.team_names, team)?;
     check_id(&level.rules.names.tasks, kind)?;
@@ -33,7 +40,11 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
     let now = *world.resource::<Tick>();
     let tasks = &mut world.resource_mut::<Teams>().into_inner()[team].tasks;
     let is_single = level.rules_of(team).task(kind).single;
-    let Some(open) = tasks.open.iter_mut().find(|open| open.kind == kind && (is_single || open.at == at)) else {
+    let Some(open) = tasks
+        .open
+        .iter_mut()
+        .find(|open| open.kind == kind && (is_single || open.at == at))
+    else {
         if tasks.post(kind, at, now) {
             return Ok(());
         }
@@ -52,7 +63,10 @@ pub(super) fn post(world: &mut World, team: TeamId, kind: TaskKindId, at: Cell) 
 pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<(), String> {
     check_id(&world.resource::<GameConfig>().team_names, team)?;
     let open = &mut world.resource_mut::<Teams>().into_inner()[team].tasks.open;
-    let index = open.iter().position(|task| task.id == id).ok_or("That task is over already")?;
+    let index = open
+        .iter()
+        .position(|task| task.id == id)
+        .ok_or("That task is over already")?;
     let mut crew = open.remove(index).crew;
     crew.retain(|member| member.is_still_assigned(world));
     let mut output = TaskOutput::default();
@@ -64,10 +78,20 @@ pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<()
 pub(super) fn update_tasks(world: &mut World) {
     let now = *world.resource::<Tick>();
     let is_due = |team: TeamId, tasks: &Tasks| {
-        let has_turn = || world.resource::<GameConfig>().is_due(now, team.index(), UPDATE_PERIOD);
-        tasks.open.iter().any(|task| task.posted == now || has_turn())
+        let has_turn = || {
+            world
+                .resource::<GameConfig>()
+                .is_due(now, team.index(), UPDATE_PERIOD)
+        };
+        tasks
+            .open
+            .iter()
+            .any(|task| task.posted == now || has_turn())
     };
-    let teams = world.resource::<Teams>().iter().filter(|(id, team)| is_due(*id, &team.tasks));
+    let teams = world
+        .resource::<Teams>()
+        .iter()
+        .filter(|(id, team)| is_due(*id, &team.tasks));
     for (team, mut tasks) in Vec::from_iter(teams.map(|(id, team)| (id, team.tasks.clone()))) {
         for task in &mut tasks.open {
             task.crew.retain(|member| member.is_still_assigned(world));
@@ -87,7 +111,9 @@ pub(super) fn update_tasks(world: &mut World) {
 
 impl CrewMember {
     fn is_still_assigned(&self, world: &World) -> bool {
-        let unit = super::living_entity(world, self.unit).ok().and_then(|entity| world.get::<Unit>(entity));
+        let unit = super::living_entity(world, self.unit)
+            .ok()
+            .and_then(|entity| world.get::<Unit>(entity));
         unit.is_some_and(|unit| *unit.route == [self.sent_to])
     }
 }
@@ -105,25 +131,34 @@ struct TaskOutput {
 
 impl TaskOutput {
     fn dismiss(&mut self, crew: &[CrewMember]) {
-        let back =
-            |member: &CrewMember| Command::Route { units: vec![member.unit], route: member.route_before.to_vec() };
+        let back = |member: &CrewMember| Command::Route {
+            units: vec![member.unit],
+            route: member.route_before.to_vec(),
+        };
         self.commands.extend(crew.iter().map(back));
         self.dismissed.extend(crew.iter().map(|member| member.unit));
     }
 
-    /// Routes the crew members that are not yet heading for the task's place. A new route would end an order, so a
-    /// member with an order is left to finish it first.
+    /// Routes the crew members that are not yet heading for the task's place. A new route would end
+    /// an order, so a member with an order is left to finish it first.
     fn route_crew(&mut self, task: &mut Task, army: &Army) {
-        let Some(origin) = army.crew(task).origin() else { return };
+        let Some(origin) = army.crew(task).origin() else {
+            return;
+        };
         let place = army.nearest_open_cell(task.destination().centre(), origin);
         let mut units = Vec::new();
         for member in &mut task.crew {
-            let Some(fighter) = army.fighter(member.unit).filter(|fighter| fighter.is_free) else { continue };
+            let Some(fighter) = army.fighter(member.unit).filter(|fighter| fighter.is_free) else {
+                continue;
+            };
             member.sent_to = place;
             units.extend((*fighter.unit.route != [place]).then_some(member.unit));
         }
         if !units.is_empty() {
-            self.commands.push(Command::Route { units, route: vec![place] });
+            self.commands.push(Command::Route {
+                units,
+                route: vec![place],
+            });
         }
     }
 
@@ -136,7 +171,9 @@ impl TaskOutput {
         }
         for (leader, kind, news) in self.news {
             let entity = world.resource::<UnitEntities>().entity(leader);
-            if let Some(mut unit_events) = entity.and_then(|entity| world.get_mut::<UnitEvents>(entity)) {
+            if let Some(mut unit_events) =
+                entity.and_then(|entity| world.get_mut::<UnitEvents>(entity))
+            {
                 unit_events.0.push(UnitEvent::OnTask(kind, news));
             }
         }

@@ -8,7 +8,9 @@ use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Ground, median_position};
 use ironwill_rules::{Kind, Rulebook, Tag, TaskMeasure, TeamId, Tick, UnitId};
 
-use crate::state::{Blackboard, Body, Contact, FAR, GameConfig, NavGrids, Squads, Task, Teams, Unit, UnitEntities};
+use crate::state::{
+    Blackboard, Body, Contact, FAR, GameConfig, NavGrids, Squads, Task, Teams, Unit, UnitEntities,
+};
 
 /// Cells within which enemies and friends count as being at a place, or with a party.
 pub(super) const NEAR_RADIUS: f32 = 12.0;
@@ -28,11 +30,23 @@ pub(super) struct Fighter<'a> {
 impl<'a> Fighter<'a> {
     /// Returns `None` unless `entity` is a living unit of `team` that can take tasks.
     fn of(world: &'a World, entity: Entity, team: TeamId, rules: &'a Rulebook) -> Option<Self> {
-        let (unit, body, board) = world.entity(entity).get_components::<(&Unit, &Body, &Blackboard)>().ok()?;
+        let (unit, body, board) = world
+            .entity(entity)
+            .get_components::<(&Unit, &Body, &Blackboard)>()
+            .ok()?;
         let has = |tag| rules.any_tagged(board.goals(), tag);
-        let is_eligible = unit.team == team && body.health > 0.0 && unit.ai && has(Tag::Fights) && has(Tag::Patrols);
+        let is_eligible = unit.team == team
+            && body.health > 0.0
+            && unit.ai
+            && has(Tag::Fights)
+            && has(Tag::Patrols);
         let is_free = board.order().is_none() && !board.guidance.is_agent_controlled();
-        is_eligible.then(|| Fighter { unit, kind: rules.kind(unit.kind), body, is_free })
+        is_eligible.then(|| Fighter {
+            unit,
+            kind: rules.kind(unit.kind),
+            body,
+            is_free,
+        })
     }
 
     fn strength(&self) -> f32 {
@@ -58,7 +72,9 @@ impl<'a> Army<'a> {
         let rules = config.rules_of(team);
         let entities = world.resource::<UnitEntities>().entities();
         Self {
-            fighters: entities.filter_map(|entity| Fighter::of(world, entity, team, rules)).collect(),
+            fighters: entities
+                .filter_map(|entity| Fighter::of(world, entity, team, rules))
+                .collect(),
             ground: world.resource::<NavGrids>().of(team),
             contacts: world.resource::<Teams>()[team].knowledge.contacts(),
             squads: world.resource(),
@@ -69,33 +85,63 @@ impl<'a> Army<'a> {
     }
 
     pub fn fighter(&self, id: UnitId) -> Option<&Fighter<'a>> {
-        Some(&self.fighters[self.fighters.binary_search_by_key(&id, |fighter| fighter.unit.id).ok()?])
+        Some(
+            &self.fighters[self
+                .fighters
+                .binary_search_by_key(&id, |fighter| fighter.unit.id)
+                .ok()?],
+        )
     }
 
-    /// Groups the free fighters by squad. Each party comes with the index in `tasks` of the task that it is on.
+    /// Groups the free fighters by squad. Each party comes with the index in `tasks` of the task
+    /// that it is on.
     pub fn parties(&self, tasks: &[Task]) -> Vec<(Party<'_>, Option<usize>)> {
-        let crews = tasks.iter().enumerate().flat_map(|(index, task)| task.crew().map(move |id| (id, index)));
+        let crews = tasks
+            .iter()
+            .enumerate()
+            .flat_map(|(index, task)| task.crew().map(move |id| (id, index)));
         let task_of: BTreeMap<UnitId, usize> = crews.collect();
         let mut parties: BTreeMap<_, Vec<&Fighter>> = BTreeMap::new();
         for fighter in self.fighters.iter().filter(|fighter| fighter.is_free) {
             let Unit { id, squad, .. } = *fighter.unit;
-            parties.entry((squad.ok_or(id), task_of.get(&id).copied())).or_default().push(fighter);
+            parties
+                .entry((squad.ok_or(id), task_of.get(&id).copied()))
+                .or_default()
+                .push(fighter);
         }
-        parties.into_iter().map(|((_, task), members)| (Party { army: self, members }, task)).collect()
+        parties
+            .into_iter()
+            .map(|((_, task), members)| {
+                (
+                    Party {
+                        army: self,
+                        members,
+                    },
+                    task,
+                )
+            })
+            .collect()
     }
 
     /// All the fighters on `task`, as one party.
     pub fn crew(&self, task: &Task) -> Party<'_> {
-        Party { army: self, members: task.crew().filter_map(|id| self.fighter(id)).collect() }
+        Party {
+            army: self,
+            members: task.crew().filter_map(|id| self.fighter(id)).collect(),
+        }
     }
 
-    /// The open cell nearest to `place` that a unit at `origin` could reach, breaking through buildings if it must.
+    /// The open cell nearest to `place` that a unit at `origin` could reach, breaking through
+    /// buildings if it must.
     pub fn nearest_open_cell(&self, place: Vec2, origin: Vec2) -> Cell {
-        self.ground.nearest_reachable_on_terrain(&self.config.map, Cell::of(origin), place)
+        self.ground
+            .nearest_reachable_on_terrain(&self.config.map, Cell::of(origin), place)
     }
 
     fn enemies_near(&self, place: Vec2) -> impl Iterator<Item = &Contact> {
-        self.contacts.iter().filter(move |contact| !contact.barrier && contact.place.distance(place) < NEAR_RADIUS)
+        self.contacts
+            .iter()
+            .filter(move |contact| !contact.barrier && contact.place.distance(place) < NEAR_RADIUS)
     }
 }
 
@@ -109,7 +155,11 @@ impl Party<'_> {
     /// The name of the leader's squad, or else of the leader.
     pub fn name(&self) -> Arc<str> {
         let leader = self.members[0].unit;
-        leader.squad.and_then(|id| self.army.squads.get(id)).map_or(&leader.name, |squad| &squad.name).clone()
+        leader
+            .squad
+            .and_then(|id| self.army.squads.get(id))
+            .map_or(&leader.name, |squad| &squad.name)
+            .clone()
     }
 
     pub fn leader(&self) -> UnitId {
@@ -125,10 +175,18 @@ impl Party<'_> {
         let mut members = self.members.clone();
         if members.len() > max {
             let rank = |member: &Fighter| self.army.config.rank(member.unit.id);
-            members.sort_by_key(|member| (FloatOrd(-member.kind.speed * member.body.health), rank(member)));
+            members.sort_by_key(|member| {
+                (
+                    FloatOrd(-member.kind.speed * member.body.health),
+                    rank(member),
+                )
+            });
             members.truncate(max);
         }
-        Self { army: self.army, members }
+        Self {
+            army: self.army,
+            members,
+        }
     }
 
     /// The position of the most central member, from which the party's distances are measured.
@@ -144,21 +202,29 @@ impl Party<'_> {
 
     /// Whether most of the party has arrived at `place`.
     pub fn is_at(&self, place: Cell) -> bool {
-        let there =
-            self.members.iter().filter(|member| member.body.at.distance(place.centre()) < ARRIVAL_RADIUS).count();
+        let there = self
+            .members
+            .iter()
+            .filter(|member| member.body.at.distance(place.centre()) < ARRIVAL_RADIUS)
+            .count();
         there * 3 > self.members.len() * 2
     }
 
     /// The strength of the armed enemies near the party.
     pub fn enemy_strength(&self) -> f32 {
-        let is_there =
-            |enemy: &&Contact| enemy.thing.unit().is_none() || self.army.now.since(enemy.seen) < FRESH_SECONDS;
-        self.origin().map_or(0.0, |origin| strength_of(self.army.enemies_near(origin).filter(is_there)))
+        let is_there = |enemy: &&Contact| {
+            enemy.thing.unit().is_none() || self.army.now.since(enemy.seen) < FRESH_SECONDS
+        };
+        self.origin().map_or(0.0, |origin| {
+            strength_of(self.army.enemies_near(origin).filter(is_there))
+        })
     }
 
     /// The strength of the party and of the friendly fighters near it.
     fn friendly_strength(&self) -> f32 {
-        let Some(origin) = self.origin() else { return 0.0 };
+        let Some(origin) = self.origin() else {
+            return 0.0;
+        };
         self.army
             .fighters
             .iter()
@@ -167,25 +233,41 @@ impl Party<'_> {
             .sum()
     }
 
-    /// Reads a measure of the party and `task`. `busy` is the worth of any other task that the party is on.
+    /// Reads a measure of the party and `task`. `busy` is the worth of any other task that the
+    /// party is on.
     pub fn measure(&self, measure: TaskMeasure, task: &Task, busy: f32) -> f32 {
         let army = self.army;
         let there = || army.enemies_near(task.at.centre());
         let count = self.members.len() as f32;
         match measure {
-            TaskMeasure::Distance => self.origin().map_or(FAR, |origin| origin.distance(task.at.centre())),
+            TaskMeasure::Distance => self
+                .origin()
+                .map_or(FAR, |origin| origin.distance(task.at.centre())),
             TaskMeasure::Members => count,
             TaskMeasure::Strength => self.strength(),
-            TaskMeasure::Health => self.members.iter().map(|member| member.body.health).sum::<f32>() / count.max(1.0),
-            TaskMeasure::Speed => self.members.iter().map(|member| member.kind.speed).reduce(f32::min).unwrap_or(0.0),
+            TaskMeasure::Health => {
+                self.members
+                    .iter()
+                    .map(|member| member.body.health)
+                    .sum::<f32>()
+                    / count.max(1.0)
+            }
+            TaskMeasure::Speed => self
+                .members
+                .iter()
+                .map(|member| member.kind.speed)
+                .reduce(f32::min)
+                .unwrap_or(0.0),
             TaskMeasure::Busy => busy,
             TaskMeasure::Fighting => (self.enemy_strength() > 0.0).into(),
-            TaskMeasure::Odds => (self.friendly_strength() / self.enemy_strength().max(0.001)).min(FAR),
+            TaskMeasure::Odds => {
+                (self.friendly_strength() / self.enemy_strength().max(0.001)).min(FAR)
+            }
             TaskMeasure::Worth => army.rules.task(task.kind).worth,
             TaskMeasure::Threat => strength_of(there()),
-            TaskMeasure::Prey => {
-                there().filter(|enemy| enemy.thing.unit().is_some() && !enemy.is_armed()).count() as f32
-            }
+            TaskMeasure::Prey => there()
+                .filter(|enemy| enemy.thing.unit().is_some() && !enemy.is_armed())
+                .count() as f32,
             TaskMeasure::Enemies => there().count() as f32,
             TaskMeasure::Crew => task.has,
             TaskMeasure::Army => army.fighters.iter().map(Fighter::strength).sum(),

@@ -8,19 +8,27 @@ use super::party::{Army, NEAR_RADIUS, Party};
 use crate::state::{Command, Task, TaskEvent, Tasks};
 
 pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
-    tasks.open.retain_mut(|task| update_task(task, army, output));
+    tasks
+        .open
+        .retain_mut(|task| update_task(task, army, output));
     for (party, index) in army.parties(&tasks.open) {
-        let Some(task) = index.map(|index| &mut tasks.open[index]) else { continue };
+        let Some(task) = index.map(|index| &mut tasks.open[index]) else {
+            continue;
+        };
         let kind = army.rules.task(task.kind);
         let read = |measure| party.measure(measure, task, 0.0);
         if kind.hands_back_if.is_triggered(&read) {
             hand_back(task, &party, army, output);
-        } else if let Some((help, origin)) =
-            kind.calls_for.zip(party.origin()).filter(|_| kind.calls_if.is_triggered(&read))
+        } else if let Some((help, origin)) = kind
+            .calls_for
+            .zip(party.origin())
+            .filter(|_| kind.calls_if.is_triggered(&read))
         {
             let news = (party.leader(), task.kind, TaskEvent::CalledForHelp);
-            let is_called =
-                tasks.open.iter().any(|open| open.kind == help && open.at.centre().distance(origin) < NEAR_RADIUS);
+            let is_called = tasks
+                .open
+                .iter()
+                .any(|open| open.kind == help && open.at.centre().distance(origin) < NEAR_RADIUS);
             if !is_called {
                 let is_posted = tasks.post(help, Cell::of(origin), army.now);
                 output.news.extend(is_posted.then_some(news));
@@ -36,28 +44,49 @@ fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
     task.has = crew.strength();
     task.bid_cooldowns.retain(|&(_, until)| army.now < until);
     if task.reached.is_none()
-        && crew.origin().is_some_and(|origin| crew.is_at(army.nearest_open_cell(task.at.centre(), origin)))
+        && crew
+            .origin()
+            .is_some_and(|origin| crew.is_at(army.nearest_open_cell(task.at.centre(), origin)))
     {
         task.reached = Some(army.now);
     }
-    let has_ended = army.rules.task(task.kind).ends_if.is_triggered(&|measure| crew.measure(measure, task, 0.0));
+    let has_ended = army
+        .rules
+        .task(task.kind)
+        .ends_if
+        .is_triggered(&|measure| crew.measure(measure, task, 0.0));
     if has_ended {
         output.dismiss(&task.crew);
-        output.news.extend(task.crew().next().map(|leader| (leader, task.kind, TaskEvent::Done)));
+        output.news.extend(
+            task.crew()
+                .next()
+                .map(|leader| (leader, task.kind, TaskEvent::Done)),
+        );
     }
     !has_ended
 }
 
-/// Takes `party` off `task`. With only a route to go back to the party would keep fighting, so it is ordered away too.
+/// Takes `party` off `task`. With only a route to go back to the party would keep fighting, so it
+/// is ordered away too.
 fn hand_back(task: &mut Task, party: &Party, army: &Army, output: &mut TaskOutput) {
     let leaving = Vec::from_iter(task.crew.extract_if(.., |member| party.has(member.unit)));
     let until = army.now.after(army.rules.task(task.kind).rests);
-    task.bid_cooldowns.extend(leaving.iter().map(|member| (member.unit, until)));
+    task.bid_cooldowns
+        .extend(leaving.iter().map(|member| (member.unit, until)));
     task.has -= party.strength();
     output.dismiss(&leaving);
-    output.news.push((party.leader(), task.kind, TaskEvent::HandedBack));
-    if let Some(home) = leaving.first().and_then(|member| member.route_before.first()) {
+    output
+        .news
+        .push((party.leader(), task.kind, TaskEvent::HandedBack));
+    if let Some(home) = leaving
+        .first()
+        .and_then(|member| member.route_before.first())
+    {
         let units = leaving.iter().map(|member| member.unit).collect();
-        output.commands.push(Command::Order { units, order: Order::Move(home.x, home.y), force: false });
+        output.commands.push(Command::Order {
+            units,
+            order: Order::Move(home.x, home.y),
+            force: false,
+        });
     }
 }

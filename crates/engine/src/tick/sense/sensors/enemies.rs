@@ -10,14 +10,18 @@ use crate::state::{Aim, Contact, DANGER_SLACK};
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Threat", |search, arguments| search.threat(arguments)).targets(TargetTypes::ENEMIES).provides =
-        ENEMY_MEASURES;
-    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments)).provides = ENEMY_MEASURES;
-    app.add_sensor("Lead", |search, arguments| search.lead(arguments)).targets(TargetTypes::PLACES);
+    app.add_sensor("Threat", |search, arguments| search.threat(arguments))
+        .targets(TargetTypes::ENEMIES)
+        .provides = ENEMY_MEASURES;
+    app.add_sensor("Ordered", |search, arguments| search.ordered(arguments))
+        .provides = ENEMY_MEASURES;
+    app.add_sensor("Lead", |search, arguments| search.lead(arguments))
+        .targets(TargetTypes::PLACES);
 }
 
 /// The measures that a sensor fills in when its target is an enemy.
-pub(super) const ENEMY_MEASURES: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
+pub(super) const ENEMY_MEASURES: &[&str] =
+    &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 pub(super) const RANGE_MARGIN: f32 = 0.3;
 
@@ -27,10 +31,19 @@ pub(super) const RECENT_SECONDS: f32 = 2.0;
 /// Cells beyond its range within which an enemy that is out of view still counts as a threat.
 const UNSEEN_THREAT_MARGIN: f32 = 13.0;
 
-/// Whether `contact` can be fired on. One that was in range stays so a little further out, so the answer does not flicker.
+/// Whether `contact` can be fired on. One that was in range stays so a little further out, so the
+/// answer does not flicker.
 #[inline]
-pub(in crate::tick::sense) fn is_in_range(senses: &Senses, contact: &Contact, was_in_range: bool) -> bool {
-    is_in_range_by(senses, contact, if was_in_range { 0.0 } else { RANGE_MARGIN })
+pub(in crate::tick::sense) fn is_in_range(
+    senses: &Senses,
+    contact: &Contact,
+    was_in_range: bool,
+) -> bool {
+    is_in_range_by(
+        senses,
+        contact,
+        if was_in_range { 0.0 } else { RANGE_MARGIN },
+    )
 }
 
 /// Whether a `contact` that was out of range has come into it.
@@ -46,7 +59,10 @@ fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
     // An enemy that was seen a moment ago counts too, since the unit need only turn to see it.
     let is_just_out_of_view = || {
         senses.now.since(contact.seen) < RECENT_SECONDS
-            && senses.world.map().has_line_of_sight(at, contact.place.centre)
+            && senses
+                .world
+                .map()
+                .has_line_of_sight(at, contact.place.centre)
     };
     contact.place.distance(at) <= range && (contact.visible || is_just_out_of_view())
 }
@@ -54,7 +70,12 @@ fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
 impl Search<'_> {
     #[inline]
     pub(super) fn is_in_range(&self, contact: &Contact) -> bool {
-        is_in_range(self.senses, contact, self.current.is_some_and(|aim| aim.thing == contact.thing && aim.in_range))
+        is_in_range(
+            self.senses,
+            contact,
+            self.current
+                .is_some_and(|aim| aim.thing == contact.thing && aim.in_range),
+        )
     }
 
     #[inline]
@@ -62,25 +83,42 @@ impl Search<'_> {
         Aim {
             in_range: self.is_in_range(contact),
             sheltered: contact.thing.unit().is_some()
-                && self.senses.world.map().has_cover_from(contact.place.centre, self.at),
+                && self
+                    .senses
+                    .world
+                    .map()
+                    .has_cover_from(contact.place.centre, self.at),
             health: contact.health,
             still: contact.seen.since(contact.still_since),
-            danger_radius: if contact.is_armed() { self.danger_radius_of(contact) } else { 0.0 },
+            danger_radius: if contact.is_armed() {
+                self.danger_radius_of(contact)
+            } else {
+                0.0
+            },
             ..contact.aim()
         }
     }
 
     fn danger_radius_of(&self, enemy: &Contact) -> f32 {
-        self.senses.world.safe_distance_in(self.senses.unit.team, enemy, self.senses.region) - DANGER_SLACK
+        self.senses
+            .world
+            .safe_distance_in(self.senses.unit.team, enemy, self.senses.region)
+            - DANGER_SLACK
     }
 
     /// The enemy that is best to fight, among those that the unit's order allows.
     pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
         let choose = || {
             let scorer = Scorer::new(self, query);
-            scorer.best(scorer.foes().filter(|foe| scorer.is_in_scope(foe))).map(|best| best.aim)
+            scorer
+                .best(scorer.foes().filter(|foe| scorer.is_in_scope(foe)))
+                .map(|best| best.aim)
         };
-        let best = if self.board.contacts().is_empty() { None } else { choose() };
+        let best = if self.board.contacts().is_empty() {
+            None
+        } else {
+            choose()
+        };
         if best.is_none() {
             self.board.orders.advance_leash(self.at);
         }
@@ -92,8 +130,10 @@ impl Search<'_> {
         let senses = self.senses;
         let rules = senses.rules;
         // A unit in formation leaves it to its squad to close with a distant enemy.
-        let is_in_formation =
-            self.board.suggestion().is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
+        let is_in_formation = self
+            .board
+            .suggestion()
+            .is_some_and(|advice| rules.tagged(Tag::Patrols).contains(&advice.goal));
         let slack = if self.current.is_some() { 2.0 } else { 0.0 };
         let is_left_to_squad = is_in_formation
             && !self.was_just_hit()
@@ -101,10 +141,15 @@ impl Search<'_> {
         let is_engaged = self.is_current(contact.thing)
             && contact.detour.cells() == Some(0.0)
             && contact.place.distance(self.at) < senses.range() + 1.0;
-        let is_too_strong = contact.off_limits && contact.is_armed() && contact.thing.unit().is_none();
-        let as_usual =
-            || !contact.off_limits && !is_left_to_squad || !is_too_strong && (is_engaged || self.is_in_range(contact));
-        let Some(order) = self.board.order() else { return as_usual() };
+        let is_too_strong =
+            contact.off_limits && contact.is_armed() && contact.thing.unit().is_none();
+        let as_usual = || {
+            !contact.off_limits && !is_left_to_squad
+                || !is_too_strong && (is_engaged || self.is_in_range(contact))
+        };
+        let Some(order) = self.board.order() else {
+            return as_usual();
+        };
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
             Engages::AsUsual => as_usual(),
@@ -117,39 +162,76 @@ impl Search<'_> {
             }
             Engages::InRange => fights && senses.unit.ai && self.is_in_range(contact),
             Engages::FromItsPlace => {
-                fights && senses.unit.ai && order.place.distance(self.at) < 0.5 && self.is_in_range(contact)
+                fights
+                    && senses.unit.ai
+                    && order.place.distance(self.at) < 0.5
+                    && self.is_in_range(contact)
             }
         }
     }
 
     pub(super) fn is_worth_attacking(&self, contact: &Contact) -> bool {
-        let spot = || contact.place.nearest(self.at).move_towards(self.at, self.senses.range());
-        let is_bait =
-            || !contact.is_armed() && self.board.order().is_none() && self.senses.world.is_guarded(self.board, spot());
-        self.board.order().is_some_and(|order| order.thing == contact.thing)
+        let spot = || {
+            contact
+                .place
+                .nearest(self.at)
+                .move_towards(self.at, self.senses.range())
+        };
+        let is_bait = || {
+            !contact.is_armed()
+                && self.board.order().is_none()
+                && self.senses.world.is_guarded(self.board, spot())
+        };
+        self.board
+            .order()
+            .is_some_and(|order| order.thing == contact.thing)
             || (!contact.barrier || self.is_walled_off()) && !is_bait()
     }
 
     fn lead(&mut self, (): &()) -> Option<Aim> {
         let senses = self.senses;
-        let aim = self.board.memory.lead.map(|lead| Aim::ground(lead.at, lead.since))?;
+        let aim = self
+            .board
+            .memory
+            .lead
+            .map(|lead| Aim::ground(lead.at, lead.since))?;
         let is_worth_a_look = !self.board.is_blacklisted(aim.thing)
             && senses.is_within_leash(self.board, aim.place, 0.0)
             && !senses.world.is_guarded(self.board, aim.place.centre);
-        let is_unmoved = self.current.is_some_and(|current| current.place.distance(aim.place.centre) < 1.0);
-        let is_near = || senses.detour_to(aim.place).is_some_and(|detour| detour <= senses.leash());
+        let is_unmoved = self
+            .current
+            .is_some_and(|current| current.place.distance(aim.place.centre) < 1.0);
+        let is_near = || {
+            senses
+                .detour_to(aim.place)
+                .is_some_and(|detour| detour <= senses.leash())
+        };
         (is_worth_a_look && (is_unmoved || is_near())).then_some(aim)
     }
 
     /// Whether there is no path to the unit's destination, or to an enemy that it knows of.
     fn is_walled_off(&self) -> bool {
-        let waypoint =
-            self.board.orders.waypoint_on(&self.senses.unit.route).map(|cell| Footprint::point(cell.centre()));
+        let waypoint = self
+            .board
+            .orders
+            .waypoint_on(&self.senses.unit.route)
+            .map(|cell| Footprint::point(cell.centre()));
         let destination = self.board.order().map(|order| order.place).or(waypoint);
-        let enemies = self.board.contacts().iter().filter(|contact| !contact.barrier).map(|contact| contact.place);
+        let enemies = self
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| !contact.barrier)
+            .map(|contact| contact.place);
         // A place can be a building's own cell, so reaching its side is enough.
-        let beside = |place: Footprint| Footprint { half: place.half.max(0.5), ..place };
-        destination.into_iter().chain(enemies).any(|place| !self.senses.can_reach(beside(place)))
+        let beside = |place: Footprint| Footprint {
+            half: place.half.max(0.5),
+            ..place
+        };
+        destination
+            .into_iter()
+            .chain(enemies)
+            .any(|place| !self.senses.can_reach(beside(place)))
     }
 
     /// Of the armed enemies that have a line of fire, the one whose reach the unit is deepest in.
@@ -157,22 +239,38 @@ impl Search<'_> {
         if self.current.is_none() && self.board.contacts().is_empty() {
             return None;
         }
-        let found = self.nearest_threat().map(|contact| self.contact_aim(contact));
+        let found = self
+            .nearest_threat()
+            .map(|contact| self.contact_aim(contact));
         // An enemy who was there a moment ago cannot have gone far.
         let lost = self.current.filter(|aim| {
             self.board.memory.contact(aim.thing).is_none()
                 && self.senses.now.since(aim.seen) < 2.0 * RECENT_SECONDS
                 && self.senses.world.stands(aim.thing)
         });
-        let threats = found.into_iter().chain(lost.map(|aim| Aim { visible: false, in_range: false, ..aim }));
+        let threats = found.into_iter().chain(lost.map(|aim| Aim {
+            visible: false,
+            in_range: false,
+            ..aim
+        }));
         cheapest(threats.map(|aim| (aim.place.distance(self.at) - aim.danger_radius, aim)))
     }
 
     fn nearest_threat(&self) -> Option<&Contact> {
         let at = self.at;
-        let armed = self.board.contacts().iter().filter(|contact| contact.is_armed());
-        let priced = armed.map(|contact| (contact.place.distance(at) - self.danger_radius_of(contact), contact));
-        min_by_lazy_cost(priced, |contact| self.is_exposed_to(contact).then_some(0.0)).map(|(_, contact)| contact)
+        let armed = self
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_armed());
+        let priced = armed.map(|contact| {
+            (
+                contact.place.distance(at) - self.danger_radius_of(contact),
+                contact,
+            )
+        });
+        min_by_lazy_cost(priced, |contact| self.is_exposed_to(contact).then_some(0.0))
+            .map(|(_, contact)| contact)
     }
 
     fn is_exposed_to(&self, enemy: &Contact) -> bool {
@@ -191,8 +289,15 @@ impl Search<'_> {
         }
         let at = self.at;
         let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range);
-        let in_range =
-            order.place.distance(at) <= range && self.senses.world.map().has_line_of_sight(at, order.place.centre);
-        Some(Aim { in_range, ..Aim::at(order.thing, order.place, self.senses.now) })
+        let in_range = order.place.distance(at) <= range
+            && self
+                .senses
+                .world
+                .map()
+                .has_line_of_sight(at, order.place.centre);
+        Some(Aim {
+            in_range,
+            ..Aim::at(order.thing, order.place, self.senses.now)
+        })
     }
 }

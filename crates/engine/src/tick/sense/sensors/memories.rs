@@ -37,16 +37,34 @@ impl Arguments for Memory {
 impl Search<'_> {
     fn memory(&mut self, &Memory { seconds, place }: &Memory) -> Option<Aim> {
         let recalled = self.board.rule_memory.recall(self.target)?;
-        let is_fresh = seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
-        let aim =
-            if place { Some(Aim::ground(recalled.place.centre, recalled.since)) } else { self.current_state(recalled) };
+        let is_fresh =
+            seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
+        let aim = if place {
+            Some(Aim::ground(recalled.place.centre, recalled.since))
+        } else {
+            self.current_state(recalled)
+        };
         let aim = aim.filter(|_| is_fresh);
-        self.board.rule_memory.remember(self.target, aim.map(|aim| RememberedTarget { place: aim.place, ..recalled }));
+        self.board.rule_memory.remember(
+            self.target,
+            aim.map(|aim| RememberedTarget {
+                place: aim.place,
+                ..recalled
+            }),
+        );
         aim
     }
 
-    /// The remembered thing's present state, as far as the unit knows. `None` if it knows that the thing is gone.
-    fn current_state(&self, RememberedTarget { thing, place, since }: RememberedTarget) -> Option<Aim> {
+    /// The remembered thing's present state, as far as the unit knows. `None` if it knows that the
+    /// thing is gone.
+    fn current_state(
+        &self,
+        RememberedTarget {
+            thing,
+            place,
+            since,
+        }: RememberedTarget,
+    ) -> Option<Aim> {
         let senses = self.senses;
         let world = senses.world;
         if let Some(contact) = self.board.memory.contact(thing) {
@@ -57,16 +75,32 @@ impl Search<'_> {
             Thing::Unit(id) => {
                 let indexed = world.spatial_index.unit(id);
                 let visible = !indexed.hidden && senses.sees(indexed.at);
-                let is_heard = world.spatial_index.are_allies(indexed.team, senses.unit.team)
+                let is_heard = world
+                    .spatial_index
+                    .are_allies(indexed.team, senses.unit.team)
                     && indexed.at.distance(self.at) <= self.report_range();
-                let observed =
-                    Aim { visible, health: indexed.health, ..Aim::at(thing, Footprint::point(indexed.at), senses.now) };
-                if visible || is_heard { indexed.is_alive().then_some(observed) } else { Some(remembered) }
+                let observed = Aim {
+                    visible,
+                    health: indexed.health,
+                    ..Aim::at(thing, Footprint::point(indexed.at), senses.now)
+                };
+                if visible || is_heard {
+                    indexed.is_alive().then_some(observed)
+                } else {
+                    Some(remembered)
+                }
             }
             Thing::Building(id) => {
                 let building = &world.buildings[id];
-                let is_known = world.spatial_index.are_allies(building.team, senses.unit.team) || senses.notices(place);
-                if is_known { building.stands().then(|| self.building_aim(id)) } else { Some(remembered) }
+                let is_known = world
+                    .spatial_index
+                    .are_allies(building.team, senses.unit.team)
+                    || senses.notices(place);
+                if is_known {
+                    building.stands().then(|| self.building_aim(id))
+                } else {
+                    Some(remembered)
+                }
             }
             Thing::Deposit(id) => (!senses.has_seen_empty(id)).then(|| self.deposit_aim(id)),
             Thing::Pickup(id) => senses.believes_in_pickup(id).then_some(remembered),

@@ -1,4 +1,5 @@
-//! Sensors: each picks one of a unit's targets from what it believes. `docs/rules.md` describes each.
+//! Sensors: each picks one of a unit's targets from what it believes. `docs/rules.md` describes
+//! each.
 
 mod destinations;
 mod enemies;
@@ -73,14 +74,21 @@ impl Search<'_> {
         allowed
     }
 
-    /// Keeps the current target for as long as it is `valid`, and searches for another as soon as it is not.
+    /// Keeps the current target for as long as it is `valid`, and searches for another as soon as
+    /// it is not.
     pub fn keep_or(
         &mut self,
         valid: impl FnOnce(&Self, &Aim) -> bool,
         search: impl FnOnce(&mut Self) -> Option<Aim>,
     ) -> Option<Aim> {
-        let kept = self.current.filter(|aim| !self.board.is_blacklisted(aim.thing) && valid(self, aim));
-        if kept.is_none() && (self.may_search() || self.current.is_some()) { search(self) } else { kept }
+        let kept = self
+            .current
+            .filter(|aim| !self.board.is_blacklisted(aim.thing) && valid(self, aim));
+        if kept.is_none() && (self.may_search() || self.current.is_some()) {
+            search(self)
+        } else {
+            kept
+        }
     }
 
     /// A cell as a target.
@@ -88,8 +96,8 @@ impl Search<'_> {
         Aim::ground(cell.centre(), self.senses.now)
     }
 
-    /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds the detour of the
-    /// path.
+    /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds
+    /// the detour of the path.
     fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
         min_by_lazy_cost(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
     }
@@ -105,27 +113,35 @@ impl Search<'_> {
 
 /// The candidate with the least cost. Among equals, the first.
 fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
-    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best)
+    candidates
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, best)| best)
 }
 
-/// Finds the targets that are needed to score each goal. For a goal that can win, it also finds those that its plans
-/// read.
+/// Finds the targets that are needed to score each goal. For a goal that can win, it also finds
+/// those that its plans read.
 pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
     let rules = senses.rules;
     let mut found = IdSet::default();
     for &target in &rules.dependencies.kind_targets[senses.unit.kind.index()] {
         find_once(senses, board, target, elapsed, &mut found);
     }
-    let later_targets: SmallVec<[TargetId; 8]> =
-        later_step_targets(senses, mind).filter(|&target| board.aim(target).is_some()).collect();
-    let required_goals =
-        [mind.goal(), board.overrides.forced_goal, board.suggestion().map(|suggestion| suggestion.goal)];
+    let later_targets: SmallVec<[TargetId; 8]> = later_step_targets(senses, mind)
+        .filter(|&target| board.aim(target).is_some())
+        .collect();
+    let required_goals = [
+        mind.goal(),
+        board.overrides.forced_goal,
+        board.suggestion().map(|suggestion| suggestion.goal),
+    ];
     for goal in mind.repertoire().goals.iter() {
         let read = |measure: MeasureId| read_measure(senses, board, measure, elapsed, &mut found);
         if required_goals.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
-            // The debugger can override measures, so the order that the unit believes in may not be the one that it
-            // has.
-            let order = board.order().filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
+            // The debugger can override measures, so the order that the unit believes in may not be
+            // the one that it has.
+            let order = board
+                .order()
+                .filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
             let needed = order.map_or(&rules.dependencies.goal_targets[goal.index()], |order| {
                 &rules.dependencies.order_targets[order.id.index()]
             });
@@ -135,7 +151,11 @@ pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard,
         }
     }
     board.targets.retain(&found);
-    if later_targets.into_iter().any(|target| board.aim(target).is_none()) && board.interrupts.changed_goal.is_none() {
+    if later_targets
+        .into_iter()
+        .any(|target| board.aim(target).is_none())
+        && board.interrupts.changed_goal.is_none()
+    {
         board.interrupts.reconsider(mind.goal());
     }
 }
@@ -169,38 +189,75 @@ pub(super) fn find_missing_targets(senses: &Senses, board: &mut Blackboard, targ
     }
 }
 
-/// The targets of the plan's later steps that have effects. If one is lost the goal is reconsidered, so that the unit
-/// does not follow a long plan to a dead end.
+/// The targets of the plan's later steps that have effects. If one is lost the goal is
+/// reconsidered, so that the unit does not follow a long plan to a dead end.
 fn later_step_targets(senses: &Senses, mind: &Mind) -> impl Iterator<Item = TargetId> {
     let rules = senses.rules;
     let later = mind.plan().iter().skip(mind.steps_done() + 1);
-    later.filter(|step| !rules.extras.does[step.index()].is_empty()).filter_map(|&step| rules.mind.action(step).target)
+    later
+        .filter(|step| !rules.extras.does[step.index()].is_empty())
+        .filter_map(|&step| rules.mind.action(step).target)
 }
 
-/// Finds `target` unless it is already `found`, after the targets that its query reads. Where queries read each other,
-/// one of them uses the other's previous result.
+/// Finds `target` unless it is already `found`, after the targets that its query reads. Where
+/// queries read each other, one of them uses the other's previous result.
 #[inline(always)]
-fn find_once(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
+fn find_once(
+    senses: &Senses,
+    board: &mut Blackboard,
+    target: TargetId,
+    elapsed: u16,
+    found: &mut IdSet<TargetId>,
+) {
     if !found.contains(target) {
         find(senses, board, target, elapsed, found);
     }
 }
 
-fn find(senses: &Senses, board: &mut Blackboard, target: TargetId, elapsed: u16, found: &mut IdSet<TargetId>) {
+fn find(
+    senses: &Senses,
+    board: &mut Blackboard,
+    target: TargetId,
+    elapsed: u16,
+    found: &mut IdSet<TargetId>,
+) {
     found.insert(target);
     for &other in &senses.rules.dependencies.query_targets[target.index()] {
         find_once(senses, board, other, elapsed, found);
     }
-    let Slot { aim: current, next_search, lost, .. } = board.targets.slot(target);
-    let mut search = Search { senses, current, board, at: senses.body.at, target, next_search };
+    let Slot {
+        aim: current,
+        next_search,
+        lost,
+        ..
+    } = board.targets.slot(target);
+    let mut search = Search {
+        senses,
+        current,
+        board,
+        at: senses.body.at,
+        target,
+        next_search,
+    };
     let aim = match &senses.rules.queries[target.index()] {
         Some(query) => search.run(query),
-        None => senses.rules.sensors[target.index()].behaviour::<Sensor>().and_then(|sensor| sensor(&mut search)),
+        None => senses.rules.sensors[target.index()]
+            .behaviour::<Sensor>()
+            .and_then(|sensor| sensor(&mut search)),
     };
     let next_search = search.next_search;
     if aim.is_some() && current.is_none() {
         board.interrupts.flag_new_target();
     }
-    let lost = if aim.is_some() { 0 } else { lost.saturating_add(elapsed) };
-    board.targets.set_slot(Slot { target, aim, next_search, lost });
+    let lost = if aim.is_some() {
+        0
+    } else {
+        lost.saturating_add(elapsed)
+    };
+    board.targets.set_slot(Slot {
+        target,
+        aim,
+        next_search,
+        lost,
+    });
 }

@@ -10,8 +10,10 @@ use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments)).targets(TargetTypes::PLACES);
-    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments)).targets(TargetTypes::PLACES);
+    app.add_sensor("Hideout", |search, arguments| search.hideout(arguments))
+        .targets(TargetTypes::PLACES);
+    app.add_sensor("Lookout", |search, arguments| search.lookout(arguments))
+        .targets(TargetTypes::PLACES);
 }
 
 /// Cells that a unit goes to hide in any cover.
@@ -25,8 +27,11 @@ impl Search<'_> {
         let senses = self.senses;
         let here = Cell::of(self.at);
         let mine = self.at.distance(cell.centre());
-        let mut others =
-            senses.world.spatial_index.units_near(cell.centre(), 0.6).filter(|(id, _)| *id != senses.unit.id);
+        let mut others = senses
+            .world
+            .spatial_index
+            .units_near(cell.centre(), 0.6)
+            .filter(|(id, _)| *id != senses.unit.id);
         senses.ground.connects(here, cell)
             && !self.board.is_blacklisted(Thing::Ground(cell))
             && !others.any(|(_, other)| {
@@ -42,15 +47,22 @@ impl Search<'_> {
         world.is_guarded(self.board, cell.centre()) && !world.is_guarded(self.board, self.at)
     }
 
-    /// Whether `cell` is free, and neither under fire that the unit cannot answer nor near a grenade.
+    /// Whether `cell` is free, and neither under fire that the unit cannot answer nor near a
+    /// grenade.
     pub(super) fn is_safe(&self, cell: Cell) -> bool {
-        self.is_free(cell) && !self.leads_into_fire(cell) && self.grenades_near(cell.centre(), 0.5).next().is_none()
+        self.is_free(cell)
+            && !self.leads_into_fire(cell)
+            && self.grenades_near(cell.centre(), 0.5).next().is_none()
     }
 
-    /// The post that the unit's squad suggests, while that is usable, or else the spot that `query` picks.
+    /// The post that the unit's squad suggests, while that is usable, or else the spot that `query`
+    /// picks.
     pub(super) fn cover(&mut self, query: &Query) -> Option<Aim> {
         let scorer = Scorer::new(self, query);
-        let (cell, has_searched) = match self.posted_cover().filter(|&cell| self.is_post_usable(&scorer, cell)) {
+        let (cell, has_searched) = match self
+            .posted_cover()
+            .filter(|&cell| self.is_post_usable(&scorer, cell))
+        {
             Some(post) => (Some(post), false),
             None => self.choose_cover(&scorer),
         };
@@ -61,11 +73,18 @@ impl Search<'_> {
         });
         drop(scorer);
         if has_searched {
-            self.next_search = self.senses.now.after(self.senses.rules.tuning.second_thought_seconds);
+            self.next_search = self
+                .senses
+                .now
+                .after(self.senses.rules.tuning.second_thought_seconds);
         }
-        // A unit that has lost its cover waits before it searches again, so that it does not run from spot to spot.
+        // A unit that has lost its cover waits before it searches again, so that it does not run
+        // from spot to spot.
         if aim.is_none() && self.current.is_some() {
-            self.next_search = self.senses.now.after(self.senses.rules.tuning.uncovered_seconds);
+            self.next_search = self
+                .senses
+                .now
+                .after(self.senses.rules.tuning.uncovered_seconds);
         }
         aim
     }
@@ -73,32 +92,48 @@ impl Search<'_> {
     /// A post is kept until enemies have it in range from a side that it does not cover.
     fn is_post_usable(&self, scorer: &Scorer, post: Cell) -> bool {
         let map = self.senses.world.map();
-        let is_on_the_way =
-            || self.is_current(Thing::Ground(post)) && (post != Cell::of(self.at) || scorer.sheltered_count(post) > 0);
-        let is_outflanked =
-            || scorer.has_shot_from(post) && map.is_spot(post.centre()) && !scorer.shelters_from_most(post);
+        let is_on_the_way = || {
+            self.is_current(Thing::Ground(post))
+                && (post != Cell::of(self.at) || scorer.sheltered_count(post) > 0)
+        };
+        let is_outflanked = || {
+            scorer.has_shot_from(post)
+                && map.is_spot(post.centre())
+                && !scorer.shelters_from_most(post)
+        };
         self.is_safe(post) && (is_on_the_way() || !is_outflanked())
     }
 
-    /// The unit's own choice of cover, and whether that took a search. The current spot is kept while it is good, and
-    /// others are scored only now and then.
+    /// The unit's own choice of cover, and whether that took a search. The current spot is kept
+    /// while it is good, and others are scored only now and then.
     fn choose_cover(&self, scorer: &Scorer) -> (Option<Cell>, bool) {
         let is_due = self.senses.now >= self.next_search;
         let current = self.current.map(|aim| Cell::of(aim.place.centre));
         let kept = current.filter(|&cell| scorer.sheltered_count(cell) > 0 && self.is_safe(cell));
         if scorer.shooters().is_empty()
             || !is_due && kept.is_some() == self.current.is_some()
-            || kept.is_some_and(|cell| scorer.shelters_from_most(cell) && scorer.has_shot_from(cell))
+            || kept
+                .is_some_and(|cell| scorer.shelters_from_most(cell) && scorer.has_shot_from(cell))
         {
             return (kept, false);
         }
-        (scorer.best(scorer.spots(self.at)).map(|best| best.cell()).or(kept), true)
+        (
+            scorer
+                .best(scorer.spots(self.at))
+                .map(|best| best.cell())
+                .or(kept),
+            true,
+        )
     }
 
     /// The cover that the unit's squad suggests.
     fn posted_cover(&self) -> Option<Cell> {
         let suggestion = self.board.suggestion()?;
-        self.senses.rules.tagged(Tag::Shelters).contains(&suggestion.goal).then(|| Cell::of(suggestion.place))
+        self.senses
+            .rules
+            .tagged(Tag::Shelters)
+            .contains(&suggestion.goal)
+            .then(|| Cell::of(suggestion.place))
     }
 
     fn nearest_spot(&self, radius: f32, suits: impl Fn(&Spot) -> bool) -> Option<Aim> {
@@ -120,16 +155,21 @@ impl Search<'_> {
 
     /// A spot placed for ambush, or else any cover nearby, or else where the unit stands.
     fn hideout(&mut self, (): &()) -> Option<Aim> {
-        let valid =
-            |search: &Self, aim: &Aim| aim.place.distance(search.at) < PLACED_RADIUS && search.is_still_good(aim);
+        let valid = |search: &Self, aim: &Aim| {
+            aim.place.distance(search.at) < PLACED_RADIUS && search.is_still_good(aim)
+        };
         self.keep_or(valid, |search| {
             let placed = search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Ambush);
-            placed.or_else(|| search.nearest_spot(COVER_RADIUS, |_| true)).or(Some(search.cell(Cell::of(search.at))))
+            placed
+                .or_else(|| search.nearest_spot(COVER_RADIUS, |_| true))
+                .or(Some(search.cell(Cell::of(search.at))))
         })
     }
 
     fn lookout(&mut self, (): &()) -> Option<Aim> {
         let valid = Self::is_still_good;
-        self.keep_or(valid, |search| search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Lookout))
+        self.keep_or(valid, |search| {
+            search.nearest_spot(PLACED_RADIUS, |spot| spot.kind == Purpose::Lookout)
+        })
     }
 }

@@ -10,40 +10,60 @@ use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Site", |search, arguments| search.site(arguments)).targets(TargetTypes::BUILDINGS);
-    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments)).targets(TargetTypes::BUILDINGS);
-    app.add_sensor("Material", |search, arguments| search.material(arguments)).targets(TargetTypes::STOCKS);
-    app.add_sensor("Dump", |search, arguments| search.dump(arguments)).targets(TargetTypes::STOCKS);
+    app.add_sensor("Site", |search, arguments| search.site(arguments))
+        .targets(TargetTypes::BUILDINGS);
+    app.add_sensor("Damaged", |search, arguments| search.damaged(arguments))
+        .targets(TargetTypes::BUILDINGS);
+    app.add_sensor("Material", |search, arguments| search.material(arguments))
+        .targets(TargetTypes::STOCKS);
+    app.add_sensor("Dump", |search, arguments| search.dump(arguments))
+        .targets(TargetTypes::STOCKS);
 }
 
-/// Extra cells that a builder would walk for a material that is all that the site needs. A smaller share earns less.
+/// Extra cells that a builder would walk for a material that is all that the site needs. A smaller
+/// share earns less.
 const NEEDED_MATERIAL_BONUS: f32 = 8.0;
-/// Cells by which another site must be nearer for a builder to leave the one that it is fetching for.
+/// Cells by which another site must be nearer for a builder to leave the one that it is fetching
+/// for.
 const CURRENT_SITE_BONUS: f32 = 100.0;
 
 impl Search<'_> {
     fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let own = self
-            .senses
-            .world
-            .buildings
-            .iter()
-            .filter(|(_, building)| building.team == self.senses.unit.team && building.stands());
+        let own =
+            self.senses.world.buildings.iter().filter(|(_, building)| {
+                building.team == self.senses.unit.team && building.stands()
+            });
         own.map(|(id, building)| (self.building_aim(id), building))
     }
 
     fn known_deposits(&self) -> impl Iterator<Item = Aim> {
-        let known = self.senses.world.deposits.iter().filter(|(id, _)| self.senses.believes_in_deposit(*id));
+        let known = self
+            .senses
+            .world
+            .deposits
+            .iter()
+            .filter(|(id, _)| self.senses.believes_in_deposit(*id));
         known.map(|(id, _)| self.deposit_aim(id))
     }
 
     /// Every place that the unit believes to have something that `site` lacks.
     fn sources_for<'a>(&'a self, site: &'a Building) -> impl Iterator<Item = Aim> + 'a {
-        let in_stock = site.needs.iter().map(|need| need.0).filter(|&resource| self.senses.team.stock(resource) > 0);
-        let stores = in_stock.filter_map(|resource| Some(Aim { resource: Some(resource), ..self.nearest_store()? }));
-        self.known_deposits()
-            .chain(stores)
-            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0) && self.is_workable(aim))
+        let in_stock = site
+            .needs
+            .iter()
+            .map(|need| need.0)
+            .filter(|&resource| self.senses.team.stock(resource) > 0);
+        let stores = in_stock.filter_map(|resource| {
+            Some(Aim {
+                resource: Some(resource),
+                ..self.nearest_store()?
+            })
+        });
+        self.known_deposits().chain(stores).filter(|aim| {
+            aim.resource
+                .is_some_and(|resource| site.lacks(resource) > 0)
+                && self.is_workable(aim)
+        })
     }
 
     /// The building that the unit is ordered to work on, or else all of its team's.
@@ -53,18 +73,22 @@ impl Search<'_> {
             .order()
             .filter(|order| self.senses.rules.order(order.id).names_its_site)
             .map(|order| order.thing);
-        self.own_buildings().filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
+        self.own_buildings()
+            .filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
     }
 
     fn damaged(&mut self, (): &()) -> Option<Aim> {
-        let damaged =
-            self.jobs().filter(|(aim, building)| building.is_built() && building.health < 1.0 && self.is_workable(aim));
+        let damaged = self.jobs().filter(|(aim, building)| {
+            building.is_built() && building.health < 1.0 && self.is_workable(aim)
+        });
         self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
     }
 
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
     fn best_site(&self) -> Option<(Aim, &Building)> {
-        let sites = self.jobs().filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
+        let sites = self
+            .jobs()
+            .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
         let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
         min_by_lazy_cost(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
     }
@@ -74,22 +98,40 @@ impl Search<'_> {
             Some((resource, _)) => site.lacks(resource) > 0,
             None => self.sources_for(site).next().is_some(),
         };
-        // Without this bonus a builder could oscillate: the walk to each site's material brings the other site nearer.
-        let is_fetching_for_site =
-            self.current.and_then(|material| material.resource).is_some_and(|resource| site.lacks(resource) > 0);
-        let bonus = if is_fetching_for_site { CURRENT_SITE_BONUS } else { 0.0 };
+        // Without this bonus a builder could oscillate: the walk to each site's material brings the
+        // other site nearer.
+        let is_fetching_for_site = self
+            .current
+            .and_then(|material| material.resource)
+            .is_some_and(|resource| site.lacks(resource) > 0);
+        let bonus = if is_fetching_for_site {
+            CURRENT_SITE_BONUS
+        } else {
+            0.0
+        };
         self.travel_cost(aim) - bonus + if can_supply { 0.0 } else { 1000.0 }
     }
 
     fn site(&mut self, (): &()) -> Option<Aim> {
-        let best =
-            self.best_site().map(|(aim, site)| (aim, self.senses.body.load.is_some_and(|load| site.lacks(load.0) > 0)));
-        self.board.targets.set_load_needed(best.is_some_and(|(_, needed)| needed));
+        let best = self.best_site().map(|(aim, site)| {
+            (
+                aim,
+                self.senses
+                    .body
+                    .load
+                    .is_some_and(|load| site.lacks(load.0) > 0),
+            )
+        });
+        self.board
+            .targets
+            .set_load_needed(best.is_some_and(|(_, needed)| needed));
         best.map(|(aim, _)| aim)
     }
 
     fn material(&mut self, (): &()) -> Option<Aim> {
-        let Thing::Building(id) = self.best_site()?.0.thing else { return None };
+        let Thing::Building(id) = self.best_site()?.0.thing else {
+            return None;
+        };
         let world = self.senses.world;
         let site = &world.buildings[id];
         let in_store = self.current.filter(|aim| match (aim.thing, aim.resource) {
@@ -98,10 +140,10 @@ impl Search<'_> {
             }
             _ => false,
         });
-        let refreshed = self
-            .current_deposit()
-            .or(in_store)
-            .filter(|aim| aim.resource.is_some_and(|resource| site.lacks(resource) > 0));
+        let refreshed = self.current_deposit().or(in_store).filter(|aim| {
+            aim.resource
+                .is_some_and(|resource| site.lacks(resource) > 0)
+        });
         self.choose_source(refreshed, |search| search.best_source_for(site))
     }
 
@@ -109,17 +151,27 @@ impl Search<'_> {
     fn best_source_for(&self, site: &Building) -> Option<Aim> {
         let senses = self.senses;
         let priced = self.sources_for(site).map(|aim| {
-            let share = aim.resource.map_or(0.0, |resource| site.lacks(resource) as f32 / site.needed as f32);
-            (self.travel_cost(&aim) + site.footprint.distance(aim.place.centre) - share * NEEDED_MATERIAL_BONUS, aim)
+            let share = aim.resource.map_or(0.0, |resource| {
+                site.lacks(resource) as f32 / site.needed as f32
+            });
+            (
+                self.travel_cost(&aim) + site.footprint.distance(aim.place.centre)
+                    - share * NEEDED_MATERIAL_BONUS,
+                aim,
+            )
         });
         let total_detour = |aim: &Aim| {
-            let on_to_site = senses.ground.detour(senses.world.map(), aim.place.centre, site.footprint);
+            let on_to_site =
+                senses
+                    .ground
+                    .detour(senses.world.map(), aim.place.centre, site.footprint);
             Some(senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
         };
         min_by_lazy_cost(priced, total_detour).map(|(_, aim)| aim)
     }
 
-    /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an emptied one.
+    /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an
+    /// emptied one.
     fn dump(&mut self, (): &()) -> Option<Aim> {
         let (resource, _) = self.senses.body.load?;
         let valid = |search: &Self, aim: &Aim| match aim.thing {
@@ -130,9 +182,17 @@ impl Search<'_> {
     }
 
     fn best_dump(&self, resource: ResourceId) -> Option<Aim> {
-        let matching = self.senses.world.deposits.iter().filter(|(_, deposit)| deposit.resource == resource);
-        let known = matching.filter(|(_, deposit)| !self.senses.knowledge().is_undiscovered(deposit));
-        let deposits = known.map(|(id, _)| self.deposit_aim(id)).filter(|aim| self.is_workable(aim));
+        let matching = self
+            .senses
+            .world
+            .deposits
+            .iter()
+            .filter(|(_, deposit)| deposit.resource == resource);
+        let known =
+            matching.filter(|(_, deposit)| !self.senses.knowledge().is_undiscovered(deposit));
+        let deposits = known
+            .map(|(id, _)| self.deposit_aim(id))
+            .filter(|aim| self.is_workable(aim));
         let places = deposits.chain(self.nearest_store());
         self.cheapest_by_walk(places.map(|aim| (self.travel_cost(&aim), aim)))
     }

@@ -12,10 +12,12 @@ use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments)).targets(TargetTypes::PICKUPS).provides =
-        &["{}.visible"];
-    app.add_sensor("Ally", |search, arguments| search.ally(arguments)).targets(TargetTypes::UNITS).provides =
-        &["{}.visible"];
+    app.add_sensor("Pickup", |search, arguments| search.pickup(arguments))
+        .targets(TargetTypes::PICKUPS)
+        .provides = &["{}.visible"];
+    app.add_sensor("Ally", |search, arguments| search.ally(arguments))
+        .targets(TargetTypes::UNITS)
+        .provides = &["{}.visible"];
 }
 
 /// Extra cells that a unit walks for a pickup in sight, over one that is only remembered.
@@ -49,10 +51,19 @@ impl Search<'_> {
         if !self.may_search() && kept.is_some() == self.current.is_some() {
             return kept;
         }
-        let candidates = senses.world.pickups.iter().filter(|(_, pickup)| pickup.kind == kind).map(|(id, pickup)| {
-            let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
-            Aim::at(Thing::Pickup(id), Footprint::point(pickup.at.centre()), seen)
-        });
+        let candidates = senses
+            .world
+            .pickups
+            .iter()
+            .filter(|(_, pickup)| pickup.kind == kind)
+            .map(|(id, pickup)| {
+                let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
+                Aim::at(
+                    Thing::Pickup(id),
+                    Footprint::point(pickup.at.centre()),
+                    seen,
+                )
+            });
         let is_safe = |aim: &Aim| !senses.world.is_guarded(self.board, aim.place.centre);
         let available = candidates.filter(|aim| self.is_pickup_available(aim) && is_safe(aim));
         self.cheapest_by_walk(available.map(|aim| self.price_pickup(aim, kept)))
@@ -67,26 +78,53 @@ impl Search<'_> {
     fn price_pickup(&self, aim: Aim, kept: Option<Aim>) -> (f32, Aim) {
         let visible = self.senses.sees(aim.place.centre);
         let is_current = self.is_current(aim.thing);
-        // A pickup that the unit has seen and set out for counts as in sight, even if the path turns away from it.
+        // A pickup that the unit has seen and set out for counts as in sight, even if the path
+        // turns away from it.
         let in_sight = visible || is_current && kept.is_some_and(|kept| kept.committed);
-        let penalty = if in_sight { 0.0 } else { UNSEEN_PENALTY } + if is_current { 0.0 } else { SWITCH_COST };
-        (self.senses.distance_to(aim.place) + penalty, Aim { visible, committed: in_sight, ..aim })
+        let penalty = if in_sight { 0.0 } else { UNSEEN_PENALTY }
+            + if is_current { 0.0 } else { SWITCH_COST };
+        (
+            self.senses.distance_to(aim.place) + penalty,
+            Aim {
+                visible,
+                committed: in_sight,
+                ..aim
+            },
+        )
     }
 
     /// The nearest friend within radio range whose health is below a share, or any friend.
     fn ally(&mut self, &Ally { health_below }: &Ally) -> Option<Aim> {
         let senses = self.senses;
         let at = self.at;
-        let friends = senses.world.spatial_index.friends(senses.unit.team, at, self.report_range());
-        let suitable = friends
-            .filter(|(id, friend)| *id != senses.unit.id && health_below.is_none_or(|bound| friend.health < bound));
+        let friends = senses
+            .world
+            .spatial_index
+            .friends(senses.unit.team, at, self.report_range());
+        let suitable = friends.filter(|(id, friend)| {
+            *id != senses.unit.id && health_below.is_none_or(|bound| friend.health < bound)
+        });
         let aims = suitable.map(|(id, friend)| Aim {
             health: friend.health,
             ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), senses.now)
         });
-        let best = self.cheapest_by_walk(aims.filter(|aim| !self.board.is_blacklisted(aim.thing)).map(|aim| {
-            (senses.distance_to(aim.place) + if self.is_current(aim.thing) { 0.0 } else { 2.0 * SWITCH_COST }, aim)
-        }))?;
-        Some(Aim { visible: senses.sees(best.place.centre), ..best })
+        let best = self.cheapest_by_walk(
+            aims.filter(|aim| !self.board.is_blacklisted(aim.thing))
+                .map(|aim| {
+                    (
+                        senses.distance_to(aim.place)
+                            + if self.is_current(aim.thing) {
+                                0.0
+                            } else {
+                                2.0 * SWITCH_COST
+                            },
+                        aim,
+                    )
+                }),
+        )?;
+        Some(Aim {
+            visible: senses.sees(best.place.centre),
+            ..best
+        })
     }
 }

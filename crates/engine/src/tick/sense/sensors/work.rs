@@ -12,16 +12,19 @@ use crate::state::{Aim, FIELD_OF_FIRE_MARGIN};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_sensor("Store", |search, arguments| search.store(arguments)).targets(TargetTypes::BUILDINGS);
+    app.add_sensor("Store", |search, arguments| search.store(arguments))
+        .targets(TargetTypes::BUILDINGS);
 }
 
-/// The radius in cells that is searched first. The rest of the map is searched only if something there could be better.
+/// The radius in cells that is searched first. The rest of the map is searched only if something
+/// there could be better.
 const NEARBY_RADIUS: f32 = 36.0;
 /// Extra cells that a unit would walk to avoid a store that is blacklisted or under fire.
 const UNWORKABLE_PENALTY: f32 = 1000.0;
 
 impl Search<'_> {
-    /// Whether `aim` is reachable, not blacklisted, and clear of known enemies that the unit would flee from.
+    /// Whether `aim` is reachable, not blacklisted, and clear of known enemies that the unit would
+    /// flee from.
     pub(super) fn is_workable(&self, aim: &Aim) -> bool {
         let flees = self.senses.rules.any_tagged(self.board.goals(), Tag::Flees);
         !self.board.is_blacklisted(aim.thing)
@@ -29,26 +32,40 @@ impl Search<'_> {
             && !(flees && self.is_threatened(aim.place.centre))
     }
 
-    /// Whether an armed enemy that the unit or its team knows of is too near `place`, with a line of sight to it.
+    /// Whether an armed enemy that the unit or its team knows of is too near `place`, with a line
+    /// of sight to it.
     fn is_threatened(&self, place: Vec2) -> bool {
         let senses = self.senses;
         let world = senses.world;
         let team = senses.unit.team;
         let wariness = self.board.wariness(senses.team);
-        let furthest =
-            (world.config.longest_range + FIELD_OF_FIRE_MARGIN).max(senses.rules.tuning.danger_radius) * wariness;
-        let reported =
-            world.spatial_index.contacts_near(team, place, furthest).map(|index| &senses.knowledge().contacts[index]);
-        reported.chain(self.board.contacts()).filter(|enemy| enemy.is_armed()).any(|enemy| {
-            Hazard { at: enemy.place.centre, radius: world.safe_distance(team, enemy, place) * wariness }
+        let furthest = (world.config.longest_range + FIELD_OF_FIRE_MARGIN)
+            .max(senses.rules.tuning.danger_radius)
+            * wariness;
+        let reported = world
+            .spatial_index
+            .contacts_near(team, place, furthest)
+            .map(|index| &senses.knowledge().contacts[index]);
+        reported
+            .chain(self.board.contacts())
+            .filter(|enemy| enemy.is_armed())
+            .any(|enemy| {
+                Hazard {
+                    at: enemy.place.centre,
+                    radius: world.safe_distance(team, enemy, place) * wariness,
+                }
                 .covers(place, world.map())
-        })
+            })
     }
 
     pub(super) fn deposit_aim(&self, id: DepositId) -> Aim {
         let deposit = &self.senses.world.deposits[id];
         let thing = Thing::Deposit(id);
-        let seen = self.senses.knowledge().deposit(id).unwrap_or(self.senses.now);
+        let seen = self
+            .senses
+            .knowledge()
+            .deposit(id)
+            .unwrap_or(self.senses.now);
         Aim {
             resource: Some(deposit.resource),
             wait: self.board.memory.expected_wait(thing),
@@ -70,35 +87,58 @@ impl Search<'_> {
         building.is_store(self.senses.rules)
     }
 
-    /// Picks a new source for each trip. On the way the unit switches only to avoid a queue, and only once.
-    pub(super) fn choose_source(&mut self, refreshed: Option<Aim>, best: impl Fn(&Self) -> Option<Aim>) -> Option<Aim> {
+    /// Picks a new source for each trip. On the way the unit switches only to avoid a queue, and
+    /// only once.
+    pub(super) fn choose_source(
+        &mut self,
+        refreshed: Option<Aim>,
+        best: impl Fn(&Self) -> Option<Aim>,
+    ) -> Option<Aim> {
         let new_trip = self.board.readings.load.is_some() && self.senses.body.load.is_none();
         let committed = self.current.is_some_and(|aim| aim.committed);
         match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
             Some(aim) if committed || aim.wait == 0.0 || self.senses.body.load.is_some() => {
                 Some(Aim { committed, ..aim })
             }
-            Some(aim) => best(self).map(|other| Aim { committed: other.thing != aim.thing, ..other }),
+            Some(aim) => best(self).map(|other| Aim {
+                committed: other.thing != aim.thing,
+                ..other
+            }),
             None if self.may_search() || self.current.is_some() => best(self),
             None => None,
         }
     }
 
-    /// The current target as it is believed to be now, if it is a deposit that still holds something.
+    /// The current target as it is believed to be now, if it is a deposit that still holds
+    /// something.
     pub(super) fn current_deposit(&self) -> Option<Aim> {
-        let Thing::Deposit(id) = self.current?.thing else { return None };
-        self.senses.believes_in_deposit(id).then(|| self.deposit_aim(id))
+        let Thing::Deposit(id) = self.current?.thing else {
+            return None;
+        };
+        self.senses
+            .believes_in_deposit(id)
+            .then(|| self.deposit_aim(id))
     }
 
-    /// The cost of going to `aim` in cells: the straight line and the expected wait, less a bonus for the current
-    /// target.
+    /// The cost of going to `aim` in cells: the straight line and the expected wait, less a bonus
+    /// for the current target.
     pub(super) fn travel_cost(&self, aim: &Aim) -> f32 {
-        let bonus = if self.is_current(aim.thing) { SWITCH_COST } else { 0.0 };
-        self.senses.distance_to(aim.place) + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed - bonus
+        let bonus = if self.is_current(aim.thing) {
+            SWITCH_COST
+        } else {
+            0.0
+        };
+        self.senses.distance_to(aim.place)
+            + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed
+            - bonus
     }
 
     pub(super) fn deposit(&mut self, query: &Query) -> Option<Aim> {
-        if let Some(Thing::Deposit(id)) = self.board.order().map(|order| order.thing).filter(|_| query.kinds.is_empty())
+        if let Some(Thing::Deposit(id)) = self
+            .board
+            .order()
+            .map(|order| order.thing)
+            .filter(|_| query.kinds.is_empty())
         {
             return (!self.senses.has_seen_empty(id)).then(|| self.deposit_aim(id));
         }
@@ -113,26 +153,45 @@ impl Search<'_> {
             .deposits(world.static_index.deposits_near(self.at, NEARBY_RADIUS))
             .filter(|near| scorer.is_in_scope(near));
         let nearby = scorer.best_with_score(near);
-        let unbeatable =
-            nearby.filter(|(score, _)| scorer.min_cost_beyond(NEARBY_RADIUS).is_some_and(|least| score.cost < least));
-        unbeatable.map(|(_, best)| best).or_else(|| scorer.best(scorer.candidates())).map(|best| best.aim)
+        let unbeatable = nearby.filter(|(score, _)| {
+            scorer
+                .min_cost_beyond(NEARBY_RADIUS)
+                .is_some_and(|least| score.cost < least)
+        });
+        unbeatable
+            .map(|(_, best)| best)
+            .or_else(|| scorer.best(scorer.candidates()))
+            .map(|best| best.aim)
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
-        let nearby = self.best_store_among(world.static_index.buildings_near(self.at, NEARBY_RADIUS));
+        let nearby =
+            self.best_store_among(world.static_index.buildings_near(self.at, NEARBY_RADIUS));
         let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY_RADIUS - SWITCH_COST);
-        unbeatable.or_else(|| self.best_store_among(world.buildings.iter().map(|(id, _)| id))).map(|(_, aim)| aim)
+        unbeatable
+            .or_else(|| self.best_store_among(world.buildings.iter().map(|(id, _)| id)))
+            .map(|(_, aim)| aim)
     }
 
     /// The cheapest of the team's stores among `ids`, with its cost.
     fn best_store_among(&self, ids: impl Iterator<Item = BuildingId>) -> Option<(f32, Aim)> {
         let world = self.senses.world;
-        let own =
-            ids.filter(|&id| world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id]));
-        let priced = own.map(|id| self.building_aim(id)).map(|aim| (self.travel_cost(&aim), aim));
+        let own = ids.filter(|&id| {
+            world.buildings[id].team == self.senses.unit.team && self.is_store(&world.buildings[id])
+        });
+        let priced = own
+            .map(|id| self.building_aim(id))
+            .map(|aim| (self.travel_cost(&aim), aim));
         min_by_lazy_cost(priced, |aim| {
-            Some(self.senses.detour_to(aim.place)? + if self.is_workable(aim) { 0.0 } else { UNWORKABLE_PENALTY })
+            Some(
+                self.senses.detour_to(aim.place)?
+                    + if self.is_workable(aim) {
+                        0.0
+                    } else {
+                        UNWORKABLE_PENALTY
+                    },
+            )
         })
     }
 
@@ -140,11 +199,17 @@ impl Search<'_> {
         let new_trip = self.board.readings.load != self.senses.body.load;
         let valid = |search: &Self, aim: &Aim| match aim.thing {
             Thing::Building(id) => {
-                !new_trip && search.is_store(&search.senses.world.buildings[id]) && search.senses.can_reach(aim.place)
+                !new_trip
+                    && search.is_store(&search.senses.world.buildings[id])
+                    && search.senses.can_reach(aim.place)
             }
             _ => false,
         };
         // A team always knows the state of its own buildings.
-        self.keep_or(valid, |search| search.nearest_store()).map(|aim| Aim { seen: self.senses.now, ..aim })
+        self.keep_or(valid, |search| search.nearest_store())
+            .map(|aim| Aim {
+                seen: self.senses.now,
+                ..aim
+            })
     }
 }

@@ -1,4 +1,5 @@
-//! How safe a place is from the enemies that a unit knows of. The inputs are computed on first use, and cached.
+//! How safe a place is from the enemies that a unit knows of. The inputs are computed on first use,
+//! and cached.
 
 use std::cell::OnceCell;
 
@@ -14,7 +15,8 @@ use crate::tick::sense::sensors::cheapest;
 const MAX_SHOOTER_DISTANCE: f32 = 18.0;
 /// Cells by which other enemies may be further off than the nearest, and still count.
 const SHOOTER_SPREAD: f32 = 3.0;
-/// Cells by which an enemy must be inside the weapon's range, from a spot that the unit has not reached yet.
+/// Cells by which an enemy must be inside the weapon's range, from a spot that the unit has not
+/// reached yet.
 const RANGE_MARGIN: f32 = 0.6;
 /// Cells that a unit which has been hit must move to count as hidden.
 const MIN_RELOCATION: f32 = 2.5;
@@ -32,10 +34,20 @@ impl Scorer<'_, '_> {
     pub fn shooters(&self) -> &[Vec2] {
         self.danger.shooters.get_or_init(|| {
             let at = self.search.at;
-            let mut enemies: SmallVec<[Vec2; 8]> =
-                self.search.board.memory.armed().map(|enemy| enemy.place.centre).collect();
-            let nearest = enemies.iter().map(|enemy| enemy.distance(at)).fold(MAX_SHOOTER_DISTANCE, f32::min);
-            enemies.retain(|enemy| enemy.distance(at) <= nearest + SHOOTER_SPREAD && nearest < MAX_SHOOTER_DISTANCE);
+            let mut enemies: SmallVec<[Vec2; 8]> = self
+                .search
+                .board
+                .memory
+                .armed()
+                .map(|enemy| enemy.place.centre)
+                .collect();
+            let nearest = enemies
+                .iter()
+                .map(|enemy| enemy.distance(at))
+                .fold(MAX_SHOOTER_DISTANCE, f32::min);
+            enemies.retain(|enemy| {
+                enemy.distance(at) <= nearest + SHOOTER_SPREAD && nearest < MAX_SHOOTER_DISTANCE
+            });
             enemies
         })
     }
@@ -43,19 +55,26 @@ impl Scorer<'_, '_> {
     /// Whether the unit could fire on one of the shooters from `cell`.
     pub fn has_shot_from(&self, cell: Cell) -> bool {
         let senses = self.search.senses;
-        let margin = if cell == Cell::of(self.search.at) { 0.0 } else { RANGE_MARGIN };
+        let margin = if cell == Cell::of(self.search.at) {
+            0.0
+        } else {
+            RANGE_MARGIN
+        };
         let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
         let map = senses.world.map();
-        self.shooters()
-            .iter()
-            .any(|&enemy| cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy))
+        self.shooters().iter().any(|&enemy| {
+            cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy)
+        })
     }
 
     /// From how many of the shooters `cell` is sheltered.
     pub fn sheltered_count(&self, cell: Cell) -> usize {
         let map = self.search.senses.world.map();
         let sides = map.cover_mask(cell);
-        self.shooters().iter().filter(|&&enemy| sides.blocks_fire_from(enemy - cell.centre())).count()
+        self.shooters()
+            .iter()
+            .filter(|&&enemy| sides.blocks_fire_from(enemy - cell.centre()))
+            .count()
     }
 
     pub fn shelters_from_most(&self, cell: Cell) -> bool {
@@ -67,15 +86,29 @@ impl Scorer<'_, '_> {
     pub fn danger_zones(&self) -> Hazards<'_> {
         let senses = self.search.senses;
         let sources = self.danger.danger_zones.get_or_init(|| {
-            let margin = senses.rules.tuning.safe_beyond * self.search.board.base_wariness(senses.team);
+            let margin =
+                senses.rules.tuning.safe_beyond * self.search.board.base_wariness(senses.team);
             let dangers = senses.world.dangers(senses.unit.team, self.search.board);
-            dangers.iter().map(|danger| Hazard { radius: danger.radius + margin, ..*danger }).collect()
+            dangers
+                .iter()
+                .map(|danger| Hazard {
+                    radius: danger.radius + margin,
+                    ..*danger
+                })
+                .collect()
         });
-        Hazards { map: senses.world.map(), sources }
+        Hazards {
+            map: senses.world.map(),
+            sources,
+        }
     }
 
     pub(super) fn margin(&self, position: Vec2) -> f32 {
-        self.danger_zones().sources.iter().map(|danger| danger.clearance(position)).fold(0.0, f32::min)
+        self.danger_zones()
+            .sources
+            .iter()
+            .map(|danger| danger.clearance(position))
+            .fold(0.0, f32::min)
     }
 
     /// A hit shows that the unit is not as well hidden as it thought.
@@ -89,22 +122,32 @@ impl Scorer<'_, '_> {
         let search = self.search;
         let compute = || {
             let pursuers = search.pursuers();
-            let nearest = cheapest(pursuers.iter().map(|&pursuer| (pursuer.distance(search.at), pursuer)))?;
+            let nearest = cheapest(
+                pursuers
+                    .iter()
+                    .map(|&pursuer| (pursuer.distance(search.at), pursuer)),
+            )?;
 
             Some((
                 nearest,
-                Box::new(EscapeRoutes::new(search.senses.ground, Cell::of(search.at), &Pursuers::new(&pursuers))),
+                Box::new(EscapeRoutes::new(
+                    search.senses.ground,
+                    Cell::of(search.at),
+                    &Pursuers::new(&pursuers),
+                )),
             ))
         };
         self.danger.chase.get_or_init(compute).as_ref()
     }
 
     pub(super) fn suggest_path(&self, cell: Cell) -> f32 {
-        self.chase().map_or(0.0, |(_, escape_routes)| escape_routes.openness(cell))
+        self.chase()
+            .map_or(0.0, |(_, escape_routes)| escape_routes.openness(cell))
     }
 
     pub(super) fn territory(&self, position: Vec2) -> f32 {
-        let gained = self.search.senses.rules.tuning.chasers_pace * self.search.at.distance(position);
+        let gained =
+            self.search.senses.rules.tuning.chasers_pace * self.search.at.distance(position);
         self.chase().map_or(0.0, |(pursuer, escape_routes)| {
             escape_routes.territory(position, pursuer.move_towards(position, gained))
         })
@@ -112,9 +155,10 @@ impl Scorer<'_, '_> {
 
     /// The nearest store, or where the unit stands if there is none.
     pub(super) fn store(&self) -> Vec2 {
-        *self
-            .danger
-            .store
-            .get_or_init(|| self.search.nearest_store().map_or(self.search.at, |store| store.place.centre))
+        *self.danger.store.get_or_init(|| {
+            self.search
+                .nearest_store()
+                .map_or(self.search.at, |store| store.place.centre)
+        })
     }
 }

@@ -66,25 +66,62 @@ pub(in crate::tick::sense) fn explain_query(
     let query = senses.rules.queries.get(target.index())?.as_ref()?;
     let mut board = board.clone();
     // While no goal needs a target, the targets that its query reads are not sensed either.
-    let mut found = board.targets.slots.iter().map(|slot| slot.target).chain([target]).collect();
+    let mut found = board
+        .targets
+        .slots
+        .iter()
+        .map(|slot| slot.target)
+        .chain([target])
+        .collect();
     for &other in &senses.rules.dependencies.query_targets[target.index()] {
         find_once(senses, &mut board, other, 0, &mut found);
     }
-    let Slot { aim: current, next_search, .. } = board.targets.slot(target);
-    let search = Search { senses, current, board: &mut board, at: senses.body.at, target, next_search };
+    let Slot {
+        aim: current,
+        next_search,
+        ..
+    } = board.targets.slot(target);
+    let search = Search {
+        senses,
+        current,
+        board: &mut board,
+        at: senses.body.at,
+        target,
+        next_search,
+    };
     let scorer = Scorer::new(&search, query);
     let mut candidates = scorer.candidates();
-    if let Some(current) = current.filter(|_| query.of.is_ground() && query.gives != Gives::Middle) {
-        candidates
-            .extend(candidates.iter().all(|other| other.aim.thing != current.thing).then(|| Candidate::new(current)));
+    if let Some(current) = current.filter(|_| query.of.is_ground() && query.gives != Gives::Middle)
+    {
+        candidates.extend(
+            candidates
+                .iter()
+                .all(|other| other.aim.thing != current.thing)
+                .then(|| Candidate::new(current)),
+        );
     }
     // Among equals, the nearest is listed first.
-    candidates.sort_by(|a, b| a.aim.place.distance(search.at).total_cmp(&b.aim.place.distance(search.at)));
-    let mut explained: Vec<ExplainedCandidate> =
-        candidates.iter().map(|candidate| scorer.explain_candidate(candidate)).collect();
+    candidates.sort_by(|a, b| {
+        a.aim
+            .place
+            .distance(search.at)
+            .total_cmp(&b.aim.place.distance(search.at))
+    });
+    let mut explained: Vec<ExplainedCandidate> = candidates
+        .iter()
+        .map(|candidate| scorer.explain_candidate(candidate))
+        .collect();
     if query.of == Generator::Foes {
-        let is_left_out = |thing: Thing| candidates.iter().all(|candidate| candidate.aim.thing != thing);
-        let others = search.board.contacts().iter().filter(|contact| is_left_out(contact.thing));
+        let is_left_out = |thing: Thing| {
+            candidates
+                .iter()
+                .all(|candidate| candidate.aim.thing != thing)
+        };
+        let others = search
+            .board
+            .contacts()
+            .iter()
+            .filter(|contact| is_left_out(contact.thing));
         explained.extend(others.map(|contact| ExplainedCandidate {
             ruled_out: Some("its order, its leash or its squad keeps it from that one".to_owned()),
             ..scorer.explain_candidate(&scorer.enemy(contact))
@@ -99,14 +136,21 @@ pub(in crate::tick::sense) fn explain_query(
         candidates: explained,
         picks_one: query.gives == Gives::Best,
         has_factors: !query.factors.is_empty(),
-        costs: query.costs.iter().map(|cost| (cost.text.clone(), cost.parameter)).collect(),
+        costs: query
+            .costs
+            .iter()
+            .map(|cost| (cost.text.clone(), cost.parameter))
+            .collect(),
     })
 }
 
 impl Scorer<'_, '_> {
     fn explain_candidate(&self, candidate: &Candidate) -> ExplainedCandidate {
         let query = self.query;
-        let failed = query.tests.iter().find(|test| self.evaluate(&test.formula, candidate) <= 0.0);
+        let failed = query
+            .tests
+            .iter()
+            .find(|test| self.evaluate(&test.formula, candidate) <= 0.0);
         let factors: Vec<ExplainedTerm> = query
             .factors
             .iter()
@@ -118,7 +162,9 @@ impl Scorer<'_, '_> {
             .map(|part| self.explain_term(part, candidate, |value| part.parameter * value + 0.0))
             .collect();
         let zero = factors.iter().find(|factor| factor.gives <= 0.0);
-        let rejection = self.rejection(candidate).filter(|_| query.gives == Gives::Best);
+        let rejection = self
+            .rejection(candidate)
+            .filter(|_| query.gives == Gives::Best);
         ExplainedCandidate {
             thing: candidate.aim.thing,
             at: candidate.aim.place.centre,
@@ -126,8 +172,14 @@ impl Scorer<'_, '_> {
             ruled_out: failed
                 .map(|test| format!("it fails {}", test.text))
                 .or(rejection.map(str::to_owned))
-                .or(zero.map(|zero| format!("it scores nothing, since {} is {:.2}", zero.measure, zero.value))),
-            score: factors.iter().map(|factor| factor.gives).product::<f32>() * (1.0 + self.commitment(candidate)),
+                .or(zero.map(|zero| {
+                    format!(
+                        "it scores nothing, since {} is {:.2}",
+                        zero.measure, zero.value
+                    )
+                })),
+            score: factors.iter().map(|factor| factor.gives).product::<f32>()
+                * (1.0 + self.commitment(candidate)),
             cost: costs.iter().map(|cost| cost.gives).sum(),
             factors,
             costs,
@@ -141,6 +193,10 @@ impl Scorer<'_, '_> {
         gives: impl Fn(f32) -> f32,
     ) -> ExplainedTerm {
         let value = self.evaluate(&part.formula, candidate);
-        ExplainedTerm { measure: part.text.clone(), value, gives: gives(value) }
+        ExplainedTerm {
+            measure: part.text.clone(),
+            value,
+            gives: gives(value),
+        }
     }
 }

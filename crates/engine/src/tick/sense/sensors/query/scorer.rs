@@ -40,14 +40,22 @@ enum Precision {
 impl Score {
     /// Orders the better score first.
     pub fn rank(self, other: Self) -> Ordering {
-        other.score.total_cmp(&self.score).then(self.cost.total_cmp(&other.cost))
+        other
+            .score
+            .total_cmp(&self.score)
+            .then(self.cost.total_cmp(&other.cost))
     }
 }
 
 impl<'s, 'a> Scorer<'s, 'a> {
     #[inline]
     pub fn new(search: &'s Search<'a>, query: &'s Query) -> Self {
-        Self { search, query, danger: DangerCache::default(), enemies: OnceCell::new() }
+        Self {
+            search,
+            query,
+            danger: DangerCache::default(),
+            enemies: OnceCell::new(),
+        }
     }
 
     #[inline(always)]
@@ -57,12 +65,19 @@ impl<'s, 'a> Scorer<'s, 'a> {
         }
         formula.value(&|term| match term {
             Term::It(feature) => self.read(feature, candidate),
-            Term::Own(measure) => self.search.senses.beliefs_view(self.search.board).measure(measure),
+            Term::Own(measure) => self
+                .search
+                .senses
+                .beliefs_view(self.search.board)
+                .measure(measure),
         })
     }
 
     pub fn value(&self, candidate: &Candidate) -> f32 {
-        self.query.value.as_ref().map_or(0.0, |value| self.evaluate(value, candidate))
+        self.query
+            .value
+            .as_ref()
+            .map_or(0.0, |value| self.evaluate(value, candidate))
     }
 
     /// The best candidate. Among equals, the first.
@@ -70,8 +85,12 @@ impl<'s, 'a> Scorer<'s, 'a> {
         self.best_with_score(candidates).map(|(_, best)| best)
     }
 
-    pub fn best_with_score(&self, candidates: impl IntoIterator<Item = Candidate>) -> Option<(Score, Candidate)> {
-        // Path lengths to foes are already known, so their upper bounds are exact, as are those with nothing deferred.
+    pub fn best_with_score(
+        &self,
+        candidates: impl IntoIterator<Item = Candidate>,
+    ) -> Option<(Score, Candidate)> {
+        // Path lengths to foes are already known, so their upper bounds are exact, as are those
+        // with nothing deferred.
         if self.query.of == Generator::Foes || !self.query.has_deferred_clauses() {
             self.best_in_one_pass(candidates)
         } else {
@@ -81,10 +100,16 @@ impl<'s, 'a> Scorer<'s, 'a> {
 
     /// For candidates whose upper bound is their score, so that only the best so far need be kept.
     #[inline]
-    fn best_in_one_pass(&self, candidates: impl IntoIterator<Item = Candidate>) -> Option<(Score, Candidate)> {
+    fn best_in_one_pass(
+        &self,
+        candidates: impl IntoIterator<Item = Candidate>,
+    ) -> Option<(Score, Candidate)> {
         let mut best: Option<(Score, Candidate)> = None;
         for candidate in candidates {
-            let beats_best = |score: &Score| best.as_ref().is_none_or(|(best, _)| score.rank(*best).is_lt());
+            let beats_best = |score: &Score| {
+                best.as_ref()
+                    .is_none_or(|(best, _)| score.rank(*best).is_lt())
+            };
             if let Some(score) = self.upper_bound(&candidate).filter(beats_best)
                 && self.rejection(&candidate).is_none()
                 && self.passes_deferred_tests(&candidate)
@@ -95,9 +120,15 @@ impl<'s, 'a> Scorer<'s, 'a> {
         best
     }
 
-    /// Path lengths are costly, so they are found only for candidates whose upper bound could still win.
-    fn best_by_upper_bounds(&self, candidates: impl IntoIterator<Item = Candidate>) -> Option<(Score, Candidate)> {
-        let bounded = candidates.into_iter().filter_map(|candidate| Some((self.upper_bound(&candidate)?, candidate)));
+    /// Path lengths are costly, so they are found only for candidates whose upper bound could still
+    /// win.
+    fn best_by_upper_bounds(
+        &self,
+        candidates: impl IntoIterator<Item = Candidate>,
+    ) -> Option<(Score, Candidate)> {
+        let bounded = candidates
+            .into_iter()
+            .filter_map(|candidate| Some((self.upper_bound(&candidate)?, candidate)));
         let mut candidates: Vec<(Score, Candidate)> = bounded.collect();
         let mut order: SmallVec<[usize; 16]> = (0..candidates.len()).collect();
         order.sort_unstable_by(|&a, &b| candidates[a].0.rank(candidates[b].0).then(a.cmp(&b)));
@@ -109,36 +140,48 @@ impl<'s, 'a> Scorer<'s, 'a> {
                 break;
             }
             if self.rejection(candidate).is_none() && self.passes_deferred_tests(candidate) {
-                best = self.score(candidate, Precision::Exact).filter(beats_best).map(|score| (score, index)).or(best);
+                best = self
+                    .score(candidate, Precision::Exact)
+                    .filter(beats_best)
+                    .map(|score| (score, index))
+                    .or(best);
             }
         }
         best.map(|(score, index)| (score, candidates.swap_remove(index).1))
     }
 
-    /// The best that `candidate` could score. `None` if it fails a cheap test or cannot score above 0.
+    /// The best that `candidate` could score. `None` if it fails a cheap test or cannot score above
+    /// 0.
     #[inline]
     fn upper_bound(&self, candidate: &Candidate) -> Option<Score> {
-        self.passes_cheap_tests(candidate).then(|| self.score(candidate, Precision::UpperBound))?
+        self.passes_cheap_tests(candidate)
+            .then(|| self.score(candidate, Precision::UpperBound))?
     }
 
     /// The exact score. `None` if `candidate` fails a test or scores 0.
     pub(super) fn test_and_score(&self, candidate: &Candidate) -> Option<Score> {
-        self.passes_all_tests(candidate).then(|| self.score(candidate, Precision::Exact))?
+        self.passes_all_tests(candidate)
+            .then(|| self.score(candidate, Precision::Exact))?
     }
 
-    /// Whether `candidate` could be chosen. Its factors are checked by their upper bound, which saves a path search.
+    /// Whether `candidate` could be chosen. Its factors are checked by their upper bound, which
+    /// saves a path search.
     pub(super) fn is_eligible(&self, candidate: &Candidate) -> bool {
         self.rejection(candidate).is_none()
             && self.passes_all_tests(candidate)
             && self.score(candidate, Precision::UpperBound).is_some()
     }
 
-    /// Why `candidate` cannot be chosen, whatever the rules say of it. An enemy or a signal matters wherever it is.
+    /// Why `candidate` cannot be chosen, whatever the rules say of it. An enemy or a signal matters
+    /// wherever it is.
     pub(super) fn rejection(&self, candidate: &Candidate) -> Option<&'static str> {
         match self.query.of {
             Generator::Enemies | Generator::Foes | Generator::Signals => None,
-            _ if self.search.board.is_blacklisted(candidate.aim.thing) => Some("a step has just failed at it"),
-            _ => (!self.search.senses.can_reach(candidate.aim.place)).then_some("there is no way to it"),
+            _ if self.search.board.is_blacklisted(candidate.aim.thing) => {
+                Some("a step has just failed at it")
+            }
+            _ => (!self.search.senses.can_reach(candidate.aim.place))
+                .then_some("there is no way to it"),
         }
     }
 
@@ -148,26 +191,39 @@ impl<'s, 'a> Scorer<'s, 'a> {
 
     #[inline]
     fn passes_cheap_tests(&self, candidate: &Candidate) -> bool {
-        self.query.tests.iter().all(|test| test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
+        self.query
+            .tests
+            .iter()
+            .all(|test| test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
     }
 
     /// Runs the costly tests, which are put off until the candidate could win.
     #[inline]
     fn passes_deferred_tests(&self, candidate: &Candidate) -> bool {
-        self.query.tests.iter().all(|test| !test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
+        self.query
+            .tests
+            .iter()
+            .all(|test| !test.is_deferred || self.evaluate(&test.formula, candidate) > 0.0)
     }
 
     /// The product of the factors and the sum of the costs. `None` if the product is 0.
     #[inline]
     fn score(&self, candidate: &Candidate, precision: Precision) -> Option<Score> {
-        let is_estimated =
-            |is_deferred: bool| precision == Precision::UpperBound && is_deferred && candidate.detour.get().is_none();
+        let is_estimated = |is_deferred: bool| {
+            precision == Precision::UpperBound && is_deferred && candidate.detour.get().is_none()
+        };
         let lower_bound = |formula: &Formula<Term>| match formula {
             Formula::Measure(Term::It(Feature::Walk)) => self.read(Feature::Distance, candidate),
             _ => 0.0,
         };
         let mut score = 1.0;
-        for QueryClause { formula, parameter: curve, is_deferred: waits, .. } in &self.query.factors {
+        for QueryClause {
+            formula,
+            parameter: curve,
+            is_deferred: waits,
+            ..
+        } in &self.query.factors
+        {
             score *= if is_estimated(*waits) {
                 curve.range_from(lower_bound(formula)).1
             } else {
@@ -184,13 +240,26 @@ impl<'s, 'a> Scorer<'s, 'a> {
             ),
             None => self.query.costs.iter().fold(
                 0.0,
-                |sum, QueryClause { formula, parameter: weight, is_deferred: waits, .. }| {
+                |sum,
+                 QueryClause {
+                     formula,
+                     parameter: weight,
+                     is_deferred: waits,
+                     ..
+                 }| {
                     sum + weight
-                        * if is_estimated(*waits) { lower_bound(formula) } else { self.evaluate(formula, candidate) }
+                        * if is_estimated(*waits) {
+                            lower_bound(formula)
+                        } else {
+                            self.evaluate(formula, candidate)
+                        }
                 },
             ),
         };
-        Some(Score { score: (score * (1.0 + self.commitment(candidate))).min(1e9), cost })
+        Some(Score {
+            score: (score * (1.0 + self.commitment(candidate))).min(1e9),
+            cost,
+        })
     }
 
     pub(super) fn commitment(&self, candidate: &Candidate) -> f32 {
@@ -198,20 +267,30 @@ impl<'s, 'a> Scorer<'s, 'a> {
         if is_kept { self.query.commitment } else { 0.0 }
     }
 
-    /// A lower bound on the cost of any deposit further off than `distance`. `None` if the query is too complex to
-    /// bound.
+    /// A lower bound on the cost of any deposit further off than `distance`. `None` if the query is
+    /// too complex to bound.
     pub fn min_cost_beyond(&self, distance: f32) -> Option<f32> {
         let team = self.search.senses.team;
-        let mut wants =
-            team.wants.iter().map(|&(resource, _)| self.min_deposit_cost(distance, 1.0, team.need(resource)));
+        let mut wants = team
+            .wants
+            .iter()
+            .map(|&(resource, _)| self.min_deposit_cost(distance, 1.0, team.need(resource)));
         wants
-            .try_fold(self.min_deposit_cost(distance, 0.0, 0.0)?, |lower_bound, cost| Some(lower_bound.min(cost?)))
+            .try_fold(
+                self.min_deposit_cost(distance, 0.0, 0.0)?,
+                |lower_bound, cost| Some(lower_bound.min(cost?)),
+            )
             .filter(|_| self.query.factors.is_empty())
     }
 
-    /// The same bound for the deposits of one resource, whose measures `wanted` and `need` are given.
+    /// The same bound for the deposits of one resource, whose measures `wanted` and `need` are
+    /// given.
     fn min_deposit_cost(&self, distance: f32, wanted: f32, need: f32) -> Option<f32> {
-        self.query.costs.iter().map(|cost| cost_lower_bound(cost, distance, wanted, need)).sum()
+        self.query
+            .costs
+            .iter()
+            .map(|cost| cost_lower_bound(cost, distance, wanted, need))
+            .sum()
     }
 
     /// The candidate as the unit's target.
@@ -226,7 +305,8 @@ impl<'s, 'a> Scorer<'s, 'a> {
     }
 }
 
-/// A lower bound on one cost of a deposit that is further off than `distance`. `None` if there is no telling.
+/// A lower bound on one cost of a deposit that is further off than `distance`. `None` if there is
+/// no telling.
 fn cost_lower_bound(cost: &QueryClause<f32>, distance: f32, wanted: f32, need: f32) -> Option<f32> {
     let known = |term: Term| match term {
         Term::It(Feature::Wanted) => Some(wanted),
@@ -237,13 +317,20 @@ fn cost_lower_bound(cost: &QueryClause<f32>, distance: f32, wanted: f32, need: f
         Formula::Measure(Term::It(Feature::Distance | Feature::Walk)) if cost.parameter >= 0.0 => {
             Some(cost.parameter * (distance - 1.0))
         }
-        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait)) if cost.parameter >= 0.0 => {
+        Formula::Measure(Term::It(Feature::Detour | Feature::Queue | Feature::Wait))
+            if cost.parameter >= 0.0 =>
+        {
             Some(0.0)
         }
         Formula::Measure(Term::It(Feature::Current)) => Some(cost.parameter.min(0.0)),
         _ => {
-            let is_known = cost.formula.measures().into_iter().all(|term| known(term).is_some());
-            is_known.then(|| cost.parameter * cost.formula.value(&|term| known(term).unwrap_or(0.0)))
+            let is_known = cost
+                .formula
+                .measures()
+                .into_iter()
+                .all(|term| known(term).is_some());
+            is_known
+                .then(|| cost.parameter * cost.formula.value(&|term| known(term).unwrap_or(0.0)))
         }
     }
 }
