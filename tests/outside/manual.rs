@@ -22,7 +22,7 @@ pub fn page(name: &str) -> String {
 #[test]
 fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
-    for name in REFERENCE.into_iter().chain(["docs/minds.md"]) {
+    for name in REFERENCE.into_iter().chain(["docs/minds.md", "README.md"]) {
         let text = page(name);
         let examples: Vec<&str> = text
             .split("```ron\n")
