@@ -2,8 +2,8 @@
 //! both sides.
 //!
 //! `cargo bench -p ironwill-lab --bench commanders` prints the share of games that the better one
-//! wins, and fails if that misses its target. `-- N` plays N seeds in place of 50, and
-//! `-- hard expert` only the matches that those should win.
+//! wins, and fails if that misses its target. `-- N` plays N seeds in place of 50, and `-- hard
+//! expert` only the matches that those commanders should win.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -51,7 +51,7 @@ fn rush(team: &str, enemy_base: &str) -> String {
     )
 }
 
-/// That script is no change of rules, so its table is set up here.
+/// The rush script is not a rule change, so its matchup is built here.
 fn against_rush(scenario: &Scenario, commander: &str, seed: u64) -> Result<Matchup, Error> {
     let game = Game::new(scenario.level.clone(), 0);
     let bases: Vec<String> = game
@@ -92,9 +92,9 @@ fn trial(
     };
     let scenario = |seed| Scenario::open(builder, Path::new(map), seed);
     if worse == "rush" {
-        let tables = (first_seed..first_seed + seeds)
+        let matchups = (first_seed..first_seed + seeds)
             .map(|seed| against_rush(&scenario(seed)?, better, seed));
-        return Ok(Trial::new(tables.collect::<Result<_, _>>()?));
+        return Ok(Trial::new(matchups.collect::<Result<_, _>>()?));
     }
     let mut setup = Setup::new(vec![scenario(first_seed)?]);
     setup.seconds = Some(SECONDS);

@@ -25,7 +25,7 @@ const SECONDS: f64 = 240.0;
 const TARGET: f64 = 0.75;
 
 /// Each side marches to where the other starts. The seed also sets the row on which each starts.
-fn drawn(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
+fn levels_on(map: &str, seed: u64) -> Result<[(Level, bool); 2], Error> {
     let rows: Vec<&str> = map.lines().collect();
     let west = (2, 6 + seed % 9);
     let east = (rows[0].len() - 3, 6 + seed / 9 % 9);
@@ -53,10 +53,10 @@ fn series(
     name: &str,
     levels: impl Fn(u64) -> Result<[(Level, bool); 2], Error>,
 ) -> Result<f64, Error> {
-    let tables =
+    let matchups =
         (1..=SEEDS).map(|seed| Ok(Matchup::from_levels(name, levels(seed)?, seed, SECONDS)));
     let comparison = lab.compare(
-        Trial::new(tables.collect::<Result<_, Error>>()?),
+        Trial::new(matchups.collect::<Result<_, Error>>()?),
         Length::Exactly(2 * SEEDS),
     )?;
     let [won, drawn, lost] = comparison.wins_draws_losses();
@@ -82,7 +82,7 @@ fn main() -> Result<ExitCode, Error> {
     );
     let mut code = ExitCode::SUCCESS;
     for (name, map) in MAPS {
-        if series(&lab, name, |seed| drawn(map, seed))? < TARGET {
+        if series(&lab, name, |seed| levels_on(map, seed))? < TARGET {
             code = ExitCode::FAILURE;
         }
     }

@@ -11,7 +11,7 @@ use ironwill_engine::Game;
 use ironwill_lab::{Error, MapRecipe, RuleChange};
 use ironwill_level::Level;
 
-use self::fights::{Fight, Mind, Tally, Umpire, rules};
+use self::fights::{Fight, FightRunner, FightStats, SquadAi, rules};
 
 #[path = "support/fights.rs"]
 mod fights;
@@ -93,8 +93,8 @@ const TACTICS: [(&str, &str, Fight); 9] = [
     ),
 ];
 
-/// `travel` is how a squad gets anywhere, and stays whatever it is worth in a fight. Five are
-/// hardly a crowd to scatter.
+/// `travel` is how a squad gets anywhere, and stays whatever it is worth in a fight. Five units are
+/// too few for `scatter` to matter much.
 const WITHOUT_TARGET: [(&str, &str, Fight); 2] = [
     ("travel", "column", drill("column")),
     ("scatter", "meeting", MEETING),
@@ -112,8 +112,8 @@ const REPORTED: &[(&str, &str)] = &[
     ),
 ];
 
-/// Those that are off, each with the weight that switches it on.
-const SPARE: [(&str, f64, &str, Fight); 3] = [
+/// The tactics that are off by default, each with the weight that switches it on.
+const DISABLED_TACTICS: [(&str, f64, &str, Fight); 3] = [
     ("clear_room", 0.95, "house", drill("house")),
     ("bound", 0.85, "causeway", drill("causeway")),
     (
@@ -128,7 +128,7 @@ const SPARE: [(&str, f64, &str, Fight); 3] = [
 ];
 
 /// The goals of units that come up in a fight.
-const OF_UNITS: [&str; 6] = [
+const UNIT_GOALS: [&str; 6] = [
     "attack",
     "take_cover",
     "grenade",
@@ -138,25 +138,25 @@ const OF_UNITS: [&str; 6] = [
 ];
 
 struct Bench {
-    umpire: Umpire,
+    runner: FightRunner,
     has_missed: bool,
 }
 
-fn standard() -> Mind {
-    Mind::Planner(Vec::new())
+fn standard() -> SquadAi {
+    SquadAi::Planner(Vec::new())
 }
 
-fn weighing(goal: &str, weight: f64) -> RuleChange {
+fn set_weight(goal: &str, weight: f64) -> RuleChange {
     RuleChange::number(&format!("squads.goals.{goal}.weight"), weight)
 }
 
 impl Bench {
-    fn against_loners(&self, fight: Fight, tested: &Mind) -> Result<Tally, Error> {
-        self.umpire.play(fight, tested, &Mind::NoPlanner)
+    fn against_no_planner(&self, fight: Fight, tested: &SquadAi) -> Result<FightStats, Error> {
+        self.runner.play(fight, tested, &SquadAi::NoPlanner)
     }
 
-    fn with_weight(&self, fight: Fight, goal: &str, weight: f64) -> Result<Tally, Error> {
-        self.against_loners(fight, &Mind::Planner(vec![weighing(goal, weight)]))
+    fn with_weight(&self, fight: Fight, goal: &str, weight: f64) -> Result<FightStats, Error> {
+        self.against_no_planner(fight, &SquadAi::Planner(vec![set_weight(goal, weight)]))
     }
 
     fn report(&mut self, line: &str, is_met: bool) {
@@ -165,34 +165,34 @@ impl Bench {
     }
 
     fn headlines(&mut self, sample: &Level) -> Result<(), Error> {
-        let won = self.against_loners(BARE_MEETING, &standard())?.won;
+        let won = self.against_no_planner(BARE_MEETING, &standard())?.won;
         self.report(
             &format!("five against five without a planner, no grenades: {won:.1}% (75)"),
             won >= 75.0,
         );
-        let won = self.against_loners(MIXED, &standard())?.won;
+        let won = self.against_no_planner(MIXED, &standard())?.won;
         println!("the same with grenades, on all three sorts of map: {won:.1}%");
 
-        let won = self.against_loners(SIEGE, &standard())?.won;
-        let alone = self.against_loners(SIEGE, &Mind::NoPlanner)?.won;
+        let won = self.against_no_planner(SIEGE, &standard())?.won;
+        let alone = self.against_no_planner(SIEGE, &SquadAi::NoPlanner)?.won;
         let frontal = self.with_weight(SIEGE, "flank", 0.0)?.won;
         let line = format!(
             "four against four dug in: {won:.1}%, with no planner {alone:.1} (30 less), with no flank {frontal:.1} (20 less)"
         );
         self.report(&line, won - alone >= 30.0 && won - frontal >= 20.0);
 
-        let todays = sample
+        let disable_current = sample
             .rules
             .squads
             .goals()
             .iter()
-            .map(|(_, goal)| weighing(goal, 0.0));
-        let release = Mind::Planner(
-            todays
+            .map(|(_, goal)| set_weight(goal, 0.0));
+        let release = SquadAi::Planner(
+            disable_current
                 .chain([rules(include_str!("rules/release_squads.ron"))])
                 .collect(),
         );
-        let won = self.umpire.play(MIXED, &standard(), &release)?.won;
+        let won = self.runner.play(MIXED, &standard(), &release)?.won;
         self.report(
             &format!("against the tactics of format 1: {won:.1}% (70)"),
             won >= 70.0,
@@ -205,37 +205,43 @@ impl Bench {
             "\n{:11} {:26} won, %  without  losses  without",
             "tactic", "fight"
         );
-        let row = |tactic: &str, name: &str, with: Tally, without: Tally| {
+        let row = |tactic: &str, name: &str, with: FightStats, without: FightStats| {
             format!(
                 "{tactic:11} {name:26} {:6.1} {:8.1} {:7.2} {:8.2}",
                 with.won, without.won, with.losses, without.losses
             )
         };
         for (tactic, name, fight) in TACTICS {
-            let with = self.against_loners(fight, &standard())?;
+            let with = self.against_no_planner(fight, &standard())?;
             let without = self.with_weight(fight, tactic, 0.0)?;
-            let earns = with.won - without.won >= 10.0 || with.losses <= without.losses * 2.0 / 3.0;
-            self.report(&row(tactic, name, with, without), earns);
+            let pays_off =
+                with.won - without.won >= 10.0 || with.losses <= without.losses * 2.0 / 3.0;
+            self.report(&row(tactic, name, with, without), pays_off);
         }
         for (tactic, name, fight) in WITHOUT_TARGET {
             let (with, without) = (
-                self.against_loners(fight, &standard())?,
+                self.against_no_planner(fight, &standard())?,
                 self.with_weight(fight, tactic, 0.0)?,
             );
             println!("{}  (no target)", row(tactic, name, with, without));
         }
-        for (tactic, weight, name, fight) in SPARE {
+        for (tactic, weight, name, fight) in DISABLED_TACTICS {
             let with = self.with_weight(fight, tactic, weight)?;
             println!(
                 "{}  (off)",
-                row(tactic, name, with, self.against_loners(fight, &standard())?)
+                row(
+                    tactic,
+                    name,
+                    with,
+                    self.against_no_planner(fight, &standard())?
+                )
             );
         }
         Ok(())
     }
 
     fn weights(&mut self, sample: &Level) -> Result<(), Error> {
-        let usual = self.against_loners(MIXED, &standard())?.won;
+        let usual = self.against_no_planner(MIXED, &standard())?.won;
         println!(
             "\n{:30} a tenth less  a tenth more, against {usual:.1}% (within 10)",
             "weight"
@@ -245,7 +251,7 @@ impl Bench {
             goal.starts_with("squads.goals.")
                 || goal
                     .strip_prefix("goals.")
-                    .is_some_and(|goal| OF_UNITS.contains(&goal))
+                    .is_some_and(|goal| UNIT_GOALS.contains(&goal))
         };
         for (path, weight) in sample
             .numbers(None)
@@ -254,9 +260,9 @@ impl Bench {
         {
             let won = |factor: f64| {
                 Ok::<_, Error>(
-                    self.against_loners(
+                    self.against_no_planner(
                         MIXED,
-                        &Mind::Planner(vec![RuleChange::number(&path, weight * factor)]),
+                        &SquadAi::Planner(vec![RuleChange::number(&path, weight * factor)]),
                     )?
                     .won,
                 )
@@ -277,10 +283,10 @@ fn main() -> Result<ExitCode, Error> {
         .unwrap_or(200);
     let sample = Game::builder().parse("meeting".parse::<MapRecipe>()?.source(1))?;
     let mut bench = Bench {
-        umpire: Umpire {
+        runner: FightRunner {
             first_seed: FIRST_SEED,
             games,
-            common: Vec::new(),
+            shared_changes: Vec::new(),
         },
         has_missed: false,
     };

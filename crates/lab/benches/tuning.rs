@@ -1,4 +1,4 @@
-//! Can tuning mend broken rules? The ten main weights of a fight are drawn at random, and tuned
+//! Can tuning repair broken rules? The ten main weights of a fight are drawn at random, and tuned
 //! against the standard ones.
 //!
 //! `cargo bench -p ironwill-lab --bench tuning` prints how much of the lost score comes back, on
@@ -25,8 +25,8 @@ const GOALS: [&str; 10] = [
     "squads.goals.flush",
     "squads.goals.travel",
 ];
-/// The same for all, so that a range tells nothing of its weight.
-const HEAVIEST: f64 = 4.0;
+/// All weights share this bound, so that a range gives no hint of the standard value.
+const MAX_WEIGHT: f64 = 4.0;
 const GAMES: u64 = 10_000;
 const TARGET: f64 = 0.9;
 
@@ -40,7 +40,7 @@ fn main() -> Result<ExitCode, Error> {
         std::thread::available_parallelism().map_or(1, usize::from),
     );
     let setup = Setup::new(vec![Scenario::open(&builder, "random:fight".as_ref(), 1)?]);
-    let spans = GOALS.map(|goal| ParameterRange::new(&format!("{goal}.weight"), 0.0, HEAVIEST));
+    let ranges = GOALS.map(|goal| ParameterRange::new(&format!("{goal}.weight"), 0.0, MAX_WEIGHT));
     println!(
         "{:8} {:>9} {:>22} {:>9}",
         "scramble", "scrambled", "tuned", "recovered"
@@ -48,10 +48,10 @@ fn main() -> Result<ExitCode, Error> {
     let mut code = ExitCode::SUCCESS;
     for seed in 1..=scrambles {
         let mut rng = Pcg32::seed_from_u64(seed);
-        let mut plan = TuningPlan::new(spans.to_vec(), GAMES);
-        plan.start = spans
+        let mut plan = TuningPlan::new(ranges.to_vec(), GAMES);
+        plan.start = ranges
             .iter()
-            .map(|span| RuleChange::number(&span.path, rng.random_range(0.0..HEAVIEST)))
+            .map(|range| RuleChange::number(&range.path, rng.random_range(0.0..MAX_WEIGHT)))
             .collect();
         let tuning = lab.tune(&setup, &plan, &mut Journal::default(), |_| Ok(()))?;
         let [before, after] =

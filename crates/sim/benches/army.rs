@@ -29,7 +29,7 @@ mod timing;
 const SIZES: [(usize, usize); 3] = [(1, 1), (2, 5), (10, 10)];
 const HUGE: (usize, usize) = (25, 40);
 const ROUNDS: usize = 3;
-/// So many plain A* plans for `combat` stand for 4 ms, which makes the budget alike on every
+/// This many plain A* plans for `combat` stand for 4 ms, which makes the budget alike on every
 /// machine.
 const PLANS_IN_BUDGET: usize = 2200;
 
@@ -45,8 +45,8 @@ fn run(level: &Arc<Level>, threads: usize) -> (Times, u64) {
     ticks::army(level)
 }
 
-/// For each level, on one thread and on two. They take turns, and the game is the same every time,
-/// so the least time of each tick leaves out the machine's hiccups.
+/// Times each level on one thread and on two. The runs alternate, and the game is the same every
+/// time, so the minimum time of each tick filters out the machine's noise.
 fn measure(levels: &[Arc<Level>]) -> [Vec<(Times, u64)>; 2] {
     let round = || {
         [1, 2].map(|threads| {
@@ -162,26 +162,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     let levels = SIZES.map(load).into_iter().collect::<Result<Vec<_>, _>>()?;
     // Allocations are counted on this thread, so this comes before others are started.
     let memories: Vec<_> = levels.iter().map(memory).collect();
-    let [alone, paired] = measure(&levels);
+    let [one_thread, two_threads] = measure(&levels);
 
     println!(
         " units  tick, ms  × smaller (≤12)  memory, MB  × smaller (≤10)  2 threads (≥1.5 at 10,000)  p99 ÷ median (≤3)  worst order tick ÷ median"
     );
     for (index, (across, down)) in SIZES.into_iter().enumerate() {
         assert_eq!(
-            alone[index].1, paired[index].1,
+            one_thread[index].1, two_threads[index].1,
             "the hash depends on the number of threads"
         );
-        let tick = mean(&alone[index].0, |_| true);
+        let tick = mean(&one_thread[index].0, |_| true);
         let smaller = index.saturating_sub(1);
-        let mut totals: Vec<f64> = paired[index].0.iter().map(total).collect();
+        let mut totals: Vec<f64> = two_threads[index].0.iter().map(total).collect();
         let order_tick = totals[TICKS..].iter().copied().fold(0.0, f64::max);
         totals.sort_by(f64::total_cmp);
         let median = totals[totals.len() / 2];
         let p99 = totals[totals.len() * 99 / 100];
         let bytes = memories[index].0;
-        let growth = tick / mean(&alone[smaller].0, |_| true);
-        let speed_up = tick / mean(&paired[index].0, |_| true);
+        let growth = tick / mean(&one_thread[smaller].0, |_| true);
+        let speed_up = tick / mean(&two_threads[index].0, |_| true);
         let units = across * down * battle::UNITS_PER_PATCH;
         println!(
             "{units:6} {tick:9.2} {growth:16.1} {:11.2} {:16.1} {speed_up:27.2} {:18.1} {:26.1}",
@@ -191,7 +191,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             order_tick / median
         );
     }
-    let largest = &paired[2].0;
+    let largest = &two_threads[2].0;
     let (_, mind, allocations) = memories[2];
     let shares = Stage::ALL.map(|stage| {
         format!(

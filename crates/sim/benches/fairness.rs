@@ -1,5 +1,5 @@
 //! Do equal sides come out even? Each fight is played with its units listed in both orders, its
-//! teams listed in both orders, and its map laid down in all eight ways.
+//! teams listed in both orders, and its map in all eight rotations and reflections.
 //!
 //! `cargo bench -p ironwill-sim --bench fairness` prints how often the side wins that each of those
 //! might favour. It fails if one is further from even than chance explains, or if a game does not
@@ -10,16 +10,16 @@ use std::sync::Arc;
 
 use ironwill_sim::{Game, Outcome, Tick};
 
-#[path = "support/turning.rs"]
-mod turning;
+#[path = "support/transform.rs"]
+mod transform;
 
-use turning::Turning;
+use transform::MapTransform;
 
 /// Standard deviations from even. Fair sides pass all the counts of a run about 99 times in 100.
 const MAX_DEVIATION: f64 = 3.5;
 const SECONDS: f64 = 1800.0;
 const SIDES: [&str; 2] = ["blue", "red"];
-const EDGES: [&str; 4] = ["units first", "team first", "west", "north"];
+const ADVANTAGES: [&str; 4] = ["units first", "team first", "west", "north"];
 
 /// A level in parts, with blue in the west.
 struct Fight {
@@ -109,13 +109,13 @@ impl Fight {
         )
     }
 
-    /// For each game of one set-up, whether the winner had each of [`EDGES`], where that applies.
-    /// `None` if it did not end.
+    /// For each game of one set-up, whether the winner had each of [`ADVANTAGES`], where that
+    /// applies. A game that did not end gives `None`.
     fn play(&self, setup: u64, seeds: u64) -> Vec<Option<[Option<bool>; 4]>> {
-        let turning = Turning::number(setup % 8);
+        let transform = MapTransform::number(setup % 8);
         let listed_first = (setup / 8 % 2) as usize;
         let first_team = (setup / 16) as usize;
-        let level = Arc::new(turning.level(self.name, &self.text(listed_first, first_team)));
+        let level = Arc::new(transform.level(self.name, &self.text(listed_first, first_team)));
         let play = |seed| {
             let mut game = Game::new(level.clone(), seed);
             game.run_until(Tick::at(SECONDS));
@@ -124,9 +124,9 @@ impl Fight {
                 Outcome::Lost => 1 - first_team,
                 Outcome::Undecided => return None,
             };
-            let is_nearer_origin = (winner == 0) != turning.flips_x;
+            let is_nearer_origin = (winner == 0) != transform.flips_x;
             let [west, north] = [false, true]
-                .map(|swapped| (turning.swaps_axes == swapped).then_some(is_nearer_origin));
+                .map(|swapped| (transform.swaps_axes == swapped).then_some(is_nearer_origin));
             Some([
                 Some(winner == listed_first),
                 Some(winner == first_team),
@@ -162,7 +162,7 @@ fn main() -> ExitCode {
         "wins of the side",
         "games",
         "unfinished",
-        EDGES.map(|edge| format!("{edge:>13}")).concat()
+        ADVANTAGES.map(|edge| format!("{edge:>13}")).concat()
     );
     let mut code = ExitCode::SUCCESS;
     for fight in &fights {
@@ -184,8 +184,11 @@ fn main() -> ExitCode {
         let unfinished = games.iter().filter(|game| game.is_none()).count();
         print!("{:16}{:7}{unfinished:12}", fight.name, games.len());
         let mut is_fair = true;
-        for edge in 0..EDGES.len() {
-            let counted = games.iter().flatten().filter_map(|edges| edges[edge]);
+        for edge in 0..ADVANTAGES.len() {
+            let counted = games
+                .iter()
+                .flatten()
+                .filter_map(|advantages| advantages[edge]);
             let played = counted.clone().count() as f64;
             let won = counted.filter(|&won| won).count() as f64;
             is_fair &= (2.0 * won - played).abs() <= MAX_DEVIATION * played.sqrt();

@@ -16,12 +16,12 @@ const SEEKS: u32 = 300;
 fn main() -> Result<(), Diagnostics> {
     let level = Arc::new(Game::builder().open("harvest_defend".as_ref())?);
     let new_game = || Game::new(level.clone(), level.seed);
-    let remembered = || {
+    let record_history = || {
         let mut history = History::new(new_game());
         (0..END.0).for_each(|_| history.step());
         history
     };
-    let mut history = remembered();
+    let mut history = record_history();
     let [bare, with_history, seeking] = timing::best_of(
         ROUNDS,
         [
@@ -30,7 +30,7 @@ fn main() -> Result<(), Diagnostics> {
                 (0..END.0).for_each(|_| game.step());
                 black_box(game.tick());
             },
-            &mut || drop(black_box(remembered())),
+            &mut || drop(black_box(record_history())),
             &mut || (0..SEEKS).for_each(|seek| history.seek(Tick(seek * 4099 % END.0))),
         ],
     );

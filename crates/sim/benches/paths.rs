@@ -14,8 +14,8 @@ mod shared;
 #[path = "../../mind/benches/support/timing.rs"]
 mod timing;
 
-/// Every scenario's path is checked for length. So many of each map's are timed, and so many
-/// walked.
+/// Every scenario's path is checked for length. These are how many of each map's scenarios are
+/// timed, and how many are walked.
 const TIMED: usize = 60;
 const WALKED: usize = 25;
 

@@ -1,9 +1,9 @@
 //! Random games with random commands, checked after every tick.
 //!
-//! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays so many hours of game, in
-//! games of five minutes. A twin of each game is restored over and over, and must stay the same. It
-//! fails if an invariant breaks, and leaves the level and the trace of that game in the folder for
-//! temporary files.
+//! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays that many hours of game,
+//! in games of five minutes. A twin of each game is restored over and over, and must stay the same.
+//! It fails if an invariant breaks, and leaves the level and the trace of that game in the folder
+//! for temporary files.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -13,8 +13,8 @@ use ironwill_sim::history::Stored;
 use ironwill_sim::report::TraceLine;
 use ironwill_sim::{Game, Source, Tick};
 
-#[path = "support/chaos.rs"]
-mod chaos;
+#[path = "support/generator.rs"]
+mod generator;
 #[path = "support/invariants.rs"]
 mod invariants;
 
@@ -25,41 +25,41 @@ const SAVE_EVERY: u32 = 2999;
 /// Ticks between two restores of the twin. It shares no factor with any period in the game.
 const RESTORE_EVERY: u32 = 37;
 
-fn play(seed: u64, mut watcher: impl FnMut(&Game)) -> Result<(), String> {
-    let mut chaos = chaos::Chaos::new(seed);
+fn play(seed: u64, mut on_tick: impl FnMut(&Game)) -> Result<(), String> {
+    let mut generator = generator::RandomGame::new(seed);
     let level = Game::builder()
-        .parse(Source::new("random", &chaos.level()))
+        .parse(Source::new("random", &generator.level()))
         .map_err(|errors| errors.to_string())?;
     let mut game = Game::new(Arc::new(level), seed);
-    let mut watch = invariants::Watch::default();
+    let mut checker = invariants::InvariantChecker::default();
     let mut twin = Game::from_snapshot(&game.snapshot());
     while game.tick() < Tick::at(GAME_SECONDS) {
         if game.tick().0.is_multiple_of(RESTORE_EVERY) {
             compare_and_restore(&mut twin, &game)?;
         }
-        watch
+        checker
             .check(&game)
             .map_err(|fault| format!("at {:.1} s, {fault}", game.tick().seconds()))?;
         if game.tick().0 % SAVE_EVERY == SAVE_EVERY - 1 {
             reopen(&game)?;
         }
-        if let Some(command) = chaos.command(&game) {
+        if let Some(command) = generator.command(&game) {
             twin.submit(command.clone());
             game.submit(command);
         }
         game.step();
         twin.step();
-        watcher(&game);
+        on_tick(&game);
     }
     Ok(())
 }
 
-fn compare_and_restore(twin: &mut Game, unbroken: &Game) -> Result<(), String> {
+fn compare_and_restore(twin: &mut Game, original: &Game) -> Result<(), String> {
     let snapshot = twin.snapshot();
-    if snapshot.hash() != unbroken.hash() {
+    if snapshot.hash() != original.hash() {
         return Err(format!(
             "by {:.1} s, a restored game had gone another way",
-            unbroken.tick().seconds()
+            original.tick().seconds()
         ));
     }
     twin.restore(&snapshot);
@@ -84,18 +84,21 @@ fn reopen(game: &Game) -> Result<(), String> {
 }
 
 /// Plays a game again, and returns where its trace is. Its level is beside that.
-fn keep_evidence(seed: u64) -> PathBuf {
+fn save_failure(seed: u64) -> PathBuf {
     let path = std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl"));
     let mut trace = String::new();
     let json = |line: TraceLine| serde_json::to_string(&line).expect("a line is plain data") + "\n";
     play(seed, |game| trace.extend(game.trace().map(json))).ok();
-    std::fs::write(path.with_extension("ron"), chaos::Chaos::new(seed).level())
-        .and(std::fs::write(&path, trace))
-        .expect("the folder can be written to");
+    std::fs::write(
+        path.with_extension("ron"),
+        generator::RandomGame::new(seed).level(),
+    )
+    .and(std::fs::write(&path, trace))
+    .expect("the folder can be written to");
     path
 }
 
-/// As Linux tells it.
+/// The process's resident memory, as Linux reports it.
 fn resident_memory() -> String {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     status
@@ -114,10 +117,7 @@ fn main() -> ExitCode {
     let mut broken = Vec::new();
     for (played, seed) in (1..=games).zip(first..) {
         if let Err(fault) = play(seed, |_| {}) {
-            println!(
-                "seed {seed}: {fault}\nsee {}",
-                keep_evidence(seed).display()
-            );
+            println!("seed {seed}: {fault}\nsee {}", save_failure(seed).display());
             broken.push(seed);
         }
         if played.is_multiple_of(games.div_ceil(10)) {

@@ -24,7 +24,7 @@ const SKIRMISHES: usize = 6;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-fn ask<T: DeserializeOwned>(program: &Path, threads: usize, levels: &[String]) -> Outcome<T> {
+fn run_timed<T: DeserializeOwned>(program: &Path, threads: usize, levels: &[String]) -> Outcome<T> {
     let mut lap = Command::new(program)
         .arg("--lap")
         .stdin(Stdio::piped())
@@ -37,21 +37,21 @@ fn ask<T: DeserializeOwned>(program: &Path, threads: usize, levels: &[String]) -
     Ok(serde_json::from_slice(&lap.wait_with_output()?.stdout)?)
 }
 
-/// The answers of each of `programs`, which take turns.
-fn in_turns<T: DeserializeOwned>(
+/// The results of each of `programs`, which are run alternately.
+fn run_alternately<T: DeserializeOwned>(
     programs: &[PathBuf; 2],
     threads: usize,
     levels: &[String],
 ) -> Outcome<[Vec<T>; 2]> {
-    let mut answers = [Vec::new(), Vec::new()];
+    let mut results = [Vec::new(), Vec::new()];
     for turn in 0..2 * ROUNDS {
-        answers[turn % 2].push(ask(&programs[turn % 2], threads, levels)?);
+        results[turn % 2].push(run_timed(&programs[turn % 2], threads, levels)?);
     }
-    Ok(answers)
+    Ok(results)
 }
 
 /// The mean tick before the order, and the worst after it over the median. Each tick counts with
-/// its least time.
+/// its minimum time over the runs.
 fn summary(runs: Vec<Times>) -> (f64, f64) {
     let least = |tick: usize| {
         runs.iter()
@@ -86,7 +86,7 @@ fn main() -> Outcome<()> {
     ] {
         for threads in [1, 2] {
             let [(own, own_spike), (other, other_spike)] =
-                in_turns(&programs, threads, std::slice::from_ref(&level))?.map(summary);
+                run_alternately(&programs, threads, std::slice::from_ref(&level))?.map(summary);
             println!(
                 "{name:12} {threads:8} {own:9.1} {other:12.1} {:14.2} {own_spike:26.1} {other_spike:12.1}",
                 other / own
@@ -107,7 +107,8 @@ fn main() -> Outcome<()> {
                 runs[0].1,
             )
         };
-        let [(own, own_wait), (other, other_wait)] = in_turns(&programs, 1, &levels)?.map(best);
+        let [(own, own_wait), (other, other_wait)] =
+            run_alternately(&programs, 1, &levels)?.map(best);
         println!(
             "{name:11} {own:9.1} {other:12.1} {:14.2} {own_wait:29.2} {other_wait:12.2}",
             own / other

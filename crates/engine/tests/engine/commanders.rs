@@ -56,7 +56,7 @@ fn what_its_team_has_not_sensed_changes_nothing_that_it_does() {
             .revised(&Revision::Add(marksman, Cell::new(x, 20)))
             .unwrap()
     });
-    let thoughts = |level: Level| {
+    let rankings_before_contact = |level: Level| {
         let mut game = Game::new(Arc::new(level), 1);
         let mut rankings = Vec::new();
         while game.teams()[game.commanders()[0].team]
@@ -69,8 +69,8 @@ fn what_its_team_has_not_sensed_changes_nothing_that_it_does() {
         }
         rankings
     };
-    let plain = thoughts(plain);
-    let armed = thoughts(armed);
+    let plain = rankings_before_contact(plain);
+    let armed = rankings_before_contact(armed);
     assert!(plain.len().min(armed.len()) > 150 && plain.iter().zip(&armed).all(|(a, b)| a == b));
 }
 

@@ -28,7 +28,7 @@ fn the_same_seed_gives_the_same_game_and_another_does_not() {
     assert_ne!(health(1), health(2));
 }
 
-/// Restoring lays the entities out afresh, so this also shows that nothing depends on their order.
+/// Restoring respawns the entities, so this also shows that nothing depends on their order.
 #[test]
 fn a_game_that_is_restored_at_every_tick_stays_the_same() {
     for (name, seconds) in [

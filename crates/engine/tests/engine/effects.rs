@@ -3,10 +3,10 @@
 use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, DepositId, Holder, Order, TeamId};
 
-use crate::story::{Story, complaints, field, level_text, load};
+use crate::story::{Story, diagnostics, field, level_text, load};
 
-/// A level whose units of the kind "doer" do `does` to the nearest `of`, again and again.
-fn doing(of: &str, does: &str, fields: &str, rules: &str) -> String {
+/// A level whose units of the kind "doer" repeatedly apply the effects `does` to the nearest `of`.
+fn level_with_effects(of: &str, does: &str, fields: &str, rules: &str) -> String {
     let rules = format!(
         r#"rules: ({rules}
             targets: [(name: "it", find: Best(of: {of}))],
@@ -26,10 +26,13 @@ fn at_a_deposit(does: &str, amount: u32, units: &str, seed: u64) -> Story {
     let fields = format!(
         r#"deposits: [(resource: "gold", at: (6, 1), amount: {amount})], units: [{units}]"#
     );
-    Story::of(load(&doing("Deposits", does, &fields, "")), seed)
+    Story::of(
+        load(&level_with_effects("Deposits", does, &fields, "")),
+        seed,
+    )
 }
 
-fn left(story: &Story) -> u32 {
+fn deposit_amount(story: &Story) -> u32 {
     story.game.deposits()[DepositId::from_index(0)].amount
 }
 
@@ -47,7 +50,7 @@ fn a_list_whose_last_part_fails_does_nothing() {
             story.var("a", "deeds"),
             story.stock("iron"),
             story.carried("a", "gold"),
-            left(&story)
+            deposit_amount(&story)
         ),
         (1.0, 1, 2, 1)
     );
@@ -96,7 +99,7 @@ fn an_interruption_at_any_tick_loses_and_duplicates_nothing() {
             .play(4.0);
             assert_eq!(
                 (
-                    left(&story) + 2 * story.stock("iron"),
+                    deposit_amount(&story) + 2 * story.stock("iron"),
                     story.carried("a", "gold")
                 ),
                 (8, 0),
@@ -114,20 +117,20 @@ fn a_unit_carries_several_things_up_to_its_limit() {
         (
             story.carried("a", "gold"),
             story.carried("a", "wood"),
-            left(&story)
+            deposit_amount(&story)
         ),
         (2, 2, 7)
     );
 }
 
 #[test]
-fn a_building_of_nobodys_is_left_in_peace_until_it_is_captured() {
+fn a_neutral_building_is_not_attacked_and_can_be_captured() {
     let fields = format!(
         r#"buildings: [(kind: "house", team: "nobody", at: (7, 0), holds: {{"gold": 3}})],
         units: [{DOER}, (kind: "attacker", team: "blue", at: (3, 1))]"#
     );
     let mut story = Story::of(
-        load(&doing(
+        load(&level_with_effects(
             "Buildings",
             r#"Capture, Take("gold", 1)"#,
             &fields,
@@ -151,7 +154,10 @@ fn a_captured_unit_works_for_its_new_team() {
         r#"buildings: [(kind: "base", team: "blue", at: (0, 0))], deposits: [(resource: "gold", at: (11, 2), amount: 50)],
         units: [{DOER}, (kind: "harvester", team: "red", at: (7, 1), name: "convert")]"#
     );
-    let mut story = Story::of(load(&doing("Enemies", "Capture", &fields, "")), 1);
+    let mut story = Story::of(
+        load(&level_with_effects("Enemies", "Capture", &fields, "")),
+        1,
+    );
     assert_eq!(story.play(30.0).unit("convert").unit.team, TeamId::PLAYER);
     assert!(story.stock("gold") > 0);
 }
@@ -189,19 +195,27 @@ fn a_death_drops_what_was_carried_and_pays_the_killer_and_a_pickup_hands_it_on()
 }
 
 #[test]
-fn an_emptied_deposit_grows_back_to_its_most() {
+fn an_emptied_deposit_grows_back_to_its_maximum() {
     let mut story = Story::new(
         &field(4, 1),
         r#"deposits: [(resource: "wood", at: (3, 0), amount: 2, most: 5)], rules: (resources: [(name: "wood", regrows: 1)]),
         triggers: [(does: [At((3, 0), [Plant("wood", 1)])])]"#,
     );
-    assert_eq!([1.0, 9.0].map(|seconds| left(story.play(seconds))), [4, 5]);
+    assert_eq!(
+        [1.0, 9.0].map(|seconds| deposit_amount(story.play(seconds))),
+        [4, 5]
+    );
     let fields =
         format!(r#"deposits: [(resource: "wood", at: (6, 1), amount: 1)], units: [{DOER}]"#);
     let rules = r#"resources: [(name: "wood", regrows: 0.2)],"#;
     assert_eq!(
         Story::of(
-            load(&doing("Deposits", r#"Take("wood", 1)"#, &fields, rules)),
+            load(&level_with_effects(
+                "Deposits",
+                r#"Take("wood", 1)"#,
+                &fields,
+                rules
+            )),
             1
         )
         .play(60.0)
@@ -211,7 +225,7 @@ fn an_emptied_deposit_grows_back_to_its_most() {
 }
 
 #[test]
-fn a_signal_reaches_only_its_hearers_within_its_range() {
+fn a_signal_reaches_only_its_audience_within_its_range() {
     let mut story = Story::new(
         &field(20, 3),
         r#"units: [
@@ -258,7 +272,7 @@ fn squads_and_commanders_have_effects_too() {
 }
 
 #[test]
-fn a_routine_counts_from_its_doers_start() {
+fn a_routine_is_timed_from_its_units_start() {
     let mut story = Story::new(
         &field(9, 9),
         r#"units: [(kind: "rabbit", team: "blue", at: (4, 4))], rules: (kinds: [(name: "rabbit", routines: [(every: 10, does: [Spawn("rabbit")])])])"#,
@@ -272,7 +286,7 @@ fn a_routine_counts_from_its_doers_start() {
 #[test]
 fn nothing_is_done_through_a_wall() {
     let fields = r#"deposits: [(resource: "gold", at: (2, 0), amount: 9)], units: [(kind: "doer", team: "blue", at: (0, 0), name: "a")]"#;
-    let text = doing(
+    let text = level_with_effects(
         "Deposits",
         r#"Take("gold", 1)"#,
         fields,
@@ -319,7 +333,7 @@ fn a_start_that_cannot_happen_is_in_the_trace() {
 }
 
 #[test]
-fn breeding_without_end_is_held_to_so_many_a_tick() {
+fn endless_spawning_is_limited_per_tick() {
     let mut story = Story::new(
         &field(30, 30),
         r#"units: [(kind: "germ", team: "blue", at: (9, 9))], rules: (kinds: [(name: "germ", on_start: [Spawn("germ"), Spawn("germ")])])"#,
@@ -333,7 +347,7 @@ fn breeding_without_end_is_held_to_so_many_a_tick() {
 }
 
 #[test]
-fn an_effect_that_cannot_be_meant_is_told_with_a_fix() {
+fn an_invalid_effect_is_reported_with_a_fix() {
     for (effect, expected) in [
         (r#"Take("gold", 1)"#, "needs a target"),
         (r#"Carry("gold", 0.5)"#, "not a whole number"),
@@ -342,7 +356,7 @@ fn an_effect_that_cannot_be_meant_is_told_with_a_fix() {
         (r#"Chance(50, [Remove])"#, "out of range"),
         (&"Remove, ".repeat(65), "64"),
     ] {
-        let said = complaints(&format!(
+        let said = diagnostics(&format!(
             r#"rules: (kinds: [(name: "harvester", on_start: [{effect}])])"#
         ));
         assert!(said.contains(expected), "{effect}: {said}");

@@ -37,7 +37,7 @@ fn play(history: &mut History) -> Vec<u64> {
     hashes
 }
 
-fn through_a_file(stored: Stored) -> Stored {
+fn round_trip(stored: Stored) -> Stored {
     Game::builder()
         .stored_from_bytes("file", &stored.to_bytes().unwrap())
         .unwrap()
@@ -95,7 +95,7 @@ fn resumes_the_same(mut game: Game, ready: fn(&Game) -> bool) {
         assert!(game.tick() < Tick::at(60.0));
         game.step();
     }
-    let Stored::Save(snapshot) = through_a_file(Stored::Save(game.snapshot().into())) else {
+    let Stored::Save(snapshot) = round_trip(Stored::Save(game.snapshot().into())) else {
         panic!("it was a save")
     };
     let mut resumed = Game::from_snapshot(&snapshot);
@@ -126,7 +126,7 @@ fn a_save_with_a_search_under_way_resumes_to_the_same_hash() {
 fn a_replay_holds_its_commands_and_opens_for_rewinding() {
     let mut history = History::new(exhibition());
     let hashes = play(&mut history);
-    let Stored::Replay(replay) = through_a_file(Stored::Replay(history.replay())) else {
+    let Stored::Replay(replay) = round_trip(Stored::Replay(history.replay())) else {
         panic!("it was a replay")
     };
     let (game, divergence) = replay.play(|_| {});
@@ -137,7 +137,7 @@ fn a_replay_holds_its_commands_and_opens_for_rewinding() {
     assert_eq!(watched.game().hash(), hashes[455]);
 }
 
-/// A replay whose one command has been taken out stands for one from a release that played
+/// A replay whose one command has been taken out simulates a replay from a release that played
 /// differently.
 #[test]
 fn a_replay_that_no_longer_matches_says_where_and_is_kept_on_course_by_its_keyframes() {

@@ -1,6 +1,6 @@
 //! Lazy ways: how a player might try a level without its lesson.
 
-use crate::story::{Story, complaints, field};
+use crate::story::{Story, diagnostics, field};
 
 #[test]
 fn a_lazy_way_that_does_not_lose_fails_the_expectation_by_name() {
@@ -10,16 +10,16 @@ fn a_lazy_way_that_does_not_lose_fails_the_expectation_by_name() {
             lazy: [(name: "sit"), (name: "stroll", triggers: [(name: "wake"), (when: [After("wake", 1)], orders: [(to: "a", order: Move({to}, 0))])])],
             expect: [LazyLoses(by: 10)]"#
         );
-        let verdict = Story::new(&field(10, 1), &fields)
+        let result = Story::new(&field(10, 1), &fields)
             .game
             .check_expectations()
             .remove(0);
-        assert_eq!(verdict.failure.is_some(), failure.is_some());
+        assert_eq!(result.failure.is_some(), failure.is_some());
         assert!(
-            verdict
+            result
                 .failure
                 .zip(failure)
-                .is_none_or(|(said, failure)| said.contains(failure))
+                .is_none_or(|(message, failure)| message.contains(failure))
         );
     }
 }
@@ -40,6 +40,10 @@ fn mistakes_in_lazy_ways_are_reported() {
             r#""go""#,
         ),
     ] {
-        assert!(complaints(fields).contains(cause), "{}", complaints(fields));
+        assert!(
+            diagnostics(fields).contains(cause),
+            "{}",
+            diagnostics(fields)
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Warnings about rules that load, but cannot do what their writer meant.
 
-use crate::story::complaints;
+use crate::story::diagnostics;
 
 #[test]
 fn a_verb_that_fits_neither_its_target_nor_its_unit_is_warned_of() {
@@ -13,7 +13,7 @@ fn a_verb_that_fits_neither_its_target_nor_its_unit_is_warned_of() {
         ("Throw", "spot", "a grenade"),
         ("Melee", "enemy", "something to strike with"),
     ] {
-        let said = complaints(&format!(
+        let said = diagnostics(&format!(
             r#"units: [(kind: "lamb", team: "blue", at: (1, 1), goals: ["g"])],
             rules: (kinds: [(name: "lamb")], targets: [(name: "spot", find: Place(5, 1))], facts: [(name: "a")], goals: [(name: "g", kind: Perform, wants: [Is("a")])],
                 actions: [(name: "try", verb: {verb}, target: {target:?}, effects: [Set("a")])])"#
@@ -26,7 +26,7 @@ fn a_verb_that_fits_neither_its_target_nor_its_unit_is_warned_of() {
 }
 
 #[test]
-fn each_slip_is_warned_of_and_its_mended_form_is_not() {
+fn each_mistake_is_warned_of_and_its_fixed_form_is_not() {
     let nap = r#"facts: [(name: "napped")], actions: [(name: "nap", verb: Wait(seconds: 1), effects: [Set("napped")])]"#;
     let dozer = r#"kinds: [(name: "attacker", add_goals: ["doze"])]"#;
     let doze = |more: &str| {
@@ -34,7 +34,7 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
             r#"{nap}, {dozer}, goals: [(name: "doze", weight: 0.1, wants: [Is("napped")], {more})]"#
         )
     };
-    for (slip, mended, expected) in [
+    for (mistake, fixed, expected) in [
         (
             r#"targets: [(name: "m", find: Memory)]"#.into(),
             String::new(),
@@ -72,8 +72,8 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
             "facts are not measures",
         ),
     ] {
-        let [said, after] = [slip, mended].map(|rules| {
-            complaints(&format!(r#"units: [(kind: "attacker", team: "blue", at: (1, 1), count: 2)], rules: ({rules})"#))
+        let [said, after] = [mistake, fixed].map(|rules| {
+            diagnostics(&format!(r#"units: [(kind: "attacker", team: "blue", at: (1, 1), count: 2)], rules: ({rules})"#))
         });
         assert!(
             said.contains(expected) && after.is_empty(),
@@ -84,7 +84,7 @@ fn each_slip_is_warned_of_and_its_mended_form_is_not() {
 
 #[test]
 fn no_far_fetched_guess_is_made() {
-    let said = complaints(r#"rules: (buildings: [(name: "base", weights: {})])"#);
+    let said = diagnostics(r#"rules: (buildings: [(name: "base", weights: {})])"#);
     assert!(
         said.contains("unknown field") && !said.contains("did you mean"),
         "{said}"

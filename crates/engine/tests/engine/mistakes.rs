@@ -30,7 +30,7 @@ fn errors(text: &str) -> Vec<String> {
 
 #[test]
 fn each_mistake_is_placed_and_gets_a_fix() {
-    for (sound, wrong, expected) in [
+    for (valid, wrong, expected) in [
         (
             "[\"harvest\"]",
             "[\"harvst\"]",
@@ -156,7 +156,7 @@ fn each_mistake_is_placed_and_gets_a_fix() {
             "this is a Moving AI scenario",
         ),
     ] {
-        let found = errors(&SOUND.replacen(sound, wrong, 1));
+        let found = errors(&SOUND.replacen(valid, wrong, 1));
         assert!(
             found.len() == 1 && found[0].contains(expected),
             "{wrong}: {found:?}"
@@ -164,21 +164,21 @@ fn each_mistake_is_placed_and_gets_a_fix() {
     }
 }
 
-/// A change to the sound level, and a word of the error that it causes.
+/// A change to the valid level, and a part of the error that it causes.
 type Mistake = (&'static str, &'static str, &'static str);
 
 #[track_caller]
-fn are_all_reported(mistakes: &[Mistake]) {
+fn assert_all_reported(mistakes: &[Mistake]) {
     let found = errors(
         &mistakes
             .iter()
-            .fold(SOUND.to_owned(), |text, (sound, wrong, _)| {
-                text.replacen(sound, wrong, 1)
+            .fold(SOUND.to_owned(), |text, (valid, wrong, _)| {
+                text.replacen(valid, wrong, 1)
             }),
     );
-    let is_told = |mistake: &Mistake| found.iter().any(|error| error.contains(mistake.2));
+    let is_reported = |mistake: &Mistake| found.iter().any(|error| error.contains(mistake.2));
     assert!(
-        found.len() == mistakes.len() && mistakes.iter().all(is_told),
+        found.len() == mistakes.len() && mistakes.iter().all(is_reported),
         "{mistakes:?}: {found:#?}"
     );
 }
@@ -212,14 +212,14 @@ fn any_two_mistakes_are_reported_in_one_go() {
     for (index, &first) in mistakes.iter().enumerate() {
         mistakes[..index]
             .iter()
-            .for_each(|&second| are_all_reported(&[first, second]));
+            .for_each(|&second| assert_all_reported(&[first, second]));
     }
-    are_all_reported(&mistakes);
+    assert_all_reported(&mistakes);
 }
 
 #[test]
 fn values_of_the_wrong_sort_are_all_reported_and_cause_no_further_errors() {
-    are_all_reported(&[
+    assert_all_reported(&[
         (
             "(name: \"blue\")",
             "(name: blue)",
@@ -371,15 +371,15 @@ fn a_failed_expectation_shows_the_ranking_and_plan_at_that_moment() {
     let fields = r#"units: [(kind: "patroller", team: "blue", at: (0, 0), name: "sentry", route: [(0, 0), (9, 0)])], expect: [
         TakesUp(who: "sentry", goal: "patrol", by: 1), TakesUp(who: "sentry", goal: "attack", by: 1), Never(who: "patroller", goal: "patrol"), Survives(who: "blue"),
         Switches(who: "sentry", at_most: 0), At(who: "sentry", time: 1, near: (9, 0)), Dies(who: "sentry", by: 2), Won(by: 2)]"#;
-    let verdicts = Game::new(load(&level_text(&field(10, 1), fields)), 1).check_expectations();
+    let results = Game::new(load(&level_text(&field(10, 1), fields)), 1).check_expectations();
     assert_eq!(
-        verdicts
+        results
             .iter()
-            .map(|verdict| verdict.failure.is_none())
+            .map(|result| result.failure.is_none())
             .collect::<Vec<_>>(),
         [true, false, false, true, true, false, false, false]
     );
-    let failure = verdicts[1].failure.as_ref().unwrap();
+    let failure = results[1].failure.as_ref().unwrap();
     assert!(
         failure.starts_with("at 1.0 s")
             && failure.contains("ranking: patrol 0.29")

@@ -132,7 +132,7 @@ fn recruits_and_guards_of_one_post_stand_apart_and_come_to_rest() {
         buildings: [(kind: "base", team: "blue", at: (0, 5), rally: (14, 6))], rules: (kinds: [(name: "attacker", train_seconds: 1)]),
         triggers: [(every: 1, orders: [(to: "blue", order: Train("attacker"))])]"#;
     let guards = r#"teams: [(name: "blue", squads: false)], units: [(kind: "attacker", team: "blue", at: (2, 6), count: 8, route: [(14, 6)])]"#;
-    // Bodies touch at 0.72. The idle keep about a cell, and guards more.
+    // Bodies touch at 0.72. Idle units keep about a cell apart, and guards further.
     for (fields, apart) in [(recruits, 0.95), (guards, 1.2)] {
         let mut story = Story::new(&field(24, 13), fields);
         let places = |story: &Story| Vec::from_iter(story.game.units().map(|view| view.body.at));

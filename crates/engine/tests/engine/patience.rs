@@ -1,9 +1,9 @@
-//! Units think less often while nothing stirs, and are no slower for it when something does.
+//! Units think less often while nothing happens, and still react as quickly when something does.
 
 use crate::story::{Story, field, level_text, load};
 
 /// How many times a harvester ranks a goal with `tags` in six seconds of a walk.
-fn thoughts(tags: &str, patience: u32) -> usize {
+fn count_rankings(tags: &str, patience: u32) -> usize {
     let fields = format!(
         r#"buildings: [(kind: "base", team: "blue", at: (0, 0))], deposits: [(resource: "gold", at: (38, 1), amount: 9)],
         units: [(kind: "harvester", team: "blue", at: (3, 1), name: "miner", goals: ["harvest", "muse"])],
@@ -38,7 +38,7 @@ fn a_unit_thinks_at_every_turn_unless_all_its_goals_are_patient() {
         (r#"["patient"]"#, 1, 30),
         (r#"["patient"]"#, 3, 10),
     ] {
-        let counted = thoughts(tags, patience);
+        let counted = count_rankings(tags, patience);
         assert!(
             counted.abs_diff(expected) <= 1,
             "{counted} thoughts with {tags} and a patience of {patience}"
@@ -47,7 +47,7 @@ fn a_unit_thinks_at_every_turn_unless_all_its_goals_are_patient() {
 }
 
 #[test]
-fn however_patient_a_unit_is_it_answers_an_enemy_at_its_first_look() {
+fn however_patient_a_unit_is_it_reacts_as_soon_as_it_sees_an_enemy() {
     for (kind, goal) in [("attacker", "attack"), ("harvester", "flee")] {
         for seed in 1..=10 {
             let answers = [1, 30].map(|patience| {
@@ -75,14 +75,14 @@ fn a_squad_that_meets_an_enemy_sends_in_members_who_have_not_seen_it() {
     for seed in 1..=10 {
         let mut story = Story::of(load(&level_text(&field(40, 7), fields)), seed);
         let lines = &story.play(10.0).lines;
-        let told = lines
+        let suggested_at = lines
             .iter()
             .find(|line| line.event == "suggest" && line.name == "attack")
             .unwrap()
             .t;
         let mut at_once = lines
             .iter()
-            .filter(|line| (told..told + 0.1).contains(&line.t));
+            .filter(|line| (suggested_at..suggested_at + 0.1).contains(&line.t));
         assert!(!at_once.any(|line| line.event == "failed"), "seed {seed}");
     }
 }

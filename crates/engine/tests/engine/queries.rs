@@ -3,7 +3,7 @@
 use ironwill_engine::QueryExplanation;
 use ironwill_map::Cell;
 
-use crate::story::{Story, complaints, field};
+use crate::story::{Story, diagnostics, field};
 
 /// Units of the kind "seeker" walk to what `find` gives, and stay.
 fn seeking(map: &str, find: &str, fields: &str) -> Story {
@@ -20,7 +20,7 @@ fn seeking(map: &str, find: &str, fields: &str) -> Story {
     Story::new(map, &format!("{fields}, {rules}"))
 }
 
-fn appraisal(story: &Story, who: &str, target: &str) -> QueryExplanation {
+fn explain(story: &Story, who: &str, target: &str) -> QueryExplanation {
     story
         .unit(who)
         .explain_query(
@@ -38,11 +38,11 @@ fn appraisal(story: &Story, who: &str, target: &str) -> QueryExplanation {
 }
 
 fn reasons(story: &Story, who: &str, target: &str) -> Vec<String> {
-    let appraisal = appraisal(story, who, target);
-    appraisal
+    let explanation = explain(story, who, target);
+    explanation
         .candidates
         .iter()
-        .map(|candidate| appraisal.why(candidate, &story.game))
+        .map(|candidate| explanation.why(candidate, &story.game))
         .collect()
 }
 
@@ -55,7 +55,7 @@ const FRIENDS: &str = r#"units: [
 ]"#;
 
 #[test]
-fn the_best_passes_the_tests_and_has_the_highest_score_and_each_loser_is_told_why() {
+fn the_best_passes_the_tests_and_has_the_highest_score_and_each_loser_is_explained() {
     let find = r#"Best(of: Allies, kinds: ["builder"], tests: [Above("it.health", 0.5)], factors: [("it.rank", Linear(0, 4))], commitment: 0)"#;
     let mut story = seeking(&field(12, 3), find, FRIENDS);
     assert!(story.play(4.0).distance("u", 11, 1) < 1.5);
@@ -261,7 +261,7 @@ fn asking_why_changes_nothing() {
 }
 
 #[test]
-fn a_faulty_query_is_told_with_a_fix() {
+fn an_invalid_query_is_reported_with_a_fix() {
     for (find, expected) in [
         ("Best()", "add of:"),
         (
@@ -275,7 +275,7 @@ fn a_faulty_query_is_told_with_a_fix() {
         ("Best(of: Cells, within: 40)", "out of range"),
         (r#"Best(of: Cells, around: "q")"#, "itself"),
     ] {
-        let said = complaints(&format!(r#"rules: (targets: [(name: "q", find: {find})])"#));
+        let said = diagnostics(&format!(r#"rules: (targets: [(name: "q", find: {find})])"#));
         assert!(said.contains(expected), "{find}: {said}");
     }
 }

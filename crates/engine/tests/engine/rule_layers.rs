@@ -204,7 +204,7 @@ fn in_folder(level: &str, blue: &str, files: &[(&str, &str)]) -> (Level, String)
     (level, warnings.to_string())
 }
 
-fn of_blue(level: &Level, path: &str) -> Vec<String> {
+fn blue_values(level: &Level, path: &str) -> Vec<String> {
     level
         .merged_rules(Some(TeamId::PLAYER), path)
         .unwrap()
@@ -232,7 +232,7 @@ fn a_set_lies_in_its_own_layer_and_a_value_that_another_team_keeps_is_not_warned
         (format!(r#"{set}, include: ["tuned.ron"]"#), "", "140", true),
     ] {
         let (level, warnings) = in_folder(&level, blue, &tuned);
-        assert_eq!(of_blue(&level, "kinds.attacker.health"), [health]);
+        assert_eq!(blue_values(&level, "kinds.attacker.health"), [health]);
         assert_eq!(
             warnings.contains("has no effect"),
             is_warned_of,
@@ -265,8 +265,8 @@ fn a_file_that_two_layers_include_adds_once() {
     );
     assert_eq!(
         (
-            of_blue(&level, "kinds.attacker.routines").len(),
-            of_blue(&level, "kinds.attacker.health")
+            blue_values(&level, "kinds.attacker.routines").len(),
+            blue_values(&level, "kinds.attacker.health")
         ),
         (1, vec!["900".into()])
     );
@@ -316,7 +316,7 @@ fn a_tweak_for_all_reaches_a_teams_own_rules_and_a_tuned_file() {
         .iter()
         .fold(level, |level, tweak| level.tweaked(tweak).unwrap());
     assert_eq!(
-        ["attack", "patrol"].map(|goal| of_blue(&level, &format!("goals.{goal}.weight"))),
+        ["attack", "patrol"].map(|goal| blue_values(&level, &format!("goals.{goal}.weight"))),
         [["0.125"]; 2]
     );
     assert!(level.files.overrides.is_empty() && !has_goal(level, "mine", "heal"));

@@ -61,11 +61,11 @@ fn a_solution_plays_only_when_it_is_asked_to_and_must_win() {
             r#"units: [(kind: "builder", team: "blue", at: (0, 0), name: "a")], win: [Near("a", (9, 0), 1)], lose: [TimeUp(9)],
             solution: [(orders: [(to: "a", order: Move({to}, 0))])], expect: [Lost(by: 10), Solved(by: 10)]"#
         );
-        let verdicts = Story::new(&field(10, 1), &fields).game.check_expectations();
+        let results = Story::new(&field(10, 1), &fields).game.check_expectations();
         assert_eq!(
-            verdicts
+            results
                 .iter()
-                .map(|verdict| verdict.failure.is_none())
+                .map(|result| result.failure.is_none())
                 .collect::<Vec<_>>(),
             [true, wins]
         );

@@ -115,7 +115,7 @@ fn a_member_that_is_saving_its_life_loses_its_role_and_the_squad_plans_again() {
             .iter()
             .all(|role| role.unit != id)
     );
-    // The step has only just begun, and the others see its first second out.
+    // The step has only just begun, and the other members carry on until it is a second old.
     assert!(
         story
             .play(now + 1.4)

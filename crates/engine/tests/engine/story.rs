@@ -48,7 +48,7 @@ pub fn load(text: &str) -> Arc<Level> {
 }
 
 /// The mistakes in a level, or else its warnings.
-pub fn complaints(fields: &str) -> String {
+pub fn diagnostics(fields: &str) -> String {
     match Game::builder().parse(Source::new("story.ron", &level_text(&field(12, 3), fields))) {
         Ok(level) => level
             .warnings()
@@ -156,7 +156,7 @@ impl Story {
         self.game
             .variables(of.into())
             .iter()
-            .find(|reading| reading.name == name)
+            .find(|variable| variable.name == name)
             .unwrap()
             .value
     }
@@ -187,7 +187,7 @@ impl Story {
         self.names(who, "goal")
     }
 
-    /// When it first happened.
+    /// The time of the first such event, in seconds.
     pub fn when(&self, who: &str, event: &str, name: &str) -> Option<f64> {
         self.about(who, event)
             .find(|line| line.name == name)

@@ -33,11 +33,11 @@ fn exchange(map: &str, units: &str, orders: &str, tuning: &str) -> ([f32; 2], [b
             states[1] | foe.is_in_crossfire(),
         ];
     });
-    let lost = |is_foe: bool| {
+    let lost = |is_enemy: bool| {
         let side = story
             .game
             .units()
-            .filter(|view| (&*view.unit.name == "foe") == is_foe);
+            .filter(|view| (&*view.unit.name == "foe") == is_enemy);
         side.map(|view| (1.0 - view.body.health) * view.kind.health)
             .sum()
     };

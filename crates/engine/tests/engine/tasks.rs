@@ -13,14 +13,14 @@ fn tasks(story: &Story) -> &[Task] {
     story.game.teams()[TeamId::PLAYER].tasks()
 }
 
-fn posting(units: &str, orders: &str) -> String {
+fn units_and_orders(units: &str, orders: &str) -> String {
     format!("units: [{units}], orders: [{orders}]")
 }
 
 #[test]
 fn the_nearer_squad_gets_the_job_and_goes_back_when_it_is_called_off() {
     let orders = r#"(after: 1, to: "blue", order: Task("guard", 45, 3)), (after: 12, to: "blue", order: CallOff("guard"))"#;
-    let mut story = Story::new(&field(50, 7), &posting(TWO_SQUADS, orders));
+    let mut story = Story::new(&field(50, 7), &units_and_orders(TWO_SQUADS, orders));
     let bids = Vec::from_iter(
         tasks(story.play(11.0))[0]
             .bids
@@ -39,9 +39,9 @@ fn the_nearer_squad_gets_the_job_and_goes_back_when_it_is_called_off() {
 }
 
 #[test]
-fn a_squad_that_has_a_worthier_task_leaves_the_next_to_another() {
+fn a_squad_that_has_a_more_valuable_task_leaves_the_next_to_another() {
     let orders = r#"(after: 1, to: "blue", order: Task("guard", 35, 3)), (after: 3, to: "blue", order: Task("strike", 45, 3))"#;
-    let mut story = Story::new(&field(50, 7), &posting(TWO_SQUADS, orders));
+    let mut story = Story::new(&field(50, 7), &units_and_orders(TWO_SQUADS, orders));
     let strike = &tasks(story.play(3.5))[1];
     assert!(
         strike
@@ -58,7 +58,7 @@ fn only_the_quickest_member_goes_scouting_and_it_comes_back() {
         (kind: "patroller", team: "blue", at: (4, 3), name: "quick", squad: "alpha", route: [(3, 3)])"#;
     let mut story = Story::new(
         &field(50, 7),
-        &posting(
+        &units_and_orders(
             units,
             r#"(after: 1, to: "blue", order: Task("scout", 45, 3))"#,
         ),
@@ -78,7 +78,7 @@ fn raiders_hand_back_a_raid_on_a_guarded_place_and_live() {
         (kind: "attacker", team: "red", at: (45, 3), name: "guard", count: 6, facing: West)"#;
     let orders =
         r#"(to: "guard", order: Hold), (after: 1, to: "blue", order: Task("raid", 45, 3))"#;
-    let mut story = Story::new(&field(50, 7), &posting(units, orders));
+    let mut story = Story::new(&field(50, 7), &units_and_orders(units, orders));
     assert_eq!(
         story.play(30.0).names("rider", "task_handed_back"),
         ["raid"]
@@ -98,7 +98,7 @@ fn a_guard_that_is_outmatched_calls_for_help_and_the_other_squad_comes() {
     let orders = r#"(after: 1, to: "blue", order: Task("guard", 36, 3)), (after: 3, to: "foe", order: Move(45, 3))"#;
     let mut story = Story::new(
         &field(60, 7),
-        &posting(&units, orders).replace("(3, 3)", "(8, 3)"),
+        &units_and_orders(&units, orders).replace("(3, 3)", "(8, 3)"),
     );
     story.play(12.0);
     assert_eq!(story.names("east", "task_help"), ["guard"]);
@@ -110,7 +110,7 @@ fn the_arms_of_a_pincer_wait_for_each_other_and_come_from_two_sides() {
     let units = r#"(kind: "attacker", team: "blue", at: (12, 25), name: "near", count: 3, squad: "near squad"),
         (kind: "attacker", team: "blue", at: (2, 44), name: "far", count: 3, squad: "far squad")"#;
     let orders = r#"(after: 1, to: "blue", order: Task("pin", 45, 25)), (after: 1, to: "blue", order: Task("strike", 45, 25))"#;
-    let mut story = Story::new(&field(56, 50), &posting(units, orders));
+    let mut story = Story::new(&field(56, 50), &units_and_orders(units, orders));
     let place = Cell::new(45, 25).centre();
     assert!(
         tasks(story.play(12.0))
@@ -143,7 +143,8 @@ fn a_unit_that_is_given_another_post_leaves_the_crew() {
     let orders = r#"(after: 1, to: "blue", order: Task("strike", 45, 3)), (after: 3, to: "west", order: Patrol([(3, 5)]))"#;
     let mut story = Story::new(
         &field(50, 7),
-        &posting(TWO_SQUADS, &orders.replace("after: 3", "after: 7")).replace("(30, 3)", "(9, 3)"),
+        &units_and_orders(TWO_SQUADS, &orders.replace("after: 3", "after: 7"))
+            .replace("(30, 3)", "(9, 3)"),
     );
     assert_eq!(tasks(story.play(6.0))[0].crew().len(), 6);
     assert_eq!(tasks(story.play(9.0))[0].crew().len(), 3);
@@ -151,7 +152,7 @@ fn a_unit_that_is_given_another_post_leaves_the_crew() {
 
 #[test]
 fn a_team_can_have_only_so_many_tasks() {
-    let mut story = Story::new(&field(50, 7), &posting(TWO_SQUADS, ""));
+    let mut story = Story::new(&field(50, 7), &units_and_orders(TWO_SQUADS, ""));
     let kind = story.game.level().rules.names.tasks.find("guard").unwrap();
     for x in 0..=Task::MAX_OPEN as i32 {
         story.game.submit(Command::PostTask {

@@ -4,7 +4,7 @@ use ironwill_engine::{Command, Game, Stored};
 use ironwill_mind::Id;
 use ironwill_rules::{TeamId, Tick, UpgradeId};
 
-use crate::story::{Story, complaints, field};
+use crate::story::{Story, diagnostics, field};
 
 const DRILL: &str = r#"teams: [(name: "blue", stock: {"gold": 200, "iron": 30}), (name: "red")],
     rules: (upgrades: [(name: "drill", cost: {"gold": 100}, seconds: 2, kinds: ["attacker"], goals: ["watch"])]),
@@ -69,12 +69,12 @@ fn mistakes_in_upgrades_are_reported() {
             r#"did you mean "gold"?"#,
         ),
     ] {
-        let said = complaints(&format!("rules: (upgrades: [{upgrade}])"));
+        let said = diagnostics(&format!("rules: (upgrades: [{upgrade}])"));
         assert!(said.contains(cause), "{said}");
     }
 }
 
-/// The same level without the upgrade and with it, played for so many seconds.
+/// The same level without the upgrade and with it, played for `seconds`.
 fn without_and_with(upgrade: &str, fields: &str, seconds: f64) -> [Story; 2] {
     [
         String::new(),

@@ -4,14 +4,14 @@ use ironwill_engine::Command;
 use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, Holder, Order, TeamId};
 
-use crate::story::{Story, complaints, field, level_text, load};
+use crate::story::{Story, diagnostics, field, level_text, load};
 
 fn is_about(value: f32, expected: f32) -> bool {
     (value - expected).abs() < 0.03
 }
 
 #[test]
-fn every_sort_of_holder_has_its_own_which_drifts_within_its_limits() {
+fn every_sort_of_holder_has_its_own_variables_which_drift_within_their_limits() {
     let mut story = Story::new(
         &field(12, 3),
         r#"units: [(kind: "attacker", team: "blue", at: (4, 1), name: "a", squad: "s"), (kind: "attacker", team: "blue", at: (5, 1), name: "b", squad: "s", health: 60)],
@@ -80,7 +80,7 @@ fn formulas_are_worked_out_as_arithmetic_is() {
 }
 
 #[test]
-fn a_faulty_formula_or_variable_is_told_with_a_fix() {
+fn an_invalid_formula_or_variable_is_reported_with_a_fix() {
     for (rules, expected) in [
         (
             r#"measures: [(name: "m", is: "helth * 2")]"#,
@@ -98,7 +98,7 @@ fn a_faulty_formula_or_variable_is_told_with_a_fix() {
             "unknown variable",
         ),
     ] {
-        let said = complaints(&format!("rules: ({rules})"));
+        let said = diagnostics(&format!("rules: ({rules})"));
         assert!(
             !said.starts_with("warning") && said.contains(expected),
             "{rules}: {said}"

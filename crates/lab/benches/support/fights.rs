@@ -22,35 +22,40 @@ pub struct Fight {
     pub rules: &'static str,
 }
 
-/// How a team thinks.
+/// Whether a team has a squad planner, and with which rule changes.
 #[derive(Clone)]
-pub enum Mind {
+pub enum SquadAi {
     NoPlanner,
     Planner(Vec<RuleChange>),
 }
 
 /// The means over all games.
 #[derive(Clone, Copy)]
-pub struct Tally {
-    /// From 0 to 100.
+pub struct FightStats {
+    /// The percentage of games won.
     pub won: f64,
     /// The tested team's dead.
     pub losses: f64,
 }
 
-pub struct Umpire {
+pub struct FightRunner {
     pub first_seed: u64,
     pub games: usize,
-    /// What lies over the standard rules of both teams.
-    pub common: Vec<RuleChange>,
+    /// Changes to the standard rules of both teams.
+    pub shared_changes: Vec<RuleChange>,
 }
 
 pub fn rules(text: &str) -> RuleChange {
     RuleChange::rules(Source::new("fight rules", text))
 }
 
-impl Umpire {
-    pub fn play(&self, fight: Fight, tested: &Mind, opponent: &Mind) -> Result<Tally, Error> {
+impl FightRunner {
+    pub fn play(
+        &self,
+        fight: Fight,
+        tested: &SquadAi,
+        opponent: &SquadAi,
+    ) -> Result<FightStats, Error> {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let games = in_parallel(self.games, threads, |number| {
             let (mut game, side) = self.game(fight, number, tested, opponent)?;
@@ -64,7 +69,7 @@ impl Umpire {
         });
         let games = games.into_iter().collect::<Result<Vec<_>, _>>()?;
         let mean = |total: usize| total as f64 / games.len() as f64;
-        Ok(Tally {
+        Ok(FightStats {
             won: 100.0 * mean(games.iter().filter(|(has_won, _)| *has_won).count()),
             losses: mean(games.iter().map(|(_, dead)| dead).sum()),
         })
@@ -75,8 +80,8 @@ impl Umpire {
         &self,
         fight: Fight,
         number: usize,
-        tested: &Mind,
-        opponent: &Mind,
+        tested: &SquadAi,
+        opponent: &SquadAi,
     ) -> Result<(Game, &'static str), Error> {
         let seed = self.first_seed + (number / fight.sides.len()) as u64;
         let side = fight.sides[number % fight.sides.len()];
@@ -90,13 +95,15 @@ impl Umpire {
             assert!(text.contains(from), "{} has no {from:?}", fight.recipe);
             text = text.replace(from, to);
         }
-        let mut changes = self.common.clone();
+        let mut changes = self.shared_changes.clone();
         changes.push(rules(fight.rules));
         for team in ["blue", "red"] {
             let entry = format!("(name: {team:?}");
             match if team == side { tested } else { opponent } {
-                Mind::NoPlanner => text = text.replace(&entry, &format!("{entry}, squads: false")),
-                Mind::Planner(own) => {
+                SquadAi::NoPlanner => {
+                    text = text.replace(&entry, &format!("{entry}, squads: false"))
+                }
+                SquadAi::Planner(own) => {
                     changes.extend(own.iter().map(|change| change.clone().for_team(team)))
                 }
             }

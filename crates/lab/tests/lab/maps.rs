@@ -1,4 +1,4 @@
-//! Generated maps are sound levels, connected, and the same for each side.
+//! Generated maps are valid levels, connected, and the same for each side.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use ironwill_map::{Cell, Terrain};
 use ironwill_mind::Id;
 use ironwill_rules::TeamId;
 
-const LANDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
+const TERRAIN_KINDS: [&str; 4] = ["open", "rivers", "ruins", "islands"];
 const SEEDS: u64 = 6;
 
 fn level(sort: &str, seed: u64) -> Level {
@@ -18,17 +18,17 @@ fn level(sort: &str, seed: u64) -> Level {
         .unwrap_or_else(|errors| panic!("{sort} {seed}: {errors}"))
 }
 
-fn sorts() -> impl Iterator<Item = (String, usize)> {
-    let skirmishes = LANDS
+fn map_kinds() -> impl Iterator<Item = (String, usize)> {
+    let skirmishes = TERRAIN_KINDS
         .into_iter()
         .flat_map(|land| (2..=4).map(move |teams| (format!("{land}:{teams}"), teams)));
     skirmishes.chain(["meeting", "assault", "rooms"].map(|fight| (fight.to_owned(), 2)))
 }
 
 #[test]
-fn each_is_sound_connected_and_the_same_turned_about() {
+fn each_map_is_valid_connected_and_rotationally_symmetric() {
     for ((sort, teams), seed) in
-        sorts().flat_map(|sort| (1..=SEEDS).map(move |seed| (sort.clone(), seed)))
+        map_kinds().flat_map(|sort| (1..=SEEDS).map(move |seed| (sort.clone(), seed)))
     {
         let level = level(&sort, seed);
         assert!(
@@ -40,7 +40,7 @@ fn each_is_sound_connected_and_the_same_turned_about() {
         let (right, bottom) = (map.width() - 1, map.height() - 1);
         let cells =
             Vec::from_iter((0..=bottom).flat_map(|y| (0..=right).map(move |x| Cell::new(x, y))));
-        let turned = |Cell { x, y }| {
+        let rotated = |Cell { x, y }| {
             if teams == 2 {
                 Cell::new(right - x, bottom - y)
             } else {
@@ -51,7 +51,7 @@ fn each_is_sound_connected_and_the_same_turned_about() {
             teams == 3
                 || cells
                     .iter()
-                    .all(|&cell| map.terrain(cell) == map.terrain(turned(cell))),
+                    .all(|&cell| map.terrain(cell) == map.terrain(rotated(cell))),
             "{sort} {seed}"
         );
 
@@ -60,14 +60,14 @@ fn each_is_sound_connected_and_the_same_turned_about() {
                 .into_iter()
                 .filter(|&cell| map.terrain(cell) == Terrain::Ground),
         );
-        let beside = |cell: &Cell| {
+        let neighbours = |cell: &Cell| {
             [(1, 0), (-1, 0), (0, 1), (0, -1)]
                 .map(|(x, y)| Cell::new(cell.x + x, cell.y + y))
                 .into_iter()
                 .filter(|next| ground.contains(next))
         };
         assert_eq!(
-            pathfinding::prelude::bfs_reach(*ground.first().unwrap(), beside).count(),
+            pathfinding::prelude::bfs_reach(*ground.first().unwrap(), neighbours).count(),
             ground.len(),
             "{sort} {seed}"
         );
@@ -83,7 +83,7 @@ fn each_is_sound_connected_and_the_same_turned_about() {
                 || deposits
                     .iter()
                     .all(|&(at, resource, amount)| deposits.contains(&(
-                        turned(at),
+                        rotated(at),
                         resource,
                         amount
                     )))
@@ -91,10 +91,10 @@ fn each_is_sound_connected_and_the_same_turned_about() {
     }
 }
 
-/// Their cells cannot be turned exactly.
+/// A grid cannot be rotated exactly by a third of a turn.
 #[test]
 fn three_teams_have_nearly_the_same_walk_to_their_neighbours() {
-    for (land, seed) in LANDS
+    for (land, seed) in TERRAIN_KINDS
         .into_iter()
         .flat_map(|land| (1..=SEEDS).map(move |seed| (land, seed)))
     {
@@ -128,7 +128,7 @@ fn three_teams_have_nearly_the_same_walk_to_their_neighbours() {
 
 #[test]
 fn a_seed_always_gives_the_same_map_and_another_gives_another() {
-    for (sort, _) in sorts() {
+    for (sort, _) in map_kinds() {
         assert!(
             level(&sort, 1).files == level(&sort, 1).files
                 && !level(&sort, 1).map.same_terrain(&level(&sort, 2).map)

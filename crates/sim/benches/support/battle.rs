@@ -4,8 +4,8 @@
 const PATCH: (usize, usize) = (56, 36);
 pub const UNITS_PER_PATCH: usize = 100;
 
-/// The terrain of a cell in the western half of a patch. The eastern half is the same, turned
-/// about.
+/// The terrain of a cell in the western half of a patch. The eastern half is the same, rotated by
+/// 180°.
 fn terrain(x: usize, y: usize) -> char {
     match (x, y) {
         (17..=18, 7..=9) | (22..=24, 24..=25) => '#',
@@ -15,7 +15,7 @@ fn terrain(x: usize, y: usize) -> char {
     }
 }
 
-/// The text of a level with so many patches across and down.
+/// The text of a level with the given number of patches across and down.
 pub fn level(across: usize, down: usize) -> String {
     let (width, height) = PATCH;
     let letter = |x: usize, y: usize| {

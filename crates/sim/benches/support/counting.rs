@@ -5,7 +5,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
-    /// For each thread, so that counting does not slow a run on several.
+    /// The counts are per thread, so that counting does not slow a run on several.
     static COUNTS: Cell<(isize, usize)> = const { Cell::new((0, 0)) };
 }
 

@@ -9,13 +9,14 @@ use ironwill_sim::rules::{Amounts, Tag};
 use ironwill_sim::state::UnitEvent;
 use ironwill_sim::{Cell, Footprint, Game, Tick, UnitId, UnitView, Vec2};
 
-const PATIENCE_SECONDS: f32 = 20.0;
-/// A unit must move or fight before it has been hit so often, over so many seconds.
+const MAX_STALL_SECONDS: f32 = 20.0;
+/// A unit must move or fight before it has been hit this many times, over more than
+/// `HIT_STREAK_SECONDS`.
 const MAX_HITS: u32 = 3;
-const BEATING_SECONDS: f32 = 3.0;
+const HIT_STREAK_SECONDS: f32 = 3.0;
 
-/// How a unit stood when it last made progress.
-struct Milestone {
+/// A unit's state when it last made progress.
+struct ProgressCheckpoint {
     when: Tick,
     at: Vec2,
     load: Option<(ResourceId, u32)>,
@@ -23,27 +24,27 @@ struct Milestone {
 }
 
 /// The hits that a unit has taken since it last moved or fought.
-struct Beating {
+struct HitStreak {
     began: Tick,
     at: Vec2,
     hits: u32,
 }
 
 #[derive(Default)]
-pub struct Watch {
-    /// Of each resource, wherever it is.
+pub struct InvariantChecker {
+    /// The total of each resource, wherever it is.
     totals: Option<Vec<i64>>,
     /// What each building lacked when it was first seen, and how many units were already there or
     /// were to come.
     needed: Vec<Amounts>,
     trained: BTreeMap<UnitId, bool>,
-    milestones: BTreeMap<UnitId, Milestone>,
-    beatings: BTreeMap<UnitId, Beating>,
-    /// Those who were dead a tick ago.
+    last_progress: BTreeMap<UnitId, ProgressCheckpoint>,
+    hit_streaks: BTreeMap<UnitId, HitStreak>,
+    /// The units that were dead a tick ago.
     dead: BTreeSet<UnitId>,
 }
 
-impl Watch {
+impl InvariantChecker {
     pub fn check(&mut self, game: &Game) -> Result<(), String> {
         let totals = self.count_resources(game);
         if *self.totals.get_or_insert_with(|| totals.clone()) != totals {
@@ -66,7 +67,7 @@ impl Watch {
             let fault = match view.is_alive() {
                 true if !is_open(game, Cell::of(view.body.at)) => "is inside something",
                 true if self.has_stalled(game, &view) => "has made no progress",
-                true if self.stands_and_takes_it(game, &view) => {
+                true if self.is_passive_under_fire(game, &view) => {
                     "is hit again and again, and neither fights nor moves"
                 }
                 false
@@ -92,7 +93,8 @@ impl Watch {
         Ok(())
     }
 
-    /// In deposits, pickups, hands and buildings, and in all that has been built and trained.
+    /// Totals each resource in deposits, pickups, hands and buildings, and in all that has been
+    /// built and trained.
     fn count_resources(&mut self, game: &Game) -> Vec<i64> {
         let level = game.level();
         let rules = &game.level().rules;
@@ -138,7 +140,7 @@ impl Watch {
         totals
     }
 
-    fn stands_and_takes_it(&mut self, game: &Game, view: &UnitView) -> bool {
+    fn is_passive_under_fire(&mut self, game: &Game, view: &UnitView) -> bool {
         let id = view.unit.id;
         let at = view.body.at;
         let fights = || {
@@ -147,10 +149,10 @@ impl Watch {
                 .iter()
                 .any(|shot| shot.team == view.unit.team && shot.from.distance(at) < 0.3)
         };
-        if self.beatings.get(&id).is_some_and(|beating| {
-            beating.at.distance(at) > 0.7 || fights() || is_excused(game, view)
+        if self.hit_streaks.get(&id).is_some_and(|streak| {
+            streak.at.distance(at) > 0.7 || fights() || may_stay_under_fire(game, view)
         }) {
-            self.beatings.remove(&id);
+            self.hit_streaks.remove(&id);
         }
         if !game
             .records()
@@ -159,47 +161,47 @@ impl Watch {
         {
             return false;
         }
-        let beating = self.beatings.entry(id).or_insert(Beating {
+        let streak = self.hit_streaks.entry(id).or_insert(HitStreak {
             began: game.tick(),
             at,
             hits: 0,
         });
-        beating.hits += 1;
-        beating.hits >= MAX_HITS && game.tick().since(beating.began) > BEATING_SECONDS
+        streak.hits += 1;
+        streak.hits >= MAX_HITS && game.tick().since(streak.began) > HIT_STREAK_SECONDS
     }
 
     fn has_stalled(&mut self, game: &Game, view: &UnitView) -> bool {
-        let now = Milestone {
+        let now = ProgressCheckpoint {
             when: game.tick(),
             at: view.body.at,
             load: view.body.load,
             rounds: view.arms.gun().map(|gun| gun.rounds),
         };
         let last = self
-            .milestones
+            .last_progress
             .entry(view.unit.id)
-            .or_insert(Milestone { ..now });
-        let has_moved_on = last.at.distance(now.at) > 0.7
+            .or_insert(ProgressCheckpoint { ..now });
+        let has_progressed = last.at.distance(now.at) > 0.7
             || (last.load, last.rounds) != (now.load, now.rounds)
             || view.progress().is_some();
-        // Looking for a way is costly, so an idle worker's chances are looked at only once a
+        // Pathfinding is costly, so whether an idle worker could harvest is checked only once a
         // second.
-        if has_moved_on
-            || !(has_business(game, view)
+        if has_progressed
+            || !(should_make_progress(game, view)
                 || view.goal() == Some("idle")
                     && (!now.when.0.is_multiple_of(30) || could_harvest(game, view)))
         {
             *last = now;
         }
-        game.tick().since(last.when) > PATIENCE_SECONDS
+        game.tick().since(last.when) > MAX_STALL_SECONDS
     }
 }
 
-/// Whether it has been told to stay, has no goal by which to fight or flee, or has nowhere to go.
-/// Rules that put its post above its wish to fight or flee tell it to stay too.
-fn is_excused(game: &Game, view: &UnitView) -> bool {
+/// Whether the unit has been told to stay, has no goal by which to fight or flee, or has nowhere to
+/// go. Rules that put its post above its wish to fight or flee tell it to stay too.
+fn may_stay_under_fire(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
-    let is_yes = |name| {
+    let is_true = |name| {
         rules
             .mind
             .vocabulary()
@@ -223,7 +225,7 @@ fn is_excused(game: &Game, view: &UnitView) -> bool {
         || !view.unit.ai
         || view.board.agent_control().is_some()
         || !can_react
-        || ["must_stay", "forced", "cornered"].into_iter().any(is_yes)
+        || ["must_stay", "forced", "cornered"].into_iter().any(is_true)
 }
 
 fn is_open(game: &Game, cell: Cell) -> bool {
@@ -237,9 +239,8 @@ fn is_open(game: &Game, cell: Cell) -> bool {
             .all(|(_, deposit)| deposit.amount == 0 || deposit.at != cell)
 }
 
-/// Whether it has a plan that should get somewhere. Waiting its turn in a queue is getting
-/// somewhere.
-fn has_business(game: &Game, view: &UnitView) -> bool {
+/// Whether the unit has a plan that should make progress. Waiting in a queue counts as progress.
+fn should_make_progress(game: &Game, view: &UnitView) -> bool {
     let queues = || {
         game.units().any(|other| {
             other.progress().is_some()
@@ -257,7 +258,7 @@ fn has_business(game: &Game, view: &UnitView) -> bool {
     }
 }
 
-/// Whether it wants to harvest, knows of no enemy, and can get to both a deposit and a store.
+/// Whether the unit wants to harvest, knows of no enemy, and can get to both a deposit and a store.
 fn could_harvest(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
     let team = view.unit.team;

@@ -9,7 +9,7 @@ use ironwill_sim::{Game, Outcome, Source, Tick};
 use crate::ticks::army;
 
 /// A skirmish is stopped here, so that every commit plays as much of it.
-const LONGEST_GAME_SECONDS: f64 = 180.0;
+const MAX_GAME_SECONDS: f64 = 180.0;
 
 /// The seconds that it takes to load and play `levels`, and the mean of their seconds from first
 /// sight to first shot.
@@ -22,7 +22,7 @@ fn small_games(levels: &[String]) -> Result<(f64, f64), Box<dyn Error>> {
             Arc::new(Game::builder().parse(Source::new("game", text))?),
             seed,
         );
-        while game.gunfire().shots.is_empty() && game.tick() < Tick::at(LONGEST_GAME_SECONDS) {
+        while game.gunfire().shots.is_empty() && game.tick() < Tick::at(MAX_GAME_SECONDS) {
             waited += u32::from(
                 game.teams()
                     .iter()
@@ -31,7 +31,7 @@ fn small_games(levels: &[String]) -> Result<(f64, f64), Box<dyn Error>> {
             game.step();
         }
         if game.outcome() == Outcome::Undecided {
-            game.run_until(Tick::at(LONGEST_GAME_SECONDS));
+            game.run_until(Tick::at(MAX_GAME_SECONDS));
         }
     }
     Ok((

@@ -53,11 +53,11 @@ fn needs_its_lesson(name: &str) {
 
 fn count(level: Level, outcome: Outcome) -> usize {
     let level = Arc::new(level);
-    let ends_so = |&seed: &u64| {
+    let has_outcome = |&seed: &u64| {
         let mut game = Game::new(level.clone(), seed);
         game.submit(Command::Solve);
         game.run_until(Tick::at(900.0));
         game.outcome() == outcome
     };
-    SEEDS.filter(ends_so).count()
+    SEEDS.filter(has_outcome).count()
 }

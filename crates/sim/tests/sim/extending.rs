@@ -37,7 +37,7 @@ fn a_level_uses_a_plugins_sensor_verb_gauge_and_order() {
     let failures: Vec<_> = sapper()
         .check_expectations()
         .into_iter()
-        .filter_map(|verdict| verdict.failure)
+        .filter_map(|result| result.failure)
         .collect();
     assert_eq!(failures, [""; 0]);
     let mut story = Story::of(sapper().level().clone(), 1);
@@ -48,10 +48,10 @@ fn a_level_uses_a_plugins_sensor_verb_gauge_and_order() {
 }
 
 #[test]
-fn a_plugins_words_get_placed_errors_like_any_other() {
-    let error = |sound: &str, wrong: &str| {
+fn a_plugins_names_get_located_errors_like_any_other() {
+    let error = |valid: &str, wrong: &str| {
         let errors = builder()
-            .parse(Source::new("a.ron", &LEVEL.replacen(sound, wrong, 1)))
+            .parse(Source::new("a.ron", &LEVEL.replacen(valid, wrong, 1)))
             .unwrap_err()
             .0;
         assert_eq!(errors.len(), 1, "{errors:?}");
@@ -129,14 +129,14 @@ fn mines_survive_a_save_and_need_their_plugin() {
         played(sapper(), 30.0).hash()
     );
 
-    fn only_the_words(app: &mut App) {
+    fn names_only(app: &mut App) {
         app.add_gauge("mines_laid", |_, _| 0.0)
             .add_order("mine", OrderRule::new(|request| Ok(request.a_cell_each())));
         app.add_sensor("UnminedWaypoint", |_, (): &()| None);
         app.add_verb("LayMine", |_, _, _: &Anything| Progress::Done);
     }
     let errors = Game::builder()
-        .add_plugins(only_the_words)
+        .add_plugins(names_only)
         .stored_from_bytes("file", &bytes)
         .unwrap_err();
     assert!(
@@ -229,7 +229,7 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
 }
 
 #[test]
-fn a_game_in_somebodys_app_is_the_same_game() {
+fn a_game_in_a_host_app_is_the_same_game() {
     let mut app = App::new();
     app.add_plugins(SimulationPlugin::new(&sapper()).in_schedule(Update));
     let own = app.world_mut().spawn_empty().id();

@@ -6,8 +6,8 @@ mod extending;
 mod fields;
 mod other_games;
 mod pinned_play;
-mod portrait;
 mod puzzles;
+mod state_json;
 mod steadiness;
 mod stored;
 #[expect(dead_code, reason = "these tests use only a part of it")]

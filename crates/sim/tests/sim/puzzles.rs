@@ -70,14 +70,14 @@ fn an_action_is_taken_and_given_and_a_cost_is_set_in_a_standard_query() {
         count(&level)
     );
 
-    let dearer = level
+    let costlier = level
         .tweaked(&Tweak::Cost {
             target: "enemy".to_owned(),
             cost: 1,
             weight: 7.5,
         })
         .unwrap();
-    let text = dearer.files.level.text();
+    let text = costlier.files.level.text();
     assert!(
         text.contains(
             r#"find: Enemy(costs: [("it.distance", 1), ("it.detour", 7.5), ("it.current", -2)"#

@@ -5,55 +5,56 @@ use std::collections::BTreeMap;
 use ironwill_sim::state::UnitEvent;
 use ironwill_sim::{Game, Tick, UnitId};
 
-/// These are over within a second by nature.
-const QUICK_DEEDS: [&str; 2] = ["grenade", "dodge"];
-const PEACEFUL: [&str; 4] = ["patrol", "harvest", "idle", "investigate"];
+/// These goals are over within a second by nature.
+const BRIEF_GOALS: [&str; 2] = ["grenade", "dodge"];
+const PEACEFUL_GOALS: [&str; 4] = ["patrol", "harvest", "idle", "investigate"];
 
 #[derive(Default)]
-struct Career {
-    before: String,
+struct GoalHistory {
+    previous_goal: String,
     goal: String,
     since: Tick,
-    /// When it was hit at a peaceful goal, until it takes up another.
-    surprised: Option<Tick>,
+    /// When the unit was first hit during a peaceful goal. Its next goal clears this.
+    hit_at: Option<Tick>,
 }
 
 #[test]
 fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
-    (1..=3).for_each(is_steady);
+    (1..=3).for_each(assert_steady);
 }
 
-fn is_steady(seed: u64) {
+fn assert_steady(seed: u64) {
     let mut game = Game::new(
         Game::builder().open_built_in("big_battle").unwrap().into(),
         seed,
     );
-    let mut careers: BTreeMap<UnitId, Career> = BTreeMap::new();
+    let mut histories: BTreeMap<UnitId, GoalHistory> = BTreeMap::new();
     let mut switches = 0;
     let mut undone = 0;
     let mut reactions = Vec::new();
     while game.tick() < Tick::at(90.0) {
         game.step();
         for record in game.records() {
-            let career = careers.entry(record.unit).or_default();
+            let history = histories.entry(record.unit).or_default();
             match record.what {
-                UnitEvent::Hit(_) if PEACEFUL.contains(&&*career.goal) => {
-                    _ = career.surprised.get_or_insert(record.tick)
+                UnitEvent::Hit(_) if PEACEFUL_GOALS.contains(&&*history.goal) => {
+                    _ = history.hit_at.get_or_insert(record.tick)
                 }
                 UnitEvent::Goal(goal) => {
                     let goal = &game.level().rules.mind.goals()[goal];
-                    if !career.goal.is_empty()
-                        && !QUICK_DEEDS.contains(&goal)
-                        && !QUICK_DEEDS.contains(&&*career.goal)
+                    if !history.goal.is_empty()
+                        && !BRIEF_GOALS.contains(&goal)
+                        && !BRIEF_GOALS.contains(&&*history.goal)
                     {
                         switches += 1;
                         undone += usize::from(
-                            goal == career.before && record.tick.since(career.since) <= 1.0,
+                            goal == history.previous_goal
+                                && record.tick.since(history.since) <= 1.0,
                         );
                     }
-                    reactions.extend(career.surprised.take().map(|hit| record.tick.since(hit)));
-                    career.before = std::mem::replace(&mut career.goal, goal.to_owned());
-                    career.since = record.tick;
+                    reactions.extend(history.hit_at.take().map(|hit| record.tick.since(hit)));
+                    history.previous_goal = std::mem::replace(&mut history.goal, goal.to_owned());
+                    history.since = record.tick;
                 }
                 _ => {}
             }

@@ -7,7 +7,7 @@ use ironwill_sim::extend::*;
 use ironwill_sim::history::{Replay, Stored};
 use ironwill_sim::{Game, GameBuilder, Snapshot, Tick};
 
-use crate::portrait;
+use crate::state_json;
 
 const FORMATS: [u32; 2] = [1, 2];
 
@@ -37,13 +37,13 @@ fn replay(builder: &GameBuilder, format: u32) -> Replay {
 fn assert_is_as_it_was(game: &Game, format: u32, name: &str) {
     let expected = serde_json::from_slice(&std::fs::read(path(format, name)).unwrap()).unwrap();
     assert_eq!(
-        portrait::contains(&portrait::of(game), &expected),
+        state_json::contains(&state_json::of(game), &expected),
         Ok(()),
         "{name} of format {format}"
     );
 }
 
-/// Stands for a later release. Its new measures move the ids of nearly all the others.
+/// Simulates a later release. Its new measures move the ids of nearly all the others.
 fn additions(app: &mut App) {
     app.add_gauge("walked", |senses, _| senses.body.walked)
         .add_measure("zeal", |_| 1.0);

@@ -1,5 +1,5 @@
-//! What is written is read: each field of each sort of entry, once changed, gives another game or
-//! an objection.
+//! Every field takes effect: changing any field of any sort of entry gives another game, an error
+//! or a warning.
 //!
 //! `cases.txt` has the cases, and says how they are written. A field that has none fails the test.
 
@@ -47,12 +47,12 @@ fn fields_of(file: &str, opening: &str) -> BTreeSet<String> {
 
 /// A digest of what a player could see of the game so far, for each half second of it. No rule is
 /// part of it.
-fn course(level: Level) -> impl Iterator<Item = u64> {
+fn digests(level: Level) -> impl Iterator<Item = u64> {
     let mut game = Game::new(Arc::new(level), 1);
     if game.level().has_solution() {
         game.submit(Command::Solve);
     }
-    let mut seen = DefaultHasher::new();
+    let mut hasher = DefaultHasher::new();
     std::iter::from_fn(move || {
         let until = Tick::at(game.tick().seconds() + 0.5);
         if game.outcome() != Outcome::Undecided || until > Tick::at(SECONDS) {
@@ -61,7 +61,7 @@ fn course(level: Level) -> impl Iterator<Item = u64> {
         while game.tick() < until {
             game.step();
             for line in game.records().iter().map(|record| game.trace_line(record)) {
-                (game.tick().0, line.unit, line.event, line.name).hash(&mut seen);
+                (game.tick().0, line.unit, line.event, line.name).hash(&mut hasher);
             }
         }
         let variables =
@@ -74,14 +74,14 @@ fn course(level: Level) -> impl Iterator<Item = u64> {
                 variables(id.into()),
                 format!("{:?}", game.goods(id.into())),
             )
-                .hash(&mut seen);
+                .hash(&mut hasher);
         }
         for (id, building) in game.buildings().iter() {
             let rest = format!(
                 "{:?}",
                 (building.footprint, building.team, game.goods(id.into()))
             );
-            (building.health.to_bits(), variables(id.into()), rest).hash(&mut seen);
+            (building.health.to_bits(), variables(id.into()), rest).hash(&mut hasher);
         }
         for (id, team) in game.teams().iter() {
             let stock = game
@@ -91,34 +91,34 @@ fn course(level: Level) -> impl Iterator<Item = u64> {
                 .resources
                 .iter()
                 .map(|(resource, _)| team.stock(resource));
-            (Vec::from_iter(stock), variables(Holder::Team(id))).hash(&mut seen);
+            (Vec::from_iter(stock), variables(Holder::Team(id))).hash(&mut hasher);
         }
         game.deposits()
             .iter()
-            .for_each(|(_, deposit)| deposit.amount.hash(&mut seen));
-        format!("{:?}", game.outcome()).hash(&mut seen);
-        Some(seen.finish())
+            .for_each(|(_, deposit)| deposit.amount.hash(&mut hasher));
+        format!("{:?}", game.outcome()).hash(&mut hasher);
+        Some(hasher.finish())
     })
 }
 
-/// Text with a `$` where the fields under trial go.
+/// Text with a `$` where the fields under test go.
 #[derive(Default)]
-struct Frame<'a> {
-    /// The levels over whose rules it is laid. With none, it is a level itself.
+struct Template<'a> {
+    /// The levels whose rules the text overrides. With none, the text is a level itself.
     levels: Vec<&'a str>,
     text: String,
     fields: Vec<&'a str>,
     /// How the game goes in each level before any change.
-    usual: BTreeMap<&'a str, Vec<u64>>,
+    baseline: BTreeMap<&'a str, Vec<u64>>,
 }
 
 fn name_of(field: &str) -> &str {
     field.split(':').next().unwrap().trim()
 }
 
-impl<'a> Frame<'a> {
-    /// With `apart`, each team gets the rules as a layer of its own.
-    fn level(&self, name: &str, change: Option<&str>, apart: bool) -> Result<Level, String> {
+impl<'a> Template<'a> {
+    /// With `per_team`, each team gets the rules as a layer of its own.
+    fn level(&self, name: &str, change: Option<&str>, per_team: bool) -> Result<Level, String> {
         let kept = self
             .fields
             .iter()
@@ -146,7 +146,7 @@ impl<'a> Frame<'a> {
             .iter()
             .map(|(team, _)| Some(team))
             .filter(|&team| team != level.nobody());
-        let layers = if apart {
+        let layers = if per_team {
             Vec::from_iter(teams)
         } else {
             vec![None]
@@ -163,17 +163,17 @@ impl<'a> Frame<'a> {
             self.levels.clone()
         };
         for name in names {
-            if !self.usual.contains_key(name) {
-                self.usual
-                    .insert(name, course(self.level(name, None, false)?).collect());
+            if !self.baseline.contains_key(name) {
+                self.baseline
+                    .insert(name, digests(self.level(name, None, false)?).collect());
             }
-            let differs = |apart| {
-                let level = self.level(name, Some(change), apart)?;
-                Ok::<_, String>(!course(level).eq(self.usual[name].iter().copied()))
+            let differs = |per_team| {
+                let level = self.level(name, Some(change), per_team)?;
+                Ok::<_, String>(!digests(level).eq(self.baseline[name].iter().copied()))
             };
             if differs(false)? {
-                let is_read_apart = self.levels.is_empty() || differs(true)?;
-                return if is_read_apart {
+                let is_read_per_team = self.levels.is_empty() || differs(true)?;
+                return if is_read_per_team {
                     Ok(())
                 } else {
                     Err("it does nothing in a team's own rules".to_owned())
@@ -183,12 +183,13 @@ impl<'a> Frame<'a> {
         Err("the game is the same".to_owned())
     }
 
-    fn is_objected_to(&self, change: &str, words: &str) -> Result<(), String> {
-        let said = |change| match self.level(self.levels.first().unwrap_or(&""), change, false) {
-            Ok(level) => level.placed_warnings().to_string(),
-            Err(errors) => errors,
-        };
-        let (before, after) = (said(None), said(Some(change)));
+    fn is_reported(&self, change: &str, words: &str) -> Result<(), String> {
+        let diagnostics =
+            |change| match self.level(self.levels.first().unwrap_or(&""), change, false) {
+                Ok(level) => level.placed_warnings().to_string(),
+                Err(errors) => errors,
+            };
+        let (before, after) = (diagnostics(None), diagnostics(Some(change)));
         if after.contains(words) && !before.contains(words) {
             Ok(())
         } else {
@@ -198,7 +199,7 @@ impl<'a> Frame<'a> {
 }
 
 /// What is wrong with the cases of one sort of entry.
-fn faults_of(sort: &str) -> Vec<String> {
+fn failures_of(sort: &str) -> Vec<String> {
     let mut lines = sort
         .lines()
         .map(str::trim)
@@ -206,53 +207,53 @@ fn faults_of(sort: &str) -> Vec<String> {
     let heading = lines.next().unwrap();
     let (file, opening) = heading.split_once(' ').unwrap();
     let mut untried = fields_of(file, opening);
-    let mut faults = Vec::from_iter(untried.is_empty().then(|| "no fields are found".to_owned()));
-    let mut frame = Frame::default();
+    let mut failures = Vec::from_iter(untried.is_empty().then(|| "no fields are found".to_owned()));
+    let mut template = Template::default();
     for line in lines {
         let (sign, rest) = line.split_once(' ').unwrap();
         match sign {
             ">" => {
                 let (levels, text) = rest.split_once('(').unwrap();
-                frame = Frame {
+                template = Template {
                     levels: levels.split_whitespace().collect(),
                     text: format!("({text}"),
-                    ..Frame::default()
+                    ..Template::default()
                 };
             }
-            "|" => frame.text += rest,
-            "+" => frame.fields.push(rest),
+            "|" => template.text += rest,
+            "+" => template.fields.push(rest),
             "~" => rest.split(' ').for_each(|field| _ = untried.remove(field)),
             _ => {
                 let (change, outcome) = match line.split_once(" => ") {
-                    Some((change, words)) => (change, frame.is_objected_to(change, words)),
-                    None => (line, frame.changes_the_game(line)),
+                    Some((change, words)) => (change, template.is_reported(change, words)),
+                    None => (line, template.changes_the_game(line)),
                 };
                 untried.remove(name_of(change));
-                faults.extend(outcome.err().map(|why| format!("{change}: {why}")));
+                failures.extend(outcome.err().map(|why| format!("{change}: {why}")));
             }
         }
     }
-    faults.extend(
+    failures.extend(
         untried
             .into_iter()
             .map(|field| format!("{field} has no case")),
     );
-    faults
+    failures
         .into_iter()
         .map(|fault| format!("{opening}: {fault}"))
         .collect()
 }
 
 #[test]
-fn every_field_changes_the_game_or_is_objected_to() {
+fn every_field_changes_the_game_or_is_reported() {
     let cases = read("crates/sim/tests/sim/fields/cases.txt");
-    let faults = Vec::from_iter(cases.split("\n= ").skip(1).flat_map(faults_of));
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let failures = Vec::from_iter(cases.split("\n= ").skip(1).flat_map(failures_of));
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
 fn a_field_that_changes_nothing_or_has_no_case_is_noticed() {
-    let faults = faults_of(
+    let failures = failures_of(
         "crates/rules/src/spec.rs struct SignalSpec\n> stealth (signals: [(name: \"alarm\", $)])\ncolour: (1, 2, 3)\n~ to seconds",
     );
     let expected = [
@@ -260,7 +261,7 @@ fn a_field_that_changes_nothing_or_has_no_case_is_noticed() {
         "range has no case",
     ];
     assert_eq!(
-        faults,
+        failures,
         expected.map(|fault| format!("struct SignalSpec: {fault}"))
     );
 }

@@ -27,7 +27,7 @@ pub fn of(game: &Game) -> Value {
     })
 }
 
-/// Whether `whole` has all that `part` has. If not, the way to the first difference.
+/// Whether `whole` has all that `part` has. If not, the path to the first difference.
 pub fn contains(whole: &Value, part: &Value) -> Result<(), String> {
     match (whole, part) {
         (_, Value::Object(fields)) => fields.iter().try_for_each(|(key, value)| {
@@ -52,12 +52,12 @@ fn weights<V>(rules: &Rules<V>) -> BTreeMap<&str, f32> {
 
 /// To keep the files small, it leaves out the measures that stand at the value for "not known".
 fn mind<V>(mind: &Mind, rules: &Rules<V>, beliefs: &impl Beliefs) -> Value {
-    let words = rules.vocabulary();
-    let measures = words
+    let vocabulary = rules.vocabulary();
+    let measures = vocabulary
         .measures
         .iter()
         .map(|(id, name)| (name, beliefs.measure(id)));
-    let targets = words
+    let targets = vocabulary
         .targets
         .iter()
         .filter_map(|(id, name)| Some((name, beliefs.target(id)?)));

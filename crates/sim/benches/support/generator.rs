@@ -30,12 +30,12 @@ const GOALS: [&str; 10] = [
     "charge",
 ];
 
-/// What one level in three has beside the standard rules.
+/// The extra rules that one level in three has.
 const MEDDLERS: &str = include_str!("meddlers.ron");
 
-pub struct Chaos(Pcg32);
+pub struct RandomGame(Pcg32);
 
-impl Chaos {
+impl RandomGame {
     pub fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
@@ -44,8 +44,8 @@ impl Chaos {
         words.choose(&mut self.0).copied().unwrap_or_default()
     }
 
-    fn several(&mut self, most: usize, mut entry: impl FnMut(&mut Self) -> String) -> String {
-        (0..self.0.random_range(0..=most))
+    fn several(&mut self, max: usize, mut entry: impl FnMut(&mut Self) -> String) -> String {
+        (0..self.0.random_range(0..=max))
             .map(|_| entry(self) + ", ")
             .collect()
     }
@@ -104,59 +104,60 @@ impl Chaos {
             teams +=
                 &format!("(name: {team:?}, stock: {{{stock}}}, wants: {{{wants}}}, {extra}), ");
             buildings += &format!("(kind: \"base\", team: {team:?}, at: {:?}), ", plot());
-            buildings += &self.several(2, |chaos| {
-                let kind = chaos.one_of(&["house", "tower", "wall", "base"]);
-                let needs = chaos.one_of(&["{}", r#"{"wood": 3, "stone": 2}, places: 1"#]);
+            buildings += &self.several(2, |generator| {
+                let kind = generator.one_of(&["house", "tower", "wall", "base"]);
+                let needs = generator.one_of(&["{}", r#"{"wood": 3, "stone": 2}, places: 1"#]);
                 format!(
                     "(kind: {kind:?}, team: {team:?}, at: {:?}, needs: {needs})",
                     plot()
                 )
             });
-            let mut unit = |chaos: &mut Self| {
-                let kind = chaos.one_of(&KINDS);
-                let count = chaos.0.random_range(1..4);
+            let mut unit = |generator: &mut Self| {
+                let kind = generator.one_of(&KINDS);
+                let count = generator.0.random_range(1..4);
                 let at = plot();
-                let route = chaos.several(2, |chaos| {
+                let route = generator.several(2, |generator| {
                     format!(
                         "({}, {})",
-                        chaos.0.random_range(0..width),
-                        chaos.0.random_range(0..height)
+                        generator.0.random_range(0..width),
+                        generator.0.random_range(0..height)
                     )
                 });
-                let goals = chaos.several(1, |chaos| format!("{:?}", chaos.one_of(&GOALS)));
+                let goals =
+                    generator.several(1, |generator| format!("{:?}", generator.one_of(&GOALS)));
                 format!(
                     "(kind: {kind:?}, team: {team:?}, at: {at:?}, count: {count}, route: [{route}], add_goals: [{goals}])"
                 )
             };
             units += &(unit(self) + ", " + &self.several(3, &mut unit));
-            waves += &self.several(1, |chaos| {
+            waves += &self.several(1, |generator| {
                 format!(
                     "(after: {}, units: [{}])",
-                    chaos.0.random_range(1..200),
-                    unit(chaos)
+                    generator.0.random_range(1..200),
+                    unit(generator)
                 )
             });
         }
-        let deposits = self.several(7, |chaos| {
-            let resource = chaos.one_of(&RESOURCES);
-            let amount = chaos.0.random_range(1..400);
-            let places = chaos.0.random_range(1..5);
+        let deposits = self.several(7, |generator| {
+            let resource = generator.one_of(&RESOURCES);
+            let amount = generator.0.random_range(1..400);
+            let places = generator.0.random_range(1..5);
             format!(
                 "(resource: {resource:?}, at: {:?}, amount: {amount}, places: {places}, hidden: {})",
                 plot(),
-                chaos.0.random_bool(0.2)
+                generator.0.random_bool(0.2)
             )
         });
-        let pickups = self.several(3, |chaos| {
+        let pickups = self.several(3, |generator| {
             format!(
                 "(kind: {:?}, at: {:?})",
-                chaos.one_of(&["health", "ammo"]),
+                generator.one_of(&["health", "ammo"]),
                 plot()
             )
         });
         let triggers = self.triggers(names, Cell::new(width as i32 / 2, height as i32 / 2));
         let rules = self.rules();
-        // They are one team's own rules, so that sides which differ are soaked too.
+        // The meddlers' rules are a team's own rules, so that sides which differ are soaked too.
         if self.0.random_ratio(1, 3) {
             let own = MEDDLERS.split_once('\n').unwrap_or_default().1;
             teams = teams.replacen(
@@ -178,8 +179,8 @@ impl Chaos {
         )
     }
 
-    /// Two for every sort of condition, one of them negated. They do nothing, but the state records
-    /// when each fired.
+    /// Two triggers for every sort of condition, one of them negated. They do nothing, but the
+    /// state records when each fired.
     fn triggers(&mut self, teams: &[&'static str], middle: Cell) -> String {
         let mut triggers = r#"(name: "first", when: [Survive(20)]),"#.to_owned();
         let team = self.one_of(teams);

@@ -1,5 +1,5 @@
-//! A limit never changes the game in silence: work waits its turn, counts are true, and a hard
-//! limit is told of.
+//! A limit never changes the game silently: excess work is deferred, counts stay exact, and
+//! reaching a hard limit is reported.
 
 use ironwill_engine::{Command, Limit};
 use ironwill_rules::{Holder, Order, TeamId, Tick};
@@ -141,7 +141,7 @@ fn every_candidates_walk_is_measured() {
 }
 
 #[test]
-fn a_long_queue_of_orders_is_kept_and_one_too_long_is_refused_aloud() {
+fn a_long_queue_of_orders_is_kept_and_one_too_long_is_rejected_with_a_reason() {
     let mut story = Story::new(
         &field(30, 2),
         r#"units: [(kind: "harvester", team: "blue", at: (0, 0), name: "u")]"#,

@@ -1,4 +1,4 @@
-//! Walks as measures, and ways and sites that give nothing away.
+//! Path lengths as measures, and paths and building sites that reveal nothing unseen.
 
 use ironwill_engine::{Command, Game};
 use ironwill_map::Cell;

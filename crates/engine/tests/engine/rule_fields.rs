@@ -1,4 +1,4 @@
-//! What is written is read, and what can never take effect is warned of.
+//! Each field that rules can set takes effect, and text that never can gets a warning.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use ironwill_map::Cell;
 use ironwill_rules::{TeamId, Tick};
 use ironwill_text::Source;
 
-use crate::story::{Story, complaints, field};
+use crate::story::{Story, diagnostics, field};
 
 const CROWD: &str = r#"units: [(kind: "harvester", team: "blue", at: (1, 0), name: "a"), (kind: "harvester", team: "blue", at: (3, 0), count: 3)],
     rules: (targets: [(name: "pals", find: Count(of: Allies)), (name: "spot", find: Best(of: Cells, costs: [("it.random", 1)]))])"#;
@@ -40,7 +40,7 @@ fn asking_changes_nothing() {
 const MARKS: &str = r#"(kind: "harvester", team: "red", at: (7, 0), name: "a", ai: false), (kind: "harvester", team: "red", at: (8, 0), name: "b", ai: false)"#;
 
 #[test]
-fn a_guns_shell_bursts_after_its_fuse() {
+fn a_guns_shell_explodes_after_its_fuse() {
     let fields = format!(
         r#"units: [(kind: "mortar", team: "blue", at: (0, 0), facing: East), {MARKS}],
         rules: (
@@ -97,7 +97,7 @@ fn inside_to_it_is_the_target_that_remembers() {
 }
 
 #[test]
-fn what_a_team_says_of_a_resource_holds_for_the_map() {
+fn a_teams_rules_for_a_resource_apply_to_the_map() {
     let left = |regrows: f32| {
         let fields = format!(
             r#"teams: [(name: "blue", rules: (resources: [(name: "gold", regrows: {regrows})]))],
@@ -135,25 +135,25 @@ fn a_routine_that_fails_says_why_once_and_when_asked() {
 }
 
 #[test]
-fn a_route_for_units_that_walk_none_is_objected_to() {
+fn a_route_for_units_that_walk_none_is_rejected() {
     let mut story = Story::new(
         &field(8, 2),
         r#"units: [(kind: "harvester", team: "blue", at: (0, 0)), (kind: "attacker", team: "blue", at: (0, 1))]"#,
     );
     let all = Vec::from_iter(story.game.units().map(|view| view.unit.id));
-    for (units, objections) in [(&all[..], 0), (&all[..1], 1)] {
+    for (units, rejections) in [(&all[..], 0), (&all[..1], 1)] {
         story.game.submit(Command::Route {
             units: units.to_vec(),
             route: vec![Cell::new(7, 0)],
         });
         story.game.step();
-        assert_eq!(story.rejections().len(), objections);
+        assert_eq!(story.rejections().len(), rejections);
     }
 }
 
 #[test]
-fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_mended_form_is_not() {
-    let frame = r#"units: [(kind: "g", team: "blue", at: (2, 1))], deposits: [(resource: "gold", at: (4, 1), amount: 50)],
+fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_fixed_form_is_not() {
+    let template = r#"units: [(kind: "g", team: "blue", at: (2, 1))], deposits: [(resource: "gold", at: (4, 1), amount: 50)],
         rules: (
             vars: [(name: "v", max: 1, rate: 1, show: true), (name: "h", kinds: ["attacker"], rate: 1, show: true)],
             targets: [(name: "d", find: Best(of: Deposits, kinds: ["gold"]))],
@@ -166,33 +166,33 @@ fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_mended_fo
             kinds: [(name: "g", goals: ["hide"], $)],
         )"#;
     let kinds = r#"units: [(kind: "attacker", team: "blue", at: (2, 1))], rules: (kinds: [(name: $, health: 50)])"#;
-    for (frame, slip, mended, cause) in [
+    for (template, slip, fixed, cause) in [
         (
-            frame,
+            template,
             "does: [Capture]",
             "does: [To([Remove])]",
             "Capture needs a unit or a building",
         ),
         (
-            frame,
+            template,
             r#"does: [Take("iron", 1)]"#,
             r#"does: [Take("gold", 1)]"#,
             r#"something that can hold "iron""#,
         ),
         (
-            frame,
+            template,
             r#"does: [Carry("gold", 3)]"#,
             r#"does: [Carry("gold", 2)]"#,
             "more than the 2 that it carries",
         ),
         (
-            frame,
+            template,
             r#"does: [Change("h", 1)]"#,
             r#"does: [Change("v", 1)]"#,
             r#"has the variable "h""#,
         ),
         (
-            frame,
+            template,
             r#"when: [Above("v", 5)], does: [Heal(1)]"#,
             r#"when: [Above("v", 0.5)], does: [Heal(1)]"#,
             "never",
@@ -210,7 +210,7 @@ fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_mended_fo
             r#"did you mean to change "attacker"?"#,
         ),
     ] {
-        let [said, after] = [slip, mended].map(|text| complaints(&frame.replace('$', text)));
+        let [said, after] = [slip, fixed].map(|text| diagnostics(&template.replace('$', text)));
         assert!(
             said.starts_with("warning") && said.contains(cause) && after.is_empty(),
             "{slip}: {said} | {after}"

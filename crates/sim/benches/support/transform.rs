@@ -1,15 +1,15 @@
-//! A level's text, mirrored or turned. It knows only the ways in which this project's own levels
-//! write a place.
+//! A level's text, mirrored or rotated. The transform knows only the ways in which this project's
+//! own levels write a place.
 
 use ironwill_sim::{Game, Level, Source};
 use regex::{Captures, Regex};
 
-/// One of the eight ways to lay a map down.
+/// One of the eight rotations and reflections of a map.
 #[derive(Clone, Copy, Debug)]
-pub struct Turning {
+pub struct MapTransform {
     pub flips_x: bool,
     pub flips_y: bool,
-    /// After the flips.
+    /// The axes are swapped after the flips.
     pub swaps_axes: bool,
 }
 
@@ -28,7 +28,7 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("it is a pattern")
 }
 
-impl Turning {
+impl MapTransform {
     /// Number 0 changes nothing.
     pub fn number(number: u64) -> Self {
         Self {
@@ -56,7 +56,7 @@ impl Turning {
     }
 
     fn rows(self, text: &str) -> String {
-        let turn_map = |map: &Captures| {
+        let transform_map = |map: &Captures| {
             let rows: Vec<&str> = map[1].split('"').skip(1).step_by(2).collect();
             let last = (rows[0].len() as i32 - 1, rows.len() as i32 - 1);
             let (width, height) = if self.swaps_axes {
@@ -64,26 +64,26 @@ impl Turning {
             } else {
                 (rows[0].len(), rows.len())
             };
-            let mut turned = vec![vec!['.'; width]; height];
+            let mut transformed = vec![vec!['.'; width]; height];
             for (y, row) in (0..).zip(&rows) {
                 for (x, letter) in (0..).zip(row.chars()) {
                     let (x, y) = self.cell((x, y), last);
-                    turned[y as usize][x as usize] = letter;
+                    transformed[y as usize][x as usize] = letter;
                 }
             }
             format!(
                 "Rows({:?})",
-                Vec::from_iter(turned.into_iter().map(String::from_iter))
+                Vec::from_iter(transformed.into_iter().map(String::from_iter))
             )
         };
         pattern(r"Rows\(\[([^\]]*)\]\)")
-            .replace(text, turn_map)
+            .replace(text, transform_map)
             .into_owned()
     }
 
     /// A building's place is its top left cell, which is another cell once it is flipped.
     fn places(self, text: &str, level: &Level) -> String {
-        let turn_place = |found: &Captures| {
+        let transform_place = |found: &Captures| {
             if found["before"].starts_with("accuracy") {
                 return found[0].to_owned();
             }
@@ -103,12 +103,12 @@ impl Turning {
         let before =
             r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |accuracy: \(|\("#;
         pattern(&format!(r"(?<before>{before})(?<x>\d+), (?<y>\d+)\)"))
-            .replace_all(text, turn_place)
+            .replace_all(text, transform_place)
             .into_owned()
     }
 
     fn facings(self, text: &str) -> String {
-        let turn_facing = |found: &Captures| {
+        let transform_facing = |found: &Captures| {
             let (_, step) = FACINGS
                 .iter()
                 .find(|(name, _)| *name == &found[1])
@@ -120,7 +120,7 @@ impl Turning {
             format!("facing: {name}")
         };
         pattern(r"facing: (\w+)")
-            .replace_all(text, turn_facing)
+            .replace_all(text, transform_facing)
             .into_owned()
     }
 }
