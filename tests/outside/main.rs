@@ -21,3 +21,5 @@ mod socket;
 
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+
+use ironwill_sim as _;

@@ -14,6 +14,7 @@ use crate::habits::{Habits, HabitsTracker};
 #[non_exhaustive]
 pub struct Pair {
     /// The matchup's index in its trial.
+    #[serde(rename = "table")]
     pub matchup: usize,
     /// The seed of both games.
     pub seed: u64,

@@ -73,8 +73,7 @@ pub(crate) struct GoalBackoff {
 }
 
 /// What one character wants and plans. It can be cloned and stored at any moment.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(remote = "Self")]
+#[derive(Clone, Debug, Default)]
 pub struct Mind {
     pub(crate) repertoire: Repertoire,
     pub(crate) ranking: Vec<Ranked>,
@@ -93,10 +92,8 @@ pub struct Mind {
     /// The actions that have failed, each with the time until which it costs extra.
     pub(crate) distrusted: SmallVec<[(ActionId, f64); 1]>,
     /// The end of a step that has not been reported yet.
-    #[serde(default)]
     pub(crate) ended: Option<(ActionId, Ending)>,
     /// The target of the plan's last step that had one, and the key of what that was.
-    #[serde(default)]
     pub(crate) aim: Option<(TargetId, u64)>,
 }
 

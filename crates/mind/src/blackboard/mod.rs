@@ -42,10 +42,9 @@ type Measures = SmallVec<[f32; 8]>;
 /// assert_eq!(slip.to_string(), r#"unknown measure "hungr"; did you mean "hunger"?"#);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 // This order keeps the fields that every thought reads together in memory.
 #[repr(C)]
-#[serde(remote = "Self")]
 pub struct Blackboard {
     measures: Measures,
     /// The game's measures that have no value yet, in order.
@@ -62,7 +61,6 @@ pub struct Blackboard {
     choices: Vec<ChosenCandidate>,
     /// The blacklist: keys of candidates on which a step has failed, and until when they are
     /// skipped.
-    #[serde(rename = "shunned")]
     blacklisted: Vec<(u64, f64)>,
     /// When each memory was last filled, and each action last done.
     filled: Vec<(TargetId, f64)>,
@@ -71,18 +69,15 @@ pub struct Blackboard {
     running: Option<RunningStep>,
     last_thought: Option<f64>,
     /// The blacklist for plain places, which have no key.
-    #[serde(default)]
     blacklisted_places: Vec<([f32; 3], f64)>,
     /// The goal that the last thought left the mind with.
-    #[serde(default)]
     pursued: Option<GoalId>,
     /// Whether the game has finished the running step.
-    #[serde(default)]
     is_finished: bool,
 }
 
 crate::stored::serde_with_newer_fields!(Blackboard {
-    measures, unset, likings, suggestions, targets, position, candidates, nearest, choices, blacklisted, filled, done,
+    measures, unset, likings, suggestions, targets, position, candidates, nearest, choices, blacklisted = "shunned", filled, done,
     personality, running, last_thought
 } + { blacklisted_places, pursued, is_finished });
 
