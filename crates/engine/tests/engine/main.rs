@@ -39,4 +39,4 @@ mod teams;
 mod upgrades;
 mod variables;
 
-use ironwill_content as _;
+use ironwill_sim as _;

@@ -60,7 +60,7 @@ fn mind<V>(mind: &Mind, rules: &Rules<V>, beliefs: &impl Beliefs) -> Value {
     let targets = vocabulary
         .targets
         .iter()
-        .filter_map(|(id, name)| Some((name, beliefs.target(id)?)));
+        .filter_map(|(id, name)| Some((name, beliefs.target(id)?.at[..2].to_vec())));
     json!({
         "ranking": Vec::from_iter(mind.ranking().iter().map(|ranked| json!([&rules.goals()[ranked.goal], ranked.score]))),
         "plan": Vec::from_iter(mind.plan().iter().map(|&step| &rules.actions()[step])),
