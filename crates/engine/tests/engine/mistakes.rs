@@ -223,7 +223,7 @@ fn values_of_the_wrong_sort_are_all_reported_and_cause_no_further_errors() {
         (
             "(name: \"blue\")",
             "(name: blue)",
-            "a.ron:6:19: expected string",
+            "a.ron:6:20: expected string",
         ),
         ("(1, 1)", "(1, \"1\")", "a.ron:7:55: expected integer"),
         ("weight: 3", "weight: 3, weight: 4", "given twice"),
