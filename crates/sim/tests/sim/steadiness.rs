@@ -20,10 +20,18 @@ struct GoalHistory {
 
 #[test]
 fn in_a_big_battle_few_switches_are_undone_and_fire_is_answered_at_once() {
-    (1..=3).for_each(assert_steady);
+    // A game has only a handful of hits that come as a surprise, so those are counted together.
+    let reactions = Vec::from_iter((1..=3).flat_map(play_steadily));
+    let slow = reactions.iter().filter(|&&seconds| seconds > 0.25).count();
+    assert!(
+        slow * 10 <= reactions.len(),
+        "{slow} of {} answers to a hit were slow",
+        reactions.len()
+    );
 }
 
-fn assert_steady(seed: u64) {
+/// Returns the seconds that each unit took to answer a surprise hit.
+fn play_steadily(seed: u64) -> Vec<f32> {
     let mut game = Game::new(
         Game::builder().open_built_in("big_battle").unwrap().into(),
         seed,
@@ -64,10 +72,5 @@ fn assert_steady(seed: u64) {
         switches > 5000 && undone * 100 < switches * 4,
         "seed {seed}: {undone} of {switches} switches were undone"
     );
-    let slow = reactions.iter().filter(|&&seconds| seconds > 0.25).count();
-    assert!(
-        slow * 10 <= reactions.len(),
-        "seed {seed}: {slow} of {} answers to a hit were slow",
-        reactions.len()
-    );
+    reactions
 }
