@@ -263,7 +263,7 @@ fn sensor(
         return Default::default();
     };
     let found = match QuerySpec::called(call, &file.queries)
-        .filter(|_| !registry.sensors.traits_of(call).is_some())
+        .filter(|_| registry.sensors.traits_of(call).is_none())
     {
         Some(query) => query.map(|query| (CompiledCall::with(query.traits()), Some(query))),
         None => {
