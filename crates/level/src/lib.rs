@@ -276,7 +276,7 @@ impl Level {
         self.teams[team.index()].commander
     }
 
-    /// Whether the level has a solution, which [`Command::Solve`](crate::Command::Solve) plays.
+    /// Whether the level has a solution, which `Command::Solve` plays.
     pub fn has_solution(&self) -> bool {
         self.triggers.iter().any(|trigger| trigger.is_solution)
     }

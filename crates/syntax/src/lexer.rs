@@ -91,11 +91,10 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
     Some(match first {
         '/' if after.starts_with('/') => (TokenKind::Trivia, line_length(text)),
         '/' if after.starts_with('*') => (TokenKind::Trivia, block_comment_length(text)),
-        '\u{feff}' => (TokenKind::Trivia, first.len_utf8()),
-        '#' if after.starts_with('!') => (
-            TokenKind::Attribute,
-            text.find(']').map_or(text.len(), |end| end + 1),
-        ),
+        '\u{feff}' | '\u{200e}' | '\u{200f}' => (TokenKind::Trivia, first.len_utf8()),
+        '#' if after.trim_start().starts_with('!') => {
+            (TokenKind::Attribute, attribute_length(text))
+        }
         '"' => (TokenKind::String, string_length(text)),
         'r' if after.trim_start_matches('#').starts_with('"') => {
             (TokenKind::String, raw_string_length(text))
@@ -114,6 +113,21 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
         ),
         _ => (TokenKind::Invalid, first.len_utf8()),
     })
+}
+
+/// Up to and including the first `]` that is not in a string or a comment.
+fn attribute_length(text: &str) -> usize {
+    let mut length = 0;
+    loop {
+        let rest = text[length..].trim_start_matches('#');
+        let Some((_, token_length)) = first_token(rest) else {
+            return text.len();
+        };
+        length = text.len() - rest.len() + token_length;
+        if rest.starts_with(']') {
+            return length;
+        }
+    }
 }
 
 fn line_length(text: &str) -> usize {

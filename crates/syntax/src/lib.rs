@@ -14,6 +14,7 @@
 //! ```
 
 mod lexer;
+mod misplaced;
 mod parser;
 mod tree;
 

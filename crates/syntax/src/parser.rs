@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::lexer::{Lexer, Token, TokenKind, WRONG_QUOTES};
+use crate::misplaced::first_misplaced;
 use crate::tree::{Bracket, NodeData, NodeKind, Tree};
 
 const MAX_DEPTH: usize = 32;
@@ -95,7 +96,7 @@ impl<'a> Parser<'a> {
     fn scalar(&mut self) -> NodeKind {
         let Some(token) = self.next.filter(starts_value) else {
             let span = self.next.map_or(self.end..self.end, |next| next.span());
-            self.error(
+            self.fatal(
                 span,
                 "a value is missing here",
                 "write one, or remove the comma or the field before this",
@@ -130,7 +131,7 @@ impl<'a> Parser<'a> {
         }
         let runs_on = self.next.map_or(
             !self.open.is_empty() && !token.text[1..].ends_with(['"', '#']),
-            |next| next.start == self.end && next.kind == TokenKind::Word,
+            |next| next.start == self.end && next.kind == TokenKind::Word && self.label().is_none(),
         );
         if runs_on {
             self.fatal(
@@ -283,8 +284,9 @@ impl<'a> Parser<'a> {
                 let fix = "put a comma after the value before this, or close its bracket";
                 // Only a value like the last one is sure to be the next, and not a part of it or of
                 // a field's name.
-                let is_sure =
-                    self.label().is_some() || last.is_some_and(|(kind, _)| kind != NodeKind::Word);
+                let is_sure = self.label().is_some()
+                    || last.is_some_and(|(kind, _)| kind != NodeKind::Word)
+                        && next.start > self.end;
                 let report = if is_sure { Self::error } else { Self::fatal };
                 report(self, next.span(), "expected comma", fix);
             }
@@ -304,26 +306,53 @@ impl<'a> Parser<'a> {
             self.take();
             return;
         }
-        if self.tree.is_intact() {
-            let line = self.tree.text[..open.start].matches('\n').count() + 1;
-            let fix = format!("close the {} of line {line} with {wanted}", open.text);
-            match self.next {
-                Some(close) => self.fatal(
-                    close.span(),
-                    &format!("expected {wanted}"),
-                    &format!("{fix}, or remove this"),
-                ),
-                None => self.fatal(self.end..self.end, "the file ends too soon", &fix),
-            }
-        }
         // A bracket that closes an outer group is left for that group.
-        let closes_outer = |close: Token| {
+        let is_outer = |close: Token| {
             self.open
                 .iter()
                 .any(|(open, _)| Bracket::of(open.text) == Bracket::of(close.text))
         };
-        if !self.next.is_some_and(closes_outer) {
+        let stray = self.next.filter(|&close| !is_outer(close));
+        if self.tree.is_intact() {
+            self.report_unmatched(open, stray);
+        }
+        if stray.is_some() {
             self.take();
+        }
+    }
+
+    /// A missing bracket shows only where the brackets run out, so this looks for an earlier place
+    /// to blame.
+    fn report_unmatched(&mut self, open: Token, stray: Option<Token>) {
+        let text = self.tree.text;
+        let misplaced = first_misplaced(&self.tree);
+        let here = self.next.map_or(self.end..self.end, |next| next.span());
+        let (opened, span) = misplaced.clone().unwrap_or((open.start, here));
+        if let Some(stray) = stray {
+            let [missing, _] = Bracket::of(stray.text).pair();
+            let [_, wanted] = Bracket::of(open.text).pair();
+            let fix = format!(
+                "add the {missing} before this, or write {wanted} for the {}",
+                stray.text
+            );
+            return self.fatal(
+                span,
+                &format!(
+                    "the {} of line {} has no {missing}",
+                    stray.text,
+                    line_of(text, stray.start)
+                ),
+                &fix,
+            );
+        }
+        let [open, close] = Bracket::of(&text[opened..=opened]).pair();
+        let fix = format!(
+            "close the {open} of line {} with {close}",
+            line_of(text, opened)
+        );
+        match (misplaced, self.next) {
+            (None, None) => self.fatal(span, "the file ends too soon", &fix),
+            _ => self.fatal(span, &format!("expected {close}"), &fix),
         }
     }
 
@@ -369,6 +398,10 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn line_of(text: &str, at: usize) -> usize {
+    text[..at].matches('\n').count() + 1
+}
+
 fn starts_value(token: &Token) -> bool {
     !matches!(token.kind, TokenKind::Comma | TokenKind::Close)
 }
@@ -401,6 +434,17 @@ mod tests {
                 "1,000: 1,000 has a decimal comma; write 1.000, or 1000",
             ),
             ("(a: 1 b: 2)", "b: expected comma"),
+            (r#"(a: "x"b: 2)"#, "b: expected comma"),
+            ("(a: 3(, 1), b: 2)", "(: expected comma"),
+            (
+                "(a: Rows([1], b: 2)",
+                "b: expected ); close the ( of line 1 with )",
+            ),
+            (
+                "(\n  a: (x: 1,\n  b: 2,\n)",
+                "b: expected ); close the ( of line 2 with )",
+            ),
+            ("(a: (x: 1),\n(x: 2)])", "(: the ] of line 2 has no ["),
             ("(a: [1,,2])", ",: a value is missing here"),
             (
                 "(a: [(b: 1],\n c: 2)",
@@ -437,6 +481,14 @@ mod tests {
     fn commas_between_numbers_that_have_no_field_are_no_mistake() {
         assert_eq!(
             errors("(at: (3,5), list: [1,2], map: {1: 2,3: 4})"),
+            [""; 0]
+        );
+    }
+
+    #[test]
+    fn attributes_and_direction_marks_are_passed_over() {
+        assert_eq!(
+            errors("# ! [enable(implicit_some /* ] */)] (a:\u{200e} 1)"),
             [""; 0]
         );
     }

@@ -1,7 +1,7 @@
 //! The game in a window. Bevy draws the world; egui draws the rest and takes all input.
 //!
 //! Each feature is a plugin that owns its resources. Others read those, and change them through the
-//! owner's methods or events. [`frame`] declares the order in which everything runs. Imports
+//! owner's methods or events. `frame.rs` declares the order in which everything runs. Imports
 //! between the modules here go one way.
 
 mod background;
@@ -60,6 +60,7 @@ pub use self::states::Mode;
 use self::storage::Folders;
 
 /// The code with which Bevy leaves on Ctrl-C.
+#[cfg(not(target_arch = "wasm32"))]
 const CTRL_C: u8 = 130;
 
 /// What the window starts with.

@@ -30,7 +30,7 @@ pub struct SimulationPlugin {
 
 impl SimulationPlugin {
     /// Carries on from where `game` is, with the same plugins, in `FixedUpdate`. For real time, set
-    /// Bevy's fixed clock to [`TICKS_PER_SECOND`](crate::TICKS_PER_SECOND).
+    /// Bevy's fixed clock to [`TICKS_PER_SECOND`](ironwill_rules::TICKS_PER_SECOND).
     pub fn new(game: &Game) -> Self {
         Self {
             start: game.snapshot(),

@@ -57,7 +57,7 @@ pub struct Bid {
     pub leader: UnitId,
     /// When the bid was made.
     pub made: Tick,
-    /// What each of [`TaskKind::bid_terms`](crate::TaskKind::bid_terms) came to.
+    /// What each of [`TaskKind::bid_terms`](ironwill_rules::TaskKind::bid_terms) came to.
     pub terms: Vec<f32>,
     /// Whether the bid won.
     pub won: bool,
