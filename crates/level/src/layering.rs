@@ -326,7 +326,7 @@ impl Loader {
             );
         } else {
             for source in self.files.standard.clone() {
-                let layers = self.read(source, "", false);
+                let layers = self.read_first(source);
                 self.push_all(&mut stack, layers.in_order());
             }
             current
@@ -339,7 +339,12 @@ impl Loader {
         stack
     }
 
-    pub(super) fn read(&mut self, source: Source, path: &str, is_outside: bool) -> LayerList {
+    /// Reads a file of rules that no other file includes.
+    pub(super) fn read_first(&mut self, source: Source) -> LayerList {
+        self.read(source, "", false)
+    }
+
+    fn read(&mut self, source: Source, path: &str, is_outside: bool) -> LayerList {
         self.private
             .extend(is_outside.then(|| format!("{}:", source.name())));
         let (file, parse_errors) = source.parse_with_recovery::<RuleFile>();

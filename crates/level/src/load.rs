@@ -273,7 +273,7 @@ impl Loader {
 
     /// The file as rules: what it includes, and then itself.
     pub fn rule_sources(mut self) -> Result<Vec<Source>, Diagnostics> {
-        let pile = self.read(self.files.level.clone(), "", false);
+        let pile = self.read_first(self.files.level.clone());
         if self.errors.is_empty() {
             Ok(pile.in_order().map(|(_, layer)| layer.source).collect())
         } else {

@@ -88,6 +88,11 @@ impl Diagnostic {
         }
     }
 
+    /// Its cause and its fix, without its place.
+    pub fn summary(&self) -> String {
+        format!("{}; {}", self.cause, self.fix)
+    }
+
     /// The bytes of `source` that it points at, if it is about a place in that file. It can point
     /// between two.
     pub fn span_in(&self, source: &Source) -> Option<Range<usize>> {

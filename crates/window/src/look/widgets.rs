@@ -5,7 +5,6 @@ use bevy_egui::egui::{
     Rect, Response, RichText, Sense, Ui, vec2,
 };
 pub use ironwill_egui::parts::{capitals, heading, meter, number, number_field, section, text_in};
-use ironwill_text::Diagnostic;
 
 use super::theme;
 use crate::input::take;
@@ -111,11 +110,6 @@ pub fn default_button(ui: &mut Ui, name: &str) -> bool {
 
 fn button_with_key<'a>(name: &'a str, key: &str) -> egui::Button<'a> {
     egui::Button::new((name, faint(with_platform_key_names(key)).small()))
-}
-
-/// An error's cause and its likely fix, without its location.
-pub fn describe_error(error: &Diagnostic) -> String {
-    format!("{}; {}", error.cause, error.fix)
 }
 
 /// A name from a rule file as a heading: `take_cover` as `Take cover`.

@@ -10,7 +10,7 @@ use crate::frame::RootUi;
 use crate::layers::Layers;
 use crate::links::CopyLink;
 use crate::look::theme;
-use crate::look::widgets::{bar_frame, describe_error, faint};
+use crate::look::widgets::{bar_frame, faint};
 use crate::session::{EarlierDraft, Edits, LevelEdit, Restart, Session};
 use crate::states::Mode;
 
@@ -118,7 +118,7 @@ fn diagnostics(
     }
     let mut jump = None;
     for mistake in edits.mistakes().iter().take(MAX_DIAGNOSTICS) {
-        let text = RichText::new(describe_error(mistake))
+        let text = RichText::new(mistake.summary())
             .color(theme::BAD)
             .size(12.5);
         if ui

@@ -1,5 +1,6 @@
 //! The level of the game on screen, its unsaved changes, and how they are applied to the game.
 
+use ironwill_text::Diagnostic;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -207,7 +208,7 @@ fn error_message(change: &LevelEdit, errors: &Diagnostics) -> String {
     errors
         .0
         .first()
-        .map(|error| format!("{}; {}", error.cause, error.fix))
+        .map(Diagnostic::summary)
         .unwrap_or_default()
 }
 

@@ -4,9 +4,10 @@
 use bevy::prelude::{Commands, World};
 use bevy_egui::egui::{Id, RichText, TextEdit, Ui};
 use ironwill_level::{Level, Revision};
+use ironwill_text::Diagnostic;
 
 use crate::look::theme;
-use crate::look::widgets::{describe_error, faint};
+use crate::look::widgets::faint;
 use crate::session::{Edits, LevelEdit};
 
 pub(super) struct TextField<'a> {
@@ -80,7 +81,7 @@ impl TextField<'_> {
                 .err()
                 .filter(|_| pending.text != value)
                 .unwrap_or_default();
-            pending.mistake = errors.0.first().map(describe_error);
+            pending.mistake = errors.0.first().map(Diagnostic::summary);
             pending.base_value = value.to_owned();
             if pending.mistake.is_none() && pending.text != value {
                 commands.trigger(LevelEdit::InGesture(name, revision));
