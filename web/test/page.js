@@ -18,11 +18,11 @@ const AT = {
   menu: [1248, 16],
   copyLink: [150, 175],
   myLevels: [150, 401],
-  more: [935, 110],
-  download: [945, 165],
+  more: [935, 141],
+  download: [945, 196],
   storedGames: [150, 401],
-  moreOfAGame: [935, 132],
-  downloadOfAGame: [945, 187],
+  moreOfAGame: [935, 163],
+  downloadOfAGame: [945, 218],
   everything: [745, 35],
   settings: [150, 339],
   edgeScrolling: [700, 59],
@@ -245,7 +245,7 @@ inATab("a page that is kept from before an upload loads the new one", async (tab
   const page = await readFile(builtFile("index.html"), "utf8");
   const [, hash] = page.match(/src="(\w+)-page\.js"/) ?? [];
   assert.deepEqual((await readdir(builtFile(""))).filter((name) => !/^[0-9a-f]{12}-|^LICENSE/.test(name)), ["index.html"]);
-  uploads.set("index.html", '<p id="game">The next build</p>');
+  uploads.set("index.html", '<link rel="icon" href="data:,"><p id="game">The next build</p>');
   await tab.page.route(address, (route) => route.fulfill({ contentType: "text/html", body: page }), { times: 1 });
   await tab.page.goto(address).catch(() => {});
   await tab.page.getByText("The next build").waitFor().finally(() => uploads.clear());
