@@ -1,4 +1,4 @@
-// Loads the program, and gives it what `src/window/page.rs` asks for.
+// Loads the program, and gives it what `crates/window/src/page.rs` asks for.
 
 import { Files } from "./files.js";
 import { playALastFrameWhenHidden } from "./hiding.js";
