@@ -79,7 +79,7 @@ pub struct Stall {
     pub seconds: f64,
 }
 
-pub(crate) struct GameConfig<'a> {
+pub(crate) struct PlayOptions<'a> {
     pub a_is_first: bool,
     pub seconds: f64,
     pub figure: Option<&'a Figure>,
@@ -90,7 +90,7 @@ pub(crate) struct GameConfig<'a> {
 /// it is stopped.
 pub(crate) fn play(
     mut game: Game,
-    config: &GameConfig,
+    config: &PlayOptions,
     should_stop: impl Fn() -> bool,
 ) -> Option<(GameResult, [Habits; 2])> {
     let level = game.level().clone();

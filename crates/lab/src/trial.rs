@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::change::playing_teams;
 use crate::habits::Habits;
-use crate::play::{GameConfig, GameResult, Pair, play};
+use crate::play::{GameResult, Pair, PlayOptions, play};
 use crate::{Error, Figure, MapRecipe};
 
 /// Rules A against rules B. Pairs are numbered from 0 and cycle through the matchups, with the next
@@ -180,7 +180,7 @@ impl Trial {
         let seed = matchup
             .first_seed
             .wrapping_add(matchup.seeds.map_or(round, |seeds| round % seeds));
-        let config = |game: usize| GameConfig {
+        let config = |game: usize| PlayOptions {
             a_is_first: matchup.sides[game].a_is_first,
             seconds: matchup.seconds,
             figure: self.figure.as_ref(),

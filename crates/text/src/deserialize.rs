@@ -28,13 +28,13 @@ pub(super) struct Corrections {
 
 #[derive(Debug)]
 pub(super) struct Error {
-    pub problem: Problem,
+    pub problem: ReadProblem,
     /// The innermost value that could not be read.
     pub node: Option<NodeId>,
 }
 
 #[derive(Debug)]
-pub(super) enum Problem {
+pub(super) enum ReadProblem {
     /// One that serde or `ron` has found.
     Ron(ron::Error),
     /// The value is invalid, and the tree has an error for it.
@@ -75,12 +75,12 @@ impl<'a> Reader<'a> {
             ..self
         };
         if node.kind() == NodeKind::Invalid {
-            return reader.fail(Problem::Syntax);
+            return reader.fail(ReadProblem::Syntax);
         }
         seed.deserialize(reader).map_err(|error| error.at(node))
     }
 
-    fn fail<T>(self, problem: Problem) -> Result<T, Error> {
+    fn fail<T>(self, problem: ReadProblem) -> Result<T, Error> {
         Err(Error::from(problem).at(self.node))
     }
 
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             && literal.contains(['.', 'e', 'E'])
             && !literal.contains('x')
         {
-            return self.fail(Problem::NotWhole);
+            return self.fail(ReadProblem::NotWhole);
         }
         self.scalar(read)
     }
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
         if fits && self.node.is_in(Bracket::Round) {
             Ok(self)
         } else {
-            self.fail(Problem::NotRound)
+            self.fail(ReadProblem::NotRound)
         }
     }
 
@@ -143,19 +143,19 @@ impl<'a> Reader<'a> {
             })
             .map_err(|error| match error {
                 Error {
-                    problem: Problem::Ron(ron::Error::ExpectedDifferentLength { .. }),
+                    problem: ReadProblem::Ron(ron::Error::ExpectedDifferentLength { .. }),
                     node: None,
-                } => Problem::ValueCount(length).into(),
+                } => ReadProblem::ValueCount(length).into(),
                 other => other,
             })
     }
 
     fn check_tuple(self, length: usize) -> Result<(), Error> {
         if let Some(named) = self.children().find(|child| !child.label().is_empty()) {
-            return Err(Error::from(Problem::Named).at(named));
+            return Err(Error::from(ReadProblem::Named).at(named));
         }
         if self.children().count() > length {
-            self.fail(Problem::ValueCount(length))
+            self.fail(ReadProblem::ValueCount(length))
         } else {
             Ok(())
         }
@@ -163,7 +163,9 @@ impl<'a> Reader<'a> {
 
     fn only_child(self) -> Result<Node<'a>, Error> {
         self.check_tuple(1)?;
-        self.children().next().ok_or(Problem::ValueCount(1).into())
+        self.children()
+            .next()
+            .ok_or(ReadProblem::ValueCount(1).into())
     }
 
     fn fields<V: Visitor<'a>>(self, fields: Fields, visitor: V) -> Result<V::Value, Error> {
@@ -243,7 +245,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         if self.round("")?.children().next().is_none() {
             visitor.visit_unit()
         } else {
-            self.fail(Problem::TakesNoValues)
+            self.fail(ReadProblem::TakesNoValues)
         }
     }
 
@@ -266,7 +268,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
     ) -> Result<V::Value, Error> {
         if name == RAW {
             if has_invalid(self.node) {
-                return self.fail(Problem::Syntax);
+                return self.fail(ReadProblem::Syntax);
             }
             return visitor.visit_newtype_struct(StrDeserializer::new(self.node.text()));
         }
@@ -370,7 +372,7 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
         if self.node.kind() == NodeKind::Word {
             Ok(())
         } else {
-            self.fail(Problem::TakesNoValues)
+            self.fail(ReadProblem::TakesNoValues)
         }
     }
 
@@ -421,7 +423,7 @@ impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for Values<'a, I> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        de::SeqAccess::next_element_seed(self, seed)?.ok_or(Problem::Syntax.into())
+        de::SeqAccess::next_element_seed(self, seed)?.ok_or(ReadProblem::Syntax.into())
     }
 }
 
@@ -445,8 +447,8 @@ impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for FieldValues<'a, I> 
         };
         self.value = value;
         let name = match (self.reader.label_of(value), value.kind()) {
-            ("", NodeKind::Invalid) => Err(Problem::Syntax.into()),
-            ("", _) => Err(Problem::Unnamed.into()),
+            ("", NodeKind::Invalid) => Err(ReadProblem::Syntax.into()),
+            ("", _) => Err(ReadProblem::Unnamed.into()),
             (label, _) => seed.deserialize(StrDeserializer::<Error>::new(label)),
         };
         name.map(Some).map_err(|error| error.at(value))
@@ -457,7 +459,7 @@ impl<'a, I: Iterator<Item = Node<'a>>> de::MapAccess<'a> for FieldValues<'a, I> 
         value.map_err(|error| {
             if self.value.is_none() {
                 Error {
-                    problem: Problem::NotAnOption(self.fields),
+                    problem: ReadProblem::NotAnOption(self.fields),
                     ..error
                 }
             } else {
@@ -476,8 +478,8 @@ impl Error {
     }
 }
 
-impl From<Problem> for Error {
-    fn from(problem: Problem) -> Self {
+impl From<ReadProblem> for Error {
+    fn from(problem: ReadProblem) -> Self {
         Self {
             problem,
             node: None,
@@ -487,7 +489,7 @@ impl From<Problem> for Error {
 
 impl From<ron::Error> for Error {
     fn from(error: ron::Error) -> Self {
-        Problem::Ron(error).into()
+        ReadProblem::Ron(error).into()
     }
 }
 

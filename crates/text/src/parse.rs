@@ -7,7 +7,7 @@ use ironwill_mind::{did_you_mean, nearest_name};
 use ironwill_syntax::{Bracket, Node, NodeKind, SyntaxError, Tree};
 use serde::de::DeserializeOwned;
 
-use crate::deserialize::{Corrections, Problem, Reader};
+use crate::deserialize::{Corrections, ReadProblem, Reader};
 use crate::{Diagnostics, FORMAT, Source};
 
 const MAX_ERRORS: usize = 50;
@@ -123,7 +123,7 @@ pub(super) fn read<T: DeserializeOwned>(tree: &Tree, errors: &mut Vec<SyntaxErro
             &problem,
             &corrections,
         );
-        if let Problem::NotAnOption(fields) = problem {
+        if let ReadProblem::NotAnOption(fields) = problem {
             let label = corrections
                 .labels
                 .get(&node.id())
@@ -137,22 +137,25 @@ pub(super) fn read<T: DeserializeOwned>(tree: &Tree, errors: &mut Vec<SyntaxErro
             errors.push(describe(node, &problem));
         }
         if !correct_spelling(&mut corrections, node, &problem) {
-            let faulty = if matches!(problem, Problem::Named | Problem::Unnamed) {
+            let faulty = if matches!(problem, ReadProblem::Named | ReadProblem::Unnamed) {
                 node.parent()?
             } else {
                 node
             };
             corrections.skipped.insert(smallest_to_skip(faulty)?.id());
             // A field that the format does not have could not have changed the rest.
-            is_complete &= matches!(problem, Problem::Ron(ron::Error::NoSuchStructField { .. }));
+            is_complete &= matches!(
+                problem,
+                ReadProblem::Ron(ron::Error::NoSuchStructField { .. })
+            );
         }
     }
     None
 }
 
 /// serde blames a struct for a field that is given twice, and this finds the second of them.
-fn culprit<'a>(node: Node<'a>, problem: &Problem, corrections: &Corrections) -> Node<'a> {
-    let Problem::Ron(ron::Error::DuplicateStructField { field, .. }) = problem else {
+fn culprit<'a>(node: Node<'a>, problem: &ReadProblem, corrections: &Corrections) -> Node<'a> {
+    let ReadProblem::Ron(ron::Error::DuplicateStructField { field, .. }) = problem else {
         return node;
     };
     let kept = node
@@ -168,13 +171,13 @@ fn culprit<'a>(node: Node<'a>, problem: &Problem, corrections: &Corrections) -> 
 
 /// Whether the problem comes from a wrong guess or a skipped value, or has been reported as a
 /// syntax error.
-fn follows_from(corrections: &Corrections, node: Node, problem: &Problem) -> bool {
+fn follows_from(corrections: &Corrections, node: Node, problem: &ReadProblem) -> bool {
     let is_guess = |node: Node| {
         corrections.labels.contains_key(&node.id()) || corrections.words.contains_key(&node.id())
     };
     match problem {
-        Problem::Syntax => true,
-        Problem::Ron(ron::Error::MissingStructField { .. }) => {
+        ReadProblem::Syntax => true,
+        ReadProblem::Ron(ron::Error::MissingStructField { .. }) => {
             corrections.words.contains_key(&node.id())
                 || node
                     .children()
@@ -185,12 +188,12 @@ fn follows_from(corrections: &Corrections, node: Node, problem: &Problem) -> boo
 }
 
 /// Whether an unknown name is near enough to a known one to be read as that.
-fn correct_spelling(corrections: &mut Corrections, node: Node, problem: &Problem) -> bool {
+fn correct_spelling(corrections: &mut Corrections, node: Node, problem: &ReadProblem) -> bool {
     let (guesses, found, expected) = match problem {
-        Problem::Ron(ron::Error::NoSuchStructField {
+        ReadProblem::Ron(ron::Error::NoSuchStructField {
             expected, found, ..
         }) => (&mut corrections.labels, found, expected),
-        Problem::Ron(ron::Error::NoSuchEnumVariant {
+        ReadProblem::Ron(ron::Error::NoSuchEnumVariant {
             expected, found, ..
         }) => (&mut corrections.words, found, expected),
         _ => return false,
@@ -220,37 +223,37 @@ fn error(span: Range<usize>, cause: &str, fix: &str) -> SyntaxError {
 }
 
 /// The cause of a problem in a designer's words, and its likely fix.
-fn describe(node: Node, problem: &Problem) -> SyntaxError {
+fn describe(node: Node, problem: &ReadProblem) -> SyntaxError {
     let span = node.span();
     let word = node.word();
     match problem {
-        Problem::Ron(problem) => describe_ron(node, problem),
-        Problem::NotWhole => error(
+        ReadProblem::Ron(problem) => describe_ron(node, problem),
+        ReadProblem::NotWhole => error(
             span,
             "expected a whole number",
             "write it out in digits, with no fraction",
         ),
-        Problem::Unnamed => error(
+        ReadProblem::Unnamed => error(
             span,
             "this value has no name",
             "name its field, as in GoTo(within: 2)",
         ),
-        Problem::Named => error(
+        ReadProblem::Named => error(
             node.label_span(),
             "the values here have no names",
             "give them in order, as in Linear(0, 1)",
         ),
-        Problem::TakesNoValues => error(
+        ReadProblem::TakesNoValues => error(
             span.start + word.len()..span.end,
             "the word before this takes no values",
             "leave out the brackets",
         ),
-        Problem::ValueCount(_) if node.kind() == NodeKind::Word => error(
+        ReadProblem::ValueCount(_) if node.kind() == NodeKind::Word => error(
             span,
             &format!("{word} needs values"),
             &format!("write {word}(…)"),
         ),
-        Problem::ValueCount(wanted) => {
+        ReadProblem::ValueCount(wanted) => {
             let found = node.children().count();
             let cause = format!(
                 "expected {wanted} {} here, and not {found}",

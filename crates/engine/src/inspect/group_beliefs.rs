@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::state::{Commander, Squad};
 
 /// A blackboard, with the rules by which some of its measures are derived from others.
-struct GroupBeliefs<'a, B> {
+struct QuestionedBeliefs<'a, B> {
     board: &'a B,
     measures: &'a [Measure],
     extras: &'a SectionExtras,
@@ -17,7 +17,7 @@ impl Game {
     /// The beliefs of `squad`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn squad_beliefs<'a>(&'a self, squad: &'a Squad) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(squad.team);
-        GroupBeliefs {
+        QuestionedBeliefs {
             board: &squad.board,
             measures: &rules.squad_measures,
             extras: &rules.squad_extras,
@@ -27,7 +27,7 @@ impl Game {
     /// The beliefs of `commander`, to pass to [`why_not`](ironwill_mind::Mind::why_not).
     pub fn commander_beliefs<'a>(&'a self, commander: &'a Commander) -> impl Beliefs + 'a {
         let rules = self.level().rules_of(commander.team);
-        GroupBeliefs {
+        QuestionedBeliefs {
             board: &commander.board,
             measures: &rules.commander_measures,
             extras: &rules.commander_extras,
@@ -35,7 +35,7 @@ impl Game {
     }
 }
 
-impl<B: Beliefs> Beliefs for GroupBeliefs<'_, B> {
+impl<B: Beliefs> Beliefs for QuestionedBeliefs<'_, B> {
     fn measure(&self, measure: MeasureId) -> f32 {
         self.board.measure(measure)
     }

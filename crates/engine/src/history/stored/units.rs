@@ -163,7 +163,7 @@ stored!(StoredAgentControl for AgentControl {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredOrder {
-    kind: OrderName,
+    kind: StoredOrderName,
     thing: Thing,
     place: Footprint,
     forced: bool,
@@ -172,7 +172,7 @@ pub(super) struct StoredOrder {
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-enum OrderName {
+enum StoredOrderName {
     Listed(Name),
     /// Format 1 has the name itself, written as `AttackMove`.
     Format1(String),
@@ -189,7 +189,7 @@ impl StoredForm<StandingOrder> for StoredOrder {
         }: &StandingOrder,
     ) -> Self {
         Self {
-            kind: OrderName::Listed(Name::store(&id)),
+            kind: StoredOrderName::Listed(Name::store(&id)),
             thing,
             place,
             forced,
@@ -207,8 +207,8 @@ impl StoredForm<StandingOrder> for StoredOrder {
         } = self;
         let names = &context.level.rules.names;
         let id = match kind {
-            OrderName::Listed(name) => name.restore(context)?,
-            OrderName::Format1(written) => {
+            StoredOrderName::Listed(name) => name.restore(context)?,
+            StoredOrderName::Format1(written) => {
                 names
                     .orders
                     .iter()

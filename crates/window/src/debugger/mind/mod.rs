@@ -64,7 +64,7 @@ fn show_panel(
     session: Res<Session>,
     bindings: Res<Bindings>,
     unit_positions: Res<UnitPositions>,
-    mut unit_list: Local<unit_list::UnitList>,
+    mut unit_list: Local<unit_list::ListedUnits>,
     mut tabs: ResMut<MindPanelTabs>,
     mut debugger: ResMut<DebuggerState>,
     mut selection: ResMut<Selection>,

@@ -13,9 +13,9 @@ const ROW: f32 = 16.0;
 
 /// The visible living units, sorted by team.
 #[derive(Default)]
-pub(super) struct UnitList(Vec<UnitId>);
+pub(super) struct ListedUnits(Vec<UnitId>);
 
-impl UnitList {
+impl ListedUnits {
     pub(super) fn update(&mut self, unit_positions: &UnitPositions) {
         let mut dots = Vec::from_iter(unit_positions.revealed());
         dots.sort_by_key(|dot| dot.team);
@@ -26,7 +26,7 @@ impl UnitList {
 pub(super) fn show(
     ui: &mut Ui,
     game: &Game,
-    UnitList(units): &UnitList,
+    ListedUnits(units): &ListedUnits,
     selection: &mut Selection,
     view: &mut View,
 ) {
