@@ -1,6 +1,6 @@
 //! Follows a mistake's path through RON text.
 
-use ironwill_syntax::{Node, Tree};
+use ironwill_syntax::{Node, Tree, line_of};
 
 use crate::{Key, Mistake};
 
@@ -44,11 +44,7 @@ impl Mistake {
             key.find_in(*node).inspect(|next| *node = *next)
         });
         let before = &text[..nodes.last()?.span().start];
-        let (above, line) = before
-            .rsplit_once('\n')
-            .map_or((0, before), |(above, line)| {
-                (above.matches('\n').count() + 1, line)
-            });
-        Some((above + 1, line.chars().count() + 1))
+        let line = before.rsplit(['\n', '\r']).next()?;
+        Some((line_of(text, before.len()), line.chars().count() + 1))
     }
 }

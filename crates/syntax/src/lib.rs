@@ -19,5 +19,5 @@ mod parser;
 mod tree;
 
 pub use lexer::{Token, TokenKind};
-pub use parser::SyntaxError;
+pub use parser::{SyntaxError, line_of};
 pub use tree::{Bracket, Node, NodeId, NodeKind, Tree};

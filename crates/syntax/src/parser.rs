@@ -398,8 +398,10 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn line_of(text: &str, at: usize) -> usize {
-    text[..at].matches('\n').count() + 1
+/// The line of `text` that the byte `at` is in, counted from 1, however its lines end.
+pub fn line_of(text: &str, at: usize) -> usize {
+    let count = |end: char| text[..text.floor_char_boundary(at)].matches(end).count();
+    count('\n').max(count('\r')) + 1
 }
 
 fn starts_value(token: &Token) -> bool {
@@ -412,6 +414,14 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
+
+    #[test]
+    fn lines_are_counted_however_they_end() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["(", "a: 1,", "b: 2)"].join(end);
+            assert_eq!(line_of(&text, text.find('b').unwrap()), 3, "{end:?}");
+        }
+    }
 
     fn errors(text: &str) -> Vec<String> {
         let describe = |error: &SyntaxError| {

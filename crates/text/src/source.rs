@@ -135,13 +135,7 @@ impl Source {
 
     /// The line that the byte `at` is in, counted from 1.
     pub fn line_of(&self, at: usize) -> usize {
-        let count = |end: u8| {
-            self.text.as_bytes()[..at]
-                .iter()
-                .filter(|&&byte| byte == end)
-                .count()
-        };
-        count(b'\n').max(count(b'\r')) + 1
+        ironwill_syntax::line_of(&self.text, at)
     }
 
     pub fn error(
