@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ironwill_map::{Grid, Map, Terrain};
-use ironwill_mind::{ActionId, Id, IdSet, Key, Mistake};
+use ironwill_mind::{ActionId, Checker, Id, IdSet, Key, Mistake, at_most, in_range};
 use ironwill_rules::{
     EffectSpec, OptionalSystems, Rulebook, Thing, Tick, VarId, amount_of, set_amount,
 };
-use ironwill_text::{Checker, at_most, check_name, in_range};
 
+use crate::names::check_name;
 use crate::placement::Placement;
 use crate::script::TriggerKind;
 use crate::spec::{LevelSpec, TriggerSpec};

@@ -4,11 +4,10 @@
 use std::sync::Arc;
 
 use ironwill_map::{Cell, MAX_MAP_SIDE};
-use ironwill_mind::{GoalId, Key, MeasureId, Mistake, did_you_mean};
+use ironwill_mind::{Checker, GoalId, Key, MeasureId, Mistake, did_you_mean, in_range};
 use ironwill_rules::{
     BuildingKindId, Formula, KindId, KindRef, ResourceId, TeamId, Thing, Tick, UnitId,
 };
-use ironwill_text::{Checker, in_range};
 
 use crate::HolderSelector;
 use crate::compile::{LevelScope, to_tick};

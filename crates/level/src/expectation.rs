@@ -2,9 +2,8 @@
 //! describes each form.
 
 use ironwill_map::Cell;
-use ironwill_mind::{ActionId, GoalId, Mistake};
+use ironwill_mind::{ActionId, GoalId, Mistake, in_range};
 use ironwill_rules::Tick;
-use ironwill_text::in_range;
 use serde::Deserialize;
 
 use crate::compile::{LevelScope, to_tick};

@@ -4,12 +4,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ironwill_mind::{Key, Mistake};
+use ironwill_mind::{Checker, Key, Mistake};
 use ironwill_rules::RuleFile;
-use ironwill_text::{Diagnostic, Locator, MAX_MISTAKES, Severity, Source, check_name};
+use ironwill_text::{Diagnostic, Locator, Severity, Source};
 
 use crate::load::Loader;
 use crate::merged_text::{Difference, MergedText};
+use crate::names::check_name;
 use crate::spec::LevelSpec;
 use crate::stack::{LayerList, RuleLayer, RuleStack, share_resources, with_origins};
 use crate::{Override, builtin, teams};
@@ -253,7 +254,7 @@ impl Loader {
             let key = format!("{}:{:?}", layer.source.name(), layer.keys_of(path));
             if written.has_number(path) {
                 self.paths.found.insert(key);
-            } else if self.paths.missed.len() < MAX_MISTAKES
+            } else if self.paths.missed.len() < Checker::MAX_MISTAKES
                 && self.paths.missed.iter().all(|missed| missed.0 != key)
             {
                 self.paths.missed.push((
@@ -395,7 +396,7 @@ impl Loader {
                     self.has_missing_layer = true;
                 }
             }
-            if mistakes.len() > MAX_MISTAKES {
+            if mistakes.len() > Checker::MAX_MISTAKES {
                 break;
             }
         }

@@ -3,11 +3,12 @@
 
 use std::cell::RefCell;
 
-use ironwill_mind::{Key, Mistake, did_you_mean};
-use ironwill_text::{Checker, Diagnostic, Diagnostics, at_most, check_name};
+use ironwill_mind::{Checker, Key, Mistake, at_most, did_you_mean};
+use ironwill_text::{Diagnostic, Diagnostics};
 
 use crate::Level;
 use crate::compile::{LevelScope, MAX_EVENTS, name_triggers};
+use crate::names::check_name;
 use crate::script::TriggerKind;
 use crate::spec::{LazySpec, LevelSpec};
 

@@ -15,6 +15,7 @@ mod lazy;
 mod lint;
 mod load;
 mod merged_text;
+mod names;
 mod objects;
 mod outcome;
 mod overrides;

@@ -5,11 +5,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use ironwill_mind::{Id, Key, Mistake, did_you_mean};
+use ironwill_mind::{Checker, Id, Key, Mistake, did_you_mean};
 use ironwill_rules::{Registry, RuleFile, Rulebook, TeamId, align};
-use ironwill_text::{
-    Archive, Checker, Diagnostic, Diagnostics, Locator, Severity, Source, storage,
-};
+use ironwill_text::{Archive, Diagnostic, Diagnostics, Locator, Severity, Source, storage};
 
 use crate::files::FileSource;
 use crate::layering::{RuleStacks, SetPaths};

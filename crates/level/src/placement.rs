@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use ironwill_map::{Cell, Map, Terrain};
-use ironwill_mind::{Mistake, Names};
+use ironwill_mind::{Checker, Mistake, Names};
 use ironwill_rules::{Amounts, PersonalitySpec, Rulebook, TeamId, VarId, VarScope};
-use ironwill_text::Checker;
 
 use crate::spec::{BuildingSpec, DepositSpec, PickupSpec};
 use crate::{Building, Deposit, Pickup, Rulebooks};

@@ -4,12 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_map::Cell;
-use ironwill_mind::{GoalId, Id, Mistake};
+use ironwill_mind::{Checker, GoalId, Id, Mistake, at_most, in_range};
 use ironwill_rules::{
     BuildingKindId, Effect, HasTarget, KindId, KindRef, Order, ResourceId, TaskKindId, TeamId,
     Thing, Tick, UpgradeId,
 };
-use ironwill_text::{Checker, at_most, in_range};
 
 use crate::compile::{LevelScope, to_tick};
 use crate::condition::Condition;

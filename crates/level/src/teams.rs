@@ -1,9 +1,9 @@
 //! Compiles a level's teams, and groups allies into sides.
 
-use ironwill_mind::{Id, Names};
+use ironwill_mind::{Checker, Id, Names};
 use ironwill_rules::{PersonalitySpec, TeamId};
-use ironwill_text::{Checker, check_name};
 
+use crate::names::check_name;
 use crate::spec::{LevelSpec, TeamSpec};
 use crate::{Rulebooks, TeamSetup};
 

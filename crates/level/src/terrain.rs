@@ -1,8 +1,8 @@
 //! Terrain from rows of letters, or from a Moving AI grid map.
 
 use ironwill_map::{Grid, MAX_MAP_SIDE, Terrain};
-use ironwill_mind::{Key, Mistake};
-use ironwill_text::{Checker, Diagnostic, Source};
+use ironwill_mind::{Checker, Key, Mistake};
+use ironwill_text::{Diagnostic, Source};
 
 /// The largest possible map, all open ground. It lets the rest of a level be checked when its map
 /// cannot be read.

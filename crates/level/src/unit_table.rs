@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use ironwill_mind::{Id, Mistake, did_you_mean};
+use ironwill_mind::{Checker, Id, Mistake, at_most, did_you_mean};
 use ironwill_rules::{PersonalitySpec, TeamId, Thing, UnitId};
-use ironwill_text::{Checker, at_most, check_name};
 
+use crate::names::check_name;
 use crate::placement::{Placement, health_fraction};
 use crate::spec::UnitSpec;
 use crate::{UnitList, UnitSetup};

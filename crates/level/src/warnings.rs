@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_map::{Cell, Footprint};
-use ironwill_mind::{GoalId, Id, IdSet, Mistake, Repertoire, Rules};
+use ironwill_mind::{Checker, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 use ironwill_rules::{OTHER_TEAM_FACT, Rulebook, Tag};
-use ironwill_text::MAX_MISTAKES;
 
 use crate::spec::LevelSpec;
 use crate::{Files, Level, Loader, UnitList, UnitSetup, lint};
@@ -132,10 +131,10 @@ fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
     warnings.extend(in_section(&rules.squads, "a squad", "squads"));
     warnings.extend(of_suggestions);
-    warnings.extend(lint::in_rules(rules).take(MAX_MISTAKES));
+    warnings.extend(lint::in_rules(rules).take(Checker::MAX_MISTAKES));
     warnings.extend(in_section(&rules.command, "a commander", "command"));
     for (id, kind) in rules.names.kinds.iter() {
-        if warnings.len() > MAX_MISTAKES {
+        if warnings.len() > Checker::MAX_MISTAKES {
             break;
         }
         let goals = unreachable_goals(rules, &rules.kind(id).repertoire).into_iter();
@@ -221,7 +220,7 @@ fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
         .collect();
     let mut of_kinds = BTreeMap::new();
     for unit in &entries {
-        if warnings.len() > MAX_MISTAKES {
+        if warnings.len() > Checker::MAX_MISTAKES {
             break;
         }
         let rules = level.rules_of(unit.team);

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::derived::DerivedMeasure;
+use crate::formula::Formula;
 use crate::{GoalId, Id, MeasureId, Names, TargetId};
 
 /// What a target is just now: which thing, and where.
@@ -33,6 +35,10 @@ pub struct Vocabulary {
     pub measures: Names<MeasureId>,
     /// Things or places that a character may know of, such as the nearest food.
     pub targets: Names<TargetId>,
+    /// By measure, as far as the last one that is derived from others.
+    pub(crate) derived: Vec<Option<DerivedMeasure>>,
+    /// By measure, as far as the last one that has a description.
+    pub(crate) descriptions: Vec<crate::Description>,
 }
 
 impl Vocabulary {
@@ -44,6 +50,8 @@ impl Vocabulary {
         Self {
             measures: Names::of("measure", measures),
             targets: Names::of("target", targets),
+            derived: Vec::new(),
+            descriptions: Vec::new(),
         }
     }
 
@@ -102,8 +110,15 @@ pub trait Beliefs {
         self.measure(measure)
     }
 
+    /// The value of a measure that the rules derive from others, for beliefs that keep such values.
+    /// With `None`, the mind works it out.
+    #[inline]
+    fn derived_measure(&self, _goal: Option<GoalId>, _measure: MeasureId) -> Option<f32> {
+        None
+    }
+
     /// What [`Beliefs::measure_for`] would give if `changed` were `value`. Explanations call this,
-    /// so a game whose measures are derived from one another should override it.
+    /// so a game whose own measures depend on one another should override it.
     fn measure_supposing(
         &self,
         goal: GoalId,
@@ -124,6 +139,11 @@ pub trait Beliefs {
         self.target(target)
     }
 
+    /// What the game calls the thing that `goal` has for `target`, for explanations.
+    fn name_of_target(&self, _goal: GoalId, _target: TargetId) -> Option<String> {
+        None
+    }
+
     /// How many of the vocabulary's measures, from the first on, these beliefs have values for.
     #[inline]
     fn measure_count(&self) -> usize {
@@ -131,18 +151,36 @@ pub trait Beliefs {
     }
 }
 
-/// Beliefs as one goal sees them, with the candidate that the goal has chosen.
-pub(crate) struct ForGoal<'a, B>(pub &'a B, pub GoalId);
+/// Beliefs as rules read them: with the derived measures, and with the candidate that a goal has
+/// chosen.
+pub(crate) struct Reader<'a, B> {
+    pub vocabulary: &'a Vocabulary,
+    pub beliefs: &'a B,
+    pub goal: Option<GoalId>,
+}
 
-impl<B: Beliefs> Beliefs for ForGoal<'_, B> {
+impl<B: Beliefs> Reader<'_, B> {
     #[inline]
-    fn measure(&self, measure: MeasureId) -> f32 {
-        self.0.measure_for(self.1, measure)
+    pub fn measure(&self, measure: MeasureId) -> f32 {
+        match (self.vocabulary.formula(measure), self.goal) {
+            (Some(formula), _) => self.derive(measure, formula),
+            (None, Some(goal)) => self.beliefs.measure_for(goal, measure),
+            (None, None) => self.beliefs.measure(measure),
+        }
+    }
+
+    #[inline(never)]
+    fn derive(&self, measure: MeasureId, formula: &Formula<MeasureId>) -> f32 {
+        let kept = self.beliefs.derived_measure(self.goal, measure);
+        kept.unwrap_or_else(|| formula.value(&|input| self.measure(input)))
     }
 
     #[inline]
-    fn target(&self, target: TargetId) -> Option<Sighting> {
-        self.0.target_for(self.1, target)
+    pub fn target(&self, target: TargetId) -> Option<Sighting> {
+        match self.goal {
+            Some(goal) => self.beliefs.target_for(goal, target),
+            None => self.beliefs.target(target),
+        }
     }
 }
 

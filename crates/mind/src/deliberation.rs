@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::beliefs::ForGoal;
+use crate::beliefs::Reader;
 use crate::planner::{Price, SearchLimits, SearchRequest, SearchStatus};
 use crate::search::PendingSearch;
 use crate::{
@@ -35,7 +35,7 @@ impl Mind {
         budget: u32,
         mut on_event: impl FnMut(Event),
     ) {
-        if beliefs.measure_count() < rules.vocabulary.measures.len() {
+        if rules.vocabulary.is_sensed(beliefs.measure_count()) {
             on_event(Event::Unsensed(MeasureId::from_index(
                 beliefs.measure_count(),
             )));
@@ -95,7 +95,7 @@ impl Mind {
             self.sort_ranking();
         }
         if !is_busy && (self.goal.is_some() || !self.plan.is_empty()) {
-            self.leave_plan(rules, beliefs, &mut on_event);
+            self.leave_plan(rules, None, beliefs, &mut on_event);
             self.goal = None;
         }
     }
@@ -107,10 +107,11 @@ impl Mind {
         }
     }
 
-    /// Drops the plan of a goal that no longer ranks first.
+    /// Drops the plan, to make way for one for `next`.
     fn leave_plan<V>(
         &mut self,
         rules: &Rules<V>,
+        next: Option<GoalId>,
         beliefs: &impl Beliefs,
         on_event: &mut impl FnMut(Event),
     ) {
@@ -119,7 +120,7 @@ impl Mind {
             let is_met = ranked.is_some_and(|ranked| {
                 matches!(ranked.standing, Standing::Satisfied | Standing::Resting)
             });
-            let came_true = is_met || rules.has_come_about(action, &ForGoal(beliefs, goal));
+            let came_true = is_met || rules.effects_hold(action, &rules.reader(goal, beliefs));
             self.end_step(if came_true {
                 Ending::CameTrue
             } else {
@@ -128,6 +129,12 @@ impl Mind {
         }
         self.drop_plan();
         self.emit_step_ended(on_event);
+        if let Some(goal) = self.goal.filter(|&goal| next != Some(goal)) {
+            on_event(Event::GoalDropped(
+                goal,
+                self.why_dropped(rules, goal, next, beliefs),
+            ));
+        }
     }
 
     /// Why the search that `planner` has just run failed, and what rules out the actions that would
@@ -142,7 +149,10 @@ impl Mind {
     ) -> String {
         const MAX_NAMED: usize = 3;
         let task = &rules.goal(goal).task;
-        let beliefs = &ForGoal(beliefs, goal);
+        let beliefs = &rules.reader(goal, beliefs);
+        if !rules.goal(goal).steps.is_empty() {
+            return self.why_not_followed(rules, goal, beliefs);
+        }
         let why = NoPlan::of(failure, planner, task, &rules.facts).to_string();
         let missing = if failure == SearchStatus::Unreachable {
             planner.blockers(task).1
@@ -165,11 +175,11 @@ impl Mind {
     }
 
     /// Why `action` is left out of this mind's plans, if it is.
-    fn why_unusable<V>(
+    pub(crate) fn why_unusable<V>(
         &self,
         rules: &Rules<V>,
         action: ActionId,
-        beliefs: &impl Beliefs,
+        beliefs: &Reader<impl Beliefs>,
     ) -> Option<String> {
         let name = &rules.actions()[action];
         if !self.repertoire.actions.contains(action) {
@@ -195,7 +205,7 @@ impl Mind {
         planner: &Planner,
         on_event: &mut impl FnMut(Event),
     ) {
-        self.leave_plan(rules, beliefs, on_event);
+        self.leave_plan(rules, Some(goal), beliefs, on_event);
         self.plan.extend(
             planner
                 .steps_backward(&rules.goal(goal).task)
@@ -209,7 +219,7 @@ impl Mind {
             let score = || {
                 rules
                     .goal(goal)
-                    .base_score(beliefs.liking(goal), &ForGoal(beliefs, goal))
+                    .base_score(beliefs.liking(goal), &rules.reader(goal, beliefs))
             };
             self.floor = (holds_for > 0.0).then(|| (score(), now + f64::from(holds_for)));
         }
@@ -232,11 +242,11 @@ impl Mind {
         on_event: &mut impl FnMut(Event),
     ) -> bool {
         let Some(goal) = self.goal else { return false };
-        let goal_beliefs = &ForGoal(beliefs, goal);
+        let goal_beliefs = &rules.reader(goal, beliefs);
         while let Some(&action) = self.plan.get(self.next_step) {
             let aimed_at = |target| Some((target, beliefs.target_for(goal, target)?.key));
             let aim = rules.action(action).target.and_then(aimed_at);
-            if rules.has_come_about(action, goal_beliefs) {
+            if rules.effects_hold(action, goal_beliefs) {
                 self.end_step(Ending::CameTrue);
                 self.finish_step();
             } else if aim
@@ -283,7 +293,7 @@ impl Mind {
         request: &mut SearchRequest,
     ) {
         let task = &rules.goal(goal).task;
-        let goal_beliefs = &ForGoal(beliefs, goal);
+        let goal_beliefs = &rules.reader(goal, beliefs);
         request.start.clear();
         request.start.extend(
             task.facts
@@ -320,7 +330,7 @@ impl Mind {
         &self,
         rules: &Rules<V>,
         id: ActionId,
-        beliefs: &impl Beliefs,
+        beliefs: &Reader<impl Beliefs>,
         now: f64,
     ) -> Option<Price> {
         let action = rules.action(id);
@@ -351,7 +361,11 @@ impl Mind {
 }
 
 /// Why `action` cannot be carried out now. Facts that exist only in plans are assumed to hold.
-fn why_invalid<V>(rules: &Rules<V>, action: ActionId, beliefs: &impl Beliefs) -> Option<String> {
+fn why_invalid<V>(
+    rules: &Rules<V>,
+    action: ActionId,
+    beliefs: &Reader<impl Beliefs>,
+) -> Option<String> {
     let needs = &rules.operators[action.index()].needs;
     if let Some(need) = needs
         .iter()

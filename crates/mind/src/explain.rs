@@ -61,7 +61,7 @@ impl Mind {
     ) -> ScoreParts<'a> {
         let rule = rules.goal(goal);
         let factor = |(measure, curve): &'a (MeasureId, Curve)| {
-            let value = beliefs.measure_for(goal, *measure);
+            let value = rules.read_measure(*measure, Some(goal), beliefs);
             FactorScore {
                 measure: *measure,
                 value,

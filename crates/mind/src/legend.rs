@@ -33,7 +33,7 @@ impl<V> Rules<V> {
                 wants: self
                     .goals()
                     .iter()
-                    .map(|(goal, _)| self.signature(self.goal(goal).task.wanted()))
+                    .map(|(goal, _)| self.goal_signature(goal))
                     .collect(),
                 workings: self
                     .actions()
@@ -51,6 +51,15 @@ impl<V> Rules<V> {
             .collect();
         conditions.sort();
         conditions.join(" ")
+    }
+
+    fn goal_signature(&self, goal: GoalId) -> String {
+        let rule = self.goal(goal);
+        let steps = rule
+            .steps
+            .iter()
+            .map(|&step| format!(" > {}", &self.actions()[step]));
+        self.signature(rule.wants.iter().copied()) + &steps.collect::<String>()
     }
 
     fn action_signature(&self, action: ActionId) -> String {

@@ -7,13 +7,18 @@
 
 mod beliefs;
 mod blackboard;
+mod checker;
+mod claims;
 mod curve;
 mod deliberation;
+mod derived;
+mod description;
+mod dropping;
 mod explain;
 mod facts;
-#[doc(hidden)]
 pub mod formula;
 mod ids;
+pub mod language;
 mod legend;
 mod lint;
 #[cfg(feature = "ron")]
@@ -24,6 +29,7 @@ mod names;
 mod no_plan;
 mod planner;
 mod problem;
+pub mod query;
 mod ranking;
 mod rules;
 mod search;
@@ -35,11 +41,16 @@ mod why_not;
 
 pub use beliefs::{Beliefs, Sighting, Vocabulary};
 pub use blackboard::Blackboard;
+pub use checker::Checker;
+pub use claims::{Claim, ClaimSpec, Claims, WantedClaim};
 pub use curve::Curve;
+pub use description::Description;
+pub use dropping::DropReason;
 pub use explain::{FactorScore, ScoreParts};
 pub use facts::{Condition, Effect};
 pub use formula::Quantity;
 pub use ids::{ActionId, FactId, GoalId, Id, IdSet, MeasureId, TargetId};
+pub use language::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 pub use legend::Legend;
 pub use mind::{Ending, Event, Mind, Repertoire};
 pub use mistake::{Key, Mistake, Mistakes};
@@ -53,8 +64,8 @@ pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
 pub use rules::{
-    Action, ActionSpec, Deed, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, MeasureSpec,
-    MemorySpec, PersonalitySpec, Rules, RulesSpec, Test, VarSpec,
+    Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec,
+    Test,
 };
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::facts::{FactChange, Need, Relation};
 use crate::planner::Operator;
-use crate::rules::{Persistence, Sensing};
-use crate::{ActionId, FactId, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
+use crate::rules::{PROGRESS, Persistence, Sensing};
+use crate::{ActionId, FactId, Goal, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
 
 /// The actions that could run in some situation, and what they can do to each fact.
 #[derive(Default)]
@@ -32,11 +32,9 @@ impl<V> Rules<V> {
             .flat_map(|operator| &operator.changes)
             .map(|change| change.fact)
             .collect();
-        for (_, name) in self
-            .facts()
-            .iter()
-            .filter(|(fact, _)| !self.is_sensed(*fact) && !changed.contains(fact))
-        {
+        for (_, name) in self.facts().iter().filter(|&(fact, name)| {
+            !self.is_sensed(fact) && !changed.contains(&fact) && name != PROGRESS
+        }) {
             let fix = "define it with is: When([…]), or give some action an effect on it";
             warnings.push(
                 Mistake::new(format!("nothing sets the fact {name:?}"), fix).named("facts", name),
@@ -100,8 +98,9 @@ impl<V> Rules<V> {
                 .iter()
                 .any(|(_, curve)| curve.range_from(f32::MIN).0 == 0.0);
         let unsensed = goal
-            .task
-            .wanted()
+            .wants
+            .iter()
+            .copied()
             .find(|need| !self.is_sensed(need.fact) && !need.holds(0))?;
         (goal.persistence == Persistence::Achieve && !can_score_zero)
             .then(|| self.facts.condition(&unsensed).to_string())
@@ -128,7 +127,13 @@ impl<V> Rules<V> {
         repertoire: &Repertoire,
         runnable: &Runnable,
     ) -> Option<String> {
-        let task = &self.goal(goal).task;
+        let Goal { task, steps, .. } = self.goal(goal);
+        if !steps.is_empty() {
+            let step = steps
+                .iter()
+                .find(|&&step| !runnable.actions.contains(step))?;
+            return Some(format!("its step {:?}", &self.actions()[*step]));
+        }
         let wanted: Vec<Need> = task.wanted().collect();
         let mut waiting: Vec<Need> = wanted
             .iter()

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::search::PendingSearch;
-use crate::{ActionId, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, TargetId};
+use crate::{
+    ActionId, DropReason, GoalId, Id, IdSet, MeasureId, Ranked, Rules, Standing, TargetId,
+};
 
 /// Failed steps in a row after which a goal is set aside.
 const MAX_FAILED_STEPS: u8 = 3;
@@ -30,6 +32,8 @@ pub struct Repertoire {
 pub enum Event {
     /// The mind took up a different goal.
     Goal(GoalId),
+    /// The mind let go of this goal. This comes before the goal that takes its place.
+    GoalDropped(GoalId, DropReason),
     /// The mind has a new plan for this goal.
     Plan(GoalId, SmallVec<[ActionId; 8]>),
     /// The mind started a step.
@@ -167,6 +171,12 @@ impl Mind {
     #[inline]
     pub fn plan(&self) -> &[ActionId] {
         &self.plan
+    }
+
+    /// The steps of the plan that are not finished.
+    #[inline]
+    pub fn steps_left(&self) -> &[ActionId] {
+        self.plan.get(self.next_step..).unwrap_or_default()
     }
 
     /// How many steps of the plan are finished.

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::beliefs::ForGoal;
 use crate::rules::{MaintainState, Persistence};
 use crate::{Beliefs, GoalId, Id, MeasureId, Mind, Rules};
 
@@ -96,7 +95,7 @@ impl Mind {
                 };
                 self.awake.set(
                     goal,
-                    (beliefs.measure_for(goal, measure) - bound) * toward_rest < 0.0,
+                    (rules.reader(goal, beliefs).measure(measure) - bound) * toward_rest < 0.0,
                 );
             }
             let resting = rule.can_rest() && !self.awake.contains(goal);
@@ -161,7 +160,7 @@ impl Mind {
         if self.set_aside_until(goal).is_some_and(|until| now < until) {
             return (0.0, Standing::SetAside);
         }
-        let goal_beliefs = &ForGoal(beliefs, goal);
+        let goal_beliefs = &rules.reader(goal, beliefs);
         if rule
             .for_each
             .is_some_and(|target| goal_beliefs.target(target).is_none())
@@ -179,9 +178,9 @@ impl Mind {
         if score > 0.0
             && achieves
             && rule
-                .task
-                .wanted()
-                .all(|need| rules.holds(&need, goal_beliefs))
+                .wants
+                .iter()
+                .all(|need| rules.holds(need, goal_beliefs))
         {
             return (0.0, Standing::Satisfied);
         }

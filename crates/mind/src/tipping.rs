@@ -1,19 +1,20 @@
 //! The values of one measure at which a goal would come first.
 
-use crate::rules::{MeasureSource, Persistence};
-use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Sighting, TargetId};
+use crate::beliefs::Reader;
+use crate::rules::Persistence;
+use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Sighting, TargetId, Vocabulary};
 
 /// How many values of a measure are tried across the span of each curve.
 const SAMPLES: usize = 400;
 /// Bisections of the gap between two samples. This many leave less than a float can tell apart.
 const BISECTIONS: usize = 24;
 
-/// Beliefs in which one measure has another value, and a blackboard's derived measures follow it.
+/// Beliefs in which one measure has another value, and the derived measures follow it.
 struct HypotheticalBeliefs<'a, B> {
     actual: &'a B,
     changed: MeasureId,
     value: f32,
-    derived_measures: &'a [(MeasureId, MeasureSource)],
+    vocabulary: &'a Vocabulary,
 }
 
 impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
@@ -42,18 +43,28 @@ impl<B: Beliefs> Beliefs for HypotheticalBeliefs<'_, B> {
     }
 
     fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
-        match self
-            .derived_measures
-            .iter()
-            .find(|&&(derived, _)| derived == measure && derived != self.changed)
-        {
-            Some((_, MeasureSource::Formula(formula))) => {
-                formula.value(&|read| self.measure_for(goal, read))
-            }
-            _ => self
-                .actual
-                .measure_supposing(goal, measure, self.changed, self.value),
+        self.actual
+            .measure_supposing(goal, measure, self.changed, self.value)
+    }
+
+    fn derived_measure(&self, goal: Option<GoalId>, measure: MeasureId) -> Option<f32> {
+        if measure == self.changed {
+            return Some(self.value);
         }
+        // The game's own measures may depend on the changed one too, so only a value that the
+        // formula would not give, such as a debugger's, is kept.
+        let kept = self.actual.derived_measure(goal, measure)?;
+        let reader = Reader {
+            vocabulary: self.vocabulary,
+            beliefs: self.actual,
+            goal,
+        };
+        (kept
+            != self
+                .vocabulary
+                .formula(measure)?
+                .value(&|input| reader.measure(input)))
+        .then_some(kept)
     }
 
     fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
@@ -148,10 +159,10 @@ impl Mind {
             actual: beliefs,
             changed: measure,
             value,
-            derived_measures: &rules.board_rules.derived_measures,
+            vocabulary: &rules.vocabulary,
         };
         let wins = |value: f32| self.would_win(rules, goal, &supposing(value), now);
-        let present = beliefs.measure_for(goal, measure);
+        let present = rules.read_measure(measure, Some(goal), beliefs);
         let mut values = self.samples(rules, measure);
         values.sort_by(|a, b| (a - present).abs().total_cmp(&(b - present).abs()));
         let first = values.iter().copied().find(|&value| wins(value))?;

@@ -46,6 +46,30 @@ impl Mind {
         beliefs: &impl Beliefs,
         now: f64,
     ) -> Answer {
+        let mut answer = self.standing_of(rules, goal, beliefs, now);
+        if matches!(answer.reason, "current" | "outscored") {
+            answer
+                .sentence
+                .extend(describe_suggestion(rules, goal, beliefs));
+            answer.sentence.extend(
+                answer
+                    .rival
+                    .and_then(|rival| describe_suggestion(rules, rival, beliefs)),
+            );
+            answer
+                .sentence
+                .extend(describe_candidate(rules, goal, beliefs));
+        }
+        answer
+    }
+
+    fn standing_of<V>(
+        &self,
+        rules: &Rules<V>,
+        goal: GoalId,
+        beliefs: &impl Beliefs,
+        now: f64,
+    ) -> Answer {
         let name = &rules.goals()[goal];
         let measures = &rules.vocabulary.measures;
         let Some(ranked) = self.ranking.iter().find(|ranked| ranked.goal == goal) else {
@@ -101,7 +125,7 @@ impl Mind {
                 },
             ) => {
                 let side = if wake < rest { "below" } else { "above" };
-                let value = format_number(beliefs.measure_for(goal, measure));
+                let value = format_number(rules.read_measure(measure, Some(goal), beliefs));
                 let sentence = format!(
                     "{name} is resting: it wakes when {} is {side} {}, and that is now {value}.",
                     &measures[measure],
@@ -231,4 +255,40 @@ impl Mind {
             )
         }
     }
+}
+
+fn describe_suggestion<V>(
+    rules: &Rules<V>,
+    goal: GoalId,
+    beliefs: &impl Beliefs,
+) -> Option<String> {
+    let suggestion = Some(beliefs.suggestion(goal)).filter(|&score| score != 0.0)?;
+    let (verb, object) = if suggestion > 0.0 {
+        ("adds", "to")
+    } else {
+        ("takes", "from")
+    };
+    Some(format!(
+        " A suggestion {verb} {} {object} the score of {}.",
+        format_number(suggestion.abs()),
+        &rules.goals()[goal]
+    ))
+}
+
+/// Names the candidate that a goal with `for_each` is scored for.
+fn describe_candidate<V>(rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> Option<String> {
+    let target = rules.goal(goal).for_each?;
+    let [x, y, z] = beliefs.target_for(goal, target)?.at.map(format_number);
+    let place = || {
+        if z == "0" {
+            format!("the one at ({x}, {y})")
+        } else {
+            format!("the one at ({x}, {y}, {z})")
+        }
+    };
+    let name = beliefs.name_of_target(goal, target).unwrap_or_else(place);
+    Some(format!(
+        " Its best {} is {name}.",
+        &rules.vocabulary.targets[target]
+    ))
 }

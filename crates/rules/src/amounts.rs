@@ -3,8 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use ironwill_mind::{Id, Mistake, Names};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Id, Mistake, Names};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

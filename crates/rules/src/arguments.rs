@@ -1,8 +1,7 @@
 //! The arguments that rule files pass to a verb or a sensor.
 
 use ironwill_map::{Cell, MAX_MAP_SIDE};
-use ironwill_mind::Mistake;
-use ironwill_text::in_range;
+use ironwill_mind::{Mistake, in_range};
 use serde::de::DeserializeOwned;
 
 use crate::{

@@ -1,7 +1,6 @@
 //! The commanders that a level can name.
 
-use ironwill_mind::{IdSet, Repertoire};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, IdSet, Repertoire};
 
 use crate::spec::CommanderSpec;
 use crate::{CommandRules, ticks};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use ironwill_mind::{GoalId, Id, Key, Layered, Mistake, Names};
-use ironwill_text::{Call, Checker};
+use ironwill_mind::{Checker, GoalId, Id, Key, Layered, Mistake, Names};
+use ironwill_text::Call;
 
 use crate::infer::Inference;
 use crate::measure::MeasureFamily;

@@ -1,7 +1,6 @@
 //! Derived measures: those that rules compute from other measures.
 
-use ironwill_mind::{Curve, Id, MeasureId, Mistake};
-use ironwill_text::{Checker, at_most};
+use ironwill_mind::{Checker, Curve, Id, MeasureId, Mistake, at_most};
 
 use crate::formula::Formula;
 use crate::measure::MeasureFamily;

@@ -1,8 +1,9 @@
 //! Effects on the world, as written and as compiled. `docs/language.md` describes each.
 
 use ironwill_map::Cell;
-use ironwill_mind::{Id, Key, MeasureId, Mistake, TargetId, Test, did_you_mean};
-use ironwill_text::{Checker, at_most, in_range};
+use ironwill_mind::{
+    Checker, Id, Key, MeasureId, Mistake, TargetId, Test, at_most, did_you_mean, in_range,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::formula::{Formula, Quantity};

@@ -1,8 +1,7 @@
 //! Kinds of unit.
 
 use bevy_math::{Vec2, ops};
-use ironwill_mind::{Id, IdSet, Layered, Repertoire};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
 use crate::lifecycle::{Lifecycle, LifecycleSpec};

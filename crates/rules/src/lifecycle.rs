@@ -1,8 +1,7 @@
 //! What a unit or a building does without thinking: effects at its start, periodic routines, and
 //! effects at its death.
 
-use ironwill_mind::{MeasureId, TargetId, Test};
-use ironwill_text::{Checker, at_most};
+use ironwill_mind::{Checker, MeasureId, TargetId, Test, at_most};
 use serde::{Deserialize, Serialize};
 
 use crate::TICKS_PER_SECOND;

@@ -1,6 +1,6 @@
 //! Kinds of building and of pickup.
 
-use ironwill_text::Checker;
+use ironwill_mind::Checker;
 
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::spec::{BuildingKindSpec, PickupKindSpec};

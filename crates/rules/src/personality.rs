@@ -1,7 +1,6 @@
 //! Personalities: how a kind, a unit or a team differs from others under the same rules.
 
-use ironwill_mind::{GoalId, Id, Names};
-use ironwill_text::{Checker, in_range};
+use ironwill_mind::{Checker, GoalId, Id, Names, in_range};
 
 use crate::formula::LARGEST;
 use crate::{AmountsSpec, Tables, VarId, Variable};

@@ -1,8 +1,7 @@
 //! Queries for posts: how a squad chooses the cells to which a role sends its members.
 //! `docs/squads.md` describes them.
 
-use ironwill_mind::{Test, layered};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Test, layered};
 use serde::{Deserialize, Serialize};
 
 use crate::scoring::{MeasureTable, TestList, WeightedSum};

@@ -1,7 +1,6 @@
 //! Tests and weighted sums over a fixed set of measures `M`, as used by posts and tasks.
 
-use ironwill_mind::{Mistake, Test, did_you_mean};
-use ironwill_text::{Checker, at_most};
+use ironwill_mind::{Checker, Mistake, Test, at_most, did_you_mean};
 
 use crate::formula::Formula;
 
@@ -76,7 +75,7 @@ impl<M: Copy> WeightedSum<M> {
         Self(compile_list(field, written, checker, |(text, weight)| {
             Ok((
                 Formula::compile(text, &lookup(table))?,
-                ironwill_text::in_range(*weight, -1e6..=1e6)?,
+                ironwill_mind::in_range(*weight, -1e6..=1e6)?,
                 text.clone(),
             ))
         }))

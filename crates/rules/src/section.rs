@@ -1,10 +1,9 @@
 //! The rules of one kind of mind: units, squads or commanders.
 
 use ironwill_mind::{
-    ActionSpec, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake, Names,
-    Rules, RulesSpec, Vocabulary, inherit,
+    ActionSpec, Checker, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake,
+    Names, Rules, RulesSpec, Vocabulary, inherit,
 };
-use ironwill_text::Checker;
 use serde::Deserialize;
 
 use crate::derived::{self, Derived};

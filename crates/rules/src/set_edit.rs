@@ -1,7 +1,6 @@
 //! Replacing, adding to and removing from a set of goals or actions.
 
-use ironwill_mind::{Id, IdSet, Names};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Id, IdSet, Names};
 
 /// The replacement, the additions and the removals for a set, as one layer of rules or one unit
 /// writes them.

@@ -1,7 +1,6 @@
 //! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
-use ironwill_mind::{GoalId, Id, Mistake, Names};
-use ironwill_text::in_range;
+use ironwill_mind::{GoalId, Id, Mistake, Names, in_range};
 use serde::{Deserialize, Serialize};
 
 use crate::PostId;

@@ -1,7 +1,6 @@
 //! Tags: how rules tell orders, squads and the screen what a goal is for, whatever it is called.
 
-use ironwill_mind::{GoalId, GoalSpec, Id, Mistake, did_you_mean};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, GoalId, GoalSpec, Id, Mistake, did_you_mean};
 
 use crate::{Tuning, UnitRules};
 

@@ -1,7 +1,6 @@
 //! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
 
-use ironwill_mind::{Test, layered};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Test, layered};
 
 use crate::formula::{Formula, Quantity};
 use crate::scoring::{MeasureTable, TestList, WeightedSum, lookup};

@@ -1,6 +1,6 @@
 //! Numbers that belong to no one kind, goal or weapon. `assets/rules.ron` gives their values.
 
-use ironwill_text::Checker;
+use ironwill_mind::Checker;
 use serde::Deserialize;
 
 macro_rules! tuning {

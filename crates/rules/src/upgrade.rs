@@ -1,8 +1,7 @@
 //! Upgrades: what a team can buy once, and what that teaches its units. `docs/upgrades.md`
 //! describes every field.
 
-use ironwill_mind::{GoalId, IdSet, Names, layered};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, GoalId, IdSet, Names, layered};
 
 use crate::{Amounts, AmountsSpec, KindId, SECONDS, Tables};
 

@@ -1,7 +1,6 @@
 //! Variables and signals: the state that rules can add to the standard state.
 
-use ironwill_mind::{Key, MeasureId, Mistake};
-use ironwill_text::Checker;
+use ironwill_mind::{Checker, Key, MeasureId, Mistake};
 use serde::{Deserialize, Serialize};
 
 use crate::formula::{Formula, LARGEST, Operation};

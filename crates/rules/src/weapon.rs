@@ -1,6 +1,6 @@
 //! Weapons, and what they do to each kind.
 
-use ironwill_text::Checker;
+use ironwill_mind::Checker;
 
 use crate::spec::WeaponSpec;
 use crate::{KindRef, SECONDS, Tables};

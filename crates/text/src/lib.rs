@@ -5,7 +5,6 @@
 
 mod archive;
 mod call;
-mod checker;
 mod deserialize;
 mod diagnostic;
 mod edit;
@@ -20,7 +19,6 @@ mod syntax;
 
 pub use self::archive::Archive;
 pub use self::call::Call;
-pub use self::checker::{Checker, MAX_MISTAKES, at_most, check_name, in_range};
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, is_control_code, printable};
 pub use self::edit::quoted;
 pub use self::file::WholeFile;

@@ -153,13 +153,14 @@ impl Blackboard {
                 self.compute_derived(
                     &mut measures,
                     Some((target, candidate.sighting)),
-                    &rules.board_rules,
+                    rules,
                     now,
                 );
                 let is_kept =
                     before.is_some_and(|before| is_same_thing(before, candidate.sighting));
                 let commitment = if is_kept { rule.commitment } else { 0.0 };
-                let score = rule.base_score(1.0, &MeasuresOnly(&measures)) * (1.0 + commitment);
+                let score = rule.base_score(1.0, &rules.reader(None, &MeasuresOnly(&measures)))
+                    * (1.0 + commitment);
                 if best.as_ref().is_none_or(|(most, _)| score > *most) {
                     best = Some((
                         score,

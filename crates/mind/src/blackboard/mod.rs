@@ -111,8 +111,8 @@ impl Blackboard {
     pub fn new<V>(rules: &Rules<V>) -> Self {
         let board_rules = &rules.board_rules;
         let mut measures: Measures = SmallVec::from_elem(0.0, rules.vocabulary.measures.len());
-        for var in &board_rules.vars {
-            measures[var.measure.index()] = var.start;
+        for (measure, variable) in &board_rules.vars {
+            measures[measure.index()] = variable.start;
         }
         // The measures of an unknown target are rightly 0, so they do not count as unset.
         let features: IdSet<MeasureId> = board_rules.features.iter().flatten().copied().collect();
@@ -170,13 +170,13 @@ impl Blackboard {
                 "set what it comes from",
             )
         };
-        let var = rules
+        let (_, variable) = rules
             .board_rules
             .vars
             .iter()
-            .find(|var| var.measure == measure)
+            .find(|(own, _)| *own == measure)
             .ok_or_else(is_no_variable)?;
-        self.set_measure(measure, value.clamp(var.min, var.max));
+        self.set_measure(measure, variable.clamp(value.into()) as f32);
         Ok(())
     }
 
@@ -280,10 +280,9 @@ impl Blackboard {
     pub fn set_personality<V>(&mut self, rules: &Rules<V>, name: &str) -> Result<(), Mistake> {
         let personality = &rules.board_rules.personalities
             [rules.board_rules.personality_names.find(name)?.index()];
-        personality
-            .vars
-            .iter()
-            .for_each(|&(var, start)| self.set_measure(var, start));
+        personality.vars.iter().for_each(|&(var, start)| {
+            self.set_measure(rules.board_rules.vars[var.index()].0, start)
+        });
         self.likings.clone_from(&personality.weights);
         self.personality = Some(name.to_owned());
         Ok(())
@@ -385,6 +384,14 @@ impl Beliefs for Blackboard {
     }
 
     #[inline]
+    fn derived_measure(&self, goal: Option<GoalId>, measure: MeasureId) -> Option<f32> {
+        Some(goal.map_or_else(
+            || self.measure(measure),
+            |goal| self.measure_for(goal, measure),
+        ))
+    }
+
+    #[inline]
     fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
         let chosen = self.choice(goal).filter(|choice| choice.target == target);
         chosen
@@ -407,6 +414,10 @@ impl Beliefs for MeasuresOnly<'_> {
     #[inline]
     fn measure(&self, measure: MeasureId) -> f32 {
         read(self.0, measure)
+    }
+
+    fn derived_measure(&self, _: Option<GoalId>, measure: MeasureId) -> Option<f32> {
+        Some(self.measure(measure))
     }
 }
 

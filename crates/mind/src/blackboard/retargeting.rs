@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::candidates::is_same_thing;
 use super::{Blackboard, look_up};
-use crate::beliefs::ForGoal;
 use crate::{ActionId, Beliefs, Ending, GoalId, Mind, Rules, Sighting, TargetId};
 
 /// Targets, each with its earlier sighting.
@@ -80,7 +79,7 @@ impl Blackboard {
             }
             let came_true = mind
                 .step()
-                .is_some_and(|action| rules.has_come_about(action, &ForGoal(self, goal)));
+                .is_some_and(|action| rules.effects_hold(action, &rules.reader(goal, self)));
             let (done, rest) = mind
                 .plan()
                 .split_at(mind.steps_done() + usize::from(came_true));

@@ -2,7 +2,7 @@
 
 use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
 use crate::formula::LARGEST;
-use crate::rules::{BlackboardRules, CompiledDeed, MeasureSource};
+use crate::rules::{BlackboardDeed, BlackboardRules, MeasureSource};
 use crate::{
     ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId,
 };
@@ -87,7 +87,7 @@ impl Blackboard {
         self.record_keys();
         self.update_variables(mind.goal(), board_rules, now);
         let mut measures = std::mem::take(&mut self.measures);
-        self.compute_derived(&mut measures, None, board_rules, now);
+        self.compute_derived(&mut measures, None, rules, now);
         self.measures = measures;
         self.choose(mind, rules, now);
         self.check_retargeting(&earlier_targets, mind, rules);
@@ -145,19 +145,29 @@ impl Blackboard {
 
     fn apply_deed(
         &mut self,
-        deed: &CompiledDeed,
+        deed: &BlackboardDeed,
         goal: Option<GoalId>,
         aim: Option<Sighting>,
         board_rules: &BlackboardRules,
         now: f64,
     ) {
         match *deed {
-            CompiledDeed::Set(var, ref to) => {
-                let var = &board_rules.vars[var];
-                let value = to.value(&|measure| self.as_chosen(goal, measure, board_rules));
-                self.measures[var.measure.index()] = value.clamp(var.min, var.max);
+            BlackboardDeed::SetTo(var, ref amount) | BlackboardDeed::Change(var, ref amount) => {
+                let (measure, variable) = &board_rules.vars[var.index()];
+                let before = if matches!(deed, BlackboardDeed::Change(..)) {
+                    self.measures[measure.index()]
+                } else {
+                    0.0
+                };
+                let value =
+                    before + amount.value(&|measure| self.as_chosen(goal, measure, board_rules));
+                self.measures[measure.index()] = variable.clamp(value.into()) as f32;
             }
-            CompiledDeed::Remember(memory) => self.fill_memory(
+            BlackboardDeed::Spend(..)
+            | BlackboardDeed::If(..)
+            | BlackboardDeed::Chance(..)
+            | BlackboardDeed::Own(_) => {}
+            BlackboardDeed::Remember(memory) => self.fill_memory(
                 memory,
                 aim.unwrap_or(Sighting {
                     key: 0,
@@ -165,7 +175,7 @@ impl Blackboard {
                 }),
                 now,
             ),
-            CompiledDeed::Forget(memory) => self.targets[memory.index()] = None,
+            BlackboardDeed::Forget(memory) => self.targets[memory.index()] = None,
         }
     }
 
@@ -201,21 +211,21 @@ impl Blackboard {
             .last_thought
             .replace(now)
             .map_or(0.0, |then| (now - then).max(0.0) as f32);
-        for var in &board_rules.vars {
-            let rate = var.rate.as_ref().map_or(0.0, |rate| {
+        for (measure, variable) in &board_rules.vars {
+            let rate = variable.rate.as_ref().map_or(0.0, |rate| {
                 rate.value(&|measure| self.as_chosen(goal, measure, board_rules))
             });
-            let value = &mut self.measures[var.measure.index()];
-            *value = (*value + rate * seconds).clamp(var.min, var.max);
+            let value = &mut self.measures[measure.index()];
+            *value = variable.clamp((*value + rate * seconds).into()) as f32;
         }
     }
 
     /// Computes the derived measures. `supposed` overrides the sighting of one target.
-    pub(super) fn compute_derived(
+    pub(super) fn compute_derived<V>(
         &self,
         measures: &mut Measures,
         supposed: Option<(TargetId, Sighting)>,
-        board_rules: &BlackboardRules,
+        rules: &Rules<V>,
         now: f64,
     ) {
         let sighting = |target| match supposed {
@@ -223,7 +233,7 @@ impl Blackboard {
             _ => self.sighting(target),
         };
         let since = |then: Option<f64>| then.map_or(LARGEST, |then| (now - then) as f32);
-        for (measure, source) in &board_rules.derived_measures {
+        for (measure, source) in &rules.board_rules.derived_measures {
             measures[measure.index()] = match *source {
                 MeasureSource::Known(target) => sighting(target).is_some().into(),
                 MeasureSource::Distance(target) => {
@@ -233,8 +243,10 @@ impl Blackboard {
                     since(sighting(memory).and_then(|_| look_up(&self.filled, memory)))
                 }
                 MeasureSource::Since(action) => since(look_up(&self.done, action)),
-                MeasureSource::Formula(ref formula) => {
-                    formula.value(&|measure| read(measures, measure))
+                MeasureSource::Formula => {
+                    rules.vocabulary.formula(*measure).map_or(0.0, |formula| {
+                        formula.value(&|measure| read(measures, measure))
+                    })
                 }
             };
         }

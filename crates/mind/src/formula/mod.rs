@@ -1,5 +1,4 @@
-//! Formulas: sums and products of measures, compiled once. `M` is what a name in a formula stands
-//! for.
+//! Formulas: arithmetic and logic on measures, compiled once.
 
 mod parse;
 pub mod range;
@@ -14,7 +13,9 @@ use crate::{Curve, Mistake, Test};
 /// The largest magnitude of any result.
 pub const LARGEST: f32 = 1e9;
 
+/// What joins two values. A comparison, `And` and `Or` give 1 or 0, and take all above 0 for true.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Operation {
     Add,
     Subtract,
@@ -22,11 +23,55 @@ pub enum Operation {
     Divide,
     Above,
     Below,
+    AtLeast,
+    AtMost,
+    Equals,
+    Differs,
+    And,
+    Or,
     Min,
     Max,
 }
 
+impl Operation {
+    /// `right` is not read where `left` settles the result, since a measure may be costly.
+    #[inline(always)]
+    pub(crate) fn apply(self, left: f32, right: impl FnOnce() -> f32) -> f32 {
+        tidy(match self {
+            Self::Add => left + right(),
+            Self::Subtract => left - right(),
+            Self::Multiply if left == 0.0 => 0.0,
+            Self::Multiply => left * right(),
+            Self::Divide => Some(right())
+                .filter(|&right| right != 0.0)
+                .map_or(0.0, |right| left / right),
+            Self::Above => (left > right()).into(),
+            Self::Below => (left < right()).into(),
+            Self::AtLeast => (left >= right()).into(),
+            Self::AtMost => (left <= right()).into(),
+            Self::Equals => (left == right()).into(),
+            Self::Differs => (left != right()).into(),
+            Self::And => (left > 0.0 && right() > 0.0).into(),
+            Self::Or => (left > 0.0 || right() > 0.0).into(),
+            Self::Min => left.min(right()),
+            Self::Max => left.max(right()),
+        })
+    }
+}
+
+/// Keeps a result within [`LARGEST`], and makes 0 of a NaN or a negative zero.
+#[inline(always)]
+pub(crate) fn tidy(value: f32) -> f32 {
+    if value.is_nan() {
+        0.0
+    } else {
+        value.clamp(-LARGEST, LARGEST) + 0.0
+    }
+}
+
+/// A compiled formula. `M` is what a name in it stands for.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Formula<M> {
     Number(f32),
     Measure(M),
@@ -81,10 +126,12 @@ impl<M: Copy> Formula<M> {
         })
     }
 
+    /// `left` and `right`, joined by `operation`.
     pub fn apply(operation: Operation, left: Self, right: Self) -> Self {
         Self::Apply(operation, Box::new([left, right]))
     }
 
+    /// The formula's value, with each measure as `read` gives it.
     #[inline(always)]
     pub fn value(&self, read: &impl Fn(M) -> f32) -> f32 {
         match *self {
@@ -96,35 +143,15 @@ impl<M: Copy> Formula<M> {
 
     #[inline(never)]
     fn evaluate(&self, read: &impl Fn(M) -> f32) -> f32 {
-        let value = match self {
+        match self {
             Self::Number(_) | Self::Measure(_) => self.value(read),
-            Self::Abs(inner) => inner.value(read).abs(),
-            Self::Floor(inner) => inner.value(read).floor(),
-            Self::Curve(curve, inner) => curve.at(inner.value(read)),
-            Self::Sum(terms) => terms.iter().map(|term| term.value(read)).sum(),
+            Self::Abs(inner) => tidy(inner.value(read).abs()),
+            Self::Floor(inner) => tidy(inner.value(read).floor()),
+            Self::Curve(curve, inner) => tidy(curve.at(inner.value(read))),
+            Self::Sum(terms) => tidy(terms.iter().map(|term| term.value(read)).sum()),
             Self::Apply(operation, sides) => {
-                let left = sides[0].value(read);
-                let right = || sides[1].value(read);
-                match operation {
-                    Operation::Add => left + right(),
-                    Operation::Subtract => left - right(),
-                    Operation::Multiply if left == 0.0 => 0.0,
-                    Operation::Multiply => left * right(),
-                    Operation::Divide => Some(right())
-                        .filter(|&right| right != 0.0)
-                        .map_or(0.0, |right| left / right),
-                    Operation::Above => (left > right()).into(),
-                    Operation::Below => (left < right()).into(),
-                    Operation::Min => left.min(right()),
-                    Operation::Max => left.max(right()),
-                }
+                operation.apply(sides[0].value(read), || sides[1].value(read))
             }
-        };
-        // Adding 0 turns a negative zero into a plain one.
-        if value.is_nan() {
-            0.0
-        } else {
-            value.clamp(-LARGEST, LARGEST) + 0.0
         }
     }
 
@@ -146,12 +173,12 @@ impl<M: Copy> Formula<M> {
 pub enum Quantity {
     /// A plain number.
     Number(f32),
-    /// Measures and numbers, joined by `+ - * / < >`, `min`, `max`, `abs` and `floor`.
+    /// Measures and numbers, joined by arithmetic, comparisons, `and`, `or`, `not` and functions.
     Formula(String),
 }
 
 impl Quantity {
-    #[doc(hidden)]
+    /// The quantity as a formula.
     pub fn compile<M: Copy>(&self, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
         match self {
             Self::Number(number) => Ok(Formula::Number(*number)),
@@ -159,12 +186,21 @@ impl Quantity {
         }
     }
 
-    #[doc(hidden)]
+    /// The quantity, if it is a plain number.
     pub fn number(&self) -> Option<f32> {
         if let Self::Number(number) = *self {
             Some(number)
         } else {
             None
+        }
+    }
+}
+
+impl fmt::Display for Quantity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Formula(text) => text.fmt(formatter),
         }
     }
 }
@@ -228,6 +264,11 @@ mod tests {
                 "MAX(a, b.c, 3) - min(a, .5) + abs(-1) + floor(b.c / a)",
                 7.5,
             ),
+            ("(a >= 2) + (a <= 2) + (a == 2) + (a != 2)", 3.0),
+            ("a > 1 and b.c < 5", 0.0),
+            ("a > 3 and a > 4 or b.c == 5", 1.0),
+            ("not a > 3 AND not(b.c < 1)", 1.0),
+            ("3 * not 0", 3.0),
             ("stock.iron-ore", 2.0),
             ("1000000000 * 1000000000", LARGEST),
         ] {
@@ -243,7 +284,9 @@ mod tests {
             ("a +", "ends too soon"),
             ("(a", "ends too soon"),
             ("a b.c", "does not belong"),
-            ("a >= 1", "does not belong"),
+            ("a = 1", "does not belong"),
+            ("a andb.c", "does not belong"),
+            ("a and", "ends too soon"),
             ("a + x", "unknown x"),
             ("sqrt(a)", "unknown function"),
             ("abs(a, a)", "takes one value"),

@@ -7,11 +7,22 @@ use crate::{Mistake, did_you_mean};
 /// This also bounds the depth of recursion.
 const MAX_CHARACTERS: usize = 400;
 /// Binary operators by precedence, the loosest first.
-const OPERATORS: [[(char, Operation); 2]; 3] = [
-    [('>', Operation::Above), ('<', Operation::Below)],
-    [('+', Operation::Add), ('-', Operation::Subtract)],
-    [('*', Operation::Multiply), ('/', Operation::Divide)],
+const OPERATORS: [&[(&str, Operation)]; 5] = [
+    &[("or", Operation::Or)],
+    &[("and", Operation::And)],
+    &[
+        (">=", Operation::AtLeast),
+        ("<=", Operation::AtMost),
+        ("==", Operation::Equals),
+        ("!=", Operation::Differs),
+        (">", Operation::Above),
+        ("<", Operation::Below),
+    ],
+    &[("+", Operation::Add), ("-", Operation::Subtract)],
+    &[("*", Operation::Multiply), ("/", Operation::Divide)],
 ];
+/// The level of [`OPERATORS`] that `not` takes in, so that `not a > b` denies the comparison.
+const COMPARISONS: usize = 2;
 const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "floor"];
 
 pub(super) fn formula<M: Copy>(text: &str, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
@@ -38,16 +49,19 @@ struct FormulaParser<'a, M> {
 }
 
 impl<M: Copy> FormulaParser<'_, M> {
-    fn eat(&mut self, symbol: char) -> bool {
-        self.rest
-            .trim_start()
-            .strip_prefix(symbol)
-            .map(|rest| self.rest = rest)
+    /// Takes `symbol` off the rest, if that starts with it. A word must stand whole.
+    fn eat(&mut self, symbol: &str) -> bool {
+        let is_whole =
+            |rest: &str| !symbol.starts_with(is_in_word) || !rest.starts_with(is_in_word);
+        let parts = self.rest.trim_start().split_at_checked(symbol.len());
+        parts
+            .filter(|(head, rest)| head.eq_ignore_ascii_case(symbol) && is_whole(rest))
+            .map(|(_, rest)| self.rest = rest)
             .is_some()
     }
 
     fn expect_close(&mut self) -> Result<(), Mistake> {
-        if self.eat(')') {
+        if self.eat(")") {
             Ok(())
         } else {
             Err(self.unexpected())
@@ -59,10 +73,14 @@ impl<M: Copy> FormulaParser<'_, M> {
             "" => "the formula ends too soon".to_owned(),
             rest => format!("{rest:?} does not belong there in the formula"),
         };
-        Mistake::new(
-            cause,
-            "join measures and numbers with + - * / < >, and close every bracket",
-        )
+        let fix = match self.rest.trim_start().chars().next() {
+            Some('=') => "compare with ==, >= or <=",
+            Some('&' | '|' | '!') => "write and, or and not in words",
+            _ => {
+                "join measures and numbers with + - * /, comparisons, `and` and `or`, and close every bracket"
+            }
+        };
+        Mistake::new(cause, fix)
     }
 
     /// Parses operands joined by the operators of one precedence `level` of [`OPERATORS`].
@@ -71,27 +89,26 @@ impl<M: Copy> FormulaParser<'_, M> {
             return self.operand();
         };
         let mut left = self.binary(level + 1)?;
-        while let Some(&(_, operation)) = operators.iter().find(|(symbol, _)| self.eat(*symbol)) {
+        while let Some(&(_, operation)) = operators.iter().find(|(symbol, _)| self.eat(symbol)) {
             left = Formula::apply(operation, left, self.binary(level + 1)?);
         }
         Ok(left)
     }
 
     fn operand(&mut self) -> Result<Formula<M>, Mistake> {
-        if self.eat('-') {
+        if self.eat("-") {
             return Ok(Formula::apply(
                 Operation::Subtract,
                 Formula::Number(0.0),
                 self.operand()?,
             ));
         }
-        if self.eat('(') {
+        if self.eat("(") {
             let inner = self.binary(0)?;
             return self.expect_close().map(|()| inner);
         }
         let text = self.rest.trim_start();
-        let after = text
-            .trim_start_matches(|letter: char| letter.is_alphanumeric() || "._".contains(letter));
+        let after = text.trim_start_matches(is_in_word);
         let word = &text[..text.len() - after.len()];
         if word.is_empty() {
             return Err(self.unexpected());
@@ -103,7 +120,16 @@ impl<M: Copy> FormulaParser<'_, M> {
             })?;
             return in_range(number, 0.0..=LARGEST).map(Formula::Number);
         }
-        if self.eat('(') {
+        // A game may have a measure that is called `not`.
+        if word.eq_ignore_ascii_case("not") && (self.find)(word).is_err() {
+            let denied = self.binary(COMPARISONS)?;
+            return Ok(Formula::apply(
+                Operation::AtMost,
+                denied,
+                Formula::Number(0.0),
+            ));
+        }
+        if self.eat("(") {
             self.call(&word.to_lowercase())
         } else {
             (self.find)(word).map(Formula::Measure)
@@ -113,7 +139,7 @@ impl<M: Copy> FormulaParser<'_, M> {
     fn call(&mut self, function: &str) -> Result<Formula<M>, Mistake> {
         let first = self.binary(0)?;
         let mut others = Vec::new();
-        while self.eat(',') {
+        while self.eat(",") {
             others.push(self.binary(0)?);
         }
         self.expect_close()?;
@@ -139,4 +165,8 @@ impl<M: Copy> FormulaParser<'_, M> {
             .into_iter()
             .fold(first, |left, right| Formula::apply(operation, left, right)))
     }
+}
+
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || "._".contains(letter)
 }

@@ -41,30 +41,23 @@ impl<M: Copy> Formula<M> {
 
 impl Operation {
     fn range(self, left: Range, right: Range) -> Range {
-        let corners = |apply: fn(f32, f32) -> f32| {
-            let values = [
+        let overlap = left.0 <= right.1 && right.0 <= left.1;
+        let are_points = left.0 == left.1 && right.0 == right.1;
+        match self {
+            Self::Divide if right.0 <= 0.0 && right.1 >= 0.0 => ANY,
+            Self::Equals | Self::Differs if overlap && !are_points => (0.0, 1.0),
+            // Every other result is extreme at a corner.
+            _ => [
                 (left.0, right.0),
                 (left.0, right.1),
                 (left.1, right.0),
                 (left.1, right.1),
-            ];
-            let values = values.map(|(left, right)| apply(left, right));
-            values
-                .into_iter()
-                .fold((f32::MAX, f32::MIN), |(low, high), value| {
-                    (low.min(value), high.max(value))
-                })
-        };
-        match self {
-            Self::Add => corners(|left, right| left + right),
-            Self::Subtract => corners(|left, right| left - right),
-            Self::Multiply => corners(|left, right| left * right),
-            Self::Divide if right.0 <= 0.0 && right.1 >= 0.0 => ANY,
-            Self::Divide => corners(|left, right| left / right),
-            Self::Above => corners(|left, right| (left > right).into()),
-            Self::Below => corners(|left, right| (left < right).into()),
-            Self::Min => corners(f32::min),
-            Self::Max => corners(f32::max),
+            ]
+            .map(|(left, right)| self.apply(left, || right))
+            .into_iter()
+            .fold((f32::MAX, f32::MIN), |(low, high), value| {
+                (low.min(value), high.max(value))
+            }),
         }
     }
 }
@@ -87,6 +80,7 @@ mod tests {
             ("a * b - 1", (-9.0, 11.0)),
             ("abs(a) / b", (0.0, 6.0)),
             ("b / a", ANY),
+            ("(a == b) + (a != 5) + (a >= 4 or not b > 0)", (1.0, 2.0)),
             ("min(a, b) > 3", (0.0, 0.0)),
             ("floor(max(a, b)) + (a < 4)", (1.0, 5.0)),
         ] {

@@ -1,7 +1,8 @@
 //! Rules written in Rust. Each method sets, or adds to, the field that RON has of the same name.
 
 use crate::{
-    ActionSpec, Condition, Curve, Definition, Effect, FactSpec, GoalKind, GoalSpec, RulesSpec, Test,
+    ActionSpec, ClaimSpec, Condition, Curve, Definition, Effect, FactSpec, GoalKind, GoalSpec,
+    RulesSpec, Test,
 };
 
 impl<V> RulesSpec<V> {
@@ -76,6 +77,12 @@ impl GoalSpec {
     /// Adds a condition to the state that the goal's plans reach.
     pub fn want(mut self, condition: Condition) -> Self {
         self.wants.get_or_insert_default().push(condition);
+        self
+    }
+
+    /// Adds an action to the sequence that is the goal's plan.
+    pub fn step(mut self, action: impl Into<String>) -> Self {
+        self.plan.get_or_insert_default().push(action.into());
         self
     }
 
@@ -172,12 +179,11 @@ impl GoalSpec {
 impl<V> ActionSpec<V> {
     /// An action that costs 1, and that the game carries out with `verb`.
     pub fn new(name: impl Into<String>, verb: V) -> Self {
-        let blank = ActionSpec::<()> {
+        Self {
             name: name.into(),
-            verb: Some(()),
-            ..Default::default()
-        };
-        blank.map_verb(|()| verb)
+            verb: Some(verb),
+            ..Self::default()
+        }
     }
 
     /// Starts from an earlier action.
@@ -208,6 +214,12 @@ impl<V> ActionSpec<V> {
     /// Adds what must be believed now for the action to be considered.
     pub fn check(mut self, test: Test) -> Self {
         self.checks.get_or_insert_default().push(test);
+        self
+    }
+
+    /// Adds something that a plan with this action reserves.
+    pub fn claim(mut self, claim: ClaimSpec) -> Self {
+        self.claims.get_or_insert_default().push(claim);
         self
     }
 

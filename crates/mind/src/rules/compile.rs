@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
-use super::{Action, BlackboardRules, Check, Goal, Persistence, Rules, Sensing, inherit};
+use super::{Action, BlackboardRules, Check, Goal, Persistence, Rules, Sensing, inherit, sequence};
 use crate::deliberation::LIMITS;
-use crate::facts::{FactType, Facts};
+use crate::facts::{FactType, Facts, Need};
+use crate::formula::{Formula, Operation};
 use crate::planner::{Operator, OperatorIndex, PlanningTask};
 use crate::{
-    ActionSpec, Curve, Definition, FactSpec, GoalId, GoalKind, GoalSpec, Id, Key, Layered,
-    MeasureId, Mistake, Mistakes, Names, RulesSpec, Test, Vocabulary,
+    ActionId, ActionSpec, Checker, Claim, ClaimSpec, Condition, Curve, Definition, FactSpec,
+    GoalId, GoalKind, GoalSpec, Id, Layered, MeasureId, Mistake, Mistakes, Names, Quantity,
+    RulesSpec, Test, Vocabulary, in_range,
 };
 
 /// The most facts, goals or actions in one set of rules.
@@ -20,47 +22,73 @@ impl<V: Clone> Rules<V> {
     ///
     /// These are rules for any [`Beliefs`](crate::Beliefs). What only a blackboard can keep, such
     /// as memories, takes [`Rules::for_blackboards`].
-    pub fn new(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
-        let mut mistakes = super::blackboard::unsupported_parts(spec);
-        match Self::compile(spec, vocabulary) {
-            Ok(rules) if mistakes.is_empty() => return Ok(rules),
-            other => mistakes.extend(other.err().into_iter().flatten()),
+    pub fn new(spec: &RulesSpec<V>, mut vocabulary: Vocabulary) -> Result<Self, Mistakes> {
+        let mut checker = Checker::default();
+        super::blackboard::refuse_its_parts(spec, &mut checker);
+        let goals = spec.goals.iter().filter(|goal| goal.for_each.is_some());
+        goals.for_each(|goal| {
+            checker.report(super::blackboard::takes_one("for_each").named("goals", &goal.name))
+        });
+        if add_names(
+            &mut vocabulary.measures,
+            "measure",
+            "measures",
+            &spec.measures,
+            &mut checker,
+        ) {
+            vocabulary.derive(&spec.measures, Vocabulary::MAX_READS, &mut checker);
         }
-        Err(Mistakes(mistakes))
+        let rules = Self::compile(spec, vocabulary, &mut checker);
+        checker.finish(rules)
     }
 
-    pub(super) fn compile(spec: &RulesSpec<V>, vocabulary: Vocabulary) -> Result<Self, Mistakes> {
-        let mut mistakes = Vec::new();
-        let fact_names = names("fact", "facts", &spec.facts, &mut mistakes);
-        let goal_names = names("goal", "goals", &spec.goals, &mut mistakes);
-        let action_names = names("action", "actions", &spec.actions, &mut mistakes);
-        if !mistakes.is_empty() {
-            return Err(Mistakes(mistakes));
+    /// Compiles only the facts, goals and actions of `spec`, for a game that keeps the rest of the
+    /// [language](crate::language) itself. Despite mistakes, there is a result with all their names
+    /// unless those clash, so that the game can go on checking.
+    pub fn compile(
+        spec: &RulesSpec<V>,
+        vocabulary: Vocabulary,
+        checker: &mut Checker,
+    ) -> Option<Self> {
+        let before = checker.mistakes.len();
+        let mut fact_names = names("fact", "facts", &spec.facts, checker);
+        let goal_names = names("goal", "goals", &spec.goals, checker);
+        let action_names = names("action", "actions", &spec.actions, checker);
+        if checker.mistakes.len() > before {
+            return None;
         }
-        let mut report = |mistake| mistakes.push(mistake);
         let goal_specs = inherit(
             "goals",
             &spec.goals,
             |goal| (&mut goal.name, &mut goal.like),
-            &mut report,
+            |mistake| checker.report(mistake),
         );
         let action_specs = inherit(
             "actions",
             &spec.actions,
             |action| (&mut action.name, &mut action.like),
-            report,
+            |mistake| checker.report(mistake),
         );
+        if goal_specs.iter().any(|goal| goal.plan.is_some()) {
+            fact_names.intern(sequence::PROGRESS);
+        }
         let mut compiler = RulesCompiler {
-            vocabulary: &vocabulary,
+            vocabulary,
             facts: Facts::declared(fact_names),
-            mistakes,
-            entry: Vec::new(),
+            goal_names: &goal_names,
+            action_names: &action_names,
         };
-        let sensing: Vec<Sensing> = spec.facts.iter().map(|fact| compiler.fact(fact)).collect();
-        let (actions, operators): (Vec<_>, Vec<_>) = action_specs
-            .iter()
-            .filter_map(|action| compiler.action(action, &sensing))
-            .unzip();
+        let mut sensing = Vec::from_iter(spec.facts.iter().map(|fact| {
+            checker.named("facts", &fact.name, |checker| compiler.fact(fact, checker))
+        }));
+        sensing.resize(compiler.facts.names.len(), Sensing::None);
+        let compile_action = |action: &ActionSpec<V>| {
+            checker.named("actions", &action.name, |checker| {
+                compiler.action(action, &sensing, checker)
+            })
+        };
+        let (actions, operators): (Vec<_>, Vec<_>) =
+            action_specs.iter().map(compile_action).unzip();
         // A task's layout depends on every value of a one-of fact, so those in goals are collected
         // first.
         for goal in &goal_specs {
@@ -69,28 +97,26 @@ impl<V: Clone> Rules<V> {
                 .needs(goal.wants.as_deref().unwrap_or_default(), drop);
         }
         let mut operator_index = OperatorIndex::of(&operators);
-        let goals = goal_specs
-            .iter()
-            .map_while(|goal| compiler.goal(goal, &goal_names, &mut operator_index))
-            .collect();
+        let compile_goal = |goal: &GoalSpec| {
+            checker.named("goals", &goal.name, |checker| {
+                compiler.goal(goal, &operators, &mut operator_index, checker)
+            })
+        };
+        let goals = goal_specs.iter().map(compile_goal).collect::<Option<_>>()?;
         let RulesCompiler {
-            facts, mistakes, ..
+            facts, vocabulary, ..
         } = compiler;
-        if !mistakes.is_empty() {
-            return Err(Mistakes(mistakes));
-        }
-        let board_rules = BlackboardRules::of(&vocabulary);
-        Ok(Self {
+        Some(Self {
+            board_rules: BlackboardRules::of(&vocabulary),
+            actions: actions.into_iter().collect::<Option<_>>()?,
+            legend: OnceLock::new(),
             vocabulary,
             facts,
             sensing,
             operators,
-            board_rules,
-            legend: OnceLock::new(),
             goal_names,
             action_names,
             goals,
-            actions,
         })
     }
 }
@@ -99,22 +125,20 @@ pub(super) fn names<I: Id>(
     noun: &'static str,
     list: &'static str,
     entries: &[impl Layered],
-    mistakes: &mut Vec<Mistake>,
+    checker: &mut Checker,
 ) -> Names<I> {
     let mut names = Names::<I>::new(noun);
     if entries.len() > MAX_ENTRIES {
-        mistakes.push(
-            Mistake::new(
-                format!("there are more than {MAX_ENTRIES} {list}"),
-                "use fewer",
-            )
-            .field(list),
+        checker.add(
+            list,
+            format!("there are more than {MAX_ENTRIES} {list}"),
+            "use fewer",
         );
         return names;
     }
     for (index, name) in entries.iter().map(Layered::name).enumerate() {
         if names.get(name).is_some() {
-            mistakes.push(
+            checker.report(
                 Mistake::new(format!("two {list} are called {name:?}"), "rename one")
                     .entry(list, index),
             );
@@ -124,138 +148,173 @@ pub(super) fn names<I: Id>(
     names
 }
 
+/// Adds the names of `entries` to `table`. Returns whether they were all new.
+pub(super) fn add_names<I: Id>(
+    table: &mut Names<I>,
+    noun: &'static str,
+    list: &'static str,
+    entries: &[impl Layered],
+    checker: &mut Checker,
+) -> bool {
+    let before = table.len();
+    for (_, name) in names::<I>(noun, list, entries, checker).iter() {
+        if table.get(name).is_some() {
+            let mistake = Mistake::new(format!("{name:?} is a {noun} already"), "use another name");
+            checker.report(mistake.field("name").named(list, name));
+        }
+        table.intern(name);
+    }
+    table.len() == before + entries.len()
+}
+
+fn number(field: &'static str, value: f32, checker: &mut Checker) -> f32 {
+    checker
+        .keep(field, in_range(value, 0.0..=MAX_NUMBER))
+        .unwrap_or(0.0)
+}
+
 struct RulesCompiler<'a> {
-    vocabulary: &'a Vocabulary,
+    vocabulary: Vocabulary,
     facts: Facts,
-    mistakes: Vec<Mistake>,
-    /// The path of the entry being compiled.
-    entry: Vec<Key>,
+    goal_names: &'a Names<GoalId>,
+    action_names: &'a Names<ActionId>,
 }
 
 impl RulesCompiler<'_> {
-    fn enter(&mut self, list: &'static str, name: &str) {
-        self.entry = vec![Key::Field(list), Key::Named(name.to_owned())];
-    }
-
-    /// Unwraps `result`, or records its mistake at `field` of the current entry.
-    fn or_report<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
-        result
-            .map_err(|mistake| {
-                self.mistakes
-                    .push(mistake.field(field).within(self.entry.clone()))
-            })
-            .ok()
-    }
-
-    fn report_all(&mut self, field: &'static str, mistakes: Vec<Mistake>) {
-        for mistake in mistakes {
-            self.or_report::<()>(field, Err(mistake));
-        }
-    }
-
-    fn number(&mut self, field: &'static str, value: f32) -> f32 {
-        self.or_report(field, crate::in_range(value, 0.0..=MAX_NUMBER));
-        value
-    }
-
-    fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
+    fn find_measure(&self, name: &str) -> Result<MeasureId, Mistake> {
         self.vocabulary.measures.find(name).map_err(|unknown| match self.facts.names.get(name) {
             Some(_) => {
                 let cause = format!("{name:?} is a fact, and facts are not measures");
-                Mistake::new(cause, "use the measure that the fact is read from, or put the fact in needs or wants")
-                    .word(name)
+                Mistake::new(cause, "use the measure that the fact is read from, or put the fact in needs or wants").word(name)
             }
             None => unknown,
         })
     }
 
-    fn curve(
+    /// A measure, or a formula in its place.
+    fn measure(&mut self, text: &str) -> Result<MeasureId, Mistake> {
+        let formula = Formula::compile(text, &|name| self.find_measure(name))?;
+        self.vocabulary.measure_of(text, formula)
+    }
+
+    fn factor(
+        &mut self,
+        text: &str,
+        curve: &Curve,
+        checker: &mut Checker,
+    ) -> Option<(MeasureId, Curve)> {
+        checker.ok(curve.check());
+        Some((checker.ok(self.measure(text))?, curve.clone()))
+    }
+
+    fn checks(&mut self, field: &'static str, tests: &[Test], checker: &mut Checker) -> Vec<Check> {
+        let check = |test: &Test| {
+            let check = match test {
+                Test::Known(target) => self.vocabulary.targets.find(target).map(Check::Known),
+                Test::Unknown(target) => self.vocabulary.targets.find(target).map(Check::Unknown),
+                Test::Above(text, bound) => self.measure(text).map(|id| Check::Above(id, *bound)),
+                Test::Below(text, bound) => self.measure(text).map(|id| Check::Below(id, *bound)),
+                Test::Any(tests) => Ok(Check::Any(self.checks(field, tests, checker))),
+            };
+            checker.keep(field, check)
+        };
+        tests.iter().filter_map(check).collect()
+    }
+
+    fn needs(
         &mut self,
         field: &'static str,
-        index: usize,
-        measure: &str,
-        curve: &Curve,
-    ) -> Option<(MeasureId, Curve)> {
-        self.or_report(
-            field,
-            curve
-                .check()
-                .map_err(|mistake| mistake.within([Key::Index(index)])),
-        );
-        Some((self.or_report(field, self.measure(measure))?, curve.clone()))
+        conditions: &Option<Vec<Condition>>,
+        checker: &mut Checker,
+    ) -> Vec<Need> {
+        self.facts
+            .needs(conditions.as_deref().unwrap_or_default(), |mistake| {
+                checker.report(mistake.field(field))
+            })
     }
 
-    fn checks(&mut self, field: &'static str, tests: &[Test]) -> Vec<Check> {
-        tests
-            .iter()
-            .filter_map(|test| self.check(field, test))
-            .collect()
-    }
-
-    fn check(&mut self, field: &'static str, test: &Test) -> Option<Check> {
-        let check = match test {
-            Test::Known(target) => self.vocabulary.targets.find(target).map(Check::Known),
-            Test::Unknown(target) => self.vocabulary.targets.find(target).map(Check::Unknown),
-            Test::Above(measure, bound) => self.measure(measure).map(|id| Check::Above(id, *bound)),
-            Test::Below(measure, bound) => self.measure(measure).map(|id| Check::Below(id, *bound)),
-            Test::Any(tests) => Ok(Check::Any(self.checks(field, tests))),
-        };
-        self.or_report(field, check)
-    }
-
-    fn fact(&mut self, spec: &FactSpec) -> Sensing {
-        self.enter("facts", &spec.name);
+    fn fact(&mut self, spec: &FactSpec, checker: &mut Checker) -> Sensing {
         match &spec.is {
             None => Sensing::None,
             Some(Definition::When(tests)) => {
-                let flag = self.facts.use_as(&spec.name, FactType::Flag);
-                self.or_report("is", flag);
-                Sensing::Cases(vec![(1, self.checks("is", tests))])
+                checker.keep("is", self.facts.use_as(&spec.name, FactType::Flag));
+                Sensing::Cases(vec![(1, self.checks("is", tests, checker))])
             }
-            Some(Definition::Count(measure)) => {
+            Some(Definition::Count(text)) => {
                 let measure = self
                     .facts
                     .use_as(&spec.name, FactType::Counter)
-                    .and(self.vocabulary.measures.find(measure));
-                self.or_report("is", measure)
+                    .and(self.measure(text));
+                checker
+                    .keep("is", measure)
                     .map_or(Sensing::None, Sensing::Count)
             }
             Some(Definition::OneOf(cases)) => {
                 let case = |(value, tests): &(String, Vec<Test>)| {
-                    let value = self.facts.one_of(&spec.name, value);
-                    Some((self.or_report("is", value)?.1, self.checks("is", tests)))
+                    let (_, value) = checker.keep("is", self.facts.one_of(&spec.name, value))?;
+                    Some((value, self.checks("is", tests, checker)))
                 };
                 Sensing::Cases(cases.iter().filter_map(case).collect())
             }
         }
     }
 
+    fn claim(&mut self, spec: &ClaimSpec) -> Result<Claim, Mistake> {
+        let target = self.vocabulary.targets.find(&spec.target)?;
+        let claimed = format!("{}.claimed", &self.vocabulary.targets[target]);
+        let unkept = || {
+            Mistake::new(
+                format!("a claim takes the measure {claimed:?}"),
+                "add it to the vocabulary, or use a blackboard",
+            )
+        };
+        let held = Formula::Measure(self.vocabulary.measures.get(&claimed).ok_or_else(unkept)?);
+        let written = [&spec.amount, &spec.out_of]
+            .map(|quantity| quantity.clone().unwrap_or(Quantity::Number(1.0)));
+        let [amount, out_of] = written.each_ref().map(|quantity| {
+            in_range(quantity.number().unwrap_or(0.0), 0.0..=MAX_NUMBER)?;
+            quantity.compile(&|name| self.find_measure(name))
+        });
+        let (amount, out_of) = (amount?, out_of?);
+        let total = Formula::apply(Operation::Add, held, amount.clone());
+        let [share, whole] = written.map(|quantity| match quantity {
+            Quantity::Formula(text) if text.contains(' ') => format!("({text})"),
+            other => other.to_string(),
+        });
+        let text = format!("{claimed} + {share} <= {whole}");
+        let fits = self.vocabulary.measure_of(
+            &text,
+            Formula::apply(Operation::AtMost, total, out_of.clone()),
+        )?;
+        Ok(Claim {
+            target,
+            fits,
+            amount,
+            out_of,
+        })
+    }
+
+    /// The action is `None` if it has no verb.
     fn action<V: Clone>(
         &mut self,
         spec: &ActionSpec<V>,
         sensing: &[Sensing],
-    ) -> Option<(Action<V>, Operator)> {
-        self.enter("actions", &spec.name);
-        let mut in_needs = Vec::new();
-        let mut in_effects = Vec::new();
-        let needs = self
-            .facts
-            .needs(spec.needs.as_deref().unwrap_or_default(), |mistake| {
-                in_needs.push(mistake)
-            });
+        checker: &mut Checker,
+    ) -> (Option<Action<V>>, Operator) {
+        let needs = self.needs("needs", &spec.needs, checker);
+        let effects = spec.effects.as_deref().unwrap_or_default();
         let changes = self
             .facts
-            .changes(spec.effects.as_deref().unwrap_or_default(), |mistake| {
-                in_effects.push(mistake)
-            });
-        self.report_all("needs", in_needs);
-        self.report_all("effects", in_effects);
-
+            .changes(effects, |mistake| checker.report(mistake.field("effects")));
         let target = spec
             .target
             .as_ref()
-            .and_then(|name| self.or_report("target", self.vocabulary.targets.find(name)));
-        let mut checks = self.checks("checks", spec.checks.as_deref().unwrap_or_default());
+            .and_then(|name| checker.keep("target", self.vocabulary.targets.find(name)));
+        let mut checks = self.checks(
+            "checks",
+            spec.checks.as_deref().unwrap_or_default(),
+            checker,
+        );
         if let Some(known) = target.map(Check::Known) {
             let mut asserted = needs.iter().filter(|need| {
                 need.value == 1 && self.facts.fact_type(need.fact) == FactType::Flag
@@ -268,139 +327,176 @@ impl RulesCompiler<'_> {
                 checks.push(known);
             }
         }
-        if spec.cost_per_distance.is_some() && spec.target.is_none() {
-            self.or_report::<()>(
-                "cost_per_distance",
-                Err(Mistake::new("a walk has no target", "add target: \"…\"")),
-            );
+        let claims = checker.each_ok(
+            "claims",
+            spec.claims.as_deref().unwrap_or_default(),
+            |claim| self.claim(claim),
+        );
+        checks.extend(claims.iter().map(|claim| Check::Above(claim.fits, 0.0)));
+        if spec.target.is_none() {
+            let aimless = [
+                (
+                    "cost_per_distance",
+                    spec.cost_per_distance,
+                    "a walk has no target",
+                ),
+                ("reach", spec.reach, "there is no target to reach"),
+            ];
+            for (field, _, cause) in aimless.into_iter().filter(|(_, value, _)| value.is_some()) {
+                checker.add(field, cause, "add target: \"…\"");
+            }
         }
-        let extra_cost = |(index, (measure, curve, cost)): (usize, &(String, Curve, f32))| {
-            let (measure, curve) = self.curve("extra_costs", index, measure, curve)?;
-            Some((measure, curve, self.number("extra_costs", *cost)))
-        };
-        let extra_costs = spec
-            .extra_costs
-            .iter()
-            .flatten()
-            .enumerate()
-            .filter_map(extra_cost)
-            .collect();
-        let cost_per_distance =
-            self.number("cost_per_distance", spec.cost_per_distance.unwrap_or(0.0));
+        let extra_costs = checker.each(
+            "extra_costs",
+            spec.extra_costs.as_deref().unwrap_or_default(),
+            |checker, (text, curve, cost)| {
+                let (measure, curve) = self.factor(text, curve, checker)?;
+                Some((
+                    measure,
+                    curve,
+                    checker.ok(in_range(*cost, 0.0..=MAX_NUMBER))?,
+                ))
+            },
+        );
+        let cost_per_distance = number(
+            "cost_per_distance",
+            spec.cost_per_distance.unwrap_or(0.0),
+            checker,
+        );
         let no_verb = || {
             Mistake::new(
                 format!("the action {:?} has no verb", spec.name),
                 "add verb: …",
             )
         };
-        let verb = self.or_report("name", spec.verb.clone().ok_or_else(no_verb))?;
-        let cost = spec.cost.unwrap_or(1);
-        Some((
-            Action {
+        let action = checker
+            .keep("name", spec.verb.clone().ok_or_else(no_verb))
+            .map(|verb| Action {
+                says: spec.says.clone(),
+                reach: spec.reach.map(|reach| number("reach", reach, checker)),
+                runs_to_end: spec.runs_to_end.unwrap_or(false) || changes.is_empty(),
+                cost: spec.cost.unwrap_or(1),
                 verb,
                 target,
-                says: spec.says.clone(),
-                runs_to_end: spec.runs_to_end.unwrap_or(false),
-                cost,
+                claims,
                 extra_costs,
                 cost_per_distance,
                 checks,
-            },
+            });
+        let walks_to = target.filter(|_| spec.cost_per_distance.is_some());
+        (
+            action,
             Operator {
                 needs,
                 changes,
-                walks_to: target.filter(|_| spec.cost_per_distance.is_some()),
+                walks_to,
             },
-        ))
+        )
     }
 
-    /// `None` once the goals together are too large.
-    fn goal(
-        &mut self,
-        spec: &GoalSpec,
-        goals: &Names<GoalId>,
-        operator_index: &mut OperatorIndex,
-    ) -> Option<Goal> {
-        self.enter("goals", &spec.name);
-        let mut in_wants = Vec::new();
-        let conditions = spec.wants.as_deref().unwrap_or_default();
-        let wants = self
-            .facts
-            .needs(conditions, |mistake| in_wants.push(mistake));
-        self.report_all("wants", in_wants);
-        if conditions.is_empty() {
-            let mistake = Mistake::new(
-                format!("the goal {:?} wants nothing", spec.name),
-                "add wants: [Is(\"…\")]",
-            );
-            self.or_report::<()>("name", Err(mistake));
-        }
-        let persistence = match spec.kind.clone().unwrap_or_default() {
+    fn persistence(&mut self, kind: &GoalKind, checker: &mut Checker) -> Persistence {
+        match *kind {
             GoalKind::Achieve => Persistence::Achieve,
             GoalKind::Perform => Persistence::Perform,
             GoalKind::Maintain {
-                measure,
+                ref measure,
                 wake,
                 rest,
             } => {
                 if wake == rest {
-                    self.or_report::<()>(
+                    checker.add(
                         "kind",
-                        Err(Mistake::new(
-                            "wake and rest are equal",
-                            "leave a gap between them",
-                        )),
+                        "wake and rest are equal",
+                        "leave a gap between them",
                     );
                 }
-                let measure = self.or_report("kind", self.measure(&measure));
+                let measure = checker.keep("kind", self.measure(measure));
                 measure.map_or(Persistence::Achieve, |measure| Persistence::Maintain {
                     measure,
                     wake,
                     rest,
                 })
             }
+        }
+    }
+
+    /// `None` once the goals together are too large.
+    fn goal(
+        &mut self,
+        spec: &GoalSpec,
+        operators: &[Operator],
+        operator_index: &mut OperatorIndex,
+        checker: &mut Checker,
+    ) -> Option<Goal> {
+        let wants = self.needs("wants", &spec.wants, checker);
+        let listed = spec.plan.as_deref().unwrap_or_default();
+        let steps = checker.each_ok("plan", listed, |name| self.action_names.find(name));
+        let has_wants = spec.wants.as_ref().is_some_and(|wants| !wants.is_empty());
+        if !has_wants && listed.is_empty() {
+            let fix = "add wants: [Is(\"…\")], or list its actions in plan: […]";
+            checker.add(
+                "name",
+                format!("the goal {:?} wants nothing", spec.name),
+                fix,
+            );
+        }
+        let usual_kind = if has_wants {
+            GoalKind::Achieve
+        } else {
+            GoalKind::Perform
         };
+        let persistence = self.persistence(spec.kind.as_ref().unwrap_or(&usual_kind), checker);
         let mut factors = Vec::new();
         for (field, written) in [
             ("factors", &spec.factors),
             ("add_factors", &spec.add_factors),
         ] {
-            let written = written.iter().flatten().enumerate();
-            factors.extend(
-                written.filter_map(|(index, (measure, curve))| {
-                    self.curve(field, index, measure, curve)
-                }),
-            );
+            factors.extend(checker.each(
+                field,
+                written.as_deref().unwrap_or_default(),
+                |checker, (text, curve)| self.factor(text, curve, checker),
+            ));
         }
-        let near_enough = self.number("near_enough", spec.near_enough.unwrap_or(0.0));
-        let mut task = PlanningTask::new(&wants, operator_index, &self.facts, LIMITS);
-        if let Ok(task) = &mut task {
-            task.near_enough = near_enough;
-        }
+        let mut task = if steps.is_empty() {
+            checker.keep(
+                "wants",
+                PlanningTask::new(&wants, operator_index, &self.facts, LIMITS),
+            )?
+        } else {
+            checker.keep("plan", sequence::task(&steps, operators, &mut self.facts))?
+        };
+        task.near_enough = number("near_enough", spec.near_enough.unwrap_or(0.0), checker);
+        let goals = self.goal_names;
         Some(Goal {
             about: spec.about.clone().unwrap_or_default(),
-            weight: self.number("weight", spec.weight.unwrap_or(1.0)),
+            weight: number("weight", spec.weight.unwrap_or(1.0), checker),
             part_of: spec
                 .part_of
                 .as_ref()
-                .and_then(|name| self.or_report("part_of", goals.find(name))),
+                .and_then(|name| checker.keep("part_of", goals.find(name))),
             tags: spec.tags.clone().unwrap_or_default(),
             for_each: spec
                 .for_each
                 .as_ref()
-                .and_then(|name| self.or_report("for_each", self.vocabulary.targets.find(name))),
-            persistence,
-            factors,
+                .and_then(|name| checker.keep("for_each", self.vocabulary.targets.find(name))),
             inhibits: spec
                 .inhibits
                 .iter()
                 .flatten()
-                .filter_map(|name| self.or_report("inhibits", goals.find(name)))
+                .filter_map(|name| checker.keep("inhibits", goals.find(name)))
                 .collect(),
-            commitment: self.number("commitment", spec.commitment.unwrap_or(0.15)),
-            holds_for: self.number("holds_for", spec.holds_for.unwrap_or(0.0)),
-            retry_after: self.number("retry_after", spec.retry_after.unwrap_or(1.0)),
-            task: self.or_report("wants", task)?,
+            commitment: number("commitment", spec.commitment.unwrap_or(0.15), checker),
+            holds_for: number("holds_for", spec.holds_for.unwrap_or(0.0), checker),
+            retry_after: number("retry_after", spec.retry_after.unwrap_or(1.0), checker),
+            wants: if has_wants && !steps.is_empty() {
+                wants
+            } else {
+                task.wanted().collect()
+            },
+            persistence,
+            factors,
+            steps,
+            task,
         })
     }
 }

@@ -7,21 +7,23 @@ mod compile;
 mod from_ron;
 mod like;
 mod sensing;
+mod sequence;
 mod spec;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::blackboard::{BlackboardRules, CompiledDeed, MeasureSource};
-pub use self::blackboard::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
+pub(crate) use self::blackboard::{BlackboardDeed, BlackboardRules, MeasureSource};
 pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
+pub(crate) use self::sequence::PROGRESS;
 pub use self::spec::{
     ActionSpec, Definition, FactSpec, GoalKind, GoalSpec, Layered, RulesSpec, Test,
 };
+use crate::beliefs::Reader;
 use crate::facts::{FactChange, FactType, Facts, Need};
 use crate::planner::{Operator, PlanningTask};
 use crate::{
-    ActionId, Beliefs, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names,
+    ActionId, Beliefs, Claim, Curve, FactId, GoalId, Id, IdSet, Legend, MeasureId, Mistake, Names,
     Repertoire, TargetId, Vocabulary,
 };
 
@@ -63,6 +65,10 @@ pub struct Goal {
     pub(crate) commitment: f32,
     pub(crate) holds_for: f32,
     pub(crate) retry_after: f32,
+    /// The conditions under which it is achieved.
+    pub(crate) wants: Vec<Need>,
+    /// The plan that it lists, if it does.
+    pub(crate) steps: Vec<ActionId>,
     pub(crate) task: PlanningTask,
 }
 
@@ -121,7 +127,7 @@ impl Goal {
 
     /// The weight times `liking` times the factors, before any suggestion or commitment.
     #[inline]
-    pub(crate) fn base_score(&self, liking: f32, beliefs: &impl Beliefs) -> f32 {
+    pub(crate) fn base_score(&self, liking: f32, beliefs: &Reader<impl Beliefs>) -> f32 {
         self.factors
             .iter()
             .fold(self.weight * liking, |score, (measure, curve)| {
@@ -153,6 +159,11 @@ impl Goal {
         self.for_each
     }
 
+    /// The plan that the goal lists. It is empty for a goal whose plans are searched for.
+    pub fn steps(&self) -> &[ActionId] {
+        &self.steps
+    }
+
     /// The goal's measures, each with its curve.
     pub fn factors(&self) -> &[(MeasureId, Curve)] {
         &self.factors
@@ -168,6 +179,10 @@ pub struct Action<V> {
     pub target: Option<TargetId>,
     /// What a character calls out when the action starts.
     pub says: Option<String>,
+    /// How near its target the character must be.
+    pub reach: Option<f32>,
+    /// What a plan reserves until this step has ended.
+    pub claims: Vec<Claim>,
     pub(crate) runs_to_end: bool,
     pub(crate) cost: u32,
     pub(crate) extra_costs: Vec<(MeasureId, Curve, f32)>,
@@ -257,10 +272,36 @@ impl<V> Rules<V> {
         }
     }
 
+    /// `beliefs` as `goal` reads them, or as they are for no goal in particular.
+    #[inline]
+    pub(crate) fn reader<'a, B>(
+        &'a self,
+        goal: impl Into<Option<GoalId>>,
+        beliefs: &'a B,
+    ) -> Reader<'a, B> {
+        Reader {
+            vocabulary: &self.vocabulary,
+            beliefs,
+            goal: goal.into(),
+        }
+    }
+
+    /// The value of `measure`, which may be a derived one, as `goal` reads it.
+    pub fn read_measure(
+        &self,
+        measure: MeasureId,
+        goal: Option<GoalId>,
+        beliefs: &impl Beliefs,
+    ) -> f32 {
+        self.reader(goal, beliefs).measure(measure)
+    }
+
     /// The value of `fact` in words, or `None` for a fact that exists only in plans.
     pub fn read_fact(&self, fact: FactId, beliefs: &impl Beliefs) -> Option<String> {
         let sensing = &self.sensing[fact.index()];
-        let value = sensing.is_sensed().then(|| sensing.read(beliefs))?;
+        let value = sensing
+            .is_sensed()
+            .then(|| sensing.read(&self.reader(None, beliefs)))?;
         Some(match self.facts.fact_type(fact) {
             FactType::Flag => (value == 1).to_string(),
             FactType::Counter => value.to_string(),
@@ -284,7 +325,7 @@ impl<V> Rules<V> {
         for goal in repertoire.goals.iter().map(|id| self.goal(id)) {
             measures.extend(goal.scoring_measures());
             targets.extend(goal.for_each);
-            facts.extend(goal.task.wanted().map(|need| need.fact));
+            facts.extend(goal.wants.iter().map(|need| need.fact));
             for &id in goal
                 .task
                 .actions
@@ -295,7 +336,12 @@ impl<V> Rules<V> {
                 let operator = &self.operators[id.index()];
                 facts.extend(operator.needs.iter().map(|need| need.fact));
                 measures.extend(action.extra_costs.iter().map(|extra| extra.0));
-                targets.extend(action.target);
+                targets.extend(
+                    action
+                        .target
+                        .into_iter()
+                        .chain(action.claims.iter().map(|claim| claim.target)),
+                );
                 action
                     .checks
                     .iter()
@@ -310,6 +356,12 @@ impl<V> Rules<V> {
                 measures.insert(*measure);
             }
         }
+        let inputs = Vec::from_iter(
+            measures
+                .iter()
+                .flat_map(|measure| self.vocabulary.inputs(measure)),
+        );
+        measures.extend(inputs);
         (facts, measures, targets)
     }
 
@@ -328,6 +380,9 @@ impl<V> Rules<V> {
                 .all(|check| check.may_pass(&known))
         };
         let mut unused: Vec<ActionId> = task.actions.iter().copied().filter(is_allowed).collect();
+        if !self.goal(goal).steps.is_empty() {
+            return unused.into_iter().collect();
+        }
         let mut wanted: Vec<Need> = task.wanted().collect();
         let mut useful = IdSet::default();
         while let Some(need) = wanted.pop() {
@@ -351,7 +406,7 @@ impl<V> Rules<V> {
     where
         V: PartialEq,
     {
-        let same_wants = |(a, b): (&Goal, &Goal)| a.task.wanted().eq(b.task.wanted());
+        let same_wants = |(a, b): (&Goal, &Goal)| (&a.wants, &a.steps) == (&b.wants, &b.steps);
         (&self.sensing, &self.operators, &self.actions)
             == (&other.sensing, &other.operators, &other.actions)
             && self.goals.len() == other.goals.len()
@@ -361,6 +416,10 @@ impl<V> Rules<V> {
     /// Whether all the effects of `action` can be sensed and hold, so that a step of it ends
     /// without its verb.
     pub fn has_come_about(&self, action: ActionId, beliefs: &impl Beliefs) -> bool {
+        self.effects_hold(action, &self.reader(None, beliefs))
+    }
+
+    pub(crate) fn effects_hold(&self, action: ActionId, beliefs: &Reader<impl Beliefs>) -> bool {
         let holds = |change: &FactChange| {
             !change.adds
                 && self.is_sensed(change.fact)
@@ -369,7 +428,52 @@ impl<V> Rules<V> {
         self.operators[action.index()].changes.iter().all(holds) && !self.action(action).runs_to_end
     }
 
-    pub(crate) fn holds(&self, need: &Need, beliefs: &impl Beliefs) -> bool {
+    /// Whether `goal` could have a plan, if no effect undid another and no counter ran short. That
+    /// takes no search, so a game can rule out a candidate for which the actions' checks fail.
+    pub fn may_have_plan(
+        &self,
+        goal: GoalId,
+        repertoire: &Repertoire,
+        beliefs: &impl Beliefs,
+    ) -> bool {
+        let (rule, reader) = (self.goal(goal), &self.reader(goal, beliefs));
+        let is_usable = |&action: &ActionId| {
+            repertoire.actions.contains(action)
+                && self
+                    .action(action)
+                    .checks
+                    .iter()
+                    .all(|check| check.passes(reader))
+        };
+        let usable: IdSet<ActionId> = rule
+            .task
+            .actions
+            .iter()
+            .copied()
+            .filter(is_usable)
+            .collect();
+        let mut reached = IdSet::<ActionId>::default();
+        let can_hold = |need: &Need, reached: &IdSet<ActionId>| {
+            self.holds(need, reader)
+                || rule
+                    .task
+                    .achievers(need)
+                    .any(|action| reached.contains(action))
+        };
+        while let Some(next) = usable.iter().find(|&action| {
+            !reached.contains(action)
+                && self.operators[action.index()]
+                    .needs
+                    .iter()
+                    .all(|need| can_hold(need, &reached))
+        }) {
+            reached.insert(next);
+        }
+        rule.steps.iter().all(|&step| reached.contains(step))
+            && rule.task.wanted().all(|need| can_hold(&need, &reached))
+    }
+
+    pub(crate) fn holds(&self, need: &Need, beliefs: &Reader<impl Beliefs>) -> bool {
         need.holds(self.sensing[need.fact.index()].read(beliefs))
     }
 

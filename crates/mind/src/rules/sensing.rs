@@ -1,5 +1,6 @@
 //! Compiled tests and definitions: how facts are read from beliefs.
 
+use crate::beliefs::Reader;
 use crate::{Beliefs, IdSet, MeasureId, TargetId, Test, Vocabulary};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,7 @@ pub(crate) enum Check {
 }
 
 impl Check {
-    pub fn passes(&self, beliefs: &impl Beliefs) -> bool {
+    pub fn passes(&self, beliefs: &Reader<impl Beliefs>) -> bool {
         match self {
             Self::Known(target) => beliefs.target(*target).is_some(),
             Self::Unknown(target) => beliefs.target(*target).is_none(),
@@ -77,7 +78,7 @@ impl Sensing {
         !matches!(self, Self::None)
     }
 
-    pub fn read(&self, beliefs: &impl Beliefs) -> i32 {
+    pub fn read(&self, beliefs: &Reader<impl Beliefs>) -> i32 {
         match self {
             Self::None => 0,
             Self::Cases(cases) => cases

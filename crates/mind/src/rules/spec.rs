@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
+use crate::{
+    ClaimSpec, Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec,
+};
 
 /// An entry that a later layer of rules can change, field by field.
 pub trait Layered: Sized {
@@ -37,18 +39,24 @@ pub trait Layered: Sized {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! layered {
-    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$generic:ident>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)* $(preparing with $prepare:ident)?) => {
-        #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$($generic:ident $(= $default:ty)?),+>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)* $(preparing with $prepare:ident)?) => {
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         $(#[$meta])*
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
-        $visibility struct $name $(<$generic>)? {
+        $visibility struct $name $(<$($generic $(= $default)?),+>)? {
             /// The entry's name. Letter case does not matter.
             pub name: String,
             $($(#[$field_meta])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
         }
 
-        impl $(<$generic>)? $crate::Layered for $name $(<$generic>)? {
+        impl $(<$($generic),+>)? Default for $name $(<$($generic),+>)? {
+            fn default() -> Self {
+                Self { name: String::new(), $($field: None,)* }
+            }
+        }
+
+        impl $(<$($generic),+>)? $crate::Layered for $name $(<$($generic),+>)? {
             fn name(&self) -> &str {
                 &self.name
             }
@@ -132,12 +140,13 @@ layered! {
         like: String,
         /// A short description, for the debugger.
         about: String,
-        /// [`GoalKind::Achieve`] unless given.
+        /// [`GoalKind::Achieve`] unless given, or `Perform` for a goal with a `plan` and no `wants`.
         kind: GoalKind,
         /// The state that the goal's plans reach.
         wants: Vec<Condition>,
-        /// A target. The goal is scored for each candidate for it, and its plan gets the best. It
-        /// takes a [`Blackboard`](crate::Blackboard).
+        /// Actions to take in this order, in place of a search for a plan.
+        plan: Vec<String>,
+        /// A target. The goal is scored for each candidate for it, and its plan gets the best.
         for_each: String,
         /// The goal's score when every factor is 1. 1 unless given.
         weight: f32,
@@ -167,8 +176,8 @@ layered! {
 }
 
 layered! {
-    /// An action as it is written. `V` is the game's type of verb.
-    pub struct ActionSpec<V> {
+    /// An action as it is written. `V` is the game's type of verb, and `E` its type of effect.
+    pub struct ActionSpec<V, E = Deed> {
         /// An earlier action to start from.
         like: String,
         /// 1 unless given.
@@ -194,44 +203,43 @@ layered! {
         /// Whether its step goes on until the game ends it, even when all its effects are sensed to
         /// hold.
         runs_to_end: bool,
-        /// What changes on the [`Blackboard`](crate::Blackboard) when the game says that its step
-        /// is done.
-        does: Vec<Deed>,
+        /// What changes when the game says that its step is done.
+        does: Vec<E>,
+        /// What a plan reserves until this step has ended, so that others do not count on it.
+        claims: Vec<ClaimSpec>,
+        /// How near its target the character must be, for the game to read.
+        reach: f32,
     }
 }
 
-impl<V> ActionSpec<V> {
+impl<V, E> ActionSpec<V, E> {
     /// The same action with another type of verb, for a game whose verbs hold names to look up.
-    pub fn map_verb<W>(self, convert: impl FnOnce(V) -> W) -> ActionSpec<W> {
-        let Self {
-            name,
-            like,
-            runs_to_end,
-            cost,
-            extra_costs,
-            cost_per_distance,
-            needs,
-            effects,
-            checks,
-            verb,
-            target,
-            says,
-            does,
-        } = self;
+    pub fn map_verb<W>(self, convert: impl FnOnce(V) -> W) -> ActionSpec<W, E> {
+        self.map(|verb| verb.map(convert), |does| does)
+    }
+
+    /// The same action with another verb and other effects, for a game that compiles those itself.
+    pub fn map<W, F>(
+        self,
+        verb: impl FnOnce(Option<V>) -> Option<W>,
+        does: impl FnOnce(Option<Vec<E>>) -> Option<Vec<F>>,
+    ) -> ActionSpec<W, F> {
         ActionSpec {
-            name,
-            like,
-            runs_to_end,
-            cost,
-            extra_costs,
-            cost_per_distance,
-            needs,
-            effects,
-            checks,
-            verb: verb.map(convert),
-            target,
-            says,
-            does,
+            name: self.name,
+            like: self.like,
+            runs_to_end: self.runs_to_end,
+            cost: self.cost,
+            extra_costs: self.extra_costs,
+            cost_per_distance: self.cost_per_distance,
+            needs: self.needs,
+            effects: self.effects,
+            checks: self.checks,
+            verb: verb(self.verb),
+            target: self.target,
+            says: self.says,
+            does: does(self.does),
+            claims: self.claims,
+            reach: self.reach,
         }
     }
 }
@@ -251,7 +259,7 @@ pub struct RulesSpec<V> {
     pub goals: Vec<GoalSpec>,
     /// What plans are made of.
     pub actions: Vec<ActionSpec<V>>,
-    /// Numbers that outlast plans. This list and those below are for
+    /// Numbers that outlast plans. These, memories and personalities are for
     /// [`Rules::for_blackboards`](crate::Rules::for_blackboards).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<VarSpec>,

@@ -3,8 +3,10 @@
 mod feature;
 mod simple_costs;
 
-use ironwill_mind::{Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test};
-use ironwill_text::{Call, Checker, at_most};
+use ironwill_mind::{
+    Checker, Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test, at_most,
+};
+use ironwill_text::Call;
 use serde::{Deserialize, Serialize};
 
 pub use self::feature::{AnyKind, Feature};

@@ -1,13 +1,12 @@
 //! The level of the game on screen, its unsaved changes, and how they are applied to the game.
 
-use ironwill_text::Diagnostic;
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use ironwill_documents::{BinReason, LevelDocument};
 use ironwill_engine::{Command, Game, Snapshot};
 use ironwill_level::{Revision, Tweak};
-use ironwill_text::Diagnostics;
+use ironwill_text::{Diagnostic, Diagnostics};
 
 use super::{Clock, GameBegan, Session, replace_game, time_passes};
 use crate::drop_hook::DropHook;

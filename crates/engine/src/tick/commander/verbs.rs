@@ -6,12 +6,11 @@ use std::ops::Range;
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, min_by_lazy_cost};
-use ironwill_mind::Mistake;
+use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{
     Arguments, BuildingKindId, CallTraits, KindId, Order, Registry, ResourceId, SECONDS, Tables,
     Tag, TaskKindId, UnitId, UpgradeId,
 };
-use ironwill_text::in_range;
 
 use super::senses::CommanderSenses;
 use super::targets::FRONT;

@@ -2,12 +2,16 @@
 //! personalities.
 
 mod compile;
-mod spec;
 
-pub(super) use self::spec::unsupported_parts;
-pub use self::spec::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
-use crate::formula::Formula;
-use crate::{ActionId, GoalId, Id, MeasureId, Names, TargetId, Vocabulary};
+use crate::language::{CompiledDeed, OwnDeed, Personality, Variable};
+use crate::{
+    ActionId, Checker, GoalId, Id, MeasureId, Mistake, Names, RulesSpec, TargetId, Vocabulary,
+};
+
+crate::id_type! {
+    /// A position in [`BlackboardRules::vars`].
+    pub(crate) VarId(u16)
+}
 
 crate::id_type! {
     pub(crate) PersonalityId(u16)
@@ -22,16 +26,8 @@ pub(crate) enum MeasureSource {
     Age(TargetId),
     /// Seconds since a step of the action was done.
     Since(ActionId),
-    Formula(Formula<MeasureId>),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct CompiledVar {
-    pub measure: MeasureId,
-    pub start: f32,
-    pub min: f32,
-    pub max: f32,
-    pub rate: Option<Formula<MeasureId>>,
+    /// The vocabulary has its formula.
+    Formula,
 }
 
 #[derive(Clone, Debug)]
@@ -41,39 +37,34 @@ pub(crate) struct CompiledMemory {
     pub seconds: f64,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct CompiledPersonality {
-    pub weights: Vec<(GoalId, f32)>,
-    pub vars: Vec<(MeasureId, f32)>,
+/// A blackboard has no effects but the language's.
+#[derive(Clone, Debug)]
+pub(crate) enum NoOwnDeed {}
+
+impl OwnDeed for NoOwnDeed {
+    type Variable = VarId;
 }
 
-/// A compiled [`Deed`].
-#[derive(Clone, Debug)]
-pub(crate) enum CompiledDeed {
-    /// The position of a variable in [`BlackboardRules::vars`], and its new value.
-    Set(usize, Formula<MeasureId>),
-    Remember(TargetId),
-    Forget(TargetId),
-}
+pub(crate) type BlackboardDeed = CompiledDeed<NoOwnDeed>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BlackboardRules {
     /// How many of the measures and targets are the game's. They come first.
     pub game_measure_count: usize,
     pub game_target_count: usize,
-    pub vars: Vec<CompiledVar>,
+    pub vars: Vec<(MeasureId, Variable)>,
     pub memories: Vec<CompiledMemory>,
     /// In the order in which they must be computed.
     pub derived_measures: Vec<(MeasureId, MeasureSource)>,
     /// The deeds of each action. Empty for rules that are not for blackboards.
-    pub does: Vec<Vec<CompiledDeed>>,
+    pub does: Vec<Vec<BlackboardDeed>>,
     /// The goals that are scored for each candidate, with their targets.
     pub for_each_goals: Vec<(GoalId, TargetId)>,
     /// By target, the game's measures that are named after it. Each candidate brings its own values
     /// for them.
     pub features: Vec<Vec<MeasureId>>,
     pub personality_names: Names<PersonalityId>,
-    pub personalities: Vec<CompiledPersonality>,
+    pub personalities: Vec<Personality<VarId>>,
 }
 
 impl BlackboardRules {
@@ -113,5 +104,25 @@ impl BlackboardRules {
             personality_names: Names::new("personality"),
             personalities: Vec::new(),
         }
+    }
+}
+
+pub(super) fn takes_one(field: &'static str) -> Mistake {
+    let fix = "leave it out, or compile the rules with Rules::for_blackboards";
+    Mistake::new(format!("`{field}` takes a blackboard"), fix).field(field)
+}
+
+/// Reports each part of `spec` that keeps its state on a blackboard.
+pub(super) fn refuse_its_parts<V>(spec: &RulesSpec<V>, checker: &mut Checker) {
+    let lists = [
+        ("vars", spec.vars.len()),
+        ("memories", spec.memories.len()),
+        ("personalities", spec.personalities.len()),
+    ];
+    for (field, _) in lists.into_iter().filter(|&(_, length)| length > 0) {
+        checker.report(takes_one(field));
+    }
+    for action in spec.actions.iter().filter(|action| action.does.is_some()) {
+        checker.report(takes_one("does").named("actions", &action.name));
     }
 }

@@ -4,9 +4,8 @@ use std::sync::LazyLock;
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2, ops};
-use ironwill_mind::Mistake;
+use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{Arguments, CallTraits, TICK_SECONDS, Tables, not_negative};
-use ironwill_text::in_range;
 use serde::Deserialize;
 
 use crate::state::{Aim, UnitEvent};

@@ -2,9 +2,8 @@
 
 use bevy_app::App;
 use ironwill_map::Footprint;
-use ironwill_mind::Mistake;
+use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{Arguments, PickupKindId, Tables, TargetTypes, Thing};
-use ironwill_text::in_range;
 use serde::Deserialize;
 
 use super::{SWITCH_COST, Search};

@@ -3,32 +3,22 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use ironwill_mind::{Key, Mistake};
-pub use ironwill_mind::{at_most, in_range};
+use crate::{Key, Mistake, Mistakes};
 
-/// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
-pub const MAX_MISTAKES: usize = 250;
-const LONGEST_NAME: usize = 100;
-
-/// Refuses a name that is empty, or too long to be shown.
-pub fn check_name(name: &str) -> Result<(), Mistake> {
-    match name.chars().count() {
-        1..=LONGEST_NAME => Ok(()),
-        length => Err(Mistake::new(
-            format!("the name has {length} characters"),
-            format!("use 1 to {LONGEST_NAME}"),
-        )),
-    }
-}
-
+/// Collects mistakes, each with the path to what was being compiled.
 #[derive(Debug, Default)]
 pub struct Checker {
     /// The way to what is being compiled.
     path: Vec<Key>,
+    /// What has been reported so far.
     pub mistakes: Vec<Mistake>,
 }
 
 impl Checker {
+    /// Past this many, the rest of a list is skipped, since looking for likely fixes is slow.
+    pub const MAX_MISTAKES: usize = 250;
+
+    /// Places all that `work` reports inside `keys`.
     pub fn within<T>(
         &mut self,
         keys: impl IntoIterator<Item = Key>,
@@ -41,6 +31,7 @@ impl Checker {
         result
     }
 
+    /// Places all that `work` reports inside the entry of `list` that is called `name`.
     pub fn named<T>(
         &mut self,
         list: &'static str,
@@ -66,23 +57,47 @@ impl Checker {
         entries.iter().enumerate().filter_map(compile).collect()
     }
 
-    pub fn has_room(&self) -> bool {
-        self.mistakes.len() < MAX_MISTAKES
+    /// As [`Checker::each`], for work that finds one mistake at most.
+    pub fn each_ok<S, T>(
+        &mut self,
+        list: &'static str,
+        entries: &[S],
+        mut work: impl FnMut(&S) -> Result<T, Mistake>,
+    ) -> Vec<T> {
+        self.each(list, entries, |checker, entry| checker.ok(work(entry)))
     }
 
+    /// Whether more mistakes are worth looking for.
+    pub fn has_room(&self) -> bool {
+        self.mistakes.len() < Self::MAX_MISTAKES
+    }
+
+    /// `value`, unless a mistake has been reported.
+    pub fn finish<T>(self, value: Option<T>) -> Result<T, Mistakes> {
+        value
+            .filter(|_| self.mistakes.is_empty())
+            .ok_or(Mistakes(self.mistakes))
+    }
+
+    /// Unwraps `result`, or reports its mistake.
+    pub fn ok<T>(&mut self, result: Result<T, Mistake>) -> Option<T> {
+        result.map_err(|mistake| self.report(mistake)).ok()
+    }
+
+    /// Reports `mistake` at the current place.
     pub fn report(&mut self, mistake: Mistake) {
         self.mistakes
             .push(mistake.within(self.path.iter().cloned()));
     }
 
+    /// Reports a mistake in `field`.
     pub fn add(&mut self, field: &'static str, cause: impl Into<String>, fix: impl Into<String>) {
         self.report(Mistake::new(cause, fix).field(field));
     }
 
+    /// Unwraps `result`, or reports its mistake in `field`.
     pub fn keep<T>(&mut self, field: &'static str, result: Result<T, Mistake>) -> Option<T> {
-        result
-            .map_err(|mistake| self.report(mistake.field(field)))
-            .ok()
+        self.ok(result.map_err(|mistake| mistake.field(field)))
     }
 
     /// `value`, or the nearest in `range` after a report.
@@ -107,6 +122,7 @@ impl Checker {
         }
     }
 
+    /// As [`Checker::bounded`], for a field that must be given.
     pub fn required(
         &mut self,
         field: &'static str,

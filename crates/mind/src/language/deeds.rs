@@ -1,0 +1,214 @@
+//! Lists of effects on the world, such as an action's `does`.
+
+use crate::formula::Formula;
+use crate::{Checker, Key, MeasureId, Mistake, Quantity, TargetId, Test, in_range};
+
+/// Declares how a game writes its effects: those of the language, and then its own variants.
+#[macro_export]
+macro_rules! deed_spec {
+    ($(#[$meta:meta])* $visibility:vis enum $name:ident { $($own:tt)* }) => {
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        $(#[$meta])*
+        $visibility enum $name {
+            /// Adds to a variable.
+            Change(String, $crate::Quantity),
+            /// Sets a variable.
+            SetTo(String, $crate::Quantity),
+            /// Fills a memory with the step's target, or else with where the character stands.
+            Remember(String),
+            /// Empties a memory.
+            Forget(String),
+            /// Takes from a variable. If that has less, nothing in the list happens.
+            Spend(String, $crate::Quantity),
+            /// Effects that happen only if all the tests pass.
+            If(Vec<$crate::Test>, Vec<$name>),
+            /// Effects that happen with this chance, from 0 to 1.
+            Chance($crate::Quantity, Vec<$name>),
+            $($own)*
+        }
+
+        impl $crate::language::WrittenDeed for $name {
+            fn form(&self) -> Option<$crate::language::DeedForm<'_, Self>> {
+                use $crate::language::DeedForm;
+                #[allow(unreachable_patterns)]
+                Some(match self {
+                    Self::Change(var, amount) => DeedForm::Change(var, amount),
+                    Self::SetTo(var, amount) => DeedForm::SetTo(var, amount),
+                    Self::Spend(var, amount) => DeedForm::Spend(var, amount),
+                    Self::Remember(memory) => DeedForm::Remember(memory),
+                    Self::Forget(memory) => DeedForm::Forget(memory),
+                    Self::If(tests, inner) => DeedForm::If(tests, inner),
+                    Self::Chance(chance, inner) => DeedForm::Chance(chance, inner),
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+deed_spec! {
+    /// Something that a finished step does to its character's blackboard.
+    #[non_exhaustive]
+    pub enum Deed {}
+}
+
+/// An enum that [`deed_spec!`](crate::deed_spec) has declared.
+pub trait WrittenDeed: Sized {
+    /// The effect, if it is one of the language's.
+    fn form(&self) -> Option<DeedForm<'_, Self>>;
+}
+
+/// One of the language's effects, in a list of `W`.
+#[expect(missing_docs, reason = "`Deed` describes them")]
+pub enum DeedForm<'a, W> {
+    Change(&'a str, &'a Quantity),
+    SetTo(&'a str, &'a Quantity),
+    Spend(&'a str, &'a Quantity),
+    Remember(&'a str),
+    Forget(&'a str),
+    If(&'a [Test], &'a [W]),
+    Chance(&'a Quantity, &'a [W]),
+}
+
+/// A game's own compiled effects.
+pub trait OwnDeed: Sized {
+    /// The game's id for a variable.
+    type Variable: Copy + std::fmt::Debug + PartialEq;
+
+    /// The effects inside this one.
+    fn nested(&self) -> &[CompiledDeed<Self>] {
+        &[]
+    }
+
+    /// The formula that it reads.
+    fn amount(&self) -> Option<&Formula<MeasureId>> {
+        None
+    }
+}
+
+/// A compiled effect: one of the language's, or one of the game's own.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "`Deed` describes them")]
+pub enum CompiledDeed<G: OwnDeed> {
+    Change(G::Variable, Formula<MeasureId>),
+    SetTo(G::Variable, Formula<MeasureId>),
+    Spend(G::Variable, Formula<MeasureId>),
+    Remember(TargetId),
+    Forget(TargetId),
+    If(Vec<Formula<MeasureId>>, Vec<Self>),
+    Chance(Formula<MeasureId>, Vec<Self>),
+    Own(G),
+}
+
+impl<G: OwnDeed> CompiledDeed<G> {
+    /// `deeds` and all that are nested in them.
+    pub fn flatten<'a>(deeds: &'a [Self]) -> Vec<&'a Self> {
+        let nested = |deed: &'a Self| match deed {
+            Self::If(_, inner) | Self::Chance(_, inner) => Self::flatten(inner),
+            Self::Own(own) => Self::flatten(own.nested()),
+            _ => Vec::new(),
+        };
+        deeds.iter().chain(deeds.iter().flat_map(nested)).collect()
+    }
+
+    /// The measures that this effect reads, without those of nested ones.
+    pub fn measures(&self) -> Vec<MeasureId> {
+        match self {
+            Self::Change(_, amount)
+            | Self::SetTo(_, amount)
+            | Self::Spend(_, amount)
+            | Self::Chance(amount, _) => amount.measures(),
+            Self::If(tests, _) => tests.iter().flat_map(Formula::measures).collect(),
+            Self::Own(own) => own.amount().map(Formula::measures).unwrap_or_default(),
+            Self::Remember(_) | Self::Forget(_) => Vec::new(),
+        }
+    }
+}
+
+/// What the names in a list of effects stand for.
+pub trait DeedSymbols {
+    /// The effects as the game writes them.
+    type Written: WrittenDeed;
+    /// The game's own effects, compiled.
+    type Own: OwnDeed;
+
+    /// The measure called `name`.
+    fn measure(&self, name: &str) -> Result<MeasureId, Mistake>;
+
+    /// The variable called `name`.
+    fn variable(&self, name: &str) -> Result<<Self::Own as OwnDeed>::Variable, Mistake>;
+
+    /// The memory called `name`.
+    fn memory(&self, name: &str) -> Result<TargetId, Mistake>;
+
+    /// Compiles an effect that is not the language's. Mistakes in nested lists go to `checker`.
+    fn own(&self, written: &Self::Written, checker: &mut Checker) -> Result<Self::Own, Mistake>;
+}
+
+/// Compiles the list of effects that is found at `key`.
+pub fn compile_deeds<S: DeedSymbols>(
+    key: Key,
+    list: &[S::Written],
+    symbols: &S,
+    checker: &mut Checker,
+) -> Vec<CompiledDeed<S::Own>> {
+    let compile = |(index, written)| {
+        let keys = checker
+            .has_room()
+            .then(|| [key.clone(), Key::Index(index)])?;
+        checker.within(keys, |checker| {
+            let compiled = compile_deed(written, symbols, checker);
+            checker.ok(compiled)
+        })
+    };
+    list.iter().enumerate().filter_map(compile).collect()
+}
+
+fn compile_deed<S: DeedSymbols>(
+    written: &S::Written,
+    symbols: &S,
+    checker: &mut Checker,
+) -> Result<CompiledDeed<S::Own>, Mistake> {
+    let Some(form) = written.form() else {
+        return symbols.own(written, checker).map(CompiledDeed::Own);
+    };
+    let find = |name: &str| symbols.measure(name);
+    let mut nested = |inner| compile_deeds(Key::Index(1), inner, symbols, checker);
+    Ok(match form {
+        DeedForm::Change(var, amount) => {
+            CompiledDeed::Change(symbols.variable(var)?, amount.compile(&find)?)
+        }
+        DeedForm::SetTo(var, amount) => {
+            CompiledDeed::SetTo(symbols.variable(var)?, amount.compile(&find)?)
+        }
+        DeedForm::Spend(var, amount) => CompiledDeed::Spend(
+            symbols.variable(var)?,
+            compile_not_negative(amount, symbols)?,
+        ),
+        DeedForm::Remember(memory) => CompiledDeed::Remember(symbols.memory(memory)?),
+        DeedForm::Forget(memory) => CompiledDeed::Forget(symbols.memory(memory)?),
+        DeedForm::If(tests, inner) => {
+            let inner = nested(inner);
+            let tests = tests.iter().map(|test| Formula::of_test(test, &find));
+            CompiledDeed::If(tests.collect::<Result<_, _>>()?, inner)
+        }
+        DeedForm::Chance(chance, inner) => {
+            in_range(chance.number().unwrap_or(0.0), 0.0..=1.0)?;
+            CompiledDeed::Chance(chance.compile(&find)?, nested(inner))
+        }
+    })
+}
+
+/// Compiles an amount, and refuses a negative number.
+pub fn compile_not_negative(
+    amount: &Quantity,
+    symbols: &impl DeedSymbols,
+) -> Result<Formula<MeasureId>, Mistake> {
+    match amount.number() {
+        Some(number) if number < 0.0 => Err(Mistake::new(
+            format!("{number} is negative"),
+            "use 0 or more",
+        )),
+        _ => amount.compile(&|name| symbols.measure(name)),
+    }
+}

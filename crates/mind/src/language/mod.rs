@@ -1,0 +1,51 @@
+//! The parts of the rule language that keep state: variables, personalities and lists of effects.
+//!
+//! A [`Blackboard`](crate::Blackboard) is one user of these compilers. A game with beliefs of its
+//! own is another: it adds its fields with [`variable_spec!`](crate::variable_spec) and its effects
+//! with [`deed_spec!`](crate::deed_spec), and keeps the values where it likes.
+
+mod deeds;
+mod personality;
+mod variable;
+
+pub use self::deeds::{
+    CompiledDeed, Deed, DeedForm, DeedSymbols, OwnDeed, WrittenDeed, compile_deeds,
+    compile_not_negative,
+};
+pub use self::personality::{Personality, PersonalitySpec};
+pub use self::variable::{VarSpec, Variable, WrittenVariable};
+use crate::{Curve, Quantity};
+
+crate::layered! {
+    /// A target that is remembered. `NAME.age` is the measure of how long ago it was last filled.
+    pub struct MemorySpec {
+        /// Another target. Whenever that is known, it fills the memory.
+        of: String,
+        /// How long the memory lasts. For ever unless given.
+        seconds: f32,
+    }
+}
+
+crate::layered! {
+    /// A measure that is derived from the game's measures, from variables, and from earlier derived
+    /// measures.
+    pub struct MeasureSpec {
+        /// What the measure means, in a sentence.
+        about: String,
+        /// A formula, such as `min(hunger * 2, 1) - (wolf.distance < 5)`.
+        is: Quantity,
+        /// What the result goes through.
+        curve: Curve,
+    }
+}
+
+impl MeasureSpec {
+    /// The measure called `name`, which `is` this.
+    pub fn new(name: impl Into<String>, is: Quantity) -> Self {
+        Self {
+            name: name.into(),
+            is: Some(is),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Queries as they are written.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Curve, Quantity, Test};
+
+/// Declares how a game writes a query: with its own fields, such as what the query is `of`, and
+/// then with the language's. A query that is written inside a target has no name.
+#[macro_export]
+macro_rules! query_spec {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident { $($own:tt)* }) => {
+        $crate::layered! {
+            $(#[$meta])*
+            #[serde(default)]
+            $visibility struct $name {
+                $($own)*
+                /// An earlier query to start from.
+                like: String,
+                /// What it makes of its candidates: `Best`, `Count` or `Middle`.
+                gives: $crate::query::Gives,
+                /// How far off a candidate may be.
+                within: f32,
+                /// What a candidate must pass.
+                tests: Vec<$crate::Test>,
+                /// Tests to go after those that it has already.
+                add_tests: Vec<$crate::Test>,
+                /// Measures, each with a curve. The highest product wins, and 0 rules out.
+                factors: Vec<(String, $crate::Curve)>,
+                /// Factors to go after those that it has already.
+                add_factors: Vec<(String, $crate::Curve)>,
+                /// Measures, each with a weight. Among equal scores, the least sum wins.
+                costs: Vec<(String, f32)>,
+                /// Costs to go after those that it has already.
+                add_costs: Vec<(String, f32)>,
+                /// A formula of the candidate, which other rules read as the target's `value`.
+                value: $crate::Quantity,
+                /// The share by which the score of the present choice rises. 0.15 unless given.
+                commitment: f32,
+                /// Seconds between two looks for a better candidate.
+                every: f32,
+                /// Whether it stays with its choice for as long as that would do.
+                keep: bool,
+            }
+            adding add_tests to tests
+            adding add_factors to factors
+            adding add_costs to costs
+        }
+
+        impl $name {
+            /// The fields that the scorer reads.
+            pub fn written(&self) -> $crate::query::WrittenQuery<'_> {
+                $crate::query::WrittenQuery {
+                    gives: self.gives,
+                    tests: [&self.tests, &self.add_tests].map(|list| list.as_deref().unwrap_or_default()),
+                    factors: [&self.factors, &self.add_factors].map(|list| list.as_deref().unwrap_or_default()),
+                    costs: [
+                        self.costs.as_deref().unwrap_or($crate::query::default_costs()),
+                        self.add_costs.as_deref().unwrap_or_default(),
+                    ],
+                    value: self.value.as_ref(),
+                    commitment: self.commitment,
+                    keep: self.keep,
+                    fields: None,
+                }
+            }
+        }
+    };
+}
+
+/// What a query makes of its candidates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gives {
+    /// The best.
+    #[default]
+    Best,
+    /// The best, and how many pass.
+    Count,
+    /// The place at the middle of those that pass, weighted by their scores.
+    Middle,
+}
+
+/// What the scorer reads of a query. Each list is followed by what is added to it.
+#[derive(Clone, Copy, Debug, Default)]
+#[expect(missing_docs, reason = "`query_spec!` describes them")]
+pub struct WrittenQuery<'a> {
+    pub gives: Option<Gives>,
+    pub tests: [&'a [Test]; 2],
+    pub factors: [&'a [(String, Curve)]; 2],
+    pub costs: [&'a [(String, f32)]; 2],
+    pub value: Option<&'a Quantity>,
+    pub commitment: Option<f32>,
+    pub keep: Option<bool>,
+    /// Where mistakes in the six lists are placed, if the rules have other names for them.
+    pub fields: Option<[[&'static str; 2]; 3]>,
+}
+
+impl WrittenQuery<'_> {
+    /// The usual names of the lists.
+    pub const FIELDS: [[&'static str; 2]; 3] = [
+        ["tests", "add_tests"],
+        ["factors", "add_factors"],
+        ["costs", "add_costs"],
+    ];
+}
+
+/// The costs of a query that gives none: the nearest wins, but must be nearer by 2 to take the
+/// place of the present choice.
+pub fn default_costs() -> &'static [(String, f32)] {
+    static COSTS: LazyLock<[(String, f32); 2]> = LazyLock::new(|| {
+        [
+            ("it.distance".to_owned(), 1.0),
+            ("it.current".to_owned(), -2.0),
+        ]
+    });
+    &*COSTS
+}
