@@ -1,9 +1,13 @@
 //! The commanders that a level can name.
 
-use ironwill_mind::{Checker, IdSet, Repertoire};
+use ironwill_mind::inherit;
+use crate::section::each;
+use crate::set_edit::repertoires;
+use ironwill_mind::Checker;
+use ironwill_mind::Repertoire;
 
 use crate::spec::CommanderSpec;
-use crate::{CommandRules, ticks};
+use crate::{MindRules, ticks};
 
 /// A commander that a level can put in charge of a team, such as `hard`.
 #[derive(Clone, Debug)]
@@ -15,26 +19,12 @@ pub struct CommanderKind {
     pub repertoire: Repertoire,
 }
 
-impl CommanderSpec {
-    pub fn compile(&self, rules: &CommandRules, checker: &mut Checker) -> CommanderKind {
-        let mut goals = IdSet::default();
-        self.goal_edits().apply(
-            &mut goals,
-            rules.goals(),
-            |goal| rules.goal(goal).part_of,
-            checker,
-        );
-        CommanderKind {
-            repertoire: Repertoire {
-                goals,
-                ..rules.everything()
-            },
-            about: self.about.clone().unwrap_or_default(),
-            think_every: ticks(checker.bounded(
-                "think_every",
-                self.think_every.unwrap_or(1.0),
-                0.1..=60.0,
-            )),
-        }
-    }
+pub(super) fn compile_commanders(specs: &[CommanderSpec], rules: &MindRules, checker: &mut Checker) -> Vec<CommanderKind> {
+    let mut repertoires = repertoires("commanders", specs, |spec| (&spec.like, spec.goal_edits()), rules, checker).into_iter();
+    let specs = inherit("commanders", specs, |spec| (&mut spec.name, &mut spec.like), |mistake| checker.report(mistake));
+    each("commanders", &specs, checker, |spec, checker| CommanderKind {
+        repertoire: repertoires.next().unwrap_or_default(),
+        about: spec.about.clone().unwrap_or_default(),
+        think_every: ticks(checker.bounded("think_every", spec.think_every.unwrap_or(1.0), 0.1..=60.0)),
+    })
 }

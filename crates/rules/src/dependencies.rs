@@ -1,13 +1,27 @@
 //! The sensors and systems that a set of rules depends on, worked out at load, so that unused ones
 //! cost nothing.
 
-use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Repertoire, TargetId};
+use crate::MindKind;
+use crate::MindRules;
+use crate::WorldEffect;
+use ironwill_mind::ActionId;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::IdSet;
+use ironwill_mind::MeasureId;
+use ironwill_mind::TargetId;
 
-use crate::query::Generator;
-use crate::{
-    Effect, Feature, Formula, KindId, KindRef, Lifecycle, Measure, OrderId, Query, Rulebook, Tag,
-    VarScope, derived,
-};
+
+use crate::Effect;
+use crate::Formula;
+use crate::KindId;
+use crate::KindRef;
+use crate::Lifecycle;
+use crate::OrderId;
+use crate::Query;
+use crate::Rulebook;
+use crate::Tag;
+use crate::VarScope;
 
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {
@@ -18,8 +32,7 @@ pub struct Dependencies {
     /// For each kind of unit, the targets that its variables, routines and pickups read, whatever
     /// its goal.
     pub kind_targets: Vec<Vec<TargetId>>,
-    /// For each target, the other targets that its query reads.
-    pub query_targets: Vec<Vec<TargetId>>,
+    
     /// For each measure of units, the targets that it depends on. The list is empty if no rule
     /// reads the measure.
     pub measure_targets: Vec<Vec<TargetId>>,
@@ -33,10 +46,7 @@ pub struct Dependencies {
     pub impatient_goals: Vec<GoalId>,
     /// Whether squads read no variable, so that nothing they read can change without being sensed.
     pub squads_are_patient: bool,
-    /// The measures that units, squads and commanders read.
-    pub read_by_units: IdSet<MeasureId>,
-    pub read_by_squads: IdSet<MeasureId>,
-    pub read_by_commanders: IdSet<MeasureId>,
+    
     /// The actions for which units record the time of last use.
     pub timed_actions: IdSet<ActionId>,
     pub optional_systems: OptionalSystems,
@@ -55,6 +65,8 @@ pub struct OptionalSystems {
     pub personalities: bool,
     /// Whether an effect can make things neutral.
     pub release: bool,
+    /// Whether some kind of building thinks.
+    pub building_minds: bool,
 }
 
 impl OptionalSystems {
@@ -67,19 +79,21 @@ impl OptionalSystems {
             regrowth: self.regrowth || other.regrowth,
             personalities: self.personalities || other.personalities,
             release: self.release || other.release,
+            building_minds: self.building_minds || other.building_minds,
         }
     }
 
     fn of(rules: &Rulebook) -> Self {
-        use Feature::*;
-        let queries = || rules.queries.iter().flatten();
-        let reads = |wanted: fn(Feature) -> bool| queries().flat_map(Query::features).any(wanted);
+        let reads = |patterns: &[&str]| {
+            let mut features = rules.all_queries().flat_map(Query::features);
+            features.any(|feature| patterns.contains(&feature.measure.pattern))
+        };
+        let reads_states = reads(&["load", "carrying.{}", "{}"]);
         Self {
-            unit_summaries: reads(|feature| {
-                matches!(feature, Claims | Pursues(_) | Load | Carrying(_) | Var(_))
-            }),
-            last_known_states: reads(|feature| matches!(feature, Load | Carrying(_) | Var(_)))
-                || queries().any(|query| query.of == Generator::Buildings)
+            unit_summaries: reads_states || reads(&["claims", "pursues.{}"]),
+            building_minds: rules.buildings.iter().any(|kind| kind.think_every.is_some()),
+            last_known_states: reads_states
+                || rules.all_queries().any(|query| query.generator.name == "Buildings")
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
             routines: rules
@@ -94,41 +108,18 @@ impl OptionalSystems {
                 .kinds
                 .iter()
                 .any(|kind| !kind.personality.is_default()),
-            release: rules.effects().any(|effect| *effect == Effect::Release),
+            release: rules.effects().any(|effect| *effect == Effect::Own(WorldEffect::Release)),
         }
     }
 }
 
 impl Dependencies {
     pub(super) fn of(rules: &Rulebook) -> Self {
-        let in_units = rules.kinds.iter().flat_map(|kind| {
-            kind.lifecycle
-                .tested_measures()
-                .chain(kind.lifecycle.effects().flat_map(Effect::measures))
-        });
-        let mut read_by_units = rules.mind.reads(&rules.mind.everything()).1;
-        read_by_units.extend(
-            in_units
-                .chain(rules.extras.measures())
-                .chain(rules.rates_read(VarScope::Unit)),
-        );
-        read_by_units.extend(rules.pickup_effects().flat_map(Effect::measures));
-        read_by_units.extend(rules.queries.iter().flatten().flat_map(Query::own_measures));
-        let mut read_by_squads = rules.squads.reads(&rules.squads.everything()).1;
-        read_by_squads.extend(
-            rules
-                .squad_extras
-                .measures()
-                .chain(rules.rates_read(VarScope::Squad)),
-        );
-        let mut read_by_commanders = rules.command.reads(&rules.command.everything()).1;
-        read_by_commanders.extend(rules.commander_extras.measures());
-        let squads_are_patient = read_by_squads
-            .iter()
-            .all(|measure| rules.squad_measures[measure.index()].var().is_none());
+        let read_by_units = &rules.mind.read;
+        let squads_are_patient = rules.squads.read.iter().all(|measure| rules.squads.measures[measure.index()].var().is_none());
         let goals = || rules.mind.goals().iter().map(|(goal, _)| goal);
         let targets_where = |suits: &dyn Fn(usize) -> bool| {
-            (0..rules.sensors.len())
+            (0..rules.mind.sensors.len())
                 .filter(|&at| suits(at))
                 .map(Id::from_index)
                 .collect()
@@ -136,11 +127,7 @@ impl Dependencies {
         Self {
             goal_targets: goals()
                 .map(|goal| {
-                    of_goal(
-                        goal,
-                        rules.mind.actions_for(goal).iter().copied().collect(),
-                        rules,
-                    )
+                    rules.mind.targets_of_goal(goal, rules.mind.actions_for(goal).iter().copied().collect())
                 })
                 .collect(),
             order_targets: rules
@@ -154,9 +141,9 @@ impl Dependencies {
                 .filter(|goal| !rules.tagged(Tag::Patient).contains(goal))
                 .collect(),
             foe_targets: targets_where(&|at| {
-                rules.queries[at]
+                rules.mind.queries[at]
                     .as_ref()
-                    .is_some_and(|query| query.of == Generator::Foes)
+                    .is_some_and(|query| query.generator.name == "Foes")
             }),
             kind_targets: rules
                 .names
@@ -164,38 +151,27 @@ impl Dependencies {
                 .iter()
                 .map(|(kind, _)| of_kind(kind, rules))
                 .collect(),
-            query_targets: rules
-                .queries
-                .iter()
-                .map(|query| {
-                    query
-                        .as_ref()
-                        .map_or(Vec::new(), |query| of_query(query, rules))
-                })
-                .collect(),
-            measure_targets: (0..rules.measures.len())
+            measure_targets: (0..rules.mind.measures.len())
                 .map(MeasureId::from_index)
                 .map(|id| {
                     if read_by_units.contains(id) {
-                        rules.required_targets(vec![id], [])
+                        rules.mind.required_targets([id], [])
                     } else {
                         Vec::new()
                     }
                 })
                 .collect(),
-            valued_targets: (0..rules.queries.len())
+            valued_targets: (0..rules.mind.queries.len())
                 .map(Id::from_index)
-                .filter(|&target| is_valued(target, &read_by_units, rules))
+                .filter(|&target| is_valued(target, read_by_units, rules))
                 .collect(),
-            suggestion_targets: targets_where(&|at| rules.sensors[at].traits.follows_suggestion),
+            suggestion_targets: targets_where(&|at| rules.mind.sensors[at].traits.follows_suggestion),
             timed_actions: read_by_units
                 .iter()
-                .filter_map(|measure| rules.measures[measure.index()].action())
+                .filter_map(|measure| rules.mind.measures[measure.index()].action())
                 .collect(),
             optional_systems: OptionalSystems::of(rules),
-            read_by_units,
-            read_by_squads,
-            read_by_commanders,
+            
         }
     }
 }
@@ -216,55 +192,40 @@ impl Rulebook {
 
     /// Every effect anywhere in the rules.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        let of_actions = [&self.extras, &self.squad_extras, &self.commander_extras]
-            .into_iter()
-            .flat_map(|extras| extras.effects());
+        let of_actions = self.minds().flat_map(MindRules::effects);
         of_actions
             .chain(self.lifecycles().flat_map(Lifecycle::effects))
             .chain(self.pickup_effects())
     }
 
-    pub fn rates_read(&self, scope: VarScope) -> impl Iterator<Item = MeasureId> {
-        self.variables
-            .iter()
-            .filter(move |var| var.of == scope)
-            .flat_map(|var| &var.rate)
-            .flat_map(Formula::measures)
-    }
-}
-
-impl Rulebook {
-    /// The `named` targets, and those that the unit measures in `read` depend on.
-    pub fn required_targets(
-        &self,
-        read: Vec<MeasureId>,
-        named: impl IntoIterator<Item = TargetId>,
-    ) -> Vec<TargetId> {
-        let read = derived::expand(read, &self.extras.derived, &self.measures);
-        let behind = read
-            .into_iter()
-            .filter_map(|measure| self.required_target(self.measures[measure.index()]));
-        behind.chain(named).collect::<IdSet<_>>().iter().collect()
+    /// Every query of every kind of mind, with those for posts.
+    pub fn all_queries(&self) -> impl Iterator<Item = &Query> {
+        let of_targets = self.minds().flat_map(|mind| mind.queries.iter().flatten());
+        of_targets.chain(self.posts.iter().map(|post| &post.query))
     }
 
-    /// The target that a measure depends on. Two measures are by-products of the sensor of a target
-    /// that they do not name.
-    fn required_target(&self, measure: Measure) -> Option<TargetId> {
-        let position = match self.registry.unit_measures.pattern(measure) {
-            "cornered" => self.queries.iter().position(|query| {
-                query
-                    .as_ref()
-                    .is_some_and(|query| query.of == Generator::Refuges)
-            }),
-            "load_needed" => self.spec.targets.iter().position(|target| {
-                target
-                    .find
-                    .as_ref()
-                    .is_some_and(|find| find.word() == Ok("Site"))
-            }),
-            _ => return measure.target(),
-        };
-        position.map(Id::from_index)
+    /// The measures that some rule reads of minds of this `kind`.
+    pub(super) fn measures_read(&self, kind: MindKind) -> IdSet<MeasureId> {
+        let mind = self.of(kind);
+        let mut read = mind.reads(&mind.everything()).1;
+        let rates = self.variables.iter().filter(|var| var.of.reader() == kind).flat_map(|var| &var.rate);
+        let derived = mind.vocabulary().formulas().map(|(_, formula)| formula);
+        read.extend(rates.chain(derived).flat_map(Formula::measures));
+        read.extend(mind.effects().flat_map(Effect::measures));
+        read.extend(mind.queries.iter().flatten().flat_map(Query::own_measures));
+        match kind {
+            MindKind::Unit => {
+                read.extend(self.kinds.iter().flat_map(|kind| kind.lifecycle.measures()));
+                read.extend(self.pickup_effects().flat_map(Effect::measures));
+            }
+            MindKind::Squad => {
+                read.extend(self.posts.iter().flat_map(|post| post.query.own_measures()));
+                read.extend(self.tactics.iter().flat_map(|tactic| &tactic.ends_when).flat_map(Formula::measures));
+            }
+            MindKind::Commander => {}
+            MindKind::Building => read.extend(self.buildings.iter().flat_map(|kind| kind.lifecycle.measures())),
+        }
+        read
     }
 }
 
@@ -278,16 +239,16 @@ fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> boo
             .get(&format!("{}.value", &words.targets[target]))
             .is_some_and(|value| read.contains(value))
     };
-    let query = rules.queries[target.index()]
+    let query = rules.mind.queries[target.index()]
         .as_ref()
-        .filter(|query| query.of.is_standard() && query.value.is_some());
-    query.is_some_and(|query| query.of != Generator::Refuges || is_read())
+        .filter(|query| query.generator.has_policy && query.value.is_some());
+    query.is_some_and(|query| query.generator.name != "Refuges" || is_read())
 }
 
 fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
     let known = |measure: MeasureId| value_under_order(measure, order, rules);
     // Rules that are rejected for lack of an obeying goal still get this far.
-    let of_obeying = |&obey| of_goal(obey, rules.mind.actions_given(obey, known), rules);
+    let of_obeying = |&obey| rules.mind.targets_of_goal(obey, rules.mind.actions_given(obey, known));
     rules
         .tagged(Tag::Obeys)
         .first()
@@ -297,66 +258,20 @@ fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
 
 /// The value of `measure`, if having `order` is enough to fix it.
 fn value_under_order(measure: MeasureId, order: OrderId, rules: &Rulebook) -> Option<f32> {
-    let measure = rules.measures[measure.index()];
-    match rules.registry.unit_measures.pattern(measure) {
-        "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
+    let measure = rules.mind.measures[measure.index()];
+    match measure.pattern { "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
         "must_stay" => Some(rules.order(order).stays.into()),
         _ => None,
     }
 }
 
-fn of_goal(goal: GoalId, actions: IdSet<ActionId>, rules: &Rulebook) -> Vec<TargetId> {
-    let repertoire = Repertoire {
-        goals: [goal].into_iter().collect(),
-        actions,
-    };
-    let (_, read, named) = rules.mind.reads(&repertoire);
-    let lists = repertoire
-        .actions
-        .iter()
-        .map(|action| &rules.extras.does[action.index()]);
-    let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
-    let read = read
-        .iter()
-        .chain(effects.iter().flat_map(|effect| effect.measures()));
-    rules.required_targets(
-        read.collect(),
-        named
-            .iter()
-            .chain(effects.iter().filter_map(|effect| effect.target())),
-    )
-}
-
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
-    let lifecycle = &rules.kind(kind).lifecycle;
-    let effects: Vec<&Effect> = lifecycle.effects().chain(rules.pickup_effects()).collect();
-    let kept = rules
-        .variables
-        .iter()
-        .filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
-    let read = kept
-        .flat_map(|var| &var.rate)
-        .flat_map(Formula::measures)
-        .chain(lifecycle.tested_measures());
-    let named = lifecycle
-        .routines
-        .iter()
-        .filter_map(|routine| routine.target)
-        .chain(effects.iter().filter_map(|effect| effect.target()));
-    rules.required_targets(
-        read.chain(effects.iter().flat_map(|effect| effect.measures()))
-            .collect(),
-        named,
-    )
-}
-
-fn of_query(query: &Query, rules: &Rulebook) -> Vec<TargetId> {
-    let from = query.features().filter_map(|feature| {
-        if let Feature::From(target) = feature {
-            Some(target)
-        } else {
-            None
-        }
-    });
-    rules.required_targets(query.own_measures().collect(), from.chain(query.around))
+    let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
+    let rates = kept.flat_map(|var| &var.rate).flat_map(Formula::measures);
+    // A memory is filled whenever its source is known, whatever the unit is doing.
+    let memories = rules.mind.memories.iter().filter(|memory| memory.of.is_some());
+    let named = rules.kind(kind).lifecycle.required_targets(&rules.mind).into_iter()
+        .chain(rules.pickup_effects().filter_map(crate::target_of))
+        .chain(memories.map(|memory| memory.target));
+    rules.mind.required_targets(rates.chain(rules.pickup_effects().flat_map(Effect::measures)), named)
 }

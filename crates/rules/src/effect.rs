@@ -1,12 +1,18 @@
 //! Effects on the world, as written and as compiled. `docs/language.md` describes each.
 
 use ironwill_map::Cell;
-use ironwill_mind::{
-    Checker, Id, Key, MeasureId, Mistake, TargetId, Test, at_most, did_you_mean, in_range,
-};
-use serde::{Deserialize, Serialize};
+use ironwill_mind::Checker;
+use ironwill_mind::Id;
+use ironwill_mind::Key;
+use ironwill_mind::MeasureId;
+use ironwill_mind::Mistake;
+use ironwill_mind::TargetId;
+use ironwill_mind::at_most;
+use ironwill_mind::did_you_mean;
 
 use crate::formula::{Formula, Quantity};
+use ironwill_mind::deed_spec;
+use ironwill_mind::language::{CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative};
 use crate::symbols::SymbolTable;
 use crate::{KindRef, PickupKindId, ResourceId, SignalId, VarId, name_list};
 
@@ -30,41 +36,35 @@ impl HasTarget {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum EffectSpec {
-    Change(String, Quantity),
-    SetTo(String, Quantity),
-    Spend(String, Quantity),
-    Carry(String, Quantity),
-    Take(String, Quantity),
-    Give(String, Quantity),
-    Stock(String, Quantity),
-    Harm(Quantity),
-    Heal(Quantity),
-    Spawn(String),
-    Plant(String, Quantity),
-    Drop(String),
-    Remove,
-    Capture,
-    Join,
-    Release,
-    Signal(String),
-    Remember(String),
-    Forget(String),
-    To(Vec<EffectSpec>),
-    On(String, Vec<EffectSpec>),
-    At(Cell, Vec<EffectSpec>),
-    If(Vec<Test>, Vec<EffectSpec>),
-    Chance(Quantity, Vec<EffectSpec>),
+deed_spec! {
+    pub enum EffectSpec {
+        Carry(String, Quantity),
+        Take(String, Quantity),
+        Give(String, Quantity),
+        Stock(String, Quantity),
+        Harm(Quantity),
+        Heal(Quantity),
+        Spawn(String),
+        Plant(String, Quantity),
+        Drop(String),
+        Remove,
+        Capture,
+        Join,
+        Release,
+        Signal(String),
+        To(Vec<EffectSpec>),
+        On(String, Vec<EffectSpec>),
+        At(Cell, Vec<EffectSpec>),
+    }
 }
+
+/// An effect of the rule language's, or one of the game's own.
+pub type Effect = CompiledDeed<WorldEffect>;
 
 type Amount = Formula<MeasureId>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
-    Change(VarId, Amount),
-    SetTo(VarId, Amount),
-    Spend(VarId, Amount),
+pub enum WorldEffect {
     Carry(ResourceId, Amount),
     Take(ResourceId, Amount),
     Give(ResourceId, Amount),
@@ -80,13 +80,9 @@ pub enum Effect {
     Join,
     Release,
     Signal(SignalId),
-    Remember(TargetId),
-    Forget(TargetId),
-    To(Vec<Self>),
-    On(TargetId, Vec<Self>),
-    At(Cell, Vec<Self>),
-    If(Vec<Amount>, Vec<Self>),
-    Chance(Amount, Vec<Self>),
+    To(Vec<Effect>),
+    On(TargetId, Vec<Effect>),
+    At(Cell, Vec<Effect>),
 }
 
 impl EffectSpec {
@@ -104,46 +100,31 @@ impl EffectSpec {
     }
 }
 
-impl Effect {
-    /// `effects` and all the effects nested in them.
-    pub fn flatten<'a>(effects: &'a [Self]) -> Vec<&'a Self> {
-        let inner = |effect: &'a Self| match effect {
-            Self::To(inner)
-            | Self::On(_, inner)
-            | Self::At(_, inner)
-            | Self::If(_, inner)
-            | Self::Chance(_, inner) => Self::flatten(inner),
-            _ => Vec::new(),
-        };
-        effects
-            .iter()
-            .chain(effects.iter().flat_map(inner))
-            .collect()
-    }
+impl OwnDeed for WorldEffect {
+    type Variable = VarId;
 
-    /// The target that this effect's nested effects apply to, if it names one.
-    pub fn target(&self) -> Option<TargetId> {
-        if let Self::On(target, _) = self {
-            Some(*target)
-        } else {
-            None
-        }
-    }
-
-    /// The measures that this effect reads, not counting nested effects.
-    pub fn measures(&self) -> Vec<MeasureId> {
-        use Effect::*;
+    fn nested(&self) -> &[Effect] {
         match self {
-            Change(_, amount) | SetTo(_, amount) | Spend(_, amount) => amount.measures(),
-            Carry(_, amount)
-            | Take(_, amount)
-            | Give(_, amount)
-            | Stock(_, amount)
-            | Plant(_, amount) => amount.measures(),
-            Harm(amount) | Heal(amount) | Chance(amount, _) => amount.measures(),
-            If(tests, _) => tests.iter().flat_map(Formula::measures).collect(),
-            _ => Vec::new(),
+            Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) => inner,
+            _ => &[],
         }
+    }
+
+    fn amount(&self) -> Option<&Amount> {
+        use WorldEffect::*;
+        match self {
+            Carry(_, amount) | Take(_, amount) | Give(_, amount) | Stock(_, amount)
+            | Plant(_, amount) | Harm(amount) | Heal(amount) => Some(amount),
+            _ => None,
+        }
+    }
+}
+
+/// The target that the effects inside `effect` apply to, if it names one.
+pub fn target_of(effect: &Effect) -> Option<TargetId> {
+    match effect {
+        Effect::Own(WorldEffect::On(target, _)) => Some(*target),
+        _ => None,
     }
 }
 
@@ -164,123 +145,17 @@ impl SymbolTable<'_> {
                 "effects in this list",
             ),
         );
-        checker.within([Key::Field(field)], |checker| {
-            self.list(specs, has_target, checker)
-        })
+        let specs = &specs[..specs.len().min(MAX_EFFECTS)];
+        compile_deeds(Key::Field(field), specs, &EffectSymbols(self, has_target), checker)
     }
 
-    fn list(
-        &self,
-        specs: &[EffectSpec],
-        has_target: HasTarget,
-        checker: &mut Checker,
-    ) -> Vec<Effect> {
-        let compile = |(index, spec)| {
-            checker.within([Key::Index(index)], |checker| {
-                self.effect(spec, has_target, checker)
-                    .map_err(|mistake| checker.report(mistake))
-                    .ok()
-            })
-        };
-        specs
-            .iter()
-            .take(MAX_EFFECTS)
-            .enumerate()
-            .filter_map(compile)
-            .collect()
-    }
-
-    fn effect(
-        &self,
-        spec: &EffectSpec,
-        has_target: HasTarget,
-        checker: &mut Checker,
-    ) -> Result<Effect, Mistake> {
-        use EffectSpec::*;
-        let names = self.names;
-        if has_target == HasTarget::No
-            && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join)
-        {
-            return Err(Mistake::new(
-                "this effect needs a target",
-                "add target: \"…\", or put it inside On(\"…\", […])",
-            ));
-        }
-        let mut inner = |position: usize, specs, has_target| {
-            checker.within([Key::Index(position)], |checker| {
-                self.list(specs, has_target, checker)
-            })
-        };
-        Ok(match spec {
-            Change(var, amount) => Effect::Change(names.vars.find(var)?, self.quantity(amount)?),
-            SetTo(var, amount) => Effect::SetTo(names.vars.find(var)?, self.quantity(amount)?),
-            Spend(var, amount) => Effect::Spend(names.vars.find(var)?, self.not_negative(amount)?),
-            Carry(resource, amount) => Effect::Carry(
-                names.resources.find(resource)?,
-                self.quantity(whole(amount)?)?,
-            ),
-            Stock(resource, amount) => Effect::Stock(
-                names.resources.find(resource)?,
-                self.quantity(whole(amount)?)?,
-            ),
-            Take(resource, amount) => Effect::Take(
-                names.resources.find(resource)?,
-                self.not_negative(whole(amount)?)?,
-            ),
-            Give(resource, amount) => Effect::Give(
-                names.resources.find(resource)?,
-                self.not_negative(whole(amount)?)?,
-            ),
-            Plant(resource, amount) => Effect::Plant(
-                names.resources.find(resource)?,
-                self.not_negative(whole(amount)?)?,
-            ),
-            Harm(points) => Effect::Harm(self.not_negative(points)?),
-            Heal(points) => Effect::Heal(self.not_negative(points)?),
-            Spawn(kind) => self.spawn(kind)?,
-            Drop(kind) => Effect::Drop(names.pickups.find(kind)?),
-            Remove => Effect::Remove,
-            Capture => Effect::Capture,
-            Join => Effect::Join,
-            Release => Effect::Release,
-            Signal(signal) => Effect::Signal(names.signals.find(signal)?),
-            Remember(target) => Effect::Remember(self.memory(target)?),
-            Forget(target) => Effect::Forget(self.memory(target)?),
-            To(specs) => Effect::To(inner(0, specs, HasTarget::Yes)),
-            On(target, specs) => Effect::On(self.target(target)?, inner(1, specs, HasTarget::Yes)),
-            At(cell, specs) => Effect::At(*cell, inner(1, specs, HasTarget::Yes)),
-            If(tests, specs) => {
-                let effects = inner(1, specs, has_target);
-                Effect::If(
-                    tests
-                        .iter()
-                        .map(|test| self.test(test))
-                        .collect::<Result<_, _>>()?,
-                    effects,
-                )
-            }
-            Chance(chance, specs) => {
-                chance
-                    .number()
-                    .map(|chance| in_range(chance, 0.0..=1.0))
-                    .transpose()?;
-                Effect::Chance(self.quantity(chance)?, inner(1, specs, has_target))
-            }
-        })
-    }
-
-    fn not_negative(&self, amount: &Quantity) -> Result<Amount, Mistake> {
-        amount.number().map(super::not_negative).transpose()?;
-        self.quantity(amount)
-    }
-
-    fn spawn(&self, kind: &str) -> Result<Effect, Mistake> {
+    fn spawn(&self, kind: &str) -> Result<WorldEffect, Mistake> {
         let names = self.names;
         let found = names
             .find_kind(kind)
             .ok()
-            .map(Effect::Spawn)
-            .or(names.pickups.get(kind).map(Effect::SpawnPickup));
+            .map(WorldEffect::Spawn)
+            .or(names.pickups.get(kind).map(WorldEffect::SpawnPickup));
         if let Some(effect) = found {
             return Ok(effect);
         }
@@ -303,25 +178,59 @@ impl SymbolTable<'_> {
         .word(kind))
     }
 
+    }
+
+struct EffectSymbols<'a>(&'a SymbolTable<'a>, HasTarget);
+
+impl DeedSymbols for EffectSymbols<'_> {
+    type Written = EffectSpec;
+    type Own = WorldEffect;
+
+    fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
+        self.0.measure(name)
+    }
+
+    fn variable(&self, name: &str) -> Result<VarId, Mistake> {
+        self.0.names.vars.find(name)
+    }
+
     fn memory(&self, name: &str) -> Result<TargetId, Mistake> {
-        if self.sensors.is_empty() {
-            return Err(Mistake::new(
-                "only units remember things",
-                "keep a number in a variable",
-            ));
+        let target = self.0.target(name)?;
+        let other = || Mistake::new(format!("the target {name:?} is no memory"), "give it find: Memory").word(name);
+        self.0.sensors[target.index()].traits.is_memory.then_some(target).ok_or_else(other)
+    }
+
+    fn own(&self, spec: &EffectSpec, checker: &mut Checker) -> Result<WorldEffect, Mistake> {
+        use EffectSpec::*;
+        let Self(symbols, has_target) = *self;
+        let names = symbols.names;
+        if has_target == HasTarget::No && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
+            return Err(Mistake::new("this effect needs a target", "add target: \"…\", or put it inside On(\"…\", […])"));
         }
-        let target = self.vocabulary.targets.find(name)?;
-        let other = || {
-            Mistake::new(
-                format!("the target {name:?} is no memory"),
-                "give it find: Memory",
-            )
-            .word(name)
-        };
-        self.sensors[target.index()]
-            .is_memory
-            .then_some(target)
-            .ok_or_else(other)
+        let mut inner = |position, specs| compile_deeds(Key::Index(position), specs, &Self(symbols, HasTarget::Yes), checker);
+        let resource = |name| names.resources.find(name);
+        let change = |amount| symbols.quantity(whole(amount)?);
+        let pieces = |amount| compile_not_negative(whole(amount)?, self);
+        Ok(match spec {
+            Carry(name, amount) => WorldEffect::Carry(resource(name)?, change(amount)?),
+            Stock(name, amount) => WorldEffect::Stock(resource(name)?, change(amount)?),
+            Take(name, amount) => WorldEffect::Take(resource(name)?, pieces(amount)?),
+            Give(name, amount) => WorldEffect::Give(resource(name)?, pieces(amount)?),
+            Plant(name, amount) => WorldEffect::Plant(resource(name)?, pieces(amount)?),
+            Harm(points) => WorldEffect::Harm(compile_not_negative(points, self)?),
+            Heal(points) => WorldEffect::Heal(compile_not_negative(points, self)?),
+            Spawn(kind) => symbols.spawn(kind)?,
+            Drop(kind) => WorldEffect::Drop(names.pickups.find(kind)?),
+            Remove => WorldEffect::Remove,
+            Capture => WorldEffect::Capture,
+            Join => WorldEffect::Join,
+            Release => WorldEffect::Release,
+            Signal(signal) => WorldEffect::Signal(names.signals.find(signal)?),
+            To(specs) => WorldEffect::To(inner(0, specs)),
+            On(target, specs) => WorldEffect::On(symbols.target(target)?, inner(1, specs)),
+            At(cell, specs) => WorldEffect::At(*cell, inner(1, specs)),
+            _ => return Err(Mistake::new("this is no effect on the world", "leave it out")),
+        })
     }
 }
 

@@ -84,8 +84,8 @@ id_type! {
     pub(crate) PostId(u16)
 }
 id_type! {
-    /// A measure that the rules derive from others.
-    pub DerivedId(u16)
+    /// A personality that the rules name.
+    pub PersonalityId(u16)
 }
 
 impl TeamId {

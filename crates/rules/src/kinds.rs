@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::spec::KindSpec;
 use crate::symbols::SymbolTable;
-use crate::{
-    Amounts, Personality, PersonalitySpec, SECONDS, TICK_SECONDS, UnitRules, Variable, Weapon,
-    WeaponId, ticks,
-};
+use crate::Amounts;
+use crate::Personality;
+use crate::PersonalitySpec;
+use crate::SECONDS;
+use crate::TICK_SECONDS;
+use crate::MindRules;
+use crate::Weapon;
+use crate::WeaponId;
+use crate::ticks;
 
 /// The outline in which a kind is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,8 +99,8 @@ impl KindSpec {
         &self,
         parent: Option<&(Self, Kind)>,
         symbols: &SymbolTable,
-        mind: &UnitRules,
-        variables: &[Variable],
+        mind: &MindRules,
+        personalities: &crate::Personalities,
         all_weapons: &[Weapon],
         checker: &mut Checker,
     ) -> (Self, Kind) {
@@ -202,11 +207,11 @@ impl KindSpec {
                 .carries
                 .map(|most| checker.bounded("carries", most, 1..=1_000_000)),
             personality: PersonalitySpec {
-                weights: &spec.weights,
+                named: &spec.personality, weights: &spec.weights,
                 vars: &spec.vars,
                 caution: spec.caution,
             }
-            .compile(mind.goals(), tables, variables, checker),
+            .compile(mind.goals(), tables, personalities, checker),
             lifecycle: LifecycleSpec {
                 on_start: &spec.on_start,
                 on_death: &spec.on_death,

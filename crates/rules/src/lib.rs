@@ -7,21 +7,23 @@ mod amounts;
 mod arguments;
 mod commander_kind;
 mod compile;
+mod compile_mind;
 mod dependencies;
-mod derived;
 mod effect;
 mod ids;
 mod infer;
 mod kinds;
 mod lifecycle;
 mod measure;
+mod mind_kind;
+mod mind_rules;
 mod object_kinds;
 mod order;
 mod personality;
 mod post;
 mod query;
 mod registry;
-mod scoring;
+
 mod section;
 mod set_edit;
 mod spec;
@@ -41,28 +43,33 @@ mod weapon;
 use std::sync::Arc;
 
 pub use ironwill_mind::formula::{self, Formula};
-use ironwill_mind::{GoalId, Id, IdSet, Rules, TargetId, Vocabulary};
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::IdSet;
+use ironwill_mind::TargetId;
 
 pub use self::amounts::{Amounts, AmountsSpec, amount_of, set_amount};
 pub use self::arguments::{Arguments, not_negative};
 pub use self::commander_kind::CommanderKind;
 pub(crate) use self::dependencies::Dependencies;
 pub use self::dependencies::OptionalSystems;
-pub use self::effect::{Effect, EffectSpec, HasTarget};
+pub use self::effect::{Effect, EffectSpec, HasTarget, WorldEffect, target_of};
+pub use self::mind_kind::{MindKind, Minds, PerMind};
+pub use self::mind_rules::{Choice, Memory, MindRules};
 pub use self::ids::*;
 pub use self::kinds::{Kind, Shape};
 pub use self::lifecycle::{Lifecycle, Routine};
-pub use self::measure::{Measure, MeasureFamily, MeasureNames, MeasureReaders, Subject, name_list};
+pub use self::measure::{Measure, MeasureEntry, MeasureFamily, MeasureNames, Subject, name_list};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub use self::order::{Engages, Order, OrderTraits};
-pub use self::personality::{Personality, PersonalitySpec};
-pub use self::post::{Around, PostMeasure, PostQuery};
+pub use self::personality::{Personalities, Personality, PersonalitySpec};
+pub use self::post::{Around, PostCells, PostQuery};
 pub use self::query::{
-    AnyKind, Feature, Generator, Gives, Query, QueryClause, Term, default_costs,
+    AnyKind, Feature, GeneratorTraits, Gives, Query, Term,
 };
 pub(crate) use self::registry::CompiledCall;
-pub use self::registry::{NamedEntries, PluginInstaller, Registry, SavedType};
-pub use self::section::{Section, SectionExtras};
+pub use self::registry::{MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registry, SavedType};
+pub use self::section::Section;
 pub use self::set_edit::SetEdit;
 pub use self::spec::{KindSpec, RuleFile, WeaponSpec};
 pub use self::symbols::SymbolTable;
@@ -83,15 +90,6 @@ pub use self::weapon::Weapon;
 /// The allowed range of a duration in a rule.
 pub const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
-/// The facts, goals and actions of units. A verb is kept here as text, and is compiled into
-/// [`Rulebook::verbs`].
-pub type UnitRules = Rules<String>;
-/// The facts, goals and actions of squads.
-pub type SquadRules = Rules<Tactic<GoalId>>;
-
-/// The facts, goals and actions of commanders.
-pub type CommandRules = Rules<String>;
-
 /// Everything that rule files say.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -99,11 +97,13 @@ pub struct Rulebook {
     /// The names of kinds, resources and the other things that the rules define.
     pub names: Tables,
     /// What units can want and do.
-    pub mind: UnitRules,
+    pub mind: MindRules,
     /// What squads can want and do.
-    pub squads: SquadRules,
+    pub squads: MindRules,
     /// What commanders can want and do.
-    pub command: CommandRules,
+    pub command: MindRules,
+    /// What buildings can want and do.
+    pub structures: MindRules,
     /// The merged file that was compiled. It tells a written field from one that is left at its
     /// default.
     pub spec: Arc<RuleFile>,
@@ -111,29 +111,10 @@ pub struct Rulebook {
     pub tuning: Tuning,
     pub goals: GoalTags,
     pub registry: Arc<Registry>,
-    /// The description of each of the units' measures, indexed by id.
-    pub measures: Vec<Measure>,
-    pub squad_measures: Vec<Measure>,
-
-    pub commander_measures: Vec<Measure>,
-    /// The measures of buildings and teams, and their names.
-    pub holder_scope_measures: Vec<Measure>,
-    pub holder_scope_vocabulary: Vocabulary,
-    pub extras: SectionExtras,
-    pub squad_extras: SectionExtras,
-    pub commander_extras: SectionExtras,
     pub variables: Vec<Variable>,
+    pub personalities: Personalities,
     signals: Vec<SignalKind>,
-    /// For each of the units' targets, the query that finds it, if one does.
-    pub queries: Vec<Option<Query>>,
-    /// For each of the units' actions that starts with a walk to its target, how close the unit
-    /// must get.
-    pub reaches: Vec<Option<f32>>,
-    /// The sensor of each of the units' targets.
-    pub sensors: Vec<CompiledCall>,
-    /// The verb of each of the units' actions, and the directive of each of the commanders'.
-    pub verbs: Vec<CompiledCall>,
-    pub commander_verbs: Vec<CompiledCall>,
+    tactics: Vec<Tactic<GoalId>>,
     commanders: Vec<CommanderKind>,
     pub posts: Vec<PostQuery>,
     tasks: Vec<TaskKind>,
@@ -146,6 +127,27 @@ pub struct Rulebook {
 }
 
 impl Rulebook {
+    /// The rules of one kind of mind.
+    #[inline]
+    pub fn of(&self, kind: MindKind) -> &MindRules {
+        match kind {
+            MindKind::Unit => &self.mind,
+            MindKind::Squad => &self.squads,
+            MindKind::Commander => &self.command,
+            MindKind::Building => &self.structures,
+        }
+    }
+
+    /// The rules of every kind of mind.
+    pub fn minds(&self) -> impl Iterator<Item = &MindRules> {
+        MindKind::ALL.into_iter().map(|kind| self.of(kind))
+    }
+
+    /// What a squad does to carry out `action`.
+    pub fn tactic(&self, action: ironwill_mind::ActionId) -> &Tactic<GoalId> {
+        &self.tactics[action.index()]
+    }
+
     /// The kind of unit with this id.
     #[inline]
     pub fn kind(&self, id: KindId) -> &Kind {
@@ -187,11 +189,6 @@ impl Rulebook {
         &self.signals[id.index()]
     }
 
-    /// Whether a query finds `target`, so that its candidates can be shown.
-    pub fn is_query(&self, target: TargetId) -> bool {
-        self.queries[target.index()].is_some()
-    }
-
     /// Whether units can walk over the resource's deposits.
     pub fn is_flat(&self, id: ResourceId) -> bool {
         self.spec.resources[id.index()].flat == Some(true)
@@ -212,26 +209,19 @@ impl Rulebook {
         self.spec.resources[id.index()].regrows.unwrap_or(0.0)
     }
 
-    /// Calls `read` with the symbol table of units, or else with that of buildings and teams.
-    pub fn with_symbols<T>(&self, of_units: bool, read: impl FnOnce(&SymbolTable) -> T) -> T {
-        let sensors = Vec::from_iter(
-            self.sensors
-                .iter()
-                .filter(|_| of_units)
-                .map(|sensor| sensor.traits),
-        );
-        let (vocabulary, measures) = if of_units {
-            (self.mind.vocabulary(), &self.measures)
-        } else {
-            (&self.holder_scope_vocabulary, &self.holder_scope_measures)
-        };
-        read(&SymbolTable {
+    /// The names that the formulas and effects of this kind of mind can use.
+    pub fn symbols(&self, kind: MindKind) -> SymbolTable<'_> {
+        let mind = self.of(kind);
+        let vocabulary = mind.vocabulary();
+        SymbolTable {
             names: &self.names,
-            vocabulary,
-            measures,
+            unit_goals: self.mind.goals(),
+            registry: &self.registry.minds[kind],
+            measures: &mind.measures,
             facts: &[],
-            sensors: &sensors,
-        })
+            sensors: &mind.sensors,
+            vocabulary,
+        }
     }
 
     /// The range of a weapon, in cells.

@@ -1,6 +1,7 @@
 //! What a unit or a building does without thinking: effects at its start, periodic routines, and
 //! effects at its death.
 
+use crate::MindRules;
 use ironwill_mind::{Checker, MeasureId, TargetId, Test, at_most};
 use serde::{Deserialize, Serialize};
 
@@ -120,11 +121,15 @@ impl Lifecycle {
         lists.flat_map(|list| Effect::flatten(list))
     }
 
-    /// The measures that the routines' tests read.
-    pub fn tested_measures(&self) -> impl Iterator<Item = MeasureId> {
-        self.routines
-            .iter()
-            .flat_map(|routine| &routine.when)
-            .flat_map(Formula::measures)
+    /// The measures that its tests and effects read.
+    pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
+        let tests = self.routines.iter().flat_map(|routine| &routine.when);
+        tests.flat_map(Formula::measures).chain(self.effects().flat_map(Effect::measures))
+    }
+
+    /// The targets that it reads or acts on.
+    pub(crate) fn required_targets(&self, rules: &MindRules) -> Vec<TargetId> {
+        let named = self.routines.iter().filter_map(|routine| routine.target);
+        rules.required_targets(self.measures(), named.chain(self.effects().filter_map(crate::target_of)))
     }
 }

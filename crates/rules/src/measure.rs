@@ -1,12 +1,17 @@
-//! Measures: the numbers that rules can name. Units, squads and commanders each have their own, in
-//! the same encoding.
+//! Measures: the numbers that rules can name.
 
-use std::collections::BTreeSet;
+use ironwill_mind::Description;
 
-use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, Names, TargetId, Vocabulary};
+use ironwill_mind::ActionId;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::MeasureId;
+use ironwill_mind::Names;
+use ironwill_mind::TargetId;
+use ironwill_mind::Vocabulary;
 
 use crate::{
-    BuildingKindId, DerivedId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId,
+    BuildingKindId,  KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId,
 };
 
 /// What a measure is parameterised by. A family has one measure for each id of that type.
@@ -25,6 +30,8 @@ pub enum MeasureFamily {
     Vars,
     Derived,
     Upgrades,
+    /// Every kind of unit, building, deposit, pickup and signal. Only a candidate has these.
+    AnyKinds,
 }
 
 /// What a measure can be about, such as the resource in `stock.gold`.
@@ -52,25 +59,29 @@ subjects! {
     TaskKindId: Tasks,
     UpgradeId: Upgrades,
     VarId: Vars,
-    DerivedId: Derived,
+    
 }
 
 /// Describes how to read one of the rules' measures.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Measure {
     /// The index of the measure's name in the registry, and of the function that reads it.
     pub reader: u16,
     /// The index of the id that the measure is about.
     pub subject: u16,
     pub family: MeasureFamily,
+    /// The name under which it is registered, with `{}` for the subject.
+    pub pattern: &'static str,
 }
 
 impl Measure {
-    /// The measure's index among the derived measures, if it is one.
-    #[inline]
-    pub fn derived(self) -> Option<usize> {
-        (self.family == MeasureFamily::Derived).then_some(self.subject.into())
-    }
+    /// A measure that the rules derive from others. The vocabulary has its formula.
+    pub(crate) const DERIVED: Self = Self {
+        reader: u16::MAX,
+        subject: 0,
+        family: MeasureFamily::Derived,
+        pattern: "",
+    };
 
     pub fn var(self) -> Option<VarId> {
         (self.family == MeasureFamily::Vars).then(|| VarId::from_index(self.subject.into()))
@@ -87,7 +98,7 @@ impl Measure {
 
 /// The names that are local to one kind of mind.
 #[derive(Default)]
-pub struct LocalNames<'a> {
+pub(crate) struct LocalNames<'a> {
     pub targets: Vec<&'a str>,
     pub goals: Vec<&'a str>,
     pub actions: Vec<&'a str>,
@@ -96,29 +107,42 @@ pub struct LocalNames<'a> {
     pub vars: Vec<bool>,
 }
 
-/// The name patterns of one kind of mind's measures. In the pattern of a family, `{}` stands for
-/// the subject.
+/// A registered measure, or a family of them.
+#[derive(Clone, Debug)]
+pub struct MeasureEntry {
+    /// Its name. In that of a family, `{}` stands for the subject.
+    pub pattern: &'static str,
+    pub family: MeasureFamily,
+    pub description: Description,
+    /// Whether a query reads it only for candidates that could still win.
+    pub is_costly: bool,
+    /// Whether a variable or a derived measure can take its name. Stored rules may use the name of
+    /// a measure that their release lacked.
+    pub yields: bool,
+}
+
+/// The measures that are registered for one kind of mind, or for its candidates.
 #[derive(Default)]
-pub struct MeasureNames(Vec<(&'static str, MeasureFamily)>);
+pub struct MeasureNames(pub Vec<MeasureEntry>);
 
 impl MeasureNames {
     /// Returns the index of the name. A name that is registered again keeps its index.
-    pub fn add(&mut self, name: &'static str, family: MeasureFamily) -> usize {
-        self.0
-            .iter()
-            .position(|known| *known == (name, family))
-            .unwrap_or_else(|| {
-                self.0.push((name, family));
-                self.0.len() - 1
-            })
+    pub fn add(&mut self, pattern: &'static str, family: MeasureFamily) -> usize {
+        let is_same = |known: &MeasureEntry| (known.pattern, known.family) == (pattern, family);
+        self.0.iter().position(is_same).unwrap_or_else(|| {
+            self.0.push(MeasureEntry {
+                pattern,
+                family,
+                description: Description::default(),
+                is_costly: false,
+                yields: false,
+            });
+            self.0.len() - 1
+        })
     }
 
-    pub fn pattern(&self, measure: Measure) -> &'static str {
-        self.0[usize::from(measure.reader)].0
-    }
-
-    /// Expands the patterns into a mind's vocabulary, and describes each measure in it.
-    pub fn expand(&self, names: &Tables, own: &LocalNames) -> (Vocabulary, Vec<Measure>) {
+    /// Expands the patterns into a mind's vocabulary, and says how to read each measure in it.
+    pub(crate) fn expand(&self, names: &Tables, own: &LocalNames) -> (Vocabulary, Vec<Measure>) {
         let families = [
             (MeasureFamily::Single, vec![""]),
             (MeasureFamily::Orders, name_list(&names.orders)),
@@ -131,87 +155,37 @@ impl MeasureNames {
             (MeasureFamily::Tasks, name_list(&names.tasks)),
             (MeasureFamily::Upgrades, name_list(&names.upgrades)),
             (MeasureFamily::Vars, name_list(&names.vars)),
-            (MeasureFamily::Derived, own.derived.clone()),
         ];
-        let mut words = Vec::new();
+        let chosen = name_list(&names.vars).into_iter().chain(own.derived.iter().copied());
+        let chosen: Names<MeasureId> = Names::of("measure", chosen);
+        let mut vocabulary = Vocabulary::new([""; 0], &own.targets);
         let mut measures = Vec::new();
-        let mut taken = BTreeSet::new();
         for (family, subjects) in families {
+            let entries = Vec::from_iter((0..).zip(&self.0).filter(|(_, entry)| entry.family == family));
             let is_its_own = |(subject, _): &(u16, &str)| {
                 family != MeasureFamily::Vars || own.vars[usize::from(*subject)]
             };
             for (subject, name) in (0..).zip(subjects).filter(is_its_own) {
-                for (reader, (pattern, _)) in
-                    (0..).zip(&self.0).filter(|(_, (_, own))| *own == family)
-                {
-                    let word = pattern.replacen("{}", name, 1);
+                for &(reader, entry) in &entries {
+                    let word = entry.pattern.replacen("{}", name, 1);
+                    if entry.yields && chosen.get(&word).is_some() {
+                        continue;
+                    }
                     // A designer's names can produce the same measure name twice. The first one
                     // wins.
-                    if taken.insert(word.to_lowercase()) {
-                        words.push(word);
-                        measures.push(Measure {
-                            reader,
-                            subject,
-                            family,
-                        });
+                    let id = vocabulary.measures.intern(&word);
+                    if vocabulary.measures.len() > measures.len() {
+                        vocabulary.describe(id, entry.description.clone());
+                        measures.push(Measure { reader, subject, family, pattern: entry.pattern });
                     }
                 }
             }
         }
-        (Vocabulary::new(words, &own.targets), measures)
+        (vocabulary, measures)
     }
 }
 
 /// All of `names`, in order of id.
 pub fn name_list<I: Id>(names: &Names<I>) -> Vec<&str> {
     names.iter().map(|(_, name)| name).collect()
-}
-
-/// The functions that read one kind of mind's measures, in the same order as their names.
-pub struct MeasureReaders<F: ?Sized> {
-    all: Vec<Box<F>>,
-    /// The indices of the readers that need a search.
-    costly: Vec<usize>,
-}
-
-impl<F: ?Sized> Default for MeasureReaders<F> {
-    fn default() -> Self {
-        Self {
-            all: Vec::new(),
-            costly: Vec::new(),
-        }
-    }
-}
-
-impl<F: ?Sized> MeasureReaders<F> {
-    /// `position` is what [`MeasureNames::add`] returned.
-    pub fn put(&mut self, position: usize, read: Box<F>) {
-        match self.all.get_mut(position) {
-            Some(earlier) => *earlier = read,
-            None => self.all.push(read),
-        }
-    }
-
-    pub fn mark_costly(&mut self, position: usize) {
-        self.costly.push(position);
-    }
-
-    #[inline]
-    pub fn of(&self, measure: Measure) -> &F {
-        &self.all[usize::from(measure.reader)]
-    }
-
-    /// The reader of each of `measures`, with its subject. A costly measure gets `None` unless it
-    /// is `wanted`.
-    pub fn of_each<'a>(
-        &'a self,
-        measures: &'a [Measure],
-        wanted: &'a IdSet<MeasureId>,
-    ) -> impl Iterator<Item = Option<(&'a F, usize)>> {
-        measures.iter().enumerate().map(|(index, &measure)| {
-            let is_read = wanted.contains(MeasureId::from_index(index))
-                || !self.costly.contains(&measure.reader.into());
-            is_read.then(|| (self.of(measure), measure.subject.into()))
-        })
-    }
 }

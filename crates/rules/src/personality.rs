@@ -1,8 +1,13 @@
 //! Personalities: how a kind, a unit or a team differs from others under the same rules.
 
-use ironwill_mind::{Checker, GoalId, Id, Names, in_range};
+use crate::section::each;
+use crate::set_amount;
+use ironwill_mind::Checker;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::Names;
 
-use crate::formula::LARGEST;
+use ironwill_mind::language;
 use crate::{AmountsSpec, Tables, VarId, Variable};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,9 +21,34 @@ pub struct Personality {
 
 /// The fields of a kind, a unit or a team that define its personality.
 pub struct PersonalitySpec<'a> {
+    /// An entry of `personalities` to start from.
+    pub named: &'a Option<String>,
     pub weights: &'a Option<AmountsSpec<f32>>,
     pub vars: &'a Option<AmountsSpec<f32>>,
     pub caution: Option<f32>,
+}
+
+/// The personalities that rules name, with all that it takes to compile more.
+#[derive(Clone, Debug)]
+pub struct Personalities {
+    named: Vec<language::Personality<VarId>>,
+    variables: Vec<Variable>,
+}
+
+impl Personalities {
+    pub(super) fn compile(
+        specs: &[language::PersonalitySpec],
+        goals: &Names<GoalId>,
+        names: &Tables,
+        variables: Vec<Variable>,
+        checker: &mut Checker,
+    ) -> Self {
+        let named = each("personalities", specs, checker, |spec, checker| {
+            let lists = [&spec.weights, &spec.vars].map(|list| list.iter().flatten());
+            language::Personality::compile(lists, goals, &names.vars, |var| &variables[var.index()], checker)
+        });
+        Self { named, variables }
+    }
 }
 
 impl PersonalitySpec<'_> {
@@ -26,39 +56,20 @@ impl PersonalitySpec<'_> {
         &self,
         goals: &Names<GoalId>,
         names: &Tables,
-        variables: &[Variable],
+        known: &Personalities,
         checker: &mut Checker,
     ) -> Personality {
-        let weights = self
-            .weights
-            .as_ref()
-            .map(|weights| weights.compile("weights", goals, checker))
-            .unwrap_or_default();
-        for &(goal, weight) in &weights {
-            checker.keep(
-                "weights",
-                in_range(weight, 0.0..=1000.0).map_err(|mistake| mistake.word(&goals[goal])),
-            );
-        }
-        let vars = self
-            .vars
-            .as_ref()
-            .map(|vars| vars.compile("vars", &names.vars, checker))
-            .unwrap_or_default();
-        for &(var, start) in &vars {
-            let Variable { min, max, .. } = variables[var.index()];
-            checker.keep(
-                "vars",
-                in_range(start, min..=max.unwrap_or(LARGEST))
-                    .map_err(|mistake| mistake.word(&names.vars[var])),
-            );
-        }
+        let lists = [self.weights, self.vars]
+            .map(|list| list.iter().flat_map(|list| &list.0).map(|(name, value)| (name, value)));
+        let own = language::Personality::compile(lists, goals, &names.vars, |var| &known.variables[var.index()], checker);
+        let named = self.named.as_ref().and_then(|name| checker.keep("personality", names.personalities.find(name)));
+        let mut whole = named.map(|id| known.named[id.index()].clone()).unwrap_or_default();
+        own.weights.into_iter().for_each(|(goal, weight)| set_amount(&mut whole.weights, goal, Some(weight)));
+        own.vars.into_iter().for_each(|(var, start)| set_amount(&mut whole.vars, var, Some(start)));
         Personality {
-            weights,
-            vars,
-            caution: self
-                .caution
-                .map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
+            weights: whole.weights,
+            vars: whole.vars,
+            caution: self.caution.map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
         }
     }
 }

@@ -1,10 +1,13 @@
 //! Queries for posts: how a squad chooses the cells to which a role sends its members.
 //! `docs/squads.md` describes them.
 
-use ironwill_mind::{Checker, Test, layered};
+use ironwill_mind::query::WrittenQuery;
+use ironwill_mind::{Checker, Curve, Test, inherit, layered};
+use ironwill_text::Call;
 use serde::{Deserialize, Serialize};
 
-use crate::scoring::{MeasureTable, TestList, WeightedSum};
+use crate::section::each;
+use crate::{Query, SymbolTable};
 
 /// The centre of the search for cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,68 +17,95 @@ pub enum Around {
     Enemy,
     Squad,
     Start,
+    Door,
+    Room,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PostMeasure {
-    From(Around),
-    FromMember,
-    Angle,
-    InSight,
-    Sheltered,
-    Exposure,
-    SeenBy,
-    FieldOfFire,
-    Range,
+/// Which cells can be posts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PostCells {
+    #[default]
+    Cells,
+    Cover,
 }
-
-const MEASURES: MeasureTable<PostMeasure> = &[
-    ("it.from_target", PostMeasure::From(Around::Target)),
-    ("it.from_enemy", PostMeasure::From(Around::Enemy)),
-    ("it.from_squad", PostMeasure::From(Around::Squad)),
-    ("it.from_start", PostMeasure::From(Around::Start)),
-    ("it.from_member", PostMeasure::FromMember),
-    ("it.angle", PostMeasure::Angle),
-    ("it.in_sight", PostMeasure::InSight),
-    ("it.sheltered", PostMeasure::Sheltered),
-    ("it.exposure", PostMeasure::Exposure),
-    ("it.seen_by", PostMeasure::SeenBy),
-    ("it.field_of_fire", PostMeasure::FieldOfFire),
-    ("range", PostMeasure::Range),
-];
 
 layered! {
     pub struct PostSpec {
+        /// An earlier query for posts to start from.
+        like: String,
+        /// Whether any cell will do, or only cover.
+        of: PostCells,
+        /// The place from which it searches.
         around: Around,
-        within: u32,
+        /// How many steps from there a post may be.
+        within: f32,
+        /// How many of the nearest cells it looks at, in place of `within`.
+        nearest: u32,
+        /// What a cell must pass.
         tests: Vec<Test>,
+        /// Tests to go after those that it has already.
+        add_tests: Vec<Test>,
+        /// Measures, each with a curve. The highest product wins, and 0 rules out.
+        factors: Vec<(String, Curve)>,
+        /// Factors to go after those that it has already.
+        add_factors: Vec<(String, Curve)>,
+        /// Measures, each with a weight. Among equal scores, the least sum wins.
         costs: Vec<(String, f32)>,
+        /// Costs to go after those that it has already.
+        add_costs: Vec<(String, f32)>,
+        /// The distance within which two posts crowd each other.
         apart: f32,
+        /// What a cell costs more for each post that crowds it.
         crowding: f32,
+        /// Whether the posts of earlier roles crowd a cell too.
+        avoids_other_roles: bool,
     }
+    adding add_tests to tests
+    adding add_factors to factors
+    adding add_costs to costs
 }
 
 #[derive(Clone, Debug)]
 pub struct PostQuery {
+    pub name: String,
+    pub query: Query,
+    pub of: PostCells,
     pub around: Around,
-    /// The search radius, in steps.
-    pub within: u32,
-    pub tests: TestList<PostMeasure>,
-    pub costs: WeightedSum<PostMeasure>,
-    /// A cell costs `crowding` more for each post that is less than `apart` cells from it.
+    pub within: f32,
+    pub nearest: Option<u32>,
     pub apart: f32,
     pub crowding: f32,
+    pub avoids_other_roles: bool,
+}
+
+/// A query with a mistake is left out, since rules with a mistake are never played.
+pub(super) fn compile_posts(specs: &[PostSpec], symbols: &SymbolTable, checker: &mut Checker) -> Vec<PostQuery> {
+    let specs = inherit("posts", specs, |post| (&mut post.name, &mut post.like), |mistake| checker.report(mistake));
+    let posts = each("posts", &specs, checker, |post, checker| post.compile(symbols, checker));
+    posts.into_iter().flatten().collect()
 }
 
 impl PostSpec {
-    pub(super) fn compile(&self, checker: &mut Checker) -> PostQuery {
-        PostQuery {
+    fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Option<PostQuery> {
+        fn lists<T>(lists: [&Option<Vec<T>>; 2]) -> [&[T]; 2] {
+            lists.map(|list| list.as_deref().unwrap_or_default())
+        }
+        let written = WrittenQuery {
+            tests: lists([&self.tests, &self.add_tests]),
+            factors: lists([&self.factors, &self.add_factors]),
+            costs: lists([&self.costs, &self.add_costs]),
+            ..WrittenQuery::default()
+        };
+        Some(PostQuery {
+            name: self.name.clone(),
+            of: self.of.unwrap_or_default(),
             around: self.around.unwrap_or_default(),
-            within: checker.bounded("within", self.within.unwrap_or(6), 1..=15),
-            tests: TestList::compile("tests", &self.tests, MEASURES, checker),
-            costs: WeightedSum::compile("costs", &self.costs, MEASURES, checker),
+            within: checker.bounded("within", self.within.unwrap_or(6.0), 1.0..=15.0),
+            nearest: self.nearest.filter(|_| self.within.is_none()).map(|count| checker.bounded("nearest", count, 1..=1000)),
             apart: checker.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
             crowding: checker.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
-        }
+            avoids_other_roles: self.avoids_other_roles.unwrap_or(true),
+            query: symbols.query(&Call::bare_word("Cells"), written, checker)?,
+        })
     }
 }

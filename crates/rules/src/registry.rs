@@ -4,6 +4,12 @@
 //! A stage of the tick implements each entry. The registry holds only its name, and a way to parse
 //! its arguments.
 
+use crate::GeneratorTraits;
+use crate::MeasureEntry;
+use crate::MeasureFamily;
+use crate::MindKind;
+use crate::Minds;
+use crate::PerMind;
 use std::any::Any;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -19,28 +25,71 @@ use crate::{Arguments, CallTraits, MeasureNames, OrderTraits, Tables};
 /// Everything that the plugins of a game have registered.
 #[derive(Resource, Default)]
 pub struct Registry {
-    pub verbs: Registrations,
-    pub sensors: Registrations,
-    pub commander_verbs: Registrations,
+    pub minds: PerMind<MindRegistry>,
     pub orders: NamedEntries<OrderTraits>,
     /// The measures that units store on their blackboards, in storage order.
     pub gauges: NamedEntries<()>,
-    pub unit_measures: MeasureNames,
-    pub squad_measures: MeasureNames,
-    pub commander_measures: MeasureNames,
-    /// The measures of buildings and teams.
-    pub holder_scope_measures: MeasureNames,
-    pub squad_targets: NamedEntries<()>,
-    pub commander_targets: NamedEntries<()>,
+    /// The functions behind generators and candidates' measures, in a type of the engine's.
+    pub query_readers: Option<AssertUnwindSafe<Box<dyn Any + Send + Sync>>>,
+    /// The measures that the last registration added.
+    pub last_added: Vec<(MindKind, MeasureOf, usize)>,
     pub saved: NamedEntries<SavedType>,
     /// Running these on an `App` makes it ready to play by rules that were compiled with this
     /// registry.
     pub plugins: Vec<PluginInstaller>,
 }
 
+/// What is registered for one kind of mind.
+#[derive(Default)]
+pub struct MindRegistry {
+    pub verbs: Registrations,
+    pub sensors: Registrations,
+    pub measures: MeasureNames,
+    pub generators: NamedEntries<GeneratorTraits>,
+    /// The measures of a query's candidate.
+    pub features: MeasureNames,
+}
+
+/// Whose a measure is.
+#[derive(Clone, Copy)]
+pub enum MeasureOf {
+    Mind,
+    Candidate,
+}
+
+impl MindRegistry {
+    fn names_mut(&mut self, of: MeasureOf) -> &mut MeasureNames {
+        match of {
+            MeasureOf::Mind => &mut self.measures,
+            MeasureOf::Candidate => &mut self.features,
+        }
+    }
+}
+
 pub type PluginInstaller = Arc<AssertUnwindSafe<Box<dyn Fn(&mut App) + Send + Sync>>>;
 
 impl Registry {
+    /// Adds a measure's name for each of `minds`, and returns its position for each.
+    pub fn add_measure(
+        &mut self,
+        minds: Minds,
+        of: MeasureOf,
+        pattern: &'static str,
+        family: MeasureFamily,
+    ) -> Vec<(MindKind, usize)> {
+        let add = |kind| (kind, self.minds[kind].names_mut(of).add(pattern, family));
+        let added = Vec::from_iter(minds.kinds().map(add));
+        self.last_added = added.iter().map(|&(kind, at)| (kind, of, at)).collect();
+        added
+    }
+
+    /// Changes the measure that was added last.
+    pub fn edit_last(&mut self, edit: impl Fn(&mut MeasureEntry)) {
+        for &(kind, of, position) in &self.last_added {
+            edit(&mut self.minds[kind].names_mut(of).0[position]);
+        }
+    }
+
     pub fn of(app: &mut App) -> &mut Self {
         app.world_mut().get_resource_or_init::<Self>().into_inner()
     }
@@ -185,6 +234,11 @@ impl Registrations {
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
         self.0.names()
+    }
+
+    /// Each name with its traits.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &CallTraits)> {
+        self.0.iter().map(|(name, registration)| (name, &registration.traits))
     }
 
     /// The traits with which the call's word was registered, if it was.

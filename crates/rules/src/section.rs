@@ -1,33 +1,33 @@
-//! The rules of one kind of mind: units, squads or commanders.
+//! The rules of one kind of mind, as they are written.
 
 use ironwill_mind::{
-    ActionSpec, Checker, Condition, Curve, FactSpec, GoalSpec, Id, Layered, MeasureId, Mistake,
-    Names, Rules, RulesSpec, Vocabulary, inherit,
+    ActionSpec, Checker, FactSpec, GoalSpec, Id, Layered, MeasureSpec, MemorySpec, Names, inherit,
 };
+use ironwill_text::Call;
 use serde::Deserialize;
 
-use crate::derived::{self, Derived};
-use crate::effect::{Effect, HasTarget};
-use crate::infer::Inference;
-use crate::spec::{ActionEntry, MeasureSpec};
-use crate::symbols::SymbolTable;
+use crate::effect::EffectSpec;
+use crate::query::QuerySpec;
+use crate::spec::{TargetSpec, entry_names};
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(
-    deny_unknown_fields,
-    default,
-    bound(deserialize = "V: Deserialize<'de>")
-)]
+#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
 pub struct Section<V> {
+    pub queries: Vec<QuerySpec>,
+    pub targets: Vec<TargetSpec>,
+    pub memories: Vec<MemorySpec>,
     pub measures: Vec<MeasureSpec>,
     pub facts: Vec<FactSpec>,
     pub goals: Vec<GoalSpec>,
-    pub actions: Vec<ActionEntry<V>>,
+    pub actions: Vec<ActionSpec<V, EffectSpec>>,
 }
 
 impl<V> Default for Section<V> {
     fn default() -> Self {
         Self {
+            queries: Vec::new(),
+            targets: Vec::new(),
+            memories: Vec::new(),
             measures: Vec::new(),
             facts: Vec::new(),
             goals: Vec::new(),
@@ -36,44 +36,11 @@ impl<V> Default for Section<V> {
     }
 }
 
-/// The parts of a section that the simulation evaluates, rather than the mind.
-#[derive(Clone, Debug, Default)]
-pub struct SectionExtras {
-    pub derived: Vec<Derived>,
-    /// The effects of each action.
-    pub does: Vec<Vec<Effect>>,
-}
-
-impl SectionExtras {
-    /// Computes the derived measures among the `values` of a squad or a commander, which `measures`
-    /// describes.
-    pub fn derive(&self, values: &mut [f32], measures: &[super::Measure]) {
-        // Derived measures come last.
-        for index in measures.len() - self.derived.len().min(measures.len())..measures.len() {
-            if let Some(derived) = measures[index].derived() {
-                values[index] = self.derived[derived]
-                    .formula
-                    .value(&|id: MeasureId| values[id.index()]);
-            }
-        }
-    }
-
-    /// The measures that the derived measures and the effects read.
-    pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
-        let derived = self
-            .derived
-            .iter()
-            .flat_map(|derived| derived.formula.measures());
-        derived.chain(self.effects().flat_map(Effect::measures))
-    }
-
-    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.does.iter().flat_map(|list| Effect::flatten(list))
-    }
-}
-
 impl<V: Clone> Section<V> {
     pub fn overlay(&mut self, later: Self) {
+        Layered::layer(&mut self.queries, later.queries);
+        Layered::layer(&mut self.targets, later.targets);
+        Layered::layer(&mut self.memories, later.memories);
         Layered::layer(&mut self.measures, later.measures);
         Layered::layer(&mut self.facts, later.facts);
         Layered::layer(&mut self.goals, later.goals);
@@ -81,125 +48,90 @@ impl<V: Clone> Section<V> {
     }
 
     /// The section with every `like` resolved.
-    pub(super) fn inherited(&self, checker: &mut Checker) -> Self {
+    pub(super) fn inherited(mut self, checker: &mut Checker) -> Self {
         let mut report = |mistake| checker.report(mistake);
-        Self {
-            measures: self.measures.clone(),
-            facts: self.facts.clone(),
-            goals: inherit(
-                "goals",
-                &self.goals,
-                |goal| (&mut goal.name, &mut goal.like),
-                &mut report,
-            ),
-            actions: inherit(
-                "actions",
-                &self.actions,
-                |action| (&mut action.name, &mut action.like),
-                report,
-            ),
+        self.queries = inherit("queries", &self.queries, |own| (&mut own.name, &mut own.like), &mut report);
+        self.goals = inherit("goals", &self.goals, |own| (&mut own.name, &mut own.like), &mut report);
+        self.actions = inherit("actions", &self.actions, |own| (&mut own.name, &mut own.like), report);
+        self
+    }
+
+    /// The same rules with other verbs.
+    pub(super) fn map_verbs<W>(self, convert: impl Fn(V) -> W) -> Section<W> {
+        Section {
+            actions: self.actions.into_iter().map(|action| action.map_verb(&convert)).collect(),
+            queries: self.queries,
+            targets: self.targets,
+            memories: self.memories,
+            measures: self.measures,
+            facts: self.facts,
+            goals: self.goals,
         }
     }
 
-    /// `compile_verb` turns the names in a verb into ids.
-    pub(super) fn compile<W: Clone + Default>(
-        &self,
-        symbols: &SymbolTable,
-        inference: &Inference,
-        checker: &mut Checker,
-        compile_verb: impl Fn(&V) -> Result<W, Mistake>,
-    ) -> Option<(Rules<W>, SectionExtras)> {
-        let mut extras = SectionExtras {
-            derived: derived::compile(&self.measures, symbols, checker),
-            does: Vec::new(),
-        };
-        let mut spec = RulesSpec::default();
-        spec.facts = self.facts.clone();
-        spec.goals = self.goals.clone();
-        for goal in spec.goals.iter_mut().filter(|goal| goal.for_each.is_some()) {
-            let mistake = Mistake::new(
-                "a goal cannot choose its target here",
-                "give the target a query: find: Best(…)",
-            );
-            checker.report(mistake.field("for_each").named("goals", &goal.name));
-            goal.for_each = None;
-        }
-        let does = Vec::from_iter(
-            self.actions
-                .iter()
-                .map(|action| action.does.as_deref().unwrap_or_default()),
-        );
-        for (action, does) in self.actions.iter().zip(&does) {
-            checker.named("actions", &action.name, |checker| {
-                extras.does.push(symbols.effects(
-                    "does",
-                    does,
-                    HasTarget::of(&action.target),
-                    checker,
-                ));
-                let verb = action
-                    .verb
-                    .as_ref()
-                    .map(|verb| checker.keep("verb", compile_verb(verb)).unwrap_or_default());
-                spec.actions.push(action.to_planner_spec(verb));
-            });
-        }
-        inference.complete(&mut spec, &does);
-        let rules = Rules::new(&spec, symbols.vocabulary.clone()).map_err(|mistakes| {
-            for mistake in mistakes {
-                checker.report(symbols.clarify(mistake));
-            }
-        });
-        Some((
-            rules
-                .ok()
-                .or_else(|| placeholder(&spec, symbols.vocabulary))?,
-            extras,
-        ))
+    /// Each list with the names that are written in it.
+    pub(super) fn lists(&self) -> [(&'static str, Vec<&str>); 7] {
+        [
+            ("queries", entry_names(&self.queries)),
+            ("targets", written_names(&self.targets)),
+            ("memories", entry_names(&self.memories)),
+            ("measures", entry_names(&self.measures)),
+            ("facts", entry_names(&self.facts)),
+            ("goals", entry_names(&self.goals)),
+            ("actions", entry_names(&self.actions)),
+        ]
     }
 }
 
-impl<V> ActionEntry<V> {
-    fn to_planner_spec<W: Default>(&self, verb: Option<W>) -> ActionSpec<W> {
-        let mut spec = ActionSpec::default();
-        spec.name = self.name.clone();
-        spec.verb = verb;
-        spec.cost = self.cost;
-        spec.extra_costs = self.extra_costs.clone();
-        spec.cost_per_distance = self.cost_per_distance;
-        spec.needs = self.needs.clone();
-        spec.effects = self.effects.clone();
-        spec.checks = self.checks.clone();
-        spec.target = self.target.clone();
-        spec.says = self.says.clone();
-        spec.runs_to_end = self.runs_to_end;
-        spec
-    }
+pub(super) fn written_names(targets: &[TargetSpec]) -> Vec<&str> {
+    let written = targets.iter().filter(|target| target.is_implied.is_none());
+    written.map(Layered::name).collect()
 }
 
-/// Empty rules that have only the names in `spec`, so that references to those names can still be
-/// checked.
-fn placeholder<V: Clone + Default>(
-    spec: &RulesSpec<V>,
-    vocabulary: &Vocabulary,
-) -> Option<Rules<V>> {
-    const ANY: &str = "any";
-    let measure = vocabulary.measures.name(MeasureId::from_index(0))?;
-    let goal = |goal: &GoalSpec| {
-        let bare = GoalSpec::new(&goal.name).want(Condition::is(ANY));
-        let factors = goal.factors.iter().chain(&goal.add_factors).flatten();
-        factors.fold(bare, |bare, _| bare.factor(measure, Curve::Step(0.0)))
+/// The name of the target in which `goal` keeps its own choice for `target`.
+pub(super) fn choice_name(target: &str, goal: &str) -> String {
+    format!("{target} for {goal}")
+}
+
+/// Adds a target for each of `memories`, and one for the choice of each goal with `for_each`.
+pub(super) fn add_implied_targets(
+    targets: &mut Vec<TargetSpec>,
+    memories: &[MemorySpec],
+    goals: &[GoalSpec],
+) {
+    let mut implied = Vec::from_iter(
+        memories.iter().map(|memory| (memory.name.clone(), Some(Call::bare_word("Memory")))),
+    );
+    let find = |targets: &[TargetSpec], name: &str| {
+        targets.iter().position(|target| target.name.to_lowercase() == name.to_lowercase())
     };
-    let mut bare = RulesSpec::default().fact(FactSpec::new(ANY));
-    bare.goals = spec.goals.iter().map(goal).collect();
-    bare.actions = spec
-        .actions
-        .iter()
-        .map(|action| ActionSpec::new(&action.name, V::default()))
-        .collect();
-    Rules::new(&bare, vocabulary.clone()).ok()
+    if goals.iter().any(|goal| goal.for_each.is_some()) {
+        for goal in inherit("goals", goals, |goal| (&mut goal.name, &mut goal.like), drop) {
+            if let Some(at) = goal.for_each.and_then(|name| find(targets, &name)) {
+                implied.push((choice_name(&targets[at].name, &goal.name), targets[at].find.clone()));
+            }
+        }
+    }
+    for (name, call) in implied {
+        if find(targets, &name).is_none() {
+            targets.push(TargetSpec { name, find: call, is_implied: Some(()) });
+        }
+    }
 }
 
 pub(super) fn table<I: Id>(noun: &'static str, entries: &[impl Layered]) -> Names<I> {
     Names::of(noun, entries.iter().map(Layered::name))
+}
+
+/// Compiles each of `entries`, with its mistakes placed by its name.
+pub(super) fn each<S: Layered, T>(
+    list: &'static str,
+    entries: &[S],
+    checker: &mut Checker,
+    mut compile: impl FnMut(&S, &mut Checker) -> T,
+) -> Vec<T> {
+    entries
+        .iter()
+        .map(|entry| checker.named(list, entry.name(), |checker| compile(entry, checker)))
+        .collect()
 }

@@ -1,5 +1,10 @@
 //! Replacing, adding to and removing from a set of goals or actions.
 
+use ironwill_mind::GoalId;
+use ironwill_mind::Layered;
+use ironwill_mind::Repertoire;
+use crate::MindRules;
+use crate::section::table;
 use ironwill_mind::{Checker, Id, IdSet, Names};
 
 /// The replacement, the additions and the removals for a set, as one layer of rules or one unit
@@ -97,4 +102,27 @@ impl SetEdit<'_> {
             }
         }
     }
+}
+
+/// The goals of each of `specs`, with every action. One that is `like` an earlier one starts from
+/// its goals.
+pub(super) fn repertoires<S: Layered>(
+    list: &'static str,
+    specs: &[S],
+    parts: fn(&S) -> (&Option<String>, SetEdit<'_>),
+    rules: &MindRules,
+    checker: &mut Checker,
+) -> Vec<Repertoire> {
+    let names: Names<GoalId> = table(list, specs);
+    let mut all: Vec<Repertoire> = Vec::new();
+    for spec in specs {
+        let (like, edits) = parts(spec);
+        let parent = like.as_ref().and_then(|like| all.get(names.get(like)?.index()));
+        let mut goals = parent.map(|parent| parent.goals.clone()).unwrap_or_default();
+        checker.named(list, spec.name(), |checker| {
+            edits.apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, checker)
+        });
+        all.push(Repertoire { goals, ..rules.everything() });
+    }
+    all
 }

@@ -1,14 +1,21 @@
 //! Rule files as they are written. `docs/rules.md` and `docs/language.md` describe every field.
 
-use ironwill_mind::{Condition, Curve, Effect, FactSpec, GoalSpec, Layered, Test, layered};
+use ironwill_mind::ActionSpec;
+use crate::MindKind;
+use crate::section::add_implied_targets;
+use crate::section::written_names;
+use ironwill_mind::FactSpec;
+use ironwill_mind::GoalSpec;
+use ironwill_mind::Layered;
+use ironwill_mind::layered;
 use ironwill_text::Call;
 use serde::Deserialize;
 
 use crate::effect::EffectSpec;
-use crate::formula::Quantity;
 use crate::lifecycle::RoutineSpec;
 use crate::post::PostSpec;
-use crate::query::{Generator, Gives};
+use crate::query::QuerySpec;
+use ironwill_mind::{MeasureSpec, MemorySpec};
 use crate::section::Section;
 use crate::set_edit::{SetEdit, SetLists};
 use crate::task::TaskSpec;
@@ -30,7 +37,11 @@ layered! {
 
 layered! {
     pub struct TargetSpec {
+        /// The sensor or the query that finds it.
         find: Call,
+        /// Set for the target behind a memory, or behind a goal's `for_each`.
+        #[serde(skip)]
+        is_implied: (),
     }
 }
 
@@ -92,7 +103,7 @@ layered! {
         earlier_actions: Vec<SetLists>,
         carries: u32,
         shows_sight: bool,
-        weights: AmountsSpec<f32>,
+        personality: String, weights: AmountsSpec<f32>,
         vars: AmountsSpec<f32>,
         caution: f32,
         on_start: Vec<EffectSpec>,
@@ -141,6 +152,13 @@ impl KindSpec {
 
 layered! {
     pub struct BuildingKindSpec {
+        like: String,
+        think_every: f32,
+        goals: Vec<String>,
+        add_goals: Vec<String>,
+        remove_goals: Vec<String>,
+        #[serde(skip)]
+        earlier_goals: Vec<SetLists>,
         about: String,
         size: u8,
         health: f32,
@@ -161,6 +179,7 @@ layered! {
         add_routines: Vec<RoutineSpec>,
     }
     adding add_routines to routines
+    preparing with stash_lists
 }
 
 layered! {
@@ -176,6 +195,7 @@ layered! {
 
 layered! {
     pub struct CommanderSpec {
+        like: String,
         about: String,
         think_every: f32,
         goals: Vec<String>,
@@ -187,43 +207,30 @@ layered! {
     preparing with stash_lists
 }
 
-impl CommanderSpec {
-    fn stash_lists(&mut self) {
-        SetEdit::stash(
-            &mut self.earlier_goals,
-            [&mut self.goals, &mut self.add_goals, &mut self.remove_goals],
-        );
-    }
+macro_rules! with_goal_lists {
+    ($($spec:ty),*) => {$(
+        impl $spec {
+            fn stash_lists(&mut self) {
+                let lists = [&mut self.goals, &mut self.add_goals, &mut self.remove_goals];
+                SetEdit::stash(&mut self.earlier_goals, lists);
+            }
 
-    pub fn goal_edits(&self) -> SetEdit<'_> {
-        let lists = [&self.goals, &self.add_goals, &self.remove_goals];
-        SetEdit {
-            fields: SetEdit::GOALS,
-            earlier: &self.earlier_goals,
-            lists,
+            pub fn goal_edits(&self) -> SetEdit<'_> {
+                let lists = [&self.goals, &self.add_goals, &self.remove_goals];
+                SetEdit { fields: SetEdit::GOALS, earlier: &self.earlier_goals, lists }
+            }
         }
-    }
+    )*};
 }
 
-layered! {
+with_goal_lists!(CommanderSpec, BuildingKindSpec);
+
+ironwill_mind::variable_spec! {
     pub struct VarSpec {
-        about: String,
         of: VarScope,
         kinds: Vec<String>,
-        start: f32,
-        min: f32,
-        max: f32,
-        rate: Quantity,
-        rates: Vec<(String, Curve, f32)>,
         show: bool,
         colour: (u8, u8, u8),
-    }
-}
-
-layered! {
-    pub struct MeasureSpec {
-        is: Quantity,
-        curve: Curve,
     }
 }
 
@@ -233,52 +240,6 @@ layered! {
         seconds: f32,
         to: SignalAudience,
         colour: (u8, u8, u8),
-    }
-}
-
-layered! {
-    /// A query that is written inline in a target has no name.
-    #[serde(default)]
-    pub struct QuerySpec {
-        gives: Gives,
-        of: Generator,
-        kinds: Vec<String>,
-        resource: String,
-        within: f32,
-        around: String,
-        tests: Vec<Test>,
-        add_tests: Vec<Test>,
-        factors: Vec<(String, Curve)>,
-        add_factors: Vec<(String, Curve)>,
-        costs: Vec<(String, f32)>,
-        add_costs: Vec<(String, f32)>,
-        value: Quantity,
-        commitment: f32,
-        every: f32,
-        keep: bool,
-        lead: f32,
-    }
-    adding add_tests to tests
-    adding add_factors to factors
-    adding add_costs to costs
-}
-
-layered! {
-    /// An action as the mind knows it, together with its effects on the world.
-    pub struct ActionEntry<V> {
-        like: String,
-        cost: u32,
-        extra_costs: Vec<(String, Curve, f32)>,
-        cost_per_distance: f32,
-        needs: Vec<Condition>,
-        effects: Vec<Effect>,
-        checks: Vec<Test>,
-        verb: V,
-        target: String,
-        says: String,
-        runs_to_end: bool,
-        does: Vec<EffectSpec>,
-        reach: f32,
     }
 }
 
@@ -301,19 +262,22 @@ pub struct RuleFile {
     pub buildings: Vec<BuildingKindSpec>,
     pub kinds: Vec<KindSpec>,
     pub targets: Vec<TargetSpec>,
+    pub memories: Vec<MemorySpec>,
     pub vars: Vec<VarSpec>,
+    pub personalities: Vec<ironwill_mind::PersonalitySpec>,
     pub signals: Vec<SignalSpec>,
     pub queries: Vec<QuerySpec>,
     pub measures: Vec<MeasureSpec>,
     pub facts: Vec<FactSpec>,
     pub goals: Vec<GoalSpec>,
-    pub actions: Vec<ActionEntry<Call>>,
+    pub actions: Vec<ActionSpec<Call, EffectSpec>>,
     pub posts: Vec<PostSpec>,
     pub squads: Section<Tactic<String>>,
     pub tasks: Vec<TaskSpec>,
     pub upgrades: Vec<UpgradeSpec>,
     pub command: Section<Call>,
     pub commanders: Vec<CommanderSpec>,
+    pub structures: Section<Call>,
 }
 
 impl RuleFile {
@@ -344,6 +308,9 @@ impl RuleFile {
         Layered::layer(&mut self.tasks, later.tasks);
         Layered::layer(&mut self.upgrades, later.upgrades);
         self.command.overlay(later.command);
+        self.structures.overlay(later.structures);
+        Layered::layer(&mut self.memories, later.memories);
+        Layered::layer(&mut self.personalities, later.personalities);
         Layered::layer(&mut self.commanders, later.commanders);
     }
 
@@ -356,6 +323,20 @@ impl RuleFile {
         if self.queries.is_empty() {
             self.queries = newer.queries.clone();
         }
+        for (own, newer) in [
+            (&mut self.squads.targets, &newer.squads.targets),
+            (&mut self.command.targets, &newer.command.targets),
+            (&mut self.structures.targets, &newer.structures.targets),
+        ] {
+            if own.is_empty() {
+                own.clone_from(newer);
+            }
+        }
+        let is_lacking = |post: &&PostSpec| {
+            post.name.starts_with("standard.") && self.posts.iter().all(|own| own.name != post.name)
+        };
+        let lacking = Vec::from_iter(newer.posts.iter().filter(is_lacking).cloned());
+        self.posts.extend(lacking);
         if self.tasks.is_empty() {
             self.tasks = newer.tasks.clone();
         }
@@ -368,54 +349,64 @@ impl RuleFile {
         }
     }
 
-    pub fn of_units(&self) -> Section<Call> {
-        let Self {
-            measures,
-            facts,
-            goals,
-            actions,
-            ..
-        } = self;
-        Section {
-            measures: measures.clone(),
-            facts: facts.clone(),
-            goals: goals.clone(),
-            actions: actions.clone(),
+    /// The rules of one kind of mind. A squad's tactics are left out.
+    pub fn section(&self, kind: MindKind) -> Section<Call> {
+        match kind {
+            MindKind::Unit => Section {
+                queries: self.queries.clone(),
+                targets: self.targets.clone(),
+                memories: self.memories.clone(),
+                measures: self.measures.clone(),
+                facts: self.facts.clone(),
+                goals: self.goals.clone(),
+                actions: self.actions.clone(),
+            },
+            MindKind::Squad => self.squads.clone().map_verbs(|_| Call::default()),
+            MindKind::Commander => self.command.clone(),
+            MindKind::Building => self.structures.clone(),
+        }
+    }
+
+    pub(super) fn add_implied_targets(&mut self) {
+        add_implied_targets(&mut self.targets, &self.memories, &self.goals);
+        add_implied_targets(&mut self.squads.targets, &self.squads.memories, &self.squads.goals);
+        for section in [&mut self.command, &mut self.structures] {
+            add_implied_targets(&mut section.targets, &section.memories, &section.goals);
         }
     }
 
     /// Each list's path, with the names in it.
-    pub fn lists(&self) -> [(&'static [&'static str], Vec<&str>); 25] {
-        [
-            (&["resources"], entry_names(&self.resources)),
-            (&["weapons"], entry_names(&self.weapons)),
-            (&["pickups"], entry_names(&self.pickups)),
-            (&["buildings"], entry_names(&self.buildings)),
-            (&["kinds"], entry_names(&self.kinds)),
-            (&["targets"], entry_names(&self.targets)),
-            (&["vars"], entry_names(&self.vars)),
-            (&["signals"], entry_names(&self.signals)),
-            (&["queries"], entry_names(&self.queries)),
-            (&["measures"], entry_names(&self.measures)),
-            (&["squads", "measures"], entry_names(&self.squads.measures)),
-            (
-                &["command", "measures"],
-                entry_names(&self.command.measures),
-            ),
-            (&["facts"], entry_names(&self.facts)),
-            (&["goals"], entry_names(&self.goals)),
-            (&["actions"], entry_names(&self.actions)),
-            (&["squads", "facts"], entry_names(&self.squads.facts)),
-            (&["squads", "goals"], entry_names(&self.squads.goals)),
-            (&["squads", "actions"], entry_names(&self.squads.actions)),
-            (&["command", "facts"], entry_names(&self.command.facts)),
-            (&["command", "goals"], entry_names(&self.command.goals)),
-            (&["command", "actions"], entry_names(&self.command.actions)),
-            (&["commanders"], entry_names(&self.commanders)),
-            (&["posts"], entry_names(&self.posts)),
-            (&["tasks"], entry_names(&self.tasks)),
-            (&["upgrades"], entry_names(&self.upgrades)),
-        ]
+    pub fn lists(&self) -> Vec<(Vec<&'static str>, Vec<&str>)> {
+        let top = [
+            ("resources", entry_names(&self.resources)),
+            ("weapons", entry_names(&self.weapons)),
+            ("pickups", entry_names(&self.pickups)),
+            ("buildings", entry_names(&self.buildings)),
+            ("kinds", entry_names(&self.kinds)),
+            ("targets", written_names(&self.targets)),
+            ("memories", entry_names(&self.memories)),
+            ("vars", entry_names(&self.vars)),
+            ("personalities", entry_names(&self.personalities)),
+            ("signals", entry_names(&self.signals)),
+            ("queries", entry_names(&self.queries)),
+            ("measures", entry_names(&self.measures)),
+            ("facts", entry_names(&self.facts)),
+            ("goals", entry_names(&self.goals)),
+            ("actions", entry_names(&self.actions)),
+            ("commanders", entry_names(&self.commanders)),
+            ("posts", entry_names(&self.posts)),
+            ("tasks", entry_names(&self.tasks)),
+            ("upgrades", entry_names(&self.upgrades)),
+        ];
+        let sections = [
+            ("squads", self.squads.lists()),
+            ("command", self.command.lists()),
+            ("structures", self.structures.lists()),
+        ];
+        let inner = sections
+            .into_iter()
+            .flat_map(|(section, lists)| lists.map(|(list, names)| (vec![section, list], names)));
+        top.into_iter().map(|(list, names)| (vec![list], names)).chain(inner).collect()
     }
 }
 

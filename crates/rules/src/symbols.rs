@@ -1,27 +1,38 @@
 //! Symbol tables: the names that the formulas and effects of one kind of holder can use.
 
+use ironwill_mind::GoalId;
+use ironwill_mind::Names;
+use crate::CompiledCall;
+use crate::MindRegistry;
 use ironwill_mind::{FactSpec, Id, MeasureId, Mistake, TargetId, Test, Vocabulary};
 
 use crate::formula::{Formula, Quantity};
-use crate::measure::{LocalNames, Measure, MeasureFamily, MeasureNames};
-use crate::section::Section;
-use crate::spec::entry_names;
-use crate::{CallTraits, Registry, RuleFile, Tables, VarScope};
+use crate::measure::Measure;
+use crate::measure::MeasureFamily;
+use crate::Tables;
 
 #[derive(Clone, Copy)]
 pub struct SymbolTable<'a> {
     pub names: &'a Tables,
+    pub unit_goals: &'a Names<GoalId>,
+    pub registry: &'a MindRegistry,
     pub vocabulary: &'a Vocabulary,
     pub measures: &'a [Measure],
     /// Used only to explain that an unknown measure is the name of a fact.
     pub facts: &'a [FactSpec],
-    /// The sensor of each target, if the holder is a unit.
-    pub sensors: &'a [CallTraits],
+    /// The sensor of each target.
+    pub sensors: &'a [CompiledCall],
 }
 
 impl SymbolTable<'_> {
     pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
-        self.vocabulary.measures.find(name).map_err(|unknown| {
+        let found = self.vocabulary.measures.find(name);
+        // A formula that stands in place of a measure has an id only in one team's rules.
+        let named = found.and_then(|id| match id.index() < self.vocabulary.named_count() {
+            true => Ok(id),
+            false => Err(Mistake::new(format!("unknown measure {name:?}"), "")),
+        });
+        named.map_err(|unknown| {
             let (cause, fix) = if self.names.vars.get(name).is_some() {
                 (
                     "is a variable of another sort of holder",
@@ -49,41 +60,25 @@ impl SymbolTable<'_> {
     }
 
     pub fn target(&self, name: &str) -> Result<TargetId, Mistake> {
-        if self.vocabulary.targets.is_empty() {
-            let fix = "give the units a routine whose target is the building";
-            return Err(Mistake::new("buildings and teams have no targets", fix).word(name));
-        }
         self.vocabulary.targets.find(name)
     }
 
-    /// Improves the fix for an unknown measure in a goal, a fact or an action, when the name looks
-    /// like something else.
-    pub fn clarify(&self, mut mistake: Mistake) -> Mistake {
-        let Some(name) = mistake
-            .cause
-            .strip_prefix("unknown measure \"")
-            .and_then(|rest| rest.strip_suffix('"'))
-        else {
-            return mistake;
-        };
-        let is_of_a_target = |(target, var)| {
-            self.vocabulary
-                .targets
-                .get(target)
-                .and(self.names.vars.get(var))
-                .is_some()
-        };
-        if self.formula(name).is_ok() {
-            mistake.fix = "a formula cannot stand here: give it a name in `measures`, and use that"
-                .to_owned();
-        } else if let Some((target, var)) =
-            name.split_once('.').filter(|&parts| is_of_a_target(parts))
-        {
-            mistake.fix = format!("give its query value: \"it.{var}\", and read {target}.value");
-        } else if let Err(better) = self.measure(name) {
-            (mistake.cause, mistake.fix) = (better.cause, better.fix);
+    /// Improves the fix for each unknown measure whose name looks like something else.
+    pub fn clarify(&self, mistakes: &mut [Mistake]) {
+        for mistake in mistakes {
+            let unknown = mistake.cause.strip_prefix("unknown measure \"");
+            let Some(name) = unknown.and_then(|rest| rest.strip_suffix('"')) else {
+                continue;
+            };
+            let is_of_a_target = |&(target, var): &(&str, &str)| {
+                self.vocabulary.targets.get(target).and(self.names.vars.get(var)).is_some()
+            };
+            if let Some((target, var)) = name.split_once('.').filter(is_of_a_target) {
+                mistake.fix = format!("give its query value: \"it.{var}\", and read {target}.value");
+            } else if let Err(better) = self.measure(name) {
+                (mistake.cause, mistake.fix) = (better.cause, better.fix);
+            }
         }
-        mistake
     }
 
     pub fn formula(&self, text: &str) -> Result<Formula<MeasureId>, Mistake> {
@@ -107,76 +102,3 @@ impl SymbolTable<'_> {
     }
 }
 
-/// The measures of one kind of holder.
-pub(super) struct MeasureSymbols {
-    pub vocabulary: Vocabulary,
-    pub measures: Vec<Measure>,
-}
-
-impl MeasureSymbols {
-    /// The measures of units, of squads, of commanders, and of buildings and teams, in that order.
-    pub fn all(file: &RuleFile, registry: &Registry, names: &Tables) -> [Self; 4] {
-        let expand = |measures: &MeasureNames, own: LocalNames, scopes: &[VarScope]| {
-            let vars = file
-                .vars
-                .iter()
-                .map(|var| scopes.contains(&var.of.unwrap_or_default()))
-                .collect();
-            let (vocabulary, measures) = measures.expand(names, &LocalNames { vars, ..own });
-            Self {
-                vocabulary,
-                measures,
-            }
-        };
-        let of_units = LocalNames {
-            targets: entry_names(&file.targets),
-            goals: entry_names(&file.goals),
-            actions: entry_names(&file.actions),
-            derived: entry_names(&file.measures),
-            vars: Vec::new(),
-        };
-        use VarScope::*;
-        [
-            expand(&registry.unit_measures, of_units, &[Unit, Squad, Team]),
-            expand(
-                &registry.squad_measures,
-                section_names(&file.squads, registry.squad_targets.names().collect()),
-                &[Squad, Team],
-            ),
-            expand(
-                &registry.commander_measures,
-                section_names(&file.command, registry.commander_targets.names().collect()),
-                &[Team],
-            ),
-            expand(
-                &registry.holder_scope_measures,
-                LocalNames::default(),
-                &[Building, Team],
-            ),
-        ]
-    }
-
-    pub fn symbols<'a>(
-        &'a self,
-        names: &'a Tables,
-        facts: &'a [FactSpec],
-        sensors: &'a [CallTraits],
-    ) -> SymbolTable<'a> {
-        SymbolTable {
-            names,
-            vocabulary: &self.vocabulary,
-            measures: &self.measures,
-            facts,
-            sensors,
-        }
-    }
-}
-
-fn section_names<'a, V>(section: &'a Section<V>, targets: Vec<&'a str>) -> LocalNames<'a> {
-    LocalNames {
-        targets,
-        goals: entry_names(&section.goals),
-        derived: entry_names(&section.measures),
-        ..LocalNames::default()
-    }
-}

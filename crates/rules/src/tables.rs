@@ -33,6 +33,8 @@ pub struct Tables {
     pub tasks: Names<TaskKindId>,
     /// Upgrades.
     pub upgrades: Names<UpgradeId>,
+    /// Personalities.
+    pub personalities: Names<crate::PersonalityId>,
 }
 
 /// A kind of unit or of building.

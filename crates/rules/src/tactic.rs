@@ -1,5 +1,15 @@
 //! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
+use crate::formula::Formula;
+use ironwill_mind::Checker;
+use ironwill_mind::MeasureId;
+use ironwill_mind::Test;
+use ironwill_mind::inherit;
+use crate::MindKind;
+use crate::RuleFile;
+use crate::SymbolTable;
+use crate::section::each;
+use crate::section::table;
 use ironwill_mind::{GoalId, Id, Mistake, Names, in_range};
 use serde::{Deserialize, Serialize};
 
@@ -21,9 +31,23 @@ pub enum Post {
     Around,
     /// The cells that the named query picks.
     Best(String),
-    /// The compiled form of `Best`, with the index of the query.
-    #[serde(skip_deserializing)]
-    Queried(usize),
+}
+
+impl Post {
+    /// The entry of `posts` that picks its cells, if it has cells of its own.
+    pub fn query(&self) -> Option<&str> {
+        Some(match self {
+            Self::Target | Self::Stay | Self::Formation => return None,
+            Self::Cover => "standard.cover",
+            Self::Line => "standard.line",
+            Self::FiringLine => "standard.firing_line",
+            Self::Flank => "standard.flank",
+            Self::Door => "standard.door",
+            Self::Inside => "standard.inside",
+            Self::Around => "standard.around",
+            Self::Best(query) => query,
+        })
+    }
 }
 
 /// A role that some members of a squad take in a tactic.
@@ -43,6 +67,9 @@ pub struct Role<G> {
     /// Where its members are sent.
     #[serde(default)]
     pub post: Post,
+    /// The position of the post's query among the rules' `posts`.
+    #[serde(skip)]
+    pub query: Option<usize>,
     /// How many members the role takes: a count, or a fraction if below 1. By default it takes all
     /// who are left.
     pub members: Option<f32>,
@@ -62,7 +89,7 @@ fn default_boost() -> f32 {
 }
 
 /// What ends a squad's step, before its time is up.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Until {
     /// Only the time limit, or the step's effects becoming true.
     #[default]
@@ -73,6 +100,8 @@ pub enum Until {
     Blast,
     /// The first role has thrown its smoke.
     Smoke,
+    /// All these tests of the squad's measures pass.
+    When(Vec<Test>),
 }
 
 /// What a squad does to carry out an action.
@@ -85,6 +114,9 @@ pub struct Tactic<G> {
     /// What ends the step.
     #[serde(default)]
     pub until: Until,
+    /// The tests of [`Until::When`], compiled.
+    #[serde(skip)]
+    pub ends_when: Vec<Formula<MeasureId>>,
     /// The time limit of the step.
     pub seconds: Option<f32>,
     /// Whether the step fails if its time runs out before it ends.
@@ -99,6 +131,7 @@ impl<G> Default for Tactic<G> {
         Self {
             roles: Vec::new(),
             until: Until::Time,
+            ends_when: Vec::new(),
             seconds: None,
             must_end: false,
             most_loss: None,
@@ -121,24 +154,19 @@ impl Role<String> {
             members,
             grenadier,
             smoker,
-            spreads_fire,
-        } = *self;
+            spreads_fire, query: _ } = *self;
         if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
             return Err(
                 Mistake::new("a role's boost and members must be above 0", "raise it").word(name),
             );
         }
-        let post = match post {
-            Post::Best(query) => Post::Queried(posts.find(query)?.index()),
-            other => other.clone(),
-        };
+        let query = post.query().map(|name| posts.find(name)).transpose()?;
         Ok(Role {
+            query: query.map(Id::index),
             name: name.clone(),
             says: says.clone(),
             goal: goals.find(goal)?,
-            boost,
-            post,
-            members,
+            boost, post: post.clone(), members,
             grenadier,
             smoker,
             spreads_fire,
@@ -146,18 +174,24 @@ impl Role<String> {
     }
 }
 
+/// The tactic of each of the squads' actions.
+pub(super) fn compile_tactics(file: &RuleFile, symbols: &SymbolTable, checker: &mut Checker) -> Vec<Tactic<GoalId>> {
+    let posts = table("post", &file.posts);
+    let actions = inherit("actions", &file.squads.actions, |own| (&mut own.name, &mut own.like), drop);
+    checker.within(MindKind::Squad.key(), |checker| {
+        each("actions", &actions, checker, |action, checker| {
+            let tactic = action.verb.as_ref().map(|tactic| tactic.compile(symbols, &posts));
+            tactic.and_then(|tactic| checker.keep("verb", tactic)).unwrap_or_default()
+        })
+    })
+}
+
 impl Tactic<String> {
-    pub(super) fn compile(
-        &self,
-        goals: &Names<GoalId>,
-        posts: &Names<PostId>,
-    ) -> Result<Tactic<GoalId>, Mistake> {
-        let roles = self
-            .roles
-            .iter()
-            .map(|role| role.compile(goals, posts))
-            .collect::<Result<_, _>>()?;
+    fn compile(&self, symbols: &SymbolTable, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
+        let roles = self.roles.iter().map(|role| role.compile(symbols.unit_goals, posts)).collect::<Result<_, _>>()?;
+        let tests = if let Until::When(tests) = &self.until { &tests[..] } else { &[] };
         Ok(Tactic {
+            ends_when: tests.iter().map(|test| symbols.test(test)).collect::<Result<_, _>>()?,
             roles,
             until: self.until.clone(),
             seconds: self

@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Checker, GoalId, GoalSpec, Id, Mistake, did_you_mean};
 
-use crate::{Tuning, UnitRules};
+use crate::{Tuning, MindRules};
 
 /// What a goal is for. `docs/rules.md` describes the consequences of each tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub struct GoalTags {
 impl GoalTags {
     pub fn compile(
         specs: &[GoalSpec],
-        mind: &UnitRules,
+        mind: &MindRules,
         tuning: &Tuning,
         checker: &mut Checker,
     ) -> Self {

@@ -1,10 +1,17 @@
 //! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
 
+use ironwill_mind::Mistake;
+use ironwill_mind::at_most;
+use ironwill_mind::did_you_mean;
+use ironwill_mind::in_range;
 use ironwill_mind::{Checker, Test, layered};
 
 use crate::formula::{Formula, Quantity};
-use crate::scoring::{MeasureTable, TestList, WeightedSum, lookup};
+use ironwill_mind::query::{Query, WrittenQuery};
+use ironwill_mind::formula::Operation;
 use crate::{SECONDS, Tables, TaskKindId};
+
+const MAX_TESTS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TaskMeasure {
@@ -26,7 +33,7 @@ pub enum TaskMeasure {
     Stayed,
 }
 
-const MEASURES: MeasureTable<TaskMeasure> = &[
+const MEASURES: &[(&str, TaskMeasure)] = &[
     ("distance", TaskMeasure::Distance),
     ("members", TaskMeasure::Members),
     ("strength", TaskMeasure::Strength),
@@ -44,6 +51,23 @@ const MEASURES: MeasureTable<TaskMeasure> = &[
     ("age", TaskMeasure::Age),
     ("stayed", TaskMeasure::Stayed),
 ];
+
+fn find(name: &str) -> Result<TaskMeasure, Mistake> {
+    let found = MEASURES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    found.map(|&(_, measure)| measure).ok_or_else(|| {
+        let fix = did_you_mean(name, MEASURES.iter().map(|&(known, _)| known));
+        Mistake::new(format!("unknown measure {name:?}"), fix).word(name)
+    })
+}
+
+/// A formula that is above 0 if there is at least one test, and all of them pass.
+fn trigger(field: &'static str, tests: &Option<Vec<Test>>, checker: &mut Checker) -> Formula<TaskMeasure> {
+    let tests = tests.as_deref().unwrap_or_default();
+    checker.keep(field, at_most(MAX_TESTS, tests.len(), field));
+    let tests = checker.each_ok(field, tests, |test| Formula::of_test(test, &find));
+    let all = tests.into_iter().take(MAX_TESTS).reduce(|all, test| Formula::apply(Operation::And, all, test));
+    all.unwrap_or(Formula::Number(0.0))
+}
 
 layered! {
     pub struct TaskSpec {
@@ -82,14 +106,14 @@ pub struct TaskKind {
     pub takes: usize,
     /// Whether posting the task again moves the open one instead of adding another.
     pub single: bool,
-    pub bids_if: TestList<TaskMeasure>,
-    pub bid: WeightedSum<TaskMeasure>,
-    pub hands_back_if: TestList<TaskMeasure>,
+    /// The query that ranks the parties. Its tests are `bids_if`, and its cost is the bid negated.
+    pub bidding: Query<TaskMeasure>,
+    pub hands_back_if: Formula<TaskMeasure>,
     /// Seconds before those who handed the task back may bid for it again.
     pub rests: f32,
     pub calls_for: Option<TaskKindId>,
-    pub calls_if: TestList<TaskMeasure>,
-    pub ends_if: TestList<TaskMeasure>,
+    pub calls_if: Formula<TaskMeasure>,
+    pub ends_if: Formula<TaskMeasure>,
     /// The kind of task with which this one makes a pincer. This one is the arm that goes round.
     pub pairs_with: Option<TaskKindId>,
     /// How many cells from the task's place the two arms gather, and the maximum seconds that they
@@ -101,7 +125,7 @@ pub struct TaskKind {
 impl TaskKind {
     /// The formula of each term of a bid, as the rules write it.
     pub fn bid_terms(&self) -> impl Iterator<Item = &str> {
-        self.bid.texts()
+        self.bidding.costs().iter().map(|cost| cost.text.as_str())
     }
 }
 
@@ -140,32 +164,29 @@ impl TaskSpec {
         let needs = self
             .needs
             .as_ref()
-            .and_then(|needs| checker.keep("needs", needs.compile(&lookup(MEASURES))));
+            .and_then(|needs| checker.keep("needs", needs.compile(&find)));
         let default_bid = [("worth", 1.0), ("busy", -1.0), ("distance", -0.1)]
             .map(|(text, weight)| (text.to_owned(), weight));
-        TaskKind {
-            about: self.about.clone().unwrap_or_default(),
+        let terms = self.bid.as_deref().unwrap_or(&default_bid);
+        checker.each_ok("bid", terms, |(_, weight)| in_range(*weight, -1e6..=1e6));
+        let costs = Vec::from_iter(terms.iter().map(|(text, weight)| (text.clone(), -weight)));
+        let written = WrittenQuery {
+            tests: [self.bids_if.as_deref().unwrap_or_default(), &[]],
+            costs: [&costs, &[]],
+            fields: Some([["bids_if"; 2], [""; 2], ["bid"; 2]]),
+            ..WrittenQuery::default()
+        };
+        TaskKind { about: self.about.clone().unwrap_or_default(),
             says: self.says.clone(),
             worth: checker.bounded("worth", self.worth.unwrap_or(20.0), 0.0..=1e6),
             needs: needs.unwrap_or(Formula::Number(1.0)),
             takes: checker.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
             single: self.single.unwrap_or(false),
-            bids_if: TestList::compile("bids_if", &self.bids_if, MEASURES, checker),
-            bid: WeightedSum::compile(
-                "bid",
-                &self.bid.clone().or(Some(default_bid.into())),
-                MEASURES,
-                checker,
-            ),
-            hands_back_if: TestList::compile(
-                "hands_back_if",
-                &self.hands_back_if,
-                MEASURES,
-                checker,
-            ),
+            bidding: Query::compile(written, &find, |_| false, checker),
+            hands_back_if: trigger("hands_back_if", &self.hands_back_if, checker),
             rests: checker.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),
-            calls_if: TestList::compile("calls_if", &self.calls_if, MEASURES, checker),
-            ends_if: TestList::compile("ends_if", &self.ends_if, MEASURES, checker),
+            calls_if: trigger("calls_if", &self.calls_if, checker),
+            ends_if: trigger("ends_if", &self.ends_if, checker),
             waits_at: checker.bounded("waits_at", self.waits_at.unwrap_or(19.0), 1.0..=64.0),
             waits_for: checker.bounded("waits_for", self.waits_for.unwrap_or(40.0), SECONDS),
             calls_for,

@@ -1,19 +1,29 @@
 //! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id
 //! means the same to all.
 
+use ironwill_mind::MeasureSpec;
+use ironwill_mind::ActionSpec;
+use crate::EffectSpec;
 use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
 use ironwill_text::Call;
 
 use crate::Rulebook;
 use crate::formula::Quantity;
-use crate::spec::{ActionEntry, MeasureSpec, RuleFile, TargetSpec, VarSpec};
+use crate::spec::RuleFile;
+use crate::spec::TargetSpec;
+use crate::spec::VarSpec;
 
 /// A fact that always holds. It is the only want of the placeholder for another team's goal.
 pub const OTHER_TEAM_FACT: &str = "left to another team";
 
-/// Gives each of `files` the same names in the same order. The entries that a file lacked are inert
-/// placeholders there.
+/// Adds the targets that each of `files` implies, and gives them all the same names in the same
+/// order. The entries that a file lacked are inert placeholders there.
 pub fn align(files: &mut [&mut RuleFile]) {
+    files.iter_mut().for_each(|file| file.add_implied_targets());
+    if files.len() < 2 {
+        return;
+    }
+    fill(files, |file| &mut file.personalities, Clone::clone);
     fill(files, |file| &mut file.resources, Clone::clone);
     fill(files, |file| &mut file.weapons, Clone::clone);
     fill(files, |file| &mut file.pickups, Clone::clone);
@@ -33,14 +43,13 @@ pub fn align(files: &mut [&mut RuleFile]) {
             ..var.clone()
         },
     );
-    fill(
-        files,
-        |file| &mut file.targets,
-        |target| TargetSpec {
-            name: target.name.clone(),
-            find: Some(Call::bare_word("Memory")),
-        },
-    );
+    fill(files, |file| &mut file.targets, inert_target);
+    fill(files, |file| &mut file.squads.targets, inert_target);
+    fill(files, |file| &mut file.command.targets, inert_target);
+    fill(files, |file| &mut file.structures.targets, inert_target);
+    fill(files, |file| &mut file.structures.measures, inert_measure);
+    fill(files, |file| &mut file.structures.goals, inert_goal);
+    fill(files, |file| &mut file.structures.actions, inert_action);
     fill(files, |file| &mut file.measures, inert_measure);
     fill(files, |file| &mut file.squads.measures, inert_measure);
     fill(files, |file| &mut file.command.measures, inert_measure);
@@ -54,7 +63,7 @@ pub fn align(files: &mut [&mut RuleFile]) {
         for facts in [
             &mut file.facts,
             &mut file.squads.facts,
-            &mut file.command.facts,
+            &mut file.command.facts, &mut file.structures.facts,
         ] {
             facts.push(FactSpec::when(OTHER_TEAM_FACT, []));
         }
@@ -88,11 +97,11 @@ fn fill<S: Layered>(
 }
 
 fn inert_measure(measure: &MeasureSpec) -> MeasureSpec {
-    MeasureSpec {
-        name: measure.name.clone(),
-        is: Some(Quantity::Number(0.0)),
-        curve: None,
-    }
+    MeasureSpec::new(&measure.name, Quantity::Number(0.0))
+}
+
+fn inert_target(target: &TargetSpec) -> TargetSpec {
+    TargetSpec { find: Some(Call::bare_word("Memory")), ..target.clone() }
 }
 
 fn inert_goal(goal: &GoalSpec) -> GoalSpec {
@@ -102,12 +111,8 @@ fn inert_goal(goal: &GoalSpec) -> GoalSpec {
         .want(Condition::is(OTHER_TEAM_FACT))
 }
 
-fn inert_action<V: Default>(action: &ActionEntry<V>) -> ActionEntry<V> {
-    ActionEntry {
-        name: action.name.clone(),
-        verb: Some(V::default()),
-        ..ActionEntry::default()
-    }
+fn inert_action<V: Default>(action: &ActionSpec<V, EffectSpec>) -> ActionSpec<V, EffectSpec> {
+    ActionSpec::new(&action.name, V::default()).map(|verb| verb, |_| None)
 }
 
 impl Rulebook {

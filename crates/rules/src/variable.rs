@@ -1,11 +1,16 @@
 //! Variables and signals: the state that rules can add to the standard state.
 
-use ironwill_mind::{Checker, Key, MeasureId, Mistake};
+use crate::MindKind;
+use crate::RuleFile;
+use ironwill_mind::Checker;
+use ironwill_mind::Key;
+use ironwill_mind::Mistake;
 use serde::{Deserialize, Serialize};
 
-use crate::formula::{Formula, LARGEST, Operation};
-use crate::spec::{KindSpec, SignalSpec, VarSpec};
+use crate::spec::SignalSpec;
+use crate::spec::VarSpec;
 use crate::symbols::SymbolTable;
+use ironwill_mind::language;
 use crate::{Holder, KindRef, SECONDS, Tables, Thing};
 
 /// The type of holder that has a variable.
@@ -20,6 +25,15 @@ pub enum VarScope {
 }
 
 impl VarScope {
+    /// The kind of mind whose measures a variable's rate reads. A team has a building's.
+    pub fn reader(self) -> MindKind {
+        match self {
+            Self::Unit => MindKind::Unit,
+            Self::Squad => MindKind::Squad,
+            Self::Building | Self::Team => MindKind::Building,
+        }
+    }
+
     /// The scope of the variables that `holder` itself has.
     pub fn of(holder: Holder) -> Option<Self> {
         match holder {
@@ -38,30 +52,26 @@ impl VarScope {
 pub struct Variable {
     /// The type of holder that has it.
     pub of: VarScope,
-    /// A short description for the player.
-    pub about: String,
-    /// Its minimum value.
-    pub min: f32,
-    /// Its maximum value, if the rules set one.
-    pub max: Option<f32>,
+    number: language::Variable,
     /// Whether it is shown to the player.
     pub show: bool,
     /// The RGB colour in which it is shown.
     pub colour: Option<(u8, u8, u8)>,
-    pub start: f32,
-    /// The change per second.
-    pub rate: Option<Formula<MeasureId>>,
     /// The kinds that have the variable. `None` means every kind.
     kinds: Option<Vec<KindRef>>,
 }
 
-impl Variable {
-    pub fn clamp(&self, value: f64) -> f64 {
-        value
-            .min(self.max.unwrap_or(LARGEST).into())
-            .max(self.min.into())
-    }
+/// Its description, its limits, its start and its rate.
+impl std::ops::Deref for Variable {
+    type Target = language::Variable;
 
+    #[inline]
+    fn deref(&self) -> &language::Variable {
+        &self.number
+    }
+}
+
+impl Variable {
     /// Whether a holder of this scope and kind has the variable. Squads and teams have no kind.
     pub fn is_kept_by(&self, scope: VarScope, kind_ref: Option<KindRef>) -> bool {
         self.of == scope
@@ -78,53 +88,14 @@ impl VarSpec {
     pub fn compile(
         &self,
         symbols: &SymbolTable,
-        kinds: &[KindSpec],
-        checker: &mut Checker,
-    ) -> Variable {
-        let min = checker.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
-        let max = self
-            .max
-            .map(|max| checker.bounded("max", max, min..=LARGEST));
-        let limits = min..=max.unwrap_or(LARGEST);
-        let steady = self
-            .rate
-            .as_ref()
-            .and_then(|rate| checker.keep("rate", symbols.quantity(rate)));
-        let mut terms = checker.each(
-            "rates",
-            self.rates.as_deref().unwrap_or_default(),
-            |checker, (text, curve, rate)| {
-                let measure = curve
-                    .check()
-                    .and_then(|()| symbols.formula(text))
-                    .map_err(|mistake| checker.report(mistake));
-                let share = Formula::Curve(curve.clone(), measure.ok()?.into());
-                Some(Formula::apply(
-                    Operation::Multiply,
-                    share,
-                    Formula::Number(*rate),
-                ))
-            },
-        );
-        terms.extend(steady);
+        file: &RuleFile, checker: &mut Checker, ) -> Variable {
         let of = self.of.unwrap_or_default();
         Variable {
-            about: self.about.clone().unwrap_or_default(),
+            number: self.written().compile(&|name| symbols.measure(name), checker),
             show: self.show.unwrap_or(false),
             colour: self.colour,
-            start: checker.bounded(
-                "start",
-                self.start.unwrap_or(0.0f32.clamp(min, *limits.end())),
-                limits,
-            ),
-            rate: (!terms.is_empty()).then_some(Formula::Sum(terms)),
-            kinds: self
-                .kinds
-                .as_ref()
-                .map(|listed| holder_kinds(listed, of, symbols.names, kinds, checker)),
+            kinds: self.kinds.as_ref().map(|listed| holder_kinds(listed, of, symbols.names, file, checker)),
             of,
-            min,
-            max,
         }
     }
 }
@@ -134,8 +105,7 @@ fn holder_kinds(
     listed: &[String],
     of: VarScope,
     names: &Tables,
-    kinds: &[KindSpec],
-    checker: &mut Checker,
+    file: &RuleFile, checker: &mut Checker,
 ) -> Vec<KindRef> {
     let find = |name: &String| match of {
         VarScope::Unit => names.kinds.find(name).map(KindRef::Unit),
@@ -152,14 +122,11 @@ fn holder_kinds(
                 .filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()),
         )
     });
-    for ((id, _), kind) in names.kinds.iter().zip(kinds) {
-        if kind
-            .like
-            .as_ref()
-            .and_then(|like| names.kinds.get(like))
-            .is_some_and(|like| kind_refs.contains(&KindRef::Unit(like)))
-        {
-            kind_refs.push(KindRef::Unit(id));
+    let units = file.kinds.iter().map(|kind| (&kind.name, &kind.like)).filter(|_| of == VarScope::Unit);
+    let buildings = file.buildings.iter().map(|kind| (&kind.name, &kind.like)).filter(|_| of == VarScope::Building);
+    for (name, like) in units.chain(buildings) {
+        if like.as_ref().and_then(|like| find(like).ok()).is_some_and(|like| kind_refs.contains(&like)) {
+            kind_refs.extend(find(name));
         }
     }
     kind_refs

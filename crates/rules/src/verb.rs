@@ -19,6 +19,10 @@ pub enum Care {
 /// The properties of a verb or a sensor, apart from its behaviour.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CallTraits {
+    /// What the verb or sensor does, in a sentence.
+    pub about: &'static str,
+    /// The targets that a sensor reads, which are found before it runs.
+    pub reads: &'static [&'static str],
     pub needs_target: bool,
     pub keeps_watch: bool,
     /// Whether the verb says when it must next run. Any other verb runs in every tick.
@@ -28,7 +32,7 @@ pub struct CallTraits {
     pub ends_on_kill: bool,
     pub equipment: Option<Equipment>,
     pub animation: Option<Animation>,
-    /// How long a commander's step lasts.
+    /// How long a commander's or a building's step lasts.
     pub seconds: f32,
     pub follows_suggestion: bool,
     /// The optional measures of a target that this sensor fills in.
@@ -40,6 +44,18 @@ pub struct CallTraits {
 }
 
 impl CallTraits {
+    /// Says in one plain sentence what the verb or sensor does.
+    pub fn about(&mut self, sentence: &'static str) -> &mut Self {
+        self.about = sentence;
+        self
+    }
+
+    /// Names the other targets that a sensor reads, so that those are found first.
+    pub fn reads(&mut self, targets: &'static [&'static str]) -> &mut Self {
+        self.reads = targets;
+        self
+    }
+
     /// Says what a sensor can find, or what a verb can be aimed at. An action whose two never agree
     /// gets a warning.
     pub fn targets(&mut self, targets: TargetTypes) -> &mut Self {

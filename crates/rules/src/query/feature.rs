@@ -1,171 +1,84 @@
 //! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md`
 //! describes each.
 
-use ironwill_mind::{GoalId, Mistake, Names, TargetId, did_you_mean};
+use ironwill_mind::Id;
+use crate::Measure;
+use crate::MeasureEntry;
+use crate::MeasureFamily;
+use crate::MindRegistry;
+use ironwill_mind::Mistake;
+use ironwill_mind::did_you_mean;
 
 use crate::symbols::SymbolTable;
-use crate::{BuildingKindId, KindId, PickupKindId, ResourceId, SignalId, Tables, VarId, name_list};
+use crate::BuildingKindId;
+use crate::KindId;
+use crate::PickupKindId;
+use crate::ResourceId;
+use crate::SignalId;
+use crate::Tables;
+use crate::name_list;
 
+/// A registered measure of a candidate, with what it is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Feature {
-    Distance,
-    Walk,
-    Detour,
-    Steps,
-    Reachable,
-    Ahead,
-    From(TargetId),
-    FromStore,
-    Current,
-    Random,
-    Visible,
-    InSight,
-    Age,
-    Health,
-    Speed,
-    Is(AnyKind),
-    Unit,
-    Built,
-    Barrier,
-    Ours,
-    Theirs,
-    Unowned,
-    Armed,
-    Threat,
-    InRange,
-    Sheltered,
-    Suggested,
-    Claims,
-    Pursues(GoalId),
-    Load,
-    Carrying(ResourceId),
-    Var(VarId),
-    Wait,
-    Queue,
-    Wanted,
-    Need,
-    Workable,
-    Free,
-    Safe,
-    Unseen,
-    Exposure,
-    Margin,
-    Hidden,
-    WayOn,
-    Territory,
+pub struct Feature {
+    pub measure: Measure,
+    /// What `it.is.KIND` is about.
+    pub kind: AnyKind,
 }
 
-const BY_NAME: [(&str, Feature); 40] = [
-    ("distance", Feature::Distance),
-    ("walk", Feature::Walk),
-    ("detour", Feature::Detour),
-    ("steps", Feature::Steps),
-    ("reachable", Feature::Reachable),
-    ("ahead", Feature::Ahead),
-    ("from_store", Feature::FromStore),
-    ("current", Feature::Current),
-    ("random", Feature::Random),
-    ("visible", Feature::Visible),
-    ("in_sight", Feature::InSight),
-    ("age", Feature::Age),
-    ("health", Feature::Health),
-    ("speed", Feature::Speed),
-    ("unit", Feature::Unit),
-    ("built", Feature::Built),
-    ("barrier", Feature::Barrier),
-    ("ours", Feature::Ours),
-    ("theirs", Feature::Theirs),
-    ("unowned", Feature::Unowned),
-    ("armed", Feature::Armed),
-    ("threat", Feature::Threat),
-    ("in_range", Feature::InRange),
-    ("sheltered", Feature::Sheltered),
-    ("suggested", Feature::Suggested),
-    ("claims", Feature::Claims),
-    ("load", Feature::Load),
-    ("wait", Feature::Wait),
-    ("queue", Feature::Queue),
-    ("wanted", Feature::Wanted),
-    ("need", Feature::Need),
-    ("workable", Feature::Workable),
-    ("free", Feature::Free),
-    ("safe", Feature::Safe),
-    ("unseen", Feature::Unseen),
-    ("exposure", Feature::Exposure),
-    ("margin", Feature::Margin),
-    ("hidden", Feature::Hidden),
-    ("way_on", Feature::WayOn),
-    ("territory", Feature::Territory),
-];
-
 impl Feature {
-    pub fn is_taken(name: &str) -> bool {
-        Self::by_name(name).is_some()
-    }
-
-    fn by_name(name: &str) -> Option<Self> {
-        BY_NAME
-            .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
-            .map(|(_, feature)| *feature)
+    /// Whether a variable cannot be called `name`.
+    pub(crate) fn is_taken(name: &str, registry: &MindRegistry) -> bool {
+        let mut entries = registry.features.0.iter();
+        entries.any(|entry| !entry.yields && entry.pattern.eq_ignore_ascii_case(name))
     }
 
     /// `name` is what follows `it.`.
-    pub(super) fn find(
-        name: &str,
-        symbols: &SymbolTable,
-        goals: &Names<GoalId>,
-    ) -> Result<Self, Mistake> {
+    pub(super) fn find(name: &str, symbols: &SymbolTable) -> Result<Self, Mistake> {
         let names = symbols.names;
-        if let Some(known) = Self::by_name(name).or(names.vars.get(name).map(Self::Var)) {
-            return Ok(known);
-        }
-        let (family, subject) = name.split_once('.').unwrap_or_default();
-        match family.to_lowercase().as_str() {
-            "is" => AnyKind::find(subject, names).map(Self::Is),
-            "from" => symbols.vocabulary.targets.find(subject).map(Self::From),
-            "pursues" => goals.find(subject).map(Self::Pursues),
-            "carrying" => names.resources.find(subject).map(Self::Carrying),
-            _ => {
-                let all = name_list(&names.vars)
-                    .into_iter()
-                    .chain(BY_NAME.iter().map(|(name, _)| *name));
-                Err(Mistake::new(
-                    format!("a candidate has no measure {name:?}"),
-                    did_you_mean(name, all),
-                ))
+        let entries = &symbols.registry.features.0;
+        let var = names.vars.get(name);
+        let (head, subject) = name.split_once('.').unwrap_or_default();
+        let is_single = |entry: &MeasureEntry| {
+            entry.family == MeasureFamily::Single
+                && entry.pattern.eq_ignore_ascii_case(name)
+                && !(entry.yields && var.is_some())
+        };
+        let is_its_family = |entry: &MeasureEntry| match var {
+            Some(_) => entry.family == MeasureFamily::Vars,
+            None => entry.pattern.strip_suffix(".{}").is_some_and(|own| own.eq_ignore_ascii_case(head)),
+        };
+        let position = entries.iter().position(is_single).or(entries.iter().position(is_its_family));
+        let reader = position.ok_or_else(|| {
+            let singles = entries.iter().filter(|entry| entry.family == MeasureFamily::Single);
+            let all = name_list(&names.vars).into_iter().chain(singles.map(|entry| -> &str { entry.pattern }));
+            Mistake::new(format!("a candidate has no measure {name:?}"), did_you_mean(name, all))
+        })?;
+        let MeasureEntry { pattern, family, .. } = entries[reader];
+        let mut kind = AnyKind::default();
+        let subject = match family {
+            MeasureFamily::Vars => var.map_or(0, Id::index),
+            MeasureFamily::Targets => symbols.vocabulary.targets.find(subject)?.index(),
+            MeasureFamily::Goals => symbols.unit_goals.find(subject)?.index(),
+            MeasureFamily::Resources => names.resources.find(subject)?.index(),
+            MeasureFamily::AnyKinds => {
+                kind = AnyKind::find(subject, names)?;
+                0
             }
-        }
+            _ => 0,
+        };
+        let measure = Measure { reader: reader as u16, subject: subject as u16, family, pattern };
+        Ok(Self { measure, kind })
     }
 
-    /// Whether the feature runs from 0 to 1.
-    pub fn is_fraction(self) -> bool {
-        use Feature::*;
-        matches!(
-            self,
-            Health
-                | Random
-                | Need
-                | Current
-                | Suggested
-                | Reachable
-                | Visible
-                | InSight
-                | InRange
-                | Sheltered
-        ) || matches!(
-            self,
-            Is(_) | Unit | Built | Barrier | Ours | Theirs | Unowned | Armed | Pursues(_)
-        ) || matches!(self, Wanted | Workable | Free | Safe | Unseen | Hidden)
+    /// How it is registered.
+    pub fn entry(self, registry: &MindRegistry) -> &MeasureEntry {
+        &registry.features.0[usize::from(self.measure.reader)]
     }
 
-    /// Whether the feature needs a search or many ray casts, and so is read only for candidates
-    /// that could still win.
-    pub(super) fn is_slow(self) -> bool {
-        matches!(
-            self,
-            Self::Walk | Self::Detour | Self::Workable | Self::Free | Self::Safe | Self::Exposure
-        )
+    /// What it is about, such as the target in `it.from.enemy`.
+    pub fn subject<I: Id>(self) -> I {
+        I::from_index(self.measure.subject.into())
     }
 }
 

@@ -1,54 +1,59 @@
 //! Queries: sensors that rules build from a generator of candidates, tests, factors and costs.
 
 mod feature;
-mod simple_costs;
 
-use ironwill_mind::{
-    Checker, Curve, GoalId, Layered, MeasureId, Mistake, Names, TargetId, Test, at_most,
-};
+use std::ops::Deref;
+
+use ironwill_mind::formula::{Formula, Lookup};
+pub use ironwill_mind::query::Gives;
+use ironwill_mind::query::{Query as Scoring, WrittenQuery};
+use ironwill_mind::{Checker, Layered, MeasureId, Mistake, Rules, TargetId, did_you_mean, query_spec};
 use ironwill_text::Call;
-use serde::{Deserialize, Serialize};
 
 pub use self::feature::{AnyKind, Feature};
-pub(crate) use self::simple_costs::SimpleCosts;
-use crate::formula::{Formula, Quantity};
-use crate::spec::QuerySpec;
 use crate::symbols::SymbolTable;
-use crate::{CallTraits, SECONDS, TargetTypes};
+use crate::{CallTraits, Choice, MindRegistry, SECONDS, TargetTypes};
 
-/// The maximum length of each of a query's lists.
-const MAX_CLAUSES: usize = 64;
 /// The default radius of a query over ground, in cells.
 const DEFAULT_RADIUS: f32 = 6.0;
 const MAX_GROUND_RADIUS: f32 = 15.0;
 const SLOW_QUERY_INTERVAL: f32 = 0.6;
-/// How many cells nearer another candidate must be to replace the current one, in a query that
-/// gives no costs.
-const CURRENT_TARGET_BONUS: f32 = 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Generator {
-    Allies,
-    Enemies,
-    Strangers,
-    Buildings,
-    Deposits,
-    Pickups,
-    Signals,
-    Cover,
-    Cells,
-    Foes,
-    Workings,
-    Refuges,
-    Shelters,
+query_spec! {
+    pub struct QuerySpec {
+        /// The generator of its candidates.
+        of: Call,
+        /// The kinds that a candidate may be of.
+        kinds: Vec<String>,
+        /// The resource that a deposit must be of.
+        resource: String,
+        /// The target from which `within` is measured.
+        around: String,
+        /// Seconds by which `Middle` looks ahead.
+        lead: f32,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gives {
-    #[default]
-    Best,
-    Count,
-    Middle,
+/// What a generator of candidates declares about itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GeneratorTraits {
+    pub name: &'static str,
+    /// What its candidates are, in a sentence.
+    pub about: &'static str,
+    pub finds: TargetTypes,
+    /// Whether its candidates are cells, which takes a small radius.
+    pub is_ground: bool,
+    pub has_signals: bool,
+    /// Whether a candidate is of no use without a way to it.
+    pub needs_way: bool,
+    /// Whether its candidates come with their detours, and with what is seen of them.
+    pub knows_detours: bool,
+    pub are_sighted: bool,
+    /// Whether it has its own rule for where and when to look.
+    pub has_policy: bool,
+    /// The optional measures that it fills in, and the targets that it reads.
+    pub provides: &'static [&'static str],
+    pub reads: &'static [&'static str],
 }
 
 /// A measure in a query.
@@ -56,351 +61,215 @@ pub enum Gives {
 pub enum Term {
     Own(MeasureId),
     It(Feature),
+    /// A measure of the mind, as it would be with the candidate for a target.
+    WithCandidate(MeasureId),
 }
 
-/// A test, a factor or a cost, with its parameter: a factor's curve or a cost's weight.
-#[derive(Clone, Debug)]
-pub struct QueryClause<T> {
-    pub formula: Formula<Term>,
-    pub parameter: T,
-    /// Whether evaluation is deferred until it can affect the result. Until then the best value is
-    /// assumed.
-    pub is_deferred: bool,
-    pub text: String,
-}
-
+/// A compiled query. It dereferences to its tests, factors and costs.
 #[derive(Clone, Debug)]
 pub struct Query {
-    pub gives: Gives,
-    pub of: Generator,
+    scoring: Scoring<Term>,
+    /// The generator, with its position in the registry.
+    pub generator: GeneratorTraits,
+    pub of: usize,
     /// An empty list allows every kind.
     pub kinds: Vec<AnyKind>,
     pub within: Option<f32>,
     pub around: Option<TargetId>,
-    pub tests: Vec<QueryClause<()>>,
-    pub factors: Vec<QueryClause<Curve>>,
-    pub costs: Vec<QueryClause<f32>>,
-    /// A faster form of `costs`, if they are simple enough.
-    pub simple_costs: Option<SimpleCosts>,
-    pub value: Option<Formula<Term>>,
-    pub commitment: f32,
     /// Seconds between searches for a better candidate.
     pub every: f32,
-    pub keep: bool,
     pub lead: f32,
+    /// The goal that it chooses for.
+    pub choice: Option<Choice>,
+    /// For each claim on its target, the measure of whether there is room for that.
+    pub claims: Vec<MeasureId>,
+    /// The parts of a query of the units' that this kind of mind cannot read.
+    pub left_out: Vec<String>,
 }
 
-impl Generator {
-    pub fn is_ground(self) -> bool {
-        matches!(
-            self,
-            Self::Cover | Self::Cells | Self::Refuges | Self::Shelters
-        )
+impl Deref for Query {
+    type Target = Scoring<Term>;
+
+    #[inline]
+    fn deref(&self) -> &Scoring<Term> {
+        &self.scoring
+    }
+}
+
+impl SymbolTable<'_> {
+    /// What `name` stands for in a query.
+    pub(crate) fn term(&self, name: &str) -> Result<Term, Mistake> {
+        match name.split_at_checked(3).filter(|(head, _)| head.eq_ignore_ascii_case("it.")) {
+            Some((_, rest)) => Feature::find(rest, self).map(Term::It),
+            None => self.measure(name).map(Term::Own),
+        }
     }
 
-    /// Whether the generator has its own rule for when to search again.
-    pub fn is_standard(self) -> bool {
-        matches!(
-            self,
-            Self::Foes | Self::Workings | Self::Refuges | Self::Shelters
-        )
+    /// A query of every candidate that the generator `of` gives.
+    pub(crate) fn query(&self, of: &Call, written: WrittenQuery, checker: &mut Checker) -> Option<Query> {
+        let of = checker.keep("of", find_generator(of, self.registry));
+        let generator = of.map(|of| *self.registry.generators.at(of)).unwrap_or_default();
+        let is_costly = |term| match term {
+            Term::It(feature) if generator.knows_detours && feature.measure.pattern == "detour" => false,
+            Term::It(feature) => feature.entry(self.registry).is_costly,
+            _ => false,
+        };
+        Some(Query {
+            scoring: Scoring::compile(written, &|name| self.term(name), is_costly, checker),
+            of: of?,
+            generator,
+            kinds: Vec::new(),
+            within: None,
+            around: None,
+            every: 0.0,
+            lead: 0.0,
+            choice: None,
+            claims: Vec::new(),
+            left_out: Vec::new(),
+        })
     }
+}
+
+fn find_generator(of: &Call, registry: &MindRegistry) -> Result<usize, Mistake> {
+    let word = of.word()?;
+    registry.generators.position(word).ok_or_else(|| {
+        let known = registry.generators.names().map(|name| -> &str { name });
+        Mistake::new(format!("unknown word {word:?}"), did_you_mean(word, known))
+    })
 }
 
 impl QuerySpec {
     /// The query that `call` names, with the call's arguments layered on top. `None` if it names no
     /// query.
-    pub(super) fn called(call: &Call, named: &[Self]) -> Option<Result<Self, Vec<Mistake>>> {
+    pub(super) fn called<'a>(
+        call: &Call,
+        named: impl Iterator<Item = &'a Self> + Clone,
+    ) -> Option<Result<Self, Vec<Mistake>>> {
         let word = call.word().ok()?;
-        let plain = || {
-            ron::from_str(word).ok().map(|gives| Self {
-                gives: Some(gives),
-                ..Self::default()
-            })
-        };
-        let mut spec = named
-            .iter()
-            .find(|spec| spec.name == word)
-            .cloned()
-            .or_else(plain)?;
-        Some(call.arguments().map(|given| {
+        let plain = || ron::from_str(word).ok().map(|gives| Self { gives: Some(gives), ..Self::default() });
+        let mut spec = named.clone().find(|spec| spec.name == word).cloned().or_else(plain)?;
+        Some(call.arguments().and_then(|mut given: Self| {
+            if let Some(like) = given.like.take() {
+                let is_meant = |other: &&Self| other.name.to_lowercase() == like.to_lowercase();
+                let mut parent = named.clone().find(is_meant).cloned().ok_or_else(|| {
+                    let fix = did_you_mean(&like, named.map(Layered::name));
+                    vec![Mistake::new(format!("none of the queries is called {like:?}"), fix).field("like")]
+                })?;
+                parent.overlay(spec);
+                spec = parent;
+            }
             spec.overlay(given);
-            spec
+            Ok(spec)
         }))
     }
 
-    pub(super) fn traits(&self) -> CallTraits {
-        use Generator::*;
-        let finds = match self.of {
-            _ if self.gives == Some(Gives::Middle) => TargetTypes::PLACES,
-            Some(Allies | Strangers) => TargetTypes::UNITS,
-            Some(Enemies | Foes) => TargetTypes::ENEMIES,
-            Some(Buildings) => TargetTypes::BUILDINGS,
-            Some(Deposits | Workings) => TargetTypes::DEPOSITS,
-            Some(Pickups) => TargetTypes::PICKUPS,
-            _ => TargetTypes::PLACES,
+    pub(super) fn traits(&self, registry: &MindRegistry) -> CallTraits {
+        let of = self.of.as_ref().and_then(|of| find_generator(of, registry).ok());
+        let (targets, provides) = match of.map(|of| registry.generators.at(of)) {
+            Some(of) if self.gives != Some(Gives::Middle) => (of.finds, of.provides),
+            _ => (TargetTypes::PLACES, &[][..]),
         };
-        let tells: &[&str] = match self.of {
-            _ if self.gives == Some(Gives::Middle) => &[],
-            Some(Enemies | Foes) => &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"],
-            Some(Shelters) => &["{}.in_range", "{}.sheltered"],
-            Some(Workings | Refuges) => &[],
-            _ => &["{}.visible", "{}.in_range", "{}.sheltered"],
-        };
-        CallTraits {
-            targets: finds,
-            provides: tells,
-            ..CallTraits::default()
-        }
+        CallTraits { targets, provides, ..CallTraits::default() }
     }
 
-    pub(super) fn compile(
-        &self,
-        symbols: &SymbolTable,
-        goals: &Names<GoalId>,
-        checker: &mut Checker,
-    ) -> Option<Query> {
-        let find = |name: &str| match name
-            .split_at_checked(3)
-            .filter(|(head, _)| head.eq_ignore_ascii_case("it."))
-        {
-            Some((_, rest)) => Feature::find(rest, symbols, goals).map(Term::It),
-            None => symbols.measure(name).map(Term::Own),
-        };
-        let tests = clauses(
-            ["tests", "add_tests"],
-            [&self.tests, &self.add_tests],
-            checker,
-            |test: &Test| {
-                let formula = Formula::of_test(test, &find)?;
-                Ok(QueryClause {
-                    is_deferred: is_slow(&formula),
-                    formula,
-                    parameter: (),
-                    text: format!("{test:?}"),
-                })
-            },
-        );
-        let factors = clauses(
-            ["factors", "add_factors"],
-            [&self.factors, &self.add_factors],
-            checker,
-            |(text, curve)| {
-                curve.check()?;
-                let formula = Formula::compile(text, &find)?;
-                Ok(QueryClause {
-                    is_deferred: is_path_length(&formula),
-                    formula,
-                    parameter: curve.clone(),
-                    text: text.clone(),
-                })
-            },
-        );
-        let defaults = Some(default_costs());
-        let written = [
-            if self.costs.is_some() {
-                &self.costs
-            } else {
-                &defaults
-            },
-            &self.add_costs,
-        ];
-        let costs = clauses(
-            ["costs", "add_costs"],
-            written,
-            checker,
-            |(text, weight)| {
-                let formula = Formula::compile(text, &find)?;
-                Ok(QueryClause {
-                    is_deferred: is_path_length(&formula) && *weight >= 0.0,
-                    formula,
-                    parameter: *weight,
-                    text: text.clone(),
-                })
-            },
-        );
-        let of = checker.keep(
-            "of",
-            self.of
-                .ok_or_else(|| Mistake::new("the query has no candidates", "add of: …")),
-        )?;
-        let gives = self.gives.unwrap_or_default();
-        if of.is_standard()
-            && (gives != Gives::Best
-                || self.around.is_some()
-                || self.keep.is_some()
-                || self.every.is_some())
-        {
-            let cause = format!(
-                "{of:?} give only the best, and have their own rule for where and when to look"
-            );
+    pub(super) fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Option<Query> {
+        let missing = || Mistake::new("the query has no candidates", "add of: …");
+        let of = checker.keep("of", self.of.as_ref().ok_or_else(missing))?;
+        let mut query = symbols.query(of, self.written(), checker)?;
+        let of = query.generator;
+        let has_timing = self.around.is_some() || self.keep.is_some() || self.every.is_some();
+        if of.has_policy && (query.gives != Gives::Best || has_timing) {
+            let cause = format!("{} give only the best, and have their own rule for where and when to look", of.name);
             checker.add("of", cause, "use Enemies, Deposits, Cells or Cover");
         }
-        let resource = self
-            .resource
-            .as_ref()
-            .and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
+        let resource = self.resource.as_ref().and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
         let kind = |name: &String| {
-            checker.keep(
-                "kinds",
-                AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)),
-            )
+            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)))
         };
-        let mut kinds: Vec<AnyKind> = self.kinds.iter().flatten().filter_map(kind).collect();
-        kinds.extend(resource.map(|resource| AnyKind {
-            resource: Some(resource),
-            ..AnyKind::default()
-        }));
-        let max_radius = if of.is_ground() {
-            MAX_GROUND_RADIUS
-        } else {
-            4096.0
-        };
-        let mut query = Query {
-            within: self
-                .within
-                .map(|within| checker.bounded("within", within, 0.0..=max_radius))
-                .or(of.is_ground().then_some(DEFAULT_RADIUS)),
-            around: self
-                .around
-                .as_ref()
-                .and_then(|name| checker.keep("around", symbols.vocabulary.targets.find(name))),
-            value: self
-                .value
-                .as_ref()
-                .and_then(|value: &Quantity| checker.keep("value", value.compile(&find))),
-            commitment: checker.bounded(
-                "commitment",
-                self.commitment.unwrap_or(Query::DEFAULT_COMMITMENT),
-                0.0..=1e6,
-            ),
-            lead: checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0),
-            keep: self.keep.unwrap_or(false),
-            every: 0.0,
-            simple_costs: SimpleCosts::of(&costs).filter(|_| of == Generator::Foes),
-            gives,
-            of,
-            kinds,
-            tests,
-            factors,
-            costs,
-        };
-        let takes_long = of.is_ground()
-            || query
-                .features()
-                .any(|feature| matches!(feature, Feature::Walk | Feature::Detour));
-        query.every = checker.bounded(
-            "every",
-            self.every
-                .unwrap_or(if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 }),
-            SECONDS,
-        );
+        query.kinds = self.kinds.iter().flatten().filter_map(kind).collect();
+        query.kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
+        let max_radius = if of.is_ground { MAX_GROUND_RADIUS } else { 4096.0 };
+        query.within = self
+            .within
+            .map(|within| checker.bounded("within", within, 0.0..=max_radius))
+            .or(of.is_ground.then_some(DEFAULT_RADIUS));
+        query.around = self.around.as_ref().and_then(|name| checker.keep("around", symbols.target(name)));
+        query.lead = checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0);
+        let searches = |feature: Feature| ["walk", "detour"].contains(&feature.measure.pattern);
+        let takes_long = of.is_ground || !of.knows_detours && query.features().any(searches);
+        let usual = if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 };
+        query.every = checker.bounded("every", self.every.unwrap_or(usual), SECONDS);
         Some(query)
+    }
+
+    /// Compiles the query without the parts that name something which `symbols` lack.
+    pub(super) fn compile_what_is_known(&self, symbols: &SymbolTable, checker: &mut Checker) -> Option<Query> {
+        let find: Lookup<Term> = &|name| symbols.term(name);
+        let mut spec = self.clone();
+        let mut left_out = Vec::new();
+        let is_unknown = |text: &str| Formula::compile(text, find).is_err();
+        for tests in [&mut spec.tests, &mut spec.add_tests].into_iter().flatten() {
+            let unknown = tests.extract_if(.., |test| Formula::of_test(test, find).is_err());
+            left_out.extend(unknown.map(|test| format!("{test:?}")));
+        }
+        for factors in [&mut spec.factors, &mut spec.add_factors].into_iter().flatten() {
+            left_out.extend(factors.extract_if(.., |factor| is_unknown(&factor.0)).map(|factor| factor.0));
+        }
+        for costs in [&mut spec.costs, &mut spec.add_costs].into_iter().flatten() {
+            left_out.extend(costs.extract_if(.., |cost| is_unknown(&cost.0)).map(|cost| cost.0));
+        }
+        spec.value.take_if(|value| value.compile(find).is_err());
+        if let Some(around) = spec.around.take_if(|name| symbols.target(name).is_err()) {
+            spec.within = None;
+            left_out.push(format!("around: {around:?}"));
+        }
+        // The units' own use of the query has reported any other mistake in it.
+        let mut own = Checker::default();
+        let query = spec.compile(symbols, &mut own);
+        if query.is_none() {
+            own.mistakes.into_iter().for_each(|mistake| checker.report(mistake));
+        }
+        Some(Query { left_out, ..query? })
     }
 }
 
 impl Query {
-    pub const DEFAULT_COMMITMENT: f32 = 0.15;
-
-    pub fn terms(&self) -> impl Iterator<Item = Term> {
-        let tests = self.tests.iter().map(|clause| &clause.formula);
-        let factors = self.factors.iter().map(|clause| &clause.formula);
-        let costs = self.costs.iter().map(|clause| &clause.formula);
-        tests
-            .chain(factors)
-            .chain(costs)
-            .chain(&self.value)
-            .flat_map(Formula::measures)
-    }
-
-    /// Whether any test, factor or cost is deferred.
-    pub fn has_deferred_clauses(&self) -> bool {
-        self.tests.iter().any(|clause| clause.is_deferred)
-            || self.factors.iter().any(|clause| clause.is_deferred)
-            || self.costs.iter().any(|clause| clause.is_deferred)
+    /// Makes this the query by which a goal chooses: those of the goal's factors that depend on a
+    /// measure that `is_of_target` are read for each candidate.
+    pub(crate) fn choose_for(&mut self, choice: Choice, rules: &Rules<String>, is_of_target: impl Fn(MeasureId) -> bool) {
+        let (goal, vocabulary) = (rules.goal(choice.goal), rules.vocabulary());
+        for (measure, curve) in goal.factors() {
+            if vocabulary.inputs(*measure).any(&is_of_target) {
+                let formula = Formula::Measure(Term::WithCandidate(*measure));
+                self.scoring.add_factor(formula, curve.clone(), &vocabulary.measures[*measure], |_| false);
+            }
+        }
+        self.scoring.commitment = goal.commitment();
+        self.choice = Some(choice);
     }
 
     pub fn features(&self) -> impl Iterator<Item = Feature> {
-        self.terms().filter_map(|term| {
-            if let Term::It(feature) = term {
-                Some(feature)
-            } else {
-                None
-            }
-        })
+        self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
     }
 
-    /// The measures of the unit itself that the query reads.
+    /// The measures of the mind itself that the query reads.
     pub fn own_measures(&self) -> impl Iterator<Item = MeasureId> {
-        self.terms().filter_map(|term| {
-            if let Term::Own(measure) = term {
-                Some(measure)
-            } else {
-                None
-            }
+        self.terms().filter_map(|term| match term {
+            Term::Own(measure) | Term::WithCandidate(measure) => Some(measure),
+            Term::It(_) => None,
         })
     }
 }
 
-/// The costs of a query that gives none.
-pub fn default_costs() -> Vec<(String, f32)> {
-    vec![
-        ("it.distance".to_owned(), 1.0),
-        ("it.current".to_owned(), -CURRENT_TARGET_BONUS),
-    ]
-}
-
-/// Compiles a list of clauses, followed by those of its `add_` field.
-fn clauses<S, T>(
-    fields: [&'static str; 2],
-    lists: [&Option<Vec<S>>; 2],
-    checker: &mut Checker,
-    compile: impl Fn(&S) -> Result<QueryClause<T>, Mistake>,
-) -> Vec<QueryClause<T>> {
-    let mut all = Vec::new();
-    for (field, list) in fields.into_iter().zip(lists) {
-        let written = list.as_deref().unwrap_or_default();
-        all.extend(checker.each(field, written, |checker, spec| {
-            compile(spec)
-                .map_err(|mistake| checker.report(mistake))
-                .ok()
-        }));
-    }
-    checker.keep(fields[0], at_most(MAX_CLAUSES, all.len(), fields[0]));
-    all
-}
-
-fn is_slow(formula: &Formula<Term>) -> bool {
-    formula
-        .measures()
-        .into_iter()
-        .any(|term| matches!(term, Term::It(feature) if feature.is_slow()))
-}
-
-/// Whether `formula` is just a path length, whose lower bound is known without a search.
-fn is_path_length(formula: &Formula<Term>) -> bool {
-    matches!(
-        formula,
-        Formula::Measure(Term::It(Feature::Walk | Feature::Detour))
-    )
-}
-
-fn check_kind(of: Generator, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
-    use Generator::*;
-    let fits = match of {
-        Allies | Strangers => kind.unit.is_some(),
-        Enemies | Foes => kind.unit.is_some() || kind.building.is_some(),
-        Buildings => kind.building.is_some(),
-        Deposits | Workings => kind.resource.is_some(),
-        Pickups => kind.pickup.is_some(),
-        Signals => kind.signal.is_some(),
-        Cover | Cells | Refuges | Shelters => false,
-    };
-    let misfit = || {
-        Mistake::new(
-            format!("none of {of:?} can be a {name:?}"),
-            "change the kinds, or what it is of",
-        )
-    };
+fn check_kind(of: GeneratorTraits, kind: AnyKind, name: &str) -> Result<AnyKind, Mistake> {
+    let types = [
+        (kind.unit.is_some(), TargetTypes::UNITS),
+        (kind.building.is_some(), TargetTypes::BUILDINGS),
+        (kind.resource.is_some(), TargetTypes::DEPOSITS),
+        (kind.pickup.is_some(), TargetTypes::PICKUPS),
+    ];
+    let fits = types.into_iter().any(|(is_one, types)| is_one && of.finds.intersects(types))
+        || of.has_signals && kind.signal.is_some();
+    let misfit = || Mistake::new(format!("none of {} can be a {name:?}", of.name), "change the kinds, or what it is of");
     fits.then_some(kind).ok_or_else(|| misfit().word(name))
 }
