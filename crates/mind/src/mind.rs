@@ -113,11 +113,12 @@ impl Mind {
         self.next_step |= STORED_MARK;
     }
 
-    fn unmark(&mut self) -> bool {
+    fn unmark(&mut self) -> usize {
         let was_marked = self.next_step & STORED_MARK != 0;
         self.next_step &= !STORED_MARK;
-        was_marked
+        was_marked.into()
     }
+
     /// A mind that has not yet thought.
     pub fn new(repertoire: Repertoire) -> Self {
         Self {
@@ -283,6 +284,34 @@ impl Mind {
                 now + backoff_seconds(rules, goal, (beyond + 1).min(MAX_DOUBLINGS_AFTER_STEPS));
         }
         self.drop_plan();
+    }
+
+    /// How many steps of the current goal have failed since it last finished a plan.
+    #[inline]
+    pub(crate) fn failed_steps(&self) -> u8 {
+        let mut setbacks = self.setbacks.iter();
+        setbacks
+            .find(|backoff| Some(backoff.goal) == self.goal)
+            .map_or(0, |backoff| backoff.failed_steps)
+    }
+
+    /// Counts the step at `position` as failed, though the game has finished it. That may have
+    /// cleared the goal's `failed_steps`, so they are put back.
+    pub(crate) fn fail_finished_step<V>(
+        &mut self,
+        rules: &Rules<V>,
+        position: usize,
+        failed_steps: u8,
+        now: f64,
+    ) {
+        if let Some((action, Ending::Done)) = self.ended {
+            self.ended = Some((action, Ending::Failed));
+        }
+        if let Some(goal) = self.goal.filter(|_| position < self.next_step) {
+            self.backoff(goal).failed_steps = failed_steps;
+            self.next_step = position;
+            self.fail_step(rules, now);
+        }
     }
 
     /// Makes the next thought consider `goal` afresh: its failures are forgotten, and its plan is

@@ -5,14 +5,15 @@
 ///
 /// A format with field names gives a newer field that is missing its default. One without names
 /// cannot show that a field is missing, so there the type's `mark` changes an older field to say
-/// that the newer ones follow. Its `unmark` undoes that, and returns whether there was a mark.
+/// how many groups of newer ones follow. Its `unmark` undoes that, and returns the number. A group
+/// that has been released must stay as it is.
 macro_rules! serde_with_newer_fields {
-    ($type:ident { $($older:ident $(= $name:literal)?),* } + { $($newer:ident),* }) => { const _: () = {
+    ($type:ident { $($older:ident $(= $name:literal)?),* } $(+ { $($newer:ident),* })*) => { const _: () = {
         use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
         use serde::ser::SerializeStruct;
 
         const OLDER: &[&str] = &[$([$($name,)? stringify!($older)][0]),*];
-        const ALL: &[&str] = &[$([$($name,)? stringify!($older)][0],)* $(stringify!($newer)),*];
+        const ALL: &[&str] = &[$([$($name,)? stringify!($older)][0],)* $($(stringify!($newer),)*)*];
 
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -21,10 +22,10 @@ macro_rules! serde_with_newer_fields {
                     stored.to_mut().mark();
                 }
                 // The pattern has no `..`, so that no field can be forgotten.
-                let $type { $($older,)* $($newer),* } = &*stored;
+                let $type { $($older,)* $($($newer,)*)* } = &*stored;
                 let mut fields = serializer.serialize_struct(stringify!($type), ALL.len())?;
                 $(fields.serialize_field([$($name,)? stringify!($older)][0], $older)?;)*
-                $(fields.serialize_field(stringify!($newer), $newer)?;)*
+                $($(fields.serialize_field(stringify!($newer), $newer)?;)*)*
                 fields.end()
             }
         }
@@ -38,7 +39,7 @@ macro_rules! serde_with_newer_fields {
         #[derive(Clone, Copy, serde::Deserialize)]
         #[serde(field_identifier)]
         #[allow(non_camel_case_types)]
-        enum Key { $($(#[serde(rename = $name)])? $older,)* $($newer,)* #[serde(other)] Other }
+        enum Key { $($(#[serde(rename = $name)])? $older,)* $($($newer,)*)* #[serde(other)] Other }
 
         struct Fields;
 
@@ -56,7 +57,7 @@ macro_rules! serde_with_newer_fields {
                     is_read[key as usize] = true;
                     match key {
                         $(Key::$older => value.$older = fields.next_value()?,)*
-                        $(Key::$newer => value.$newer = fields.next_value()?,)*
+                        $($(Key::$newer => value.$newer = fields.next_value()?,)*)*
                         Key::Other => _ = fields.next_value::<IgnoredAny>()?,
                     }
                 }
@@ -71,9 +72,10 @@ macro_rules! serde_with_newer_fields {
                 let cut_short = || A::Error::custom(concat!("the ", stringify!($type), " is cut short"));
                 let mut value = $type::default();
                 $(value.$older = fields.next_element()?.ok_or_else(cut_short)?;)*
-                if value.unmark() {
+                let mut groups = 0..value.unmark();
+                $(if groups.next().is_some() {
                     $(value.$newer = fields.next_element()?.ok_or_else(cut_short)?;)*
-                }
+                })*
                 Ok(value)
             }
         }

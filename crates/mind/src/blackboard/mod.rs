@@ -1,6 +1,7 @@
 //! One character's beliefs, by name.
 
 mod candidates;
+mod deeds;
 mod rebind;
 mod retargeting;
 mod update;
@@ -74,25 +75,29 @@ pub struct Blackboard {
     pursued: Option<GoalId>,
     /// Whether the game has finished the running step.
     is_finished: bool,
+    /// The state of the generator behind `Chance`.
+    seed: u64,
+    /// How many steps of the pursued goal had failed, as of the last thought.
+    failed_steps: u8,
 }
 
 crate::stored::serde_with_newer_fields!(Blackboard {
-    measures, unset, likings, suggestions, targets, position, candidates, nearest, choices, blacklisted = "shunned", filled, done,
-    personality, running, last_thought
-} + { blacklisted_places, pursued, is_finished });
+    measures, unset, likings, suggestions, targets, position, candidates, nearest, choices,
+    blacklisted = "shunned", filled, done, personality, running, last_thought
+} + { blacklisted_places, pursued, is_finished } + { seed, failed_steps });
 
 /// The position of a measure that no vocabulary has.
 const STORED_MARK: usize = u16::MAX as usize;
+const NEWER_GROUPS: usize = 2;
 
 impl Blackboard {
     fn mark(&mut self) {
-        self.unset.push(MeasureId::from_index(STORED_MARK));
+        self.unset
+            .extend([MeasureId::from_index(STORED_MARK); NEWER_GROUPS]);
     }
 
-    fn unmark(&mut self) -> bool {
-        self.unset
-            .pop_if(|last| last.index() == STORED_MARK)
-            .is_some()
+    fn unmark(&mut self) -> usize {
+        std::iter::from_fn(|| self.unset.pop_if(|last| last.index() == STORED_MARK)).count()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
 use crate::formula::LARGEST;
-use crate::rules::{BlackboardDeed, BlackboardRules, MeasureSource};
+use crate::rules::{BlackboardRules, MeasureSource};
 use crate::{
     ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId,
 };
@@ -13,9 +13,9 @@ const BLACKLIST_SECONDS: f64 = 5.0;
 impl Blackboard {
     /// Updates the blackboard, and has `mind` [think](Mind::think).
     ///
-    /// A step that has been finished since the last thought first does what its action `does`.
-    /// After one that has failed, its target is blacklisted for five seconds, if there are other
-    /// candidates.
+    /// A step that has been finished since the last thought first does what its action `does`, and
+    /// fails after all if that cannot be done. After one that has failed, its target is blacklisted
+    /// for five seconds, if there are other candidates.
     #[inline]
     pub fn think<V>(
         &mut self,
@@ -42,7 +42,7 @@ impl Blackboard {
                 on_event,
             );
         }
-        self.update(mind, rules, now);
+        self.update(mind, rules, now, &mut on_event);
         let mut came_true = None;
         mind.think(rules, self, now, planner, budget, |event| {
             if let Event::StepEnded(action, Ending::CameTrue) = event {
@@ -60,6 +60,7 @@ impl Blackboard {
             aim,
         });
         self.pursued = mind.goal();
+        self.failed_steps = mind.failed_steps();
     }
 
     /// Reports that the step which the last thought left running has succeeded. Unlike with
@@ -73,13 +74,19 @@ impl Blackboard {
     }
 
     #[inline(never)]
-    fn update<V>(&mut self, mind: &mut Mind, rules: &Rules<V>, now: f64) {
+    fn update<V>(
+        &mut self,
+        mind: &mut Mind,
+        rules: &Rules<V>,
+        now: f64,
+        on_event: &mut impl FnMut(Event),
+    ) {
         let board_rules = &rules.board_rules;
         self.measures.resize(rules.vocabulary.measures.len(), 0.0);
         self.targets.resize(rules.vocabulary.targets.len(), None);
         let earlier_targets = self.targets_so_far(mind, rules);
         if let Some(step) = self.running.take().filter(|_| mind.step().is_none()) {
-            self.apply_outcome(step, mind, board_rules, now);
+            self.apply_outcome(step, mind, rules, now, on_event);
         }
         self.is_finished = false;
         self.pick_nearest(&earlier_targets, board_rules, now);
@@ -101,28 +108,25 @@ impl Blackboard {
 
     /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the
     /// blacklist if it failed.
-    fn apply_outcome(
+    fn apply_outcome<V>(
         &mut self,
         step: RunningStep,
-        mind: &Mind,
-        board_rules: &BlackboardRules,
+        mind: &mut Mind,
+        rules: &Rules<V>,
         now: f64,
+        on_event: &mut impl FnMut(Event),
     ) {
         if self.is_finished
             || mind.ended == Some((step.action, Ending::Done))
             || mind.steps_done() > step.steps_before
         {
-            self.record_done(step.action, board_rules, now);
-            for deed in board_rules
-                .does
-                .get(step.action.index())
-                .into_iter()
-                .flatten()
-            {
-                self.apply_deed(deed, mind.goal(), step.aim, board_rules, now);
-            }
-        } else if let Some(Sighting { key, at }) =
-            step.aim.filter(|_| mind.is_penalised(step.action, now))
+            let Err(why) = self.apply_deeds(step, mind.goal(), rules, now) else {
+                return self.record_done(step.action, &rules.board_rules, now);
+            };
+            on_event(Event::StepInvalid(step.action, why));
+            mind.fail_finished_step(rules, step.steps_before, self.failed_steps, now);
+        }
+        if let Some(Sighting { key, at }) = step.aim.filter(|_| mind.is_penalised(step.action, now))
         {
             self.blacklisted.retain(|&(_, until)| now < until);
             self.blacklisted_places.retain(|&(_, until)| now < until);
@@ -143,43 +147,7 @@ impl Blackboard {
         }
     }
 
-    fn apply_deed(
-        &mut self,
-        deed: &BlackboardDeed,
-        goal: Option<GoalId>,
-        aim: Option<Sighting>,
-        board_rules: &BlackboardRules,
-        now: f64,
-    ) {
-        match *deed {
-            BlackboardDeed::SetTo(var, ref amount) | BlackboardDeed::Change(var, ref amount) => {
-                let (measure, variable) = &board_rules.vars[var.index()];
-                let before = if matches!(deed, BlackboardDeed::Change(..)) {
-                    self.measures[measure.index()]
-                } else {
-                    0.0
-                };
-                let value =
-                    before + amount.value(&|measure| self.as_chosen(goal, measure, board_rules));
-                self.measures[measure.index()] = variable.clamp(value.into()) as f32;
-            }
-            BlackboardDeed::Spend(..)
-            | BlackboardDeed::If(..)
-            | BlackboardDeed::Chance(..)
-            | BlackboardDeed::Own(_) => {}
-            BlackboardDeed::Remember(memory) => self.fill_memory(
-                memory,
-                aim.unwrap_or(Sighting {
-                    key: 0,
-                    at: self.position,
-                }),
-                now,
-            ),
-            BlackboardDeed::Forget(memory) => self.targets[memory.index()] = None,
-        }
-    }
-
-    fn fill_memory(&mut self, memory: TargetId, sighting: Sighting, now: f64) {
+    pub(super) fn fill_memory(&mut self, memory: TargetId, sighting: Sighting, now: f64) {
         self.targets[memory.index()] = Some(sighting);
         put(&mut self.filled, memory, now);
     }
