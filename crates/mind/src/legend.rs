@@ -5,16 +5,18 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Need;
-use crate::{ActionId, GoalId, Id, IdSet, Mind, Names, Repertoire, Rules, Standing};
+use crate::{
+    ActionId, GoalId, Id, IdSet, MeasureId, Mind, Names, Repertoire, Rules, Standing, TargetId,
+};
 
 /// What the ids of one set of rules stand for. Store it beside minds and blackboards, and they can
 /// be read back under rules that have changed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Legend {
-    pub(crate) goals: Vec<String>,
-    pub(crate) actions: Vec<String>,
-    pub(crate) measures: Vec<String>,
-    pub(crate) targets: Vec<String>,
+    pub(crate) goals: Names<GoalId>,
+    pub(crate) actions: Names<ActionId>,
+    pub(crate) measures: Names<MeasureId>,
+    pub(crate) targets: Names<TargetId>,
     /// Signatures of each goal's conditions, and of each action's preconditions, effects and
     /// target. A plan stays valid only while these are unchanged.
     wants: Vec<String>,
@@ -26,10 +28,10 @@ impl<V> Rules<V> {
     pub fn legend(&self) -> &Arc<Legend> {
         self.legend.get_or_init(|| {
             Arc::new(Legend {
-                goals: to_strings(self.goals()),
-                actions: to_strings(self.actions()),
-                measures: to_strings(&self.vocabulary.measures),
-                targets: to_strings(&self.vocabulary.targets),
+                goals: self.goals().clone(),
+                actions: self.actions().clone(),
+                measures: self.vocabulary.measures.clone(),
+                targets: self.vocabulary.targets.clone(),
                 wants: self
                     .goals()
                     .iter()
@@ -86,21 +88,12 @@ impl AsRef<Self> for Legend {
     }
 }
 
-fn to_strings<I: Id>(names: &Names<I>) -> Vec<String> {
-    names.iter().map(|(_, name)| name.to_owned()).collect()
-}
-
-/// The id in `new` that has the name which `id` has in `old`.
-pub(crate) fn remap_id<I: Id>(id: I, old: &[String], new: &Names<I>) -> Option<I> {
-    new.get(old.get(id.index())?)
-}
-
 /// Remaps each id of `set`. A set that held every old id gets every new one.
-fn remap_set<I: Id>(set: &IdSet<I>, old: &[String], new: &Names<I>) -> IdSet<I> {
+fn remap_set<I: Id>(set: &IdSet<I>, old: &Names<I>, new: &Names<I>) -> IdSet<I> {
     if set.iter().count() == old.len() {
         return new.iter().map(|(id, _)| id).collect();
     }
-    set.iter().filter_map(|id| remap_id(id, old, new)).collect()
+    set.iter().filter_map(|id| old.translate(id, new)).collect()
 }
 
 impl Mind {
@@ -112,8 +105,8 @@ impl Mind {
     /// changes or aims at something else.
     pub fn rebind<V>(&mut self, old: &impl AsRef<Legend>, new: &Rules<V>) {
         let old = old.as_ref();
-        let goal = |id: GoalId| remap_id(id, &old.goals, new.goals());
-        let action = |id: ActionId| remap_id(id, &old.actions, new.actions());
+        let goal = |id: GoalId| old.goals.translate(id, new.goals());
+        let action = |id: ActionId| old.actions.translate(id, new.actions());
         let wants_the_same = |id: GoalId| {
             goal(id).is_some_and(|new_id| {
                 old.wants.get(id.index()) == new.legend().wants.get(new_id.index())
@@ -157,9 +150,9 @@ impl Mind {
         self.ended = self
             .ended
             .and_then(|(id, ending)| Some((action(id)?, ending)));
-        self.aim = self.aim.and_then(|(id, key)| {
-            Some((remap_id(id, &old.targets, &new.vocabulary.targets)?, key))
-        });
+        self.aim = self
+            .aim
+            .and_then(|(id, key)| Some((old.targets.translate(id, &new.vocabulary.targets)?, key)));
         self.search = None;
     }
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Index;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::{Id, Mistake};
 
 /// The most choices among which a misspelt name is looked for.
@@ -11,7 +13,7 @@ const MAX_COMPARED: usize = 2000;
 /// Edit distance is quadratic, so a huge word is compared only in part.
 const MAX_LETTERS: usize = 32;
 
-/// The names of one sort of thing, in the order of their ids.
+/// The names of one sort of thing, in the order of their ids. They are stored as a list.
 #[derive(Clone, Debug)]
 pub struct Names<I> {
     noun: &'static str,
@@ -72,6 +74,12 @@ impl<I: Id> Names<I> {
         self.names.get(id.index()).map(String::as_str)
     }
 
+    /// The id in `into` that has the name which `id` has here. This carries an id over to rules
+    /// that have changed.
+    pub fn translate(&self, id: I, into: &Self) -> Option<I> {
+        into.get(self.name(id)?)
+    }
+
     /// How many names there are.
     pub fn len(&self) -> usize {
         self.names.len()
@@ -96,6 +104,26 @@ impl<I: Id> Index<I> for Names<I> {
 
     fn index(&self, id: I) -> &str {
         &self.names[id.index()]
+    }
+}
+
+impl<I> PartialEq for Names<I> {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names
+    }
+}
+
+impl<I> Eq for Names<I> {}
+
+impl<I> Serialize for Names<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.names.serialize(serializer)
+    }
+}
+
+impl<'de, I: Id> Deserialize<'de> for Names<I> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::<String>::deserialize(deserializer).map(|names| Self::of("name", names))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carrying a blackboard over to changed rules.
 
 use super::{Blackboard, ChosenCandidate, Measures};
-use crate::legend::{remap_id, remap_in_place};
+use crate::legend::remap_in_place;
 use crate::{Id, Legend, MeasureId, Rules, TargetId};
 
 impl Blackboard {
@@ -9,10 +9,10 @@ impl Blackboard {
     /// [`Mind::rebind`](crate::Mind::rebind) does a mind. Candidates must be offered again.
     pub fn rebind<V>(&mut self, old: &impl AsRef<Legend>, new: &Rules<V>) {
         let old = old.as_ref();
-        let measure = |id| remap_id(id, &old.measures, &new.vocabulary.measures);
-        let target = |id| remap_id(id, &old.targets, &new.vocabulary.targets);
-        let goal = |id| remap_id(id, &old.goals, new.goals());
-        let action = |id| remap_id(id, &old.actions, new.actions());
+        let measure = |id| old.measures.translate(id, &new.vocabulary.measures);
+        let target = |id| old.targets.translate(id, &new.vocabulary.targets);
+        let goal = |id| old.goals.translate(id, new.goals());
+        let action = |id| old.actions.translate(id, new.actions());
         let mut fresh = Self::new(new);
         if let Some(name) = &self.personality {
             // A personality that the rules have lost may come back with the next change.
@@ -65,13 +65,13 @@ impl ChosenCandidate {
     fn rebind<V>(&mut self, measures: &Measures, old: &Legend, new: &Rules<V>) -> bool {
         let old_values = std::mem::replace(&mut self.measures, measures.clone());
         for (id, value) in (0..).map(MeasureId::from_index).zip(old_values) {
-            if let Some(new_id) = remap_id(id, &old.measures, &new.vocabulary.measures) {
+            if let Some(new_id) = old.measures.translate(id, &new.vocabulary.measures) {
                 self.measures[new_id.index()] = value;
             }
         }
-        remap_in_place(&mut self.goal, |id| remap_id(id, &old.goals, new.goals()))
+        remap_in_place(&mut self.goal, |id| old.goals.translate(id, new.goals()))
             && remap_in_place(&mut self.target, |id| {
-                remap_id(id, &old.targets, &new.vocabulary.targets)
+                old.targets.translate(id, &new.vocabulary.targets)
             })
             && new.goal(self.goal).for_each == Some(self.target)
     }
