@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::derived::DerivedMeasure;
 use crate::formula::Formula;
+use crate::tipping::format_number;
 use crate::{GoalId, Id, MeasureId, Names, TargetId};
 
 /// What a target is just now: which thing, and where.
@@ -25,6 +26,16 @@ impl Sighting {
             at: [x, y, 0.0],
         }
     }
+
+    /// What sentences call a thing that has no name.
+    pub(crate) fn told_by_place(self) -> String {
+        let [x, y, z] = self.at.map(format_number);
+        if z == "0" {
+            format!("the one at ({x}, {y})")
+        } else {
+            format!("the one at ({x}, {y}, {z})")
+        }
+    }
 }
 
 /// The measures and targets that a game offers to its rules.
@@ -39,6 +50,8 @@ pub struct Vocabulary {
     pub(crate) derived: Vec<Option<DerivedMeasure>>,
     /// By measure, as far as the last one that has a description.
     pub(crate) descriptions: Vec<crate::Description>,
+    /// The same by target.
+    pub(crate) target_descriptions: Vec<crate::Description>,
 }
 
 impl Vocabulary {
@@ -52,6 +65,7 @@ impl Vocabulary {
             targets: Names::of("target", targets),
             derived: Vec::new(),
             descriptions: Vec::new(),
+            target_descriptions: Vec::new(),
         }
     }
 

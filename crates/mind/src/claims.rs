@@ -39,6 +39,8 @@ pub struct Claim {
     pub target: TargetId,
     /// The measure that is 1 while others have left enough of the target. The action checks it.
     pub fits: MeasureId,
+    /// The measure `T.claimed`.
+    pub(crate) claimed: MeasureId,
     pub(crate) amount: Formula<MeasureId>,
     pub(crate) out_of: Formula<MeasureId>,
 }
@@ -53,6 +55,8 @@ pub struct WantedClaim {
     pub amount: f32,
     /// How much there is for everybody.
     pub out_of: f32,
+    /// How much the mind believes that others hold.
+    pub claimed: f32,
 }
 
 impl Mind {
@@ -83,6 +87,7 @@ impl Mind {
                 Some(earlier) => earlier.amount += amount,
                 None => wanted.push(WantedClaim {
                     target: claim.target,
+                    claimed: read(claim.claimed),
                     amount,
                     out_of,
                 }),

@@ -1,10 +1,10 @@
-//! What a measure means, for debuggers, editors and manuals.
+//! What a measure, a target or a verb means, for debuggers, editors and manuals.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::{Id, MeasureId, Vocabulary};
+use crate::{ActionId, Id, MeasureId, Mistake, Rules, TargetId, Vocabulary, did_you_mean};
 
 /// What a number means: one plain sentence, its unit, and the values that it usually has.
 ///
@@ -82,17 +82,77 @@ impl fmt::Display for Description {
 }
 
 impl Vocabulary {
+    /// Says what the measure, or else the target, called `name` means.
+    ///
+    /// ```
+    /// use ironwill_mind::{Description, Vocabulary};
+    ///
+    /// let vocabulary = Vocabulary::new(["hunger"], ["hen"])
+    ///     .described("hunger", Description::share("How empty its stomach is."))?
+    ///     .described("hen", Description::plain("A hen that it can see."))?;
+    /// let hunger = vocabulary.description(vocabulary.measures.find("hunger")?);
+    /// assert!(hunger.is_some_and(Description::is_fraction));
+    /// # Ok::<(), ironwill_mind::Mistake>(())
+    /// ```
+    pub fn described(mut self, name: &str, description: Description) -> Result<Self, Mistake> {
+        match (self.measures.get(name), self.targets.get(name)) {
+            (Some(measure), _) => self.describe(measure, description),
+            (None, Some(target)) => self.describe_target(target, description),
+            (None, None) => {
+                let measures = self.measures.iter().map(|(_, name)| name);
+                let targets = self.targets.iter().map(|(_, name)| name);
+                let fix = did_you_mean(name, measures.chain(targets));
+                return Err(Mistake::new(
+                    format!("unknown measure or target {name:?}"),
+                    fix,
+                ));
+            }
+        }
+        Ok(self)
+    }
+
     /// Says what `measure` means.
     pub fn describe(&mut self, measure: MeasureId, description: Description) {
-        let count = self.descriptions.len().max(measure.index() + 1);
-        self.descriptions.resize(count, Description::default());
-        self.descriptions[measure.index()] = description;
+        set(&mut self.descriptions, measure.index(), description);
     }
 
     /// What `measure` means, if that has been said.
     pub fn description(&self, measure: MeasureId) -> Option<&Description> {
-        self.descriptions
-            .get(measure.index())
-            .filter(|description| **description != Description::default())
+        get(&self.descriptions, measure.index())
     }
+
+    /// Says what `target` is.
+    pub fn describe_target(&mut self, target: TargetId, description: Description) {
+        set(&mut self.target_descriptions, target.index(), description);
+    }
+
+    /// What `target` is, if that has been said.
+    pub fn target_description(&self, target: TargetId) -> Option<&Description> {
+        get(&self.target_descriptions, target.index())
+    }
+}
+
+impl<V> Rules<V> {
+    /// Says what each action's verb does. A `match` in `describe` can leave no verb out.
+    pub fn describe_verbs(&mut self, describe: impl Fn(&V) -> Description) {
+        let actions = self.actions().iter();
+        let described = actions.map(|(action, _)| describe(&self.action(action).verb));
+        self.verb_descriptions = Vec::from_iter(described);
+    }
+
+    /// What the verb of `action` does, if that has been said.
+    pub fn verb_description(&self, action: ActionId) -> Option<&Description> {
+        get(&self.verb_descriptions, action.index())
+    }
+}
+
+fn set(descriptions: &mut Vec<Description>, index: usize, description: Description) {
+    descriptions.resize(descriptions.len().max(index + 1), Description::default());
+    descriptions[index] = description;
+}
+
+fn get(descriptions: &[Description], index: usize) -> Option<&Description> {
+    descriptions
+        .get(index)
+        .filter(|description| **description != Description::default())
 }

@@ -8,6 +8,7 @@
 mod beliefs;
 mod blackboard;
 mod checker;
+mod claim_table;
 mod claims;
 mod curve;
 mod deliberation;
@@ -35,13 +36,13 @@ mod rules;
 mod search;
 mod stored;
 mod study;
-
 mod tipping;
 mod why_not;
 
 pub use beliefs::{Beliefs, Sighting, Vocabulary};
 pub use blackboard::Blackboard;
 pub use checker::Checker;
+pub use claim_table::ClaimTable;
 pub use claims::{Claim, ClaimSpec, Claims, WantedClaim};
 pub use curve::Curve;
 pub use description::Description;
@@ -64,8 +65,8 @@ pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
 pub use rules::{
-    Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec,
-    Test,
+    Action, ActionSpec, Definition, FactSpec, Find, Goal, GoalKind, GoalSpec, Layered, QuerySpec,
+    Rules, RulesSpec, TargetName, TargetSpec, Test,
 };
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

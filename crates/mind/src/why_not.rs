@@ -2,7 +2,7 @@
 
 use crate::rules::Persistence;
 use crate::tipping::format_number;
-use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Standing};
+use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Standing, TargetId};
 
 /// Where a goal stands, and why.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,9 +58,20 @@ impl Mind {
             );
             answer
                 .sentence
-                .extend(describe_candidate(rules, goal, beliefs));
+                .extend(describe_candidate(self, rules, goal, beliefs));
         }
         answer
+    }
+
+    /// The target that `goal` is about: that of its `for_each`, or else one that its plan aims at,
+    /// and best one that a query has found.
+    pub(crate) fn chosen_target<V>(&self, rules: &Rules<V>, goal: GoalId) -> Option<TargetId> {
+        let plan = self.plan.iter().filter(|_| self.goal == Some(goal));
+        let mut aims = plan.filter_map(|&action| rules.action(action).target);
+        let found = aims
+            .clone()
+            .find(|&target| rules.board_rules.found(target).is_some());
+        rules.goal(goal).for_each.or(found).or_else(|| aims.next())
     }
 
     fn standing_of<V>(
@@ -275,20 +286,21 @@ fn describe_suggestion<V>(
     ))
 }
 
-/// Names the candidate that a goal with `for_each` is scored for.
-fn describe_candidate<V>(rules: &Rules<V>, goal: GoalId, beliefs: &impl Beliefs) -> Option<String> {
-    let target = rules.goal(goal).for_each?;
-    let [x, y, z] = beliefs.target_for(goal, target)?.at.map(format_number);
-    let place = || {
-        if z == "0" {
-            format!("the one at ({x}, {y})")
-        } else {
-            format!("the one at ({x}, {y}, {z})")
-        }
-    };
-    let name = beliefs.name_of_target(goal, target).unwrap_or_else(place);
-    Some(format!(
-        " Its best {} is {name}.",
-        &rules.vocabulary.targets[target]
-    ))
+/// Names the candidate that `goal` has chosen. A target that the rules have not chosen is worth a
+/// sentence only if the game has a name for it.
+fn describe_candidate<V>(
+    mind: &Mind,
+    rules: &Rules<V>,
+    goal: GoalId,
+    beliefs: &impl Beliefs,
+) -> Option<String> {
+    let target = mind.chosen_target(rules, goal)?;
+    let sighting = beliefs.target_for(goal, target)?;
+    let is_best = rules.goal(goal).for_each.is_some() || rules.board_rules.found(target).is_some();
+    let name = beliefs
+        .name_of_target(goal, target)
+        .or_else(|| is_best.then(|| sighting.told_by_place()))?;
+    let best = if is_best { "best " } else { "" };
+    let target = &rules.vocabulary.targets[target];
+    Some(format!(" Its {best}{target} is {name}."))
 }

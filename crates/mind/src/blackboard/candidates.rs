@@ -1,14 +1,11 @@
-//! Choosing among the candidates for a target.
+//! The candidates for a blackboard's targets, and what is known of each.
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Blackboard, Measures, MeasuresOnly, distance, look_up, put};
-use crate::rules::BlackboardRules;
-use crate::{GoalId, Id, Mind, Rules, Sighting, TargetId};
-
-/// The share by which another candidate must be nearer to take the nearest's place.
-const NEAREST_HYSTERESIS: f32 = 0.15;
+use super::{Blackboard, Measures, distance, look_up, put};
+use crate::claim_table::ThingId;
+use crate::{ClaimTable, GoalId, Id, MeasureId, Sighting, TargetId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename = "Candidate")]
@@ -29,12 +26,8 @@ pub(super) struct ChosenCandidate {
 }
 
 impl OfferedCandidate {
-    fn write_into(&self, measures: &mut Measures, board_rules: &BlackboardRules) {
-        for (feature, &value) in board_rules
-            .features_of(self.target)
-            .iter()
-            .zip(&self.values)
-        {
+    pub fn write_into(&self, measures: &mut [f32], features: &[MeasureId]) {
+        for (feature, &value) in features.iter().zip(&self.values) {
             measures[feature.index()] = value;
         }
     }
@@ -46,30 +39,30 @@ pub(super) fn is_same_thing(a: Sighting, b: Sighting) -> bool {
 }
 
 impl Blackboard {
-    /// The candidates for `target`, without the blacklisted ones unless all are blacklisted.
-    fn candidates_for(
-        &self,
-        target: TargetId,
-        now: f64,
-    ) -> impl Iterator<Item = &OfferedCandidate> {
-        let all = move || {
-            self.candidates
-                .iter()
-                .filter(move |candidate| candidate.target == target)
+    /// Notes how much others have claimed of each thing that the blackboard knows. `who` is its own
+    /// character. Call this after the candidates are offered, and before each thought.
+    pub fn see_claims<W: Copy + Ord>(&mut self, table: &ClaimTable<W>, who: W) {
+        let offered = self.candidates.iter().map(|candidate| candidate.sighting);
+        let known = self.targets.iter().flatten().copied().chain(offered);
+        let amounts = known.map(|thing| (ThingId::of(thing), table.claimed(thing, who)));
+        self.claimed.clear();
+        self.claimed.extend(amounts.filter(|claim| claim.1 > 0.0));
+        self.claimed.sort_unstable_by_key(|claim| claim.0);
+    }
+
+    pub(super) fn claimed_of(&self, thing: Sighting) -> f32 {
+        self.claimed
+            .binary_search_by_key(&ThingId::of(thing), |claim| claim.0)
+            .map_or(0.0, |at| self.claimed[at].1)
+    }
+
+    pub(super) fn is_blacklisted(&self, Sighting { key, at }: Sighting, now: f64) -> bool {
+        let until = if key == 0 {
+            look_up(&self.blacklisted_places, at)
+        } else {
+            look_up(&self.blacklisted, key)
         };
-        let is_blacklisted = move |&OfferedCandidate {
-                                       sighting: Sighting { key, at },
-                                       ..
-                                   }: &OfferedCandidate| {
-            let until = if key == 0 {
-                look_up(&self.blacklisted_places, at)
-            } else {
-                look_up(&self.blacklisted, key)
-            };
-            until.is_some_and(|until| now < until)
-        };
-        let are_all_blacklisted = all().all(is_blacklisted);
-        all().filter(move |candidate| are_all_blacklisted || !is_blacklisted(candidate))
+        until.is_some_and(|until| now < until)
     }
 
     /// The current sighting of what `before` was. A plain place has no key and may move, so it is
@@ -88,45 +81,6 @@ impl Blackboard {
         places.min_by(|a, b| distance(a.at, before.at).total_cmp(&distance(b.at, before.at)))
     }
 
-    /// Sets each target that has candidates to the nearest of them.
-    #[inline]
-    pub(super) fn pick_nearest(
-        &mut self,
-        earlier_targets: &[(TargetId, Sighting)],
-        board_rules: &BlackboardRules,
-        now: f64,
-    ) {
-        for target in (0..board_rules.game_target_count).map(TargetId::from_index) {
-            let key = look_up(&self.nearest, target).filter(|&key| key != 0);
-            let place = look_up(earlier_targets, target)
-                .filter(|aim| aim.key == 0)
-                .and_then(|aim| self.track(target, aim));
-            let biased_distance = |candidate: &OfferedCandidate| {
-                let is_the_same =
-                    key == Some(candidate.sighting.key) || place == Some(candidate.sighting);
-                let share = if is_the_same {
-                    1.0 - NEAREST_HYSTERESIS
-                } else {
-                    1.0
-                };
-                self.distance_to(candidate.sighting) * share
-            };
-            let nearest = self
-                .candidates_for(target, now)
-                .min_by(|a, b| biased_distance(a).total_cmp(&biased_distance(b)))
-                .cloned();
-            if let Some(nearest) = nearest {
-                nearest.write_into(&mut self.measures, board_rules);
-                self.targets[target.index()] = Some(nearest.sighting);
-            } else if self.sighting(target).is_none() {
-                board_rules
-                    .features_of(target)
-                    .iter()
-                    .for_each(|feature| self.measures[feature.index()] = 0.0);
-            }
-        }
-    }
-
     #[inline]
     pub(super) fn record_keys(&mut self) {
         for (target, sighting) in (0..).map(TargetId::from_index).zip(&self.targets) {
@@ -135,46 +89,6 @@ impl Blackboard {
             {
                 put(&mut self.nearest, target, sighting.key);
             }
-        }
-    }
-
-    /// Picks the best candidate for each goal with `for_each`. The goal's commitment applies to its
-    /// candidate too, so that it does not dither.
-    #[inline]
-    pub(super) fn choose<V>(&mut self, mind: &Mind, rules: &Rules<V>, now: f64) {
-        for &(goal, target) in &rules.board_rules.for_each_goals {
-            let rule = rules.goal(goal);
-            let before = self.choice(goal).filter(|_| mind.goal() == Some(goal));
-            let before = before.and_then(|choice| self.track(target, choice.sighting));
-            let mut best: Option<(f32, ChosenCandidate)> = None;
-            for candidate in self.candidates_for(target, now) {
-                let mut measures = self.measures.clone();
-                candidate.write_into(&mut measures, &rules.board_rules);
-                self.compute_derived(
-                    &mut measures,
-                    Some((target, candidate.sighting)),
-                    rules,
-                    now,
-                );
-                let is_kept =
-                    before.is_some_and(|before| is_same_thing(before, candidate.sighting));
-                let commitment = if is_kept { rule.commitment } else { 0.0 };
-                let score = rule.base_score(1.0, &rules.reader(None, &MeasuresOnly(&measures)))
-                    * (1.0 + commitment);
-                if best.as_ref().is_none_or(|(most, _)| score > *most) {
-                    best = Some((
-                        score,
-                        ChosenCandidate {
-                            goal,
-                            target,
-                            sighting: candidate.sighting,
-                            measures,
-                        },
-                    ));
-                }
-            }
-            self.choices.retain(|choice| choice.goal != goal);
-            self.choices.extend(best.map(|(_, choice)| choice));
         }
     }
 }

@@ -1,7 +1,10 @@
 //! One character's beliefs, by name.
 
 mod candidates;
+mod chooser;
+mod choosing;
 mod deeds;
+mod explain;
 mod rebind;
 mod retargeting;
 mod update;
@@ -10,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use self::candidates::{ChosenCandidate, OfferedCandidate};
+pub(crate) use self::chooser::ChoiceMemory;
+use crate::claim_table::ThingId;
 use crate::rules::BlackboardRules;
 use crate::{ActionId, Beliefs, GoalId, Id, IdSet, MeasureId, Mistake, Rules, Sighting, TargetId};
 
@@ -79,12 +84,16 @@ pub struct Blackboard {
     seed: u64,
     /// How many steps of the pursued goal had failed, as of the last thought.
     failed_steps: u8,
+    /// When the query of each found target last looked for a better candidate.
+    looked: Vec<(TargetId, f64)>,
+    /// How much others have claimed of each thing, sorted by thing.
+    claimed: Vec<(ThingId, f32)>,
 }
 
 crate::stored::serde_with_newer_fields!(Blackboard {
     measures, unset, likings, suggestions, targets, position, candidates, nearest, choices,
     blacklisted = "shunned", filled, done, personality, running, last_thought
-} + { blacklisted_places, pursued, is_finished } + { seed, failed_steps });
+} + { blacklisted_places, pursued, is_finished } + { seed, failed_steps, looked, claimed });
 
 /// The position of a measure that no vocabulary has.
 const STORED_MARK: usize = u16::MAX as usize;
@@ -192,12 +201,12 @@ impl Blackboard {
         target: &str,
         sighting: Option<Sighting>,
     ) -> Result<(), Mistake> {
-        self.set_target(rules.vocabulary.targets.find(target)?, sighting);
+        self.set_target(settable_target(rules, target)?, sighting);
         Ok(())
     }
 
     /// Says which things a target could be. A goal with `for_each` takes the one for which it
-    /// scores most, and any other goal the nearest.
+    /// scores most, and any other goal the nearest. Queries `of` the target see them too.
     ///
     /// Each comes with its values for those of the game's measures that are named after the target,
     /// such as `bush.berries`, in the order of the vocabulary.
@@ -207,7 +216,7 @@ impl Blackboard {
         target: &str,
         candidates: impl IntoIterator<Item = (Sighting, impl AsRef<[f32]>)>,
     ) -> Result<(), Mistake> {
-        let id = rules.vocabulary.targets.find(target)?;
+        let id = settable_target(rules, target)?;
         let features = rules.board_rules.features_of(id);
         self.set_target(id, None);
         for (sighting, values) in candidates {
@@ -316,6 +325,7 @@ impl Blackboard {
         let keys = sightings.map(|sighting| &mut sighting.key).chain(bare);
         keys.filter(|key| **key != 0)
             .for_each(|key| *key = new_key(*key));
+        self.claimed.clear();
     }
 
     #[inline]
@@ -409,6 +419,20 @@ impl Beliefs for Blackboard {
         self.unset
             .first()
             .map_or(self.measures.len(), |measure| measure.index())
+    }
+}
+
+fn settable_target<V>(rules: &Rules<V>, name: &str) -> Result<TargetId, Mistake> {
+    let target = rules.vocabulary.targets.find(name)?;
+    match rules.board_rules.found(target) {
+        Some(found) => Err(Mistake::new(
+            format!("{name:?} is found by a query"),
+            format!(
+                "offer candidates for {:?}",
+                &rules.vocabulary.targets[found.of]
+            ),
+        )),
+        None => Ok(target),
     }
 }
 

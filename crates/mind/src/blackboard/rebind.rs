@@ -49,6 +49,7 @@ impl Blackboard {
         self.nearest
             .retain_mut(|(id, _)| remap_in_place(id, target));
         self.filled.retain_mut(|(id, _)| remap_in_place(id, target));
+        self.looked.retain_mut(|(id, _)| remap_in_place(id, target));
         self.done.retain_mut(|(id, _)| remap_in_place(id, action));
         self.suggestions
             .retain_mut(|(id, _)| remap_in_place(id, goal));

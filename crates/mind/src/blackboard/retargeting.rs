@@ -69,10 +69,11 @@ impl Blackboard {
                 continue;
             };
             if is_same_thing(
-                self.track(target, before).unwrap_or(Sighting {
-                    at: now.at,
-                    ..before
-                }),
+                self.track(rules.board_rules.source_of(target), before)
+                    .unwrap_or(Sighting {
+                        at: now.at,
+                        ..before
+                    }),
                 now,
             ) {
                 continue;

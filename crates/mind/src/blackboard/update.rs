@@ -1,6 +1,6 @@
 //! A thought with a blackboard: the updates that come before the mind ranks its goals.
 
-use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
+use super::{Blackboard, ChoiceMemory, MeasuresOnly, RunningStep, distance, look_up, put, read};
 use crate::formula::LARGEST;
 use crate::rules::{BlackboardRules, MeasureSource};
 use crate::{
@@ -42,7 +42,7 @@ impl Blackboard {
                 on_event,
             );
         }
-        self.update(mind, rules, now, &mut on_event);
+        self.update(mind, rules, now, &mut planner.choice_memory, &mut on_event);
         let mut came_true = None;
         mind.think(rules, self, now, planner, budget, |event| {
             if let Event::StepEnded(action, Ending::CameTrue) = event {
@@ -79,6 +79,7 @@ impl Blackboard {
         mind: &mut Mind,
         rules: &Rules<V>,
         now: f64,
+        choice_memory: &mut ChoiceMemory,
         on_event: &mut impl FnMut(Event),
     ) {
         let board_rules = &rules.board_rules;
@@ -89,14 +90,19 @@ impl Blackboard {
             self.apply_outcome(step, mind, rules, now, on_event);
         }
         self.is_finished = false;
-        self.pick_nearest(&earlier_targets, board_rules, now);
-        self.update_memories(board_rules, now);
-        self.record_keys();
+        self.pick_nearest(&earlier_targets, mind, rules, now, choice_memory);
+        self.update_memories(None, board_rules, now);
         self.update_variables(mind.goal(), board_rules, now);
-        let mut measures = std::mem::take(&mut self.measures);
-        self.compute_derived(&mut measures, None, rules, now);
-        self.measures = measures;
-        self.choose(mind, rules, now);
+        self.update_derived(rules, now);
+        for found in &board_rules.found_targets {
+            self.find(found, mind, rules, now, choice_memory);
+            self.update_memories(Some(found.target), board_rules, now);
+            self.update_derived(rules, now);
+        }
+        self.record_keys();
+        for rule in &board_rules.for_each_goals {
+            self.choose(rule, mind, rules, now, choice_memory);
+        }
         self.check_retargeting(&earlier_targets, mind, rules);
     }
 
@@ -152,9 +158,19 @@ impl Blackboard {
         put(&mut self.filled, memory, now);
     }
 
+    /// Updates the memories of the target that has just been `found`, or with `None` those of no
+    /// found target.
     #[inline]
-    fn update_memories(&mut self, board_rules: &BlackboardRules, now: f64) {
+    fn update_memories(
+        &mut self,
+        found: Option<TargetId>,
+        board_rules: &BlackboardRules,
+        now: f64,
+    ) {
         for memory in &board_rules.memories {
+            if memory.of.filter(|&of| board_rules.found(of).is_some()) != found {
+                continue;
+            }
             let put_by_the_game = || {
                 self.sighting(memory.target)
                     .filter(|_| look_up(&self.filled, memory.target).is_none())
@@ -188,10 +204,16 @@ impl Blackboard {
         }
     }
 
+    fn update_derived<V>(&mut self, rules: &Rules<V>, now: f64) {
+        let mut measures = std::mem::take(&mut self.measures);
+        self.compute_derived(&mut measures, None, rules, now);
+        self.measures = measures;
+    }
+
     /// Computes the derived measures. `supposed` overrides the sighting of one target.
     pub(super) fn compute_derived<V>(
         &self,
-        measures: &mut Measures,
+        measures: &mut [f32],
         supposed: Option<(TargetId, Sighting)>,
         rules: &Rules<V>,
         now: f64,
@@ -207,6 +229,10 @@ impl Blackboard {
                 MeasureSource::Distance(target) => {
                     sighting(target).map_or(LARGEST, |sighting| self.distance_to(sighting))
                 }
+                MeasureSource::Claimed(target) => {
+                    sighting(target).map_or(0.0, |sighting| self.claimed_of(sighting))
+                }
+                MeasureSource::Found => continue,
                 MeasureSource::Age(memory) => {
                     since(sighting(memory).and_then(|_| look_up(&self.filled, memory)))
                 }

@@ -31,6 +31,7 @@ pub(crate) use self::relevance::{Operator, OperatorIndex};
 use self::resources::ResourceHeuristic;
 use self::task::PackedOperator;
 pub(crate) use self::task::PlanningTask;
+use crate::blackboard::ChoiceMemory;
 use crate::facts::Need;
 use crate::{ActionId, SearchNode};
 
@@ -116,6 +117,8 @@ impl PlannerNode {
 /// The memory that searches work in. Keep one for each thread, and planning soon stops allocating.
 #[derive(Clone, Debug, Default)]
 pub struct Planner {
+    /// A blackboard chooses among its candidates in this.
+    pub(crate) choice_memory: ChoiceMemory,
     pub(crate) request: SearchRequest,
     closed_set: ClosedSet,
     nodes: Vec<PlannerNode>,

@@ -1,8 +1,8 @@
 //! Rules written in Rust. Each method sets, or adds to, the field that RON has of the same name.
 
 use crate::{
-    ActionSpec, ClaimSpec, Condition, Curve, Definition, Effect, FactSpec, GoalKind, GoalSpec,
-    RulesSpec, Test,
+    ActionSpec, ClaimSpec, Condition, Curve, Definition, Effect, FactSpec, Find, GoalKind,
+    GoalSpec, QuerySpec, RulesSpec, TargetName, TargetSpec, Test,
 };
 
 impl<V> RulesSpec<V> {
@@ -38,6 +38,48 @@ impl<V> RulesSpec<V> {
     /// Adds an action.
     pub fn action(mut self, action: ActionSpec<V>) -> Self {
         self.actions.push(action);
+        self
+    }
+
+    /// Adds a target that `query` finds.
+    pub fn target(mut self, name: impl Into<String>, query: QuerySpec) -> Self {
+        self.targets.push(TargetSpec {
+            name: name.into(),
+            find: Some(Find(query)),
+            ..TargetSpec::default()
+        });
+        self
+    }
+}
+
+impl QuerySpec {
+    /// A query that gives the nearest of the candidates for the game's `target`.
+    pub fn of(target: impl Into<String>) -> Self {
+        Self {
+            of: Some(TargetName(target.into())),
+            ..Self::default()
+        }
+    }
+
+    /// Adds what a candidate must pass.
+    pub fn test(mut self, test: Test) -> Self {
+        self.tests.get_or_insert_default().push(test);
+        self
+    }
+
+    /// Multiplies a candidate's score by a measure passed through a curve.
+    pub fn factor(mut self, measure: impl Into<String>, curve: Curve) -> Self {
+        self.factors
+            .get_or_insert_default()
+            .push((measure.into(), curve));
+        self
+    }
+
+    /// Adds `weight` times a measure to a candidate's cost. The first replaces the usual costs.
+    pub fn cost(mut self, measure: impl Into<String>, weight: f32) -> Self {
+        self.costs
+            .get_or_insert_default()
+            .push((measure.into(), weight));
         self
     }
 }

@@ -109,6 +109,7 @@ impl<V: Clone> Rules<V> {
         Some(Self {
             board_rules: BlackboardRules::of(&vocabulary),
             actions: actions.into_iter().collect::<Option<_>>()?,
+            verb_descriptions: Vec::new(),
             legend: OnceLock::new(),
             vocabulary,
             facts,
@@ -268,7 +269,7 @@ impl RulesCompiler<'_> {
                 "add it to the vocabulary, or use a blackboard",
             )
         };
-        let held = Formula::Measure(self.vocabulary.measures.get(&claimed).ok_or_else(unkept)?);
+        let held = self.vocabulary.measures.get(&claimed).ok_or_else(unkept)?;
         let written = [&spec.amount, &spec.out_of]
             .map(|quantity| quantity.clone().unwrap_or(Quantity::Number(1.0)));
         let [amount, out_of] = written.each_ref().map(|quantity| {
@@ -276,7 +277,7 @@ impl RulesCompiler<'_> {
             quantity.compile(&|name| self.find_measure(name))
         });
         let (amount, out_of) = (amount?, out_of?);
-        let total = Formula::apply(Operation::Add, held, amount.clone());
+        let total = Formula::apply(Operation::Add, Formula::Measure(held), amount.clone());
         let [share, whole] = written.map(|quantity| match quantity {
             Quantity::Formula(text) if text.contains(' ') => format!("({text})"),
             other => other.to_string(),
@@ -289,6 +290,7 @@ impl RulesCompiler<'_> {
         Ok(Claim {
             target,
             fits,
+            claimed: held,
             amount,
             out_of,
         })

@@ -12,7 +12,10 @@ mod spec;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::blackboard::{BlackboardDeed, BlackboardRules, MeasureSource};
+pub(crate) use self::blackboard::{
+    BlackboardDeed, BlackboardRules, ForEachGoal, FoundTarget, MeasureSource, NEAREST, Term,
+};
+pub use self::blackboard::{Find, QuerySpec, TargetName, TargetSpec};
 pub use self::like::inherit;
 pub(crate) use self::sensing::{Check, Sensing};
 pub(crate) use self::sequence::PROGRESS;
@@ -200,6 +203,8 @@ pub struct Rules<V> {
     pub(crate) sensing: Vec<Sensing>,
     pub(crate) operators: Vec<Operator>,
     pub(crate) board_rules: BlackboardRules,
+    /// By action. Empty until the game describes its verbs.
+    pub(crate) verb_descriptions: Vec<crate::Description>,
     /// Built on first use.
     pub(crate) legend: OnceLock<Arc<Legend>>,
     goal_names: Names<GoalId>,
@@ -261,6 +266,9 @@ impl<V> Rules<V> {
             .get_mut(factor)
             .ok_or_else(unknown)?
             .1 = curve;
+        if !self.board_rules.for_each_goals.is_empty() {
+            self.compile_choices();
+        }
         Ok(())
     }
 
@@ -349,12 +357,7 @@ impl<V> Rules<V> {
             }
         }
         for sensing in facts.iter().map(|fact: FactId| &self.sensing[fact.index()]) {
-            sensing
-                .checks()
-                .for_each(|check| check.collect_reads(&mut measures, &mut targets));
-            if let Sensing::Count(measure) = sensing {
-                measures.insert(*measure);
-            }
+            sensing.collect_reads(&mut measures, &mut targets);
         }
         let inputs = Vec::from_iter(
             measures

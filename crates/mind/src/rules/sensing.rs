@@ -89,6 +89,14 @@ impl Sensing {
         }
     }
 
+    pub fn collect_reads(&self, measures: &mut IdSet<MeasureId>, targets: &mut IdSet<TargetId>) {
+        self.checks()
+            .for_each(|check| check.collect_reads(measures, targets));
+        if let Self::Count(measure) = self {
+            measures.insert(*measure);
+        }
+    }
+
     pub fn checks(&self) -> impl Iterator<Item = &Check> {
         let cases = if let Self::Cases(cases) = self {
             cases.as_slice()

@@ -4,7 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ClaimSpec, Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec,
+    ClaimSpec, Condition, Curve, Deed, Effect, MeasureSpec, MemorySpec, PersonalitySpec, QuerySpec,
+    TargetSpec, VarSpec,
 };
 
 /// An entry that a later layer of rules can change, field by field.
@@ -259,7 +260,7 @@ pub struct RulesSpec<V> {
     pub goals: Vec<GoalSpec>,
     /// What plans are made of.
     pub actions: Vec<ActionSpec<V>>,
-    /// Numbers that outlast plans. These, memories and personalities are for
+    /// Numbers that outlast plans. These, memories, personalities, queries and targets are for
     /// [`Rules::for_blackboards`](crate::Rules::for_blackboards).
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<VarSpec>,
@@ -272,6 +273,12 @@ pub struct RulesSpec<V> {
     /// Ways in which characters differ under these rules.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub personalities: Vec<PersonalitySpec>,
+    /// Queries that targets can use by name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<QuerySpec>,
+    /// Targets that queries find. Each can read those before it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<TargetSpec>,
 }
 
 impl<V> Default for RulesSpec<V> {
@@ -284,6 +291,8 @@ impl<V> Default for RulesSpec<V> {
             memories: Vec::new(),
             measures: Vec::new(),
             personalities: Vec::new(),
+            queries: Vec::new(),
+            targets: Vec::new(),
         }
     }
 }
@@ -298,5 +307,7 @@ impl<V> RulesSpec<V> {
         Layered::layer(&mut self.memories, later.memories);
         Layered::layer(&mut self.measures, later.measures);
         Layered::layer(&mut self.personalities, later.personalities);
+        Layered::layer(&mut self.queries, later.queries);
+        Layered::layer(&mut self.targets, later.targets);
     }
 }

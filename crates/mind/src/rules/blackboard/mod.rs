@@ -1,11 +1,21 @@
-//! The parts of rules that need a blackboard: variables, memories, derived measures and
-//! personalities.
+//! The parts of rules that need a blackboard: variables, memories, derived measures,
+//! personalities and queries.
 
+mod built_in;
+mod choices;
 mod compile;
+mod found;
+mod spec;
+mod terms;
 
+pub(crate) use self::choices::{ForEachGoal, NEAREST};
+pub(crate) use self::found::FoundTarget;
+pub use self::spec::{Find, QuerySpec, TargetName, TargetSpec};
+pub(crate) use self::terms::Term;
 use crate::language::{CompiledDeed, OwnDeed, Personality, Variable};
+use crate::query::Gives;
 use crate::{
-    ActionId, Checker, GoalId, Id, MeasureId, Mistake, Names, RulesSpec, TargetId, Vocabulary,
+    ActionId, Checker, Description, Id, MeasureId, Mistake, Names, RulesSpec, TargetId, Vocabulary,
 };
 
 crate::id_type! {
@@ -22,10 +32,13 @@ crate::id_type! {
 pub(crate) enum MeasureSource {
     Known(TargetId),
     Distance(TargetId),
+    Claimed(TargetId),
     /// Seconds since a memory was filled.
     Age(TargetId),
     /// Seconds since a step of the action was done.
     Since(ActionId),
+    /// A query sets it when it finds its target.
+    Found,
     /// The vocabulary has its formula.
     Formula,
 }
@@ -58,10 +71,12 @@ pub(crate) struct BlackboardRules {
     pub derived_measures: Vec<(MeasureId, MeasureSource)>,
     /// The deeds of each action. Empty for rules that are not for blackboards.
     pub does: Vec<Vec<BlackboardDeed>>,
-    /// The goals that are scored for each candidate, with their targets.
-    pub for_each_goals: Vec<(GoalId, TargetId)>,
-    /// By target, the game's measures that are named after it. Each candidate brings its own values
-    /// for them.
+    pub found_targets: Vec<FoundTarget>,
+    pub for_each_goals: Vec<ForEachGoal>,
+    /// By target, the measure of whether each claim on it fits.
+    pub claims: Vec<Vec<MeasureId>>,
+    /// By target, the measures that are named after it, and for which each candidate brings its own
+    /// values.
     pub features: Vec<Vec<MeasureId>>,
     pub personality_names: Names<PersonalityId>,
     pub personalities: Vec<Personality<VarId>>,
@@ -79,6 +94,43 @@ impl BlackboardRules {
 
     pub fn features_of(&self, target: TargetId) -> &[MeasureId] {
         self.features.get(target.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names of the features of `target` without its own name, each with what it means.
+    fn feature_words(
+        &self,
+        target: TargetId,
+        vocabulary: &Vocabulary,
+    ) -> Vec<(String, Description)> {
+        let own_words = vocabulary.targets[target].split('.').count();
+        let word = |&feature: &MeasureId| {
+            let words = vocabulary.measures[feature].split('.').skip(own_words);
+            let description = vocabulary.description(feature).cloned();
+            (
+                Vec::from_iter(words).join("."),
+                description.unwrap_or_default(),
+            )
+        };
+        self.features_of(target).iter().map(word).collect()
+    }
+
+    #[inline]
+    pub fn claims_on(&self, target: TargetId) -> &[MeasureId] {
+        self.claims.get(target.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The query that finds `target`, if one does.
+    #[inline]
+    pub fn found(&self, target: TargetId) -> Option<&FoundTarget> {
+        let mut found_targets = self.found_targets.iter();
+        found_targets.find(|found| found.target == target)
+    }
+
+    /// The target among whose candidates `target` is. A middle is not one of them.
+    pub fn source_of(&self, target: TargetId) -> TargetId {
+        self.found(target)
+            .filter(|found| found.query.gives != Gives::Middle)
+            .map_or(target, |found| found.of)
     }
 
     /// For rules that add nothing to the game's `vocabulary`.
@@ -99,7 +151,9 @@ impl BlackboardRules {
             memories: Vec::new(),
             derived_measures: Vec::new(),
             does: Vec::new(),
+            found_targets: Vec::new(),
             for_each_goals: Vec::new(),
+            claims: Vec::new(),
             features,
             personality_names: Names::new("personality"),
             personalities: Vec::new(),
@@ -118,6 +172,8 @@ pub(super) fn refuse_its_parts<V>(spec: &RulesSpec<V>, checker: &mut Checker) {
         ("vars", spec.vars.len()),
         ("memories", spec.memories.len()),
         ("personalities", spec.personalities.len()),
+        ("queries", spec.queries.len()),
+        ("targets", spec.targets.len()),
     ];
     for (field, _) in lists.into_iter().filter(|&(_, length)| length > 0) {
         checker.report(takes_one(field));
