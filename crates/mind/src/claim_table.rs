@@ -28,7 +28,8 @@ type Things = SmallVec<[ThingId; 2]>;
 /// [settles](ClaimTable::settle) them one after another, and whoever comes first has the seat.
 ///
 /// ```
-/// use ironwill_mind::{Blackboard, ClaimTable, Mind, Planner, Rules, RulesSpec, Sighting, Vocabulary};
+/// use ironwill_mind::{Blackboard, ClaimTable, Mind, Planner, Rules, RulesSpec};
+/// use ironwill_mind::{Sighting, Vocabulary};
 ///
 /// let spec = RulesSpec::<()>::from_ron(r#"(
 ///     goals: [(name: "rest", plan: ["sit"])],
@@ -36,7 +37,8 @@ type Things = SmallVec<[ThingId; 2]>;
 /// )"#)?;
 /// let rules = Rules::for_blackboards(&spec, Vocabulary::new([""; 0], ["seat"]))?;
 /// let seats = [1, 2].map(|key| (Sighting { key, at: [key as f32, 0.0, 0.0] }, [0.0_f32; 0]));
-/// let mut guests = [0, 1].map(|who| (who, Mind::new(rules.everything()), Blackboard::new(&rules)));
+/// let guest = |who: u32| (who, Mind::new(rules.everything()), Blackboard::new(&rules));
+/// let mut guests = [guest(0), guest(1)];
 /// let (mut table, mut planner) = (ClaimTable::default(), Planner::default());
 ///
 /// for (who, mind, board) in &mut guests {

@@ -3,13 +3,21 @@
 
 mod blackboards;
 mod cheapest;
+mod claims;
 mod crafting;
+mod descriptions;
+mod effects;
 mod endings;
 mod explanations;
+mod history;
 mod inheritance;
+mod language;
 mod lint;
 mod problems;
+mod queries;
 mod rebinding;
+mod scorer;
+mod tavern;
 mod thinking;
 
 use ron::extensions::Extensions;

@@ -23,8 +23,8 @@ crate::layered! {
     pub struct TargetSpec {
         /// What the target is, in a sentence.
         about: String,
-        /// `Best(…)`, `Count(…)` or `Middle(…)` with a query's fields, or the name of one of the
-        /// `queries` with any fields that differ.
+        /// `Best(…)`, `Count(…)` or `Middle(…)` with a query's fields, or the name of one of
+        /// the `queries` with any fields that differ.
         find: Find,
     }
 }
