@@ -8,6 +8,7 @@
 mod beliefs;
 mod blackboard;
 mod checker;
+mod claim_table;
 mod claims;
 mod curve;
 mod deliberation;
@@ -17,6 +18,7 @@ mod dropping;
 mod explain;
 mod facts;
 pub mod formula;
+mod history;
 mod ids;
 pub mod language;
 mod legend;
@@ -35,13 +37,13 @@ mod rules;
 mod search;
 mod stored;
 mod study;
-
 mod tipping;
 mod why_not;
 
 pub use beliefs::{Beliefs, Sighting, Vocabulary};
 pub use blackboard::Blackboard;
 pub use checker::Checker;
+pub use claim_table::ClaimTable;
 pub use claims::{Claim, ClaimSpec, Claims, WantedClaim};
 pub use curve::Curve;
 pub use description::Description;
@@ -49,6 +51,7 @@ pub use dropping::DropReason;
 pub use explain::{FactorScore, ScoreParts};
 pub use facts::{Condition, Effect};
 pub use formula::Quantity;
+pub use history::{ChosenThing, Decision, DroppedGoal, History, RecordedBeliefs};
 pub use ids::{ActionId, FactId, GoalId, Id, IdSet, MeasureId, TargetId};
 pub use language::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
 pub use legend::Legend;
@@ -64,8 +67,8 @@ pub use ranking::{Ranked, Standing};
 #[doc(hidden)]
 pub use rules::inherit;
 pub use rules::{
-    Action, ActionSpec, Definition, FactSpec, Goal, GoalKind, GoalSpec, Layered, Rules, RulesSpec,
-    Test,
+    Action, ActionSpec, Definition, FactSpec, Find, Goal, GoalKind, GoalSpec, Layered, QuerySpec,
+    Rules, RulesSpec, TargetName, TargetSpec, Test,
 };
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

@@ -1,8 +1,8 @@
 //! A thought with a blackboard: the updates that come before the mind ranks its goals.
 
-use super::{Blackboard, Measures, MeasuresOnly, RunningStep, distance, look_up, put, read};
+use super::{Blackboard, ChoiceMemory, MeasuresOnly, RunningStep, distance, look_up, put, read};
 use crate::formula::LARGEST;
-use crate::rules::{BlackboardDeed, BlackboardRules, MeasureSource};
+use crate::rules::{BlackboardRules, MeasureSource};
 use crate::{
     ActionId, Beliefs, Ending, Event, GoalId, Id, Mind, Planner, Rules, Sighting, TargetId,
 };
@@ -13,9 +13,9 @@ const BLACKLIST_SECONDS: f64 = 5.0;
 impl Blackboard {
     /// Updates the blackboard, and has `mind` [think](Mind::think).
     ///
-    /// A step that has been finished since the last thought first does what its action `does`.
-    /// After one that has failed, its target is blacklisted for five seconds, if there are other
-    /// candidates.
+    /// A step that has been finished since the last thought first does what its action `does`, and
+    /// fails after all if that cannot be done. After one that has failed, its target is blacklisted
+    /// for five seconds, if there are other candidates.
     #[inline]
     pub fn think<V>(
         &mut self,
@@ -42,7 +42,7 @@ impl Blackboard {
                 on_event,
             );
         }
-        self.update(mind, rules, now);
+        self.update(mind, rules, now, &mut planner.choice_memory, &mut on_event);
         let mut came_true = None;
         mind.think(rules, self, now, planner, budget, |event| {
             if let Event::StepEnded(action, Ending::CameTrue) = event {
@@ -60,6 +60,7 @@ impl Blackboard {
             aim,
         });
         self.pursued = mind.goal();
+        self.failed_steps = mind.failed_steps();
     }
 
     /// Reports that the step which the last thought left running has succeeded. Unlike with
@@ -73,23 +74,35 @@ impl Blackboard {
     }
 
     #[inline(never)]
-    fn update<V>(&mut self, mind: &mut Mind, rules: &Rules<V>, now: f64) {
+    fn update<V>(
+        &mut self,
+        mind: &mut Mind,
+        rules: &Rules<V>,
+        now: f64,
+        choice_memory: &mut ChoiceMemory,
+        on_event: &mut impl FnMut(Event),
+    ) {
         let board_rules = &rules.board_rules;
         self.measures.resize(rules.vocabulary.measures.len(), 0.0);
         self.targets.resize(rules.vocabulary.targets.len(), None);
         let earlier_targets = self.targets_so_far(mind, rules);
         if let Some(step) = self.running.take().filter(|_| mind.step().is_none()) {
-            self.apply_outcome(step, mind, board_rules, now);
+            self.apply_outcome(step, mind, rules, now, on_event);
         }
         self.is_finished = false;
-        self.pick_nearest(&earlier_targets, board_rules, now);
-        self.update_memories(board_rules, now);
-        self.record_keys();
+        self.pick_nearest(&earlier_targets, mind, rules, now, choice_memory);
+        self.update_memories(None, board_rules, now);
         self.update_variables(mind.goal(), board_rules, now);
-        let mut measures = std::mem::take(&mut self.measures);
-        self.compute_derived(&mut measures, None, rules, now);
-        self.measures = measures;
-        self.choose(mind, rules, now);
+        self.update_derived(rules, now);
+        for found in &board_rules.found_targets {
+            self.find(found, mind, rules, now, choice_memory);
+            self.update_memories(Some(found.target), board_rules, now);
+            self.update_derived(rules, now);
+        }
+        self.record_keys();
+        for rule in &board_rules.for_each_goals {
+            self.choose(rule, mind, rules, now, choice_memory);
+        }
         self.check_retargeting(&earlier_targets, mind, rules);
     }
 
@@ -101,28 +114,25 @@ impl Blackboard {
 
     /// Applies the outcome of a step that the game has ended: its deeds if it is done, or the
     /// blacklist if it failed.
-    fn apply_outcome(
+    fn apply_outcome<V>(
         &mut self,
         step: RunningStep,
-        mind: &Mind,
-        board_rules: &BlackboardRules,
+        mind: &mut Mind,
+        rules: &Rules<V>,
         now: f64,
+        on_event: &mut impl FnMut(Event),
     ) {
         if self.is_finished
             || mind.ended == Some((step.action, Ending::Done))
             || mind.steps_done() > step.steps_before
         {
-            self.record_done(step.action, board_rules, now);
-            for deed in board_rules
-                .does
-                .get(step.action.index())
-                .into_iter()
-                .flatten()
-            {
-                self.apply_deed(deed, mind.goal(), step.aim, board_rules, now);
-            }
-        } else if let Some(Sighting { key, at }) =
-            step.aim.filter(|_| mind.is_penalised(step.action, now))
+            let Err(why) = self.apply_deeds(step, mind.goal(), rules, now) else {
+                return self.record_done(step.action, &rules.board_rules, now);
+            };
+            on_event(Event::StepInvalid(step.action, why));
+            mind.fail_finished_step(rules, step.steps_before, self.failed_steps, now);
+        }
+        if let Some(Sighting { key, at }) = step.aim.filter(|_| mind.is_penalised(step.action, now))
         {
             self.blacklisted.retain(|&(_, until)| now < until);
             self.blacklisted_places.retain(|&(_, until)| now < until);
@@ -143,50 +153,24 @@ impl Blackboard {
         }
     }
 
-    fn apply_deed(
-        &mut self,
-        deed: &BlackboardDeed,
-        goal: Option<GoalId>,
-        aim: Option<Sighting>,
-        board_rules: &BlackboardRules,
-        now: f64,
-    ) {
-        match *deed {
-            BlackboardDeed::SetTo(var, ref amount) | BlackboardDeed::Change(var, ref amount) => {
-                let (measure, variable) = &board_rules.vars[var.index()];
-                let before = if matches!(deed, BlackboardDeed::Change(..)) {
-                    self.measures[measure.index()]
-                } else {
-                    0.0
-                };
-                let value =
-                    before + amount.value(&|measure| self.as_chosen(goal, measure, board_rules));
-                self.measures[measure.index()] = variable.clamp(value.into()) as f32;
-            }
-            BlackboardDeed::Spend(..)
-            | BlackboardDeed::If(..)
-            | BlackboardDeed::Chance(..)
-            | BlackboardDeed::Own(_) => {}
-            BlackboardDeed::Remember(memory) => self.fill_memory(
-                memory,
-                aim.unwrap_or(Sighting {
-                    key: 0,
-                    at: self.position,
-                }),
-                now,
-            ),
-            BlackboardDeed::Forget(memory) => self.targets[memory.index()] = None,
-        }
-    }
-
-    fn fill_memory(&mut self, memory: TargetId, sighting: Sighting, now: f64) {
+    pub(super) fn fill_memory(&mut self, memory: TargetId, sighting: Sighting, now: f64) {
         self.targets[memory.index()] = Some(sighting);
         put(&mut self.filled, memory, now);
     }
 
+    /// Updates the memories of the target that has just been `found`, or with `None` those of no
+    /// found target.
     #[inline]
-    fn update_memories(&mut self, board_rules: &BlackboardRules, now: f64) {
+    fn update_memories(
+        &mut self,
+        found: Option<TargetId>,
+        board_rules: &BlackboardRules,
+        now: f64,
+    ) {
         for memory in &board_rules.memories {
+            if memory.of.filter(|&of| board_rules.found(of).is_some()) != found {
+                continue;
+            }
             let put_by_the_game = || {
                 self.sighting(memory.target)
                     .filter(|_| look_up(&self.filled, memory.target).is_none())
@@ -220,10 +204,16 @@ impl Blackboard {
         }
     }
 
+    fn update_derived<V>(&mut self, rules: &Rules<V>, now: f64) {
+        let mut measures = std::mem::take(&mut self.measures);
+        self.compute_derived(&mut measures, None, rules, now);
+        self.measures = measures;
+    }
+
     /// Computes the derived measures. `supposed` overrides the sighting of one target.
     pub(super) fn compute_derived<V>(
         &self,
-        measures: &mut Measures,
+        measures: &mut [f32],
         supposed: Option<(TargetId, Sighting)>,
         rules: &Rules<V>,
         now: f64,
@@ -239,6 +229,10 @@ impl Blackboard {
                 MeasureSource::Distance(target) => {
                     sighting(target).map_or(LARGEST, |sighting| self.distance_to(sighting))
                 }
+                MeasureSource::Claimed(target) => {
+                    sighting(target).map_or(0.0, |sighting| self.claimed_of(sighting))
+                }
+                MeasureSource::Found => continue,
                 MeasureSource::Age(memory) => {
                     since(sighting(memory).and_then(|_| look_up(&self.filled, memory)))
                 }
