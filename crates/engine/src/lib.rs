@@ -16,19 +16,19 @@ mod inspect;
 pub use self::game::{Game, GameBuilder, SimulationPlugin, Snapshot};
 pub use self::history::{Divergence, History, Link, Recorder, Replay, Stored, TeamStats};
 pub use self::inspect::{
-    ExpectationResult, Message, Objective, PuzzleResult, Report, RoutineView, SensedView,
-    TraceLine, UnitView, VariableValue,
+    ExpectationResult, Message, MindView, Objective, PuzzleResult, Report, RoutineView, TraceLine,
+    UnitView, VariableValue,
 };
 pub use self::state::{
     AddMeasure, AddState, AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast,
-    Body, Cloud, Command, Commander, CommanderBoard, Contact, Dead, Drive, Extensions, Grenade,
-    Gun, Gunfire, Harm, Influence, Knowledge, Limit, Record, Shot, Signal, Squad, SquadBoard,
-    StandingOrder, Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent,
-    use_threads,
+    Body, Cloud, Command, Commander, Contact, Dead, Drive, Extensions, Grenade, Group, Gun,
+    Gunfire, Harm, Influence, Knowledge, Limit, Member, Record, Shot, Signal, Squad, StandingOrder,
+    Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent, use_threads,
 };
 #[cfg(target_arch = "wasm32")]
 pub use self::tick::use_clock;
 pub use self::tick::{
-    Actor, AddOrder, AddSensor, AddToStage, AddVerb, ExplainedCandidate, ExplainedTerm,
-    OrderRequest, OrderRule, Progress, QueryExplanation, Search, Senses, Stage, Step,
+    Actor, AddGroupVerb, AddOrder, AddQueryPart, AddSensor, AddToStage, AddVerb, Candidate,
+    ExplainedCandidate, ExplainedTerm, GroupSearch, GroupStep, OrderRequest, OrderRule, Progress,
+    QueryExplanation, QueryRun, Search, Senses, Stage, Step,
 };

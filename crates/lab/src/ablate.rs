@@ -68,7 +68,7 @@ impl AblationPlan {
         {
             let fix = did_you_mean(
                 prefix,
-                ["goals", "actions", "squads", "command"]
+                ["goals", "actions", "squads", "command", "structures"]
                     .into_iter()
                     .chain(paths().map(String::as_str)),
             );
@@ -354,6 +354,7 @@ fn parts_of(level: &Level) -> Vec<(String, RuleChange)> {
         removals(&rules.mind, None),
         removals(&rules.squads, Some("squads")),
         removals(&rules.command, Some("command")),
+        removals(&rules.structures, Some("structures")),
     ]
     .concat();
     // Every unit needs these goals.

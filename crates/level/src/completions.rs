@@ -15,13 +15,13 @@ impl Level {
             Level::built_in().filter_map(|name| builtin::file(&format!("{name}.ron"))),
         );
         let registry = &self.rules.registry;
-        let registered = [
-            &registry.verbs,
-            &registry.sensors,
-            &registry.commander_verbs,
-        ]
-        .map(|words| words.names());
-        let mut words = BTreeSet::from_iter(registered.into_iter().flatten().map(str::to_owned));
+        let registered = registry.minds.0.iter().flat_map(|own| {
+            own.verbs
+                .names()
+                .chain(own.sensors.names())
+                .chain(own.generators.names())
+        });
+        let mut words = BTreeSet::from_iter(registered.map(str::to_owned));
         for source in built_in.iter().chain(self.sources()) {
             words.extend(source.parts(Syntax::Word).map(str::to_owned));
             words.extend(source.parts(Syntax::Field).map(|field| format!("{field}:")));
@@ -41,15 +41,15 @@ impl Level {
             .sources()
             .flat_map(|source| source.parts(Syntax::Text))
             .map(|text| text.trim_matches('"'));
-        let rules = &self.rules;
-        let measures = [
-            rules.mind.vocabulary(),
-            rules.squads.vocabulary(),
-            rules.command.vocabulary(),
-        ];
-        let measures = measures
-            .into_iter()
-            .flat_map(|words| name_list(&words.measures));
+        let measures = self
+            .rules
+            .minds()
+            .map(|mind| mind.vocabulary())
+            .flat_map(|words| {
+                name_list(&words.measures)
+                    .into_iter()
+                    .take(words.named_count())
+            });
         quoted
             .filter(is_name)
             .chain(measures)

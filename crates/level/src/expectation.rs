@@ -1,8 +1,10 @@
 //! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md`
 //! describes each form.
 
+use crate::selector::GroupSelector;
 use ironwill_map::Cell;
 use ironwill_mind::{ActionId, GoalId, Mistake, in_range};
+use ironwill_rules::MindKind;
 use ironwill_rules::Tick;
 use serde::Deserialize;
 
@@ -138,6 +140,8 @@ pub struct CompiledExpectation {
     /// The expectation as a sentence.
     pub description: String,
     pub who: UnitSelector,
+    /// The squads, the commander or the buildings that it is about, in place of units.
+    pub groups: Option<GroupSelector>,
     pub assertion: Assertion,
     pub from: Tick,
     /// `None` lasts for as long as the test runs.
@@ -145,10 +149,57 @@ pub struct CompiledExpectation {
 }
 
 impl Expectation {
+    /// It is about units if it can be. Otherwise it is about the first group that `who` could mean
+    /// and that has its goal or action.
     pub(super) fn compile(&self, scope: &LevelScope) -> Result<CompiledExpectation, Mistake> {
+        let of_units = self.compile_for(scope, None);
+        let (Err(_), Some(who)) = (&of_units, self.thinker()) else {
+            return of_units;
+        };
+        let of_groups = scope
+            .groups(who)
+            .into_iter()
+            .map(|group| self.compile_for(scope, Some(group)));
+        let results = Vec::from_iter(of_groups);
+        let fallback = results.first().filter(|_| scope.who(who).is_err());
+        results
+            .iter()
+            .find(|result| result.is_ok())
+            .or(fallback)
+            .cloned()
+            .unwrap_or(of_units)
+    }
+
+    /// Whom it is about, if it is about no more than a mind.
+    fn thinker(&self) -> Option<&str> {
+        match self {
+            Self::Plans { who, .. }
+            | Self::TakesUp { who, .. }
+            | Self::Does { who, .. }
+            | Self::Never { who, .. }
+            | Self::Switches { who, .. }
+            | Self::Searches { who, .. }
+            | Self::At {
+                who,
+                near: None,
+                health: None,
+                carrying: None,
+                ..
+            } => Some(who),
+            _ => None,
+        }
+    }
+
+    fn compile_for(
+        &self,
+        scope: &LevelScope,
+        groups: Option<GroupSelector>,
+    ) -> Result<CompiledExpectation, Mistake> {
         let placement = scope.placement;
-        let goals = placement.rules.mind.goals();
-        let actions = placement.rules.mind.actions();
+        let mind = placement.rules.of(groups
+            .as_ref()
+            .map_or(MindKind::Unit, GroupSelector::mind_kind));
+        let (goals, actions) = (mind.goals(), mind.actions());
         let (who, words, assertion, from, to) = match self.clone() {
             Self::Won { by } => (
                 None,
@@ -385,19 +436,14 @@ impl Expectation {
         if to.is_some_and(|to| to < from) {
             return Err(Mistake::new("after is later than by", "swap them"));
         }
-        let Some(name) = who else {
-            return Ok(CompiledExpectation {
-                description: words + &when,
-                who: UnitSelector::default(),
-                assertion,
-                from,
-                to,
-            });
-        };
-        let who = scope.who(&name)?;
+        let units = who
+            .as_ref()
+            .filter(|_| groups.is_none())
+            .map(|name| scope.who(name));
         Ok(CompiledExpectation {
-            description: format!("{name} {words}{when}"),
-            who,
+            description: who.map_or(String::new(), |name| name + " ") + &words + &when,
+            who: units.transpose()?.unwrap_or_default(),
+            groups,
             assertion,
             from,
             to,

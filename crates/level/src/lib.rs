@@ -55,9 +55,9 @@ pub use self::puzzle::Puzzle;
 pub use self::restart::are_same_names;
 pub use self::revision::{Piece, Revision};
 pub use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
-pub use self::selector::HolderSelector;
+pub use self::selector::{GroupSelector, HolderSelector};
 pub use self::spec::{Landscape, LevelScore};
-pub use self::tweak::{LevelChanges, MindKind, Owner, Tweak};
+pub use self::tweak::{LevelChanges, Owner, Tweak};
 pub use self::unit_table::MAX_UNITS;
 pub use self::warnings::Warning;
 

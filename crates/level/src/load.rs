@@ -313,13 +313,11 @@ impl Loader {
                 .into_iter()
                 .map(|(index, stack)| (index, stack.merged)),
         );
-        if !of_teams.is_empty() {
-            align(&mut Vec::from_iter(
-                [&mut common]
-                    .into_iter()
-                    .chain(of_teams.iter_mut().map(|(_, file)| file)),
-            ));
-        }
+        align(&mut Vec::from_iter(
+            [&mut common]
+                .into_iter()
+                .chain(of_teams.iter_mut().map(|(_, file)| file)),
+        ));
         let mut rulebooks = Rulebooks {
             common: self.compile(common, None)?,
             of_teams: vec![None; teams::MAX_TEAMS + 1],

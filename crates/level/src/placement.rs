@@ -111,15 +111,16 @@ impl Placement<'_> {
         let Rulebook {
             names,
             mind,
-            variables,
+            personalities,
             ..
         } = self.rules;
         let vars = PersonalitySpec {
+            named: &None,
             weights: &None,
             vars: &spec.vars,
             caution: None,
         }
-        .compile(mind.goals(), names, variables, checker)
+        .compile(mind.goals(), names, personalities, checker)
         .vars;
         for (var, _) in vars
             .iter()

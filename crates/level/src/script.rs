@@ -1,5 +1,6 @@
 //! Compiles a level's orders and triggers.
 
+use ironwill_rules::MindKind;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,11 +11,13 @@ use ironwill_rules::{
     Thing, Tick, UpgradeId,
 };
 
+use crate::HolderSelector;
+use crate::Owner;
+use crate::Tweak;
 use crate::compile::{LevelScope, to_tick};
 use crate::condition::Condition;
 use crate::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use crate::unit_table::{MAX_WAYPOINTS, is_unit};
-use crate::{HolderSelector, MindKind, Owner, Tweak};
 
 pub const CONTROL_GROUPS: usize = 10;
 /// The limit on the orders of one list that are due in the same tick, counted once for each unit
@@ -326,7 +329,7 @@ impl LevelScope<'_> {
         let at = |x, y, order: fn(i32, i32) -> Order<Arc<[Thing]>>| {
             cell(x, y).map(|_| Instruction::Order(order(x, y)))
         };
-        let whose = MindKind::Units;
+        let whose = MindKind::Unit;
         let edit = |tweak: Tweak| self.tweak_instruction(tweak, only);
         let named = |goal| goals.find(goal).map(|id| goals[id].to_owned());
         let owner = |kind: &str| self.kind_owner(kind, only);
@@ -409,7 +412,7 @@ impl LevelScope<'_> {
                 in_range(weight, 0.0..=1000.0)?;
                 let goals = self.placement.rules.squads.goals();
                 edit(Tweak::Weight {
-                    whose: MindKind::Squads,
+                    whose: MindKind::Squad,
                     goal: goals[goals.find(goal)?].to_owned(),
                     weight,
                 })
@@ -431,8 +434,8 @@ impl LevelScope<'_> {
                 let rules = self.placement.rulebooks.of(only);
                 let targets = &rules.mind.vocabulary().targets;
                 let id = targets.find(target)?;
-                let query = rules.queries.get(id.index()).and_then(Option::as_ref);
-                let costs = query.map_or(0, |query| query.costs.len());
+                let query = rules.mind.queries.get(id.index()).and_then(Option::as_ref);
+                let costs = query.map_or(0, |query| query.costs().len());
                 if cost >= costs {
                     return Err(Mistake::new(
                         format!("{target:?} has {costs} costs"),

@@ -75,6 +75,7 @@ fn compile_team(
             .as_ref()
             .and_then(|name| checker.keep("commander", rules.names.commanders.find(name))),
         personality: PersonalitySpec {
+            named: &team.personality,
             weights: &team.weights,
             vars: &team.vars,
             caution: None,
@@ -82,7 +83,7 @@ fn compile_team(
         .compile(
             rules.mind.goals(),
             &rules.names,
-            &rulebooks.of(names.get(&team.name)).variables,
+            &rulebooks.of(names.get(&team.name)).personalities,
             checker,
         ),
         side: names.len() - 1,

@@ -1,6 +1,7 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
 use ironwill_mind::{Curve, Id, Key, Rules};
+use ironwill_rules::MindKind;
 use ironwill_rules::TeamId;
 use ironwill_text::{Diagnostic, Diagnostics, Source, quoted};
 use serde::{Deserialize, Serialize};
@@ -14,15 +15,6 @@ pub enum Owner {
     Entry(String),
     /// A kind.
     Kind(String),
-}
-
-/// One of the three kinds of mind, each of which has its own rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum MindKind {
-    Units,
-    Squads,
-    Commanders,
 }
 
 /// A change to a level. It refers to things by name, so it can be reapplied to a file that has
@@ -176,7 +168,9 @@ impl Level {
         };
         let path = format!(
             "{}goals.{goal}.weight",
-            ["", "squads.", "command."][*whose as usize]
+            whose
+                .section()
+                .map_or(String::new(), |section| format!("{section}."))
         );
         let mut files = level
             .files_with_number_set(team, tweak, &path, *weight)
@@ -257,10 +251,8 @@ impl Level {
     /// Whether `tweak` is in effect in the rules of `team`, or in the shared rules.
     fn reflects(&self, team: Option<TeamId>, tweak: &Tweak) -> bool {
         let rules = self.rules_or_shared(team);
-        let goal_of = |whose: MindKind, name: &str| match whose {
-            MindKind::Units => Some(rules.mind.goal(rules.mind.goals().get(name)?)),
-            MindKind::Squads => Some(rules.squads.goal(rules.squads.goals().get(name)?)),
-            MindKind::Commanders => Some(rules.command.goal(rules.command.goals().get(name)?)),
+        let goal_of = |whose: MindKind, name: &str| {
+            Some(rules.of(whose).goal(rules.of(whose).goals().get(name)?))
         };
         match tweak {
             Tweak::Weight {
@@ -286,9 +278,9 @@ impl Level {
                     .vocabulary()
                     .targets
                     .get(target)
-                    .and_then(|id| rules.queries[id.index()].as_ref());
+                    .and_then(|id| rules.mind.queries[id.index()].as_ref());
                 query
-                    .and_then(|query| query.costs.get(*cost))
+                    .and_then(|query| query.costs().get(*cost))
                     .is_none_or(|cost| cost.parameter == *weight)
             }
             Tweak::Goal {
@@ -355,11 +347,7 @@ impl Level {
                     &[&list[..], &[Key::Index(*factor), Key::Index(1)]].concat(),
                     &format!("{curve:?}"),
                 );
-                let all = match whose {
-                    MindKind::Units => factors_with(&rules.mind, goal, *factor, curve),
-                    MindKind::Squads => factors_with(&rules.squads, goal, *factor, curve),
-                    MindKind::Commanders => factors_with(&rules.command, goal, *factor, curve),
-                };
+                let all = factors_with(rules.of(*whose), goal, *factor, curve);
                 // The whole list already includes the factors that this layer had added.
                 let added = path(*whose, goal, "add_factors");
                 in_place.or_else(|| source.with_value(&list, &all?)?.without(&added))
@@ -394,9 +382,10 @@ impl Level {
         weight: f32,
     ) -> Option<Source> {
         let rules = self.rules_or_shared(team);
-        let query = rules.queries[rules.mind.vocabulary().targets.get(target)?.index()].as_ref()?;
-        query.costs.get(changed)?;
-        let costs = query.costs.iter().enumerate().map(|(index, cost)| {
+        let query =
+            rules.mind.queries[rules.mind.vocabulary().targets.get(target)?.index()].as_ref()?;
+        query.costs().get(changed)?;
+        let costs = query.costs().iter().enumerate().map(|(index, cost)| {
             format!(
                 "({}, {})",
                 quoted(&cost.text),
@@ -466,7 +455,7 @@ fn goal_field_keys(
     goal: &str,
     field: &'static str,
 ) -> Vec<Key> {
-    let section = [None, Some("squads"), Some("command")][whose as usize];
+    let section = whose.section();
     let lists = ["rules"]
         .into_iter()
         .chain(section)

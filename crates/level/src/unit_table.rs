@@ -77,12 +77,13 @@ impl UnitTable {
             .into();
         let rules = placement.rulebooks.of(team);
         let personality = PersonalitySpec {
+            named: &spec.personality,
             weights: &spec.weights,
             vars: &spec.vars,
             caution: spec.caution,
         };
         let personality =
-            personality.compile(mind.goals(), &rules.names, &rules.variables, checker);
+            personality.compile(mind.goals(), &rules.names, &rules.personalities, checker);
         let mind = &rules.mind;
         let mut repertoire = kind
             .map(|kind| rules.kind(kind).repertoire.clone())
@@ -186,6 +187,10 @@ impl UnitTable {
         }
     }
 
+    pub fn has_squad(&self, name: &str) -> bool {
+        self.squads.contains_key(&name.to_lowercase())
+    }
+
     /// Names each unnamed unit after its kind, with the lowest free number, and adds the squads to
     /// the index.
     pub fn name_remaining(&mut self, placement: &Placement) {
@@ -211,7 +216,7 @@ impl UnitTable {
             self.units[index].name = name.into();
         }
         // A group and a squad may share a name.
-        for (name, (_, members)) in std::mem::take(&mut self.squads) {
+        for (name, (_, members)) in self.squads.clone() {
             let entry = self.names.entry(name).or_default();
             let things: BTreeSet<Thing> = entry
                 .iter()

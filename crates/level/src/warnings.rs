@@ -1,9 +1,15 @@
 //! Warnings: parts of a level that load, but will not work as the author intends.
 
+use ironwill_rules::MindRules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_map::{Cell, Footprint};
-use ironwill_mind::{Checker, GoalId, Id, IdSet, Mistake, Repertoire, Rules};
+use ironwill_mind::Checker;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::IdSet;
+use ironwill_mind::Mistake;
+use ironwill_mind::Repertoire;
 use ironwill_rules::{OTHER_TEAM_FACT, Rulebook, Tag};
 
 use crate::spec::LevelSpec;
@@ -62,7 +68,12 @@ pub(super) fn in_rulebooks(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> 
     let has_squads = with_squads.any(|((team, _), _)| !level.has_own_rules(team));
     let mut common = in_rules(&level.rules, suggestion_warnings(&level.rules, has_squads));
     common.extend(lint::unused_variables(level));
-    common.extend(lint::empty_memories(level));
+    common.extend(
+        lint::empty_memories(level)
+            .into_iter()
+            .chain(lint::unheeded_by_buildings(level))
+            .collect::<Vec<_>>(),
+    );
     common.extend(lint::script::empty_queries(level));
     let own = Vec::from_iter(
         [&level.files.level]
@@ -109,8 +120,9 @@ fn suggestion_warnings(rules: &Rulebook, has_squads: bool) -> Vec<Mistake> {
     }
 }
 
-/// The warnings about the rules of squads or of commanders, which are written in `section`.
-fn in_section<V>(rules: &Rules<V>, who: &str, section: &'static str) -> Vec<Mistake> {
+/// The warnings about the rules of squads, of commanders or of buildings.
+fn in_section(rules: &MindRules) -> Vec<Mistake> {
+    let who = &format!("a {}", rules.kind.noun());
     let goals = rules
         .unreachable_goals(&rules.everything())
         .into_iter()
@@ -122,17 +134,18 @@ fn in_section<V>(rules: &Rules<V>, who: &str, section: &'static str) -> Vec<Mist
         .warnings()
         .into_iter()
         .chain(goals)
-        .map(|warning| warning.field(section))
+        .map(|warning| warning.within(rules.kind.key()))
         .collect()
 }
 
 /// The warnings about one set of rules. `of_suggestions` are listed after those about squads.
 fn in_rules(rules: &Rulebook, of_suggestions: Vec<Mistake>) -> Vec<Mistake> {
     let mut warnings = rules.mind.warnings();
-    warnings.extend(in_section(&rules.squads, "a squad", "squads"));
+    warnings.extend(in_section(&rules.squads));
     warnings.extend(of_suggestions);
     warnings.extend(lint::in_rules(rules).take(Checker::MAX_MISTAKES));
-    warnings.extend(in_section(&rules.command, "a commander", "command"));
+    warnings.extend(in_section(&rules.command));
+    warnings.extend(in_section(&rules.structures));
     for (id, kind) in rules.names.kinds.iter() {
         if warnings.len() > Checker::MAX_MISTAKES {
             break;

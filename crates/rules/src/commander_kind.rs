@@ -1,10 +1,10 @@
 //! The commanders that a level can name.
 
-use ironwill_mind::inherit;
 use crate::section::each;
 use crate::set_edit::repertoires;
 use ironwill_mind::Checker;
 use ironwill_mind::Repertoire;
+use ironwill_mind::inherit;
 
 use crate::spec::CommanderSpec;
 use crate::{MindRules, ticks};
@@ -19,12 +19,34 @@ pub struct CommanderKind {
     pub repertoire: Repertoire,
 }
 
-pub(super) fn compile_commanders(specs: &[CommanderSpec], rules: &MindRules, checker: &mut Checker) -> Vec<CommanderKind> {
-    let mut repertoires = repertoires("commanders", specs, |spec| (&spec.like, spec.goal_edits()), rules, checker).into_iter();
-    let specs = inherit("commanders", specs, |spec| (&mut spec.name, &mut spec.like), |mistake| checker.report(mistake));
-    each("commanders", &specs, checker, |spec, checker| CommanderKind {
-        repertoire: repertoires.next().unwrap_or_default(),
-        about: spec.about.clone().unwrap_or_default(),
-        think_every: ticks(checker.bounded("think_every", spec.think_every.unwrap_or(1.0), 0.1..=60.0)),
+pub(super) fn compile_commanders(
+    specs: &[CommanderSpec],
+    rules: &MindRules,
+    checker: &mut Checker,
+) -> Vec<CommanderKind> {
+    let mut repertoires = repertoires(
+        "commanders",
+        specs,
+        |spec| (&spec.like, spec.goal_edits()),
+        rules,
+        checker,
+    )
+    .into_iter();
+    let specs = inherit(
+        "commanders",
+        specs,
+        |spec| (&mut spec.name, &mut spec.like),
+        |mistake| checker.report(mistake),
+    );
+    each("commanders", &specs, checker, |spec, checker| {
+        CommanderKind {
+            repertoire: repertoires.next().unwrap_or_default(),
+            about: spec.about.clone().unwrap_or_default(),
+            think_every: ticks(checker.bounded(
+                "think_every",
+                spec.think_every.unwrap_or(1.0),
+                0.1..=60.0,
+            )),
+        }
     })
 }

@@ -4,12 +4,12 @@ use crate::MindKind;
 use crate::PerMind;
 use crate::Personalities;
 use crate::commander_kind::compile_commanders;
+use crate::compile_mind::Context;
 use crate::compile_mind::MindCompiler;
 use crate::object_kinds::compile_buildings;
 use crate::post::compile_posts;
 use crate::section::each;
 use crate::tactic::compile_tactics;
-use crate::compile_mind::Context;
 use std::sync::Arc;
 
 use ironwill_mind::Checker;
@@ -18,21 +18,21 @@ use ironwill_mind::Key;
 use ironwill_mind::Mistake;
 use ironwill_mind::Names;
 
-use crate::measure::MeasureFamily;
-use crate::query::Feature;
-use crate::section::table;
-use crate::symbols::{ SymbolTable};
-use crate::tags::GoalTags;
 use crate::Dependencies;
 use crate::Kind;
 use crate::KindId;
+use crate::MindRules;
 use crate::Registry;
 use crate::RuleFile;
 use crate::Rulebook;
 use crate::Tables;
-use crate::MindRules;
 use crate::Variable;
 use crate::Weapon;
+use crate::measure::MeasureFamily;
+use crate::query::Feature;
+use crate::section::table;
+use crate::symbols::SymbolTable;
+use crate::tags::GoalTags;
 
 /// The maximum number of entries in one list of a set of rules.
 const MAX_ENTRIES: usize = 1024;
@@ -61,7 +61,9 @@ impl Rulebook {
         let tuning = checker.within([Key::Field("tuning")], |checker| {
             file.tuning.compile(checker)
         });
-        let mut inherited = |kind: MindKind| checker.within(kind.key(), |checker| file.section(kind).inherited(checker));
+        let mut inherited = |kind: MindKind| {
+            checker.within(kind.key(), |checker| file.section(kind).inherited(checker))
+        };
         let sections = MindKind::ALL.map(&mut inherited);
         let context = Context {
             file,
@@ -77,11 +79,14 @@ impl Rulebook {
         }));
         let symbols = PerMind(compilers.0.each_ref().map(MindCompiler::symbols));
         let variables = variables(file, &symbols, checker);
-        let [mind, squads, command, structures] =
-            compilers.0.each_ref().map(|compiler| compiler.compile(&variables, checker));
+        let [mind, squads, command, structures] = compilers
+            .0
+            .each_ref()
+            .map(|compiler| compiler.compile(&variables, checker));
         let (mind, squads, command, structures) = (mind?, squads?, command?, structures?);
         let units = symbols[MindKind::Unit];
-        each( "resources",
+        each(
+            "resources",
             &file.resources,
             checker,
             |resource, checker| {
@@ -94,8 +99,19 @@ impl Rulebook {
         let pickups = each("pickups", &file.pickups, checker, |pickup, checker| {
             pickup.compile(&units, checker)
         });
-        let buildings = compile_buildings(&file.buildings, &symbols[MindKind::Building], &structures, checker);
-        let personalities = Personalities::compile(&file.personalities, mind.goals(), &names, variables.clone(), checker);
+        let buildings = compile_buildings(
+            &file.buildings,
+            &symbols[MindKind::Building],
+            &structures,
+            checker,
+        );
+        let personalities = Personalities::compile(
+            &file.personalities,
+            mind.goals(),
+            &names,
+            variables.clone(),
+            checker,
+        );
         let kinds = kinds(file, &units, &mind, &personalities, &weapons, checker);
         let mut rules = Self {
             commanders: compile_commanders(&file.commanders, &command, checker),
@@ -110,7 +126,12 @@ impl Rulebook {
             signals: each("signals", &file.signals, checker, |signal, checker| {
                 signal.compile(checker)
             }),
-            goals: GoalTags::compile(&compilers[MindKind::Unit].section.goals, &mind, &tuning, checker),
+            goals: GoalTags::compile(
+                &compilers[MindKind::Unit].section.goals,
+                &mind,
+                &tuning,
+                checker,
+            ),
             spec: file.clone(),
             registry: registry.clone(),
             dependencies: Dependencies::default(),
@@ -127,8 +148,12 @@ impl Rulebook {
             pickups,
             weapons,
         };
-        [rules.mind.read, rules.squads.read, rules.command.read, rules.structures.read] =
-            MindKind::ALL.map(|kind| rules.measures_read(kind));
+        [
+            rules.mind.read,
+            rules.squads.read,
+            rules.command.read,
+            rules.structures.read,
+        ] = MindKind::ALL.map(|kind| rules.measures_read(kind));
         rules.dependencies = Dependencies::of(&rules);
         Some(rules)
     }
@@ -151,14 +176,24 @@ fn tables(file: &RuleFile, registry: &Registry) -> Tables {
     }
 }
 
-fn variables(file: &RuleFile, symbols: &PerMind<SymbolTable>, checker: &mut Checker) -> Vec<Variable> {
+fn variables(
+    file: &RuleFile,
+    symbols: &PerMind<SymbolTable>,
+    checker: &mut Checker,
+) -> Vec<Variable> {
     each("vars", &file.vars, checker, |var, checker| {
         let scope = var.of.unwrap_or_default();
         let name = &var.name;
         // A variable must not shadow a measure of any mind that can read it, or of a candidate.
-        let mut readers = MindKind::ALL.into_iter().filter(|kind| kind.scopes().contains(&scope));
+        let mut readers = MindKind::ALL
+            .into_iter()
+            .filter(|kind| kind.scopes().contains(&scope));
         if readers.any(|kind| symbols[kind].has_other_than(MeasureFamily::Vars, name)) {
-            checker.add("name", format!("{name:?} is a measure already"), "use another name");
+            checker.add(
+                "name",
+                format!("{name:?} is a measure already"),
+                "use another name",
+            );
         } else if Feature::is_taken(name, symbols[MindKind::Unit].registry) {
             let cause = format!("{name:?} is a measure already, of a query's candidate: it.{name}");
             checker.add("name", cause, "use another name");
@@ -171,7 +206,8 @@ fn kinds(
     file: &RuleFile,
     symbols: &SymbolTable,
     mind: &MindRules,
-    personalities: &Personalities, weapons: &[Weapon],
+    personalities: &Personalities,
+    weapons: &[Weapon],
     checker: &mut Checker,
 ) -> Vec<Kind> {
     let mut kinds = Vec::new();

@@ -51,7 +51,11 @@ impl<'a> MindCompiler<'a> {
         registry: &'a MindRegistry,
         checker: &mut Checker,
     ) -> Self {
-        let scopes = context.file.vars.iter().map(|var| var.of.unwrap_or_default());
+        let scopes = context
+            .file
+            .vars
+            .iter()
+            .map(|var| var.of.unwrap_or_default());
         let own = LocalNames {
             targets: entry_names(&section.targets),
             goals: entry_names(&section.goals),
@@ -71,7 +75,9 @@ impl<'a> MindCompiler<'a> {
             query_specs: Vec::new(),
         };
         checker.within(kind.key(), |checker| {
-            let found = compiler.each_target(checker, |target, _, checker| compiler.sensor(target, checker));
+            let found = compiler.each_target(checker, |target, _, checker| {
+                compiler.sensor(target, checker)
+            });
             (compiler.sensors, compiler.query_specs) = found.into_iter().unzip();
             compiler.derive(checker);
         });
@@ -98,36 +104,59 @@ impl<'a> MindCompiler<'a> {
     ) -> Vec<T> {
         let compile = |(index, target): (usize, &TargetSpec)| match target.is_implied {
             Some(()) => compile(target, index, &mut Checker::default()),
-            None => checker.named("targets", &target.name, |checker| compile(target, index, checker)),
+            None => checker.named("targets", &target.name, |checker| {
+                compile(target, index, checker)
+            }),
         };
-        self.section.targets.iter().enumerate().map(compile).collect()
+        self.section
+            .targets
+            .iter()
+            .enumerate()
+            .map(compile)
+            .collect()
     }
 
     fn derive(&mut self, checker: &mut Checker) {
         let before = checker.mistakes.len();
         let mut specs = self.section.measures.clone();
-        for taken in specs.extract_if(.., |spec| self.vocabulary.measures.get(&spec.name).is_some()) {
-            let mistake = Mistake::new(format!("{:?} is a measure already", taken.name), "use another name");
+        for taken in specs.extract_if(.., |spec| {
+            self.vocabulary.measures.get(&spec.name).is_some()
+        }) {
+            let mistake = Mistake::new(
+                format!("{:?} is a measure already", taken.name),
+                "use another name",
+            );
             checker.report(mistake.field("name").named("measures", &taken.name));
         }
-        self.vocabulary.derive(&specs, Vocabulary::MAX_READS, checker);
-        self.measures.resize(self.vocabulary.measures.len(), Measure::DERIVED);
+        self.vocabulary
+            .derive(&specs, Vocabulary::MAX_READS, checker);
+        self.measures
+            .resize(self.vocabulary.measures.len(), Measure::DERIVED);
         self.symbols().clarify(&mut checker.mistakes[before..]);
     }
 
     /// A sensor that a plugin has registered takes priority over a query of the same name.
-    fn sensor(&self, target: &TargetSpec, checker: &mut Checker) -> (CompiledCall, Option<QuerySpec>) {
+    fn sensor(
+        &self,
+        target: &TargetSpec,
+        checker: &mut Checker,
+    ) -> (CompiledCall, Option<QuerySpec>) {
         let Some(call) = &target.find else {
             checker.add("find", "the target has no sensor", "add find: …");
             return Default::default();
         };
         let sensors = &self.registry.sensors;
         let named = self.section.queries.iter().chain(self.context.queries);
-        let query = QuerySpec::called(call, named.clone()).filter(|_| sensors.traits_of(call).is_none());
+        let query =
+            QuerySpec::called(call, named.clone()).filter(|_| sensors.traits_of(call).is_none());
         let found = match query {
-            Some(query) => query.map(|query| (CompiledCall::with(query.traits(self.registry)), Some(query))),
+            Some(query) => {
+                query.map(|query| (CompiledCall::with(query.traits(self.registry)), Some(query)))
+            }
             None => {
-                let others = ["Best", "Count", "Middle"].into_iter().chain(named.map(Layered::name));
+                let others = ["Best", "Count", "Middle"]
+                    .into_iter()
+                    .chain(named.map(Layered::name));
                 let sensor = sensors.compile(call, self.context.names, &Vec::from_iter(others));
                 sensor.map(|sensor| (sensor, None))
             }
@@ -138,21 +167,36 @@ impl<'a> MindCompiler<'a> {
     fn queries(&self, checker: &mut Checker) -> Vec<Option<Query>> {
         let symbols = &self.symbols();
         let before = checker.mistakes.len();
-        each("queries", &self.section.queries, checker, |query, checker| query.compile(symbols, checker));
+        each(
+            "queries",
+            &self.section.queries,
+            checker,
+            |query, checker| query.compile(symbols, checker),
+        );
         // A mistake in a named query would be reported again for each target that uses it.
         let are_valid = checker.mistakes.len() == before;
         self.each_target(checker, |_, index, checker| {
-            let spec = self.query_specs[index].as_ref().filter(|spec| are_valid || spec.name.is_empty())?;
+            let spec = self.query_specs[index]
+                .as_ref()
+                .filter(|spec| are_valid || spec.name.is_empty())?;
             checker.within([Key::Field("find")], |checker| {
-                let is_of_units = |named: &[QuerySpec]| named.iter().all(|own| own.name != spec.name);
+                let is_of_units =
+                    |named: &[QuerySpec]| named.iter().all(|own| own.name != spec.name);
                 // What units' rules add to a query cannot make a mistake of others' use of it.
-                let query = if !spec.name.is_empty() && is_of_units(&self.section.queries) {
+                let query = if self.kind != MindKind::Unit
+                    && !spec.name.is_empty()
+                    && is_of_units(&self.section.queries)
+                {
                     spec.compile_what_is_known(symbols, checker)?
                 } else {
                     spec.compile(symbols, checker)?
                 };
                 if query.around == Some(TargetId::from_index(index)) {
-                    checker.add("around", "a query cannot look around itself", "name another target, or leave it out");
+                    checker.add(
+                        "around",
+                        "a query cannot look around itself",
+                        "name another target, or leave it out",
+                    );
                 }
                 Some(query)
             })
@@ -163,18 +207,30 @@ impl<'a> MindCompiler<'a> {
         let targets = &self.vocabulary.targets;
         let target = targets.get(&spec.name)?;
         if self.section.targets[target.index()].is_implied.is_none() {
-            checker.add("name", format!("{:?} is a target already", spec.name), "use another name");
+            checker.add(
+                "name",
+                format!("{:?} is a target already", spec.name),
+                "use another name",
+            );
         }
         Some(Memory {
             target,
-            of: spec.of.as_ref().and_then(|name| checker.keep("of", targets.find(name))),
+            of: spec
+                .of
+                .as_ref()
+                .and_then(|name| checker.keep("of", targets.find(name))),
             seconds: checker.bounded("seconds", spec.seconds.unwrap_or(f32::MAX), 0.0..=f32::MAX),
         })
     }
 
     /// How close a unit must get to its target before the verb starts. Most verbs handle the
     /// approach themselves.
-    fn reach(&self, action: &ActionSpec<Call, EffectSpec>, verb: CallTraits, checker: &mut Checker) -> Option<f32> {
+    fn reach(
+        &self,
+        action: &ActionSpec<Call, EffectSpec>,
+        verb: CallTraits,
+        checker: &mut Checker,
+    ) -> Option<f32> {
         let has_effects = action.does.as_ref().is_some_and(|does| !does.is_empty());
         let walks_first = verb.stands_still && has_effects && action.target.is_some();
         let written = action.reach.filter(|_| self.kind == MindKind::Unit);
@@ -185,48 +241,82 @@ impl<'a> MindCompiler<'a> {
 
     /// The rules as the planner takes them, and the verb of each action.
     fn planner_spec(&self, checker: &mut Checker) -> (RulesSpec<String>, Vec<CompiledCall>) {
-        let Context { file, names, tuning, .. } = self.context;
+        let Context {
+            file,
+            names,
+            tuning,
+            ..
+        } = self.context;
         let mut spec = RulesSpec::default();
         spec.facts = self.section.facts.clone();
         spec.goals = self.section.goals.clone();
-        let verbs = each("actions", &self.section.actions, checker, |action, checker| {
-            let verb = match self.kind {
-                MindKind::Squad => CompiledCall::default(),
-                _ => compile_verb(action, &self.registry.verbs, names, checker),
-            };
-            // An action with no verb still gets an id, so that the rest can be checked.
-            let text = |call: Option<Call>| Some(call.map(|call| call.canonical()).unwrap_or_default());
-            if action.verb.is_none() {
-                checker.add("name", format!("the action {:?} has no verb", action.name), "add verb: …");
-            }
-            let mut planned = action.clone().map(text, |_| None);
-            planned.reach = self.reach(action, verb.traits, checker);
-            if planned.reach.is_some() && planned.target.is_some() {
-                planned.cost_per_distance.get_or_insert(tuning.walk_cost);
-            }
-            spec.actions.push(planned);
-            verb
-        });
+        let verbs = each(
+            "actions",
+            &self.section.actions,
+            checker,
+            |action, checker| {
+                let verb = match self.kind {
+                    MindKind::Squad => CompiledCall::default(),
+                    _ => compile_verb(action, &self.registry.verbs, names, checker),
+                };
+                // An action with no verb still gets an id, so that the rest can be checked.
+                let text = |call: Option<Call>| {
+                    Some(call.map(|call| call.canonical()).unwrap_or_default())
+                };
+                if action.verb.is_none() {
+                    checker.add(
+                        "name",
+                        format!("the action {:?} has no verb", action.name),
+                        "add verb: …",
+                    );
+                }
+                let mut planned = action.clone().map(text, |_| None);
+                planned.reach = self.reach(action, verb.traits, checker);
+                if planned.reach.is_some() && planned.target.is_some() {
+                    planned.cost_per_distance.get_or_insert(tuning.walk_cost);
+                }
+                spec.actions.push(planned);
+                verb
+            },
+        );
         let inference = Inference {
             vocabulary: &self.vocabulary,
             vars: &file.vars,
             has_carry_limits: file.kinds.iter().any(|kind| kind.carries.is_some()),
         };
-        let does = self.section.actions.iter().map(|action| action.does.as_deref().unwrap_or_default());
+        let does = self
+            .section
+            .actions
+            .iter()
+            .map(|action| action.does.as_deref().unwrap_or_default());
         inference.complete(&mut spec, &Vec::from_iter(does));
         (spec, verbs)
     }
 
     /// There is a result if the mistakes leave enough to go on with.
-    pub fn compile(&self, variables: &[crate::Variable], checker: &mut Checker) -> Option<MindRules> {
+    pub fn compile(
+        &self,
+        variables: &[crate::Variable],
+        checker: &mut Checker,
+    ) -> Option<MindRules> {
         checker.within(self.kind.key(), |checker| {
             let symbols = self.symbols();
             let queries = self.queries(checker);
-            let memories = each("memories", &self.section.memories, checker, |spec, checker| self.memory(spec, checker));
-            let does = each("actions", &self.section.actions, checker, |action, checker| {
-                let written = action.does.as_deref().unwrap_or_default();
-                symbols.effects("does", written, HasTarget::of(&action.target), checker)
-            });
+            let memories = each(
+                "memories",
+                &self.section.memories,
+                checker,
+                |spec, checker| self.memory(spec, checker),
+            );
+            let does = each(
+                "actions",
+                &self.section.actions,
+                checker,
+                |action, checker| {
+                    let written = action.does.as_deref().unwrap_or_default();
+                    symbols.effects("does", written, HasTarget::of(&action.target), checker)
+                },
+            );
             let (spec, verbs) = self.planner_spec(checker);
             let mut vocabulary = self.vocabulary.clone();
             for (id, measure) in (0..).map(Id::from_index).zip(&self.measures) {
@@ -266,12 +356,18 @@ impl MindRules {
         let rules = &self.rules;
         let targets = &rules.vocabulary().targets;
         for (goal, name) in rules.goals().iter() {
-            let Some(target) = rules.goal(goal).for_each() else { continue };
+            let Some(target) = rules.goal(goal).for_each() else {
+                continue;
+            };
             let chosen = targets.get(&choice_name(&targets[target], name));
             let query = chosen.and_then(|chosen| self.queries[chosen.index()].as_mut());
             match chosen.zip(query.filter(|query| query.gives == crate::Gives::Best)) {
                 Some((chosen, query)) => {
-                    let choice = Choice { goal, target, chosen };
+                    let choice = Choice {
+                        goal,
+                        target,
+                        chosen,
+                    };
                     let is_of_target = |id: ironwill_mind::MeasureId| {
                         let measure = self.measures[id.index()];
                         measure.family == MeasureFamily::Targets && measure.target() == Some(target)
@@ -286,16 +382,29 @@ impl MindRules {
                 }
             }
         }
-        for claim in rules.actions().iter().flat_map(|(id, _)| &rules.action(id).claims) {
+        for claim in rules
+            .actions()
+            .iter()
+            .flat_map(|(id, _)| &rules.action(id).claims)
+        {
             if let Some(query) = &mut self.queries[claim.target.index()] {
-                query.claims.extend((!query.claims.contains(&claim.fits)).then_some(claim.fits));
+                query
+                    .claims
+                    .extend((!query.claims.contains(&claim.fits)).then_some(claim.fits));
             }
         }
-        self.found_after = targets.iter().map(|(target, _)| self.read_for(target)).collect();
+        self.found_after = targets
+            .iter()
+            .map(|(target, _)| self.read_for(target))
+            .collect();
     }
 }
 
-fn reported<T: Default>(field: &'static str, result: Result<T, Vec<Mistake>>, checker: &mut Checker) -> T {
+fn reported<T: Default>(
+    field: &'static str,
+    result: Result<T, Vec<Mistake>>,
+    checker: &mut Checker,
+) -> T {
     result.unwrap_or_else(|mistakes| {
         for mistake in mistakes {
             checker.report(mistake.field(field));
@@ -316,7 +425,11 @@ fn compile_verb(
         .map(|call| reported("verb", verbs.compile(call, names, &[]), checker))
         .unwrap_or_default();
     if verb.traits.needs_target && action.target.is_none() {
-        checker.add("verb", "this verb needs a target", "add target: \"…\" to the action");
+        checker.add(
+            "verb",
+            "this verb needs a target",
+            "add target: \"…\" to the action",
+        );
     }
     verb
 }

@@ -2,7 +2,6 @@
 //! cost nothing.
 
 use crate::MindKind;
-use crate::MindRules;
 use crate::WorldEffect;
 use ironwill_mind::ActionId;
 use ironwill_mind::GoalId;
@@ -10,7 +9,6 @@ use ironwill_mind::Id;
 use ironwill_mind::IdSet;
 use ironwill_mind::MeasureId;
 use ironwill_mind::TargetId;
-
 
 use crate::Effect;
 use crate::Formula;
@@ -32,7 +30,7 @@ pub struct Dependencies {
     /// For each kind of unit, the targets that its variables, routines and pickups read, whatever
     /// its goal.
     pub kind_targets: Vec<Vec<TargetId>>,
-    
+
     /// For each measure of units, the targets that it depends on. The list is empty if no rule
     /// reads the measure.
     pub measure_targets: Vec<Vec<TargetId>>,
@@ -46,7 +44,7 @@ pub struct Dependencies {
     pub impatient_goals: Vec<GoalId>,
     /// Whether squads read no variable, so that nothing they read can change without being sensed.
     pub squads_are_patient: bool,
-    
+
     /// The actions for which units record the time of last use.
     pub timed_actions: IdSet<ActionId>,
     pub optional_systems: OptionalSystems,
@@ -67,6 +65,9 @@ pub struct OptionalSystems {
     pub release: bool,
     /// Whether some kind of building thinks.
     pub building_minds: bool,
+    /// Whether some action of a unit has claims, and some action of any other mind.
+    pub claims: bool,
+    pub group_claims: bool,
 }
 
 impl OptionalSystems {
@@ -80,6 +81,8 @@ impl OptionalSystems {
             personalities: self.personalities || other.personalities,
             release: self.release || other.release,
             building_minds: self.building_minds || other.building_minds,
+            claims: self.claims || other.claims,
+            group_claims: self.group_claims || other.group_claims,
         }
     }
 
@@ -91,9 +94,18 @@ impl OptionalSystems {
         let reads_states = reads(&["load", "carrying.{}", "{}"]);
         Self {
             unit_summaries: reads_states || reads(&["claims", "pursues.{}"]),
-            building_minds: rules.buildings.iter().any(|kind| kind.think_every.is_some()),
+            claims: rules.mind.has_claims(),
+            group_claims: rules
+                .minds()
+                .any(|mind| mind.kind != MindKind::Unit && mind.has_claims()),
+            building_minds: rules
+                .buildings
+                .iter()
+                .any(|kind| kind.think_every.is_some()),
             last_known_states: reads_states
-                || rules.all_queries().any(|query| query.generator.name == "Buildings")
+                || rules
+                    .all_queries()
+                    .any(|query| query.generator.name == "Buildings")
                 || rules.buildings.iter().any(|building| building.landmark),
             rates: rules.variables.iter().any(|var| var.rate.is_some()),
             routines: rules
@@ -108,7 +120,9 @@ impl OptionalSystems {
                 .kinds
                 .iter()
                 .any(|kind| !kind.personality.is_default()),
-            release: rules.effects().any(|effect| *effect == Effect::Own(WorldEffect::Release)),
+            release: rules
+                .effects()
+                .any(|effect| *effect == Effect::Own(WorldEffect::Release)),
         }
     }
 }
@@ -116,7 +130,11 @@ impl OptionalSystems {
 impl Dependencies {
     pub(super) fn of(rules: &Rulebook) -> Self {
         let read_by_units = &rules.mind.read;
-        let squads_are_patient = rules.squads.read.iter().all(|measure| rules.squads.measures[measure.index()].var().is_none());
+        let squads_are_patient = rules
+            .squads
+            .read
+            .iter()
+            .all(|measure| rules.squads.measures[measure.index()].var().is_none());
         let goals = || rules.mind.goals().iter().map(|(goal, _)| goal);
         let targets_where = |suits: &dyn Fn(usize) -> bool| {
             (0..rules.mind.sensors.len())
@@ -127,7 +145,10 @@ impl Dependencies {
         Self {
             goal_targets: goals()
                 .map(|goal| {
-                    rules.mind.targets_of_goal(goal, rules.mind.actions_for(goal).iter().copied().collect())
+                    rules.mind.targets_of_goal(
+                        goal,
+                        rules.mind.actions_for(goal).iter().copied().collect(),
+                    )
                 })
                 .collect(),
             order_targets: rules
@@ -165,23 +186,23 @@ impl Dependencies {
                 .map(Id::from_index)
                 .filter(|&target| is_valued(target, read_by_units, rules))
                 .collect(),
-            suggestion_targets: targets_where(&|at| rules.mind.sensors[at].traits.follows_suggestion),
+            suggestion_targets: targets_where(&|at| {
+                rules.mind.sensors[at].traits.follows_suggestion
+            }),
             timed_actions: read_by_units
                 .iter()
                 .filter_map(|measure| rules.mind.measures[measure.index()].action())
                 .collect(),
             optional_systems: OptionalSystems::of(rules),
-            
         }
     }
 }
 
 impl Rulebook {
     pub fn lifecycles(&self) -> impl Iterator<Item = &Lifecycle> {
-        self.kinds
-            .iter()
-            .map(|kind| &kind.lifecycle)
-            .chain(self.buildings.iter().map(|building| &building.lifecycle))
+        MindKind::ALL
+            .into_iter()
+            .flat_map(|kind| self.lifecycles_of(kind))
     }
 
     fn pickup_effects(&self) -> impl Iterator<Item = &Effect> {
@@ -192,10 +213,35 @@ impl Rulebook {
 
     /// Every effect anywhere in the rules.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        let of_actions = self.minds().flat_map(MindRules::effects);
-        of_actions
-            .chain(self.lifecycles().flat_map(Lifecycle::effects))
-            .chain(self.pickup_effects())
+        MindKind::ALL
+            .into_iter()
+            .flat_map(|kind| self.effects_of(kind))
+    }
+
+    /// Every effect that minds of this `kind` cause.
+    pub fn effects_of(&self, kind: MindKind) -> impl Iterator<Item = &Effect> {
+        let taken = self
+            .pickup_effects()
+            .filter(move |_| kind == MindKind::Unit);
+        self.of(kind)
+            .effects()
+            .chain(self.lifecycles_of(kind).flat_map(Lifecycle::effects))
+            .chain(taken)
+    }
+
+    fn lifecycles_of(&self, kind: MindKind) -> impl Iterator<Item = &Lifecycle> {
+        let units = self
+            .kinds
+            .iter()
+            .map(|own| (MindKind::Unit, &own.lifecycle));
+        let buildings = self
+            .buildings
+            .iter()
+            .map(|own| (MindKind::Building, &own.lifecycle));
+        units
+            .chain(buildings)
+            .filter(move |(own, _)| *own == kind)
+            .map(|(_, lifecycle)| lifecycle)
     }
 
     /// Every query of every kind of mind, with those for posts.
@@ -208,22 +254,24 @@ impl Rulebook {
     pub(super) fn measures_read(&self, kind: MindKind) -> IdSet<MeasureId> {
         let mind = self.of(kind);
         let mut read = mind.reads(&mind.everything()).1;
-        let rates = self.variables.iter().filter(|var| var.of.reader() == kind).flat_map(|var| &var.rate);
+        let rates = self
+            .variables
+            .iter()
+            .filter(|var| var.of.reader() == kind)
+            .flat_map(|var| &var.rate);
         let derived = mind.vocabulary().formulas().map(|(_, formula)| formula);
         read.extend(rates.chain(derived).flat_map(Formula::measures));
-        read.extend(mind.effects().flat_map(Effect::measures));
+        read.extend(self.effects_of(kind).flat_map(Effect::measures));
+        read.extend(self.lifecycles_of(kind).flat_map(Lifecycle::measures));
         read.extend(mind.queries.iter().flatten().flat_map(Query::own_measures));
-        match kind {
-            MindKind::Unit => {
-                read.extend(self.kinds.iter().flat_map(|kind| kind.lifecycle.measures()));
-                read.extend(self.pickup_effects().flat_map(Effect::measures));
-            }
-            MindKind::Squad => {
-                read.extend(self.posts.iter().flat_map(|post| post.query.own_measures()));
-                read.extend(self.tactics.iter().flat_map(|tactic| &tactic.ends_when).flat_map(Formula::measures));
-            }
-            MindKind::Commander => {}
-            MindKind::Building => read.extend(self.buildings.iter().flat_map(|kind| kind.lifecycle.measures())),
+        if kind == MindKind::Squad {
+            read.extend(self.posts.iter().flat_map(|post| post.query.own_measures()));
+            read.extend(
+                self.tactics
+                    .iter()
+                    .flat_map(|tactic| &tactic.ends_when)
+                    .flat_map(Formula::measures),
+            );
         }
         read
     }
@@ -248,7 +296,11 @@ fn is_valued(target: TargetId, read: &IdSet<MeasureId>, rules: &Rulebook) -> boo
 fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
     let known = |measure: MeasureId| value_under_order(measure, order, rules);
     // Rules that are rejected for lack of an obeying goal still get this far.
-    let of_obeying = |&obey| rules.mind.targets_of_goal(obey, rules.mind.actions_given(obey, known));
+    let of_obeying = |&obey| {
+        rules
+            .mind
+            .targets_of_goal(obey, rules.mind.actions_given(obey, known))
+    };
     rules
         .tagged(Tag::Obeys)
         .first()
@@ -259,19 +311,34 @@ fn of_order(order: OrderId, rules: &Rulebook) -> Vec<TargetId> {
 /// The value of `measure`, if having `order` is enough to fix it.
 fn value_under_order(measure: MeasureId, order: OrderId, rules: &Rulebook) -> Option<f32> {
     let measure = rules.mind.measures[measure.index()];
-    match measure.pattern { "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
+    match measure.pattern {
+        "order.{}" => Some((usize::from(measure.subject) == order.index()).into()),
         "must_stay" => Some(rules.order(order).stays.into()),
         _ => None,
     }
 }
 
 fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
-    let kept = rules.variables.iter().filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
+    let kept = rules
+        .variables
+        .iter()
+        .filter(|var| var.is_kept_by(VarScope::Unit, Some(KindRef::Unit(kind))));
     let rates = kept.flat_map(|var| &var.rate).flat_map(Formula::measures);
     // A memory is filled whenever its source is known, whatever the unit is doing.
-    let memories = rules.mind.memories.iter().filter(|memory| memory.of.is_some());
-    let named = rules.kind(kind).lifecycle.required_targets(&rules.mind).into_iter()
+    let memories = rules
+        .mind
+        .memories
+        .iter()
+        .filter(|memory| memory.of.is_some());
+    let named = rules
+        .kind(kind)
+        .lifecycle
+        .required_targets(&rules.mind)
+        .into_iter()
         .chain(rules.pickup_effects().filter_map(crate::target_of))
         .chain(memories.map(|memory| memory.target));
-    rules.mind.required_targets(rates.chain(rules.pickup_effects().flat_map(Effect::measures)), named)
+    rules.mind.required_targets(
+        rates.chain(rules.pickup_effects().flat_map(Effect::measures)),
+        named,
+    )
 }

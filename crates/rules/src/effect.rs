@@ -11,10 +11,12 @@ use ironwill_mind::at_most;
 use ironwill_mind::did_you_mean;
 
 use crate::formula::{Formula, Quantity};
-use ironwill_mind::deed_spec;
-use ironwill_mind::language::{CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative};
 use crate::symbols::SymbolTable;
 use crate::{KindRef, PickupKindId, ResourceId, SignalId, VarId, name_list};
+use ironwill_mind::deed_spec;
+use ironwill_mind::language::{
+    CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative,
+};
 
 /// The maximum number of effects in one list, including nested ones.
 const MAX_EFFECTS: usize = 64;
@@ -113,8 +115,13 @@ impl OwnDeed for WorldEffect {
     fn amount(&self) -> Option<&Amount> {
         use WorldEffect::*;
         match self {
-            Carry(_, amount) | Take(_, amount) | Give(_, amount) | Stock(_, amount)
-            | Plant(_, amount) | Harm(amount) | Heal(amount) => Some(amount),
+            Carry(_, amount)
+            | Take(_, amount)
+            | Give(_, amount)
+            | Stock(_, amount)
+            | Plant(_, amount)
+            | Harm(amount)
+            | Heal(amount) => Some(amount),
             _ => None,
         }
     }
@@ -146,7 +153,12 @@ impl SymbolTable<'_> {
             ),
         );
         let specs = &specs[..specs.len().min(MAX_EFFECTS)];
-        compile_deeds(Key::Field(field), specs, &EffectSymbols(self, has_target), checker)
+        compile_deeds(
+            Key::Field(field),
+            specs,
+            &EffectSymbols(self, has_target),
+            checker,
+        )
     }
 
     fn spawn(&self, kind: &str) -> Result<WorldEffect, Mistake> {
@@ -177,8 +189,7 @@ impl SymbolTable<'_> {
         )
         .word(kind))
     }
-
-    }
+}
 
 struct EffectSymbols<'a>(&'a SymbolTable<'a>, HasTarget);
 
@@ -196,18 +207,40 @@ impl DeedSymbols for EffectSymbols<'_> {
 
     fn memory(&self, name: &str) -> Result<TargetId, Mistake> {
         let target = self.0.target(name)?;
-        let other = || Mistake::new(format!("the target {name:?} is no memory"), "give it find: Memory").word(name);
-        self.0.sensors[target.index()].traits.is_memory.then_some(target).ok_or_else(other)
+        let other = || {
+            Mistake::new(
+                format!("the target {name:?} is no memory"),
+                "give it find: Memory",
+            )
+            .word(name)
+        };
+        self.0.sensors[target.index()]
+            .traits
+            .is_memory
+            .then_some(target)
+            .ok_or_else(other)
     }
 
     fn own(&self, spec: &EffectSpec, checker: &mut Checker) -> Result<WorldEffect, Mistake> {
         use EffectSpec::*;
         let Self(symbols, has_target) = *self;
         let names = symbols.names;
-        if has_target == HasTarget::No && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join) {
-            return Err(Mistake::new("this effect needs a target", "add target: \"…\", or put it inside On(\"…\", […])"));
+        if has_target == HasTarget::No
+            && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join)
+        {
+            return Err(Mistake::new(
+                "this effect needs a target",
+                "add target: \"…\", or put it inside On(\"…\", […])",
+            ));
         }
-        let mut inner = |position, specs| compile_deeds(Key::Index(position), specs, &Self(symbols, HasTarget::Yes), checker);
+        let mut inner = |position, specs| {
+            compile_deeds(
+                Key::Index(position),
+                specs,
+                &Self(symbols, HasTarget::Yes),
+                checker,
+            )
+        };
         let resource = |name| names.resources.find(name);
         let change = |amount| symbols.quantity(whole(amount)?);
         let pieces = |amount| compile_not_negative(whole(amount)?, self);
@@ -229,7 +262,12 @@ impl DeedSymbols for EffectSymbols<'_> {
             To(specs) => WorldEffect::To(inner(0, specs)),
             On(target, specs) => WorldEffect::On(symbols.target(target)?, inner(1, specs)),
             At(cell, specs) => WorldEffect::At(*cell, inner(1, specs)),
-            _ => return Err(Mistake::new("this is no effect on the world", "leave it out")),
+            _ => {
+                return Err(Mistake::new(
+                    "this is no effect on the world",
+                    "leave it out",
+                ));
+            }
         })
     }
 }

@@ -4,17 +4,17 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Checker, Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use crate::lifecycle::{Lifecycle, LifecycleSpec};
-use crate::spec::KindSpec;
-use crate::symbols::SymbolTable;
 use crate::Amounts;
+use crate::MindRules;
 use crate::Personality;
 use crate::PersonalitySpec;
 use crate::SECONDS;
 use crate::TICK_SECONDS;
-use crate::MindRules;
 use crate::Weapon;
 use crate::WeaponId;
+use crate::lifecycle::{Lifecycle, LifecycleSpec};
+use crate::spec::KindSpec;
+use crate::symbols::SymbolTable;
 use crate::ticks;
 
 /// The outline in which a kind is drawn.
@@ -207,7 +207,8 @@ impl KindSpec {
                 .carries
                 .map(|most| checker.bounded("carries", most, 1..=1_000_000)),
             personality: PersonalitySpec {
-                named: &spec.personality, weights: &spec.weights,
+                named: &spec.personality,
+                weights: &spec.weights,
                 vars: &spec.vars,
                 caution: spec.caution,
             }

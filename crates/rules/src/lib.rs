@@ -42,11 +42,11 @@ mod weapon;
 
 use std::sync::Arc;
 
-pub use ironwill_mind::formula::{self, Formula};
 use ironwill_mind::GoalId;
 use ironwill_mind::Id;
 use ironwill_mind::IdSet;
 use ironwill_mind::TargetId;
+pub use ironwill_mind::formula::{self, Formula};
 
 pub use self::amounts::{Amounts, AmountsSpec, amount_of, set_amount};
 pub use self::arguments::{Arguments, not_negative};
@@ -54,21 +54,21 @@ pub use self::commander_kind::CommanderKind;
 pub(crate) use self::dependencies::Dependencies;
 pub use self::dependencies::OptionalSystems;
 pub use self::effect::{Effect, EffectSpec, HasTarget, WorldEffect, target_of};
-pub use self::mind_kind::{MindKind, Minds, PerMind};
-pub use self::mind_rules::{Choice, Memory, MindRules};
 pub use self::ids::*;
 pub use self::kinds::{Kind, Shape};
 pub use self::lifecycle::{Lifecycle, Routine};
 pub use self::measure::{Measure, MeasureEntry, MeasureFamily, MeasureNames, Subject, name_list};
+pub use self::mind_kind::{MindKind, Minds, PerMind};
+pub use self::mind_rules::{Choice, Memory, MindRules};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub use self::order::{Engages, Order, OrderTraits};
 pub use self::personality::{Personalities, Personality, PersonalitySpec};
 pub use self::post::{Around, PostCells, PostQuery};
-pub use self::query::{
-    AnyKind, Feature, GeneratorTraits, Gives, Query, Term,
-};
+pub use self::query::{AnyKind, Feature, GeneratorTraits, Gives, Query, Term};
 pub(crate) use self::registry::CompiledCall;
-pub use self::registry::{MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registry, SavedType};
+pub use self::registry::{
+    MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registry, SavedType,
+};
 pub use self::section::Section;
 pub use self::set_edit::SetEdit;
 pub use self::spec::{KindSpec, RuleFile, WeaponSpec};

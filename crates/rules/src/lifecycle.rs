@@ -124,12 +124,17 @@ impl Lifecycle {
     /// The measures that its tests and effects read.
     pub fn measures(&self) -> impl Iterator<Item = MeasureId> {
         let tests = self.routines.iter().flat_map(|routine| &routine.when);
-        tests.flat_map(Formula::measures).chain(self.effects().flat_map(Effect::measures))
+        tests
+            .flat_map(Formula::measures)
+            .chain(self.effects().flat_map(Effect::measures))
     }
 
     /// The targets that it reads or acts on.
     pub(crate) fn required_targets(&self, rules: &MindRules) -> Vec<TargetId> {
         let named = self.routines.iter().filter_map(|routine| routine.target);
-        rules.required_targets(self.measures(), named.chain(self.effects().filter_map(crate::target_of)))
+        rules.required_targets(
+            self.measures(),
+            named.chain(self.effects().filter_map(crate::target_of)),
+        )
     }
 }

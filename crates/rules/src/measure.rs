@@ -10,9 +10,7 @@ use ironwill_mind::Names;
 use ironwill_mind::TargetId;
 use ironwill_mind::Vocabulary;
 
-use crate::{
-    BuildingKindId,  KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId,
-};
+use crate::{BuildingKindId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId};
 
 /// What a measure is parameterised by. A family has one measure for each id of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +57,7 @@ subjects! {
     TaskKindId: Tasks,
     UpgradeId: Upgrades,
     VarId: Vars,
-    
+
 }
 
 /// Describes how to read one of the rules' measures.
@@ -156,12 +154,18 @@ impl MeasureNames {
             (MeasureFamily::Upgrades, name_list(&names.upgrades)),
             (MeasureFamily::Vars, name_list(&names.vars)),
         ];
-        let chosen = name_list(&names.vars).into_iter().chain(own.derived.iter().copied());
+        let chosen = name_list(&names.vars)
+            .into_iter()
+            .chain(own.derived.iter().copied());
         let chosen: Names<MeasureId> = Names::of("measure", chosen);
         let mut vocabulary = Vocabulary::new([""; 0], &own.targets);
         let mut measures = Vec::new();
         for (family, subjects) in families {
-            let entries = Vec::from_iter((0..).zip(&self.0).filter(|(_, entry)| entry.family == family));
+            let entries = Vec::from_iter(
+                (0..)
+                    .zip(&self.0)
+                    .filter(|(_, entry)| entry.family == family),
+            );
             let is_its_own = |(subject, _): &(u16, &str)| {
                 family != MeasureFamily::Vars || own.vars[usize::from(*subject)]
             };
@@ -176,7 +180,12 @@ impl MeasureNames {
                     let id = vocabulary.measures.intern(&word);
                     if vocabulary.measures.len() > measures.len() {
                         vocabulary.describe(id, entry.description.clone());
-                        measures.push(Measure { reader, subject, family, pattern: entry.pattern });
+                        measures.push(Measure {
+                            reader,
+                            subject,
+                            family,
+                            pattern: entry.pattern,
+                        });
                     }
                 }
             }

@@ -7,12 +7,16 @@ use ironwill_mind::Key;
 use crate::{Holder, Thing, VarScope};
 
 /// Who thinks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum MindKind {
+    #[serde(rename = "Units")]
     Unit,
+    #[serde(rename = "Squads")]
     Squad,
+    #[serde(rename = "Commanders")]
     Commander,
+    #[serde(rename = "Buildings")]
     Building,
 }
 
@@ -72,7 +76,9 @@ impl Minds {
 
     /// The kinds in the set.
     pub fn kinds(self) -> impl Iterator<Item = MindKind> {
-        MindKind::ALL.into_iter().filter(move |&kind| self.0 >> kind as u8 & 1 == 1)
+        MindKind::ALL
+            .into_iter()
+            .filter(move |&kind| self.0 >> kind as u8 & 1 == 1)
     }
 }
 

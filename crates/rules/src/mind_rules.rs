@@ -68,12 +68,23 @@ impl MindRules {
     /// The choice of `goal`, if it has `for_each`.
     #[inline]
     pub fn choice(&self, goal: GoalId) -> Option<Choice> {
-        self.choices.iter().copied().find(|choice| choice.goal == goal)
+        self.choices
+            .iter()
+            .copied()
+            .find(|choice| choice.goal == goal)
     }
 
     /// Whether a query finds `target`, so that its candidates can be shown.
     pub fn is_query(&self, target: TargetId) -> bool {
         self.queries[target.index()].is_some()
+    }
+
+    /// Each target's query with the target's name, but for the copies that `for_each` makes.
+    pub fn written_queries(&self) -> impl Iterator<Item = (&str, &Query)> {
+        let names = self.vocabulary().targets.iter().map(|(_, name)| name);
+        names.zip(&self.queries).filter_map(|(name, query)| {
+            Some((name, query.as_ref().filter(|query| query.choice.is_none())?))
+        })
     }
 
     /// The effects of all the actions, nested ones included.
@@ -96,17 +107,30 @@ impl MindRules {
     /// it does not name.
     fn required_target(&self, measure: Measure) -> Option<TargetId> {
         let provides = |sensor: &CompiledCall| sensor.traits.provides.contains(&measure.pattern);
-        measure.target().or_else(|| self.sensors.iter().position(provides).map(Id::from_index))
+        measure
+            .target()
+            .or_else(|| self.sensors.iter().position(provides).map(Id::from_index))
     }
 
     /// The targets that the score of `goal` reads, and its plans with these `actions`.
-    pub(crate) fn targets_of_goal(&self, goal: GoalId, actions: IdSet<ironwill_mind::ActionId>) -> Vec<TargetId> {
-        let repertoire = ironwill_mind::Repertoire { goals: [goal].into_iter().collect(), actions };
+    pub(crate) fn targets_of_goal(
+        &self,
+        goal: GoalId,
+        actions: IdSet<ironwill_mind::ActionId>,
+    ) -> Vec<TargetId> {
+        let repertoire = ironwill_mind::Repertoire {
+            goals: [goal].into_iter().collect(),
+            actions,
+        };
         let (_, read, named) = self.reads(&repertoire);
-        let lists = repertoire.actions.iter().map(|action| &self.does[action.index()]);
+        let lists = repertoire
+            .actions
+            .iter()
+            .map(|action| &self.does[action.index()]);
         let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
         self.required_targets(
-            read.iter().chain(effects.iter().flat_map(|effect| effect.measures())),
+            read.iter()
+                .chain(effects.iter().flat_map(|effect| effect.measures())),
             named
                 .iter()
                 .chain(effects.iter().copied().filter_map(crate::target_of))
@@ -117,17 +141,37 @@ impl MindRules {
     /// The targets that the sensor or the query of `target` reads.
     pub(crate) fn read_for(&self, target: TargetId) -> Vec<TargetId> {
         let names = &self.vocabulary().targets;
-        let named = self.sensors[target.index()].traits.reads.iter().filter_map(|name| names.get(name));
+        let named = self.sensors[target.index()]
+            .traits
+            .reads
+            .iter()
+            .filter_map(|name| names.get(name));
         let memory = self.memories.iter().find(|memory| memory.target == target);
         let mut named = Vec::from_iter(named.chain(memory.and_then(|memory| memory.of)));
         let Some(query) = &self.queries[target.index()] else {
             return named;
         };
-        named.extend(query.features().filter_map(|feature| feature.measure.target()).chain(query.around));
-        named.extend(query.generator.reads.iter().filter_map(|name| names.get(name)));
+        named.extend(
+            query
+                .features()
+                .filter_map(|feature| feature.measure.target())
+                .chain(query.around),
+        );
+        named.extend(
+            query
+                .generator
+                .reads
+                .iter()
+                .filter_map(|name| names.get(name)),
+        );
         if let Some(Choice { goal, .. }) = query.choice {
-            named.extend(self.targets_of_goal(goal, self.actions_for(goal).iter().copied().collect()));
+            named.extend(
+                self.targets_of_goal(goal, self.actions_for(goal).iter().copied().collect()),
+            );
         }
-        self.required_targets(query.own_measures().chain(query.claims.iter().copied()), named)
+        self.required_targets(
+            query.own_measures().chain(query.claims.iter().copied()),
+            named,
+        )
     }
 }

@@ -1,12 +1,12 @@
 //! Kinds of building and of pickup.
 
-use ironwill_mind::Repertoire;
-use ironwill_mind::inherit;
 use crate::MindRules;
 use crate::section::each;
 use crate::set_edit::repertoires;
 use crate::ticks;
 use ironwill_mind::Checker;
+use ironwill_mind::Repertoire;
+use ironwill_mind::inherit;
 
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::spec::{BuildingKindSpec, PickupKindSpec};
@@ -73,19 +73,37 @@ pub(super) fn compile_buildings(
     rules: &MindRules,
     checker: &mut Checker,
 ) -> Vec<BuildingKind> {
-    let mut repertoires = repertoires("buildings", specs, |spec| (&spec.like, spec.goal_edits()), rules, checker).into_iter();
-    let specs = inherit("buildings", specs, |spec| (&mut spec.name, &mut spec.like), |mistake| checker.report(mistake));
+    let mut repertoires = repertoires(
+        "buildings",
+        specs,
+        |spec| (&spec.like, spec.goal_edits()),
+        rules,
+        checker,
+    )
+    .into_iter();
+    let specs = inherit(
+        "buildings",
+        specs,
+        |spec| (&mut spec.name, &mut spec.like),
+        |mistake| checker.report(mistake),
+    );
     each("buildings", &specs, checker, |spec, checker| {
         let mut kind = spec.compile(symbols, repertoires.next().unwrap_or_default(), checker);
         let is_mindless = kind.repertoire.goals.iter().next().is_none()
             && kind.lifecycle.required_targets(rules).is_empty();
-        kind.think_every.take_if(|_| is_mindless && spec.think_every.is_none());
+        kind.think_every
+            .take_if(|_| is_mindless && spec.think_every.is_none());
         kind
     })
 }
 
 impl BuildingKindSpec {
-    fn compile(&self, symbols: &SymbolTable, repertoire: Repertoire, checker: &mut Checker) -> BuildingKind {
+    fn compile(
+        &self,
+        symbols: &SymbolTable,
+        repertoire: Repertoire,
+        checker: &mut Checker,
+    ) -> BuildingKind {
         let tables = symbols.names;
         let lifecycle = LifecycleSpec {
             on_start: &self.on_start,
@@ -120,7 +138,11 @@ impl BuildingKindSpec {
             colour: self.colour,
             chimney: self.chimney.unwrap_or(false),
             lifecycle: lifecycle.compile(symbols, checker),
-            think_every: Some(ticks(checker.bounded("think_every", self.think_every.unwrap_or(0.2), 0.1..=60.0))),
+            think_every: Some(ticks(checker.bounded(
+                "think_every",
+                self.think_every.unwrap_or(0.2),
+                0.1..=60.0,
+            ))),
             repertoire,
         }
     }

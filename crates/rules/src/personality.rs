@@ -7,8 +7,8 @@ use ironwill_mind::GoalId;
 use ironwill_mind::Id;
 use ironwill_mind::Names;
 
-use ironwill_mind::language;
 use crate::{AmountsSpec, Tables, VarId, Variable};
+use ironwill_mind::language;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Personality {
@@ -45,7 +45,13 @@ impl Personalities {
     ) -> Self {
         let named = each("personalities", specs, checker, |spec, checker| {
             let lists = [&spec.weights, &spec.vars].map(|list| list.iter().flatten());
-            language::Personality::compile(lists, goals, &names.vars, |var| &variables[var.index()], checker)
+            language::Personality::compile(
+                lists,
+                goals,
+                &names.vars,
+                |var| &variables[var.index()],
+                checker,
+            )
         });
         Self { named, variables }
     }
@@ -59,17 +65,37 @@ impl PersonalitySpec<'_> {
         known: &Personalities,
         checker: &mut Checker,
     ) -> Personality {
-        let lists = [self.weights, self.vars]
-            .map(|list| list.iter().flat_map(|list| &list.0).map(|(name, value)| (name, value)));
-        let own = language::Personality::compile(lists, goals, &names.vars, |var| &known.variables[var.index()], checker);
-        let named = self.named.as_ref().and_then(|name| checker.keep("personality", names.personalities.find(name)));
-        let mut whole = named.map(|id| known.named[id.index()].clone()).unwrap_or_default();
-        own.weights.into_iter().for_each(|(goal, weight)| set_amount(&mut whole.weights, goal, Some(weight)));
-        own.vars.into_iter().for_each(|(var, start)| set_amount(&mut whole.vars, var, Some(start)));
+        let lists = [self.weights, self.vars].map(|list| {
+            list.iter()
+                .flat_map(|list| &list.0)
+                .map(|(name, value)| (name, value))
+        });
+        let own = language::Personality::compile(
+            lists,
+            goals,
+            &names.vars,
+            |var| &known.variables[var.index()],
+            checker,
+        );
+        let named = self
+            .named
+            .as_ref()
+            .and_then(|name| checker.keep("personality", names.personalities.find(name)));
+        let mut whole = named
+            .map(|id| known.named[id.index()].clone())
+            .unwrap_or_default();
+        own.weights
+            .into_iter()
+            .for_each(|(goal, weight)| set_amount(&mut whole.weights, goal, Some(weight)));
+        own.vars
+            .into_iter()
+            .for_each(|(var, start)| set_amount(&mut whole.vars, var, Some(start)));
         Personality {
             weights: whole.weights,
             vars: whole.vars,
-            caution: self.caution.map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
+            caution: self
+                .caution
+                .map(|caution| checker.bounded("caution", caution, 0.0..=1.0)),
         }
     }
 }

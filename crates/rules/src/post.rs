@@ -79,9 +79,20 @@ pub struct PostQuery {
 }
 
 /// A query with a mistake is left out, since rules with a mistake are never played.
-pub(super) fn compile_posts(specs: &[PostSpec], symbols: &SymbolTable, checker: &mut Checker) -> Vec<PostQuery> {
-    let specs = inherit("posts", specs, |post| (&mut post.name, &mut post.like), |mistake| checker.report(mistake));
-    let posts = each("posts", &specs, checker, |post, checker| post.compile(symbols, checker));
+pub(super) fn compile_posts(
+    specs: &[PostSpec],
+    symbols: &SymbolTable,
+    checker: &mut Checker,
+) -> Vec<PostQuery> {
+    let specs = inherit(
+        "posts",
+        specs,
+        |post| (&mut post.name, &mut post.like),
+        |mistake| checker.report(mistake),
+    );
+    let posts = each("posts", &specs, checker, |post, checker| {
+        post.compile(symbols, checker)
+    });
     posts.into_iter().flatten().collect()
 }
 
@@ -94,6 +105,7 @@ impl PostSpec {
             tests: lists([&self.tests, &self.add_tests]),
             factors: lists([&self.factors, &self.add_factors]),
             costs: lists([&self.costs, &self.add_costs]),
+            commitment: Some(0.0),
             ..WrittenQuery::default()
         };
         Some(PostQuery {
@@ -101,7 +113,10 @@ impl PostSpec {
             of: self.of.unwrap_or_default(),
             around: self.around.unwrap_or_default(),
             within: checker.bounded("within", self.within.unwrap_or(6.0), 1.0..=15.0),
-            nearest: self.nearest.filter(|_| self.within.is_none()).map(|count| checker.bounded("nearest", count, 1..=1000)),
+            nearest: self
+                .nearest
+                .filter(|_| self.within.is_none())
+                .map(|count| checker.bounded("nearest", count, 1..=1000)),
             apart: checker.bounded("apart", self.apart.unwrap_or(1.5), 0.0..=30.0),
             crowding: checker.bounded("crowding", self.crowding.unwrap_or(1.0), 0.0..=1e6),
             avoids_other_roles: self.avoids_other_roles.unwrap_or(true),

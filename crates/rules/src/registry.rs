@@ -238,7 +238,9 @@ impl Registrations {
 
     /// Each name with its traits.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &CallTraits)> {
-        self.0.iter().map(|(name, registration)| (name, &registration.traits))
+        self.0
+            .iter()
+            .map(|(name, registration)| (name, &registration.traits))
     }
 
     /// The traits with which the call's word was registered, if it was.

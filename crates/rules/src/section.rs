@@ -11,7 +11,11 @@ use crate::query::QuerySpec;
 use crate::spec::{TargetSpec, entry_names};
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, default, bound(deserialize = "V: Deserialize<'de>"))]
+#[serde(
+    deny_unknown_fields,
+    default,
+    bound(deserialize = "V: Deserialize<'de>")
+)]
 pub struct Section<V> {
     pub queries: Vec<QuerySpec>,
     pub targets: Vec<TargetSpec>,
@@ -50,16 +54,35 @@ impl<V: Clone> Section<V> {
     /// The section with every `like` resolved.
     pub(super) fn inherited(mut self, checker: &mut Checker) -> Self {
         let mut report = |mistake| checker.report(mistake);
-        self.queries = inherit("queries", &self.queries, |own| (&mut own.name, &mut own.like), &mut report);
-        self.goals = inherit("goals", &self.goals, |own| (&mut own.name, &mut own.like), &mut report);
-        self.actions = inherit("actions", &self.actions, |own| (&mut own.name, &mut own.like), report);
+        self.queries = inherit(
+            "queries",
+            &self.queries,
+            |own| (&mut own.name, &mut own.like),
+            &mut report,
+        );
+        self.goals = inherit(
+            "goals",
+            &self.goals,
+            |own| (&mut own.name, &mut own.like),
+            &mut report,
+        );
+        self.actions = inherit(
+            "actions",
+            &self.actions,
+            |own| (&mut own.name, &mut own.like),
+            report,
+        );
         self
     }
 
     /// The same rules with other verbs.
     pub(super) fn map_verbs<W>(self, convert: impl Fn(V) -> W) -> Section<W> {
         Section {
-            actions: self.actions.into_iter().map(|action| action.map_verb(&convert)).collect(),
+            actions: self
+                .actions
+                .into_iter()
+                .map(|action| action.map_verb(&convert))
+                .collect(),
             queries: self.queries,
             targets: self.targets,
             memories: self.memories,
@@ -100,21 +123,37 @@ pub(super) fn add_implied_targets(
     goals: &[GoalSpec],
 ) {
     let mut implied = Vec::from_iter(
-        memories.iter().map(|memory| (memory.name.clone(), Some(Call::bare_word("Memory")))),
+        memories
+            .iter()
+            .map(|memory| (memory.name.clone(), Some(Call::bare_word("Memory")))),
     );
     let find = |targets: &[TargetSpec], name: &str| {
-        targets.iter().position(|target| target.name.to_lowercase() == name.to_lowercase())
+        targets
+            .iter()
+            .position(|target| target.name.to_lowercase() == name.to_lowercase())
     };
     if goals.iter().any(|goal| goal.for_each.is_some()) {
-        for goal in inherit("goals", goals, |goal| (&mut goal.name, &mut goal.like), drop) {
+        for goal in inherit(
+            "goals",
+            goals,
+            |goal| (&mut goal.name, &mut goal.like),
+            drop,
+        ) {
             if let Some(at) = goal.for_each.and_then(|name| find(targets, &name)) {
-                implied.push((choice_name(&targets[at].name, &goal.name), targets[at].find.clone()));
+                implied.push((
+                    choice_name(&targets[at].name, &goal.name),
+                    targets[at].find.clone(),
+                ));
             }
         }
     }
     for (name, call) in implied {
         if find(targets, &name).is_none() {
-            targets.push(TargetSpec { name, find: call, is_implied: Some(()) });
+            targets.push(TargetSpec {
+                name,
+                find: call,
+                is_implied: Some(()),
+            });
         }
     }
 }

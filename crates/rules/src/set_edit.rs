@@ -1,10 +1,10 @@
 //! Replacing, adding to and removing from a set of goals or actions.
 
+use crate::MindRules;
+use crate::section::table;
 use ironwill_mind::GoalId;
 use ironwill_mind::Layered;
 use ironwill_mind::Repertoire;
-use crate::MindRules;
-use crate::section::table;
 use ironwill_mind::{Checker, Id, IdSet, Names};
 
 /// The replacement, the additions and the removals for a set, as one layer of rules or one unit
@@ -117,12 +117,24 @@ pub(super) fn repertoires<S: Layered>(
     let mut all: Vec<Repertoire> = Vec::new();
     for spec in specs {
         let (like, edits) = parts(spec);
-        let parent = like.as_ref().and_then(|like| all.get(names.get(like)?.index()));
-        let mut goals = parent.map(|parent| parent.goals.clone()).unwrap_or_default();
+        let parent = like
+            .as_ref()
+            .and_then(|like| all.get(names.get(like)?.index()));
+        let mut goals = parent
+            .map(|parent| parent.goals.clone())
+            .unwrap_or_default();
         checker.named(list, spec.name(), |checker| {
-            edits.apply(&mut goals, rules.goals(), |goal| rules.goal(goal).part_of, checker)
+            edits.apply(
+                &mut goals,
+                rules.goals(),
+                |goal| rules.goal(goal).part_of,
+                checker,
+            )
         });
-        all.push(Repertoire { goals, ..rules.everything() });
+        all.push(Repertoire {
+            goals,
+            ..rules.everything()
+        });
     }
     all
 }

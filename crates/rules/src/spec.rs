@@ -1,9 +1,9 @@
 //! Rule files as they are written. `docs/rules.md` and `docs/language.md` describe every field.
 
-use ironwill_mind::ActionSpec;
 use crate::MindKind;
 use crate::section::add_implied_targets;
 use crate::section::written_names;
+use ironwill_mind::ActionSpec;
 use ironwill_mind::FactSpec;
 use ironwill_mind::GoalSpec;
 use ironwill_mind::Layered;
@@ -15,13 +15,13 @@ use crate::effect::EffectSpec;
 use crate::lifecycle::RoutineSpec;
 use crate::post::PostSpec;
 use crate::query::QuerySpec;
-use ironwill_mind::{MeasureSpec, MemorySpec};
 use crate::section::Section;
 use crate::set_edit::{SetEdit, SetLists};
 use crate::task::TaskSpec;
 use crate::upgrade::UpgradeSpec;
 use crate::variable::{SignalAudience, VarScope};
 use crate::{AmountsSpec, Shape, Tactic, TuningSpec};
+use ironwill_mind::{MeasureSpec, MemorySpec};
 
 layered! {
     #[derive(PartialEq)]
@@ -369,7 +369,11 @@ impl RuleFile {
 
     pub(super) fn add_implied_targets(&mut self) {
         add_implied_targets(&mut self.targets, &self.memories, &self.goals);
-        add_implied_targets(&mut self.squads.targets, &self.squads.memories, &self.squads.goals);
+        add_implied_targets(
+            &mut self.squads.targets,
+            &self.squads.memories,
+            &self.squads.goals,
+        );
         for section in [&mut self.command, &mut self.structures] {
             add_implied_targets(&mut section.targets, &section.memories, &section.goals);
         }
@@ -406,7 +410,10 @@ impl RuleFile {
         let inner = sections
             .into_iter()
             .flat_map(|(section, lists)| lists.map(|(list, names)| (vec![section, list], names)));
-        top.into_iter().map(|(list, names)| (vec![list], names)).chain(inner).collect()
+        top.into_iter()
+            .map(|(list, names)| (vec![list], names))
+            .chain(inner)
+            .collect()
     }
 }
 

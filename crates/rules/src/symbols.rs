@@ -1,15 +1,15 @@
 //! Symbol tables: the names that the formulas and effects of one kind of holder can use.
 
-use ironwill_mind::GoalId;
-use ironwill_mind::Names;
 use crate::CompiledCall;
 use crate::MindRegistry;
+use ironwill_mind::GoalId;
+use ironwill_mind::Names;
 use ironwill_mind::{FactSpec, Id, MeasureId, Mistake, TargetId, Test, Vocabulary};
 
+use crate::Tables;
 use crate::formula::{Formula, Quantity};
 use crate::measure::Measure;
 use crate::measure::MeasureFamily;
-use crate::Tables;
 
 #[derive(Clone, Copy)]
 pub struct SymbolTable<'a> {
@@ -71,10 +71,15 @@ impl SymbolTable<'_> {
                 continue;
             };
             let is_of_a_target = |&(target, var): &(&str, &str)| {
-                self.vocabulary.targets.get(target).and(self.names.vars.get(var)).is_some()
+                self.vocabulary
+                    .targets
+                    .get(target)
+                    .and(self.names.vars.get(var))
+                    .is_some()
             };
             if let Some((target, var)) = name.split_once('.').filter(is_of_a_target) {
-                mistake.fix = format!("give its query value: \"it.{var}\", and read {target}.value");
+                mistake.fix =
+                    format!("give its query value: \"it.{var}\", and read {target}.value");
             } else if let Err(better) = self.measure(name) {
                 (mistake.cause, mistake.fix) = (better.cause, better.fix);
             }
@@ -101,4 +106,3 @@ impl SymbolTable<'_> {
             .is_some_and(|id| self.measures[id.index()].family != family)
     }
 }
-

@@ -1,15 +1,15 @@
 //! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
+use crate::MindKind;
+use crate::RuleFile;
+use crate::SymbolTable;
 use crate::formula::Formula;
+use crate::section::each;
+use crate::section::table;
 use ironwill_mind::Checker;
 use ironwill_mind::MeasureId;
 use ironwill_mind::Test;
 use ironwill_mind::inherit;
-use crate::MindKind;
-use crate::RuleFile;
-use crate::SymbolTable;
-use crate::section::each;
-use crate::section::table;
 use ironwill_mind::{GoalId, Id, Mistake, Names, in_range};
 use serde::{Deserialize, Serialize};
 
@@ -154,7 +154,9 @@ impl Role<String> {
             members,
             grenadier,
             smoker,
-            spreads_fire, query: _ } = *self;
+            spreads_fire,
+            query: _,
+        } = *self;
         if boost <= 0.0 || members.is_some_and(|members| members <= 0.0) {
             return Err(
                 Mistake::new("a role's boost and members must be above 0", "raise it").word(name),
@@ -166,7 +168,9 @@ impl Role<String> {
             name: name.clone(),
             says: says.clone(),
             goal: goals.find(goal)?,
-            boost, post: post.clone(), members,
+            boost,
+            post: post.clone(),
+            members,
             grenadier,
             smoker,
             spreads_fire,
@@ -175,23 +179,52 @@ impl Role<String> {
 }
 
 /// The tactic of each of the squads' actions.
-pub(super) fn compile_tactics(file: &RuleFile, symbols: &SymbolTable, checker: &mut Checker) -> Vec<Tactic<GoalId>> {
+pub(super) fn compile_tactics(
+    file: &RuleFile,
+    symbols: &SymbolTable,
+    checker: &mut Checker,
+) -> Vec<Tactic<GoalId>> {
     let posts = table("post", &file.posts);
-    let actions = inherit("actions", &file.squads.actions, |own| (&mut own.name, &mut own.like), drop);
+    let actions = inherit(
+        "actions",
+        &file.squads.actions,
+        |own| (&mut own.name, &mut own.like),
+        drop,
+    );
     checker.within(MindKind::Squad.key(), |checker| {
         each("actions", &actions, checker, |action, checker| {
-            let tactic = action.verb.as_ref().map(|tactic| tactic.compile(symbols, &posts));
-            tactic.and_then(|tactic| checker.keep("verb", tactic)).unwrap_or_default()
+            let tactic = action
+                .verb
+                .as_ref()
+                .map(|tactic| tactic.compile(symbols, &posts));
+            tactic
+                .and_then(|tactic| checker.keep("verb", tactic))
+                .unwrap_or_default()
         })
     })
 }
 
 impl Tactic<String> {
-    fn compile(&self, symbols: &SymbolTable, posts: &Names<PostId>) -> Result<Tactic<GoalId>, Mistake> {
-        let roles = self.roles.iter().map(|role| role.compile(symbols.unit_goals, posts)).collect::<Result<_, _>>()?;
-        let tests = if let Until::When(tests) = &self.until { &tests[..] } else { &[] };
+    fn compile(
+        &self,
+        symbols: &SymbolTable,
+        posts: &Names<PostId>,
+    ) -> Result<Tactic<GoalId>, Mistake> {
+        let roles = self
+            .roles
+            .iter()
+            .map(|role| role.compile(symbols.unit_goals, posts))
+            .collect::<Result<_, _>>()?;
+        let tests = if let Until::When(tests) = &self.until {
+            &tests[..]
+        } else {
+            &[]
+        };
         Ok(Tactic {
-            ends_when: tests.iter().map(|test| symbols.test(test)).collect::<Result<_, _>>()?,
+            ends_when: tests
+                .iter()
+                .map(|test| symbols.test(test))
+                .collect::<Result<_, _>>()?,
             roles,
             until: self.until.clone(),
             seconds: self

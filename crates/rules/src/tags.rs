@@ -2,7 +2,7 @@
 
 use ironwill_mind::{Checker, GoalId, GoalSpec, Id, Mistake, did_you_mean};
 
-use crate::{Tuning, MindRules};
+use crate::{MindRules, Tuning};
 
 /// What a goal is for. `docs/rules.md` describes the consequences of each tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

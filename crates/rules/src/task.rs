@@ -7,9 +7,9 @@ use ironwill_mind::in_range;
 use ironwill_mind::{Checker, Test, layered};
 
 use crate::formula::{Formula, Quantity};
-use ironwill_mind::query::{Query, WrittenQuery};
-use ironwill_mind::formula::Operation;
 use crate::{SECONDS, Tables, TaskKindId};
+use ironwill_mind::formula::Operation;
+use ironwill_mind::query::{Query, WrittenQuery};
 
 const MAX_TESTS: usize = 64;
 
@@ -53,7 +53,9 @@ const MEASURES: &[(&str, TaskMeasure)] = &[
 ];
 
 fn find(name: &str) -> Result<TaskMeasure, Mistake> {
-    let found = MEASURES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let found = MEASURES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|&(_, measure)| measure).ok_or_else(|| {
         let fix = did_you_mean(name, MEASURES.iter().map(|&(known, _)| known));
         Mistake::new(format!("unknown measure {name:?}"), fix).word(name)
@@ -61,11 +63,18 @@ fn find(name: &str) -> Result<TaskMeasure, Mistake> {
 }
 
 /// A formula that is above 0 if there is at least one test, and all of them pass.
-fn trigger(field: &'static str, tests: &Option<Vec<Test>>, checker: &mut Checker) -> Formula<TaskMeasure> {
+fn trigger(
+    field: &'static str,
+    tests: &Option<Vec<Test>>,
+    checker: &mut Checker,
+) -> Formula<TaskMeasure> {
     let tests = tests.as_deref().unwrap_or_default();
     checker.keep(field, at_most(MAX_TESTS, tests.len(), field));
     let tests = checker.each_ok(field, tests, |test| Formula::of_test(test, &find));
-    let all = tests.into_iter().take(MAX_TESTS).reduce(|all, test| Formula::apply(Operation::And, all, test));
+    let all = tests
+        .into_iter()
+        .take(MAX_TESTS)
+        .reduce(|all, test| Formula::apply(Operation::And, all, test));
     all.unwrap_or(Formula::Number(0.0))
 }
 
@@ -176,7 +185,8 @@ impl TaskSpec {
             fields: Some([["bids_if"; 2], [""; 2], ["bid"; 2]]),
             ..WrittenQuery::default()
         };
-        TaskKind { about: self.about.clone().unwrap_or_default(),
+        TaskKind {
+            about: self.about.clone().unwrap_or_default(),
             says: self.says.clone(),
             worth: checker.bounded("worth", self.worth.unwrap_or(20.0), 0.0..=1e6),
             needs: needs.unwrap_or(Formula::Number(1.0)),

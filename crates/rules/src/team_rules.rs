@@ -1,9 +1,9 @@
 //! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id
 //! means the same to all.
 
-use ironwill_mind::MeasureSpec;
-use ironwill_mind::ActionSpec;
 use crate::EffectSpec;
+use ironwill_mind::ActionSpec;
+use ironwill_mind::MeasureSpec;
 use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
 use ironwill_text::Call;
 
@@ -63,7 +63,8 @@ pub fn align(files: &mut [&mut RuleFile]) {
         for facts in [
             &mut file.facts,
             &mut file.squads.facts,
-            &mut file.command.facts, &mut file.structures.facts,
+            &mut file.command.facts,
+            &mut file.structures.facts,
         ] {
             facts.push(FactSpec::when(OTHER_TEAM_FACT, []));
         }
@@ -101,7 +102,10 @@ fn inert_measure(measure: &MeasureSpec) -> MeasureSpec {
 }
 
 fn inert_target(target: &TargetSpec) -> TargetSpec {
-    TargetSpec { find: Some(Call::bare_word("Memory")), ..target.clone() }
+    TargetSpec {
+        find: Some(Call::bare_word("Memory")),
+        ..target.clone()
+    }
 }
 
 fn inert_goal(goal: &GoalSpec) -> GoalSpec {

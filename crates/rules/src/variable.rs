@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::spec::SignalSpec;
 use crate::spec::VarSpec;
 use crate::symbols::SymbolTable;
-use ironwill_mind::language;
 use crate::{Holder, KindRef, SECONDS, Tables, Thing};
+use ironwill_mind::language;
 
 /// The type of holder that has a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,13 +88,20 @@ impl VarSpec {
     pub fn compile(
         &self,
         symbols: &SymbolTable,
-        file: &RuleFile, checker: &mut Checker, ) -> Variable {
+        file: &RuleFile,
+        checker: &mut Checker,
+    ) -> Variable {
         let of = self.of.unwrap_or_default();
         Variable {
-            number: self.written().compile(&|name| symbols.measure(name), checker),
+            number: self
+                .written()
+                .compile(&|name| symbols.measure(name), checker),
             show: self.show.unwrap_or(false),
             colour: self.colour,
-            kinds: self.kinds.as_ref().map(|listed| holder_kinds(listed, of, symbols.names, file, checker)),
+            kinds: self
+                .kinds
+                .as_ref()
+                .map(|listed| holder_kinds(listed, of, symbols.names, file, checker)),
             of,
         }
     }
@@ -105,7 +112,8 @@ fn holder_kinds(
     listed: &[String],
     of: VarScope,
     names: &Tables,
-    file: &RuleFile, checker: &mut Checker,
+    file: &RuleFile,
+    checker: &mut Checker,
 ) -> Vec<KindRef> {
     let find = |name: &String| match of {
         VarScope::Unit => names.kinds.find(name).map(KindRef::Unit),
@@ -122,10 +130,22 @@ fn holder_kinds(
                 .filter_map(|name| find(name).map_err(|mistake| checker.report(mistake)).ok()),
         )
     });
-    let units = file.kinds.iter().map(|kind| (&kind.name, &kind.like)).filter(|_| of == VarScope::Unit);
-    let buildings = file.buildings.iter().map(|kind| (&kind.name, &kind.like)).filter(|_| of == VarScope::Building);
+    let units = file
+        .kinds
+        .iter()
+        .map(|kind| (&kind.name, &kind.like))
+        .filter(|_| of == VarScope::Unit);
+    let buildings = file
+        .buildings
+        .iter()
+        .map(|kind| (&kind.name, &kind.like))
+        .filter(|_| of == VarScope::Building);
     for (name, like) in units.chain(buildings) {
-        if like.as_ref().and_then(|like| find(like).ok()).is_some_and(|like| kind_refs.contains(&like)) {
+        if like
+            .as_ref()
+            .and_then(|like| find(like).ok())
+            .is_some_and(|like| kind_refs.contains(&like))
+        {
             kind_refs.extend(find(name));
         }
     }

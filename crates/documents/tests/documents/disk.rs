@@ -78,7 +78,7 @@ impl Disk {
 
 pub fn weight(goal: &str, weight: f32) -> Tweak {
     Tweak::Weight {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: goal.into(),
         weight,
     }

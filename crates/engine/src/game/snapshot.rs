@@ -1,5 +1,7 @@
 //! Snapshots: the whole state of a game at one moment, apart from what can be derived from it.
 
+use crate::state::BuildingMinds;
+use crate::state::Reservations;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -36,6 +38,8 @@ pub(crate) struct GameState {
     pub pickups: Pickups,
     pub squads: Squads,
     pub commanders: Commanders,
+    pub building_minds: BuildingMinds,
+    pub reservations: Reservations,
     pub script: TriggerState,
     pub gunfire: Gunfire,
     pub holder_states: HolderStates,
@@ -64,6 +68,8 @@ impl Snapshot {
             pickups: level.pickups.clone().into(),
             squads: Squads::default(),
             commanders: Commanders::of(&level),
+            building_minds: BuildingMinds::default(),
+            reservations: Reservations::default(),
             script: TriggerState::default(),
             gunfire: Gunfire::default(),
             holder_states: HolderStates::initial(&level),
@@ -92,6 +98,8 @@ impl Snapshot {
             pickups: world.resource::<Pickups>().clone(),
             squads: world.resource::<Squads>().clone(),
             commanders: world.resource::<Commanders>().clone(),
+            building_minds: world.resource::<BuildingMinds>().clone(),
+            reservations: world.resource::<Reservations>().clone(),
             script: world.resource::<TriggerState>().clone(),
             gunfire: world.resource::<Gunfire>().clone(),
             holder_states: world.resource::<HolderStates>().clone(),
@@ -125,6 +133,8 @@ impl Snapshot {
             pickups,
             squads,
             commanders,
+            building_minds,
+            reservations,
             script,
             gunfire,
             holder_states,
@@ -152,6 +162,8 @@ impl Snapshot {
         world.insert_resource(pickups);
         world.insert_resource(squads);
         world.insert_resource(commanders);
+        world.insert_resource(building_minds);
+        world.insert_resource(reservations);
         world.insert_resource(script);
         world.insert_resource(gunfire);
         world.insert_resource(holder_states);
@@ -199,7 +211,9 @@ impl Snapshot {
         size_of::<Self>()
             + things
             + knowledge
-            + (squads.list.len() + self.state.commanders.0.len()) * 3072
+            + (squads.list.len() + self.state.commanders.0.len()) * 4096
+            + self.state.building_minds.by_id.len() * 2048
+            + self.state.reservations.iter().count() * 256
             + (gunfire.shots.len() + gunfire.clouds.len()) * 64
             + self.state.signals.live.len() * size_of::<Signal>()
             + self.state.recruits.waiting.len() * 16

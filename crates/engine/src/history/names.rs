@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::state::Command;
 
 /// The lists of names that ids point into.
-pub(super) const LISTS: [&str; 24] = [
+pub(super) const LISTS: [&str; 28] = [
     "goals",
     "actions",
     "measures",
@@ -21,6 +21,10 @@ pub(super) const LISTS: [&str; 24] = [
     "command.actions",
     "command.measures",
     "command.targets",
+    "structures.goals",
+    "structures.actions",
+    "structures.measures",
+    "structures.targets",
     "kinds",
     "buildings",
     "pickups",
@@ -39,7 +43,8 @@ pub(super) const LISTS: [&str; 24] = [
 pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
     match (list, list.split_once('.')) {
         (_, Some(("squads", list))) => of_mind(list, &rules.squads),
-        (_, Some((_, list))) => of_mind(list, &rules.command),
+        (_, Some(("command", list))) => of_mind(list, &rules.command),
+        (_, Some((_, list))) => of_mind(list, &rules.structures),
         ("kinds", _) => name_list(&rules.names.kinds),
         ("buildings", _) => name_list(&rules.names.buildings),
         ("pickups", _) => name_list(&rules.names.pickups),
@@ -65,7 +70,9 @@ fn of_mind<'a, V>(list: &str, rules: &'a Rules<V>) -> Vec<&'a str> {
     match list {
         "goals" => name_list(rules.goals()),
         "actions" => name_list(rules.actions()),
-        "measures" => name_list(&rules.vocabulary().measures),
+        "measures" => {
+            name_list(&rules.vocabulary().measures)[..rules.vocabulary().named_count()].to_vec()
+        }
         _ => name_list(&rules.vocabulary().targets),
     }
 }

@@ -1,14 +1,27 @@
 //! Checks a level's `expect` list against a game, tick by tick.
 
+use crate::state::Body;
+use crate::state::GameEvent;
+use crate::state::GameEvents;
+use crate::state::Squad;
+use crate::state::mind_of;
+use crate::tick::bearers;
+use ironwill_level::GroupSelector;
+use ironwill_rules::Holder;
+use ironwill_rules::MindKind;
+use ironwill_rules::Thing;
 use std::collections::BTreeMap;
 
 use ironwill_level::{Assertion, CompiledExpectation, Outcome};
 use ironwill_mind::ActionId;
-use ironwill_rules::{TeamId, Tick, UnitId};
+use ironwill_rules::TeamId;
+use ironwill_rules::Tick;
 
 use super::UnitView;
 use crate::game::Game;
-use crate::state::{Command, Record, UnitEvent, total_amount};
+use crate::state::Command;
+use crate::state::UnitEvent;
+use crate::state::total_amount;
 use crate::tick::holds;
 
 /// How many seconds a test runs if no expectation names a time.
@@ -30,9 +43,9 @@ pub struct ExpectationResult {
 struct ExpectationWatcher<'a> {
     expected: &'a CompiledExpectation,
     end: Tick,
-    switches: BTreeMap<UnitId, u32>,
-    /// Each unit's running total, such as distance walked, when the watch began.
-    baselines: BTreeMap<UnitId, f32>,
+    switches: BTreeMap<Holder, u32>,
+    /// Each one's running total, such as distance walked, when the watch began.
+    baselines: BTreeMap<Holder, f32>,
 }
 
 impl Game {
@@ -163,16 +176,12 @@ impl<'a> ExpectationWatcher<'a> {
     }
 
     /// Fails as soon as there is a `culprit`, and passes if the watch ends first.
-    fn must_not<'g>(
-        &self,
-        game: &'g Game,
-        culprit: Option<UnitView<'g>>,
-    ) -> Option<Result<(), String>> {
+    fn must_not(&self, game: &Game, culprit: Option<Holder>) -> Option<Result<(), String>> {
         match culprit {
-            Some(view) => Some(Err(failure(
+            Some(holder) => Some(Err(failure(
                 game,
-                &format!("{} did", view.unit.name),
-                [view].into_iter(),
+                &format!("{} did", game.name_of_holder(holder)),
+                [holder],
             ))),
             None if game.outcome() != Outcome::Undecided && game.tick() < self.expected.from => {
                 Some(Err(failure(
@@ -188,18 +197,22 @@ impl<'a> ExpectationWatcher<'a> {
         }
     }
 
-    /// Fails as soon as a unit's `total` has grown by more than `max` since the watch began.
+    /// Fails as soon as the `total` of one of its subjects has grown by more than `max` since the watch
+    /// began.
     fn must_not_exceed(
         &mut self,
         game: &Game,
-        total: fn(&UnitView) -> f32,
+        total: fn(&Game, Holder) -> Option<f32>,
         max: f32,
     ) -> Option<Result<(), String>> {
-        let expected = self.expected;
-        let culprit = subjects(game, expected)
-            .filter(|view| view.is_alive() && game.tick() >= expected.from)
-            .find(|view| {
-                total(view) - *self.baselines.entry(view.unit.id).or_insert(total(view)) > max
+        let is_watching = game.tick() >= self.expected.from;
+        let culprit = subjects(game, self.expected)
+            .into_iter()
+            .filter(|_| is_watching)
+            .find(|&holder| {
+                total(game, holder).is_some_and(|total| {
+                    total - *self.baselines.entry(holder).or_insert(total) > max
+                })
             });
         let result = self.must_not(game, culprit)?;
         Some(result.map_err(|failure| failure.replacen(" did", " went over that", 1)))
@@ -208,12 +221,12 @@ impl<'a> ExpectationWatcher<'a> {
     /// Fails as soon as a unit has switched its goal more than `max` times.
     fn must_not_switch(&mut self, game: &Game, max: u32) -> Option<Result<(), String>> {
         let expected = self.expected;
-        let culprit = find_unit(game, expected, |record| {
-            // A unit's first goal is not a switch.
-            matches!(record.what, UnitEvent::Goal(_))
+        let culprit = find_subject(game, expected, |holder, what| {
+            // A mind's first goal is not a switch.
+            matches!(what, UnitEvent::Goal(_))
                 && *self
                     .switches
-                    .entry(record.unit)
+                    .entry(holder)
                     .and_modify(|count| *count += 1)
                     .or_insert(0)
                     > max
@@ -231,7 +244,7 @@ impl<'a> ExpectationWatcher<'a> {
         let decided = game.outcome() != Outcome::Undecided;
         let subjects = || subjects(game, expected);
         let happened = |what: &dyn Fn(&UnitEvent) -> bool| {
-            find_unit(game, expected, |record| what(&record.what))
+            find_subject(game, expected, |_, event| what(event))
         };
         match *assertion {
             Assertion::Ends(outcome) => self.must(
@@ -275,7 +288,10 @@ impl<'a> ExpectationWatcher<'a> {
             }
             Assertion::Dies => self.must(
                 game,
-                subjects().next().is_some() && subjects().all(|view| !view.is_alive()),
+                !subjects().is_empty()
+                    && subjects()
+                        .into_iter()
+                        .all(|holder| living(game, holder).is_none()),
             ),
             Assertion::Never(goal) => {
                 self.must_not(game, happened(&|what| *what == UnitEvent::Goal(goal)))
@@ -284,10 +300,16 @@ impl<'a> ExpectationWatcher<'a> {
                 self.must_not(game, happened(&|what| matches!(what, UnitEvent::Died(_))))
             }
             Assertion::Switches(max) => self.must_not_switch(game, max),
-            Assertion::Walks(max) => self.must_not_exceed(game, |view| view.body.walked, max),
-            Assertion::Searches(max) => {
-                self.must_not_exceed(game, |view| view.mind.searches() as f32, max as f32)
-            }
+            Assertion::Walks(max) => self.must_not_exceed(
+                game,
+                |game, holder| Some(living(game, holder)?.body.walked),
+                max,
+            ),
+            Assertion::Searches(max) => self.must_not_exceed(
+                game,
+                |game, holder| Some(mind_of(game.world(), holder)?.0.searches() as f32),
+                max as f32,
+            ),
             Assertion::At { .. } if !self.is_over(game) => None,
             Assertion::At {
                 goal,
@@ -295,73 +317,160 @@ impl<'a> ExpectationWatcher<'a> {
                 health,
                 carrying,
             } => {
-                let is_wrong = |view: &UnitView| {
-                    !view.is_alive()
-                        || goal.is_some_and(|goal| view.mind.goal() != Some(goal))
-                        || near.is_some_and(|(cell, within)| {
-                            view.body.at.distance(cell.centre()) > within
-                        })
+                let is_misplaced = |view: UnitView| {
+                    near.is_some_and(|(cell, within)| view.body.at.distance(cell.centre()) > within)
                         || health.is_some_and(|least| view.body.health * 100.0 < least - 0.01)
                         || carrying
                             .is_some_and(|amount| total_amount(view.carried(), None) != amount)
                 };
-                Some(match (subjects().next(), subjects().find(is_wrong)) {
-                    (None, _) => Err(failure(game, "no such unit was there", subjects())),
-                    (_, Some(_)) => {
-                        Err(failure(game, "it was not so", subjects().filter(is_wrong)))
-                    }
-                    (_, None) => Ok(()),
-                })
+                let is_wrong = |&holder: &Holder| {
+                    goal.is_some()
+                        && mind_of(game.world(), holder).and_then(|(mind, _)| mind.goal()) != goal
+                        || expected.groups.is_none()
+                            && living(game, holder).is_none_or(is_misplaced)
+                };
+                let noun = expected
+                    .groups
+                    .as_ref()
+                    .map_or("unit", |groups| groups.mind_kind().noun());
+                Some(
+                    match Vec::from_iter(subjects().into_iter().filter(is_wrong)) {
+                        _ if subjects().is_empty() => {
+                            Err(failure(game, &format!("no such {noun} was there"), []))
+                        }
+                        wrong if wrong.is_empty() => Ok(()),
+                        wrong => Err(failure(game, "it was not so", wrong)),
+                    },
+                )
             }
         }
     }
 }
 
-/// The units that `expected` is about.
-fn subjects<'a>(
-    game: &'a Game,
-    expected: &CompiledExpectation,
-) -> impl Iterator<Item = UnitView<'a>> {
-    game.units()
-        .filter(move |view| view.unit.is_among(&expected.who))
+fn living(game: &Game, holder: Holder) -> Option<UnitView<'_>> {
+    unit_of(game, holder).filter(UnitView::is_alive)
 }
 
-/// The first unit that `expected` is about, and that has a record in the last tick which passes
-/// `test`.
-fn find_unit<'a>(
-    game: &'a Game,
-    expected: &CompiledExpectation,
-    mut test: impl FnMut(&Record) -> bool,
-) -> Option<UnitView<'a>> {
-    let mut records = game.records().iter().filter(|record| {
-        record.tick >= expected.from
-            && game
-                .unit(record.unit)
-                .is_some_and(|view| view.unit.is_among(&expected.who))
+fn unit_of(game: &Game, holder: Holder) -> Option<UnitView<'_>> {
+    let Holder::Thing(Thing::Unit(id)) = holder else {
+        return None;
+    };
+    game.unit(id)
+}
+
+/// The units, squads, commanders or buildings that `expected` is about.
+fn subjects(game: &Game, expected: &CompiledExpectation) -> Vec<Holder> {
+    let squads = |is_meant: &dyn Fn(&Squad) -> bool| {
+        game.squads()
+            .iter()
+            .filter(|squad| is_meant(squad))
+            .map(|squad| Holder::Squad(squad.id))
+            .collect()
+    };
+    match &expected.groups {
+        None => game
+            .units()
+            .filter(|view| view.unit.is_among(&expected.who))
+            .map(|view| view.unit.id.into())
+            .collect(),
+        Some(GroupSelector::Squad(name)) => {
+            squads(&|squad| squad.name.to_lowercase() == name.to_lowercase())
+        }
+        Some(GroupSelector::SquadsOf(team)) => squads(&|squad| squad.team == *team),
+        Some(GroupSelector::Commander(team)) => Vec::from_iter(
+            game.level()
+                .commander_of(*team)
+                .map(|_| Holder::Team(*team)),
+        ),
+        Some(GroupSelector::Buildings(buildings)) => bearers(game.world(), buildings)
+            .into_iter()
+            .map(|own| own.holder)
+            .collect(),
+    }
+}
+
+/// The events of the last tick, each with the unit or the group whose it is.
+fn events(game: &Game) -> impl Iterator<Item = (Holder, &UnitEvent)> {
+    let of_units = game.records().iter().filter_map(|record| {
+        Some(match &record.what {
+            UnitEvent::InSquad(name, what) => (
+                Holder::Squad(game.squads().iter().find(|squad| squad.name == *name)?.id),
+                &**what,
+            ),
+            UnitEvent::InCommand(what) => {
+                (Holder::Team(game.unit(record.unit)?.unit.team), &**what)
+            }
+            what => (record.unit.into(), what),
+        })
     });
-    game.unit(records.find(|record| test(record))?.unit)
+    of_units.chain(
+        game.world()
+            .resource::<GameEvents>()
+            .0
+            .iter()
+            .filter_map(|event| match event {
+                GameEvent::Thought(holder, _, UnitEvent::InCommand(what)) => {
+                    Some((*holder, &**what))
+                }
+                GameEvent::Thought(holder, _, what) => Some((*holder, what)),
+                _ => None,
+            }),
+    )
+}
+
+/// The first that `expected` is about, and that has an event in the last tick which passes `test`.
+fn find_subject(
+    game: &Game,
+    expected: &CompiledExpectation,
+    mut test: impl FnMut(Holder, &UnitEvent) -> bool,
+) -> Option<Holder> {
+    let is_subject = |holder| match expected.groups {
+        None => unit_of(game, holder).is_some_and(|view| view.unit.is_among(&expected.who)),
+        Some(_) => {
+            MindKind::of(holder) != MindKind::Unit && subjects(game, expected).contains(&holder)
+        }
+    };
+    let mut events =
+        events(game).filter(|&(holder, _)| game.tick() > expected.from && is_subject(holder));
+    events
+        .find(|&(holder, what)| test(holder, what))
+        .map(|(holder, _)| holder)
 }
 
 /// The message for a failed expectation. With no `subjects`, the first team's units are shown.
-fn failure<'a>(game: &'a Game, what: &str, subjects: impl Iterator<Item = UnitView<'a>>) -> String {
-    let mut shown: Vec<UnitView> = subjects.take(MAX_SHOWN).collect();
+fn failure(game: &Game, what: &str, subjects: impl IntoIterator<Item = Holder>) -> String {
+    let mut shown = Vec::from_iter(subjects.into_iter().take(MAX_SHOWN));
     if shown.is_empty() {
-        shown.extend(
-            game.units()
-                .filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER)
-                .take(MAX_SHOWN),
-        );
+        let own = game
+            .units()
+            .filter(|view| view.is_alive() && view.unit.team == TeamId::PLAYER);
+        shown.extend(own.take(MAX_SHOWN).map(|view| Holder::from(view.unit.id)));
     }
     let mut text = format!("at {:.1} s {what}", game.tick().seconds());
-    for view in shown {
-        let at = view.body.at;
-        let health = view.body.health * 100.0;
+    for holder in shown {
+        let state = match unit_of(game, holder) {
+            Some(view) => {
+                let Body { at, health, .. } = view.body;
+                format!(
+                    " at ({:.1}, {:.1}), health {:.0}%\n{}",
+                    at.x,
+                    at.y,
+                    health * 100.0,
+                    view.summary()
+                )
+            }
+            None => format!(
+                ", a {}\n{}",
+                MindKind::of(holder).noun(),
+                game.mind(holder)
+                    .map(|view| view.summary())
+                    .unwrap_or_default()
+            ),
+        };
         text += &format!(
-            "\n{} at ({:.1}, {:.1}), health {health:.0}%\n  {}",
-            view.unit.name,
-            at.x,
-            at.y,
-            view.summary().replace('\n', "\n  ")
+            "\n{}{}",
+            game.name_of_holder(holder),
+            state.replace('\n', "\n  ")
         );
     }
     text

@@ -1,6 +1,7 @@
 //! Turning events into lines of the trace.
 
-use ironwill_mind::Rules;
+use ironwill_rules::MindKind;
+use ironwill_rules::MindRules;
 use ironwill_rules::{Holder, Thing, Tick};
 use serde::Serialize;
 
@@ -25,7 +26,7 @@ pub struct TraceLine<'a> {
     /// The steps of a new plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<&'a str>>,
-    /// The reason for a failure or a refusal.
+    /// The reason for a failure, a refusal or a dropped goal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<&'a str>,
     /// The squad that suggests or thinks.
@@ -73,16 +74,25 @@ impl Game {
             ..Default::default()
         };
         match event {
-            GameEvent::Command(team, at, what) => {
-                let team = Some(&self.level().team_names[*team]);
-                self.unit_event_line(
-                    what,
-                    TraceLine {
-                        team,
-                        at: position(*at),
-                        ..line
-                    },
-                )
+            GameEvent::Thought(holder, at, what) => {
+                let team = HolderContext::of(self.world(), *holder)
+                    .map(|own| &self.level().team_names[own.team]);
+                let line = TraceLine {
+                    team,
+                    at: position(*at),
+                    ..line
+                };
+                match *holder {
+                    Holder::Thing(thing) => mind_event_line(
+                        what,
+                        &self.level().rules.structures,
+                        TraceLine {
+                            unit: self.name_of(thing),
+                            ..line
+                        },
+                    ),
+                    _ => self.unit_event_line(what, line),
+                }
             }
             GameEvent::Trigger(index) => {
                 let trigger = &self.level().triggers[*index];
@@ -227,44 +237,49 @@ impl Game {
             UnitEvent::InSquad(squad, what) => mind_event_line(
                 what,
                 &rules.squads,
-                ["squad_goal", "squad_plan", "squad_action", "squad_failed"],
                 TraceLine {
                     squad: Some(squad),
                     ..line
                 },
             ),
-            UnitEvent::InCommand(what) => mind_event_line(
-                what,
-                &rules.command,
-                [
-                    "commander_goal",
-                    "commander_plan",
-                    "commander_action",
-                    "commander_failed",
-                ],
-                line,
-            ),
-            what => mind_event_line(
-                what,
-                &rules.mind,
-                ["goal", "plan", "action", "failed"],
-                line,
-            ),
+            UnitEvent::InCommand(what) => mind_event_line(what, &rules.command, line),
+            what => mind_event_line(what, &rules.mind, line),
         }
     }
 }
 
-/// Fills in the line for an event in the mind of a unit, a squad or a commander.
-fn mind_event_line<'a, V>(
+/// Fills in the line for an event in any kind of mind.
+fn mind_event_line<'a>(
     what: &'a UnitEvent,
-    rules: &'a Rules<V>,
-    events: [&'static str; 4],
+    rules: &'a MindRules,
     line: TraceLine<'a>,
 ) -> TraceLine<'a> {
     let goals = rules.goals();
     let actions = rules.actions();
-    let [goal, plan, action, failed] = events;
+    macro_rules! events {
+        ($prefix:literal) => {
+            [
+                concat!($prefix, "goal"),
+                concat!($prefix, "dropped"),
+                concat!($prefix, "plan"),
+                concat!($prefix, "action"),
+                concat!($prefix, "failed"),
+            ]
+        };
+    }
+    let [goal, dropped, plan, action, failed] = match rules.kind {
+        MindKind::Unit => events!(""),
+        MindKind::Squad => events!("squad_"),
+        MindKind::Commander => events!("commander_"),
+        MindKind::Building => events!("building_"),
+    };
     match what {
+        UnitEvent::GoalDropped(id, why) => TraceLine {
+            event: dropped,
+            name: &goals[*id],
+            why: Some(why),
+            ..line
+        },
         UnitEvent::Goal(id) => TraceLine {
             event: goal,
             name: &goals[*id],

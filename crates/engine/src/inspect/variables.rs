@@ -20,7 +20,7 @@ pub struct VariableValue<'a> {
 impl VariableValue<'_> {
     /// The value scaled from 0 at the minimum to 1 at the maximum, if the variable has a maximum.
     pub fn share(&self) -> Option<f32> {
-        let Variable { min, max, .. } = *self.variable;
+        let (min, max) = (self.variable.min, self.variable.max);
         max.filter(|&max| max > min)
             .map(|max| (self.value - min) / (max - min))
     }

@@ -100,7 +100,7 @@ type Parts<'a> = (
 impl<'a> UnitView<'a> {
     /// How the verb of its running step asks to be drawn.
     pub fn animation(&self) -> Option<Animation> {
-        self.rules().verbs[self.mind.step()?.index()]
+        self.rules().mind.verbs[self.mind.step()?.index()]
             .traits
             .animation
     }
@@ -301,7 +301,7 @@ impl<'a> UnitView<'a> {
     /// The target of the unit's current step.
     pub fn aim(&self) -> Option<&'a Aim> {
         self.board
-            .aim(self.rules().mind.action(self.mind.step()?).target?)
+            .aim_of_step(self.mind, self.mind.step()?, &self.rules().mind)
     }
 
     /// The deposit or building at which the unit has a place, or queues for one.
@@ -349,16 +349,6 @@ impl<'a> UnitView<'a> {
         if !self.is_alive() {
             return "dead".to_owned();
         }
-        let ranking: Vec<String> = self
-            .ranking()
-            .iter()
-            .map(|(goal, score)| format!("{goal} {score:.2}"))
-            .collect();
-        let plan = self.steps_left().collect::<Vec<_>>().join(", ");
-        format!(
-            "ranking: {}\nplan for {}: {plan}",
-            ranking.join(", "),
-            self.goal().unwrap_or("nothing")
-        )
+        super::mind::summary(self.ranking(), self.goal(), self.steps_left())
     }
 }

@@ -1,38 +1,101 @@
 //! A blackboard as a mind reads it.
 
-use std::panic::RefUnwindSafe;
+use crate::state::Aim;
+use crate::state::Group;
+use crate::state::HolderContext;
+use crate::state::MeasureReaders;
+use crate::state::Reservations;
+use crate::state::SharedState;
+use bevy_math::Vec2;
+use ironwill_rules::Choice;
+use ironwill_rules::Measure;
+use ironwill_rules::MindKind;
+use ironwill_rules::MindRules;
+use ironwill_rules::Thing;
+use ironwill_rules::Tick;
 
-use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_map::Ground;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Sighting, TargetId};
-use ironwill_rules::{MeasureFamily, MeasureReaders, Registry, Rulebook, Subject, amount_of};
+use ironwill_rules::MeasureFamily;
+use ironwill_rules::Rulebook;
+use ironwill_rules::amount_of;
 
-use super::{
-    Blackboard, Body, Buildings, GameConfig, HolderStates, NavGrids, SpatialIndex, Team, Teams,
-    Unit,
-};
+use super::Blackboard;
+use super::Body;
+use super::Buildings;
+use super::HolderStates;
+use super::SpatialIndex;
+use super::Team;
+use super::Unit;
 
-/// A blackboard as a mind reads it: by the measures and targets of the rules.
+/// Whose beliefs they are.
+#[derive(Clone, Copy)]
+pub(crate) enum Thinker<'a> {
+    Unit(&'a Unit, &'a Body),
+    Group(&'a Group<'a>),
+}
+
+/// A candidate that is read in place of a target.
+#[derive(Clone, Copy)]
+pub(crate) struct Substitute<'a> {
+    pub target: TargetId,
+    pub aim: &'a Aim,
+    /// The query's `value` for it.
+    pub value: f32,
+}
+
+/// The blackboard of a unit, a squad, a commander or a building as its mind reads it: by the
+/// measures and targets of the rules.
 #[derive(Clone, Copy)]
 pub struct BeliefsView<'a> {
     pub(crate) board: &'a Blackboard,
     pub(crate) team: &'a Team,
-    pub(crate) unit: &'a Unit,
-    pub(crate) body: &'a Body,
+    pub(crate) thinker: Thinker<'a>,
     pub(crate) level: &'a Level,
     pub(crate) rules: &'a Rulebook,
+    pub(crate) mind: &'a MindRules,
     pub(crate) holder_states: &'a HolderStates,
+    pub(crate) reservations: &'a Reservations,
     pub(crate) ground: &'a Ground,
     pub(crate) spatial_index: &'a SpatialIndex,
     pub(crate) buildings: &'a Buildings,
-    pub(crate) readers: &'a UnitMeasures,
+    pub(crate) substitute: Option<Substitute<'a>>,
+    readers: &'a MeasureReaders,
 }
 
 impl<'a> BeliefsView<'a> {
     /// The boost of a goal that the debugger forces.
     pub const FORCED: f32 = 100.0;
+
+    #[inline]
+    pub(crate) fn new(
+        world: &SharedState<'a>,
+        thinker: Thinker<'a>,
+        board: &'a Blackboard,
+    ) -> Self {
+        let (team, kind) = match thinker {
+            Thinker::Unit(unit, _) => (unit.team, MindKind::Unit),
+            Thinker::Group(group) => (group.holder.team, group.kind),
+        };
+        let rules = world.rules(team);
+        Self {
+            team: &world.teams[team],
+            level: world.config,
+            mind: rules.of(kind),
+            holder_states: world.holder_states,
+            reservations: world.reservations,
+            ground: world.ground(team),
+            spatial_index: world.spatial_index,
+            buildings: world.buildings,
+            substitute: None,
+            readers: world.measures,
+            board,
+            thinker,
+            rules,
+        }
+    }
 
     pub(crate) fn of(
         world: &'a World,
@@ -40,43 +103,136 @@ impl<'a> BeliefsView<'a> {
         body: &'a Body,
         board: &'a Blackboard,
     ) -> Self {
-        let level = world.resource::<GameConfig>();
-        Self {
-            team: &world.resource::<Teams>()[unit.team],
-            rules: level.rules_of(unit.team),
-            ground: world.resource::<NavGrids>().of(unit.team),
-            holder_states: world.resource(),
-            spatial_index: world.resource(),
-            buildings: world.resource(),
-            readers: world.resource(),
-            board,
-            unit,
-            body,
-            level,
-        }
+        SharedState::of(world).beliefs_view(unit, body, board)
     }
 
-    /// What the unit knows.
+    /// What the mind knows.
     pub fn board(&self) -> &'a Blackboard {
         self.board
     }
 
-    /// The unit's team.
+    /// The mind's team.
     pub fn team(&self) -> &'a Team {
         self.team
+    }
+
+    /// The squad, commander or building that thinks. `None` for a unit.
+    pub fn group(&self) -> Option<&'a Group<'a>> {
+        match self.thinker {
+            Thinker::Unit(..) => None,
+            Thinker::Group(group) => Some(group),
+        }
+    }
+
+    /// What the mind believes of `target`. Under `for_each` that is the candidate in question,
+    /// which the blackboard does not know.
+    #[inline]
+    pub fn aim(&self, target: TargetId) -> Option<&'a Aim> {
+        match self.substitute {
+            Some(substitute) if substitute.target == target => Some(substitute.aim),
+            _ => self.board.aim(target),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn unit(&self) -> Option<(&'a Unit, &'a Body)> {
+        match self.thinker {
+            Thinker::Unit(unit, body) => Some((unit, body)),
+            Thinker::Group(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn holder(&self) -> HolderContext {
+        match self.thinker {
+            Thinker::Unit(unit, _) => HolderContext::unit(unit),
+            Thinker::Group(group) => group.holder,
+        }
+    }
+
+    /// Where distances are measured from.
+    #[inline]
+    pub(crate) fn at(&self) -> Vec2 {
+        self.group()
+            .map_or(self.board.readings.at, |group| group.at)
+    }
+
+    /// Where walks are measured from.
+    pub(crate) fn origin(&self) -> Vec2 {
+        self.group()
+            .map_or(self.board.readings.at, |group| group.origin)
+    }
+
+    /// The time of the beliefs.
+    #[inline]
+    pub(crate) fn now(&self) -> Tick {
+        self.group()
+            .map_or(self.board.readings.sensed, |group| group.now)
+    }
+
+    /// The beliefs with the candidate that `goal` has chosen, if it has `for_each`.
+    #[inline]
+    pub(crate) fn for_goal(&self, goal: Option<GoalId>) -> Self {
+        Self {
+            substitute: self.substitute.or_else(|| self.choice_of(goal?)),
+            ..*self
+        }
+    }
+
+    #[inline]
+    fn choice_of(&self, goal: GoalId) -> Option<Substitute<'a>> {
+        let Choice { target, chosen, .. } = self.mind.choice(goal)?;
+        let value = self
+            .board
+            .rule_memory
+            .query_stats(chosen)
+            .map_or(0.0, |stats| stats.value);
+        Some(Substitute {
+            target,
+            aim: self.board.aim(chosen)?,
+            value,
+        })
+    }
+
+    /// How much of `thing` others on the mind's side have claimed before it.
+    pub(crate) fn claimed(&self, thing: Thing) -> f32 {
+        let HolderContext { holder, team, .. } = self.holder();
+        self.reservations
+            .ahead_of(self.level.teams[team.index()].side, thing, holder)
+    }
+
+    #[inline(never)]
+    fn read_uncommon(&self, id: MeasureId) -> f32 {
+        if let Some(formula) = self.mind.vocabulary().formula(id) {
+            return formula.value(&|input| self.measure(input));
+        }
+        let measure = self.mind.measures[id.index()];
+        let place = measure
+            .target()
+            .and_then(|target| self.aim(target))
+            .map(|aim| aim.place.centre);
+        match self.group().filter(|_| self.substitute.is_none()) {
+            Some(group) => group.remembered(id, place, || self.read(measure)),
+            None => self.read(measure),
+        }
+    }
+
+    #[inline]
+    fn read(&self, measure: Measure) -> f32 {
+        self.readers.0[self.mind.kind][usize::from(measure.reader)](self, measure.subject.into())
     }
 
     fn supposing(&self, measure: MeasureId, changed: MeasureId, value: f32) -> f32 {
         if measure == changed {
             return value;
         }
-        match self.rules.measures[measure.index()]
-            .derived()
+        match self
+            .mind
+            .vocabulary()
+            .formula(measure)
             .filter(|_| self.board.overridden(measure).is_none())
         {
-            Some(derived) => self.rules.extras.derived[derived]
-                .formula
-                .value(&|id| self.supposing(id, changed, value)),
+            Some(formula) => formula.value(&|id| self.supposing(id, changed, value)),
             None => self
                 .felt_measure_supposing(measure, changed, value)
                 .unwrap_or_else(|| self.measure(measure)),
@@ -91,14 +247,14 @@ impl<'a> BeliefsView<'a> {
         changed: MeasureId,
         value: f32,
     ) -> Option<f32> {
-        let [own, other] = [measure, changed].map(|id| self.rules.measures[id.index()]);
-        let pattern = |measure| self.rules.registry.unit_measures.pattern(measure);
-        let (raw, is_raw_changed, aim) = match pattern(own) {
-            "felt_health" => (self.body.health, pattern(other) == "health", None),
+        let (_, body) = self.unit()?;
+        let [own, other] = [measure, changed].map(|id| self.mind.measures[id.index()]);
+        let (raw, is_raw_changed, aim) = match own.pattern {
+            "felt_health" => (body.health, other.pattern == "health", None),
             "{}.felt_distance" | "{}.clearance" => {
-                let aim = self.board.aim(own.target()?)?;
+                let aim = self.aim(own.target()?)?;
                 let is_its_distance =
-                    pattern(other) == "{}.distance" && other.subject == own.subject;
+                    other.pattern == "{}.distance" && other.subject == own.subject;
                 (
                     aim.place.distance(self.board.readings.at),
                     is_its_distance,
@@ -107,12 +263,12 @@ impl<'a> BeliefsView<'a> {
             }
             _ => return None,
         };
-        let (raw, caution) = match pattern(other) {
+        let (raw, caution) = match other.pattern {
             "caution" => (raw, value),
             _ if is_raw_changed => (value, self.board.caution(self.team)),
             _ => return None,
         };
-        Some(match aim.filter(|_| pattern(own) == "{}.clearance") {
+        Some(match aim.filter(|_| own.pattern == "{}.clearance") {
             Some(aim) => raw / self.board.wariness_with(caution) - aim.danger_radius,
             None => raw / super::danger::wariness_at(caution),
         })
@@ -123,40 +279,65 @@ impl Beliefs for BeliefsView<'_> {
     #[inline]
     fn measure(&self, id: MeasureId) -> f32 {
         self.board.overridden(id).unwrap_or_else(|| {
-            let measure = self.rules.measures[id.index()];
-            self.readers.0.of(measure)(self, measure.subject.into())
+            match (self.mind.measures[id.index()], self.thinker) {
+                (measure, Thinker::Unit(..)) if measure.family != MeasureFamily::Derived => {
+                    self.read(measure)
+                }
+                _ => self.read_uncommon(id),
+            }
         })
     }
 
     #[inline]
+    fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
+        match self.mind.choices[..] {
+            [] => self.measure(measure),
+            _ => self.for_goal(Some(goal)).measure(measure),
+        }
+    }
+
+    #[inline]
+    fn derived_measure(&self, _: Option<GoalId>, measure: MeasureId) -> Option<f32> {
+        self.board.overridden(measure)
+    }
+
+    #[inline]
     fn target(&self, target: TargetId) -> Option<Sighting> {
-        self.board
-            .aim(target)
+        self.aim(target)
             .map(|aim| Sighting::flat(aim.place.centre.into()))
     }
 
+    #[inline]
+    fn target_for(&self, goal: GoalId, target: TargetId) -> Option<Sighting> {
+        match self.mind.choices[..] {
+            [] => self.target(target),
+            _ => self.for_goal(Some(goal)).target(target),
+        }
+    }
+
     fn position(&self) -> [f32; 3] {
-        self.board.readings.at.extend(0.0).into()
+        self.at().extend(0.0).into()
     }
 
     fn measure_supposing(
         &self,
-        _: GoalId,
+        goal: GoalId,
         measure: MeasureId,
         changed: MeasureId,
         value: f32,
     ) -> f32 {
-        self.supposing(measure, changed, value)
+        self.for_goal(Some(goal)).supposing(measure, changed, value)
     }
 
     #[inline]
     fn liking(&self, goal: GoalId) -> f32 {
-        if !self.level.optional_systems.personalities {
+        let Some((unit, _)) = self
+            .unit()
+            .filter(|_| self.level.optional_systems.personalities)
+        else {
             return 1.0;
-        }
-        let personalities = self
-            .level
-            .personalities(self.unit.id, self.unit.kind, self.unit.team);
+        };
+        let personalities = self.level.personalities(unit.id, unit.kind, unit.team);
         personalities
             .filter_map(|personality| amount_of(&personality.weights, goal))
             .product()
@@ -171,54 +352,5 @@ impl Beliefs for BeliefsView<'_> {
             .suggestion()
             .filter(|suggestion| suggestion.goal == goal)
             .map_or(0.0, |suggestion| suggestion.boost)
-    }
-}
-
-#[derive(Resource, Default)]
-pub(crate) struct UnitMeasures(
-    MeasureReaders<dyn Fn(&BeliefsView, usize) -> f32 + Send + Sync + RefUnwindSafe>,
-);
-
-/// Registers measures that are computed from a unit's blackboard whenever a rule reads them.
-pub trait AddMeasure {
-    /// Adds one measure.
-    fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
-    where
-        F: Fn(&BeliefsView) -> f32 + Send + Sync + RefUnwindSafe + 'static;
-
-    /// Adds a measure for each resource, target or other [`Subject`]. `{}` in `name` stands for it,
-    /// as in `"stock.{}"`.
-    fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
-    where
-        F: Fn(&BeliefsView, S) -> f32 + Send + Sync + RefUnwindSafe + 'static;
-}
-
-impl AddMeasure for App {
-    fn add_measure<F>(&mut self, name: &'static str, read: F) -> &mut Self
-    where
-        F: Fn(&BeliefsView) -> f32 + Send + Sync + RefUnwindSafe + 'static,
-    {
-        let position = Registry::of(self)
-            .unit_measures
-            .add(name, MeasureFamily::Single);
-        let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
-        readers.0.put(
-            position,
-            Box::new(move |beliefs_view, _| read(beliefs_view)),
-        );
-        self
-    }
-
-    fn add_measures<S: Subject, F>(&mut self, name: &'static str, read: F) -> &mut Self
-    where
-        F: Fn(&BeliefsView, S) -> f32 + Send + Sync + RefUnwindSafe + 'static,
-    {
-        let position = Registry::of(self).unit_measures.add(name, S::FAMILY);
-        let mut readers = self.world_mut().get_resource_or_init::<UnitMeasures>();
-        readers.0.put(
-            position,
-            Box::new(move |beliefs_view, subject| read(beliefs_view, S::from_index(subject))),
-        );
-        self
     }
 }

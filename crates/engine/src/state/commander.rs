@@ -1,5 +1,6 @@
 //! Commanders, and what each knows.
 
+use crate::state::Blackboard;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::Level;
@@ -8,7 +9,9 @@ use ironwill_mind::Mind;
 use ironwill_rules::{CommanderKindId, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::{Command, GroupBeliefs, Influence, InfluenceMap};
+use super::Command;
+use super::Influence;
+use super::InfluenceMap;
 
 /// The mind that plays a team.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,13 +24,23 @@ pub struct Commander {
     /// The commander's ranking and plan, in the commanders' rules.
     pub mind: Mind,
     /// The commander's blackboard.
-    pub board: CommanderBoard,
+    pub board: Blackboard,
+    pub(crate) memory: CommanderMemory,
     /// The commander's commands for the next tick.
     pub(crate) outbox: Vec<Command>,
     pub(crate) step_began: Tick,
 }
 
 impl Commander {
+    /// Where the commander has told its army to stand.
+    pub fn post(&self) -> Option<Cell> {
+        self.memory.post
+    }
+
+    /// The value of the influence map at `place`, from all that the team has seen by `now`.
+    pub fn influence(&self, place: Vec2, now: Tick) -> Influence {
+        self.memory.influence.at(place, now)
+    }
     /// A new commander for `team`, if the level gives it one.
     fn for_team(team: TeamId, level: &Level) -> Option<Self> {
         let kind = level.commander_of(team)?;
@@ -36,7 +49,8 @@ impl Commander {
             team,
             kind,
             mind,
-            board: CommanderBoard::default(),
+            board: Blackboard::default(),
+            memory: CommanderMemory::default(),
             outbox: Vec::new(),
             step_began: Tick(0),
         })
@@ -57,46 +71,31 @@ impl Commanders {
         )
     }
 
+    pub fn get(&self, team: TeamId) -> Option<&Commander> {
+        self.0.iter().find(|commander| commander.team == team)
+    }
+
     /// Rebinds the commanders' minds to changed rules. Each keeps its goal and its memory, and
     /// plans again.
     pub fn rebind(&mut self, before: &Level, after: &Level) {
         for Commander {
             team,
             mut mind,
-            board,
+            mut board,
+            memory,
             ..
         } in std::mem::replace(self, Self::of(after)).0
         {
             if let Some(new) = self.0.iter_mut().find(|new| new.team == team) {
-                mind.rebind(
+                board.rebind(
+                    &mut mind,
                     &before.rules_of(team).command,
                     &after.rules_of(team).command,
                 );
                 mind.set_repertoire(new.mind.repertoire().clone());
-                mind.replan();
-                new.mind = mind;
-                new.board.memory = board.memory;
+                (new.mind, new.board, new.memory) = (mind, board, memory);
             }
         }
-    }
-}
-
-/// What a commander knows, gathered from its team.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct CommanderBoard {
-    pub(crate) group_beliefs: GroupBeliefs,
-    pub(crate) memory: CommanderMemory,
-}
-
-impl CommanderBoard {
-    /// Where the commander has told its army to stand.
-    pub fn post(&self) -> Option<Cell> {
-        self.memory.post
-    }
-
-    /// The value of the influence map at `place`, from all that the team has seen by `now`.
-    pub fn influence(&self, place: Vec2, now: Tick) -> Influence {
-        self.memory.influence.at(place, now)
     }
 }
 

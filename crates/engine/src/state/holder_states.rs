@@ -166,7 +166,7 @@ impl HolderStates {
     pub fn rebind(values: &mut Vec<(VarId, f64)>, old: &Level, new: &Level, team: TeamId) {
         let rules = new.rules_of(team);
         values.retain_mut(|(var, value)| {
-            let same = rules.names.vars.get(&old.rules.names.vars[*var]);
+            let same = old.rules.names.vars.translate(*var, &rules.names.vars);
             let same = same.filter(|&same| rules.variable(same).of == old.rules.variable(*var).of);
             same.inspect(|&same| (*var, *value) = (same, rules.variable(same).clamp(*value)))
                 .is_some()

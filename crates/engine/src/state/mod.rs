@@ -18,19 +18,21 @@ mod extensions;
 mod failures;
 mod game_config;
 mod goods;
-mod group_beliefs;
+mod group;
 mod gunfire;
-mod holder_scope;
 mod holder_states;
 mod influence;
 mod knowledge;
 mod last_known_state;
+mod measure_readers;
+mod minds;
 mod move_intent;
 mod nav_grids;
 mod obstacles;
 mod pending_effects;
 mod queues;
 mod record;
+mod reservations;
 mod sense_timer;
 mod shared_state;
 mod signals;
@@ -51,8 +53,8 @@ pub(crate) use self::activity::{Activity, LastProgress, Walk};
 pub use self::agent_control::{AgentControl, Drive, Thoughts};
 pub use self::aim::Aim;
 pub(crate) use self::attempt::{Attempt, Interaction, Strike, Work, fail_step};
-pub(crate) use self::beliefs_view::UnitMeasures;
-pub use self::beliefs_view::{AddMeasure, BeliefsView};
+pub use self::beliefs_view::BeliefsView;
+pub(crate) use self::beliefs_view::{Substitute, Thinker};
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub(crate) use self::blackboard::{
     FAR, GuidanceFields, InterruptsFields, Lead, MemoryFields, OrdersFields, OverridesFields,
@@ -61,7 +63,7 @@ pub(crate) use self::blackboard::{
 };
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, check_id};
-pub use self::commander::{Commander, CommanderBoard};
+pub use self::commander::Commander;
 pub(crate) use self::commander::{CommanderMemory, Commanders};
 pub(crate) use self::contact_list::ContactList;
 pub use self::damage::Harm;
@@ -73,15 +75,17 @@ pub use self::failures::Limit;
 pub(crate) use self::failures::{FailureSource, Failures, report_failure_once, report_limit};
 pub(crate) use self::game_config::GameConfig;
 pub(crate) use self::goods::{amount_held, goods_of, goods_owner, set_held, total_amount};
-pub(crate) use self::group_beliefs::GroupBeliefs;
+pub use self::group::{Group, Member};
 pub use self::gunfire::{Blast, Cloud, Grenade, Gunfire, Shot};
-pub(crate) use self::holder_scope::{AddHolderScopeMeasure, HolderScope};
 pub(crate) use self::holder_states::{HolderContext, HolderState, HolderStates};
 pub use self::influence::Influence;
 pub(crate) use self::influence::{InfluenceMap, InfluenceSource};
 pub use self::knowledge::{Contact, Knowledge};
 pub(crate) use self::knowledge::{Detour, Observation, Observations};
 pub(crate) use self::last_known_state::LastKnownState;
+pub use self::measure_readers::AddMeasure;
+pub(crate) use self::measure_readers::{MeasureReaders, put_reader};
+pub(crate) use self::minds::{BuildingMind, BuildingMinds, mind_of, with_mind_of};
 pub(crate) use self::move_intent::MoveIntent;
 pub(crate) use self::nav_grids::{NavGrids, rebuild_nav_grids, update_nav_grids};
 pub(crate) use self::obstacles::{
@@ -90,8 +94,9 @@ pub(crate) use self::obstacles::{
 pub(crate) use self::pending_effects::{Death, PendingEffects};
 pub(crate) use self::record::{EventLog, GameEvent, GameEvents, UnitEvents};
 pub use self::record::{Record, UnitEvent};
+pub(crate) use self::reservations::{Reservation, Reservations};
 pub(crate) use self::sense_timer::SenseTimer;
-pub(crate) use self::shared_state::SharedState;
+pub(crate) use self::shared_state::{SharedResources, SharedState};
 pub use self::signals::Signal;
 pub(crate) use self::signals::Signals;
 pub(crate) use self::spatial_index::{
@@ -101,8 +106,8 @@ pub(crate) use self::spawning::{
     PendingSpawn, SpawnQueue, check_unit_limit, count_living, spawn_level_units,
     spawn_queued_units, spawn_unit,
 };
-pub use self::squad::{Assignment, Squad, SquadBoard};
-pub(crate) use self::squad::{March, Room, Squads};
+pub use self::squad::{Assignment, Squad};
+pub(crate) use self::squad::{March, Room, SquadMemory, Squads};
 pub(crate) use self::static_index::{Buildings, Deposits, Pickups, StaticIndex};
 pub(crate) use self::suppression_timers::SuppressionTimers;
 pub use self::table::Table;

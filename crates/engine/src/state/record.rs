@@ -1,11 +1,18 @@
 //! What happened to whom, for traces, tests and the screen. No part of the simulation reads it.
 
+use ironwill_rules::MindRules;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
-use ironwill_rules::{Holder, OrderId, ResourceId, TaskKindId, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::Holder;
+use ironwill_rules::OrderId;
+use ironwill_rules::ResourceId;
+use ironwill_rules::TaskKindId;
+use ironwill_rules::Thing;
+use ironwill_rules::Tick;
+use ironwill_rules::UnitId;
 use smallvec::SmallVec;
 
 use super::{FailureSource, TaskEvent};
@@ -16,6 +23,8 @@ use super::{FailureSource, TaskEvent};
 pub enum UnitEvent {
     /// The unit switched to a different goal.
     Goal(GoalId),
+    /// The unit let go of a goal, for this reason.
+    GoalDropped(GoalId, String),
     /// The unit has a new plan.
     Plan(GoalId, SmallVec<[ActionId; 8]>),
     /// The unit started a step.
@@ -66,6 +75,7 @@ impl UnitEvent {
             _ => !matches!(
                 self,
                 Self::Plan(..)
+                    | Self::GoalDropped(..)
                     | Self::Action(_)
                     | Self::Delivered(..)
                     | Self::Caused(_)
@@ -77,8 +87,9 @@ impl UnitEvent {
         }
     }
 
-    pub(crate) fn of(event: Event) -> Option<Self> {
+    pub(crate) fn of(event: Event, rules: &MindRules) -> Option<Self> {
         Some(match event {
+            Event::GoalDropped(goal, reason) => Self::GoalDropped(goal, reason.describe(rules)),
             Event::Goal(goal) => Self::Goal(goal),
             Event::Plan(goal, steps) => Self::Plan(goal, steps),
             Event::Step(action) => Self::Action(action),
@@ -109,9 +120,8 @@ pub(crate) struct UnitEvents(pub Vec<UnitEvent>);
 
 /// An event that belongs to no unit.
 pub(crate) enum GameEvent {
-    /// An event in the mind of the commander of a team that has no unit. It is a
-    /// [`UnitEvent::InCommand`].
-    Command(TeamId, Vec2, UnitEvent),
+    /// An event in the mind of a building, or of the commander of a team that has no unit.
+    Thought(Holder, Vec2, UnitEvent),
     /// The trigger at this position in the level's list fired.
     Trigger(usize),
     /// Something of a building's, a squad's or a team's has failed for the first time for this

@@ -1,73 +1,125 @@
 //! All the shared state that a unit's systems may read.
 
+use crate::state::Aim;
+use crate::state::MeasureReaders;
+use crate::state::Reservations;
+use crate::state::Thinker;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use ironwill_level::Building;
 use ironwill_map::{Ground, Map};
+use ironwill_rules::BuildingId;
+use ironwill_rules::DepositId;
 use ironwill_rules::{Rulebook, TeamId, Thing, Tick};
 
-use super::{
-    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates,
-    NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitMeasures,
-    UnitSummaries,
-};
+use super::BeliefsView;
+use super::Blackboard;
+use super::Body;
+use super::Buildings;
+use super::Deposits;
+use super::GameConfig;
+use super::Grenade;
+use super::Gunfire;
+use super::HolderStates;
+use super::NavGrids;
+use super::Pickups;
+use super::Signals;
+use super::SpatialIndex;
+use super::StaticIndex;
+use super::Teams;
+use super::Unit;
+use super::UnitSummaries;
 
-#[derive(SystemParam)]
-pub(crate) struct SharedState<'w> {
-    pub config: Res<'w, GameConfig>,
-    pub now: Res<'w, Tick>,
-    nav_grids: Res<'w, NavGrids>,
-    pub spatial_index: Res<'w, SpatialIndex>,
-    pub teams: Res<'w, Teams>,
-    pub buildings: Res<'w, Buildings>,
-    pub deposits: Res<'w, Deposits>,
-    pub pickups: Res<'w, Pickups>,
-    pub static_index: Res<'w, StaticIndex>,
-    pub gunfire: Res<'w, Gunfire>,
-    pub measures: Res<'w, UnitMeasures>,
-    pub holder_states: Res<'w, HolderStates>,
-    pub signals: Res<'w, Signals>,
-    pub unit_summaries: Res<'w, UnitSummaries>,
+/// Declares the same resources twice: as a system's parameter, and as plain references.
+macro_rules! shared_state {
+    ($($field:ident: $resource:ty,)*) => {
+        #[derive(SystemParam)]
+        pub(crate) struct SharedResources<'w> {
+            $($field: Res<'w, $resource>,)*
+        }
+
+        #[derive(Clone, Copy)]
+        pub(crate) struct SharedState<'a> {
+            $(pub $field: &'a $resource,)*
+        }
+
+        impl SharedResources<'_> {
+            pub fn get(&self) -> SharedState<'_> {
+                SharedState { $($field: &self.$field,)* }
+            }
+        }
+
+        impl<'a> SharedState<'a> {
+            pub fn of(world: &'a World) -> Self {
+                Self { $($field: world.resource(),)* }
+            }
+        }
+    };
 }
 
-impl SharedState<'_> {
+shared_state! {
+    config: GameConfig,
+    now: Tick,
+    nav_grids: NavGrids,
+    spatial_index: SpatialIndex,
+    teams: Teams,
+    buildings: Buildings,
+    deposits: Deposits,
+    pickups: Pickups,
+    static_index: StaticIndex,
+    gunfire: Gunfire,
+    measures: MeasureReaders,
+    holder_states: HolderStates,
+    signals: Signals,
+    unit_summaries: UnitSummaries,
+    reservations: Reservations,
+}
+
+impl<'a> SharedState<'a> {
     #[inline]
-    pub fn map(&self) -> &Map {
+    pub fn map(&self) -> &'a Map {
         &self.config.level.map
     }
 
     #[inline]
-    pub fn rules(&self, team: TeamId) -> &Rulebook {
+    pub fn rules(&self, team: TeamId) -> &'a Rulebook {
         self.config.rules_of(team)
     }
 
     /// Where `team` believes that it can walk.
     #[inline]
-    pub fn ground(&self, team: TeamId) -> &Ground {
+    pub fn ground(&self, team: TeamId) -> &'a Ground {
         self.nav_grids.of(team)
     }
 
     #[inline]
-    pub fn beliefs_view<'a>(
-        &'a self,
+    pub fn beliefs_view(
+        &self,
         unit: &'a Unit,
         body: &'a Body,
         board: &'a Blackboard,
     ) -> BeliefsView<'a> {
-        let team = unit.team;
-        BeliefsView {
-            board,
-            team: &self.teams[team],
-            unit,
-            body,
-            level: &self.config,
-            rules: self.rules(team),
-            holder_states: &self.holder_states,
-            ground: self.ground(team),
-            spatial_index: &self.spatial_index,
-            buildings: &self.buildings,
-            readers: &self.measures,
+        BeliefsView::new(self, Thinker::Unit(unit, body), board)
+    }
+
+    /// A deposit as a target of a mind of `team` that has this `board`.
+    pub fn deposit_aim(&self, team: TeamId, board: &Blackboard, id: DepositId) -> Aim {
+        let (deposit, thing) = (&self.deposits[id], Thing::Deposit(id));
+        let seen = self.teams[team].knowledge.deposit(id).unwrap_or(*self.now);
+        Aim {
+            resource: Some(deposit.resource),
+            wait: board.memory.expected_wait(thing),
+            ..Aim::at(thing, deposit.footprint(), seen)
+        }
+    }
+
+    pub fn building_aim(&self, board: &Blackboard, id: BuildingId) -> Aim {
+        let (building, thing) = (&self.buildings[id], Thing::Building(id));
+        Aim {
+            health: building.health,
+            wait: board.memory.expected_wait(thing),
+            ..Aim::at(thing, building.footprint, *self.now)
         }
     }
 

@@ -269,7 +269,6 @@ pub(crate) fn rebuild_spatial_index(
     spatial_index
         .units_by_id
         .resize(unit_entities.0.len(), IndexedUnit::ABSENT);
-    spatial_index.queues.clear();
     for (unit, body) in &units {
         let kind = config.rules_of(unit.team).kind(unit.kind);
         spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
@@ -293,7 +292,7 @@ pub(crate) fn rebuild_spatial_index(
             spatial_index.queues.join(thing, since, unit.id, &config);
         }
     }
-    spatial_index.queues.sort();
+    spatial_index.queues.rebuild();
     spatial_index.living = 0;
     for (index, figure) in spatial_index
         .units_by_id

@@ -1,5 +1,6 @@
 //! Squads, and what each knows.
 
+use crate::state::Blackboard;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -11,7 +12,11 @@ use ironwill_mind::{Id, Mind};
 use ironwill_rules::{SquadId, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::{Contact, GameConfig, GroupBeliefs, Suggestion, Unit, UnitEntities};
+use super::Contact;
+use super::GameConfig;
+use super::Suggestion;
+use super::Unit;
+use super::UnitEntities;
 
 /// Fighters who act together.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,9 +33,12 @@ pub struct Squad {
     /// The squad's ranking and plan, in the squads' rules.
     pub mind: Mind,
     /// The squad's blackboard.
-    pub board: SquadBoard,
+    pub board: Blackboard,
+    pub(crate) memory: SquadMemory,
     /// Which member has which role in the current step.
     pub roles: Vec<Assignment>,
+    /// The name of the role that each member last had, while the squad pursues one goal.
+    pub(crate) last_roles: Vec<(UnitId, String)>,
     /// Whether a level named the squad. Such a squad keeps its members and takes no others.
     pub(crate) named: bool,
     /// The members that were available at the squad's last thought.
@@ -48,8 +56,7 @@ pub struct Squad {
 
 /// What a squad knows, gathered from its members.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct SquadBoard {
-    pub(crate) group_beliefs: GroupBeliefs,
+pub(crate) struct SquadMemory {
     /// The known enemies, with the best to shoot at first.
     pub(crate) contacts: Vec<Contact>,
     /// The enemy that the squad manoeuvres against.
@@ -123,6 +130,8 @@ impl Squads {
             members: Vec::new(),
             mind: Mind::new(level.rules_of(team).squads.everything()),
             board: Default::default(),
+            memory: Default::default(),
+            last_roles: Vec::new(),
             roles: Vec::new(),
             available: Vec::new(),
             step_began: Tick(0),
@@ -144,12 +153,15 @@ impl Squads {
     /// Rebinds the squads' minds to changed rules. Each keeps its goal, and plans again.
     pub fn rebind(&mut self, old: &Level, new: &Level) {
         for squad in &mut self.list {
-            squad.mind.rebind(
+            squad.board.rebind(
+                &mut squad.mind,
                 &old.rules_of(squad.team).squads,
                 &new.rules_of(squad.team).squads,
             );
-            squad.mind.replan();
-            squad.board = SquadBoard::default();
+            squad
+                .mind
+                .set_repertoire(new.rules_of(squad.team).squads.everything());
+            squad.memory = SquadMemory::default();
             squad.roles.clear();
         }
     }

@@ -61,7 +61,7 @@ pub(crate) fn update_unit_summaries(
         let steps = &mind.plan()[mind.steps_done().min(mind.plan().len().saturating_sub(1))..];
         let aims = steps
             .iter()
-            .filter_map(|&step| board.aim(config.rules_of(unit.team).mind.action(step).target?));
+            .filter_map(|&step| board.aim_of_step(mind, step, &config.rules_of(unit.team).mind));
         unit_summaries
             .claims
             .extend(aims.map(|aim| (aim.thing, unit.id)));

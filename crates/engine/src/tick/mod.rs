@@ -1,10 +1,12 @@
 //! One tick of the game: a folder for each stage, and a plugin for each folder.
 
 mod act;
+mod building;
 mod command;
 mod commander;
 mod decide;
 mod effects;
+mod group;
 mod judge;
 mod resolve;
 mod sense;
@@ -17,13 +19,17 @@ use bevy_app::App;
 
 pub use self::act::{Actor, AddVerb, Progress};
 pub use self::command::{AddOrder, OrderRequest, OrderRule};
-pub(crate) use self::command::{check_site, room};
-pub(crate) use self::effects::try_routines;
+pub(crate) use self::command::{check_site, explain_bids, room};
+pub(crate) use self::effects::{bearers, try_routines};
+pub(crate) use self::group::Believer;
+pub use self::group::{AddGroupVerb, GroupStep};
 pub(crate) use self::judge::{compared_values, count_owned, holds};
 pub use self::sense::{
-    AddSensor, ExplainedCandidate, ExplainedTerm, QueryExplanation, Search, Senses,
+    AddQueryPart, AddSensor, Candidate, ExplainedCandidate, ExplainedTerm, GroupSearch,
+    QueryExplanation, QueryRun, Search, Senses,
 };
 pub(crate) use self::sense::{SenseProbe, is_in_cone, sight_range};
+pub(crate) use self::squad::explain_posts;
 pub use self::stage::{AddToStage, Stage, Step};
 pub(crate) use self::stopwatch::Stopwatch;
 #[cfg(target_arch = "wasm32")]
@@ -35,12 +41,13 @@ pub(crate) fn plugin(app: &mut App) {
         command::plugin,
         sense::plugin,
         share::plugin,
+        group::plugin,
         squad::plugin,
         commander::plugin,
+        building::plugin,
         decide::plugin,
         act::plugin,
         resolve::plugin,
-        effects::plugin,
         judge::plugin,
     ));
 }

@@ -22,7 +22,7 @@ Level(
 
 fn weight(goal: &str, weight: f32) -> Tweak {
     Tweak::Weight {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: goal.into(),
         weight,
     }
@@ -39,7 +39,7 @@ fn goal(goal: &str, on: bool) -> Tweak {
 #[test]
 fn a_tweak_changes_its_own_value_and_no_other_character() {
     let curve = |goal: &str| Tweak::Curve {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: goal.into(),
         factor: 0,
         curve: Curve::Linear(0.0, 2.5),
@@ -70,7 +70,7 @@ fn a_tweak_changes_its_own_value_and_no_other_character() {
         ),
         (
             Tweak::Weight {
-                whose: MindKind::Squads,
+                whose: MindKind::Squad,
                 goal: "flank".into(),
                 weight: 2.0,
             },

@@ -81,7 +81,7 @@ fn an_order_after_a_rewind_starts_a_new_future_and_an_edit_keeps_the_later_order
         let edited = game
             .level()
             .tweaked(&Tweak::Weight {
-                whose: MindKind::Squads,
+                whose: MindKind::Squad,
                 goal: "travel".into(),
                 weight: 0.4,
             })

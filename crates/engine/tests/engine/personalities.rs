@@ -69,13 +69,13 @@ fn a_teams_own_goals_and_numbers_hold_for_it_alone() {
 fn weight(level: &Level, team: usize, whose: MindKind, goal: &str) -> f32 {
     let rules = level.rules_of(TeamId::from_index(team));
     match whose {
-        MindKind::Squads => {
+        MindKind::Squad => {
             rules
                 .squads
                 .goal(rules.squads.goals().get(goal).unwrap())
                 .weight
         }
-        MindKind::Commanders => {
+        MindKind::Commander => {
             rules
                 .command
                 .goal(rules.command.goals().get(goal).unwrap())
@@ -95,9 +95,9 @@ fn a_live_edit_can_be_for_one_team_at_each_level_of_mind() {
     let level = load(&level_text(&field(10, 1), ONE_EACH));
     let of_commanders = level.rules.command.goals().iter().next().unwrap().1;
     for (whose, goal) in [
-        (MindKind::Units, "flee"),
-        (MindKind::Squads, "travel"),
-        (MindKind::Commanders, of_commanders),
+        (MindKind::Unit, "flee"),
+        (MindKind::Squad, "travel"),
+        (MindKind::Commander, of_commanders),
     ] {
         let tweak = Tweak::Weight {
             whose,
@@ -127,7 +127,7 @@ fn an_order_edits_a_weight_for_one_team_only_if_it_says_so() {
         let mut story = Story::new(&field(10, 1), &fields);
         story.play(0.5);
         assert_eq!(
-            [0, 1].map(|team| weight(story.game.level(), team, MindKind::Units, "flee")),
+            [0, 1].map(|team| weight(story.game.level(), team, MindKind::Unit, "flee")),
             expected
         );
     }

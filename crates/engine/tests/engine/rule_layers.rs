@@ -303,7 +303,7 @@ fn a_tweak_for_all_reaches_a_teams_own_rules_and_a_tuned_file() {
         )],
     );
     let weight = |goal: &str| Tweak::Weight {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: goal.into(),
         weight: 0.125,
     };

@@ -1,10 +1,18 @@
 //! Warnings about lists of effects that can never be applied, whatever the state of the game.
 
 use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
-use ironwill_rules::{
-    Effect, Formula, Generator, Gives, KindRef, Lifecycle, ResourceId, Rulebook, TargetTypes,
-    VarId, VarScope,
-};
+use ironwill_rules::Effect;
+use ironwill_rules::Formula;
+use ironwill_rules::Gives;
+use ironwill_rules::KindRef;
+use ironwill_rules::Lifecycle;
+use ironwill_rules::MindRules;
+use ironwill_rules::ResourceId;
+use ironwill_rules::Rulebook;
+use ironwill_rules::TargetTypes;
+use ironwill_rules::VarId;
+use ironwill_rules::VarScope;
+use ironwill_rules::WorldEffect;
 
 use crate::HolderSelector;
 
@@ -51,7 +59,16 @@ impl PossibleParticipants {
         }
     }
 
-    fn of_target(target: TargetId, rules: &Rulebook) -> Self {
+    /// The rules that the targets of a unit or a building are in.
+    fn mind<'a>(&self, rules: &'a Rulebook) -> &'a MindRules {
+        if self.finds == TargetTypes::BUILDINGS {
+            &rules.structures
+        } else {
+            &rules.mind
+        }
+    }
+
+    fn of_target(target: TargetId, rules: &MindRules) -> Self {
         let mut participant = Self::any(rules.sensors[target.index()].traits.targets);
         if let Some(query) = rules.queries[target.index()]
             .as_ref()
@@ -69,7 +86,7 @@ impl PossibleParticipants {
                 .iter()
                 .filter_map(|kind| kind.resource)
                 .collect();
-            participant.is_ally = query.of == Generator::Allies;
+            participant.is_ally = query.generator.name == "Allies";
         }
         participant
     }
@@ -194,39 +211,43 @@ impl EffectList<'_> {
         let rules = self.rules;
         let names = &rules.names;
         match *effect {
-            Effect::To(ref inner) => self.first_obstacle_for(inner, self.other.as_ref()?),
-            Effect::On(target, ref inner) if self.source.has_health() => {
-                self.first_obstacle_for(inner, &PossibleParticipants::of_target(target, rules))
+            Effect::Own(WorldEffect::To(ref inner)) => {
+                self.first_obstacle_for(inner, self.other.as_ref()?)
             }
-            Effect::On(_, ref inner) | Effect::At(_, ref inner) => {
+            Effect::Own(WorldEffect::On(target, ref inner)) if self.source.has_health() => {
+                let mind = self.source.mind(rules);
+                self.first_obstacle_for(inner, &PossibleParticipants::of_target(target, mind))
+            }
+            Effect::Own(WorldEffect::On(_, ref inner))
+            | Effect::Own(WorldEffect::At(_, ref inner)) => {
                 self.first_obstacle_for(inner, &PossibleParticipants::any(TargetTypes::PLACES))
             }
             Effect::If(_, ref inner) | Effect::Chance(_, ref inner) => {
                 self.first_obstacle(inner, subject, partner)
             }
-            Effect::Harm(_) => subject.health_error("Harm"),
-            Effect::Heal(_) => subject.health_error("Heal"),
-            Effect::Release => subject.health_error("Release"),
-            Effect::Capture if partner?.is_ally => {
+            Effect::Own(WorldEffect::Harm(_)) => subject.health_error("Harm"),
+            Effect::Own(WorldEffect::Heal(_)) => subject.health_error("Heal"),
+            Effect::Own(WorldEffect::Release) => subject.health_error("Release"),
+            Effect::Own(WorldEffect::Capture) if partner?.is_ally => {
                 Some("Capture needs another side's, and its target is always an ally".to_owned())
             }
-            Effect::Capture => partner?.health_error("Capture"),
-            Effect::Join => partner?
+            Effect::Own(WorldEffect::Capture) => partner?.health_error("Capture"),
+            Effect::Own(WorldEffect::Join) => partner?
                 .health_error("Join")
                 .or(self.source.health_error("Join")),
-            Effect::Remove if subject.finds.intersects(TargetTypes::THINGS) => {
+            Effect::Own(WorldEffect::Remove) if subject.finds.intersects(TargetTypes::THINGS) => {
                 subject.presence_error("Remove")
             }
-            Effect::Remove => {
+            Effect::Own(WorldEffect::Remove) => {
                 Some("Remove needs something on the map, and never has it here".to_owned())
             }
-            Effect::Carry(resource, ref amount) => subject
+            Effect::Own(WorldEffect::Carry(resource, ref amount)) => subject
                 .holding_error("Carry", resource, rules)
                 .or(subject.capacity_error(amount, rules)),
-            Effect::Take(resource, ref amount) => partner?
+            Effect::Own(WorldEffect::Take(resource, ref amount)) => partner?
                 .holding_error("Take", resource, rules)
                 .or(self.source.capacity_error(amount, rules)),
-            Effect::Give(resource, ref amount) => partner?
+            Effect::Own(WorldEffect::Give(resource, ref amount)) => partner?
                 .holding_error("Give", resource, rules)
                 .or(partner?.capacity_error(amount, rules)),
             Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _)
@@ -310,38 +331,42 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         .mind
         .actions()
         .iter()
-        .filter(|(action, _)| !rules.extras.does[action.index()].is_empty())
+        .filter(|(action, _)| !rules.mind.does[action.index()].is_empty())
     {
         warnings.extend(of_action(
             &participants_of(action, rules),
             name,
-            &rules.extras.does[action.index()],
+            &rules.mind.does[action.index()],
         ));
     }
-    let leaders = [
+    let groups = [
         (
-            "squads",
+            &rules.squads,
             PossibleParticipants::any(TargetTypes::NOTHING),
-            rules.squads.actions(),
-            &rules.squad_extras,
+            TargetTypes::PLACES,
         ),
         (
-            "command",
+            &rules.command,
             PossibleParticipants::team(),
-            rules.command.actions(),
-            &rules.commander_extras,
+            TargetTypes::PLACES,
+        ),
+        (
+            &rules.structures,
+            PossibleParticipants::any(TargetTypes::BUILDINGS),
+            TargetTypes::default(),
         ),
     ];
-    for (section, source, actions, extras) in leaders {
+    for (mind, source, targets) in groups {
         let list = EffectList {
             rules,
             source,
-            other: Some(PossibleParticipants::any(TargetTypes::PLACES)),
+            other: Some(PossibleParticipants::any(targets)),
         };
-        let own = actions
+        let own = mind
+            .actions()
             .iter()
-            .filter_map(|(action, name)| of_action(&list, name, &extras.does[action.index()]));
-        warnings.extend(own.map(|warning| warning.field(section)));
+            .filter_map(|(action, name)| of_action(&list, name, &mind.does[action.index()]));
+        warnings.extend(own.map(|warning| warning.within(mind.kind.key())));
     }
     warnings
 }
@@ -371,9 +396,12 @@ fn of_lifecycle(
             .map(|warning| warning.field("on_death")),
     );
     for (index, routine) in lifecycle.routines.iter().enumerate() {
-        let target = routine
-            .target
-            .map(|target| PossibleParticipants::of_target(target, rules));
+        let target = routine.target.map(|target| {
+            PossibleParticipants::of_target(
+                target,
+                PossibleParticipants::of_kind_ref(kind_ref).mind(rules),
+            )
+        });
         let warning = list(target).check(&format!("routine {}", index + 1), &routine.does);
         warnings.extend(warning.map(|warning| warning.within(routine_keys(index, written))));
     }
@@ -408,8 +436,8 @@ fn participants_of(id: ActionId, rules: &Rulebook) -> EffectList<'_> {
         .map(KindRef::Unit)
         .collect();
     let target = |target| PossibleParticipants {
-        is_dead: rules.verbs[id.index()].traits.ends_on_kill,
-        ..PossibleParticipants::of_target(target, rules)
+        is_dead: rules.mind.verbs[id.index()].traits.ends_on_kill,
+        ..PossibleParticipants::of_target(target, &rules.mind)
     };
     EffectList {
         rules,

@@ -1,28 +1,49 @@
 //! Warnings about rule fields that are read only together with others, or only by some kinds of
 //! mind.
 
+use ironwill_mind::query::default_costs;
 use ironwill_mind::{Id, Mistake, Names, did_you_mean};
-use ironwill_rules::{
-    Generator, Gives, KindRef, Personality, Query, Rulebook, Section, SetEdit, Tactic, Until,
-    VarScope, default_costs,
-};
+use ironwill_rules::Gives;
+use ironwill_rules::KindRef;
+use ironwill_rules::MindKind;
+use ironwill_rules::MindRules;
+use ironwill_rules::Personality;
+use ironwill_rules::Query;
+use ironwill_rules::Rulebook;
+use ironwill_rules::Section;
+use ironwill_rules::SetEdit;
+use ironwill_rules::Tactic;
+use ironwill_rules::TargetTypes;
+use ironwill_rules::Until;
+use ironwill_rules::VarScope;
 
 use super::ignored_fields;
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
     let spec = &rules.spec;
     let mut warnings = Vec::new();
+    for mind in rules.minds() {
+        for (name, query) in mind
+            .written_queries()
+            .filter(|(_, query)| mind.kind == MindKind::Unit || !query.is_shared)
+        {
+            let own = of_query(query, name, mind).into_iter();
+            warnings.extend(own.map(|warning| {
+                warning
+                    .field("find")
+                    .named("targets", name)
+                    .within(mind.kind.key())
+            }));
+        }
+    }
     let mut add = |list: &'static str, name: &str, own: Vec<Mistake>| {
         warnings.extend(own.into_iter().map(|warning| warning.named(list, name)));
     };
-    for (target, name) in rules.mind.vocabulary().targets.iter() {
-        let own = rules.queries[target.index()]
-            .iter()
-            .flat_map(|query| of_query(query, name, rules));
+    for kind in &spec.buildings {
         add(
-            "targets",
-            name,
-            own.map(|warning| warning.field("find")).collect(),
+            "buildings",
+            &kind.name,
+            unknown_names(&kind.goal_edits(), rules.structures.goals()),
         );
     }
     for task in &spec.tasks {
@@ -83,7 +104,7 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         .squads
         .actions
         .iter()
-        .zip(&rules.squad_extras.does)
+        .zip(&rules.squads.does)
         .filter_map(|(action, does)| {
             let own = of_tactic(&action.name, action.verb.as_ref()?, !does.is_empty());
             Some(
@@ -109,30 +130,28 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
         own.into_iter()
             .map(|warning| warning.named("goals", &goal.name).field("squads"))
     });
-    let calls = spec.command.actions.iter().flat_map(|action| {
-        let own = ignored_fields(
-            &action.name,
-            &[(
-                "says",
-                action.says.is_some(),
-                "a commander has no voice on the map",
-            )],
-        );
-        own.into_iter()
-            .map(|warning| warning.named("actions", &action.name))
-    });
-    warnings.extend(
-        parts.chain(
+    warnings.extend(parts);
+    for (kind, section) in [
+        (MindKind::Commander, &spec.command),
+        (MindKind::Building, &spec.structures),
+    ] {
+        let why = format!("a {} has no voice on the map", kind.noun());
+        let calls = section.actions.iter().flat_map(|action| {
+            let own = ignored_fields(&action.name, &[("says", action.says.is_some(), &why)]);
+            own.into_iter()
+                .map(|warning| warning.named("actions", &action.name))
+        });
+        warnings.extend(
             calls
-                .chain(of_leaders(&spec.command))
-                .map(|warning| warning.field("command")),
-        ),
-    );
+                .chain(of_leaders(section))
+                .map(|warning| warning.within(kind.key())),
+        );
+    }
     warnings
 }
 
-fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
-    let is_of_deposits = matches!(query.of, Generator::Deposits | Generator::Workings);
+fn of_query(query: &Query, name: &str, rules: &MindRules) -> Vec<Mistake> {
+    let is_of_deposits = query.generator.finds.intersects(TargetTypes::DEPOSITS);
     let names_only_a_resource = query.kinds.iter().any(|kind| {
         kind.resource.is_some()
             && kind.unit.is_none()
@@ -141,10 +160,10 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
             && kind.signal.is_none()
     });
     let has_own_costs = !query
-        .costs
+        .costs()
         .iter()
         .map(|cost| (cost.text.clone(), cost.parameter))
-        .eq(default_costs());
+        .eq(default_costs().iter().cloned());
     let mut warnings = ignored_fields(
         name,
         &[
@@ -155,8 +174,9 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
             ),
             (
                 "commitment",
-                query.factors.is_empty()
-                    && ![0.0, Query::DEFAULT_COMMITMENT].contains(&query.commitment),
+                query.factors().is_empty()
+                    && ![0.0, ironwill_mind::query::Query::<()>::DEFAULT_COMMITMENT]
+                        .contains(&query.commitment),
                 "it has no factors, and so no score to raise; a cost on it.current does the same",
             ),
             (
@@ -180,14 +200,8 @@ fn of_query(query: &Query, name: &str, rules: &Rulebook) -> Vec<Mistake> {
         let cause = format!("{name:?} never finds anything, since only deposits are of a resource");
         warnings.push(Mistake::new(cause, "test it.carrying.RESOURCE instead").field("resource"));
     }
-    let value = rules
-        .mind
-        .vocabulary()
-        .measures
-        .get(&format!("{name}.value"));
-    if query.value.is_none()
-        && value.is_some_and(|value| rules.dependencies.read_by_units.contains(value))
-    {
+    let value = rules.vocabulary().measures.get(&format!("{name}.value"));
+    if query.value.is_none() && value.is_some_and(|value| rules.read.contains(value)) {
         warnings.push(Mistake::new(
             format!("{name}.value is always 0, since the query has no value"),
             "add value: \"it.…\"",

@@ -8,14 +8,19 @@ pub(super) mod script;
 pub(super) mod unused;
 mod weapons;
 
+use ironwill_rules::MindKind;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_mind::{
     ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId,
 };
-use ironwill_rules::{
-    Effect, Feature, KindId, Measure, Query, Rulebook, TargetTypes, VarId, VarScope,
-};
+use ironwill_rules::Effect;
+use ironwill_rules::KindId;
+use ironwill_rules::Measure;
+use ironwill_rules::Query;
+use ironwill_rules::Rulebook;
+use ironwill_rules::TargetTypes;
+use ironwill_rules::VarId;
 
 use crate::Level;
 
@@ -65,15 +70,17 @@ fn ignored_fields(owner: &str, fields: &[(&'static str, bool, &str)]) -> Vec<Mis
 
 /// Whether `id` is a measure of a target whose sensor never sets it, so that it stays 0.
 fn is_unprovided(id: MeasureId, rules: &Rulebook) -> bool {
-    let measure = rules.measures[id.index()];
-    let pattern = rules.registry.unit_measures.pattern(measure);
+    let measure = rules.mind.measures[id.index()];
+    let pattern = measure.pattern;
     let is_provided = |target: TargetId| {
-        rules.sensors[target.index()]
+        rules.mind.sensors[target.index()]
             .traits
             .provides
             .contains(&pattern)
     };
-    rules.registry.sensors.is_optional_measure(pattern)
+    rules.registry.minds[MindKind::Unit]
+        .sensors
+        .is_optional_measure(pattern)
         && measure.target().is_some_and(|target| !is_provided(target))
 }
 
@@ -86,12 +93,13 @@ fn unprovided(id: MeasureId, rules: &Rulebook) -> Mistake {
 
 fn unprovided_measures(rules: &Rulebook) -> impl Iterator<Item = Mistake> {
     rules
-        .dependencies
-        .read_by_units
+        .mind
+        .read
         .iter()
         .filter(|&id| is_unprovided(id, rules))
         .filter_map(|id| {
-            let target = &rules.mind.vocabulary().targets[rules.measures[id.index()].target()?];
+            let target =
+                &rules.mind.vocabulary().targets[rules.mind.measures[id.index()].target()?];
             Some(
                 match rules
                     .mind
@@ -121,15 +129,15 @@ fn all_effects(level: &Level) -> impl Iterator<Item = &Effect> {
 /// Warns if the verb of an action can never do its work.
 fn unusable_verb(id: ActionId, name: &str, rules: &Rulebook) -> Option<Mistake> {
     let action = rules.mind.action(id);
-    let traits = rules.verbs[id.index()].traits;
-    if traits.is_endless && !rules.extras.does[id.index()].is_empty() {
+    let traits = rules.mind.verbs[id.index()].traits;
+    if traits.is_endless && !rules.mind.does[id.index()].is_empty() {
         let cause = format!("the effects of {name:?} never happen, since its verb has no end");
         return Some(Mistake::new(cause, "use Wait(seconds: …) or GoTo").field("verb"));
     }
     let takes = Some(traits.targets).filter(|&targets| targets != TargetTypes::default())?;
     let what = takes.in_words();
     let target = action.target.filter(|target| {
-        !rules.sensors[target.index()]
+        !rules.mind.sensors[target.index()]
             .traits
             .targets
             .intersects(takes)
@@ -150,7 +158,7 @@ pub(super) fn unarmed_goals(
 ) -> Vec<(GoalId, Mistake)> {
     let mind = &rules.mind;
     let lacks = |action: ActionId| {
-        rules.verbs[action.index()]
+        rules.mind.verbs[action.index()]
             .traits
             .equipment?
             .missing_from(rules.kind(kind))
@@ -188,7 +196,7 @@ fn unarmed_warning(
 ) -> Option<Mistake> {
     let mind = &rules.mind;
     let lacks = |action: ActionId| {
-        rules.verbs[action.index()]
+        rules.mind.verbs[action.index()]
             .traits
             .equipment?
             .missing_from(rules.kind(kind))
@@ -230,7 +238,7 @@ pub(super) fn weak_suggestions(rules: &Rulebook) -> Vec<Mistake> {
         .squads
         .actions()
         .iter()
-        .flat_map(|(action, _)| &rules.squads.action(action).verb.roles)
+        .flat_map(|(action, _)| &rules.tactic(action).roles)
     {
         let suggested = mind.goal(role.goal);
         let (least, most) = score_range(suggested, rules);
@@ -361,75 +369,89 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
 
 /// Warns of memory targets that no effect fills.
 pub(super) fn empty_memories(level: &Level) -> Vec<Mistake> {
-    let effects = all_effects(level);
-    let filled: IdSet<TargetId> = effects
-        .filter_map(|effect| {
+    let mut warnings = Vec::new();
+    for kind in MindKind::ALL {
+        let mind = level.rules.of(kind);
+        let of_triggers = level
+            .triggers
+            .iter()
+            .filter(|trigger| trigger.who.mind_kind() == kind);
+        let effects = level
+            .rulebooks()
+            .flat_map(|rules| rules.effects_of(kind))
+            .chain(of_triggers.flat_map(|trigger| Effect::flatten(&trigger.does)));
+        let by_effects = effects.filter_map(|effect| {
             if let Effect::Remember(target) = *effect {
                 Some(target)
             } else {
                 None
             }
-        })
-        .collect();
-    let is_a_memory = |target: TargetId| {
-        level
-            .rulebooks()
-            .all(|rules| rules.sensors[target.index()].traits.is_memory)
-    };
-    let warn = |(_, name): (TargetId, &str)| {
-        Mistake::new(
-            format!("the memory {name:?} is never filled"),
-            format!("add the effect Remember({name:?}) somewhere"),
-        )
-        .named("targets", name)
-    };
-    let targets = level.rules.mind.vocabulary().targets.iter();
-    targets
-        .filter(|&(target, _)| is_a_memory(target) && !filled.contains(target))
-        .map(warn)
-        .collect()
+        });
+        let memories = || level.rulebooks().flat_map(|rules| &rules.of(kind).memories);
+        let filled: IdSet<TargetId> = by_effects
+            .chain(
+                memories()
+                    .filter(|memory| memory.of.is_some())
+                    .map(|memory| memory.target),
+            )
+            .collect();
+        for (target, name) in mind
+            .vocabulary()
+            .targets
+            .iter()
+            .filter(|&(target, _)| !filled.contains(target))
+        {
+            if level
+                .rulebooks()
+                .all(|rules| rules.of(kind).sensors[target.index()].traits.is_memory)
+            {
+                let list = if memories().any(|memory| memory.target == target) {
+                    "memories"
+                } else {
+                    "targets"
+                };
+                let warning = Mistake::new(
+                    format!("the memory {name:?} is never filled"),
+                    format!("add the effect Remember({name:?}) somewhere"),
+                );
+                warnings.push(warning.named(list, name).within(kind.key()));
+            }
+        }
+    }
+    warnings
 }
 
-fn variables_read(rules: &Rulebook) -> Vec<VarId> {
-    fn among(
-        read: impl Iterator<Item = MeasureId>,
-        measures: &[Measure],
-    ) -> impl Iterator<Item = VarId> {
-        read.filter_map(|id| measures[id.index()].var())
-    }
-    let by_commanders = rules.command.reads(&rules.command.everything()).1;
-    let lifecycles = rules
-        .names
+/// Warns of the parts of the units' query that the level's armed buildings cannot heed.
+pub(super) fn unheeded_by_buildings(level: &Level) -> Vec<Mistake> {
+    let armed = level
         .buildings
         .iter()
-        .map(|(kind, _)| &rules.building(kind).lifecycle);
-    let by_buildings = lifecycles.flat_map(|lifecycle| {
-        lifecycle
-            .tested_measures()
-            .chain(lifecycle.effects().flat_map(Effect::measures))
-    });
-    let by_holders = by_buildings
-        .chain(rules.rates_read(VarScope::Building))
-        .chain(rules.rates_read(VarScope::Team));
-    let features = rules.queries.iter().flatten().flat_map(Query::features);
-    among(rules.dependencies.read_by_units.iter(), &rules.measures)
-        .chain(among(
-            rules.dependencies.read_by_squads.iter(),
-            &rules.squad_measures,
-        ))
-        .chain(among(
-            by_commanders
-                .iter()
-                .chain(rules.commander_extras.measures()),
-            &rules.commander_measures,
-        ))
-        .chain(among(by_holders, &rules.holder_scope_measures))
-        .chain(features.filter_map(|feature| {
-            if let Feature::Var(var) = feature {
-                Some(var)
-            } else {
-                None
-            }
-        }))
-        .collect()
+        .filter(|own| level.rules_of(own.team).building(own.kind).weapon.is_some());
+    let mut warnings = Vec::new();
+    for (name, query) in armed.flat_map(|own| level.rules_of(own.team).structures.written_queries())
+    {
+        let cause = format!(
+            "a building cannot read {}, so its {name:?} goes without that",
+            query.left_out.join(" or ")
+        );
+        let warning = Mistake::new(cause, "give the target a query of its own in structures")
+            .named("queries", &query.name);
+        warnings.extend(
+            (!query.left_out.is_empty() && !warnings.contains(&warning)).then_some(warning),
+        );
+    }
+    warnings
+}
+
+fn variables_read(rules: &Rulebook) -> impl Iterator<Item = VarId> {
+    let own = rules
+        .minds()
+        .flat_map(|mind| mind.read.iter().map(|id| mind.measures[id.index()]));
+    own.chain(
+        rules
+            .all_queries()
+            .flat_map(Query::features)
+            .map(|feature| feature.measure),
+    )
+    .filter_map(Measure::var)
 }

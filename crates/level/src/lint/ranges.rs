@@ -1,104 +1,70 @@
 //! Warnings about tests, factors and wants that lie outside the range of their measure.
 
+use ironwill_mind::Description;
 use ironwill_mind::formula::Operation;
 use ironwill_mind::formula::range::{ANY, Range};
 use ironwill_mind::{
     Condition, Curve, Definition, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary,
 };
-use ironwill_rules::{
-    Effect, Feature, Formula, Lifecycle, Measure, MeasureNames, Rulebook, Section, SectionExtras,
-    Term,
-};
+use ironwill_rules::Effect;
+use ironwill_rules::Formula;
+use ironwill_rules::Lifecycle;
+use ironwill_rules::Measure;
+use ironwill_rules::MindKind;
+use ironwill_rules::MindRules;
+use ironwill_rules::Rulebook;
+use ironwill_rules::Section;
+use ironwill_rules::Term;
 
 use super::effects::routine_keys;
 use crate::{Comparison, HolderSelector};
-
-/// The measures of units, buildings and teams that are fractions or booleans, and so run from 0 to
-/// 1.
-const FRACTIONS: &str = "health suppression security caution need ammo reserve pinned crossfire in_cover cornered ordered \
-    forced must_stay sidearm other_ammo load_needed owned order.{} has.{} upgrade.{} need.{} {}.known {}.visible \
-    {}.in_range {}.sheltered {}.reachable {}.recency {}.health {}.need";
 
 /// Works out the ranges of the measures of one kind of mind.
 #[derive(Clone, Copy)]
 struct MeasureRanges<'a> {
     rules: &'a Rulebook,
+    mind: &'a MindRules,
     vocabulary: &'a Vocabulary,
-    measures: &'a [Measure],
-    extras: Option<&'a SectionExtras>,
-    /// The measures' name patterns, if the standard ones have the same ranges as those of units.
-    patterns: Option<&'a MeasureNames>,
     /// Whether the holder sees nobody, like a team or a building without `sight`.
     is_blind: bool,
 }
 
 impl<'a> MeasureRanges<'a> {
-    fn of_leaders(
-        rules: &'a Rulebook,
-        vocabulary: &'a Vocabulary,
-        measures: &'a [Measure],
-        extras: &'a SectionExtras,
-    ) -> Self {
+    fn of(rules: &'a Rulebook, kind: MindKind) -> Self {
         Self {
             rules,
-            vocabulary,
-            measures,
-            extras: Some(extras),
-            patterns: None,
+            mind: rules.of(kind),
+            vocabulary: rules.of(kind).vocabulary(),
             is_blind: false,
         }
     }
 
-    fn of_units(rules: &'a Rulebook) -> Self {
-        let measures = Self::of_leaders(
-            rules,
-            rules.mind.vocabulary(),
-            &rules.measures,
-            &rules.extras,
-        );
-        Self {
-            patterns: Some(&rules.registry.unit_measures),
-            ..measures
-        }
-    }
-
     fn of_holders(rules: &'a Rulebook, sight: f32) -> Self {
-        let (vocabulary, measures, patterns) = (
-            &rules.holder_scope_vocabulary,
-            &rules.holder_scope_measures[..],
-            Some(&rules.registry.holder_scope_measures),
-        );
         Self {
-            rules,
-            vocabulary,
-            measures,
-            extras: None,
-            patterns,
             is_blind: sight == 0.0,
+            ..Self::of(rules, MindKind::Building)
         }
     }
 
     fn range(&self, id: MeasureId) -> Range {
-        let measure = self.measures[id.index()];
-        if let Some(var) = measure.var() {
-            return (
-                self.rules.variable(var).min,
-                self.rules.variable(var).max.unwrap_or(ANY.1),
-            );
+        match (self.vocabulary.formula(id), self.mind.measures[id.index()]) {
+            (Some(formula), _) => formula.range(&|id| self.range(id)),
+            (
+                _,
+                Measure {
+                    pattern: "allies" | "enemies",
+                    ..
+                },
+            ) if self.is_blind => (0.0, 0.0),
+            (_, measure) => self.range_of(measure, self.vocabulary.description(id)),
         }
-        if let Some((derived, extras)) = measure.derived().zip(self.extras) {
-            return extras.derived[derived].formula.range(&|id| self.range(id));
-        }
-        match self.patterns.map(|patterns| patterns.pattern(measure)) {
-            Some("allies" | "enemies") if self.is_blind => (0.0, 0.0),
-            Some(pattern)
-                if FRACTIONS
-                    .split_whitespace()
-                    .any(|fraction| fraction == pattern) =>
-            {
-                (0.0, 1.0)
-            }
-            _ => ANY,
+    }
+
+    fn range_of(&self, measure: Measure, description: Option<&Description>) -> Range {
+        match measure.var() {
+            Some(var) => self.rules.variable(var).limits(),
+            None if description.is_some_and(Description::is_fraction) => (0.0, 1.0),
+            None => ANY,
         }
     }
 
@@ -230,11 +196,7 @@ impl<'a> MeasureRanges<'a> {
                     .map(|warning| warning.named("goals", &goal.name)),
             );
         }
-        for (action, does) in section
-            .actions
-            .iter()
-            .zip(self.extras.iter().flat_map(|extras| &extras.does))
-        {
+        for (action, does) in section.actions.iter().zip(&self.mind.does) {
             let checks = action
                 .checks
                 .iter()
@@ -339,32 +301,16 @@ fn constant_test<M: Copy>(
 }
 
 pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
-    let (spec, units) = (&rules.spec, MeasureRanges::of_units(rules));
-    let mut warnings = units.section(&spec.of_units());
-    let squads = MeasureRanges::of_leaders(
-        rules,
-        rules.squads.vocabulary(),
-        &rules.squad_measures,
-        &rules.squad_extras,
-    );
-    warnings.extend(
-        squads
-            .section(&spec.squads)
+    let (spec, units) = (&rules.spec, MeasureRanges::of(rules, MindKind::Unit));
+    let mut warnings = Vec::new();
+    for kind in MindKind::ALL {
+        let ranges = MeasureRanges::of(rules, kind);
+        let own = ranges
+            .section(&spec.section(kind))
             .into_iter()
-            .map(|warning| warning.field("squads")),
-    );
-    let commanders = MeasureRanges::of_leaders(
-        rules,
-        rules.command.vocabulary(),
-        &rules.commander_measures,
-        &rules.commander_extras,
-    );
-    warnings.extend(
-        commanders
-            .section(&spec.command)
-            .into_iter()
-            .map(|warning| warning.field("command")),
-    );
+            .chain(of_queries(&ranges));
+        warnings.extend(own.map(|warning| warning.within(kind.key())));
+    }
     for ((kind, name), spec) in rules.names.kinds.iter().zip(&spec.kinds) {
         let own = units.lifecycle(
             &rules.kind(kind).lifecycle,
@@ -388,32 +334,36 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
                 .map(|warning| warning.field("does").named("pickups", name)),
         );
     }
-    warnings.extend(of_queries(&units));
     warnings
 }
 
-fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
-    let rules = units.rules;
+fn of_queries(ranges: &MeasureRanges) -> Vec<Mistake> {
+    let MeasureRanges {
+        rules,
+        mind,
+        vocabulary,
+        ..
+    } = *ranges;
     let range = |term| match term {
-        Term::Own(measure) => units.range(measure),
-        Term::It(Feature::Var(var)) => (
-            rules.variable(var).min,
-            rules.variable(var).max.unwrap_or(ANY.1),
+        Term::Own(measure) | Term::WithCandidate(measure) => ranges.range(measure),
+        Term::It(feature) => ranges.range_of(
+            feature.measure,
+            Some(&feature.entry(&rules.registry.minds[mind.kind]).description),
         ),
-        Term::It(feature) if feature.is_fraction() => (0.0, 1.0),
-        Term::It(_) => ANY,
     };
     let name = |term| match term {
-        Term::Own(measure) => units.vocabulary.measures[measure].to_owned(),
-        Term::It(Feature::Var(var)) => format!("it.{}", &rules.names.vars[var]),
-        Term::It(_) => "its measure".to_owned(),
+        Term::Own(measure) | Term::WithCandidate(measure) => {
+            vocabulary.measures[measure].to_owned()
+        }
+        Term::It(feature) => feature
+            .measure
+            .var()
+            .map_or("its measure".to_owned(), |var| {
+                format!("it.{}", &rules.names.vars[var])
+            }),
     };
-    let queries = units
-        .vocabulary
-        .targets
-        .iter()
-        .filter_map(|(target, own)| Some((own, rules.queries[target.index()].as_ref()?)));
-    let tests = queries.flat_map(|(own, query)| query.tests.iter().map(move |test| (own, test)));
+    let queries = mind.written_queries().filter(|(_, query)| !query.is_shared);
+    let tests = queries.flat_map(|(own, query)| query.tests().iter().map(move |test| (own, test)));
     tests
         .filter_map(|(own, test)| {
             Some(
@@ -427,7 +377,7 @@ fn of_queries(units: &MeasureRanges) -> Vec<Mistake> {
 
 fn measures_of<'a>(holders: &HolderSelector, rules: &'a Rulebook) -> MeasureRanges<'a> {
     match holders {
-        HolderSelector::Units(_) => MeasureRanges::of_units(rules),
+        HolderSelector::Units(_) => MeasureRanges::of(rules, MindKind::Unit),
         HolderSelector::BuildingsOf(kind) => {
             MeasureRanges::of_holders(rules, rules.building(*kind).sight)
         }

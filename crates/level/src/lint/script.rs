@@ -2,7 +2,12 @@
 //! conditions.
 
 use ironwill_mind::{Id, Key, Mistake};
-use ironwill_rules::{Effect, Generator, KindId, KindRef, Rulebook, TeamId};
+use ironwill_rules::Effect;
+use ironwill_rules::KindId;
+use ironwill_rules::KindRef;
+use ironwill_rules::Rulebook;
+use ironwill_rules::TeamId;
+use ironwill_rules::WorldEffect;
 
 use super::{effects, fields, ignored_fields, ranges};
 use crate::expectation::Expectation;
@@ -318,8 +323,10 @@ fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
             .map(|unit| unit.team)
     };
     let gives_one = |effect: &Effect| {
-        matches!(effect, Effect::Capture | Effect::Join)
-            || *effect == Effect::Spawn(KindRef::Unit(kind))
+        matches!(
+            effect,
+            Effect::Own(WorldEffect::Capture) | Effect::Own(WorldEffect::Join)
+        ) || *effect == Effect::Own(WorldEffect::Spawn(KindRef::Unit(kind)))
     };
     let mut trainers = level
         .buildings
@@ -340,33 +347,31 @@ fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
 /// Warns of queries that never have any candidates in this level.
 pub(crate) fn empty_queries(level: &Level) -> Vec<Mistake> {
     let sent = Vec::from_iter(super::all_effects(level).filter_map(|effect| {
-        if let Effect::Signal(kind) = *effect {
+        if let Effect::Own(WorldEffect::Signal(kind)) = *effect {
             Some(kind)
         } else {
             None
         }
     }));
     let mut warnings = Vec::new();
-    for rules in level.rulebooks() {
-        for (target, name) in rules.mind.vocabulary().targets.iter() {
-            let Some(query) = &rules.queries[target.index()] else {
-                continue;
-            };
+    for rules in level.rulebooks().flat_map(Rulebook::minds) {
+        for (name, query) in rules.written_queries() {
             let is_wanted = |&sent: &_| {
                 query.kinds.is_empty() || query.kinds.iter().any(|kind| kind.signal == Some(sent))
             };
-            let why = match query.of {
-                Generator::Signals if !sent.iter().any(is_wanted) => {
-                    "no effect sends such a signal"
-                }
-                Generator::Strangers if level.nobody().is_none() => "no unit is ever nobody's",
+            let why = match query.generator.name {
+                "Signals" if !sent.iter().any(is_wanted) => "no effect sends such a signal",
+                "Strangers" if level.nobody().is_none() => "no unit is ever nobody's",
                 _ => continue,
             };
             let warning = Mistake::new(
                 format!("{name:?} never finds anything, since {why}"),
                 "change its candidates, or take it out",
             );
-            let warning = warning.field("find").named("targets", name);
+            let warning = warning
+                .field("find")
+                .named("targets", name)
+                .within(rules.kind.key());
             warnings.extend((!warnings.contains(&warning)).then_some(warning));
         }
     }

@@ -1,6 +1,7 @@
 //! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing
 //! the intended one.
 
+use ironwill_rules::MindKind;
 use std::collections::BTreeSet;
 
 use ironwill_mind::{Key, Mistake, Rules, nearest_name};
@@ -113,8 +114,8 @@ pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) 
     let Some(standard) = builtin::STANDARD.as_ref() else {
         return Vec::new();
     };
-    let unused_in_all = |idle: fn(&Rulebook) -> Vec<&str>| {
-        let lists = Vec::from_iter(rulebooks.iter().map(|rules| idle(rules)));
+    let unused_in_all = |kind| {
+        let lists = Vec::from_iter(rulebooks.iter().map(|rules| unused_actions(rules.of(kind))));
         Vec::from_iter(
             lists[0]
                 .iter()
@@ -122,19 +123,17 @@ pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) 
                 .filter(|name| lists.iter().all(|list| list.contains(name))),
         )
     };
-    let idle = [
-        unused_in_all(|rules| unused_actions(&rules.mind)),
-        unused_in_all(|rules| unused_actions(&rules.squads)),
-        unused_in_all(|rules| unused_actions(&rules.command)),
-    ];
+    let idle = MindKind::ALL.map(unused_in_all);
 
     let mut warnings = Vec::new();
     for rules in rulebooks {
         for ((list, names), (_, standard)) in rules.spec.lists().into_iter().zip(standard.lists()) {
+            let list = &list[..];
             let is_unused = |name: &str| match list {
                 ["actions"] => idle[0].contains(&name),
                 ["squads", "actions"] => idle[1].contains(&name),
                 ["command", "actions"] => idle[2].contains(&name),
+                ["structures", "actions"] => idle[3].contains(&name),
                 // Every squad has every goal, and variables have a warning of their own.
                 ["squads", "goals"] | ["vars"] => false,
                 ["goals"]

@@ -15,7 +15,7 @@ use ironwill_text::{Source, find_value, quoted};
 pub use self::listing::{MergedRules, RuleValue};
 
 /// The parts of a rule file that hold lists of their own.
-const SECTIONS: [&str; 2] = ["squads", "command"];
+const SECTIONS: [&str; 3] = ["squads", "command", "structures"];
 /// The lists that a later layer adds to with `add_…`, and cannot take from.
 const ADDED_TO: [&str; 4] = ["factors", "tests", "costs", "routines"];
 
@@ -282,7 +282,10 @@ impl MergedText {
                     .retain(|name, _| name != "about" || parent.list != "kinds");
             }
             entry.overlay(own);
-            if entry.fields.contains_key("add_costs") && !entry.fields.contains_key("costs") {
+            if entry.list != "posts"
+                && entry.fields.contains_key("add_costs")
+                && !entry.fields.contains_key("costs")
+            {
                 entry
                     .fields
                     .insert("costs".to_owned(), Field::of(usual.tree().root(), &usual));

@@ -1,15 +1,14 @@
 //! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md`
 //! describes each.
 
-use ironwill_mind::Id;
 use crate::Measure;
 use crate::MeasureEntry;
 use crate::MeasureFamily;
 use crate::MindRegistry;
+use ironwill_mind::Id;
 use ironwill_mind::Mistake;
 use ironwill_mind::did_you_mean;
 
-use crate::symbols::SymbolTable;
 use crate::BuildingKindId;
 use crate::KindId;
 use crate::PickupKindId;
@@ -17,6 +16,7 @@ use crate::ResourceId;
 use crate::SignalId;
 use crate::Tables;
 use crate::name_list;
+use crate::symbols::SymbolTable;
 
 /// A registered measure of a candidate, with what it is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,15 +46,30 @@ impl Feature {
         };
         let is_its_family = |entry: &MeasureEntry| match var {
             Some(_) => entry.family == MeasureFamily::Vars,
-            None => entry.pattern.strip_suffix(".{}").is_some_and(|own| own.eq_ignore_ascii_case(head)),
+            None => entry
+                .pattern
+                .strip_suffix(".{}")
+                .is_some_and(|own| own.eq_ignore_ascii_case(head)),
         };
-        let position = entries.iter().position(is_single).or(entries.iter().position(is_its_family));
+        let position = entries
+            .iter()
+            .position(is_single)
+            .or(entries.iter().position(is_its_family));
         let reader = position.ok_or_else(|| {
-            let singles = entries.iter().filter(|entry| entry.family == MeasureFamily::Single);
-            let all = name_list(&names.vars).into_iter().chain(singles.map(|entry| -> &str { entry.pattern }));
-            Mistake::new(format!("a candidate has no measure {name:?}"), did_you_mean(name, all))
+            let singles = entries
+                .iter()
+                .filter(|entry| entry.family == MeasureFamily::Single);
+            let all = name_list(&names.vars)
+                .into_iter()
+                .chain(singles.map(|entry| -> &str { entry.pattern }));
+            Mistake::new(
+                format!("a candidate has no measure {name:?}"),
+                did_you_mean(name, all),
+            )
         })?;
-        let MeasureEntry { pattern, family, .. } = entries[reader];
+        let MeasureEntry {
+            pattern, family, ..
+        } = entries[reader];
         let mut kind = AnyKind::default();
         let subject = match family {
             MeasureFamily::Vars => var.map_or(0, Id::index),
@@ -67,7 +82,12 @@ impl Feature {
             }
             _ => 0,
         };
-        let measure = Measure { reader: reader as u16, subject: subject as u16, family, pattern };
+        let measure = Measure {
+            reader: reader as u16,
+            subject: subject as u16,
+            family,
+            pattern,
+        };
         Ok(Self { measure, kind })
     }
 

@@ -7,7 +7,9 @@ use std::ops::Deref;
 use ironwill_mind::formula::{Formula, Lookup};
 pub use ironwill_mind::query::Gives;
 use ironwill_mind::query::{Query as Scoring, WrittenQuery};
-use ironwill_mind::{Checker, Layered, MeasureId, Mistake, Rules, TargetId, did_you_mean, query_spec};
+use ironwill_mind::{
+    Checker, Layered, MeasureId, Mistake, Rules, TargetId, did_you_mean, query_spec,
+};
 use ironwill_text::Call;
 
 pub use self::feature::{AnyKind, Feature};
@@ -83,6 +85,10 @@ pub struct Query {
     pub choice: Option<Choice>,
     /// For each claim on its target, the measure of whether there is room for that.
     pub claims: Vec<MeasureId>,
+    /// Its name in `queries`. One that is written inside a target has none.
+    pub name: String,
+    /// Whether it is a query of the units', which another kind of mind names.
+    pub is_shared: bool,
     /// The parts of a query of the units' that this kind of mind cannot read.
     pub left_out: Vec<String>,
 }
@@ -99,18 +105,30 @@ impl Deref for Query {
 impl SymbolTable<'_> {
     /// What `name` stands for in a query.
     pub(crate) fn term(&self, name: &str) -> Result<Term, Mistake> {
-        match name.split_at_checked(3).filter(|(head, _)| head.eq_ignore_ascii_case("it.")) {
+        match name
+            .split_at_checked(3)
+            .filter(|(head, _)| head.eq_ignore_ascii_case("it."))
+        {
             Some((_, rest)) => Feature::find(rest, self).map(Term::It),
             None => self.measure(name).map(Term::Own),
         }
     }
 
     /// A query of every candidate that the generator `of` gives.
-    pub(crate) fn query(&self, of: &Call, written: WrittenQuery, checker: &mut Checker) -> Option<Query> {
+    pub(crate) fn query(
+        &self,
+        of: &Call,
+        written: WrittenQuery,
+        checker: &mut Checker,
+    ) -> Option<Query> {
         let of = checker.keep("of", find_generator(of, self.registry));
-        let generator = of.map(|of| *self.registry.generators.at(of)).unwrap_or_default();
+        let generator = of
+            .map(|of| *self.registry.generators.at(of))
+            .unwrap_or_default();
         let is_costly = |term| match term {
-            Term::It(feature) if generator.knows_detours && feature.measure.pattern == "detour" => false,
+            Term::It(feature) if generator.knows_detours && feature.measure.pattern == "detour" => {
+                false
+            }
             Term::It(feature) => feature.entry(self.registry).is_costly,
             _ => false,
         };
@@ -125,6 +143,8 @@ impl SymbolTable<'_> {
             lead: 0.0,
             choice: None,
             claims: Vec::new(),
+            name: String::new(),
+            is_shared: false,
             left_out: Vec::new(),
         })
     }
@@ -146,14 +166,26 @@ impl QuerySpec {
         named: impl Iterator<Item = &'a Self> + Clone,
     ) -> Option<Result<Self, Vec<Mistake>>> {
         let word = call.word().ok()?;
-        let plain = || ron::from_str(word).ok().map(|gives| Self { gives: Some(gives), ..Self::default() });
-        let mut spec = named.clone().find(|spec| spec.name == word).cloned().or_else(plain)?;
+        let plain = || {
+            ron::from_str(word).ok().map(|gives| Self {
+                gives: Some(gives),
+                ..Self::default()
+            })
+        };
+        let mut spec = named
+            .clone()
+            .find(|spec| spec.name == word)
+            .cloned()
+            .or_else(plain)?;
         Some(call.arguments().and_then(|mut given: Self| {
             if let Some(like) = given.like.take() {
                 let is_meant = |other: &&Self| other.name.to_lowercase() == like.to_lowercase();
                 let mut parent = named.clone().find(is_meant).cloned().ok_or_else(|| {
                     let fix = did_you_mean(&like, named.map(Layered::name));
-                    vec![Mistake::new(format!("none of the queries is called {like:?}"), fix).field("like")]
+                    vec![
+                        Mistake::new(format!("none of the queries is called {like:?}"), fix)
+                            .field("like"),
+                    ]
                 })?;
                 parent.overlay(spec);
                 spec = parent;
@@ -164,36 +196,63 @@ impl QuerySpec {
     }
 
     pub(super) fn traits(&self, registry: &MindRegistry) -> CallTraits {
-        let of = self.of.as_ref().and_then(|of| find_generator(of, registry).ok());
+        let of = self
+            .of
+            .as_ref()
+            .and_then(|of| find_generator(of, registry).ok());
         let (targets, provides) = match of.map(|of| registry.generators.at(of)) {
             Some(of) if self.gives != Some(Gives::Middle) => (of.finds, of.provides),
             _ => (TargetTypes::PLACES, &[][..]),
         };
-        CallTraits { targets, provides, ..CallTraits::default() }
+        CallTraits {
+            targets,
+            provides,
+            ..CallTraits::default()
+        }
     }
 
     pub(super) fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Option<Query> {
         let missing = || Mistake::new("the query has no candidates", "add of: …");
         let of = checker.keep("of", self.of.as_ref().ok_or_else(missing))?;
         let mut query = symbols.query(of, self.written(), checker)?;
+        query.name.clone_from(&self.name);
         let of = query.generator;
         let has_timing = self.around.is_some() || self.keep.is_some() || self.every.is_some();
         if of.has_policy && (query.gives != Gives::Best || has_timing) {
-            let cause = format!("{} give only the best, and have their own rule for where and when to look", of.name);
+            let cause = format!(
+                "{} give only the best, and have their own rule for where and when to look",
+                of.name
+            );
             checker.add("of", cause, "use Enemies, Deposits, Cells or Cover");
         }
-        let resource = self.resource.as_ref().and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
+        let resource = self
+            .resource
+            .as_ref()
+            .and_then(|name| checker.keep("resource", symbols.names.resources.find(name)));
         let kind = |name: &String| {
-            checker.keep("kinds", AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)))
+            checker.keep(
+                "kinds",
+                AnyKind::find(name, symbols.names).and_then(|kind| check_kind(of, kind, name)),
+            )
         };
         query.kinds = self.kinds.iter().flatten().filter_map(kind).collect();
-        query.kinds.extend(resource.map(|resource| AnyKind { resource: Some(resource), ..AnyKind::default() }));
-        let max_radius = if of.is_ground { MAX_GROUND_RADIUS } else { 4096.0 };
+        query.kinds.extend(resource.map(|resource| AnyKind {
+            resource: Some(resource),
+            ..AnyKind::default()
+        }));
+        let max_radius = if of.is_ground {
+            MAX_GROUND_RADIUS
+        } else {
+            4096.0
+        };
         query.within = self
             .within
             .map(|within| checker.bounded("within", within, 0.0..=max_radius))
             .or(of.is_ground.then_some(DEFAULT_RADIUS));
-        query.around = self.around.as_ref().and_then(|name| checker.keep("around", symbols.target(name)));
+        query.around = self
+            .around
+            .as_ref()
+            .and_then(|name| checker.keep("around", symbols.target(name)));
         query.lead = checker.bounded("lead", self.lead.unwrap_or(0.0), 0.0..=60.0);
         let searches = |feature: Feature| ["walk", "detour"].contains(&feature.measure.pattern);
         let takes_long = of.is_ground || !of.knows_detours && query.features().any(searches);
@@ -203,7 +262,11 @@ impl QuerySpec {
     }
 
     /// Compiles the query without the parts that name something which `symbols` lack.
-    pub(super) fn compile_what_is_known(&self, symbols: &SymbolTable, checker: &mut Checker) -> Option<Query> {
+    pub(super) fn compile_what_is_known(
+        &self,
+        symbols: &SymbolTable,
+        checker: &mut Checker,
+    ) -> Option<Query> {
         let find: Lookup<Term> = &|name| symbols.term(name);
         let mut spec = self.clone();
         let mut left_out = Vec::new();
@@ -212,11 +275,22 @@ impl QuerySpec {
             let unknown = tests.extract_if(.., |test| Formula::of_test(test, find).is_err());
             left_out.extend(unknown.map(|test| format!("{test:?}")));
         }
-        for factors in [&mut spec.factors, &mut spec.add_factors].into_iter().flatten() {
-            left_out.extend(factors.extract_if(.., |factor| is_unknown(&factor.0)).map(|factor| factor.0));
+        for factors in [&mut spec.factors, &mut spec.add_factors]
+            .into_iter()
+            .flatten()
+        {
+            left_out.extend(
+                factors
+                    .extract_if(.., |factor| is_unknown(&factor.0))
+                    .map(|factor| factor.0),
+            );
         }
         for costs in [&mut spec.costs, &mut spec.add_costs].into_iter().flatten() {
-            left_out.extend(costs.extract_if(.., |cost| is_unknown(&cost.0)).map(|cost| cost.0));
+            left_out.extend(
+                costs
+                    .extract_if(.., |cost| is_unknown(&cost.0))
+                    .map(|cost| cost.0),
+            );
         }
         spec.value.take_if(|value| value.compile(find).is_err());
         if let Some(around) = spec.around.take_if(|name| symbols.target(name).is_err()) {
@@ -227,21 +301,37 @@ impl QuerySpec {
         let mut own = Checker::default();
         let query = spec.compile(symbols, &mut own);
         if query.is_none() {
-            own.mistakes.into_iter().for_each(|mistake| checker.report(mistake));
+            own.mistakes
+                .into_iter()
+                .for_each(|mistake| checker.report(mistake));
         }
-        Some(Query { left_out, ..query? })
+        Some(Query {
+            left_out,
+            is_shared: true,
+            ..query?
+        })
     }
 }
 
 impl Query {
     /// Makes this the query by which a goal chooses: those of the goal's factors that depend on a
     /// measure that `is_of_target` are read for each candidate.
-    pub(crate) fn choose_for(&mut self, choice: Choice, rules: &Rules<String>, is_of_target: impl Fn(MeasureId) -> bool) {
+    pub(crate) fn choose_for(
+        &mut self,
+        choice: Choice,
+        rules: &Rules<String>,
+        is_of_target: impl Fn(MeasureId) -> bool,
+    ) {
         let (goal, vocabulary) = (rules.goal(choice.goal), rules.vocabulary());
         for (measure, curve) in goal.factors() {
             if vocabulary.inputs(*measure).any(&is_of_target) {
                 let formula = Formula::Measure(Term::WithCandidate(*measure));
-                self.scoring.add_factor(formula, curve.clone(), &vocabulary.measures[*measure], |_| false);
+                self.scoring.add_factor(
+                    formula,
+                    curve.clone(),
+                    &vocabulary.measures[*measure],
+                    |_| false,
+                );
             }
         }
         self.scoring.commitment = goal.commitment();
@@ -249,7 +339,13 @@ impl Query {
     }
 
     pub fn features(&self) -> impl Iterator<Item = Feature> {
-        self.terms().filter_map(|term| if let Term::It(feature) = term { Some(feature) } else { None })
+        self.terms().filter_map(|term| {
+            if let Term::It(feature) = term {
+                Some(feature)
+            } else {
+                None
+            }
+        })
     }
 
     /// The measures of the mind itself that the query reads.
@@ -268,8 +364,15 @@ fn check_kind(of: GeneratorTraits, kind: AnyKind, name: &str) -> Result<AnyKind,
         (kind.resource.is_some(), TargetTypes::DEPOSITS),
         (kind.pickup.is_some(), TargetTypes::PICKUPS),
     ];
-    let fits = types.into_iter().any(|(is_one, types)| is_one && of.finds.intersects(types))
+    let fits = types
+        .into_iter()
+        .any(|(is_one, types)| is_one && of.finds.intersects(types))
         || of.has_signals && kind.signal.is_some();
-    let misfit = || Mistake::new(format!("none of {} can be a {name:?}", of.name), "change the kinds, or what it is of");
+    let misfit = || {
+        Mistake::new(
+            format!("none of {} can be a {name:?}", of.name),
+            "change the kinds, or what it is of",
+        )
+    };
     fits.then_some(kind).ok_or_else(|| misfit().word(name))
 }

@@ -191,7 +191,7 @@ fn mines_are_rewound_replayed_and_kept_through_an_edit() {
         match history.game().tick().0 {
             100 => {
                 let tweak = Tweak::Weight {
-                    whose: MindKind::Units,
+                    whose: MindKind::Unit,
                     goal: "lay_mines".into(),
                     weight: 1.2,
                 };

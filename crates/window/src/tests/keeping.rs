@@ -170,7 +170,7 @@ fn a_weight_that_is_tuned_in_a_trial_is_in_the_editor_and_can_be_undone_there() 
     let mut player = editor();
     let before = player.level_text();
     player.click("Try it");
-    player.trigger(weight(MindKind::Units, "idle", 0.125));
+    player.trigger(weight(MindKind::Unit, "idle", 0.125));
     player.wait(0.2);
     player.click("Back to the editor");
     assert_eq!(
@@ -223,7 +223,7 @@ fn a_revert_is_undone_and_the_keys_for_that_work_in_the_text() {
     player.click("Undo");
     assert_eq!(player.weight_of_idle(), 0.5);
 
-    player.trigger(weight(MindKind::Units, "idle", 0.25));
+    player.trigger(weight(MindKind::Unit, "idle", 0.25));
     player.put_cursor_before_the_end();
     player.chord(Modifiers::COMMAND, Key::Z);
     assert_eq!(player.weight_of_idle(), 0.5);
@@ -260,8 +260,8 @@ fn a_link_has_the_edits_that_wait_for_a_restart_and_is_not_made_of_a_mistake() {
 fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
     for reverts in [false, true] {
         let mut player = Player::open("puzzle_11");
-        player.trigger(weight(MindKind::Squads, "flank", 1.0));
-        player.trigger(weight(MindKind::Squads, "bound", 0.8));
+        player.trigger(weight(MindKind::Squad, "flank", 1.0));
+        player.trigger(weight(MindKind::Squad, "bound", 0.8));
         assert_eq!(player.edits().tweaks().unwrap().len(), 2);
         if reverts {
             player.trigger(LevelEdit::Revert);
@@ -290,7 +290,7 @@ fn a_solution_wins_whatever_the_player_has_changed_and_replaces_no_game() {
 fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
     for is_quick_load in [true, false] {
         let mut player = Player::open("puzzle_1");
-        player.trigger(weight(MindKind::Units, "idle", 0.011));
+        player.trigger(weight(MindKind::Unit, "idle", 0.011));
         player.play_to(21.0);
         player.trigger(QuickSave);
         let mut player = player.next_day();
@@ -306,7 +306,7 @@ fn a_game_that_is_loaded_or_gone_on_with_knows_its_changes() {
             "a game that is taken up again waits for the player"
         );
         player.sees("|1 change|");
-        player.trigger(weight(MindKind::Units, "explore", 0.25));
+        player.trigger(weight(MindKind::Unit, "explore", 0.25));
         assert_eq!(player.weight_of_idle(), 0.011);
         player.run_to_the_verdict();
         player.sees("☆ 2 changes");

@@ -56,7 +56,7 @@ fn a_sound_edit_takes_effect_and_is_written_only_when_it_is_saved() {
         (0.5, LEVEL.to_owned())
     );
     player.trigger(LevelEdit::Tweak(Tweak::Weight {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: "idle".into(),
         weight: 0.25,
     }));

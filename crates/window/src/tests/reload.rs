@@ -105,7 +105,7 @@ fn a_link_is_followed_to_its_file() {
 fn a_built_in_level_is_watched_once_it_is_saved() {
     let mut player = Player::open("house");
     player.trigger(LevelEdit::Tweak(Tweak::Weight {
-        whose: MindKind::Units,
+        whose: MindKind::Unit,
         goal: "idle".to_owned(),
         weight: 0.03,
     }));

@@ -1,5 +1,6 @@
 //! The contents of a stored file, and their conversion to and from a game.
 
+use crate::history::stored::format_2;
 use std::sync::Arc;
 
 use ironwill_level::{Files, Level, LevelChanges};
@@ -143,6 +144,9 @@ impl Contents {
         }
         if format == 1 {
             format_1::migrate(&mut self, &levels);
+        }
+        if format <= 2 {
+            format_2::migrate(&mut self);
         }
         let ids: Vec<_> = self
             .names

@@ -1,5 +1,7 @@
 //! The trait and macros that convert live state to stored state, and back.
 
+use crate::state::Reservations;
+use ironwill_rules::MindKind;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -73,16 +75,10 @@ impl<'a> ReadContext<'a> {
         }
     }
 
-    pub fn of_squads(self) -> Self {
+    /// The context for the names of one kind of mind.
+    pub fn of(self, kind: MindKind) -> Self {
         Self {
-            mind: &LISTS[4..8],
-            ..self
-        }
-    }
-
-    pub fn of_commanders(self) -> Self {
-        Self {
-            mind: &LISTS[8..12],
+            mind: &LISTS[4 * kind as usize..][..4],
             ..self
         }
     }
@@ -193,7 +189,11 @@ stored_unchanged!(
     [Vec<UnitId>; 10],
     SavedValues
 );
-stored_unchanged!(Limit, BTreeSet<(Holder, FailureSource, String)>);
+stored_unchanged!(
+    Limit,
+    Reservations,
+    BTreeSet<(Holder, FailureSource, String)>
+);
 stored_unchanged!(TaskId, TaskStage, Arc<[Cell]>, BTreeSet<Cell>, VecDeque<Vec2>, BTreeMap<UnitId, SavedValues>);
 
 /// A name, stored as its index in one of the file's own lists.

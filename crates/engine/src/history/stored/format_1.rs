@@ -10,31 +10,21 @@ use ironwill_rules::Rulebook;
 
 use super::contents::Contents;
 use super::convert::{NameLists, name_lists};
-use super::squads_and_commanders::StoredSquadBoard;
 use crate::history::names::names_in;
-use crate::state::{Command, FAR};
+use crate::state::Command;
 
 const GAUGES: &str = "health felt_health load load_needed security caution need ammo spare_clips other_ammo sidearm \
     reserve grenades in_cover suppression since_hit enemies allies cornered route ordered forced must_stay time";
 const ORDERS: &str = "move attack_move attack fire_at harvest take_cover hold flank build";
 const OF_TARGETS: &str = "{}.known {}.distance {}.felt_distance {}.age {}.visible {}.in_range {}.health {}.sheltered \
     {}.still {}.wait {}.need";
-const SQUAD_READINGS: &str = "members health odds spread grenades engaged in_cover since_hit route security caution \
-    enemies enemy.age enemy.sheltered enemy.bombable enemy.closing enemy.still";
 const SQUAD_TARGETS: &str = "enemy flank cover next_cover rear door room ward call waypoint";
-const COMMANDER_READINGS: &str = "time security caution army enemy_army odds field_odds intruders gathered recruits scouting room sites queue lode";
 const COMMANDER_TARGETS: &str = "home lot front intruder enemy_base unexplored expansion";
 
 /// `levels` are those of `contents`, loaded.
 pub(super) fn migrate(contents: &mut Contents, levels: &[Arc<Level>]) {
     contents.names = levels.iter().map(|level| names(&level.rules)).collect();
-    for (level, state) in &mut contents.keyframes {
-        let squad_goals = levels
-            .get(*level)
-            .map_or(0, |level| level.rules.squads.goals().len());
-        for squad in &mut state.squads.list {
-            add_derived_measures(&mut squad.board, squad_goals);
-        }
+    for (_, state) in &mut contents.keyframes {
         for board in state.units.iter_mut().map(|parts| &mut parts.blackboard) {
             let is_on = |gauge: &str| {
                 words(GAUGES)
@@ -87,35 +77,14 @@ fn unit_measures(rules: &Rulebook) -> Vec<String> {
 
 /// The file carries its rules, so everything that the rules name keeps its id.
 fn names(rules: &Rulebook) -> NameLists {
-    let squad_measures = expand_patterns([
-        ("{}", words(SQUAD_READINGS)),
-        ("{}.known {}.distance", words(SQUAD_TARGETS)),
-        ("since.{}", names_in("squads.goals", rules)),
-    ]);
-    let commander_measures = expand_patterns([
-        ("{}", words(COMMANDER_READINGS)),
-        (
-            "{}.known {}.distance {}.from_post",
-            words(COMMANDER_TARGETS),
-        ),
-        (
-            "own.{} share.{} enemy.{} afford.{}",
-            names_in("kinds", rules),
-        ),
-        ("own.{}", names_in("buildings", rules)),
-        ("stock.{} want.{}", names_in("resources", rules)),
-        ("since.{}", names_in("command.goals", rules)),
-    ]);
     let mut lists = name_lists(rules);
     for (list, names) in [
         ("gauges", expand_patterns([("{}", words(GAUGES))])),
         ("measures", unit_measures(rules)),
-        ("squads.measures", squad_measures),
         (
             "squads.targets",
             expand_patterns([("{}", words(SQUAD_TARGETS))]),
         ),
-        ("command.measures", commander_measures),
         (
             "command.targets",
             expand_patterns([("{}", words(COMMANDER_TARGETS))]),
@@ -124,26 +93,6 @@ fn names(rules: &Rulebook) -> NameLists {
         lists.insert(list.to_owned(), names);
     }
     lists
-}
-
-/// In format 1 a squad stored only its sensed measures, and computed the others when they were
-/// read.
-fn add_derived_measures(board: &mut StoredSquadBoard, goals: usize) {
-    for mark in &board.marks {
-        board.values.extend([
-            mark.is_some().into(),
-            mark.map_or(FAR, |mark| mark.distance(board.at)),
-        ]);
-    }
-    for goal in 0..goals {
-        let finished = board
-            .finished
-            .iter()
-            .find(|(name, _)| usize::from(name.0) == goal);
-        board
-            .values
-            .push(finished.map_or(FAR, |&(_, tick)| board.now.since(tick)));
-    }
 }
 
 /// For each command, the name of the measure that it refers to, in the level as the edits before

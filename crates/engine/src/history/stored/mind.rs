@@ -1,7 +1,12 @@
-//! The stored form of the mind of a unit, a squad or a commander.
+//! The stored form of a mind of any kind.
 
-use ironwill_mind::{ActionId, Ending, GoalId, Id, Mind, Rules, TargetId};
-use ironwill_rules::Rulebook;
+use ironwill_mind::ActionId;
+use ironwill_mind::Ending;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::Mind;
+use ironwill_mind::TargetId;
+use ironwill_rules::MindKind;
 use serde::{Deserialize, Serialize};
 
 use super::convert::{Name, NameSet, ReadContext, StoredForm, convert_via_json};
@@ -47,6 +52,7 @@ enum StoredStanding {
     Satisfied,
     Inhibited(Name),
     SetAside,
+    NoCandidate,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,11 +90,8 @@ impl StoredMind {
 
     /// Accepts a mind that fits any team's rules. The validator then checks it against those of its
     /// own team.
-    pub fn restore<V>(
-        mut self,
-        rules: fn(&Rulebook) -> &Rules<V>,
-        context: ReadContext,
-    ) -> Option<Mind> {
+    pub fn restore(mut self, kind: MindKind, context: ReadContext) -> Option<Mind> {
+        let context = context.of(kind);
         self.repertoire.goals = self.repertoire.goals.renumbered("goals", context)?;
         self.repertoire.actions = self.repertoire.actions.renumbered("actions", context)?;
         self.awake = self.awake.renumbered("goals", context)?;
@@ -121,8 +124,12 @@ impl StoredMind {
         self.setbacks.sort_by_key(|setback| setback.goal.0);
 
         let fitting = |stored: &Self| {
-            convert_via_json(stored)
-                .filter(|mind: &Mind| context.level.rulebooks().any(|book| mind.fits(rules(book))))
+            convert_via_json(stored).filter(|mind: &Mind| {
+                context
+                    .level
+                    .rulebooks()
+                    .any(|book| mind.fits(book.of(kind)))
+            })
         };
         // A later release's planner may represent a search differently. The mind then starts the
         // search again.
@@ -149,6 +156,6 @@ impl StoredForm<Brain> for Option<StoredMind> {
     }
 
     fn restore(self, context: ReadContext) -> Option<Brain> {
-        self?.restore(|rules| &rules.mind, context).map(Brain)
+        self?.restore(MindKind::Unit, context).map(Brain)
     }
 }

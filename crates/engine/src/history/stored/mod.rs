@@ -6,10 +6,11 @@ mod blackboard;
 mod contents;
 mod convert;
 mod format_1;
+mod format_2;
+mod groups;
 mod link;
 mod mind;
 mod rule_state;
-mod squads_and_commanders;
 mod tasks;
 mod units;
 mod validate;
@@ -28,7 +29,7 @@ use super::Replay;
 use crate::game::{GameBuilder, Snapshot};
 
 const MAGIC: &str = "IRONWILL ";
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// The limit on a file's size, both packed and unpacked.
 const MAX_BYTES: usize = 400 << 20;
 

@@ -73,6 +73,8 @@ stored!(#[derive(Default)] StoredFailures for Failures {
 stored!(StoredRuleMemory for RuleMemoryFields {
     memories: Vec<(Name, StoredRememberedTarget)>,
     done: Vec<(Name, Tick)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    finished: Vec<(Name, Tick)>,
     #[serde(rename = "tallies")] query_stats: Vec<(Name, StoredQueryStats)>,
     caution: Option<f32>,
 });

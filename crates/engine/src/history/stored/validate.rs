@@ -3,6 +3,7 @@
 //!
 //! Names are not checked here, since that happens as they are read.
 
+use crate::state::Blackboard;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Level};
 use ironwill_map::{Cell, Footprint};
@@ -10,10 +11,17 @@ use ironwill_mind::{Id, Names};
 use ironwill_rules::{Holder, Thing, Tick, VarId};
 
 use crate::game::GameState;
-use crate::state::{
-    Assignment, Commander, Contact, Drive, FailureSource, GroupBeliefs, March, Squad, Squads,
-    Suggestion, Task, UnitBundle,
-};
+use crate::state::Assignment;
+use crate::state::Commander;
+use crate::state::Contact;
+use crate::state::Drive;
+use crate::state::FailureSource;
+use crate::state::March;
+use crate::state::Squad;
+use crate::state::Squads;
+use crate::state::Suggestion;
+use crate::state::Task;
+use crate::state::UnitBundle;
 
 /// About a year of game time. Counting on from any earlier tick cannot overflow.
 const MAX_TICK: Tick = Tick(1 << 30);
@@ -40,7 +48,7 @@ fn are_in_range(values: &[(VarId, f64)]) -> bool {
 /// Names the part of `state` that no game of `level` could have, if there is one.
 pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static str> {
     let validator = Validator { level, state };
-    let checks: [(&str, &dyn Fn() -> bool); 8] = [
+    let checks: [(&str, &dyn Fn() -> bool); 9] = [
         ("the clock", &|| {
             state.tick < MAX_TICK
                 && state
@@ -66,6 +74,9 @@ pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static 
                     .0
                     .iter()
                     .all(|commander| validator.commander(commander))
+        }),
+        ("a building's mind or a claim", &|| {
+            validator.building_minds() && validator.reservations()
         }),
         ("a variable, a load or a signal", &|| validator.rule_state()),
         ("the gunfire", &|| validator.gunfire()),
@@ -206,16 +217,16 @@ impl Validator<'_> {
     }
 
     fn squad(&self, squad: &Squad) -> bool {
-        let board = &squad.board;
+        let board = &squad.memory;
         let mut room = board
             .room
             .iter()
             .flat_map(|room| room.cells.iter().chain([&room.door, &room.centre]));
-        let rules = &self.level.rules_of(squad.team).squads;
+        let rules = self.level.rules_of(squad.team);
         let roles = squad
             .mind
             .step()
-            .map_or(usize::MAX, |step| rules.action(step).verb.roles.len());
+            .map_or(usize::MAX, |step| rules.tactic(step).roles.len());
         let is_role = |role: &Assignment| {
             role.role < roles
                 && role.slot < Assignment::MAX_PER_SQUAD
@@ -223,7 +234,7 @@ impl Validator<'_> {
         };
         has(&self.level.team_names, squad.team)
             && squad.members.iter().all(|&id| self.thing(Thing::Unit(id)))
-            && squad.mind.fits(rules)
+            && squad.mind.fits(&rules.squads)
             && squad.roles.iter().all(is_role)
             && squad.march.as_ref().is_none_or(|march| self.march(march))
             && board
@@ -231,7 +242,12 @@ impl Validator<'_> {
                 .iter()
                 .chain(&board.foe)
                 .all(|contact| self.contact(contact))
-            && self.group_beliefs(&board.group_beliefs)
+            && self.blackboard(&squad.board)
+            && squad
+                .available
+                .iter()
+                .all(|&id| self.thing(Thing::Unit(id)))
+            && board.ward.is_none_or(|id| self.thing(Thing::Unit(id)))
             && room.all(|&cell| self.cell(cell))
             && squad.start.is_none_or(|start| self.point(start))
             && squad.waypoint < u32::MAX as usize
@@ -251,6 +267,7 @@ impl Validator<'_> {
             team,
             kind,
             board,
+            memory,
             mind,
             ..
         }: &Commander,
@@ -258,32 +275,44 @@ impl Validator<'_> {
         has(&self.level.team_names, *team)
             && self.level.commander_of(*team) == Some(*kind)
             && mind.fits(&self.level.rules_of(*team).command)
-            && self.group_beliefs(&board.group_beliefs)
-            && board.post().is_none_or(|post| self.cell(post))
-            && board
-                .memory
+            && self.blackboard(board)
+            && memory.post.is_none_or(|post| self.cell(post))
+            && memory
                 .influence
                 .sources
                 .iter()
                 .all(|trace| self.thing(trace.thing) && self.point(trace.at))
     }
 
-    fn group_beliefs(&self, group_beliefs: &GroupBeliefs) -> bool {
-        group_beliefs
-            .targets
+    fn building_minds(&self) -> bool {
+        self.state.building_minds.by_id.iter().all(|(&id, own)| {
+            let rules = self
+                .state
+                .buildings
+                .get(id)
+                .map(|building| &self.level.rules_of(building.team).structures);
+            rules.is_some_and(|rules| own.mind.fits(rules)) && self.blackboard(&own.board)
+        })
+    }
+
+    fn reservations(&self) -> bool {
+        self.state
+            .reservations
             .iter()
-            .flatten()
-            .chain([&group_beliefs.at])
-            .all(|&mark| self.point(mark))
+            .all(|own| self.holder(own.holder) && self.thing(own.thing) && own.amount >= 0.0)
+    }
+
+    fn holder(&self, holder: Holder) -> bool {
+        match holder {
+            Holder::Thing(thing) => self.thing(thing),
+            Holder::Squad(_) => true,
+            Holder::Team(team) => has(&self.level.team_names, team),
+        }
     }
 
     fn rule_state(&self) -> bool {
         let has_team = |team| has(&self.level.team_names, team);
-        let exists = |holder: Holder| match holder {
-            Holder::Thing(thing) => self.thing(thing),
-            Holder::Squad(_) => true,
-            Holder::Team(team) => has_team(team),
-        };
+        let exists = |holder| self.holder(holder);
         self.state
             .holder_states
             .by_holder
@@ -344,7 +373,7 @@ impl Validator<'_> {
         units.is_sorted_by(|a, b| a.unit.id < b.unit.id)
             && units
                 .iter()
-                .all(|parts| self.unit(parts) && self.blackboard(parts))
+                .all(|parts| self.unit(parts) && self.blackboard(&parts.blackboard))
             && level
                 .waves
                 .iter()
@@ -391,12 +420,7 @@ impl Validator<'_> {
             })
     }
 
-    fn blackboard(
-        &self,
-        UnitBundle {
-            blackboard: board, ..
-        }: &UnitBundle,
-    ) -> bool {
+    fn blackboard(&self, board: &Blackboard) -> bool {
         let aimed = board.targets.slots.iter().filter_map(|slot| slot.aim);
         let places = aimed
             .map(|aim| (aim.thing, aim.place))

@@ -1,6 +1,8 @@
 //! The stored form of a keyframe. A field that is added here needs `#[serde(default)]`, or else a
 //! migration.
 
+use crate::history::stored::groups::StoredBuildingMinds;
+use crate::state::Reservations;
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
@@ -9,10 +11,10 @@ use ironwill_map::{Cell, Footprint};
 use ironwill_rules::{TeamId, Thing, Tick, UnitId};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
+use super::groups::{StoredCommander, StoredSquads};
 use super::rule_state::{
     StoredFailures, StoredHolderStates, StoredLastKnownState, StoredSignals, StoredSpawnQueue,
 };
-use super::squads_and_commanders::{StoredCommander, StoredSquads};
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitBundle};
 use crate::game::GameState;
@@ -31,6 +33,10 @@ stored!(StoredState for GameState {
     pickups: Vec<StoredPickup>,
     squads: StoredSquads,
     commanders: Vec<StoredCommander>,
+    #[serde(default)]
+    building_minds: StoredBuildingMinds,
+    #[serde(default)]
+    reservations: Reservations,
     script: StoredTriggerState,
     gunfire: StoredGunfire,
     #[serde(default)]

@@ -38,6 +38,8 @@ mod slots;
 mod targets;
 mod wounds;
 
+use ironwill_mind::ActionId;
+use ironwill_rules::MindRules;
 use std::hint::black_box;
 
 use bevy_ecs::prelude::Component;
@@ -63,7 +65,7 @@ use super::{AgentControl, Aim, Contact};
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
 
-/// All that a unit knows, apart from what its whole team does.
+/// All that a unit, a squad, a commander or a building knows, apart from what its whole team does.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Blackboard {
     pub(crate) interrupts: Interrupts,
@@ -104,6 +106,32 @@ impl Blackboard {
     #[inline]
     pub fn aim(&self, target: TargetId) -> Option<&Aim> {
         self.targets.slots.find(target)?.aim.as_ref()
+    }
+
+    /// The target of `step` in the plan of `mind`: for a goal with `for_each`, its own choice.
+    #[inline]
+    pub(crate) fn aim_of_step(
+        &self,
+        mind: &Mind,
+        step: ActionId,
+        rules: &MindRules,
+    ) -> Option<&Aim> {
+        let target = rules.action(step).target?;
+        let choice = mind
+            .goal()
+            .and_then(|goal| rules.choice(goal))
+            .filter(|choice| choice.target == target);
+        choice
+            .and_then(|choice| self.aim(choice.chosen))
+            .or_else(|| self.aim(target))
+    }
+
+    /// Ends the current step of a group's `mind`, and records the time if that step was the last.
+    pub(crate) fn finish_step(&mut self, mind: &mut Mind, now: Tick) {
+        mind.finish_step();
+        if let Some(goal) = mind.goal().filter(|_| mind.steps_left().is_empty()) {
+            self.rule_memory.record_finished(goal, now);
+        }
     }
 
     /// The targets that the unit knows.

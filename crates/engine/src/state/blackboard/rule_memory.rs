@@ -2,7 +2,11 @@
 //! statistics of queries.
 
 use ironwill_map::Footprint;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::Names;
 use ironwill_mind::{ActionId, TargetId};
+use ironwill_rules::MindRules;
 use ironwill_rules::{Thing, Tick, amount_of, set_amount};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +18,8 @@ pub(crate) struct RuleMemory(Option<Box<RuleMemoryFields>>);
 pub(crate) struct RuleMemoryFields {
     pub memories: Vec<(TargetId, RememberedTarget)>,
     pub done: Vec<(ActionId, Tick)>,
+    /// When each of a group's goals last had a plan carried out to its end.
+    pub finished: Vec<(GoalId, Tick)>,
     pub query_stats: Vec<(TargetId, QueryStats)>,
     /// The unit's own caution or its kind's, in place of its team's.
     pub caution: Option<f32>,
@@ -51,6 +57,18 @@ impl RuleMemory {
         amount_of(&self.fields()?.done, action)
     }
 
+    pub fn last_finished(&self, goal: GoalId) -> Option<Tick> {
+        amount_of(&self.fields()?.finished, goal)
+    }
+
+    pub fn record_finished(&mut self, goal: GoalId, now: Tick) {
+        set_amount(
+            &mut self.0.get_or_insert_default().finished,
+            goal,
+            Some(now),
+        );
+    }
+
     pub fn query_stats(&self, target: TargetId) -> Option<QueryStats> {
         amount_of(&self.fields()?.query_stats, target)
     }
@@ -86,19 +104,19 @@ impl RuleMemory {
         }
     }
 
-    /// Maps the ids to new rules, in which the targets and actions have other ids.
-    pub fn rebind(
-        &mut self,
-        target: impl Fn(TargetId) -> Option<TargetId>,
-        action: impl Fn(ActionId) -> Option<ActionId>,
-    ) {
+    /// Carries the ids over to new rules, by name.
+    pub fn rebind(&mut self, old: &MindRules, new: &MindRules) {
+        fn translate<I: Id, T>(entries: &mut Vec<(I, T)>, old: &Names<I>, new: &Names<I>) {
+            entries.retain_mut(|(id, _)| old.translate(*id, new).map(|new| *id = new).is_some());
+        }
         if let Some(fields) = &mut self.0 {
-            fields
-                .memories
-                .retain_mut(|(id, _)| target(*id).map(|new| *id = new).is_some());
-            fields
-                .done
-                .retain_mut(|(id, _)| action(*id).map(|new| *id = new).is_some());
+            translate(
+                &mut fields.memories,
+                &old.vocabulary().targets,
+                &new.vocabulary().targets,
+            );
+            translate(&mut fields.done, old.actions(), new.actions());
+            translate(&mut fields.finished, old.goals(), new.goals());
             fields.query_stats.clear();
         }
     }

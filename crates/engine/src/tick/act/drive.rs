@@ -109,8 +109,7 @@ impl Actor<'_> {
                 if self
                     .world
                     .beliefs_view(self.unit, self.body, self.board)
-                    .enemies_in_view(f32::MAX)
-                    .any(|seen| seen == id) =>
+                    .has_in_view(id) =>
             {
                 Aim {
                     visible: true,

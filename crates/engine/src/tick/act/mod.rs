@@ -8,11 +8,14 @@ mod path_queue;
 mod verbs;
 mod walk;
 
+use crate::state::SharedResources;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_math::Vec2;
+use ironwill_mind::Mind;
 use ironwill_mind::{ActionId, Id};
+use ironwill_rules::MindKind;
 use ironwill_rules::{Arguments, CallTraits, Registry, Tick};
 
 use self::actor::STANDING_COURSE_TICKS;
@@ -66,7 +69,9 @@ impl AddVerb for App {
                 None => Progress::Failed("its target is not known"),
             })
         };
-        let traits = Registry::of(self).verbs.add(name, bind);
+        let traits = Registry::of(self).minds[MindKind::Unit]
+            .verbs
+            .add(name, bind);
         traits.needs_target = true;
         traits
     }
@@ -79,7 +84,9 @@ impl AddVerb for App {
         let bind = move |arguments: A| -> BoundVerb {
             Box::new(move |actor, aim| perform(actor, aim, &arguments))
         };
-        Registry::of(self).verbs.add(name, bind)
+        Registry::of(self).minds[MindKind::Unit]
+            .verbs
+            .add(name, bind)
     }
 }
 
@@ -99,10 +106,11 @@ struct ActingUnit {
 }
 
 fn act(
-    world: SharedState,
+    shared: SharedResources,
     everything: ExtensionQuery,
     mut units: Query<ActingUnit, Without<Dead>>,
 ) {
+    let world = shared.get();
     let now = *world.now;
     let groups = everything.groups();
     let extensions = everything.view(&groups);
@@ -161,7 +169,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
     match (actor.board.guidance.drive(), mind.step()) {
         (Some(drive), _) => actor.drive(drive),
         (None, Some(action)) if actor.board.interrupts.step_end.is_none() => {
-            run_step(&mut actor, action)
+            run_step(&mut actor, mind, action)
         }
         _ => {}
     }
@@ -173,22 +181,17 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
 }
 
 /// Runs the verb of `action` for one tick, once the unit is within reach of its target.
-fn run_step(actor: &mut Actor, action: ActionId) {
+fn run_step(actor: &mut Actor, mind: &Mind, action: ActionId) {
     let rules = actor.rules;
-    let verb = &rules.verbs[action.index()];
-    let aim = rules
-        .mind
-        .action(action)
-        .target
-        .and_then(|target| actor.board.aim(target))
-        .copied();
-    let has_effects = !rules.extras.does[action.index()].is_empty();
+    let verb = &rules.mind.verbs[action.index()];
+    let aim = actor.board.aim_of_step(mind, action, &rules.mind).copied();
+    let has_effects = !rules.mind.does[action.index()].is_empty();
 
     // An outside agent gets a report on every tick, so its unit holds no course.
     if verb.traits.is_self_scheduled && !actor.attempt.reports_result {
         actor.move_intent.until = Tick(actor.now.0.saturating_add(STANDING_COURSE_TICKS));
     }
-    let workplace = aim.zip(rules.reaches[action.index()]);
+    let workplace = aim.zip(rules.mind.action(action).reach);
     let progress = workplace
         .and_then(|(aim, reach)| actor.move_within(&aim, reach))
         .unwrap_or_else(|| {

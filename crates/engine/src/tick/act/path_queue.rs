@@ -1,6 +1,7 @@
 //! The path queue. In a crowded game, a few long paths are found in each tick, first come first
 //! served. Units that set out together share one.
 
+use crate::state::SharedResources;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::{Footprint, Ground, Hazards, PathRequest};
@@ -56,9 +57,10 @@ pub(super) fn needs_path_queue(spatial_index: Res<SpatialIndex>) -> bool {
 }
 
 pub(super) fn find_long_paths(
-    world: SharedState,
+    shared: SharedResources,
     mut units: Query<(Entity, &Unit, &Body, &mut Activity, &mut MoveIntent), Without<Dead>>,
 ) {
+    let world = shared.get();
     let waiting = units
         .iter()
         .filter(|(.., move_intent)| move_intent.awaits_path)

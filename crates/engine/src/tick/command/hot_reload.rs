@@ -1,5 +1,6 @@
 //! Hot reload: applies edited rules and goal sets to a running game.
 
+use crate::state::BuildingMinds;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -28,6 +29,9 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
     }
     world.resource_mut::<Squads>().rebind(&old, &new);
     world.resource_mut::<Commanders>().rebind(&old, &new);
+    world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {
+        minds.rebind(world.resource(), &old, &new)
+    });
     world.resource_mut::<GameConfig>().level = new;
     update_nav_grids(world);
     Ok(())
@@ -75,22 +79,12 @@ fn reload_units(world: &mut World, old: &Level, new: &Level) {
             *arms = armament(new);
         }
         if !has_same_ids {
-            mind.0
-                .rebind(&old.rules_of(unit.team).mind, &new.rules_of(unit.team).mind);
-            // The unit's targets are cleared, so it keeps its goal and replans once it has sensed
-            // them again.
-            mind.0.replan();
+            board.rebind(
+                &mut mind.0,
+                &old.rules_of(unit.team).mind,
+                &new.rules_of(unit.team).mind,
+            );
             *activity = Activity::default();
-            clear_stale_ids(&mut board);
-            let target = |id| {
-                after
-                    .vocabulary()
-                    .targets
-                    .get(&before.vocabulary().targets[id])
-            };
-            board
-                .rule_memory
-                .rebind(target, |id| after.actions().get(&before.actions()[id]));
         }
         board.set_repertoire(&mut mind.0, repertoire, unit.ai, new.rules_of(unit.team));
         board.rule_memory.set_caution(
@@ -130,19 +124,16 @@ fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
             *last_known_states = LastKnownState::initial(new).collect();
         }
     }
-    let same = |kind| new.rules.names.signals.get(&old.rules.names.signals[kind]);
+    let same = |kind| {
+        old.rules
+            .names
+            .signals
+            .translate(kind, &new.rules.names.signals)
+    };
     world
         .resource_mut::<Signals>()
         .live
         .retain_mut(|signal| same(signal.kind).map(|kind| signal.kind = kind).is_some());
-}
-
-fn clear_stale_ids(board: &mut Blackboard) {
-    board.guidance.clear_suggestions();
-    board.overrides.clear_debug_overrides();
-    board.interrupts.take_changed_goal();
-    board.interrupts.take_step_end();
-    board.targets.retain(&IdSet::default());
 }
 
 fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
@@ -160,9 +151,9 @@ fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
 fn merged_goals(unit: &Unit, current: &IdSet<GoalId>, old: &Level, new: &Level) -> IdSet<GoalId> {
     let configured = &configured_repertoire(unit, old).goals;
     let mut merged = configured_repertoire(unit, new).goals.clone();
-    for (id, name) in old.rules.mind.goals().iter() {
+    for (id, _) in old.rules.mind.goals().iter() {
         if configured.contains(id) != current.contains(id)
-            && let Some(new_id) = new.rules.mind.goals().get(name)
+            && let Some(new_id) = old.rules.mind.goals().translate(id, new.rules.mind.goals())
         {
             merged.set(new_id, current.contains(id));
         }

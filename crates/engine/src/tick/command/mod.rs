@@ -11,11 +11,19 @@ mod tasks;
 mod unit_edits;
 mod upgrades;
 
+pub(crate) use self::tasks::explain_bids;
+
+use crate::state::BuildingMinds;
+use crate::state::HolderContext;
+use crate::state::with_mind_of;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use ironwill_mind::Id;
-use ironwill_rules::{Holder, TeamId, Tick, UnitId};
+use ironwill_rules::Holder;
+use ironwill_rules::MindKind;
+use ironwill_rules::Tick;
+use ironwill_rules::UnitId;
 
 pub(crate) use self::economy::room;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
@@ -53,7 +61,15 @@ fn run_commands(world: &mut World) {
             commander
                 .outbox
                 .drain(..)
-                .map(|command| (commander.team, command)),
+                .map(|command| (Holder::Team(commander.team), command)),
+        );
+    }
+    for (&id, building) in &mut world.resource_mut::<BuildingMinds>().by_id {
+        commanded.extend(
+            building
+                .outbox
+                .drain(..)
+                .map(|command| (id.into(), command)),
         );
     }
     for (team, command) in scripted {
@@ -61,10 +77,10 @@ fn run_commands(world: &mut World) {
             report_failure_once(world, Holder::Team(team), FailureSource::Order, &reason);
         }
     }
-    for (team, command) in commanded {
+    for (holder, command) in commanded {
         if let Err(reason) = run(world, command) {
-            report_failure_once(world, Holder::Team(team), FailureSource::Order, &reason);
-            fail_commander_step(world, team);
+            report_failure_once(world, holder, FailureSource::Order, &reason);
+            fail_commanding_step(world, holder);
         }
     }
     let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
@@ -81,22 +97,22 @@ fn run_commands(world: &mut World) {
     inbox.rejections = rejections;
 }
 
-/// Fails the commander's step if the step has effects, since a step whose command was rejected must
-/// not apply them.
-fn fail_commander_step(world: &mut World, team: TeamId) -> Option<()> {
+/// Fails a commander's or a building's step if it has effects, since a step whose command was
+/// rejected must not apply them.
+fn fail_commanding_step(world: &mut World, holder: Holder) -> Option<()> {
     let level = GameConfig::level_of(world);
-    let rules = level.rules_of(team);
+    let rules = level
+        .rules_of(HolderContext::of(world, holder)?.team)
+        .of(MindKind::of(holder));
     let now = world.resource::<Tick>().seconds();
-    let commander = world
-        .resource_mut::<Commanders>()
-        .into_inner()
-        .0
-        .iter_mut()
-        .find(|commander| commander.team == team)?;
-    if !rules.commander_extras.does[commander.mind.step()?.index()].is_empty() {
-        commander.mind.fail_step(&rules.command, now);
-    }
-    Some(())
+    with_mind_of(world, holder, |mind, _| {
+        if mind
+            .step()
+            .is_some_and(|step| !rules.does[step.index()].is_empty())
+        {
+            mind.fail_step(rules, now);
+        }
+    })
 }
 
 fn check_allowed(world: &World, command: &Command) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! Commands that edit a unit directly: its goal set, its health and its beliefs.
 
 use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
 use ironwill_mind::{GoalId, MeasureId, Repertoire};
 use ironwill_rules::{Thing, Tick, UnitId};
 
@@ -76,15 +77,17 @@ pub(super) fn believe(
     measure: MeasureId,
     value: Option<f32>,
 ) -> Result<(), String> {
-    check_id(
-        &world
+    // A formula that stands in place of a measure has an id only in one team's rules.
+    if measure.index()
+        >= world
             .resource::<GameConfig>()
             .rules
             .mind
             .vocabulary()
-            .measures,
-        measure,
-    )?;
+            .named_count()
+    {
+        return Err("The command names something that this level does not have".to_owned());
+    }
     if let Some(mut board) = world.get_mut::<Blackboard>(living_entity(world, id)?) {
         board
             .overrides

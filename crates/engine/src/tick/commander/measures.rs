@@ -1,132 +1,153 @@
 //! A commander's measures. `docs/commanders.md` describes each.
 
+use crate::Member;
+use crate::state::AddMeasure;
+use crate::state::BeliefsView;
 use bevy_app::App;
+use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit};
-use ironwill_map::Footprint;
-use ironwill_mind::{Id, TargetId};
-use ironwill_rules::{BuildingKindId, DerivedId, Holder, KindId, Tag, UpgradeId, VarId};
+use ironwill_mind::Id;
+use ironwill_rules::BuildingKindId;
+use ironwill_rules::KindId;
+use ironwill_rules::Minds;
+use ironwill_rules::Subject;
+use ironwill_rules::Tag;
 
-use super::Soldier;
-use super::senses::{AddCommanderSensor, CommanderSenses, NEAR_RADIUS};
-use crate::state::{FAR, HolderContext, IndexedUnit};
+use super::senses::CommanderSenses;
+use super::senses::NEAR_RADIUS;
+use crate::state::FAR;
+use crate::state::IndexedUnit;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_commander_measure("time", |senses| senses.world.now.seconds() as f32)
-        .add_commander_measure("security", |senses| senses.team.security)
-        .add_commander_measure("caution", |senses| senses.team.caution)
-        .add_commander_measure("army", army)
-        .add_commander_measure("enemy_army", enemy_army)
-        .add_commander_measure("odds", |senses| army(senses) / enemy_army(senses).max(1.0))
-        .add_commander_measure("field_odds", field_odds)
-        .add_commander_measure("intruders", |senses| {
-            senses
-                .intruders()
-                .map(|contact| contact.threat * contact.health)
-                .sum()
-        })
-        .add_commander_measure("gathered", gathered)
-        .add_commander_measure("recruits", recruits)
-        .add_commander_measure("scouting", |senses| {
-            senses.board.memory.scout.is_some().into()
-        })
-        .add_commander_measure("room", spare_room)
-        .add_commander_measure("sites", |senses| {
-            senses
-                .buildings()
-                .filter(|building| !building.is_built())
-                .count() as f32
-        })
-        .add_commander_measure("queue", shortest_queue)
-        .add_commander_measure("lode", lode)
-        .add_commander_measure("fighters", |senses| senses.army().count() as f32)
-        .add_commander_measure("mobilised", is_mobilised)
-        .add_commander_measure("stalled", |senses| {
-            senses
-                .board
-                .memory
-                .last_trained
-                .map_or(0.0, |grew| senses.world.now.since(grew))
-        })
-        .add_commander_measure("reserve", |senses| senses.reserve().map(strength).sum())
-        .add_commander_measure("whim", whim)
-        .add_commander_measures("tasks.{}", |senses, kind| senses.tasks(kind).count() as f32)
-        .add_commander_measures("crew.{}", |senses, kind| {
-            senses.tasks(kind).map(|task| task.has).sum()
-        })
-        .add_commander_measures("{}.from_task", from_task)
-        .add_commander_measures("{}.known", |senses, target| {
-            senses
-                .board
-                .group_beliefs
-                .target_position(target)
-                .is_some()
-                .into()
-        })
-        .add_commander_measures("{}.distance", |senses, target| {
-            senses.board.group_beliefs.distance_to(target)
-        })
-        .add_commander_measures("{}.from_post", from_post)
-        .add_costly_commander_measures("{}.walk", |senses, target| {
-            senses
-                .board
-                .group_beliefs
-                .target_position(target)
-                .and_then(|position| senses.walk(senses.origin(), position))
-                .unwrap_or(FAR)
-        })
-        .add_commander_measures("{}.reachable", is_reachable)
-        .add_commander_measures("own.{}", |senses, kind: KindId| {
-            senses.kinds().filter(|&own| own == kind).count() as f32
-        })
-        .add_commander_measures("share.{}", share_of_army)
-        .add_commander_measures("enemy.{}", |senses, kind: KindId| {
-            share(sighted(senses).map(|enemy| enemy.kind == kind))
-        })
-        .add_commander_measures("afford.{}", |senses, kind| {
-            senses.team.can_afford(&senses.rules.kind(kind).cost).into()
-        })
-        .add_commander_measures("own.{}", |senses, kind: BuildingKindId| {
-            senses.buildings().filter(|own| own.kind == kind).count() as f32
-        })
-        .add_commander_measures("afford.{}", |senses, upgrade: UpgradeId| {
-            senses
-                .team
-                .can_afford(&senses.rules.upgrade(upgrade).cost)
-                .into()
-        })
-        .add_commander_measures("bought.{}", |senses, upgrade| {
-            senses.team.ticks_until_upgrade(upgrade).is_some().into()
-        })
-        .add_commander_measures("upgrade.{}", |senses, upgrade| {
-            senses.team.has_upgrade(upgrade).into()
-        })
-        .add_commander_measures("stock.{}", |senses, resource| {
-            senses.team.stock(resource) as f32
-        })
-        .add_commander_measures("want.{}", |senses, resource| {
-            senses.team.want(resource).unwrap_or(0) as f32
-        })
-        .add_commander_measures("since.{}", |senses, goal| {
-            senses
-                .board
-                .group_beliefs
-                .seconds_since(goal, *senses.world.now)
-        });
-    app.add_commander_measures("{}", |senses, var: VarId| {
-        let holder_context = HolderContext::other(Holder::Team(senses.id), senses.id);
-        senses
-            .world
-            .holder_states
-            .value(holder_context, var, &senses.world.config) as f32
+    add(app, "army", army);
+    add(app, "enemy_army", enemy_army);
+    add(app, "odds", |senses| {
+        army(senses) / enemy_army(senses).max(1.0)
     });
-    // Derived measures are computed after all the others, so this reader is a placeholder.
-    app.add_commander_measures("{}", |_, _: DerivedId| 0.0);
+    add(app, "field_odds", field_odds);
+    add(app, "intruders", |senses| {
+        senses
+            .intruders()
+            .map(|contact| contact.threat * contact.health)
+            .sum()
+    });
+    add(app, "gathered", gathered);
+    add(app, "recruits", recruits);
+    add(app, "scouting", |senses| {
+        senses.memory.scout.is_some().into()
+    });
+    add(app, "room", spare_room);
+    add(app, "sites", |senses| {
+        senses
+            .buildings()
+            .filter(|building| !building.is_built())
+            .count() as f32
+    });
+    add(app, "queue", shortest_queue);
+    add(app, "lode", lode);
+    add(app, "fighters", |senses| senses.army().count() as f32);
+    add(app, "mobilised", is_mobilised);
+    add(app, "stalled", |senses| {
+        senses
+            .memory
+            .last_trained
+            .map_or(0.0, |then| senses.world.now.since(then))
+    });
+    add(app, "reserve", |senses| {
+        senses.reserve().map(strength).sum()
+    });
+    add(app, "whim", whim);
+    add_of_target(app, "{}.from_task", FAR, |senses, place| {
+        senses
+            .team
+            .tasks()
+            .iter()
+            .map(|task| task.at.centre().distance(place))
+            .fold(FAR, f32::min)
+    });
+    add_of_target(app, "{}.from_post", FAR, |senses, place| {
+        senses
+            .memory
+            .post
+            .map_or(FAR, |post| place.distance(post.centre()))
+    });
+    add_of_target(app, "{}.threat", 0.0, |senses, place| {
+        senses.influence(place).threat
+    });
+    add_of_target(app, "{}.prey", 0.0, |senses, place| {
+        senses.influence(place).prey
+    });
+    add_each(app, "tasks.{}", |senses, kind| {
+        senses.tasks(kind).count() as f32
+    });
+    add_each(app, "crew.{}", |senses, kind| {
+        senses.tasks(kind).map(|task| task.has).sum()
+    });
+    add_each(app, "own.{}", |senses, kind: KindId| {
+        senses.kinds().filter(|&own| own == kind).count() as f32
+    });
+    add_each(app, "share.{}", share_of_army);
+    add_each(app, "enemy.{}", |senses, kind: KindId| {
+        share(sighted(senses).map(|enemy| enemy.kind == kind))
+    });
+    add_each(app, "afford.{}", |senses, kind| {
+        senses.team.can_afford(&senses.rules.kind(kind).cost).into()
+    });
+    add_each(app, "own.{}", |senses, kind: BuildingKindId| {
+        senses.buildings().filter(|own| own.kind == kind).count() as f32
+    });
+    add_each(app, "afford.{}", |senses, upgrade| {
+        senses
+            .team
+            .can_afford(&senses.rules.upgrade(upgrade).cost)
+            .into()
+    });
+    add_each(app, "bought.{}", |senses, upgrade| {
+        senses.team.ticks_until_upgrade(upgrade).is_some().into()
+    });
+    add_each(app, "want.{}", |senses, resource| {
+        senses.team.want(resource).unwrap_or(0) as f32
+    });
+}
+
+fn read(view: &BeliefsView, read: impl FnOnce(&CommanderSenses) -> f32) -> f32 {
+    view.group()
+        .and_then(CommanderSenses::of)
+        .map_or(0.0, |senses| read(&senses))
+}
+
+fn add<'a>(app: &'a mut App, name: &'static str, of: fn(&CommanderSenses) -> f32) -> &'a mut App {
+    app.add_measure_for(Minds::COMMANDERS, name, move |view| read(view, of))
+}
+
+fn add_each<'a, S: Subject>(
+    app: &'a mut App,
+    name: &'static str,
+    of: fn(&CommanderSenses, S) -> f32,
+) -> &'a mut App {
+    app.add_measures_for(Minds::COMMANDERS, name, move |view, subject| {
+        read(view, |senses| of(senses, subject))
+    })
+}
+
+/// Adds a measure of each target's place. Its value is `unknown` while there is no target.
+fn add_of_target<'a>(
+    app: &'a mut App,
+    name: &'static str,
+    unknown: f32,
+    of: fn(&CommanderSenses, Vec2) -> f32,
+) -> &'a mut App {
+    app.add_measures_for(Minds::COMMANDERS, name, move |view, target| {
+        view.aim(target).map_or(unknown, |aim| {
+            read(view, |senses| of(senses, aim.place.centre))
+        })
+    })
 }
 
 /// Cells from the army's post within which a fighter counts as gathered.
 const GATHERED_RADIUS: f32 = 9.0;
 
-fn strength(soldier: &Soldier) -> f32 {
+fn strength(soldier: &Member) -> f32 {
     soldier.kind.threat * soldier.body.health
 }
 
@@ -138,7 +159,6 @@ fn army(senses: &CommanderSenses) -> f32 {
 /// kind and its threat.
 fn sighted<'a>(senses: &'a CommanderSenses) -> impl Iterator<Item = &'a IndexedUnit> {
     senses
-        .board
         .memory
         .sighted
         .iter()
@@ -150,7 +170,7 @@ fn enemy_army(senses: &CommanderSenses) -> f32 {
 }
 
 fn field_odds(senses: &CommanderSenses) -> f32 {
-    let at = senses.board.group_beliefs.at;
+    let at = senses.at;
     let ours: f32 = senses
         .army()
         .filter(|soldier| soldier.body.at.distance(at) < NEAR_RADIUS)
@@ -164,7 +184,7 @@ fn field_odds(senses: &CommanderSenses) -> f32 {
 }
 
 fn gathered(senses: &CommanderSenses) -> f32 {
-    let Some(post) = senses.board.post() else {
+    let Some(post) = senses.memory.post else {
         return 0.0;
     };
     share(
@@ -177,7 +197,7 @@ fn gathered(senses: &CommanderSenses) -> f32 {
 fn recruits(senses: &CommanderSenses) -> f32 {
     senses
         .reserve()
-        .filter(|soldier| soldier.unit.route.first().copied() != senses.board.post())
+        .filter(|soldier| soldier.unit.route.first().copied() != senses.memory.post)
         .count() as f32
 }
 
@@ -206,6 +226,7 @@ fn lode(senses: &CommanderSenses) -> f32 {
     let left = |resource| {
         let close = senses
             .wanted_deposits()
+            .map(|(_, deposit)| deposit)
             .filter(|deposit| deposit.resource == resource && is_close(deposit));
         close.map(|deposit| deposit.amount as f32).sum::<f32>()
     };
@@ -227,45 +248,12 @@ fn whim(senses: &CommanderSenses) -> f32 {
         / (1 << 24) as f32
 }
 
-/// How far `target` is from the team's nearest task.
-fn from_task(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let Some(position) = senses.board.group_beliefs.target_position(target) else {
-        return FAR;
-    };
-    senses
-        .team
-        .tasks()
-        .iter()
-        .map(|task| task.at.centre().distance(position))
-        .fold(FAR, f32::min)
-}
-
-fn from_post(senses: &CommanderSenses, target: TargetId) -> f32 {
-    senses
-        .board
-        .group_beliefs
-        .target_position(target)
-        .zip(senses.board.post())
-        .map_or(FAR, |(position, post)| position.distance(post.centre()))
-}
-
 /// Workers that were trained after the mobilisation must be mobilised too.
 fn is_mobilised(senses: &CommanderSenses) -> f32 {
-    let fights = |soldier: &Soldier| {
+    let fights = |soldier: &Member| {
         !soldier.kind.worker || senses.rules.any_tagged(soldier.board.goals(), Tag::Fights)
     };
-    (senses.board.memory.mobilised && senses.soldiers.iter().all(fights)).into()
-}
-
-fn is_reachable(senses: &CommanderSenses, target: TargetId) -> f32 {
-    let place = senses
-        .board
-        .group_beliefs
-        .target_position(target)
-        .map(|position| senses.ground.standable_goal(Footprint::point(position)));
-    place
-        .is_some_and(|place| senses.ground.can_reach(senses.origin(), place))
-        .into()
+    (senses.memory.mobilised && senses.soldiers.iter().all(fights)).into()
 }
 
 fn share_of_army(senses: &CommanderSenses, kind: KindId) -> f32 {

@@ -7,18 +7,35 @@ mod senses;
 mod targets;
 mod verbs;
 
+use crate::Member;
+use crate::state::Arms;
+use crate::state::CommanderMemory;
+use crate::state::Group;
+use crate::state::HolderContext;
+use crate::state::Teams;
+use crate::tick::group::Thought;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use ironwill_mind::{ActionId, Event, Id};
-use ironwill_rules::{Holder, Kind, Tick};
+use bevy_math::Vec2;
+use ironwill_mind::Id;
+use ironwill_rules::Holder;
+use ironwill_rules::MindKind;
+use ironwill_rules::TeamId;
+use ironwill_rules::Tick;
 
-use self::senses::{CommanderSenses, CommanderSensors};
-use self::verbs::{CommanderStep, VerbHandler};
-use crate::state::{
-    Blackboard, Body, Commander, Commanders, Dead, GameConfig, GameEvent, GameEvents,
-    PendingEffects, SharedState, Unit, UnitEntities, UnitEvent, UnitEvents,
-};
-use crate::tick::decide::think_with_events;
+use self::senses::CommanderSenses;
+use crate::state::Blackboard;
+use crate::state::Body;
+use crate::state::Commander;
+use crate::state::Commanders;
+use crate::state::GameConfig;
+use crate::state::GameEvent;
+use crate::state::GameEvents;
+use crate::state::SharedState;
+use crate::state::Unit;
+use crate::state::UnitEntities;
+use crate::state::UnitEvent;
+use crate::state::UnitEvents;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -31,14 +48,6 @@ pub(super) fn plugin(app: &mut App) {
     .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
 }
 
-/// A unit of the commander's team.
-struct Soldier<'a> {
-    unit: &'a Unit,
-    kind: &'a Kind,
-    body: &'a Body,
-    board: &'a Blackboard,
-}
-
 fn any_is_due(commanders: Res<Commanders>, config: Res<GameConfig>, now: Res<Tick>) -> bool {
     commanders
         .0
@@ -46,48 +55,59 @@ fn any_is_due(commanders: Res<Commanders>, config: Res<GameConfig>, now: Res<Tic
         .any(|commander| commander.is_due(&config, *now))
 }
 
-fn update_commanders(
-    world: SharedState,
-    sensors: Res<CommanderSensors>,
-    unit_entities: Res<UnitEntities>,
-    mut commanders: ResMut<Commanders>,
-    units: Query<(&Unit, &Body, &Blackboard), Without<Dead>>,
-    mut event_queues: Query<&mut UnitEvents>,
-    mut game_events: ResMut<GameEvents>,
-    mut pending_effects: ResMut<PendingEffects>,
-) {
-    for commander in &mut commanders.0 {
-        let rules = world.rules(commander.team);
-        if world.teams[commander.team].delegated || !commander.is_due(&world.config, *world.now) {
-            continue;
-        }
-        let living = unit_entities
-            .entities()
-            .filter_map(|entity| units.get(entity).ok());
-        let own = living.filter(|(unit, ..)| unit.team == commander.team);
-        let soldiers: Vec<Soldier> = own
-            .map(|(unit, body, board)| Soldier {
-                unit,
-                kind: rules.kind(unit.kind),
-                body,
-                board,
-            })
-            .collect();
-        let events = commander.think(&sensors, &world, &soldiers, &mut pending_effects);
-        let new_events = events
-            .into_iter()
-            .filter_map(UnitEvent::of)
-            .map(|event| UnitEvent::InCommand(Box::new(event)));
-        let reporter = soldiers
-            .first()
-            .and_then(|soldier| unit_entities.entity(soldier.unit.id));
-        match reporter.and_then(|reporter| event_queues.get_mut(reporter).ok()) {
-            Some(mut unit_events) => unit_events.0.extend(new_events),
-            None => game_events.0.extend(new_events.map(|event| {
-                GameEvent::Command(commander.team, commander.board.group_beliefs.at, event)
-            })),
+fn update_commanders(world: &mut World) {
+    for index in 0..world.resource::<Commanders>().0.len() {
+        let Commander { team, .. } = world.resource::<Commanders>().0[index];
+        let is_due =
+            world.resource::<Commanders>().0[index].is_due(world.resource(), *world.resource());
+        if is_due && !world.resource::<Teams>()[team].delegated {
+            let thought =
+                world.resource_scope(|world, mut all: Mut<Commanders>| all.0[index].think(world));
+            thought.conclude(world, Holder::Team(team));
         }
     }
+}
+
+pub(super) fn group_of<'a>(
+    world: &'a World,
+    shared: SharedState<'a>,
+    team: TeamId,
+) -> Option<Group<'a>> {
+    let memory = &world.resource::<Commanders>().get(team)?.memory;
+    Some(group(
+        world,
+        shared,
+        team,
+        memory,
+        members(world, shared, team),
+    ))
+}
+
+fn members<'a>(world: &'a World, shared: SharedState<'a>, team: TeamId) -> Vec<Member<'a>> {
+    let all = world.resource::<UnitEntities>().entities();
+    let parts = all.filter_map(|entity| {
+        world
+            .entity(entity)
+            .get_components::<(&Unit, &Body, &Arms, &Blackboard)>()
+            .ok()
+    });
+    let own = parts.filter(|(unit, body, ..)| unit.team == team && body.health > 0.0);
+    own.map(|parts| Member::new(parts, shared.rules(team)))
+        .collect()
+}
+
+fn group<'a>(
+    world: &'a World,
+    shared: SharedState<'a>,
+    team: TeamId,
+    memory: &'a CommanderMemory,
+    members: Vec<Member<'a>>,
+) -> Group<'a> {
+    let holder = HolderContext::other(Holder::Team(team), team);
+    let mut group = Group::new(world, shared, holder, MindKind::Commander, Vec2::ZERO);
+    (group.members, group.commander) = (members.into(), Some(memory));
+    (group.at, group.origin) = CommanderSenses::new(&group, memory).middle_and_origin();
+    group
 }
 
 impl Commander {
@@ -97,73 +117,39 @@ impl Commander {
         now.0 >= period && config.is_due(now, self.team.index(), period)
     }
 
-    /// Each thought executes one step, so the think rate sets how fast the commander plays.
-    fn think(
-        &mut self,
-        sensors: &CommanderSensors,
-        world: &SharedState,
-        soldiers: &[Soldier],
-        pending_effects: &mut PendingEffects,
-    ) -> Vec<Event> {
-        let rules = &world.rules(self.team).command;
-        let now = *world.now;
-        let seconds = |step: ActionId| {
-            world.rules(self.team).commander_verbs[step.index()]
-                .traits
-                .seconds
-        };
-        let is_over = |step| now.since(self.step_began) >= seconds(step);
-        if let Some(step) = self.mind.step().filter(|&step| is_over(step)) {
-            pending_effects.steps.push((Holder::Team(self.team), step));
-            self.board.group_beliefs.finish_step(&mut self.mind, now);
-            // The step's effects are applied later in the tick, and the next step must see them.
-            if !world.rules(self.team).commander_extras.does[step.index()].is_empty() {
-                return Vec::new();
-            }
+    fn think(&mut self, world: &mut World) -> Thought {
+        let shared = SharedState::of(world);
+        let members = members(world, shared, self.team);
+        self.memory.update(self.team, &shared, &members);
+        let reporter = members
+            .first()
+            .and_then(|first| world.resource::<UnitEntities>().entity(first.unit.id));
+        let group = group(world, shared, self.team, &self.memory, members);
+        let mut thought = Thought::of_commands(
+            &group,
+            &mut self.mind,
+            &mut self.board,
+            &mut self.step_began,
+        );
+        let events = thought
+            .events
+            .drain(..)
+            .filter_map(|event| UnitEvent::of(event, &group.rules().command));
+        let events = Vec::from_iter(events.map(|event| UnitEvent::InCommand(Box::new(event))));
+        let (holder, at) = (group.holder(), group.at);
+        drop(group);
+        self.outbox.append(&mut thought.commands);
+        if let Some(memory) = thought.memory.take() {
+            self.memory = memory;
         }
-        sensors.sense(self, world, soldiers);
-        let (mut events, began) =
-            think_with_events(&mut self.mind, rules, &self.board, self.team, world);
-        if let Some(step) = self.mind.step().filter(|_| began) {
-            self.step_began = now;
-            if let Err(reason) = self.execute_step(step, world, soldiers) {
-                events.push(Event::StepInvalid(step, reason.to_owned()));
-                self.mind.fail_step(rules, now.seconds());
-            }
+        match reporter.and_then(|reporter| world.get_mut::<UnitEvents>(reporter)) {
+            Some(mut unit_events) => unit_events.0.extend(events),
+            None => world.resource_mut::<GameEvents>().0.extend(
+                events
+                    .into_iter()
+                    .map(|event| GameEvent::Thought(holder, at, event)),
+            ),
         }
-        events
-    }
-
-    fn execute_step(
-        &mut self,
-        step: ActionId,
-        world: &SharedState,
-        soldiers: &[Soldier],
-    ) -> Result<(), &'static str> {
-        let Some(handler) =
-            world.rules(self.team).commander_verbs[step.index()].behaviour::<VerbHandler>()
-        else {
-            return Ok(());
-        };
-        let group_beliefs = &self.board.group_beliefs;
-        let target = world
-            .rules(self.team)
-            .command
-            .action(step)
-            .target
-            .and_then(|target| group_beliefs.target_position(target));
-        let mut context = CommanderStep {
-            senses: CommanderSenses::of(self, world, soldiers),
-            target: target.unwrap_or(group_beliefs.at),
-            campaign: self.board.memory.clone(),
-            commands: Vec::new(),
-        };
-        handler(&mut context)?;
-        let CommanderStep {
-            campaign, commands, ..
-        } = context;
-        self.board.memory = campaign;
-        self.outbox.extend(commands);
-        Ok(())
+        thought
     }
 }

@@ -1,24 +1,28 @@
 //! A commander's senses. Of enemies they read only the team's contacts, and the kinds of the units
 //! that were seen.
 
-use std::cell::OnceCell;
+use crate::Member;
+use crate::state::Group;
+use ironwill_rules::DepositId;
 
-use bevy_app::App;
-use bevy_ecs::prelude::Resource;
-use bevy_math::{FloatOrd, Vec2};
+use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit};
 use ironwill_map::{Footprint, Ground, Hazard, median_position, min_by_lazy_cost};
-use ironwill_rules::{
-    KindId, MeasureFamily, MeasureReaders, NamedEntries, Registry, Rulebook, Subject, Tag,
-    TaskKindId, TeamId, Tick, UnitId,
-};
+use ironwill_rules::KindId;
+use ironwill_rules::Rulebook;
+use ironwill_rules::Tag;
+use ironwill_rules::TaskKindId;
+use ironwill_rules::TeamId;
+use ironwill_rules::Tick;
+use ironwill_rules::UnitId;
 
-use super::Soldier;
-use super::targets::KeyPlaces;
-use crate::state::{
-    Commander, CommanderBoard, CommanderMemory, Contact, FAR, SharedState, Task, Team,
-    closing_range,
-};
+use crate::state::CommanderMemory;
+use crate::state::Contact;
+use crate::state::FAR;
+use crate::state::SharedState;
+use crate::state::Task;
+use crate::state::Team;
+use crate::state::closing_range;
 
 /// Seconds for which a sighting tells where an enemy is.
 pub(super) const FRESH_SECONDS: f32 = 4.0;
@@ -35,41 +39,50 @@ pub(super) struct CommanderSenses<'a> {
     pub id: TeamId,
     pub rules: &'a Rulebook,
     pub team: &'a Team,
-    pub board: &'a CommanderBoard,
-    pub soldiers: &'a [Soldier<'a>],
-    origin: OnceCell<Vec2>,
+    pub memory: &'a CommanderMemory,
+    pub soldiers: &'a [Member<'a>],
+    /// The middle of the army.
+    pub at: Vec2,
+    /// The point from which walks are measured.
+    pub origin: Vec2,
 }
 
 impl<'a> CommanderSenses<'a> {
-    pub fn of(commander: &'a Commander, world: &'a SharedState, soldiers: &'a [Soldier]) -> Self {
+    pub fn new(group: &'a Group<'a>, memory: &'a CommanderMemory) -> Self {
+        let id = group.team_id();
         Self {
-            world,
-            ground: world.ground(commander.team),
-            id: commander.team,
-            rules: world.rules(commander.team),
-            team: &world.teams[commander.team],
-            board: &commander.board,
-            soldiers,
-            origin: OnceCell::new(),
+            world: &group.world,
+            ground: group.world.ground(id),
+            rules: group.rules(),
+            team: group.team,
+            soldiers: group.members(),
+            at: group.at,
+            origin: group.origin,
+            id,
+            memory,
         }
     }
 
+    /// `None` if `group` is no commander.
+    pub fn of(group: &'a Group<'a>) -> Option<Self> {
+        Some(Self::new(group, group.commander?))
+    }
+
     /// The team's fighters and any mobilised workers, apart from the scout.
-    pub fn army(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
+    pub fn army(&self) -> impl Iterator<Item = &'a Member<'a>> + Clone + use<'a> {
         let CommanderMemory {
             scout, mobilised, ..
-        } = self.board.memory;
+        } = *self.memory;
         let rules = self.rules;
-        let is_mobilised = move |worker: &Soldier| {
-            mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights)
-        };
+        let is_mobilised =
+            move |worker: &Member| mobilised && rules.any_tagged(worker.board.goals(), Tag::Fights);
         self.soldiers.iter().filter(move |soldier| {
             (!soldier.kind.worker || is_mobilised(soldier)) && Some(soldier.unit.id) != scout
         })
     }
 
     /// The units of the army that are on no task, and so stand where the commander posts them.
-    pub fn reserve(&self) -> impl Iterator<Item = &'a Soldier<'a>> + Clone + use<'a> {
+    pub fn reserve(&self) -> impl Iterator<Item = &'a Member<'a>> + Clone + use<'a> {
         let team = self.team;
         self.army()
             .filter(move |soldier| team.task_of(soldier.unit.id).is_none())
@@ -107,13 +120,13 @@ impl<'a> CommanderSenses<'a> {
             .chain(queued)
     }
 
-    pub fn wanted_deposits(&self) -> impl Iterator<Item = &Deposit> + Clone {
+    pub fn wanted_deposits(&self) -> impl Iterator<Item = (DepositId, &Deposit)> + Clone {
         let known = self
             .world
             .deposits
             .iter()
             .filter(|(id, _)| self.team.knowledge.deposit(*id).is_some());
-        known.map(|(_, deposit)| deposit).filter(|deposit| {
+        known.filter(|(_, deposit)| {
             self.team
                 .want(deposit.resource)
                 .is_some_and(|want| want > 0)
@@ -142,35 +155,38 @@ impl<'a> CommanderSenses<'a> {
             .filter(|contact| self.attack_position(contact.place).is_some())
     }
 
-    /// The point from which walks are measured: the army's most central unit, or else any building
-    /// or unit of the team.
-    pub fn origin(&self) -> Vec2 {
-        *self.origin.get_or_init(|| self.find_origin())
-    }
-
-    fn find_origin(&self) -> Vec2 {
-        let middle = median_position(self.army().map(|soldier| soldier.body.at));
-        let soldier = self
-            .army()
-            .map(|soldier| soldier.body.at)
-            .min_by_key(|at| FloatOrd(at.distance(middle)));
-        let building = || {
+    /// The team's oldest base, or else any building or unit of its.
+    pub fn home(&self) -> Option<Vec2> {
+        let any_building = || {
             self.buildings()
                 .next()
-                .map(|building| self.ground.nearest_standable(building.footprint.centre))
+                .map(|building| building.footprint.centre)
         };
-        soldier
-            .or_else(building)
+        self.bases()
+            .next()
+            .or_else(any_building)
             .or(self.soldiers.first().map(|soldier| soldier.body.at))
-            .unwrap_or_default()
+    }
+
+    /// The middle of the army, and its most central unit. Without an army, a building or a worker
+    /// stands in.
+    pub fn middle_and_origin(&self) -> (Vec2, Vec2) {
+        let middle = median_position(self.army().map(|soldier| soldier.body.at));
+        Group::most_central(self.army(), middle)
+            .map(|origin| (middle, origin))
+            .unwrap_or_else(|| {
+                let home = self.home().unwrap_or_default();
+                let building = self
+                    .buildings()
+                    .next()
+                    .map(|building| self.ground.nearest_standable(building.footprint.centre));
+                (home, building.unwrap_or(home))
+            })
     }
 
     /// Whether the army could reach `place`, breaking through buildings if it must.
     pub fn can_break_through_to(&self, place: Footprint) -> bool {
-        self.world
-            .map()
-            .bare_ground()
-            .can_reach(self.origin(), place)
+        self.world.map().bare_ground().can_reach(self.origin, place)
     }
 
     /// Where the army would stand to fight `enemy`: at the enemy, or on a bank from which its
@@ -184,7 +200,7 @@ impl<'a> CommanderSenses<'a> {
             .map(|soldier| soldier.kind.reach)
             .fold(0.0, f32::max);
         self.ground
-            .approach(self.world.map(), self.origin(), enemy, closing_range(range))?
+            .approach(self.world.map(), self.origin, enemy, closing_range(range))?
             .spot
     }
 
@@ -228,61 +244,23 @@ impl<'a> CommanderSenses<'a> {
     }
 }
 
-/// The registered functions that read a commander's measures and find its targets.
-#[derive(Resource, Default)]
-pub(super) struct CommanderSensors {
-    measures: MeasureReaders<dyn Fn(&CommanderSenses, usize) -> f32 + Send + Sync>,
-    targets: NamedEntries<fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>>,
-}
-
-impl CommanderSensors {
-    fn of(app: &mut App) -> &mut Self {
-        app.world_mut().get_resource_or_init::<Self>().into_inner()
-    }
-
-    /// Updates the commander's memory, then finds its targets and reads its measures.
-    pub fn sense(&self, commander: &mut Commander, world: &SharedState, soldiers: &[Soldier]) {
-        let campaign = &mut commander.board.memory;
+impl CommanderMemory {
+    pub(super) fn update(&mut self, team: TeamId, world: &SharedState, soldiers: &[Member]) {
         let is_out = |scout| {
             soldiers
                 .iter()
                 .any(|soldier| soldier.unit.id == scout && soldier.board.order().is_some())
         };
-        campaign.scout = campaign.scout.filter(|&scout| is_out(scout));
+        self.scout = self.scout.filter(|&scout| is_out(scout));
         let is_training = world
             .buildings
             .iter()
-            .any(|(_, own)| own.team == commander.team && own.stands() && !own.queue.is_empty());
-        if is_training || campaign.last_trained.is_none() {
-            campaign.last_trained = Some(*world.now);
+            .any(|(_, own)| own.team == team && own.stands() && !own.queue.is_empty());
+        if is_training || self.last_trained.is_none() {
+            self.last_trained = Some(*world.now);
         }
-        remember_enemies(&mut campaign.sighted, &world.teams[commander.team], world);
-        super::influence::update(&mut campaign.influence, &world.teams[commander.team], world);
-
-        let senses = CommanderSenses::of(commander, world, soldiers);
-        let key_places = KeyPlaces::find(&senses);
-        commander.board.group_beliefs.targets = self
-            .targets
-            .iter()
-            .map(|(_, find)| find(&senses, key_places.as_ref()?))
-            .collect();
-        if let Some(key_places) = key_places {
-            commander.board.group_beliefs.at = key_places.army;
-        }
-
-        let senses = CommanderSenses::of(commander, world, soldiers);
-        let rules = world.rules(commander.team);
-        let readers = self.measures.of_each(
-            &rules.commander_measures,
-            &rules.dependencies.read_by_commanders,
-        );
-        commander.board.group_beliefs.values = readers
-            .map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject)))
-            .collect();
-        rules.commander_extras.derive(
-            &mut commander.board.group_beliefs.values,
-            &rules.commander_measures,
-        );
+        remember_enemies(&mut self.sighted, &world.teams[team], world);
+        super::influence::update(&mut self.influence, &world.teams[team], world);
     }
 }
 
@@ -305,83 +283,4 @@ fn remember_enemies(sighted: &mut Vec<(UnitId, Tick)>, team: &Team, world: &Shar
     let was_seen_to_die =
         |id, seen| now.since(seen) < FRESH_SECONDS && !world.spatial_index.unit(id).is_alive();
     sighted.retain(|&(id, seen)| now.since(seen) < MEMORY_SECONDS && !was_seen_to_die(id, seen));
-}
-
-/// Registers a commander's measures and targets.
-pub(super) trait AddCommanderSensor {
-    fn add_commander_measure(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses) -> f32,
-    ) -> &mut Self;
-
-    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the
-    /// subject.
-    fn add_commander_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses, S) -> f32,
-    ) -> &mut Self;
-
-    /// Like `add_commander_measures`, but each measure stays at [`FAR`] unless a rule reads it.
-    fn add_costly_commander_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses, S) -> f32,
-    ) -> &mut Self;
-
-    fn add_commander_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>,
-    ) -> &mut Self;
-}
-
-impl AddCommanderSensor for App {
-    fn add_commander_measure(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self)
-            .commander_measures
-            .add(name, MeasureFamily::Single);
-        CommanderSensors::of(self)
-            .measures
-            .put(index, Box::new(move |senses, _| read(senses)));
-        self
-    }
-
-    fn add_commander_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses, S) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self).commander_measures.add(name, S::FAMILY);
-        CommanderSensors::of(self).measures.put(
-            index,
-            Box::new(move |senses, subject| read(senses, S::from_index(subject))),
-        );
-        self
-    }
-
-    fn add_costly_commander_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&CommanderSenses, S) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self).commander_measures.add(name, S::FAMILY);
-        CommanderSensors::of(self).measures.mark_costly(index);
-        self.add_commander_measures(name, read)
-    }
-
-    fn add_commander_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&CommanderSenses, &KeyPlaces) -> Option<Vec2>,
-    ) -> &mut Self {
-        Registry::of(self).commander_targets.put(name, ());
-        CommanderSensors::of(self).targets.put(name, find);
-        self
-    }
 }

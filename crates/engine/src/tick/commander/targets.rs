@@ -1,134 +1,291 @@
-//! A commander's targets. `docs/commanders.md` describes each.
+//! A commander's sensors, and the generators of its queries. `docs/commanders.md` describes each.
 
+use crate::GroupSearch;
+use crate::state::AddMeasure;
+use crate::state::Aim;
+use crate::state::Blackboard;
+use crate::state::Contact;
+use crate::state::Group;
+use crate::tick::sense::AddQueryPart;
+use crate::tick::sense::Candidate;
+use crate::tick::sense::Generator;
+use crate::tick::sense::QueryRun;
+use crate::tick::sense::add_generator;
+use crate::tick::sense::add_sensor_of;
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Deposit;
-use ironwill_map::{Cell, Footprint, Hazards, PathRequest, median_position};
+use ironwill_map::Cell;
+use ironwill_map::Footprint;
+use ironwill_map::Hazards;
+use ironwill_map::PathRequest;
 use ironwill_rules::DepositId;
+use ironwill_rules::GeneratorTraits;
+use ironwill_rules::MindKind;
+use ironwill_rules::Minds;
+use ironwill_rules::TargetTypes;
 
-use super::senses::{AddCommanderSensor, CommanderSenses, NEAR_RADIUS};
+use super::senses::CommanderSenses;
+use super::senses::NEAR_RADIUS;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_commander_target("home", |_, key_places| Some(key_places.home))
-        .add_commander_target("lot", lot)
-        .add_commander_target(FRONT, front)
-        .add_commander_target("intruder", |senses, key_places| {
-            senses.nearest(
-                senses
-                    .intruders()
-                    .filter_map(|contact| senses.attack_position(contact.place)),
-                key_places.home,
+    let mut add = |name, about, reads, find: fn(&mut GroupSearch, &()) -> Option<Aim>| {
+        add_sensor_of(app, MindKind::Commander, name, find)
+            .about(about)
+            .reads(reads)
+            .targets(TargetTypes::PLACES);
+    };
+    add(
+        "Home",
+        "Its oldest base, or else any building or unit of its team.",
+        &[],
+        |search, ()| place(search, |senses, _| senses.home()),
+    );
+    add(
+        "EnemySide",
+        "The target enemy_base, or else the side of the map across from home.",
+        &[HOME, ENEMY_BASE],
+        |search, ()| {
+            place(search, |senses, known| {
+                known(ENEMY_BASE).or(Some(senses.world.map().size() - 1.0 - known(HOME)?))
+            })
+        },
+    );
+    add(
+        "Lot",
+        "The ground behind home, away from the enemy.",
+        &[HOME, ENEMY_SIDE],
+        |search, ()| {
+            place(search, |_, known| {
+                Some(
+                    known(HOME)?
+                        + (known(HOME)? - known(ENEMY_SIDE)?).normalize_or_zero() * LOT_DISTANCE,
+                )
+            })
+        },
+    );
+    add(
+        "Front",
+        "Eight cells on the way from its foremost base to the enemy.",
+        &[HOME, ENEMY_SIDE],
+        |search, ()| {
+            place(search, |senses, known| {
+                let enemy = known(ENEMY_SIDE)?;
+                let outpost = senses.nearest(senses.bases(), enemy).or(known(HOME))?;
+                Some(senses.point_along_path(outpost, enemy, FRONT_DISTANCE))
+            })
+        },
+    );
+    add(
+        "Unexplored",
+        "The furthest deposit that nobody has looked at, or else unseen ground.",
+        &[HOME],
+        |search, ()| place(search, |senses, known| senses.unexplored(known(HOME)?)),
+    );
+
+    let traits = |name, finds, about| GeneratorTraits {
+        name,
+        finds,
+        about,
+        ..GeneratorTraits::default()
+    };
+    let mut add = |traits, generator| add_generator(app, Minds::COMMANDERS, traits, generator);
+    add(
+        traits(
+            "Intruders",
+            TargetTypes::ENEMIES,
+            "The armed enemies near its buildings, each at the place to attack it from.",
+        ),
+        Generator::of(|run, all| {
+            with_senses(run, |senses| {
+                all.extend(
+                    senses
+                        .intruders()
+                        .filter_map(|enemy| to_attack(run, senses, enemy)),
+                )
+            })
+        }),
+    );
+    add(
+        traits(
+            "EnemyBuildings",
+            TargetTypes::BUILDINGS,
+            "The enemy's known buildings, each at the place to attack it from.",
+        ),
+        Generator::of(|run, all| {
+            with_senses(run, |senses| {
+                all.extend(
+                    senses
+                        .enemy_buildings()
+                        .filter_map(|enemy| to_attack(run, senses, enemy)),
+                )
+            })
+        }),
+    );
+    add(
+        traits(
+            "EnemyWorkings",
+            TargetTypes::DEPOSITS,
+            "The wanted deposits near the enemy's buildings, or near its workers.",
+        ),
+        Generator::of(|run, all| {
+            all.extend(deposits(run, |senses, at| senses.is_worked_by_enemy(at)))
+        }),
+    );
+    add(
+        GeneratorTraits {
+            reads: &[HOME, ENEMY_SIDE],
+            ..traits(
+                "Expansions",
+                TargetTypes::DEPOSITS,
+                "The wanted deposits far from all bases. The target is the middle of the best one's cluster.",
             )
-        })
-        .add_commander_target("enemy_base", |_, key_places| key_places.enemy_base)
-        .add_commander_target("unexplored", |senses, key_places| {
-            senses.unexplored(key_places.home)
-        })
-        .add_commander_target("expansion", expansion);
+        },
+        Generator {
+            finish: middle_of_cluster,
+            ..Generator::of(|run, all| all.extend(unclaimed_deposits(run)))
+        },
+    );
+    app.add_candidate_measure(Minds::COMMANDERS, "richness", richness)
+        .yields();
 }
 
 pub(super) const FRONT: &str = "front";
+const HOME: &str = "home";
+const ENEMY_BASE: &str = "enemy_base";
+const ENEMY_SIDE: &str = "enemy_side";
 /// Cells from a base to where its army stands, and to where its houses are built.
 const FRONT_DISTANCE: f32 = 8.0;
 const LOT_DISTANCE: f32 = 4.0;
 
-/// The places from which a commander's targets are found.
-pub(super) struct KeyPlaces {
-    pub home: Vec2,
-    /// The middle of the army.
-    pub army: Vec2,
-    pub enemy_base: Option<Vec2>,
-    /// The enemy's base, or where that is likely to be.
-    pub danger: Vec2,
+/// The place of the target called `name`.
+pub(super) fn place_of(name: &str, group: &Group, board: &Blackboard) -> Option<Vec2> {
+    Some(
+        board
+            .aim(group.rules().command.vocabulary().targets.get(name)?)?
+            .place
+            .centre,
+    )
 }
 
-impl KeyPlaces {
-    /// Returns `None` if the team has no building or unit left.
-    pub fn find(senses: &CommanderSenses) -> Option<Self> {
-        let any_building = senses
-            .buildings()
-            .next()
-            .map(|building| building.footprint.centre);
-        let any_unit = senses.soldiers.first().map(|soldier| soldier.body.at);
-        let home = senses.bases().next().or(any_building).or(any_unit)?;
-        let has_army = senses.army().next().is_some();
-        let army = if has_army {
-            median_position(senses.army().map(|soldier| soldier.body.at))
-        } else {
-            home
-        };
-        let enemy_base = senses.nearest(
-            senses
-                .enemy_buildings()
-                .filter_map(|place| senses.attack_position(place)),
-            senses.origin(),
-        );
-        Some(Self {
-            home,
-            army,
-            enemy_base,
-            danger: enemy_base.unwrap_or(senses.world.map().size() - 1.0 - home),
-        })
-    }
+/// Finds a place. `find` is given a way to look up those of other targets.
+fn place(
+    search: &GroupSearch,
+    find: fn(&CommanderSenses, &dyn Fn(&str) -> Option<Vec2>) -> Option<Vec2>,
+) -> Option<Aim> {
+    let group = search.senses;
+    let at = find(&CommanderSenses::of(group)?, &|name| {
+        place_of(name, group, search.board())
+    })?;
+    Some(Aim::ground(at, group.now))
 }
 
-fn lot(_: &CommanderSenses, &KeyPlaces { home, danger, .. }: &KeyPlaces) -> Option<Vec2> {
-    Some(home + (home - danger).normalize_or_zero() * LOT_DISTANCE)
+fn with_senses<T: Default>(run: &QueryRun, work: impl FnOnce(&CommanderSenses) -> T) -> T {
+    run.beliefs
+        .group()
+        .and_then(CommanderSenses::of)
+        .map(|senses| work(&senses))
+        .unwrap_or_default()
 }
 
-fn front(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2> {
-    let outpost = senses
-        .nearest(senses.bases(), key_places.danger)
-        .unwrap_or(key_places.home);
-    Some(senses.point_along_path(outpost, key_places.danger, FRONT_DISTANCE))
+fn at_point(mut candidate: Candidate, at: Vec2) -> Candidate {
+    candidate.aim.place = Footprint::point(at);
+    candidate
 }
 
-fn expansion(senses: &CommanderSenses, key_places: &KeyPlaces) -> Option<Vec2> {
-    let unclaimed = senses.unclaimed_deposits(key_places);
-    let first = senses.nearest(
-        unclaimed.iter().map(|deposit| deposit.at.centre()),
-        key_places.home,
-    )?;
-    Some(senses.middle_of_cluster(first, &unclaimed))
+fn to_attack(run: &QueryRun, senses: &CommanderSenses, enemy: &Contact) -> Option<Candidate> {
+    Some(at_point(
+        run.enemy(enemy),
+        senses.attack_position(enemy.place)?,
+    ))
+}
+
+/// The wanted deposits whose places pass `test`.
+fn deposits(run: &QueryRun, test: impl Fn(&CommanderSenses, Vec2) -> bool) -> Vec<Candidate> {
+    with_senses(run, |senses| {
+        let passing = senses
+            .wanted_deposits()
+            .filter(|(_, deposit)| test(senses, deposit.at.centre()));
+        passing
+            .filter_map(|(id, deposit)| Some(at_point(run.deposit(id)?, deposit.at.centre())))
+            .collect()
+    })
+}
+
+fn unclaimed_deposits(run: &QueryRun) -> Vec<Candidate> {
+    let known = |name| place_of(name, run.beliefs.group()?, run.beliefs.board());
+    let sides = known(HOME).zip(known(ENEMY_SIDE));
+    deposits(run, |senses, at| {
+        sides.is_some_and(|(home, enemy)| senses.is_unclaimed(at, home, enemy))
+    })
+}
+
+/// How many wanted deposits lie close to the candidate.
+fn richness(run: &QueryRun, candidate: &Candidate) -> f32 {
+    let is_close = |deposit: &Deposit| {
+        deposit.at.centre().distance(candidate.aim.place.centre) < NEAR_RADIUS / 2.0
+    };
+    with_senses(run, |senses| {
+        senses
+            .wanted_deposits()
+            .filter(|(_, deposit)| is_close(deposit))
+            .count() as f32
+    })
+}
+
+fn middle_of_cluster(run: &QueryRun, best: &Candidate) -> Aim {
+    let first = best.aim.place.centre;
+    let is_in_cluster = |at: &Vec2| {
+        at.distance(first) < NEAR_RADIUS / 2.0
+            && with_senses(run, |senses| senses.walk(first, *at))
+                .is_some_and(|walk| walk < NEAR_RADIUS)
+            || *at == first
+    };
+    let places = unclaimed_deposits(run)
+        .into_iter()
+        .map(|deposit| deposit.aim.place.centre);
+    let cluster = Vec::from_iter(places.filter(is_in_cluster));
+    at_point(
+        best.clone(),
+        cluster.iter().sum::<Vec2>() / cluster.len().max(1) as f32,
+    )
+    .aim
 }
 
 impl CommanderSenses<'_> {
-    /// The wanted deposits that are far from the team's bases and from the enemy's.
-    pub(super) fn unclaimed_deposits(&self, key_places: &KeyPlaces) -> Vec<&Deposit> {
-        self.wanted_deposits()
-            .filter(|deposit| self.is_unclaimed(deposit.at.centre(), key_places))
-            .collect()
+    /// Enemy workers are expected near enemy buildings, and near workers that have been seen.
+    fn is_worked_by_enemy(&self, at: Vec2) -> bool {
+        let mut workers = self
+            .memory
+            .influence
+            .sources
+            .iter()
+            .filter(|source| source.strength == 0.0);
+        let is_worked = self
+            .enemy_buildings()
+            .any(|building| building.place.distance(at) < NEAR_RADIUS / 1.5)
+            || workers.any(|worker| worker.at.distance(at) < NEAR_RADIUS / 3.0);
+        is_worked
+            && self.can_break_through_to(Footprint {
+                centre: at,
+                half: 0.5,
+            })
     }
 
-    fn is_unclaimed(&self, at: Vec2, key_places: &KeyPlaces) -> bool {
+    /// Whether `at` is far from the team's bases and from the enemy's.
+    fn is_unclaimed(&self, at: Vec2, home: Vec2, enemy_side: Vec2) -> bool {
         self.enemy_buildings()
-            .all(|enemy| enemy.centre.distance(at) > 1.5 * NEAR_RADIUS)
-            && at.distance(key_places.home) < at.distance(key_places.danger) + NEAR_RADIUS
+            .all(|enemy| enemy.place.centre.distance(at) > 1.5 * NEAR_RADIUS)
+            && at.distance(home) < at.distance(enemy_side) + NEAR_RADIUS
             && !self.is_near_a_base(at)
             && !self.is_under_fire(at)
             && self.ground.can_reach(
-                self.ground.nearest_standable(key_places.home),
+                self.ground.nearest_standable(home),
                 Footprint {
                     centre: at,
                     half: 0.5,
                 },
             )
-    }
-
-    /// The middle of the `deposits` that are near the deposit at `first`.
-    pub(super) fn middle_of_cluster(&self, first: Vec2, deposits: &[&Deposit]) -> Vec2 {
-        let is_in_cluster = |at: &Vec2| {
-            at.distance(first) < NEAR_RADIUS / 2.0
-                && self.walk(first, *at).is_some_and(|walk| walk < NEAR_RADIUS)
-                || *at == first
-        };
-        let cluster = Vec::from_iter(
-            deposits
-                .iter()
-                .map(|deposit| deposit.at.centre())
-                .filter(is_in_cluster),
-        );
-        cluster.iter().sum::<Vec2>() / cluster.len() as f32
     }
 
     pub(super) fn is_near_a_base(&self, place: Vec2) -> bool {
@@ -142,14 +299,12 @@ impl CommanderSenses<'_> {
         })
     }
 
-    pub(super) fn enemy_buildings(&self) -> impl Iterator<Item = Footprint> {
-        let buildings = self
-            .team
+    fn enemy_buildings(&self) -> impl Iterator<Item = &Contact> {
+        self.team
             .knowledge
             .contacts()
             .iter()
-            .filter(|contact| contact.thing.unit().is_none() && !contact.barrier);
-        buildings.map(|contact| contact.place)
+            .filter(|contact| contact.thing.unit().is_none() && !contact.barrier)
     }
 
     /// The point that is `cells` along the path from `from` to `to`.
@@ -221,7 +376,7 @@ impl CommanderSenses<'_> {
     /// The reachable unseen cell nearest to the corner of the map that `phase` selects.
     fn unseen_near_corner(&self, phase: u32) -> Option<Cell> {
         let map = self.world.map();
-        let start = Cell::of(self.origin());
+        let start = Cell::of(self.origin);
         let bare = map.bare_ground();
         let (x, y) = self
             .ground

@@ -1,163 +1,81 @@
 //! A commander's verbs. Each produces commands that a player could give too. `docs/commanders.md`
 //! describes each.
 
+use crate::GroupStep;
+use crate::tick::commander::targets::place_of;
+use crate::tick::group::add_group_verb_with;
+use ironwill_rules::MindKind;
 use std::ops::Range;
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, min_by_lazy_cost};
-use ironwill_mind::{Mistake, in_range};
-use ironwill_rules::{
-    Arguments, BuildingKindId, CallTraits, KindId, Order, Registry, ResourceId, SECONDS, Tables,
-    Tag, TaskKindId, UnitId, UpgradeId,
-};
+use ironwill_rules::Arguments;
+use ironwill_rules::BuildingKindId;
+use ironwill_rules::CallTraits;
+use ironwill_rules::Order;
+use ironwill_rules::Tag;
+use ironwill_rules::UnitId;
 
 use super::senses::CommanderSenses;
 use super::targets::FRONT;
 use crate::state::{Command, CommanderMemory};
 
 pub(super) fn plugin(app: &mut App) {
-    add_commander_verb(app, "Train", train);
-    add_commander_verb(app, "Place", place).needs_target = true;
-    add_commander_verb(app, "Upgrade", upgrade);
-    add_commander_verb(app, "Want", want);
-    add_commander_verb(app, "Caution", caution);
-    add_commander_verb(app, "Post", post).needs_target = true;
-    add_commander_verb(app, "Recall", recall).needs_target = true;
-    add_commander_verb(app, "Reinforce", reinforce);
-    add_commander_verb(app, "Mobilise", mobilise);
-    add_commander_verb(app, "Resign", resign);
-    add_commander_verb(app, "Scout", scout).needs_target = true;
-    add_commander_verb(app, "Task", post_task).needs_target = true;
-    add_commander_verb(app, "CallOff", call_off);
-    add_commander_verb(app, "Wait", |_, _: &Seconds| Ok(()));
-    add_commander_verb(app, "Nothing", |_, (): &()| Ok(()));
+    add(app, "Place", place)
+        .about("Marks out a building site on clear and safe ground near the target.")
+        .needs_target = true;
+    add(app, "Post", post)
+        .about("Has the army guard the target.")
+        .needs_target = true;
+    add(app, "Recall", recall)
+        .about("Orders the army to the target without fighting, and has it guard that.")
+        .needs_target = true;
+    add(app, "Reinforce", reinforce).about("Sends new fighters to the army's post.");
+    add(app, "Mobilise", mobilise)
+        .about("Takes the workers off work for good, and counts them as the army.");
+    add(app, "Resign", resign).about("Pulls down all the team's buildings.");
+    add(app, "Scout", scout)
+        .about("Sends the fastest fighter to the target, and then to the front.")
+        .needs_target = true;
 }
 
 /// Cells from the step's target within which a building site is searched for.
 const SITE_RADIUS: i32 = 10;
 
-/// What a verb's handler reads and writes while a commander executes a step.
-pub(super) struct CommanderStep<'a> {
-    pub senses: CommanderSenses<'a>,
-    /// The place of the step's target, or else the middle of the army.
-    pub target: Vec2,
-    /// What the commander will remember after the step.
-    pub campaign: CommanderMemory,
-    pub commands: Vec<Command>,
+/// A step of a commander, with its senses.
+struct CommanderStep<'a, 'b> {
+    senses: CommanderSenses<'a>,
+    step: &'b mut GroupStep<'a>,
 }
 
-/// A verb with its arguments bound. The error is the reason that the step fails.
-pub(super) type VerbHandler =
-    Box<dyn Fn(&mut CommanderStep) -> Result<(), &'static str> + Send + Sync>;
+impl<'a> std::ops::Deref for CommanderStep<'a, '_> {
+    type Target = GroupStep<'a>;
 
-fn add_commander_verb<'a, A: Arguments>(
+    fn deref(&self) -> &GroupStep<'a> {
+        self.step
+    }
+}
+
+fn add<'a, A: Arguments>(
     app: &'a mut App,
     name: &'static str,
     handler: fn(&mut CommanderStep, &A) -> Result<(), &'static str>,
 ) -> &'a mut CallTraits {
-    let bind =
-        move |arguments: A| -> VerbHandler { Box::new(move |step| handler(step, &arguments)) };
-    Registry::of(app).commander_verbs.add(name, bind)
-}
-
-/// The length of the step.
-struct Seconds(f32);
-
-impl Arguments for Seconds {
-    type Written = (f32,);
-
-    fn compile((seconds,): (f32,), _: &Tables) -> Result<Self, Mistake> {
-        in_range(seconds, SECONDS).map(Self)
-    }
-
-    fn declare(&self, traits: &mut CallTraits) {
-        traits.seconds = self.0;
-    }
-}
-
-struct Want(ResourceId, u32);
-
-impl Arguments for Want {
-    type Written = (String, u32);
-
-    fn compile((resource, amount): (String, u32), names: &Tables) -> Result<Self, Mistake> {
-        Ok(Self(names.resources.find(&resource)?, amount))
-    }
-}
-
-struct Caution(f32);
-
-impl Arguments for Caution {
-    type Written = (f32,);
-
-    fn compile((caution,): (f32,), _: &Tables) -> Result<Self, Mistake> {
-        in_range(caution, 0.0..=1.0).map(Self)
-    }
-}
-
-fn train(step: &mut CommanderStep, &kind: &KindId) -> Result<(), &'static str> {
-    let world = step.senses.world;
-    let trainer = world.buildings.trainer(kind, &world.config, |_, building| {
-        building.team == step.senses.id
-    });
-    let building = trainer.ok_or("nothing of its team's trains that")?;
-    step.commands.push(Command::Train { building, kind });
-    Ok(())
+    add_group_verb_with(app, MindKind::Commander, name, move |step, arguments| {
+        let senses = CommanderSenses::of(step.group).ok_or("it is no commander")?;
+        handler(&mut CommanderStep { senses, step }, arguments)
+    })
 }
 
 fn place(step: &mut CommanderStep, &kind: &BuildingKindId) -> Result<(), &'static str> {
     let at = site_near(step.target, kind, &step.senses)
         .ok_or("there is no clear and safe ground there")?;
-    step.commands.push(Command::Place {
+    step.step.commands.push(Command::Place {
         team: step.senses.id,
         kind,
         at,
     });
-    Ok(())
-}
-
-fn upgrade(step: &mut CommanderStep, &upgrade: &UpgradeId) -> Result<(), &'static str> {
-    step.commands.push(Command::Upgrade {
-        team: step.senses.id,
-        upgrade,
-    });
-    Ok(())
-}
-
-fn want(step: &mut CommanderStep, &Want(resource, amount): &Want) -> Result<(), &'static str> {
-    step.commands.push(Command::Want {
-        team: step.senses.id,
-        resource,
-        amount,
-    });
-    Ok(())
-}
-
-fn caution(step: &mut CommanderStep, &Caution(caution): &Caution) -> Result<(), &'static str> {
-    step.commands.push(Command::Caution {
-        team: step.senses.id,
-        caution,
-    });
-    Ok(())
-}
-
-fn post_task(step: &mut CommanderStep, &kind: &TaskKindId) -> Result<(), &'static str> {
-    step.commands.push(Command::PostTask {
-        team: step.senses.id,
-        kind,
-        at: step.nearest_open_cell(step.target),
-    });
-    Ok(())
-}
-
-fn call_off(step: &mut CommanderStep, &kind: &TaskKindId) -> Result<(), &'static str> {
-    let team = step.senses.id;
-    step.commands
-        .extend(step.senses.tasks(kind).map(|task| Command::CallOff {
-            team,
-            task: task.id,
-        }));
     Ok(())
 }
 
@@ -166,7 +84,7 @@ fn post(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 }
 
 fn reinforce(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
-    step.post_army(step.campaign.post.ok_or("the army has no post")?)
+    step.post_army(step.senses.memory.post.ok_or("the army has no post")?)
 }
 
 fn recall(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
@@ -177,7 +95,7 @@ fn recall(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
         .reserve()
         .map(|soldier| soldier.unit.id)
         .collect();
-    step.commands.push(Command::Order {
+    step.step.commands.push(Command::Order {
         units,
         order: Order::Move(at.x, at.y),
         force: false,
@@ -205,13 +123,15 @@ fn mobilise(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
             .tagged(tag)
             .iter()
             .take(if on { 1 } else { usize::MAX });
-        step.commands.extend(goals.map(|&goal| Command::SetGoal {
-            units: units.clone(),
-            goal,
-            on,
-        }));
+        step.step
+            .commands
+            .extend(goals.map(|&goal| Command::SetGoal {
+                units: units.clone(),
+                goal,
+                on,
+            }));
     }
-    step.campaign.mobilised = true;
+    step.memory().mobilised = true;
     Ok(())
 }
 
@@ -237,7 +157,8 @@ fn resign(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
         .buildings
         .iter()
         .filter(|(_, building)| building.team == team && building.stands());
-    step.commands
+    step.step
+        .commands
         .extend(own.map(|(building, _)| Command::Demolish { building }));
     Ok(())
 }
@@ -248,24 +169,16 @@ fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
         .army()
         .max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
-    let group_beliefs = &step.senses.board.group_beliefs;
-    let front = step
-        .senses
-        .rules
-        .command
-        .vocabulary()
-        .targets
-        .get(FRONT)
-        .and_then(|id| group_beliefs.target_position(id));
+    let front = place_of(FRONT, step.group, step.board);
     let out = step.nearest_open_cell(step.target);
-    let back = step.nearest_open_cell(front.unwrap_or(group_beliefs.at));
-    step.campaign.scout = Some(scout);
-    step.commands.push(Command::Order {
+    let back = step.nearest_open_cell(front.unwrap_or(step.group.at));
+    step.memory().scout = Some(scout);
+    step.step.commands.push(Command::Order {
         units: vec![scout],
         order: Order::Move(out.x, out.y),
         force: false,
     });
-    step.commands.push(Command::Queue {
+    step.step.commands.push(Command::Queue {
         units: vec![scout],
         order: Order::Move(back.x, back.y),
         force: false,
@@ -273,21 +186,22 @@ fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
     Ok(())
 }
 
-impl CommanderStep<'_> {
-    fn nearest_open_cell(&self, place: Vec2) -> Cell {
-        let CommanderSenses { world, ground, .. } = self.senses;
-        ground.nearest_reachable_on_terrain(world.map(), Cell::of(self.senses.origin()), place)
+impl CommanderStep<'_, '_> {
+    fn memory(&mut self) -> &mut CommanderMemory {
+        self.step
+            .memory
+            .get_or_insert_with(|| self.senses.memory.clone())
     }
 
     /// Gives the reserve a place to guard rather than an order, so that the fighters form squads
     /// and use tactics.
     fn post_army(&mut self, at: Cell) -> Result<(), &'static str> {
-        self.campaign.post = Some(at);
+        self.memory().post = Some(at);
         let elsewhere = self
             .senses
             .reserve()
             .filter(|soldier| *soldier.unit.route != [at]);
-        self.commands.push(Command::Route {
+        self.step.commands.push(Command::Route {
             units: elsewhere.map(|soldier| soldier.unit.id).collect(),
             route: vec![at],
         });
@@ -303,7 +217,7 @@ fn site_near(target: Vec2, kind: BuildingKindId, senses: &CommanderSenses) -> Op
     let home = senses
         .bases()
         .next()
-        .map_or(senses.origin(), |base| ground.nearest_standable(base));
+        .map_or(senses.origin, |base| ground.nearest_standable(base));
     let start = ground
         .nearest_reachable(
             Cell::of(home),

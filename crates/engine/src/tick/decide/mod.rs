@@ -1,13 +1,21 @@
 //! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard
 //! alone.
 
+use crate::state::BeliefsView;
+use crate::state::Group;
+use crate::state::SharedResources;
+use crate::tick::decide::claims::ChangedClaims;
 use std::cell::RefCell;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use ironwill_mind::{Beliefs, Event, Mind, Planner, Rules};
-use ironwill_rules::{Rulebook, Tag, TeamId, Tick};
+use ironwill_mind::Event;
+use ironwill_mind::Mind;
+use ironwill_mind::Planner;
+use ironwill_rules::Rulebook;
+use ironwill_rules::Tag;
+use ironwill_rules::Tick;
 
 use crate::state::{
     Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit,
@@ -15,8 +23,13 @@ use crate::state::{
 };
 use crate::tick::stage::{AddToStage, Stage};
 
+mod claims;
+
+pub(super) use self::claims::settle_claims;
+
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Decide, decide);
+    app.init_resource::<ChangedClaims>()
+        .add_to_stage(Stage::Decide, (decide, claims::settle_changed));
 }
 
 /// Seconds after a hit for which a unit's fighting goals cannot stay set aside.
@@ -28,20 +41,13 @@ thread_local! {
 }
 
 /// Runs one thought of any mind, within its team's search budget.
-fn think<V>(
-    mind: &mut Mind,
-    rules: &Rules<V>,
-    beliefs: &impl Beliefs,
-    team: TeamId,
-    world: &SharedState,
-    on_event: impl FnMut(Event),
-) {
-    let budget = world.rules(team).tuning.search_budget as u32;
+fn think(mind: &mut Mind, beliefs: &BeliefsView, on_event: impl FnMut(Event), now: Tick) {
+    let budget = beliefs.rules.tuning.search_budget as u32;
     PLANNER.with_borrow_mut(|planner| {
         mind.think(
-            rules,
+            beliefs.mind,
             beliefs,
-            world.now.seconds(),
+            now.seconds(),
             planner,
             budget,
             on_event,
@@ -49,18 +55,24 @@ fn think<V>(
     });
 }
 
-/// Runs one thought of a squad or a commander. Returns its events, and whether it started a step.
-pub(super) fn think_with_events<V>(
+/// Runs one thought of a group, and adds what happens to `events`. Returns whether it has started
+/// a step.
+pub(super) fn think_for_group(
+    group: &Group,
     mind: &mut Mind,
-    rules: &Rules<V>,
-    board: &impl Beliefs,
-    team: TeamId,
-    world: &SharedState,
-) -> (Vec<Event>, bool) {
-    let mut events = Vec::new();
-    think(mind, rules, board, team, world, |event| events.push(event));
-    let began = events.iter().any(|event| matches!(event, Event::Step(_)));
-    (events, began)
+    board: &Blackboard,
+    events: &mut Vec<Event>,
+) -> bool {
+    let before = events.len();
+    think(
+        mind,
+        &group.beliefs_view(board),
+        |event| events.push(event),
+        group.now,
+    );
+    events[before..]
+        .iter()
+        .any(|event| matches!(event, Event::Step(_)))
 }
 
 /// A few failed steps in a long fight set the fighting goals aside, which a unit that is being hit
@@ -89,16 +101,21 @@ struct DecidingUnit {
     move_intent: &'static mut MoveIntent,
 }
 
-fn decide(world: SharedState, mut units: Query<DecidingUnit, Without<Dead>>) {
+fn decide(
+    shared: SharedResources,
+    changed_claims: Res<ChangedClaims>,
+    mut units: Query<DecidingUnit, Without<Dead>>,
+) {
+    let world = shared.get();
     world.spatial_index.for_each_due(
         &mut units,
         |own| own.timer.may_decide,
-        |own| decide_for_unit(own, &world),
+        |own| decide_for_unit(own, &world, &changed_claims),
     );
 }
 
 #[inline]
-fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
+fn decide_for_unit(own: DecidingUnitItem, world: &SharedState, changed_claims: &ChangedClaims) {
     let DecidingUnitItem {
         unit,
         body,
@@ -112,8 +129,11 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     let now = *world.now;
     timer.may_decide = brain.0.is_searching();
     let has_work = board.readings.sensed == now || brain.0.is_searching();
+    if board.guidance.drive().is_some() {
+        return changed_claims.note(&world.beliefs_view(unit, body, &board), &brain.0);
+    }
     // A unit that its squad has just woken decides after it has sensed its new targets.
-    if board.interrupts.woken || !has_work || board.guidance.drive().is_some() {
+    if board.interrupts.woken || !has_work {
         return;
     }
     board.prefetch_targets();
@@ -142,25 +162,21 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState) {
     }
 
     let mut obstacle = None;
-    think(
-        mind,
-        &rules.mind,
-        &world.beliefs_view(unit, body, board),
-        unit.team,
-        world,
-        |event| {
-            match &event {
-                // If a new plan starts with the running step, such as a reload, that step keeps its
-                // progress.
-                Event::Step(action) if Some(*action) != running => activity.restart(),
-                Event::NoPlan(goal, why) if *goal == obey => {
-                    obstacle = Some(format!("it has no plan for it: {why}"))
-                }
-                _ => {}
+    let beliefs = world.beliefs_view(unit, body, board);
+    let on_event = |event| {
+        match &event {
+            // If a new plan starts with the running step, such as a reload, that step keeps its
+            // progress.
+            Event::Step(action) if Some(*action) != running => activity.restart(),
+            Event::NoPlan(goal, why) if *goal == obey => {
+                obstacle = Some(format!("it has no plan for it: {why}"))
             }
-            events.extend(UnitEvent::of(event));
-        },
-    );
+            _ => {}
+        }
+        events.extend(UnitEvent::of(event, &rules.mind));
+    };
+    think(mind, &beliefs, on_event, now);
+    changed_claims.note(&beliefs, mind);
     timer.may_decide = mind.is_searching();
     if let Some(why) = obstacle {
         board.orders.set_failure_reason(why);
@@ -186,9 +202,10 @@ fn apply_step_end(
     let action = mind.step()?;
     if world.config.timed_actions.contains(action) {
         let effects_hold = || {
-            rules
-                .mind
-                .has_come_about(action, &world.beliefs_view(unit, body, board))
+            rules.mind.has_come_about(
+                action,
+                &world.beliefs_view(unit, body, board).for_goal(mind.goal()),
+            )
         };
         if step_end
             .as_ref()

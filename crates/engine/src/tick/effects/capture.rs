@@ -1,5 +1,7 @@
 //! Capture: moves a unit or a building to another team.
 
+use crate::state::BuildingMinds;
+use crate::state::Reservations;
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_mind::Mind;
@@ -92,6 +94,8 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
 
 /// The building's training queue is refunded. The side that loses the building learns who owns it.
 fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: TeamId) {
+    world.resource_mut::<BuildingMinds>().by_id.remove(&id);
+    world.resource_mut::<Reservations>().request(id.into(), &[]);
     let now = *world.resource::<Tick>();
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let before = std::mem::replace(&mut building.team, team);

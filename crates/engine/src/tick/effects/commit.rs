@@ -1,12 +1,18 @@
 //! Applies the changes that a transaction has prepared. Nothing here can fail.
 
+use crate::state::with_mind_of;
 use bevy_ecs::prelude::*;
 use ironwill_level::{Building, Deposit, Level, Pickup};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::TargetId;
-use ironwill_rules::{
-    BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, UnitId, VarId,
-};
+use ironwill_rules::BuildingKindId;
+use ironwill_rules::Holder;
+use ironwill_rules::KindId;
+use ironwill_rules::PickupKindId;
+use ironwill_rules::ResourceId;
+use ironwill_rules::TeamId;
+use ironwill_rules::Thing;
+use ironwill_rules::VarId;
 
 use super::capture;
 use super::source::EffectSource;
@@ -40,8 +46,8 @@ pub(super) enum Mutation {
     Plant(ResourceId, Cell, u32),
     SpawnPickup(PickupKindId, Cell),
     Signal(Signal),
-    /// The unit remembers something, or forgets it if there is no recollection.
-    Remember(UnitId, TargetId, Option<RememberedTarget>),
+    /// The mind remembers something, or forgets it if there is no recollection.
+    Remember(Holder, TargetId, Option<RememberedTarget>),
     /// Reports that part of the list was left out because of a limit.
     ReportLimit(Limit),
 }
@@ -220,11 +226,10 @@ impl ChangeSet {
                 world.resource_mut::<Signals>().live.push(signal);
                 world.resource_mut::<PendingEffects>().has_new_signals = true;
             }
-            Mutation::Remember(unit, target, remembered_target) => {
-                world
-                    .get_mut::<Blackboard>(unit_of(world, unit.into())?)?
-                    .rule_memory
-                    .remember(target, remembered_target);
+            Mutation::Remember(holder, target, remembered_target) => {
+                with_mind_of(world, holder, |_, board| {
+                    board.rule_memory.remember(target, remembered_target)
+                })?;
             }
             Mutation::ReportLimit(limit) => report_limit(world, limit),
         }

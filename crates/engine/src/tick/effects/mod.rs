@@ -3,18 +3,17 @@
 
 mod capture;
 mod commit;
-mod measures;
 mod pickups;
 mod source;
 mod spawn;
 mod transaction;
 mod upkeep;
 
-use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_level::{Building, HolderSelector, Trigger};
 use ironwill_map::Footprint;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
+use ironwill_rules::MindKind;
 use ironwill_rules::{BuildingId, Effect, Formula, Holder, Thing};
 
 use self::commit::ChangeSet;
@@ -28,9 +27,7 @@ use crate::state::{
 };
 use crate::tick::sense::SenseProbe;
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(measures::plugin);
-}
+pub(super) use self::source::home_of;
 
 /// What set off a list of effects. It goes into the seed, so a source's lists in one tick draw
 /// different numbers.
@@ -67,7 +64,7 @@ fn apply(world: &mut World, prepared: Result<ChangeSet, EffectError>) -> Result<
         .map_err(EffectError::message)
 }
 
-/// A copy of a unit's blackboard that also has the targets that `read` and `named` need. A level's
+/// A copy of a unit's or a building's blackboard that also has the targets that `read` and `named` need. A level's
 /// conditions and triggers read the copy, so that checking them changes nothing. Returns `None` if
 /// the blackboard itself is enough.
 fn sensed_board(
@@ -76,17 +73,14 @@ fn sensed_board(
     read: Vec<MeasureId>,
     named: Vec<TargetId>,
 ) -> Option<Blackboard> {
-    let Holder::Thing(Thing::Unit(id)) = holder_context.holder else {
+    let holder @ Holder::Thing(_) = holder_context.holder else {
         return None;
     };
-    let targets = world
-        .resource::<GameConfig>()
-        .rules_of(holder_context.team)
-        .required_targets(read, named);
+    let rules = world.resource::<GameConfig>().rules_of(holder_context.team);
     SenseProbe::sense_targets(
         world,
-        world.resource::<UnitEntities>().entity(id)?,
-        &targets,
+        holder,
+        &rules.of(MindKind::of(holder)).required_targets(read, named),
     )
 }
 
@@ -115,13 +109,11 @@ pub(super) fn apply_pending(world: &mut World) {
 
 fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()> {
     let level = GameConfig::level_of(world);
-    let rules = level.rules_of(HolderContext::of(world, holder)?.team);
-    let (extras, target) = match holder {
-        Holder::Thing(_) => (&rules.extras, rules.mind.action(action).target),
-        Holder::Squad(_) => (&rules.squad_extras, rules.squads.action(action).target),
-        Holder::Team(_) => (&rules.commander_extras, rules.command.action(action).target),
-    };
-    let effects = Some(&extras.does[action.index()]).filter(|effects| !effects.is_empty())?;
+    let rules = level
+        .rules_of(HolderContext::of(world, holder)?.team)
+        .of(MindKind::of(holder));
+    let target = rules.action(action).target;
+    let effects = Some(&rules.does[action.index()]).filter(|effects| !effects.is_empty())?;
     let unit = if let Holder::Thing(Thing::Unit(id)) = holder {
         world.resource::<UnitEntities>().entity(id)
     } else {
@@ -207,7 +199,8 @@ pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
             read,
             effects
                 .iter()
-                .filter_map(|effect| effect.target())
+                .copied()
+                .filter_map(ironwill_rules::target_of)
                 .collect(),
         );
         let source = EffectSource::with_board(world, holder_context.holder, board.as_ref())
@@ -240,7 +233,7 @@ fn flush_pending(world: &mut World) {
 }
 
 /// The living units, standing buildings or team that `whom` selects, lowest id first.
-pub(super) fn bearers(world: &World, holders: &HolderSelector) -> Vec<HolderContext> {
+pub(crate) fn bearers(world: &World, holders: &HolderSelector) -> Vec<HolderContext> {
     let standing = world
         .resource::<Buildings>()
         .iter()

@@ -25,7 +25,7 @@ pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()>
     let has_effects = contents.has_effects()
         || mind
             .step()
-            .is_some_and(|step| !rules.extras.does[step.index()].is_empty());
+            .is_some_and(|step| !rules.mind.does[step.index()].is_empty());
     // A pickup that is taken in passing is not part of the step.
     let is_its_step =
         board.interrupts.step_end == Some(StepEnd::Done) || board.guidance.drive().is_some();

@@ -1,15 +1,27 @@
 //! The source of a list of effects: what it believes, where it is, and what its targets are.
 
+use crate::state::Aim;
+use crate::state::mind_of;
+use crate::tick::group::Believer;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
+use ironwill_mind::GoalId;
 use ironwill_mind::{Beliefs, MeasureId, TargetId};
+use ironwill_rules::MindKind;
+use ironwill_rules::TeamId;
 use ironwill_rules::{Formula, Holder, Thing};
+use std::sync::LazyLock;
 
-use crate::state::{
-    BeliefsView, Blackboard, Body, Buildings, Commanders, Deposits, GameConfig, GroupBeliefs,
-    HolderContext, HolderScope, Pickups, Squads, Unit, UnitEntities,
-};
+use crate::state::BeliefsView;
+use crate::state::Blackboard;
+use crate::state::Body;
+use crate::state::Buildings;
+use crate::state::Deposits;
+use crate::state::GameConfig;
+use crate::state::HolderContext;
+use crate::state::Pickups;
+use crate::state::UnitEntities;
 
 /// Something that an effect can be about.
 #[derive(Clone, Copy, Debug)]
@@ -66,18 +78,18 @@ fn locate(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
     })
 }
 
-enum SourceKind<'a> {
-    Unit(BeliefsView<'a>),
-    Leader(&'a GroupBeliefs),
-    HolderScope(HolderScope<'a>),
-}
+/// What a team knows, and a building that has no mind yet.
+static BLANK_BOARD: LazyLock<Blackboard> = LazyLock::new(Blackboard::default);
 
 /// The unit, building, squad or team that causes effects.
 pub(super) struct EffectSource<'a> {
     pub(super) world: &'a World,
     pub(super) holder_context: HolderContext,
     pub(super) participant: Participant,
-    kind: SourceKind<'a>,
+    believer: Believer<'a>,
+    board: &'a Blackboard,
+    /// The goal of the step that has ended. It may have a choice of its own for a target.
+    goal: Option<GoalId>,
 }
 
 impl<'a> EffectSource<'a> {
@@ -104,64 +116,59 @@ impl<'a> EffectSource<'a> {
         holder: Holder,
         last_known: Option<&'a Blackboard>,
     ) -> Option<Self> {
-        let holder_context = HolderContext::of(world, holder)?;
+        let own = || {
+            mind_of(world, holder)
+                .filter(|_| !matches!(holder, Holder::Team(_)))
+                .map(|(_, board)| board)
+        };
+        Self::new(
+            world,
+            Believer::of_scope(world, holder)?,
+            last_known.or_else(own).unwrap_or(&BLANK_BOARD),
+            None,
+        )
+    }
+
+    /// A unit, a squad, a building or a team's commander, whose step has ended.
+    pub(super) fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
+        if let Holder::Thing(thing) = holder {
+            Participant::living(world, thing)?;
+        }
+        let (mind, board) = mind_of(world, holder)?;
+        Self::new(world, Believer::of_mind(world, holder)?, board, mind.goal())
+    }
+
+    fn new(
+        world: &'a World,
+        believer: Believer<'a>,
+        board: &'a Blackboard,
+        goal: Option<GoalId>,
+    ) -> Option<Self> {
+        let view = believer.view(board);
+        let holder_context = view.holder();
+        let holder = holder_context.holder;
         let place = match holder {
             Holder::Thing(thing) => locate(world, thing)?.0,
-            _ => home_of(world, holder_context),
-        };
-        let kind = match holder {
-            Holder::Thing(Thing::Unit(id)) => {
-                let entity = world.entity(world.resource::<UnitEntities>().entity(id)?);
-                let (unit, body, board) = entity
-                    .get_components::<(&Unit, &Body, &Blackboard)>()
-                    .ok()?;
-                SourceKind::Unit(BeliefsView::of(
-                    world,
-                    unit,
-                    body,
-                    last_known.unwrap_or(board),
-                ))
-            }
-            _ => SourceKind::HolderScope(HolderScope {
-                world,
-                holder_context,
-            }),
+            Holder::Squad(_) => Footprint::point(view.at()),
+            Holder::Team(team) => home_of(world, team),
         };
         Some(Self {
             world,
             holder_context,
             participant: Participant { holder, place },
-            kind,
+            believer,
+            board,
+            goal,
         })
     }
 
-    /// A unit, a squad, or a team's commander.
-    pub(super) fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
-        let group_beliefs = match holder {
-            Holder::Thing(_) => return Self::of(world, holder),
-            Holder::Squad(id) => &world.resource::<Squads>().get(id)?.board.group_beliefs,
-            Holder::Team(id) => {
-                &world
-                    .resource::<Commanders>()
-                    .0
-                    .iter()
-                    .find(|commander| commander.team == id)?
-                    .board
-                    .group_beliefs
-            }
-        };
-        let holder_context = HolderContext::of(world, holder)?;
-        let place = if let Holder::Squad(_) = holder {
-            Footprint::point(group_beliefs.at)
-        } else {
-            home_of(world, holder_context)
-        };
-        Some(Self {
-            world,
-            holder_context,
-            participant: Participant { holder, place },
-            kind: SourceKind::Leader(group_beliefs),
-        })
+    fn beliefs(&self) -> BeliefsView<'_> {
+        self.believer.view(self.board).for_goal(self.goal)
+    }
+
+    /// Whether it has memories to fill. A team has none, though its commander has.
+    pub(super) fn can_remember(&self) -> bool {
+        self.beliefs().mind.kind == MindKind::of(self.participant.holder)
     }
 
     /// Moves a team to `place`, if one is given, since a team has no position of its own.
@@ -173,35 +180,30 @@ impl<'a> EffectSource<'a> {
     }
 
     pub fn evaluate(&self, formula: &Formula<MeasureId>) -> f32 {
-        formula.value(&|id| match &self.kind {
-            SourceKind::Unit(beliefs) => beliefs.measure(id),
-            SourceKind::Leader(group_beliefs) => group_beliefs.measure(id),
-            SourceKind::HolderScope(scope) => scope.measure(id),
-        })
+        let beliefs = self.beliefs();
+        formula.value(&|id| beliefs.measure(id))
     }
 
+    /// For a squad or a commander, a target is only a place.
     pub(super) fn target(&self, target: TargetId) -> Option<Participant> {
-        match &self.kind {
-            SourceKind::Unit(beliefs) => beliefs.board.aim(target).map(|aim| Participant {
-                holder: Holder::Thing(aim.thing),
-                place: aim.place,
-            }),
-            SourceKind::Leader(group_beliefs) => group_beliefs
-                .target_position(target)
-                .map(Participant::ground),
-            SourceKind::HolderScope(_) => None,
-        }
+        let &Aim { thing, place, .. } = self.beliefs().aim(target)?;
+        Some(match self.participant.holder {
+            Holder::Thing(_) => Participant {
+                holder: Holder::Thing(thing),
+                place,
+            },
+            _ => Participant::ground(place.centre),
+        })
     }
 }
 
 /// A team's oldest building, or else the middle of the map.
-fn home_of(world: &World, holder_context: HolderContext) -> Footprint {
+pub(in crate::tick) fn home_of(world: &World, team: TeamId) -> Footprint {
     let mut buildings = world
         .resource::<Buildings>()
         .iter()
         .map(|(_, building)| building);
-    let oldest =
-        buildings.find(|building| building.team == holder_context.team && building.stands());
+    let oldest = buildings.find(|building| building.team == team && building.stands());
     oldest.map_or_else(
         || Footprint::point((world.resource::<GameConfig>().map.size() - 1.0) / 2.0),
         |building| building.footprint,

@@ -4,7 +4,16 @@
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_mind::MeasureId;
-use ironwill_rules::{Effect, Formula, Holder, ResourceId, Thing, Tick, UnitId, VarId, VarScope};
+use ironwill_mind::TargetId;
+use ironwill_rules::Effect;
+use ironwill_rules::Formula;
+use ironwill_rules::Holder;
+use ironwill_rules::ResourceId;
+use ironwill_rules::Thing;
+use ironwill_rules::Tick;
+use ironwill_rules::VarId;
+use ironwill_rules::VarScope;
+use ironwill_rules::WorldEffect;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -154,26 +163,26 @@ impl<'a> Transaction<'a> {
         )
     }
 
-    /// The subject if it is a unit, or else the source.
-    fn remembering_unit(&self, subject: Participant) -> Result<UnitId, EffectError> {
-        let unit = |participant: Participant| participant.thing()?.unit();
-        Ok(unit(subject)
-            .or(unit(self.source.participant))
-            .ok_or("only a unit can remember")?)
+    /// The subject if both it and the source are units, or else the source. Memories of different
+    /// kinds of mind have nothing in common.
+    fn rememberer(&self, subject: Participant) -> Result<Holder, EffectError> {
+        let source = self.source.participant;
+        let owner = if is_unit(subject) && is_unit(source) {
+            subject
+        } else {
+            source
+        };
+        Ok(self
+            .source
+            .can_remember()
+            .then_some(owner.holder)
+            .ok_or("a team cannot remember")?)
     }
 
     fn add_one(&mut self, effect: &Effect, scope: EffectScope) -> Result<(), EffectError> {
         let source = self.source;
         let value_of = |amount: &Formula<MeasureId>| source.evaluate(amount);
-        let count_of = |amount: &Formula<MeasureId>| value_of(amount).round() as i64;
-        let subject = scope.subject;
-        let partner = scope.partner.ok_or("its target is not known");
-        let now = *self.world.resource::<Tick>();
         match *effect {
-            // A death's other effects do not depend on there being a killer.
-            Effect::To(_) if self.other.is_none() && matches!(self.cause, EffectCause::Death) => {}
-            Effect::Take(..) | Effect::Give(..) | Effect::Capture | Effect::Join
-                if scope.partner.is_none() && matches!(self.cause, EffectCause::Death) => {}
             Effect::Change(var, ref amount) => self.change(scope, var, |value| {
                 Some(value + f64::from(value_of(amount)))
             })?,
@@ -182,49 +191,119 @@ impl<'a> Transaction<'a> {
             }
             Effect::Spend(var, ref amount) => {
                 let amount = value_of(amount).max(0.0);
-                let min = amount
-                    + self
-                        .level
-                        .rules_of(source.holder_context.team)
-                        .variable(var)
-                        .min
-                        .max(0.0);
+                let variable = self
+                    .level
+                    .rules_of(source.holder_context.team)
+                    .variable(var);
                 // The value is compared as an `f32`, as a measure reads it, so that the planner and
                 // the world agree.
                 self.change(scope, var, |value| {
-                    (value as f32 >= min).then_some(value - f64::from(amount))
+                    variable
+                        .can_spend(value as f32, amount)
+                        .then_some(value - f64::from(amount))
                 })?;
             }
-            Effect::Carry(resource, ref amount) => {
+            Effect::Remember(target) => self.remember(target, scope)?,
+            Effect::Forget(target) => self.changes.mutations.push(Mutation::Remember(
+                self.rememberer(scope.subject)?,
+                target,
+                None,
+            )),
+            Effect::If(ref tests, ref effects) if tests.iter().all(|test| value_of(test) > 0.0) => {
+                self.add_within(effects, scope)?
+            }
+            Effect::Chance(ref chance, ref effects)
+                if self.rng.random::<f32>() < value_of(chance) =>
+            {
+                self.add_within(effects, scope)?
+            }
+            Effect::If(..) | Effect::Chance(..) => {}
+            Effect::Own(ref effect) => self.add_world_effect(effect, scope)?,
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, target: TargetId, scope: EffectScope) -> Result<(), EffectError> {
+        let (source, subject) = (self.source.participant, scope.subject);
+        let (owner, Participant { holder, place }) =
+            if scope.is_swapped && is_unit(subject) && is_unit(source) {
+                (subject, source)
+            } else {
+                (
+                    source,
+                    scope
+                        .partner
+                        .unwrap_or(Participant::ground(subject.place.centre)),
+                )
+            };
+        let Holder::Thing(thing) = holder else {
+            return Err("that cannot be remembered".into());
+        };
+        let remembered = RememberedTarget {
+            thing,
+            place,
+            since: *self.world.resource(),
+        };
+        self.changes.mutations.push(Mutation::Remember(
+            self.rememberer(owner)?,
+            target,
+            Some(remembered),
+        ));
+        Ok(())
+    }
+
+    fn add_world_effect(
+        &mut self,
+        effect: &WorldEffect,
+        scope: EffectScope,
+    ) -> Result<(), EffectError> {
+        let source = self.source;
+        let value_of = |amount: &Formula<MeasureId>| source.evaluate(amount);
+        let count_of = |amount: &Formula<MeasureId>| value_of(amount).round() as i64;
+        let subject = scope.subject;
+        let partner = scope.partner.ok_or("its target is not known");
+        let now = *self.world.resource::<Tick>();
+        match *effect {
+            // A death's other effects do not depend on there being a killer.
+            WorldEffect::To(_)
+                if self.other.is_none() && matches!(self.cause, EffectCause::Death) => {}
+            WorldEffect::Take(..)
+            | WorldEffect::Give(..)
+            | WorldEffect::Capture
+            | WorldEffect::Join
+                if scope.partner.is_none() && matches!(self.cause, EffectCause::Death) => {}
+            WorldEffect::Carry(resource, ref amount) => {
                 self.add_goods(self.existing(subject)?, resource, count_of(amount))?
             }
-            Effect::Stock(resource, ref amount) => self.add_goods(
+            WorldEffect::Stock(resource, ref amount) => self.add_goods(
                 Holder::Team(self.holder_context(subject).team),
                 resource,
                 count_of(amount),
             )?,
-            Effect::Take(resource, ref amount) => {
+            WorldEffect::Take(resource, ref amount) => {
                 self.transfer(partner?, source.participant, resource, count_of(amount))?
             }
-            Effect::Give(resource, ref amount) => {
+            WorldEffect::Give(resource, ref amount) => {
                 self.transfer(source.participant, partner?, resource, count_of(amount))?
             }
-            Effect::Harm(ref points) => self.changes.mutations.push(Mutation::Harm(
+            WorldEffect::Harm(ref points) => self.changes.mutations.push(Mutation::Harm(
                 self.unit_or_building(subject)?,
                 value_of(points).max(0.0),
             )),
-            Effect::Heal(ref points) => self.changes.mutations.push(Mutation::Heal(
+            WorldEffect::Heal(ref points) => self.changes.mutations.push(Mutation::Heal(
                 self.unit_or_building(subject)?,
                 value_of(points).max(0.0),
             )),
-            Effect::Spawn(kind_ref) => self.spawn(kind_ref, subject.place)?,
-            Effect::SpawnPickup(kind) => self.spawn_pickups(kind, subject.place, 1)?,
-            Effect::Plant(resource, ref amount) => {
+            WorldEffect::Spawn(kind_ref) => self.spawn(kind_ref, subject.place)?,
+            WorldEffect::SpawnPickup(kind) => self.spawn_pickups(kind, subject.place, 1)?,
+            WorldEffect::Plant(resource, ref amount) => {
                 self.plant(resource, count_of(amount).max(0), subject.place)?
             }
-            Effect::Drop(kind) => self.drop_all(kind, self.existing(subject)?, subject.place)?,
-            Effect::Remove => self.remove(subject)?,
-            Effect::Capture => {
+            WorldEffect::Drop(kind) => {
+                self.drop_all(kind, self.existing(subject)?, subject.place)?
+            }
+            WorldEffect::Remove => self.remove(subject)?,
+            WorldEffect::Capture => {
                 let captured = self.unit_or_building(partner?)?;
                 let is_taken = HolderContext::of(self.world, Holder::Thing(captured)).is_some_and(
                     |captured| {
@@ -238,7 +317,7 @@ impl<'a> Transaction<'a> {
                         .ok_or("that is its side's already")?,
                 );
             }
-            Effect::Join => {
+            WorldEffect::Join => {
                 let team = HolderContext::of(self.world, self.existing(partner?)?)
                     .ok_or("that is on no team")?
                     .team;
@@ -247,11 +326,11 @@ impl<'a> Transaction<'a> {
                     team,
                 ));
             }
-            Effect::Release => self.changes.mutations.push(Mutation::ChangeTeam(
+            WorldEffect::Release => self.changes.mutations.push(Mutation::ChangeTeam(
                 self.unit_or_building(subject)?,
                 self.level.nobody().ok_or("it cannot be released")?,
             )),
-            Effect::Signal(kind) => {
+            WorldEffect::Signal(kind) => {
                 let from = self.on_map(source.participant.place);
                 self.changes.mutations.push(Mutation::Signal(Signal {
                     kind,
@@ -261,38 +340,7 @@ impl<'a> Transaction<'a> {
                     sent: now,
                 }));
             }
-            Effect::Remember(target) => {
-                let (owner, Participant { holder, place }) =
-                    if scope.is_swapped && subject.thing().and_then(Thing::unit).is_some() {
-                        (subject, source.participant)
-                    } else {
-                        (
-                            source.participant,
-                            scope
-                                .partner
-                                .unwrap_or(Participant::ground(subject.place.centre)),
-                        )
-                    };
-                let Holder::Thing(thing) = holder else {
-                    return Err("that cannot be remembered".into());
-                };
-                let remembered_target = RememberedTarget {
-                    thing,
-                    place,
-                    since: now,
-                };
-                self.changes.mutations.push(Mutation::Remember(
-                    self.remembering_unit(owner)?,
-                    target,
-                    Some(remembered_target),
-                ));
-            }
-            Effect::Forget(target) => self.changes.mutations.push(Mutation::Remember(
-                self.remembering_unit(subject)?,
-                target,
-                None,
-            )),
-            Effect::To(ref effects) => {
+            WorldEffect::To(ref effects) => {
                 let other = self.other.ok_or("its target is not known")?;
                 self.add_within(
                     effects,
@@ -303,23 +351,14 @@ impl<'a> Transaction<'a> {
                     },
                 )?;
             }
-            Effect::On(target, ref effects) => self.add_for(
+            WorldEffect::On(target, ref effects) => self.add_for(
                 effects,
                 source.target(target).ok_or("a target is not known")?,
             )?,
-            Effect::At(cell, ref effects) => self.add_for(
+            WorldEffect::At(cell, ref effects) => self.add_for(
                 effects,
                 Participant::ground(self.level.map.clamp(cell).centre()),
             )?,
-            Effect::If(ref tests, ref effects) if tests.iter().all(|test| value_of(test) > 0.0) => {
-                self.add_within(effects, scope)?
-            }
-            Effect::Chance(ref chance, ref effects)
-                if self.rng.random::<f32>() < value_of(chance) =>
-            {
-                self.add_within(effects, scope)?
-            }
-            Effect::If(..) | Effect::Chance(..) => {}
         }
         Ok(())
     }
@@ -496,6 +535,10 @@ impl<'a> Transaction<'a> {
             _ => Err("that cannot be removed".into()),
         }
     }
+}
+
+fn is_unit(participant: Participant) -> bool {
+    matches!(participant.holder, Holder::Thing(Thing::Unit(_)))
 }
 
 impl EffectCause {

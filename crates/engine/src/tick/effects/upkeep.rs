@@ -218,7 +218,7 @@ fn apply_rates(world: &mut World, level: &Level) {
             .peekable();
         let Some(source) = with_rates
             .peek()
-            .and_then(|_| rate_source(world, holder_context.holder, scope))
+            .and_then(|_| EffectSource::of(world, holder_context.holder))
         else {
             continue;
         };
@@ -233,16 +233,6 @@ fn apply_rates(world: &mut World, level: &Level) {
     let mut holder_states = world.resource_mut::<HolderStates>();
     for (holder, var, value) in changes {
         holder_states.set_value(holder, var, value);
-    }
-}
-
-/// A squad's rates read the measures of its mind. A team's read the team's own measures, not its
-/// commander's.
-fn rate_source(world: &World, holder: Holder, scope: VarScope) -> Option<EffectSource<'_>> {
-    if scope == VarScope::Squad {
-        EffectSource::of_mind(world, holder)
-    } else {
-        EffectSource::of(world, holder)
     }
 }
 

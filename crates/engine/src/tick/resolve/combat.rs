@@ -1,11 +1,13 @@
 //! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still
 //! fires that tick's shot.
 
+use crate::tick::building::aim_weapons;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::POINT_BLANK;
+use ironwill_rules::BuildingId;
 use ironwill_rules::{TeamId, Thing, Tick, UnitId, WeaponId};
 use rand::RngExt;
 
@@ -14,7 +16,7 @@ use crate::state::{Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, Spati
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Resolve, deal_damage);
+    app.add_to_stage(Stage::Resolve, aim_weapons.pipe(deal_damage));
 }
 
 /// Seconds for which a shot can be heard, and a blast seen.
@@ -40,7 +42,11 @@ struct CombatContext<'w, 's> {
     harm: Harm<'w, 's>,
 }
 
-fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext) {
+fn deal_damage(
+    In(tower_aims): In<Vec<(BuildingId, Thing, Vec2)>>,
+    mut attempts: ResMut<PendingAttempts>,
+    mut combat: CombatContext,
+) {
     let now = *combat.now;
     combat
         .gunfire
@@ -65,7 +71,7 @@ fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext)
     {
         combat.strike(shooter, strike, suppression);
     }
-    combat.fire_towers();
+    combat.fire_towers(tower_aims);
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
         combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
     }
@@ -167,36 +173,23 @@ impl CombatContext<'_, '_> {
         }
     }
 
-    /// A tower has no mind: it fires at the nearest enemy in view, armed ones first.
-    fn fire_towers(&mut self) {
+    /// A tower that a unit has just destroyed does not fire.
+    fn fire_towers(&mut self, aims: Vec<(BuildingId, Thing, Vec2)>) {
         let level = self.config.level.clone();
         let now = *self.now;
-        let tie_break = self.config.tie_break();
         let mut strikes = Vec::new();
-        for (id, tower) in self
-            .harm
-            .buildings
-            .iter_mut()
-            .filter(|(_, tower)| now >= tower.ready && tower.is_working())
-        {
+        for (id, victim, aim_point) in aims {
+            let tower = &mut self.harm.buildings[id];
             let rules = level.rules_of(tower.team);
-            let Some(weapon) = rules.building(tower.kind).weapon else {
+            let Some(weapon) = rules
+                .building(tower.kind)
+                .weapon
+                .filter(|_| tower.is_working())
+            else {
                 continue;
             };
             let at = tower.footprint.centre;
             let stats = rules.weapon(weapon);
-            let in_view = self
-                .spatial_index
-                .enemies(tower.team, at, stats.range)
-                .filter(|(_, enemy)| !enemy.hidden && level.map.has_line_of_sight(at, enemy.at));
-            let Some((victim, enemy)) = in_view.min_by_key(|(_, enemy)| {
-                (
-                    enemy.threat == 0.0,
-                    FloatOrd(tie_break.distance(at, enemy.at)),
-                )
-            }) else {
-                continue;
-            };
             tower.fired = if stats.reloads {
                 (tower.fired + 1) % stats.clip
             } else {
@@ -208,7 +201,11 @@ impl CombatContext<'_, '_> {
                     .cooldown
                     .max(if is_empty { stats.reload } else { 0.0 }),
             );
-            let strike = Strike::shot(weapon, Some(Thing::Unit(victim)), enemy.at);
+            let strike = Strike::shot(
+                weapon,
+                Some(victim).filter(|victim| !matches!(victim, Thing::Ground(_))),
+                aim_point,
+            );
             strikes.push((
                 Shooter {
                     thing: Thing::Building(id),

@@ -66,8 +66,14 @@ pub(super) fn plugin(app: &mut App) {
                 .into()
         })
         .add_gauge("time", |senses, _| senses.now.seconds() as f32);
-    app.add_measure("pinned", |view| view.body.is_pinned().into())
-        .add_measure("crossfire", |view| view.body.is_in_crossfire().into());
+    app.add_measure("pinned", |view| {
+        view.unit().is_some_and(|(_, body)| body.is_pinned()).into()
+    })
+    .add_measure("crossfire", |view| {
+        view.unit()
+            .is_some_and(|(_, body)| body.is_in_crossfire())
+            .into()
+    });
 
     // Counting a crowd is slow, so these two gauges stop at a few. The full count is made only when
     // a rule reads it.
@@ -78,13 +84,18 @@ pub(super) fn plugin(app: &mut App) {
         _ => view
             .known_enemies(THREAT_RADIUS)
             .iter()
-            .filter(|contact| is_threat(contact, view.body))
+            .filter(|contact| {
+                view.unit()
+                    .is_some_and(|(_, body)| is_threat(contact, body))
+            })
             .count() as f32,
     });
     app.add_measure("allies", move |view| {
         match view.board.readings.gauge(of_allies) {
             few if few < MAX_COUNTED_ALLIES as f32 => few,
-            _ => allies(view.spatial_index, view.unit, view.body).count() as f32,
+            _ => view.unit().map_or(0, |(unit, body)| {
+                allies(view.spatial_index, unit, body).count()
+            }) as f32,
         }
     });
 }

@@ -1,21 +1,129 @@
-//! Every enemy that a unit knows of. Its blackboard holds only the most important few, but a count
+//! Every enemy that a mind knows of. A unit's blackboard holds only the most important few, but a count
 //! or a query needs all.
 
+use crate::state::Aim;
+use crate::state::Body;
+use crate::state::Group;
+use crate::state::Thinker;
+use crate::state::Unit;
 use bevy_math::Vec2;
+use ironwill_level::Level;
 use ironwill_rules::{Thing, UnitId};
+use std::cmp::Reverse;
 
 use super::{Spotter, is_in_cone, sight_range};
 use crate::state::{BeliefsView, Contact};
 
+fn unit_sees(level: &Level, unit: &Unit, body: &Body, point: Vec2) -> bool {
+    is_in_cone(
+        body,
+        level.rules_of(unit.team).kind(unit.kind),
+        sight_range(level, unit, body.at),
+        point,
+    ) && level.map.has_line_of_sight(body.at, point)
+}
+
 impl BeliefsView<'_> {
-    fn sees(&self, point: Vec2) -> bool {
-        let sight = sight_range(self.level, self.unit, self.body.at);
-        is_in_cone(self.body, self.rules.kind(self.unit.kind), sight, point)
-            && self.level.map.has_line_of_sight(self.body.at, point)
+    /// Whether the unit, the building, or one of a group's members sees `point`.
+    pub(crate) fn sees(&self, point: Vec2) -> bool {
+        match self.thinker {
+            Thinker::Unit(unit, body) => unit_sees(self.level, unit, body, point),
+            Thinker::Group(group) => {
+                let sight = group
+                    .building()
+                    .map(|building| self.rules.building(building.kind).sight);
+                sight.is_some_and(|sight| {
+                    group.at.distance(point) <= sight
+                        && self.level.map.has_line_of_sight(group.at, point)
+                }) || group
+                    .members()
+                    .iter()
+                    .any(|member| unit_sees(self.level, member.unit, member.body, point))
+            }
+        }
     }
 
+    /// Whether the unit has the enemy `id` in plain view.
+    pub(crate) fn has_in_view(&self, id: UnitId) -> bool {
+        self.unit().is_some_and(|(unit, body)| {
+            UnitBeliefs {
+                view: self,
+                unit,
+                body,
+            }
+            .enemies_in_view(f32::MAX)
+            .any(|other| other == id)
+        })
+    }
+
+    /// Every known enemy within `radius`, and perhaps some beyond it. A squad knows what its
+    /// members do, and a commander or a building what its team does.
+    pub(crate) fn known_enemies(&self, radius: f32) -> Vec<Contact> {
+        let group = match self.thinker {
+            Thinker::Unit(unit, body) => {
+                return UnitBeliefs {
+                    view: self,
+                    unit,
+                    body,
+                }
+                .known_enemies(radius);
+            }
+            Thinker::Group(group) if group.squad.is_some() => group,
+            Thinker::Group(_) => return self.team.knowledge.contacts().to_vec(),
+        };
+        let mut all = Vec::from_iter(
+            group
+                .members()
+                .iter()
+                .flat_map(|member| member.board.contacts())
+                .copied(),
+        );
+        all.sort_by_key(|contact| (contact.thing, Reverse((contact.seen, contact.visible))));
+        all.dedup_by_key(|contact| contact.thing);
+        all
+    }
+}
+
+impl Group<'_> {
+    /// A contact as the group's target. It is in range if the building or any member can hit it.
+    pub(in crate::tick) fn contact_aim(&self, contact: &Contact) -> Aim {
+        let (map, place) = (self.world.map(), contact.place);
+        let reach = self
+            .building()
+            .and_then(|building| self.rules().building(building.kind).weapon);
+        Aim {
+            in_range: reach.is_some_and(|weapon| {
+                place.distance(self.at) <= self.rules().range(weapon)
+                    && map.has_line_of_sight(self.at, place.centre)
+            }) || self
+                .members()
+                .iter()
+                .any(|member| member.can_hit(contact, &self.world)),
+            sheltered: contact.thing.unit().is_some() && map.has_cover_from(place.centre, self.at),
+            health: contact.health,
+            still: contact.seen.since(contact.still_since),
+            ..contact.aim()
+        }
+    }
+}
+
+struct UnitBeliefs<'a> {
+    view: &'a BeliefsView<'a>,
+    unit: &'a Unit,
+    body: &'a Body,
+}
+
+impl<'a> std::ops::Deref for UnitBeliefs<'a> {
+    type Target = BeliefsView<'a>;
+
+    fn deref(&self) -> &BeliefsView<'a> {
+        self.view
+    }
+}
+
+impl UnitBeliefs<'_> {
     /// The enemy units in plain view, within `radius`.
-    pub(crate) fn enemies_in_view(&self, radius: f32) -> impl Iterator<Item = UnitId> {
+    fn enemies_in_view(&self, radius: f32) -> impl Iterator<Item = UnitId> {
         let at = self.body.at;
         let near = self.spatial_index.enemies(
             self.unit.team,
@@ -32,7 +140,7 @@ impl BeliefsView<'_> {
 
     /// The contacts on the blackboard, then all other enemies within `radius` that the unit sees or
     /// hears of by radio.
-    pub(crate) fn known_enemies(&self, radius: f32) -> Vec<Contact> {
+    fn known_enemies(&self, radius: f32) -> Vec<Contact> {
         let kind = self.rules.kind(self.unit.kind);
         let (at, now) = (self.body.at, self.board.readings.sensed);
         let knowledge = &self.team.knowledge;

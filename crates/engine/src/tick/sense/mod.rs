@@ -18,6 +18,8 @@ mod think_rate;
 mod update;
 
 use bevy_app::App;
+use ironwill_rules::MindKind;
+use ironwill_rules::Minds;
 use ironwill_rules::{Arguments, CallTraits, Registry};
 
 use self::gauges::Gauges;
@@ -25,7 +27,14 @@ pub(super) use self::orders::OrderEndChecks;
 pub(crate) use self::probe::SenseProbe;
 pub use self::senses::Senses;
 pub(crate) use self::senses::{is_in_cone, sight_range};
-pub use self::sensors::{ExplainedCandidate, ExplainedTerm, QueryExplanation, Search};
+pub use self::sensors::{
+    AddQueryPart, Candidate, ExplainedCandidate, ExplainedTerm, GroupSearch, QueryExplanation,
+    QueryRun, Search,
+};
+pub(super) use self::sensors::{
+    ENEMY_MEASURES, Finder, Generator, PostStep, add_feature, add_generator, best_first,
+    costly_from,
+};
 pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::state::{AddMeasure, Aim, Blackboard};
 use crate::tick::stage::{AddToStage, Stage};
@@ -35,7 +44,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_to_stage(Stage::Sense, update::sense);
 }
 
-/// Registers what units can sense. Sensors and gauges run for many units in parallel, so they can
+/// Registers what minds can sense. Sensors and gauges run for many units in parallel, so they can
 /// only read.
 pub trait AddSensor {
     /// Adds a sensor, which picks a target. Rules name it in `find`, with its [`Arguments`].
@@ -44,6 +53,16 @@ pub trait AddSensor {
         name: &'static str,
         find: fn(&mut Search, &A) -> Option<Aim>,
     ) -> &mut CallTraits;
+
+    /// As [`AddSensor::add_sensor`], for squads, commanders or buildings. `about` says what the sensor
+    /// finds, in a sentence.
+    fn add_group_sensor<A: Arguments>(
+        &mut self,
+        minds: Minds,
+        name: &'static str,
+        about: &'static str,
+        find: fn(&mut GroupSearch, &A) -> Option<Aim>,
+    ) -> &mut Self;
 
     /// Adds a gauge: a measure that is read whenever the unit senses, and kept on its blackboard.
     fn add_gauge(&mut self, name: &'static str, read: fn(&Senses, &Blackboard) -> f32)
@@ -59,7 +78,22 @@ impl AddSensor for App {
         let bind = move |arguments: A| -> sensors::Sensor {
             Box::new(move |search| find(search, &arguments))
         };
-        Registry::of(self).sensors.add(name, bind)
+        Registry::of(self).minds[MindKind::Unit]
+            .sensors
+            .add(name, bind)
+    }
+
+    fn add_group_sensor<A: Arguments>(
+        &mut self,
+        minds: Minds,
+        name: &'static str,
+        about: &'static str,
+        find: fn(&mut GroupSearch, &A) -> Option<Aim>,
+    ) -> &mut Self {
+        for kind in minds.kinds().filter(|&kind| kind != MindKind::Unit) {
+            add_sensor_of(self, kind, name, find).about(about);
+        }
+        self
     }
 
     fn add_gauge(
@@ -78,4 +112,17 @@ impl AddSensor for App {
             beliefs_view.board.readings.gauge(position)
         })
     }
+}
+
+/// Adds a sensor for one kind of mind that is no unit.
+pub(super) fn add_sensor_of<'a, A: Arguments>(
+    app: &'a mut App,
+    kind: MindKind,
+    name: &'static str,
+    find: fn(&mut GroupSearch, &A) -> Option<Aim>,
+) -> &'a mut CallTraits {
+    let bind = move |arguments: A| -> sensors::GroupSensor {
+        Box::new(move |search| find(search, &arguments))
+    };
+    Registry::of(app).minds[kind].sensors.add(name, bind)
 }

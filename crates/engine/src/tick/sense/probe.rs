@@ -1,20 +1,34 @@
-//! Runs a unit's sensors outside its turn, on a copy of its blackboard, so that asking changes
+//! Runs a mind's sensors outside its turn, on a copy of its blackboard, so that asking changes
 //! nothing.
 
+use crate::state::Group;
+use crate::state::SharedResources;
+use crate::state::UnitEntities;
+use crate::state::mind_of;
+use crate::tick::sense::Finder;
+use ironwill_mind::Mind;
+use ironwill_rules::Holder;
+use ironwill_rules::MindKind;
+use ironwill_rules::Thing;
+use ironwill_rules::UnitId;
+use std::borrow::Cow;
 use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use ironwill_mind::TargetId;
 
-use super::sensors::{explain_query, find_missing_targets};
 use super::{QueryExplanation, Senses};
-use crate::state::{Arms, Blackboard, Body, ExtensionQuery, SharedState, Unit};
+use crate::state::Arms;
+use crate::state::Blackboard;
+use crate::state::Body;
+use crate::state::ExtensionQuery;
+use crate::state::Unit;
 
 /// Read-only access to the world, as the sense stage sees it.
 #[derive(Resource)]
 pub(crate) struct SenseProbe(
-    Mutex<SystemState<(SharedState<'static>, ExtensionQuery<'static, 'static>)>>,
+    Mutex<SystemState<(SharedResources<'static>, ExtensionQuery<'static, 'static>)>>,
 );
 
 impl SenseProbe {
@@ -25,41 +39,60 @@ impl SenseProbe {
     /// How the query for `target` scores its candidates. `None` if no query finds `target`.
     pub fn explain_query(
         world: &World,
-        unit: Entity,
+        holder: Holder,
         target: TargetId,
+        name: &dyn Fn(Thing) -> String,
     ) -> Option<QueryExplanation> {
-        Self::with_senses(world, unit, |senses, board| {
-            explain_query(senses, board, target)
-        })
+        let (mind, mut board) = Self::copy_of(world, holder)?;
+        let (mind, board) = (&*mind, &mut board);
+        match holder {
+            Holder::Thing(Thing::Unit(id)) => Self::with_senses(world, id, |senses| {
+                Finder::of_missing(senses, mind, board).explain(target, name)
+            })?,
+            _ => Finder::of_missing(&Group::of_mind(world, holder)?, mind, board)
+                .explain(target, name),
+        }
     }
 
-    /// The unit's blackboard as it would be with `targets` sensed too. `None` if they are all
+    /// The blackboard of `holder` as it would be with `targets` sensed too. `None` if they are all
     /// sensed already.
-    pub fn sense_targets(world: &World, unit: Entity, targets: &[TargetId]) -> Option<Blackboard> {
-        let board = world.get::<Blackboard>(unit)?;
-        targets
-            .iter()
-            .find(|&&target| board.targets.slots.find(target).is_none())?;
-        Self::with_senses(world, unit, |senses, board| {
-            let mut board = board.clone();
-            find_missing_targets(senses, &mut board, targets);
-            Some(board)
-        })
+    pub fn sense_targets(
+        world: &World,
+        holder: Holder,
+        targets: &[TargetId],
+    ) -> Option<Blackboard> {
+        let is_sensed = |target| {
+            mind_of(world, holder)
+                .is_some_and(|(_, board)| board.targets.slots.find(target).is_some())
+        };
+        targets.iter().find(|&&target| !is_sensed(target))?;
+        let (mind, mut board) = Self::copy_of(world, holder)?;
+        match holder {
+            Holder::Thing(Thing::Unit(id)) => Self::with_senses(world, id, |senses| {
+                Finder::of_missing(senses, &mind, &mut board).find_each(targets)
+            })?,
+            _ => Finder::of_missing(&Group::of_mind(world, holder)?, &mind, &mut board)
+                .find_each(targets),
+        }
+        Some(board)
     }
 
-    fn with_senses<T>(
-        world: &World,
-        unit: Entity,
-        read: impl FnOnce(&Senses, &Blackboard) -> Option<T>,
-    ) -> Option<T> {
-        let (own, body, arms, board) = world
+    /// A building that has no mind yet gets a blank one.
+    fn copy_of(world: &World, holder: Holder) -> Option<(Cow<'_, Mind>, Blackboard)> {
+        let own = mind_of(world, holder).map(|(mind, board)| (Cow::Borrowed(mind), board.clone()));
+        own.or_else(|| (MindKind::of(holder) == MindKind::Building).then(Default::default))
+    }
+
+    fn with_senses<T>(world: &World, id: UnitId, read: impl FnOnce(&Senses) -> T) -> Option<T> {
+        let unit = world.resource::<UnitEntities>().entity(id)?;
+        let (own, body, arms) = world
             .entity(unit)
-            .get_components::<(&Unit, &Body, &Arms, &Blackboard)>()
+            .get_components::<(&Unit, &Body, &Arms)>()
             .ok()?;
         let mut state = world.resource::<Self>().0.lock().ok()?;
         let (shared, everything) = state.get(world).ok()?;
-        let groups = everything.groups();
+        let (shared, groups) = (shared.get(), everything.groups());
         let senses = Senses::new(own, body, arms, everything.view(&groups).of(unit), &shared);
-        read(&senses, board)
+        Some(read(&senses))
     }
 }

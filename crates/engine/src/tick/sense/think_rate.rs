@@ -83,7 +83,7 @@ fn is_step_target_gone(senses: &Senses, mind: &Mind, board: &Blackboard) -> bool
 }
 
 fn aim_of_step<'a>(senses: &Senses, mind: &Mind, board: &'a Blackboard) -> Option<&'a Aim> {
-    board.aim(senses.rules.mind.action(mind.step()?).target?)
+    board.aim_of_step(mind, mind.step()?, &senses.rules.mind)
 }
 
 fn is_near_a_grenade(senses: &Senses) -> bool {

@@ -2,6 +2,7 @@
 //! enemies. If it is also going to think (rank goals and plan), it refreshes the rest of its
 //! blackboard.
 
+use crate::state::SharedResources;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use ironwill_mind::{Id, Mind};
@@ -34,12 +35,13 @@ pub(super) struct SensingUnit {
 }
 
 pub(super) fn sense(
-    world: SharedState,
+    shared: SharedResources,
     everything: ExtensionQuery,
     gauges: Res<Gauges>,
     order_ends: Res<OrderEndChecks>,
     mut units: Query<SensingUnit, Without<Dead>>,
 ) {
+    let world = shared.get();
     let now = *world.now;
     // In a large game, units with neighbouring ids take their turn as a batch, which suits the
     // CPU's cache.

@@ -1,21 +1,21 @@
 //! Chooses the enemy that each member of a squad is told to fire at.
 
+use crate::Member;
 use ironwill_rules::Thing;
 use smallvec::SmallVec;
 
-use super::Member;
-use crate::state::{Contact, SharedState, SquadBoard, Strike};
+use crate::state::{Contact, SharedState, SquadMemory, Strike};
 
 /// Assigns a squad's enemies to its members, one member at a time.
 pub(super) struct FirePlan<'a> {
     world: &'a SharedState<'a>,
-    board: &'a SquadBoard,
+    board: &'a SquadMemory,
     /// The enemies that spread fire has been assigned to so far.
     targets: SmallVec<[&'a Contact; 4]>,
 }
 
 impl<'a> FirePlan<'a> {
-    pub fn new(world: &'a SharedState<'a>, board: &'a SquadBoard) -> Self {
+    pub fn new(world: &'a SharedState<'a>, board: &'a SquadMemory) -> Self {
         Self {
             world,
             board,

@@ -1,120 +1,101 @@
 //! A squad's measures. `docs/squads.md` describes each.
 
+use crate::Member;
+use crate::state::AddMeasure;
+use crate::state::BeliefsView;
 use bevy_app::App;
+use bevy_math::Vec2;
 use ironwill_map::Hazard;
-use ironwill_mind::TargetId;
-use ironwill_rules::{DerivedId, Holder, VarId};
+use ironwill_rules::Minds;
 
-use super::senses::{AddSquadSensor, SquadSenses};
-use super::{ENEMY_GROUP_RADIUS, Member, shared_route, shortest_range};
-use crate::state::{Contact, FAR, HolderContext, Strike};
+use super::ENEMY_GROUP_RADIUS;
+use super::senses::SquadSenses;
+use super::shared_route;
+use super::shortest_range;
+use crate::state::Contact;
+use crate::state::FAR;
+use crate::state::Strike;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_squad_measure("members", |squad| squad.members.len() as f32)
-        .add_squad_measure("health", |squad| squad.mean(|member| member.body.health))
-        .add_squad_measure("odds", odds)
-        .add_squad_measure("spread", |squad| {
-            squad
-                .members
-                .iter()
-                .map(|member| member.body.at.distance(squad.at))
-                .fold(0.0, f32::max)
-        })
-        .add_squad_measure("grenades", |squad| {
-            squad
-                .members
-                .iter()
-                .map(|member| f32::from(member.arms.grenades))
-                .sum()
-        })
-        .add_squad_measure("engaged", engaged)
-        .add_squad_measure("marching", |squad| {
-            (squad.squad.march.is_some() || squad.squad.roles.is_empty()).into()
-        })
-        .add_squad_measure("in_cover", in_cover)
-        .add_squad_measure("since_hit", since_hit)
-        .add_squad_measure("route", |squad| shared_route(squad.members).len() as f32)
-        .add_squad_measure("security", |squad| squad.team().security)
-        .add_squad_measure("caution", caution)
-        .add_squad_measure("enemies", |squad| {
-            squad.board.armed_enemies().count() as f32
-        })
-        .add_squad_measure("enemy.age", |squad| {
-            squad
-                .board
-                .foe
-                .map_or(FAR, |main_enemy| squad.world.now.since(main_enemy.seen))
-        })
-        .add_squad_measure("enemy.sheltered", enemy_sheltered)
-        .add_squad_measure("enemy.bombable", enemy_bombable)
-        .add_squad_measure("enemy.closing", enemy_closing)
-        .add_squad_measure("enemy.still", |squad| {
-            squad.board.foe.map_or(0.0, |main_enemy| {
-                squad.world.now.since(main_enemy.still_since)
-            })
-        })
-        .add_squad_measure("smokes", |squad| {
-            squad
-                .members
-                .iter()
-                .map(|member| f32::from(member.arms.smokes))
-                .sum()
-        })
-        .add_squad_measure("range", |squad| shortest_range(squad.members))
-        .add_squad_measure("pinned", |squad| {
-            squad.mean(|member| member.body.is_pinned().into())
-        })
-        .add_squad_measure("enemy.range", |squad| {
-            squad
-                .board
-                .foe
-                .map_or(0.0, |main_enemy| squad.world.reach_of(main_enemy.thing))
-        })
-        .add_squad_measure("enemy.bunched", enemy_bunched)
-        .add_squad_measure("enemy.dug_in", enemy_dug_in)
-        .add_squad_measures("{}.known", |squad, target| {
-            squad
-                .board
-                .group_beliefs
-                .target_position(target)
-                .is_some()
-                .into()
-        })
-        .add_squad_measures("{}.distance", |squad, target| {
-            squad.board.group_beliefs.distance_to(target)
-        })
-        .add_costly_squad_measures("{}.walk", |squad, target| {
-            squad
-                .board
-                .group_beliefs
-                .target_position(target)
-                .and_then(|position| squad.walk_to(position))
-                .unwrap_or(FAR)
-        })
-        .add_costly_squad_measures("{}.reachable", |squad, target| {
-            squad
-                .board
-                .group_beliefs
-                .target_position(target)
-                .is_some_and(|position| squad.can_reach(position))
-                .into()
-        })
-        .add_costly_squad_measures("{}.exposure", exposure)
-        .add_squad_measures("since.{}", |squad, goal| {
-            squad
-                .board
-                .group_beliefs
-                .seconds_since(goal, *squad.world.now)
-        });
-    app.add_squad_measures("{}", |squad, var: VarId| {
-        let holder_context = HolderContext::other(Holder::Squad(squad.squad.id), squad.squad.team);
-        squad
-            .world
-            .holder_states
-            .value(holder_context, var, &squad.world.config) as f32
+    add(app, "members", |squad| squad.members.len() as f32);
+    add(app, "health", |squad| {
+        squad.mean(|member| member.body.health)
     });
-    // Derived measures are computed after all the others, so this reader is a placeholder.
-    app.add_squad_measures("{}", |_, _: DerivedId| 0.0);
+    add(app, "odds", odds);
+    add(app, "spread", |squad| {
+        squad
+            .members
+            .iter()
+            .map(|member| member.body.at.distance(squad.at))
+            .fold(0.0, f32::max)
+    });
+    add(app, "grenades", |squad| {
+        squad
+            .members
+            .iter()
+            .map(|member| f32::from(member.arms.grenades))
+            .sum()
+    });
+    add(app, "smokes", |squad| {
+        squad
+            .members
+            .iter()
+            .map(|member| f32::from(member.arms.smokes))
+            .sum()
+    });
+    add(app, "range", |squad| shortest_range(squad.members));
+    add(app, "engaged", engaged);
+    add(app, "marching", |squad| {
+        (squad.squad.march.is_some() || squad.squad.roles.is_empty()).into()
+    });
+    add(app, "in_cover", in_cover);
+    add(app, "pinned", |squad| {
+        squad.mean(|member| member.body.is_pinned().into())
+    });
+    add(app, "since_hit", since_hit);
+    add(app, "route", |squad| {
+        shared_route(squad.members).len() as f32
+    });
+    add(app, "caution", caution);
+    add(app, "enemies", |squad| {
+        squad.memory.armed_enemies().count() as f32
+    });
+    add(app, "enemy.sheltered", enemy_sheltered);
+    add(app, "enemy.bombable", enemy_bombable);
+    add(app, "enemy.closing", enemy_closing);
+    add(app, "enemy.still", |squad| {
+        squad
+            .memory
+            .foe
+            .map_or(0.0, |foe| squad.world.now.since(foe.still_since))
+    });
+    add(app, "enemy.range", |squad| {
+        squad
+            .memory
+            .foe
+            .map_or(0.0, |foe| squad.world.reach_of(foe.thing))
+    });
+    add(app, "enemy.bunched", enemy_bunched);
+    add(app, "enemy.dug_in", enemy_dug_in);
+    app.add_measures_for(Minds::SQUADS, "{}.distance", |view, target| {
+        view.aim(target)
+            .map_or(FAR, |aim| aim.place.centre.distance(view.at()))
+    });
+    app.add_measures_for(Minds::SQUADS, "{}.exposure", |view, target| {
+        view.aim(target).map_or(0.0, |aim| {
+            read(view, |squad| exposure(squad, aim.place.centre))
+        })
+    });
+}
+
+fn read(view: &BeliefsView, read: impl FnOnce(&SquadSenses) -> f32) -> f32 {
+    view.group()
+        .and_then(SquadSenses::of)
+        .map_or(0.0, |squad| read(&squad))
+}
+
+fn add<'a>(app: &'a mut App, name: &'static str, of: fn(&SquadSenses) -> f32) -> &'a mut App {
+    app.add_measure_for(Minds::SQUADS, name, move |view| read(view, of))
 }
 
 impl SquadSenses<'_> {
@@ -132,7 +113,7 @@ fn odds(squad: &SquadSenses) -> f32 {
         .map(|(_, friend)| friend.threat * friend.health)
         .sum();
     let theirs: f32 = squad
-        .board
+        .memory
         .armed_enemies()
         .map(|contact| contact.threat * contact.health)
         .sum();
@@ -148,7 +129,7 @@ fn caution(squad: &SquadSenses) -> f32 {
 fn engaged(squad: &SquadSenses) -> f32 {
     squad.mean(|member| {
         squad
-            .board
+            .memory
             .contacts
             .iter()
             .any(|contact| member.can_hit(contact, squad.world))
@@ -157,7 +138,7 @@ fn engaged(squad: &SquadSenses) -> f32 {
 }
 
 fn in_cover(squad: &SquadSenses) -> f32 {
-    let Some(main_enemy) = squad.board.foe else {
+    let Some(main_enemy) = squad.memory.foe else {
         return 0.0;
     };
     squad.mean(|member| {
@@ -179,7 +160,7 @@ fn since_hit(squad: &SquadSenses) -> f32 {
 }
 
 fn enemy_sheltered(squad: &SquadSenses) -> f32 {
-    let Some(main_enemy) = squad.board.foe.filter(Contact::is_armed) else {
+    let Some(main_enemy) = squad.memory.foe.filter(Contact::is_armed) else {
         return 0.0;
     };
     squad
@@ -212,11 +193,11 @@ fn enemy_bombable(squad: &SquadSenses) -> f32 {
                 .next()
                 .is_none()
     };
-    squad.board.armed_enemies().any(is_worthwhile).into()
+    squad.memory.armed_enemies().any(is_worthwhile).into()
 }
 
 fn enemy_closing(squad: &SquadSenses) -> f32 {
-    squad.board.foe.map_or(0.0, |main_enemy| {
+    squad.memory.foe.map_or(0.0, |main_enemy| {
         main_enemy
             .velocity
             .dot((squad.at - main_enemy.place.centre).normalize_or_zero())
@@ -225,18 +206,18 @@ fn enemy_closing(squad: &SquadSenses) -> f32 {
 
 /// How many armed enemies one round of suppressing fire at the squad's main enemy would suppress.
 fn enemy_bunched(squad: &SquadSenses) -> f32 {
-    let Some(main_enemy) = squad.board.foe else {
+    let Some(main_enemy) = squad.memory.foe else {
         return 0.0;
     };
     let is_near = |other: &&Contact| {
         other.place.distance(main_enemy.place.centre) <= Strike::SUPPRESSION_RADIUS
     };
-    squad.board.armed_enemies().filter(is_near).count() as f32
+    squad.memory.armed_enemies().filter(is_near).count() as f32
 }
 
 /// The share of the armed enemies that have cover against the squad's position.
 fn enemy_dug_in(squad: &SquadSenses) -> f32 {
-    let enemies = squad.board.armed_enemies();
+    let enemies = squad.memory.armed_enemies();
     let sheltered = enemies.clone().filter(|enemy| {
         squad
             .world
@@ -246,13 +227,8 @@ fn enemy_dug_in(squad: &SquadSenses) -> f32 {
     sheltered.count() as f32 / enemies.count().max(1) as f32
 }
 
-fn exposure(squad: &SquadSenses, target: TargetId) -> f32 {
-    let Some((position, main_enemy)) = squad
-        .board
-        .group_beliefs
-        .target_position(target)
-        .zip(squad.board.foe)
-    else {
+fn exposure(squad: &SquadSenses, position: Vec2) -> f32 {
+    let Some(main_enemy) = squad.memory.foe else {
         return 0.0;
     };
     Hazard {

@@ -13,17 +13,22 @@ mod senses;
 mod targets;
 mod think;
 
+use crate::Member;
 use bevy_app::App;
-use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::Cell;
 use ironwill_mind::GoalId;
-use ironwill_rules::{Kind, Role, Rulebook};
+use ironwill_rules::Role;
 
-use crate::state::{Arms, Blackboard, Body, Contact, SharedState, SquadBoard, Unit};
+use crate::state::Contact;
+use crate::state::SquadMemory;
+
+pub(crate) use self::posts::explain_posts;
+pub(super) use self::senses::group_of;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
         measures::plugin,
+        post_measures::plugin,
         targets::plugin,
         membership::plugin,
         think::plugin,
@@ -35,37 +40,7 @@ const THINK_PERIOD: u32 = 6;
 /// Cells from the squad's main enemy within which other enemies count as part of its group.
 const ENEMY_GROUP_RADIUS: f32 = 10.0;
 
-/// A member that is available to its squad.
-struct Member<'a> {
-    unit: &'a Unit,
-    kind: &'a Kind,
-    body: &'a Body,
-    arms: &'a Arms,
-    board: &'a Blackboard,
-    /// The range of the member's weapon, in cells.
-    range: f32,
-}
-
-impl<'a> Member<'a> {
-    fn new(
-        unit: &'a Unit,
-        body: &'a Body,
-        arms: &'a Arms,
-        board: &'a Blackboard,
-        rules: &'a Rulebook,
-    ) -> Self {
-        let kind = rules.kind(unit.kind);
-        let range = arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range);
-        Self {
-            unit,
-            kind,
-            body,
-            arms,
-            board,
-            range,
-        }
-    }
-
+impl Member<'_> {
     /// Whether the member has the goal of `role`, and something to throw if the role throws.
     fn can_play(&self, role: &Role<GoalId>) -> bool {
         self.board.goals().contains(role.goal)
@@ -80,14 +55,6 @@ impl<'a> Member<'a> {
             self.arms.grenades
         }
     }
-
-    #[inline]
-    fn can_hit(&self, contact: &Contact, world: &SharedState) -> bool {
-        contact.place.distance(self.body.at) <= self.range
-            && world
-                .map()
-                .has_line_of_sight(self.body.at, contact.place.centre)
-    }
 }
 
 /// The shortest weapon range among `members`, in cells.
@@ -98,7 +65,7 @@ fn shortest_range(members: &[Member]) -> f32 {
         .fold(f32::MAX, f32::min)
 }
 
-impl SquadBoard {
+impl SquadMemory {
     /// The armed contacts near the squad's main enemy, including that enemy if it is armed.
     fn armed_enemies(&self) -> impl Iterator<Item = &Contact> + Clone {
         let is_in_group = |contact: &Contact| {
@@ -120,12 +87,4 @@ fn shared_route<'a>(members: &[Member<'a>]) -> &'a [Cell] {
     } else {
         &[]
     }
-}
-
-/// The position of the member nearest to `middle`.
-fn origin_of(members: &[Member], middle: Vec2) -> Vec2 {
-    let places = members.iter().map(|member| member.body.at);
-    places
-        .min_by_key(|at| FloatOrd(at.distance(middle)))
-        .unwrap_or(middle)
 }

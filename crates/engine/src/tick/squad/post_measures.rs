@@ -1,88 +1,203 @@
-//! The measures that a query for posts reads of a candidate cell.
+//! The measures that a squad's queries read of a candidate cell. `docs/squads.md` describes each.
 
+use bevy_app::App;
 use bevy_math::{Vec2, ops};
-use ironwill_rules::{Around, PostMeasure};
+use ironwill_map::Cell;
+use ironwill_rules::{Around, Minds};
 
-use super::posts::PostFinder;
+use super::senses::SquadSenses;
 use super::shortest_range;
 use crate::state::FAR;
+use crate::tick::sense::{AddQueryPart, Candidate, PostStep, QueryRun};
 
 /// Cells within which an enemy is assumed to see a post.
 const SIGHT_RADIUS: f32 = 10.0;
 
-impl PostFinder<'_> {
-    pub(super) fn place(&self, around: Around) -> Option<Vec2> {
-        match around {
-            Around::Target => Some(self.target),
-            Around::Enemy => self.board.foe.map(|main_enemy| main_enemy.place.centre),
-            Around::Squad => Some(self.board.group_beliefs.at),
-            Around::Start => Some(self.start),
+pub(super) fn plugin(app: &mut App) {
+    add(app, "from_target", |post| {
+        post.distance_from(Around::Target)
+    });
+    add(app, "from_enemy", |post| post.distance_from(Around::Enemy));
+    add(app, "from_squad", |post| post.distance_from(Around::Squad));
+    add(app, "from_start", |post| post.distance_from(Around::Start));
+    add(app, "from_door", |post| post.distance_from(Around::Door));
+    add(app, "from_room", |post| post.distance_from(Around::Room));
+    add(app, "from_member", |post| {
+        post.squad
+            .members
+            .iter()
+            .map(|member| member.body.at.distance(post.at))
+            .fold(FAR, f32::min)
+    });
+    add(app, "angle", |post| post.angle());
+    add(app, "in_sight", |post| {
+        post.step.enemy.is_some_and(|enemy| post.sees(enemy)).into()
+    });
+    add(app, "enemy_covered", |post| {
+        post.step
+            .enemy
+            .is_some_and(|enemy| post.squad.world.map().has_cover_from(enemy, post.at))
+            .into()
+    });
+    add(app, "exposure", |post| {
+        post.sum_over_enemies(|reach| reach, |enemy| post.share_past_cover(post.at, enemy))
+    });
+    add(app, "seen_by", |post| {
+        post.sum_over_enemies(|_| SIGHT_RADIUS, |_| 1.0)
+    });
+    add(app, "field_of_fire", |post| {
+        let range = shortest_range(post.squad.members);
+        post.sum_over_enemies(|_| range, |enemy| post.share_past_cover(enemy, post.at))
+    });
+    add(app, "in_room", |post| {
+        post.squad
+            .memory
+            .room
+            .as_ref()
+            .is_some_and(|room| room.cells.contains(&Cell::of(post.at)))
+            .into()
+    });
+    add(app, "sees_room", |post| {
+        post.squad
+            .place(Around::Room, post.step)
+            .is_some_and(|room| post.sees(room))
+            .into()
+    });
+    add(app, "throws", |post| post.step.throws.into());
+    // An enemy as a candidate is in range of the squad, and has cover from it.
+    app.add_candidate_measure(Minds::SQUADS, "in_range", |run, it| {
+        match run.query.generator.are_sighted {
+            true => it.aim.in_range.into(),
+            false => read(run, it, |post| post.is_in_range().into()),
         }
-    }
-
-    pub(super) fn measure(&self, measure: PostMeasure, post: Vec2) -> f32 {
-        let map = self.world.map();
-        let main_enemy = self.place(Around::Enemy);
-        let cover_factor = self
-            .world
-            .rules(self.members[0].unit.team)
-            .tuning
-            .cover_factor;
-        let share_past_cover = |at, shooter| {
-            if map.has_cover_from(at, shooter) {
-                cover_factor
-            } else {
-                1.0
-            }
-        };
-        match measure {
-            PostMeasure::From(around) => {
-                self.place(around).map_or(FAR, |place| place.distance(post))
-            }
-            PostMeasure::FromMember => self
-                .members
-                .iter()
-                .map(|member| member.body.at.distance(post))
-                .fold(FAR, f32::min),
-            PostMeasure::Angle => main_enemy.map_or(0.0, |main_enemy| {
-                let cosine = (self.start - main_enemy)
-                    .normalize_or_zero()
-                    .dot((post - main_enemy).normalize_or_zero());
-                ops::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
+    });
+    app.add_candidate_measure(Minds::SQUADS, "sheltered", |run, it| {
+        match run.query.generator.are_sighted {
+            true => it.aim.sheltered.into(),
+            false => read(run, it, |post| {
+                post.step
+                    .enemy
+                    .is_some_and(|enemy| post.squad.world.map().has_cover_from(post.at, enemy))
+                    .into()
             }),
-            PostMeasure::InSight => main_enemy
-                .is_some_and(|main_enemy| map.has_line_of_sight(post, main_enemy))
-                .into(),
-            PostMeasure::Sheltered => main_enemy
-                .is_some_and(|main_enemy| map.has_cover_from(post, main_enemy))
-                .into(),
-            PostMeasure::Exposure => {
-                self.sum_over_enemies(post, |reach| reach, |enemy| share_past_cover(post, enemy))
-            }
-            PostMeasure::SeenBy => self.sum_over_enemies(post, |_| SIGHT_RADIUS, |_| 1.0),
-            PostMeasure::FieldOfFire => {
-                let range = shortest_range(self.members);
-                self.sum_over_enemies(post, |_| range, |enemy| share_past_cover(enemy, post))
-            }
-            PostMeasure::Range => shortest_range(self.members),
+        }
+    });
+}
+
+/// A candidate as a squad sees it.
+struct Post<'a> {
+    squad: SquadSenses<'a>,
+    step: PostStep,
+    at: Vec2,
+}
+
+/// Outside a step, the target is where the squad is.
+fn read(run: &QueryRun, candidate: &Candidate, read: impl FnOnce(&Post) -> f32) -> f32 {
+    run.beliefs
+        .group()
+        .and_then(SquadSenses::of)
+        .map_or(0.0, |squad| {
+            let step = run.step.unwrap_or_else(|| squad.step_to(squad.at));
+            read(&Post {
+                at: candidate.aim.place.centre,
+                squad,
+                step,
+            })
+        })
+}
+
+fn add<'a>(
+    app: &'a mut App,
+    name: &'static str,
+    of: impl Fn(&Post) -> f32 + Send + Sync + 'static,
+) -> &'a mut App {
+    app.add_candidate_measure(Minds::SQUADS, name, move |run, candidate| {
+        read(run, candidate, &of)
+    })
+}
+
+impl SquadSenses<'_> {
+    /// A step to `target` against the squad's main enemy, for a role that throws nothing.
+    pub fn step_to(&self, target: Vec2) -> PostStep {
+        PostStep {
+            target,
+            enemy: self.memory.foe.map(|foe| foe.place.centre),
+            throws: false,
         }
     }
 
-    /// Sums `value` over the positions of the armed enemies that have a line of sight to `post` and
-    /// are near enough. `max_distance` says how near, given the enemy's own reach.
+    pub fn place(&self, around: Around, step: PostStep) -> Option<Vec2> {
+        match around {
+            Around::Target => Some(step.target),
+            Around::Enemy => step.enemy,
+            Around::Squad => Some(self.at),
+            Around::Start => Some(self.squad.start.unwrap_or(self.at)),
+            Around::Door => Some(self.memory.room.as_ref()?.door.centre()),
+            Around::Room => Some(self.memory.room.as_ref()?.centre.centre()),
+        }
+    }
+}
+
+impl Post<'_> {
+    fn distance_from(&self, around: Around) -> f32 {
+        self.squad
+            .place(around, self.step)
+            .map_or(FAR, |place| place.distance(self.at))
+    }
+
+    fn sees(&self, place: Vec2) -> bool {
+        self.squad.world.map().has_line_of_sight(self.at, place)
+    }
+
+    fn angle(&self) -> f32 {
+        self.step
+            .enemy
+            .zip(self.squad.place(Around::Start, self.step))
+            .map_or(0.0, |(enemy, start)| {
+                let cosine = (start - enemy)
+                    .normalize_or_zero()
+                    .dot((self.at - enemy).normalize_or_zero());
+                ops::acos(cosine.clamp(-1.0, 1.0)).to_degrees()
+            })
+    }
+
+    /// Whether the role can shoot or throw at the enemy from here, or else at the target.
+    fn is_in_range(&self) -> bool {
+        let SquadSenses { members, group, .. } = self.squad;
+        let grenade = members
+            .iter()
+            .find_map(|member| member.kind.grenade)
+            .filter(|_| self.step.throws);
+        let limits = match grenade.map(|id| group.rules().weapon(id)) {
+            Some(grenade) => grenade.blast + 1.5..=grenade.range - 0.5,
+            None => shortest_range(members) * 0.5..=shortest_range(members) - 0.6,
+        };
+        let mark = self.step.enemy.unwrap_or(self.step.target);
+        limits.contains(&self.at.distance(mark)) && self.sees(mark)
+    }
+
+    fn share_past_cover(&self, at: Vec2, shooter: Vec2) -> f32 {
+        let is_covered = self.squad.world.map().has_cover_from(at, shooter);
+        if is_covered {
+            self.squad.group.rules().tuning.cover_factor
+        } else {
+            1.0
+        }
+    }
+
+    /// Sums `value` over the positions of the armed enemies that have a line of sight to the post
+    /// and are near enough. `max_distance` says how near, given the enemy's own reach.
     fn sum_over_enemies(
         &self,
-        post: Vec2,
         max_distance: impl Fn(f32) -> f32,
         value: impl Fn(Vec2) -> f32,
     ) -> f32 {
-        let map = self.world.map();
-        let enemies = self.board.armed_enemies();
+        let enemies = self.squad.memory.armed_enemies();
         let near = enemies.filter(|enemy| {
-            enemy.place.distance(post) <= max_distance(self.world.reach_of(enemy.thing))
+            enemy.place.distance(self.at) <= max_distance(self.squad.world.reach_of(enemy.thing))
         });
         near.map(|enemy| enemy.place.centre)
-            .filter(|&enemy| map.has_line_of_sight(post, enemy))
+            .filter(|&enemy| self.sees(enemy))
             .map(value)
             .sum()
     }

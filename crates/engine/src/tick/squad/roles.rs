@@ -1,15 +1,20 @@
 //! Executes a squad's step: roles are assigned to members by least total cost, and become
 //! suggestions.
 
+use crate::Member;
+use crate::tick::squad::senses::SquadContext;
+use crate::tick::squad::senses::SquadSenses;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, min_cost_assignment};
 use ironwill_mind::{ActionId, GoalId};
 use ironwill_rules::{Post, Role, Thing};
 
-use super::Member;
 use super::fire::FirePlan;
 use super::posts::PostFinder;
-use crate::state::{Assignment, March, SharedState, Squad, Suggestion};
+use crate::state::Assignment;
+use crate::state::March;
+use crate::state::Squad;
+use crate::state::Suggestion;
 
 /// Cells that the enemy can move before the posts are chosen again.
 const STALE_DISTANCE: f32 = 3.0;
@@ -17,8 +22,11 @@ const STALE_DISTANCE: f32 = 3.0;
 const UNFIT_COST: f32 = 10_000.0;
 /// The cost of sending a member forward, for each whole share of health that it has lost.
 const WOUNDED_COST: f32 = 8.0;
-/// The cost of taking a member off the role that it has in this step.
-const ROLE_CHANGE_COST: f32 = 3.0;
+/// The cost of taking a member off its role, while the step has a role of that name. Only being
+/// unfit outweighs it.
+const ROLE_CHANGE_COST: f32 = 1000.0;
+/// The same cost when a step is repeated, as in bounding, where members are meant to take turns.
+const REPEAT_CHANGE_COST: f32 = 3.0;
 
 /// A place for one member in a role.
 #[derive(Clone, Copy)]
@@ -60,18 +68,18 @@ impl Squad {
         &mut self,
         step: ActionId,
         reassign: bool,
-        world: &SharedState,
-        members: &[Member],
+        context: &SquadContext,
     ) -> Result<(), &'static str> {
-        let action = world.rules(self.team).squads.action(step);
-        let roles = &action.verb.roles;
+        let world = &context.world;
+        let rules = world.rules(self.team);
+        let roles = &rules.tactic(step).roles;
         let ground = world.ground(self.team);
-        let members = &members[..members.len().min(Assignment::MAX_PER_SQUAD)];
-        let target = action
-            .target
-            .and_then(|target| self.board.group_beliefs.target_position(target))
-            .unwrap_or(self.board.group_beliefs.at);
-        let enemy = self.board.foe.map(|main_enemy| main_enemy.place.centre);
+        let members = &context.members[..context.members.len().min(Assignment::MAX_PER_SQUAD)];
+        let target = self
+            .board
+            .aim_of_step(&self.mind, step, &rules.squads)
+            .map_or(self.board.readings.at, |aim| aim.place.centre);
+        let enemy = self.memory.foe.map(|main_enemy| main_enemy.place.centre);
 
         let marching = roles.iter().any(|role| role.post == Post::Formation);
         self.march = self
@@ -108,16 +116,16 @@ impl Squad {
         );
         if reassign || fixed && moved {
             self.enemy_at_posting = about;
-            self.assign(roles, target, world, members)?;
+            self.assign(roles, target, context, members)?;
         }
 
         let room_target = self
-            .board
+            .memory
             .room
             .as_ref()
-            .filter(|_| action.target.is_some())
+            .filter(|_| rules.squads.action(step).target.is_some())
             .map(|room| Thing::Ground(room.centre));
-        let mut fire = FirePlan::new(world, &self.board);
+        let mut fire = FirePlan::new(world, &self.memory);
         for assignment in &mut self.roles {
             let role = &roles[assignment.role];
             let suggestion = &mut assignment.suggestion;
@@ -138,7 +146,7 @@ impl Squad {
             if (role.grenadier || role.smoker) && member.grenades_for(role) < assignment.grenades {
                 suggestion.boost = 0.0;
             }
-            let main_enemy = self.board.foe.map(|main_enemy| main_enemy.thing);
+            let main_enemy = self.memory.foe.map(|main_enemy| main_enemy.thing);
             suggestion.subject = match role.post {
                 Post::Door if role.grenadier => room_target,
                 _ if role.grenadier || role.smoker => main_enemy,
@@ -153,20 +161,13 @@ impl Squad {
         &mut self,
         roles: &[Role<GoalId>],
         target: Vec2,
-        world: &SharedState,
+        context: &SquadContext,
         members: &[Member],
     ) -> Result<(), &'static str> {
-        let ground = world.ground(self.team);
-        let start = self.start.unwrap_or(self.board.group_beliefs.at);
-        let mut finder = PostFinder {
-            world,
-            ground,
-            board: &self.board,
-            members,
-            target,
-            start,
-            taken: Vec::new(),
-        };
+        let group = context.group(self);
+        let senses = SquadSenses::of(&group).ok_or("it has no member at hand")?;
+        let ground = senses.ground;
+        let mut finder = PostFinder::new(&senses, senses.step_to(target));
         let mut openings: Vec<Opening> = Vec::new();
         for (index, role) in roles.iter().enumerate() {
             let wanted = match role.members {
@@ -179,7 +180,7 @@ impl Squad {
                 Some(march) => (0..count).map(|slot| march.slot(slot, ground)).collect(),
                 None => finder
                     .posts(role, count)
-                    .or_else(|| (index > 0).then(|| finder.in_place(count)))
+                    .or_else(|| (index > 0).then(|| vec![senses.at; count]))
                     .ok_or("the ground has no place for it")?,
             };
             openings.extend(places.into_iter().enumerate().map(|(slot, place)| Opening {
@@ -189,6 +190,7 @@ impl Squad {
             }));
         }
 
+        drop(group);
         let chosen = min_cost_assignment(openings.len(), members.len(), |opening, member| {
             self.assignment_cost(openings[opening], &members[member], roles)
         });
@@ -199,6 +201,15 @@ impl Squad {
         self.roles = filled
             .map(|(opening, member)| opening.assign_to(member, roles))
             .collect();
+        // A member that is away for a while comes back to its role.
+        self.last_roles.retain(|(unit, _)| {
+            self.members.contains(unit) && self.roles.iter().all(|own| own.unit != *unit)
+        });
+        self.last_roles.extend(
+            self.roles
+                .iter()
+                .map(|own| (own.unit, roles[own.role].name.clone())),
+        );
         if roles.is_empty() || self.roles.iter().any(|assignment| assignment.role == 0) {
             Ok(())
         } else {
@@ -214,16 +225,26 @@ impl Squad {
         } else {
             member.body.at.distance(opening.place)
         };
-        let is_forward =
-            opening.role == 0 && roles.len() > 1 && matches!(role.post, Post::Queried(_));
+        let is_forward = opening.role == 0 && roles.len() > 1 && matches!(role.post, Post::Best(_));
         let exposed =
             is_forward || matches!(role.post, Post::Flank | Post::Inside) || role.grenadier;
-        let is_change = self
+        let last = self
+            .last_roles
+            .iter()
+            .find(|(unit, _)| *unit == member.unit.id);
+        let leaves_role = last.is_some_and(|(_, name)| {
+            *name != role.name && roles.iter().any(|other| other.name == *name)
+        });
+        let takes_turn = self
             .roles
             .iter()
             .any(|old| old.unit == member.unit.id && old.role != opening.role);
         walk + walk * walk * 0.02
-            + f32::from(is_change) * ROLE_CHANGE_COST
+            + if leaves_role {
+                ROLE_CHANGE_COST
+            } else {
+                f32::from(takes_turn) * REPEAT_CHANGE_COST
+            }
             + f32::from(exposed) * (1.0 - member.body.health) * WOUNDED_COST
             + f32::from(!member.can_play(role)) * UNFIT_COST
     }

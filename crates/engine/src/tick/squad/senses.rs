@@ -1,244 +1,209 @@
 //! A squad's senses: the squad fills its blackboard from those of its members.
 
-use bevy_app::App;
-use bevy_ecs::prelude::Resource;
+use crate::Member;
+use crate::state::Arms;
+use crate::state::Blackboard;
+use crate::state::Body;
+use crate::state::Group;
+use crate::state::HolderContext;
+use crate::state::Squads;
+use crate::state::Unit;
+use crate::state::UnitEntities;
+use crate::tick::sense::Finder;
+use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Footprint, Ground};
-use ironwill_mind::{Id, TargetId};
-use ironwill_rules::{MeasureFamily, MeasureReaders, NamedEntries, Registry, Subject};
+use ironwill_mind::ActionId;
+use ironwill_mind::TargetId;
+use ironwill_rules::Holder;
+use ironwill_rules::MindKind;
+use ironwill_rules::SquadId;
+use ironwill_rules::UnitId;
+use std::sync::Arc;
 
-use super::{Member, origin_of};
-use crate::state::{Contact, FAR, SharedState, Squad, SquadBoard, Team};
+use crate::state::Contact;
+use crate::state::SharedState;
+use crate::state::Squad;
+use crate::state::SquadMemory;
+use crate::state::Team;
 
 /// Seconds between two searches for the costly targets.
 const SEARCH_SECONDS: f32 = 1.0;
 
+/// The target that a squad manoeuvres against.
+const ENEMY: &str = "enemy";
+
 /// What a squad's measures and targets can read.
 pub(super) struct SquadSenses<'a> {
+    pub group: &'a Group<'a>,
+    /// The squad's blackboard, from which queries for posts read its targets.
+    pub board: &'a Blackboard,
     pub world: &'a SharedState<'a>,
     /// Where the squad's team believes that it can walk.
     pub ground: &'a Ground,
     pub squad: &'a Squad,
-    pub board: &'a SquadBoard,
+    pub memory: &'a SquadMemory,
     pub members: &'a [Member<'a>],
     /// The middle of the members.
     pub at: Vec2,
+    /// The position of the most central member, from which walks are measured.
+    pub origin: Vec2,
 }
 
 impl<'a> SquadSenses<'a> {
-    fn of(squad: &'a Squad, world: &'a SharedState, members: &'a [Member]) -> Self {
-        Self {
-            world,
-            ground: world.ground(squad.team),
-            squad,
+    /// `None` unless `group` is a squad with members.
+    pub fn of(group: &'a Group<'a>) -> Option<Self> {
+        let squad = group.squad.filter(|_| !group.members().is_empty())?;
+        Some(Self {
             board: &squad.board,
-            members,
-            at: squad.board.group_beliefs.at,
-        }
+            group,
+            world: &group.world,
+            ground: group.world.ground(squad.team),
+            memory: &squad.memory,
+            members: group.members(),
+            at: group.at,
+            origin: group.origin,
+            squad,
+        })
     }
 
     pub fn team(&self) -> &Team {
         &self.world.teams[self.squad.team]
     }
 
-    /// The position of the most central member, from which walks are measured. Unlike the middle,
-    /// it is on open ground.
-    pub fn origin(&self) -> Vec2 {
-        origin_of(self.members, self.at)
-    }
-
     pub fn walk_to(&self, place: Vec2) -> Option<f32> {
         self.ground
-            .path_length(self.world.map(), self.origin(), Footprint::point(place))
+            .path_length(self.world.map(), self.origin, Footprint::point(place))
     }
 
-    pub fn can_reach(&self, place: Vec2) -> bool {
-        self.ground.can_reach(
-            self.origin(),
-            self.ground.standable_goal(Footprint::point(place)),
-        )
+    /// The place of the target of `step`, or else the middle of the squad.
+    pub fn target_of(&self, step: ActionId) -> Vec2 {
+        let aim = self
+            .board
+            .aim_of_step(&self.squad.mind, step, &self.group.rules().squads);
+        aim.map_or(self.at, |aim| aim.place.centre)
     }
 
-    /// The previous position of `target`, if a remaining step of the plan still leads there.
-    pub fn kept(&self, target: TargetId) -> Option<Vec2> {
-        let mind = &self.squad.mind;
-        let is_ahead = mind.plan()[mind.steps_done()..].iter().any(|&step| {
-            self.world.rules(self.squad.team).squads.action(step).target == Some(target)
+    /// Whether a remaining step of the plan leads to `target`.
+    pub fn is_ahead(&self, target: TargetId) -> bool {
+        let rules = &self.world.rules(self.squad.team).squads;
+        self.squad
+            .mind
+            .steps_left()
+            .iter()
+            .any(|&step| rules.action(step).target == Some(target))
+    }
+}
+
+/// A squad's members at hand, in their world.
+pub(super) struct SquadContext<'a> {
+    pub ecs: &'a World,
+    pub world: SharedState<'a>,
+    pub members: Arc<[Member<'a>]>,
+}
+
+impl<'a> SquadContext<'a> {
+    fn middle(&self) -> Vec2 {
+        self.members
+            .iter()
+            .map(|member| member.body.at)
+            .sum::<Vec2>()
+            / self.members.len().max(1) as f32
+    }
+
+    pub fn group<'b>(&self, squad: &'b Squad) -> Group<'b>
+    where
+        'a: 'b,
+    {
+        let holder = HolderContext::other(Holder::Squad(squad.id), squad.team);
+        let mut group = Group::new(self.ecs, self.world, holder, MindKind::Squad, self.middle());
+        group.origin = Group::most_central(self.members.iter(), group.at).unwrap_or(group.at);
+        (group.members, group.squad) = (self.members.clone(), Some(squad));
+        group
+    }
+}
+
+/// A squad outside its thought: with the members that it last had at hand, or else with all.
+pub(in crate::tick) fn group_of<'a>(
+    ecs: &'a World,
+    world: SharedState<'a>,
+    id: SquadId,
+) -> Option<Group<'a>> {
+    let squad = ecs.resource::<Squads>().get(id)?;
+    let entities = ecs.resource::<UnitEntities>();
+    let living = |ids: &[UnitId]| -> Arc<[Member]> {
+        let parts = ids.iter().filter_map(|&id| {
+            ecs.entity(entities.entity(id)?)
+                .get_components::<(&Unit, &Body, &Arms, &Blackboard)>()
+                .ok()
         });
-        self.board
-            .group_beliefs
-            .target_position(target)
-            .filter(|_| is_ahead)
-    }
-}
-
-enum TargetFinder {
-    Cheap(fn(&SquadSenses) -> Option<Vec2>),
-    Costly(fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>),
-}
-
-/// The registered functions that read a squad's measures and find its targets.
-#[derive(Resource, Default)]
-pub(super) struct SquadSensors {
-    measures: MeasureReaders<dyn Fn(&SquadSenses, usize) -> f32 + Send + Sync>,
-    targets: NamedEntries<TargetFinder>,
-}
-
-impl SquadSensors {
-    fn of(app: &mut App) -> &mut Self {
-        app.world_mut().get_resource_or_init::<Self>().into_inner()
-    }
-
-    pub fn find_targets(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
-        let now = *world.now;
-        let had_enemy = squad.board.foe.is_some();
-        squad.board.group_beliefs.at =
-            members.iter().map(|member| member.body.at).sum::<Vec2>() / members.len() as f32;
-        squad.merge_contacts(world, members);
-        let is_first_contact = squad.board.foe.is_some() && !had_enemy;
-        let is_due = is_first_contact
-            || squad
-                .board
-                .searched
-                .is_none_or(|searched| now.since(searched) >= SEARCH_SECONDS);
-        if is_due {
-            squad.board.searched = Some(now);
-            squad.board.room = SquadSenses::of(squad, world, members).room();
-            squad.board.ward = SquadSenses::of(squad, world, members).ward();
+        parts
+            .filter(|(_, body, ..)| body.health > 0.0)
+            .map(|parts| Member::new(parts, world.rules(squad.team)))
+            .collect()
+    };
+    let members = Some(living(&squad.available)).filter(|members| !members.is_empty());
+    Some(
+        SquadContext {
+            members: members.unwrap_or_else(|| living(&squad.members)),
+            ecs,
+            world,
         }
-        let senses = SquadSenses::of(squad, world, members);
-        let find = |(index, (_, finder)): (usize, (_, &TargetFinder))| match finder {
-            TargetFinder::Cheap(find) => find(&senses),
-            TargetFinder::Costly(find) if is_due => {
-                find(&senses, senses.kept(TargetId::from_index(index)))
-            }
-            TargetFinder::Costly(_) => senses
-                .board
-                .group_beliefs
-                .target_position(TargetId::from_index(index)),
-        };
-        squad.board.group_beliefs.targets = self.targets.iter().enumerate().map(find).collect();
-    }
-
-    pub fn read_measures(&self, squad: &mut Squad, world: &SharedState, members: &[Member]) {
-        let senses = SquadSenses::of(squad, world, members);
-        let rules = world.rules(squad.team);
-        let readers = self
-            .measures
-            .of_each(&rules.squad_measures, &rules.dependencies.read_by_squads);
-        squad.board.group_beliefs.values = readers
-            .map(|reader| reader.map_or(FAR, |(read, subject)| read(&senses, subject)))
-            .collect();
-        rules
-            .squad_extras
-            .derive(&mut squad.board.group_beliefs.values, &rules.squad_measures);
-    }
-}
-
-/// Registers a squad's measures and targets.
-pub(super) trait AddSquadSensor {
-    fn add_squad_measure(&mut self, name: &'static str, read: fn(&SquadSenses) -> f32)
-    -> &mut Self;
-
-    /// Adds a measure for each target, goal or other subject. `{}` in `name` stands for the
-    /// subject.
-    fn add_squad_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&SquadSenses, S) -> f32,
-    ) -> &mut Self;
-
-    /// Like `add_squad_measures`, but each measure stays at [`FAR`] unless a rule reads it.
-    fn add_costly_squad_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&SquadSenses, S) -> f32,
-    ) -> &mut Self;
-
-    fn add_squad_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&SquadSenses) -> Option<Vec2>,
-    ) -> &mut Self;
-
-    /// Adds a target that is searched for only at intervals. `find` gets its old place if the plan
-    /// still leads there.
-    fn add_costly_squad_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
-    ) -> &mut Self;
-}
-
-impl AddSquadSensor for App {
-    fn add_squad_measure(
-        &mut self,
-        name: &'static str,
-        read: fn(&SquadSenses) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self)
-            .squad_measures
-            .add(name, MeasureFamily::Single);
-        SquadSensors::of(self)
-            .measures
-            .put(index, Box::new(move |senses, _| read(senses)));
-        self
-    }
-
-    fn add_squad_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&SquadSenses, S) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self).squad_measures.add(name, S::FAMILY);
-        SquadSensors::of(self).measures.put(
-            index,
-            Box::new(move |senses, subject| read(senses, S::from_index(subject))),
-        );
-        self
-    }
-
-    fn add_costly_squad_measures<S: Subject>(
-        &mut self,
-        name: &'static str,
-        read: fn(&SquadSenses, S) -> f32,
-    ) -> &mut Self {
-        let index = Registry::of(self).squad_measures.add(name, S::FAMILY);
-        SquadSensors::of(self).measures.mark_costly(index);
-        self.add_squad_measures(name, read)
-    }
-
-    fn add_squad_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&SquadSenses) -> Option<Vec2>,
-    ) -> &mut Self {
-        Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self)
-            .targets
-            .put(name, TargetFinder::Cheap(find));
-        self
-    }
-
-    fn add_costly_squad_target(
-        &mut self,
-        name: &'static str,
-        find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
-    ) -> &mut Self {
-        Registry::of(self).squad_targets.put(name, ());
-        SquadSensors::of(self)
-            .targets
-            .put(name, TargetFinder::Costly(find));
-        self
-    }
+        .group(squad),
+    )
 }
 
 impl Squad {
-    /// Merges the members' contacts, sorts them as targets for fire, and chooses the squad's main
-    /// enemy.
-    fn merge_contacts(&mut self, world: &SharedState, members: &[Member]) {
-        let board = &mut self.board;
-        let at = board.group_beliefs.at;
+    /// Finds the squad's targets. The enemy comes first, since the others' sensors go by it.
+    pub(super) fn find_targets(&mut self, context: &SquadContext) {
+        let (world, now) = (&context.world, *context.world.now);
+        let enemy = world
+            .rules(self.team)
+            .squads
+            .vocabulary()
+            .targets
+            .get(ENEMY);
+        self.merge_contacts(world, &context.members, context.middle());
+        let mut board = std::mem::take(&mut self.board);
+        let group = context.group(self);
+        let elapsed = group.begin_sensing(&mut board);
+        Finder::new(&group, &self.mind, &mut board, elapsed).find_each(enemy.as_slice());
+        let foe = enemy.and_then(|enemy| board.aim(enemy)).map(|aim| {
+            let known = self
+                .memory
+                .contacts
+                .iter()
+                .find(|contact| contact.thing == aim.thing);
+            let known = known.or_else(|| group.team.knowledge.contact(aim.thing));
+            known
+                .copied()
+                .unwrap_or_else(|| Contact::new(aim.thing, aim.place, aim.health, aim.seen))
+        });
+        drop(group);
+        let is_first_contact =
+            std::mem::replace(&mut self.memory.foe, foe).is_none() && foe.is_some();
+        let is_due = is_first_contact
+            || self
+                .memory
+                .searched
+                .is_none_or(|searched| now.since(searched) >= SEARCH_SECONDS);
+        if is_due {
+            let found =
+                SquadSenses::of(&context.group(self)).map(|senses| (senses.room(), senses.ward()));
+            (self.memory.room, self.memory.ward) = found.unwrap_or_default();
+            self.memory.searched = Some(now);
+        }
+        let mut group = context.group(self);
+        group.is_search_due = is_due;
+        Finder::new(&group, &self.mind, &mut board, elapsed)
+            .skipping(enemy)
+            .find_all();
+        drop(group);
+        self.board = board;
+    }
+    /// Merges the members' contacts, and sorts them as targets for fire.
+    fn merge_contacts(&mut self, world: &SharedState, members: &[Member], at: Vec2) {
+        let board = &mut self.memory;
         let first_choice = board.contacts.first().map(|contact| contact.thing);
         board.contacts.clear();
         members
@@ -290,21 +255,6 @@ impl Squad {
                 contact.thing,
             )
         });
-
-        let before = board.foe;
-        let is_current =
-            |contact: &Contact| before.is_some_and(|main_enemy| main_enemy.thing == contact.thing);
-        let cost = |contact: &&Contact| {
-            let harmless = if contact.is_armed() { 0.0 } else { 12.0 };
-            let change = if is_current(contact) { 0.0 } else { 3.0 };
-            FloatOrd(
-                contact.place.distance(at)
-                    + contact.detour.cells().unwrap_or(0.0)
-                    + harmless
-                    + change,
-            )
-        };
-        board.foe = board.contacts.iter().min_by_key(cost).copied();
     }
 }
 

@@ -1,39 +1,138 @@
-//! A squad's targets: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes
+//! A squad's sensors: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes
 //! each.
 
+use crate::GroupSearch;
+use crate::state::Aim;
+use crate::tick::sense::Candidate;
+use crate::tick::sense::Generator;
+use crate::tick::sense::PostStep;
+use crate::tick::sense::QueryRun;
+use crate::tick::sense::add_generator;
+use crate::tick::sense::add_sensor_of;
+use crate::tick::squad::posts::PostFinder;
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, flank_cell, median_position, min_by_lazy_cost};
+use ironwill_rules::GeneratorTraits;
+use ironwill_rules::MindKind;
+use ironwill_rules::Minds;
+use ironwill_rules::TargetTypes;
 use ironwill_rules::{Thing, UnitId};
 
-use super::posts::cover_near;
-use super::senses::{AddSquadSensor, SquadSenses};
+use super::senses::SquadSenses;
 use super::{shared_route, shortest_range};
 use crate::state::Room;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_squad_target("enemy", |squad| {
-        squad.board.foe.map(|main_enemy| main_enemy.place.centre)
+    let traits = GeneratorTraits {
+        name: "Foes",
+        about: "The enemies that any member knows of and may fight, those that it would kill soonest first.",
+        finds: TargetTypes::ENEMIES,
+        knows_detours: true,
+        are_sighted: true,
+        ..GeneratorTraits::default()
+    };
+    add_generator(app, Minds::SQUADS, traits, Generator::of(foes));
+    let mut add = |name, about, find: fn(&mut GroupSearch, &()) -> Option<Aim>| {
+        add_sensor_of(app, MindKind::Squad, name, find)
+            .about(about)
+            .targets(TargetTypes::PLACES);
+    };
+    add(
+        "Flank",
+        "A place to the side of the enemy.",
+        |search, ()| costly(search, flank),
+    );
+    add(
+        "Cover",
+        "Cover for most of the squad, where it is or at its post.",
+        |search, ()| costly(search, cover),
+    );
+    add(
+        "NextCover",
+        "Cover for most of the squad, one bound nearer the enemy.",
+        |search, ()| costly(search, next_cover),
+    );
+    add("Rear", "A place away from the enemy.", |search, ()| {
+        costly(search, rear)
+    });
+    add(
+        "Support",
+        "For a squad that is outnumbered, the place behind a friendly tower or fighter.",
+        |search, ()| costly(search, support),
+    );
+    add(
+        "Call",
+        "Where a worker or a building has just been hit.",
+        |search, ()| costly(search, call),
+    );
+    add(
+        "Door",
+        "The way into the room that the squad would clear.",
+        |search, ()| {
+            cheap(search, |squad| {
+                Some(squad.memory.room.as_ref()?.door.centre())
+            })
+        },
+    );
+    add(
+        "Room",
+        "The place inside that room to throw at.",
+        |search, ()| {
+            cheap(search, |squad| {
+                Some(squad.memory.room.as_ref()?.centre.centre())
+            })
+        },
+    );
+    add("Ward", "A worker nearby.", |search, ()| {
+        cheap(search, |squad| {
+            Some(squad.world.spatial_index.unit(squad.memory.ward?).at)
+        })
+    });
+    add(
+        "Waypoint",
+        "The next point of the route that all the members share.",
+        |search, ()| cheap(search, |squad| squad.waypoint()),
+    );
+}
+
+fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let contacts = run
+        .beliefs
+        .group()
+        .and_then(|group| group.squad)
+        .into_iter()
+        .flat_map(|squad| &squad.memory.contacts);
+    all.extend(contacts.map(|contact| run.enemy(contact).with_detour_of(contact)));
+}
+
+fn cheap(search: &GroupSearch, find: impl FnOnce(&SquadSenses) -> Option<Vec2>) -> Option<Aim> {
+    Some(Aim::ground(
+        find(&SquadSenses {
+            board: search.board(),
+            ..SquadSenses::of(search.senses)?
+        })?,
+        search.senses.now,
+    ))
+}
+
+/// Searches only at intervals. `find` gets the target's old place if the plan still leads there.
+fn costly(
+    search: &GroupSearch,
+    find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
+) -> Option<Aim> {
+    if !search.senses.is_search_due {
+        return search.current;
+    }
+    cheap(search, |squad| {
+        find(
+            squad,
+            search
+                .current
+                .filter(|_| squad.is_ahead(search.target))
+                .map(|aim| aim.place.centre),
+        )
     })
-    .add_costly_squad_target("flank", flank)
-    .add_costly_squad_target("cover", cover)
-    .add_costly_squad_target("next_cover", next_cover)
-    .add_costly_squad_target("rear", rear)
-    .add_squad_target(DOOR, |squad| {
-        squad.board.room.as_ref().map(|room| room.door.centre())
-    })
-    .add_squad_target(ROOM, |squad| {
-        squad.board.room.as_ref().map(|room| room.centre.centre())
-    })
-    .add_squad_target("ward", |squad| {
-        squad
-            .board
-            .ward
-            .map(|ward| squad.world.spatial_index.unit(ward).at)
-    })
-    .add_costly_squad_target("call", call)
-    .add_squad_target(WAYPOINT, |squad| squad.waypoint())
-    .add_costly_squad_target("support", support);
 }
 
 const DOOR: &str = "door";
@@ -60,7 +159,7 @@ fn flank(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
         flank_cell(
             squad.world.map(),
             squad.ground,
-            squad.origin(),
+            squad.origin,
             squad.at,
             enemy,
             squad.range() * 0.7,
@@ -99,7 +198,7 @@ fn rear(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
         ));
         let rear = squad
             .ground
-            .nearest_reachable(Cell::of(squad.origin()), away)
+            .nearest_reachable(Cell::of(squad.origin), away)
             .centre();
         let is_near = || {
             squad
@@ -115,7 +214,7 @@ fn rear(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
 /// outnumbered squad.
 fn support(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
-    let is_outnumbered = || squad.board.armed_enemies().count() > squad.members.len();
+    let is_outnumbered = || squad.memory.armed_enemies().count() > squad.members.len();
     let enemy = squad
         .near_enemy()
         .filter(|_| kept.is_none() && is_outnumbered());
@@ -126,7 +225,7 @@ fn support(squad: &SquadSenses, kept: Option<Vec2>) -> Option<Vec2> {
     ));
     let place = squad
         .ground
-        .nearest_reachable(Cell::of(squad.origin()), behind)
+        .nearest_reachable(Cell::of(squad.origin), behind)
         .centre();
     squad
         .walk_to(place)
@@ -190,7 +289,7 @@ impl SquadSenses<'_> {
             .friends(self.squad.team, self.at, ESCORT_RADIUS)
             .filter(|(_, friend)| friend.worker);
         let cost = |id, at: Vec2| {
-            if Some(id) == self.board.ward {
+            if Some(id) == self.memory.ward {
                 0.0
             } else {
                 self.ground.tie_break.distance(self.at, at)
@@ -199,7 +298,7 @@ impl SquadSenses<'_> {
         let with_costs = workers.map(|(id, worker)| (cost(id, worker.at), (id, worker.at)));
         let detour = |&(_, at): &(UnitId, Vec2)| {
             self.ground
-                .detour(self.world.map(), self.origin(), Footprint::point(at))
+                .detour(self.world.map(), self.origin, Footprint::point(at))
                 .filter(|&detour| detour < ESCORT_RADIUS)
         };
         min_by_lazy_cost(with_costs, detour).map(|(_, (id, _))| id)
@@ -214,13 +313,13 @@ impl SquadSenses<'_> {
             [DOOR, ROOM]
                 .iter()
                 .filter_map(|name| targets.get(name))
-                .any(|id| self.kept(id).is_some())
+                .any(|id| self.is_ahead(id))
         };
-        if self.board.room.is_some() && is_clearing() {
-            return self.board.room.clone();
+        if self.memory.room.is_some() && is_clearing() {
+            return self.memory.room.clone();
         }
         let room = match self.near_enemy() {
-            Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.origin())?,
+            Some(enemy) => Room::around(world.map(), self.ground, Cell::of(enemy), self.origin)?,
             None => {
                 let has_enemies = world
                     .teams
@@ -234,7 +333,7 @@ impl SquadSenses<'_> {
                         .iter()
                         .any(|&cell| self.team().knowledge.is_unseen(cell))
                 };
-                Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin())
+                Room::around(world.map(), self.ground, Cell::of(waypoint), self.origin)
                     .filter(is_unseen)?
             }
         };
@@ -252,7 +351,7 @@ impl SquadSenses<'_> {
     /// The position of the squad's main enemy, if that enemy is armed and near enough to manoeuvre
     /// against.
     fn near_enemy(&self) -> Option<Vec2> {
-        let main_enemy = self.board.foe.filter(|main_enemy| {
+        let main_enemy = self.memory.foe.filter(|main_enemy| {
             main_enemy.is_armed() && main_enemy.place.distance(self.at) < TACTICAL_RADIUS
         })?;
         Some(main_enemy.place.centre)
@@ -264,15 +363,12 @@ impl SquadSenses<'_> {
 
     /// The best spot near `centre`, if there are spots for most of the members.
     fn enough_cover(&self, centre: Vec2, radius: f32) -> Option<Vec2> {
-        let spots = cover_near(
-            self.world.map(),
-            self.ground,
-            self.origin(),
-            centre,
-            radius,
-            self.near_enemy(),
-            self.members.len(),
-        );
+        let step = PostStep {
+            target: centre,
+            enemy: self.near_enemy(),
+            throws: false,
+        };
+        let spots = PostFinder::new(self, step).cover_within(radius);
         (spots.len() * 2 > self.members.len()).then(|| spots[0].centre())
     }
 }

@@ -1,20 +1,47 @@
 //! A squad's update: it finds its available members, thinks, and gives them its suggestions.
 
+use crate::Member;
+use crate::state::GameConfig;
+use crate::tick::decide::think_for_group;
+use crate::tick::group::Thought;
+use crate::tick::squad::senses::SquadContext;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_map::median_position;
-use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
-use ironwill_rules::{Holder, Post, Tactic, Tag, TeamId, Thing, Until};
+use ironwill_mind::ActionId;
+use ironwill_mind::Beliefs;
+use ironwill_mind::GoalId;
+use ironwill_mind::Id;
+use ironwill_mind::Mind;
+use ironwill_rules::Holder;
+use ironwill_rules::Post;
+use ironwill_rules::Rulebook;
+use ironwill_rules::Tactic;
+use ironwill_rules::Tag;
+use ironwill_rules::Thing;
+use ironwill_rules::Tick;
+use ironwill_rules::UnitId;
+use ironwill_rules::Until;
 
-use super::senses::SquadSensors;
+use super::THINK_PERIOD;
+use super::shared_route;
 use super::targets::WAYPOINT;
-use super::{Member, THINK_PERIOD, shared_route};
-use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, March, PendingEffects, SharedState, Squad, Squads,
-    Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
-};
-use crate::tick::decide::think_with_events;
+use crate::state::Aim;
+use crate::state::Arms;
+use crate::state::Blackboard;
+use crate::state::Body;
+use crate::state::Brain;
+use crate::state::Dead;
+use crate::state::March;
+use crate::state::SharedState;
+use crate::state::Squad;
+use crate::state::Squads;
+use crate::state::Suggestion;
+use crate::state::Unit;
+use crate::state::UnitEntities;
+use crate::state::UnitEvent;
+use crate::state::UnitEvents;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
@@ -26,81 +53,82 @@ pub(super) fn plugin(app: &mut App) {
 /// without waiting for the squad.
 const MIN_STEP_SECONDS: f32 = 1.1;
 
-type MemberQuery<'w, 's> = Query<
-    'w,
-    's,
+type MemberQuery = QueryState<
     (
         &'static Unit,
         &'static Body,
         &'static Arms,
+        &'static Blackboard,
         &'static Brain,
-        &'static mut Blackboard,
-        &'static mut UnitEvents,
     ),
     Without<Dead>,
 >;
+type ListenerQuery = QueryState<(&'static mut Blackboard, &'static mut UnitEvents), Without<Dead>>;
 
-fn update_squads(
-    world: SharedState,
-    sensors: Res<SquadSensors>,
-    unit_entities: Res<UnitEntities>,
-    mut squads: ResMut<Squads>,
-    mut pending_effects: ResMut<PendingEffects>,
-    mut units: MemberQuery,
-) {
+fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut ListenerQuery) {
+    if ecs.resource::<Squads>().list.is_empty() {
+        return;
+    }
+    let mut squads = std::mem::take(&mut ecs.resource_mut::<Squads>().list);
+    units.update_archetypes(ecs);
+    let (world, entities) = (SharedState::of(ecs), ecs.resource::<UnitEntities>());
     let is_due = |squad: &&mut Squad| {
         world.config.teams[squad.team.index()].squads
             && world
                 .config
                 .is_due(*world.now, squad.id.index(), THINK_PERIOD)
     };
-    let mut due: Vec<(&mut Squad, Vec<Event>, Option<ActionId>)> = squads
-        .list
-        .iter_mut()
-        .filter(is_due)
-        .map(|squad| (squad, Vec::new(), None))
-        .collect();
+    let mut due = Vec::from_iter(
+        squads
+            .iter_mut()
+            .filter(is_due)
+            .map(|squad| (squad, Thought::default())),
+    );
+    let (read_only, units) = (&*ecs, &*units);
     world
         .spatial_index
-        .for_each_in_slice(&mut due, |(squad, events, finished)| {
-            let members = squad.available_members(&world, &unit_entities, &units);
-            *events = squad.think(&sensors, &world, &members, finished);
-        });
-    for (squad, events, finished) in due {
-        pending_effects
-            .steps
-            .extend(finished.map(|action| (Holder::Squad(squad.id), action)));
-        let leader = squad.available.first().copied();
-        for &id in &squad.members {
-            let Some((.., mut board, mut unit_events)) = unit_entities
-                .entity(id)
-                .and_then(|entity| units.get_mut(entity).ok())
-            else {
-                continue;
-            };
-            if Some(id) == leader {
-                let new_events = events.iter().cloned().filter_map(UnitEvent::of);
-                unit_events.0.extend(
-                    new_events.map(|event| UnitEvent::InSquad(squad.name.clone(), Box::new(event))),
-                );
-            }
-            if board.guidance.is_agent_controlled() {
-                continue;
-            }
-            if squad.march.is_some() {
-                board.orders.set_waypoint(squad.waypoint);
-            }
-            let suggestion = squad
-                .roles
+        .for_each_in_slice(&mut due, |(squad, thought)| {
+            let present = squad
+                .members
                 .iter()
-                .find(|role| role.unit == id)
-                .map(|role| role.suggestion);
-            if let Some(goal) = suggest(&mut board, suggestion, squad.team, &world) {
-                unit_events
-                    .0
-                    .push(UnitEvent::Suggested(goal, squad.name.clone()));
+                .filter_map(|&id| units.get_manual(read_only, entities.entity(id)?).ok());
+            let members = squad
+                .available_members(present, world.rules(squad.team))
+                .into();
+            squad.think(
+                &SquadContext {
+                    ecs: read_only,
+                    world,
+                    members,
+                },
+                thought,
+            );
+        });
+    let (level, now) = (GameConfig::level_of(ecs), *world.now);
+    ecs.resource_scope(|ecs, entities: Mut<UnitEntities>| {
+        let mut listeners = listeners.query_mut(ecs);
+        for (squad, thought) in &mut due {
+            for &id in &squad.members {
+                if let Some((mut board, mut events)) = entities
+                    .entity(id)
+                    .and_then(|entity| listeners.get_mut(entity).ok())
+                {
+                    squad.tell(
+                        id,
+                        thought,
+                        &mut board,
+                        &mut events.0,
+                        level.rules_of(squad.team),
+                        now,
+                    );
+                }
             }
         }
+    });
+    let thoughts = Vec::from_iter(due.into_iter().map(|(squad, thought)| (squad.id, thought)));
+    ecs.resource_mut::<Squads>().list = squads;
+    for (id, thought) in thoughts {
+        thought.conclude(ecs, Holder::Squad(id));
     }
 }
 
@@ -108,15 +136,15 @@ fn update_squads(
 fn suggest(
     board: &mut Blackboard,
     suggestion: Option<Suggestion>,
-    team: TeamId,
-    world: &SharedState,
+    rules: &Rulebook,
+    now: Tick,
 ) -> Option<GoalId> {
     let goal = suggestion.map(|suggestion| suggestion.goal);
     let is_new = board.suggestion().map(|before| before.goal) != goal;
     board.guidance.suggest(suggestion);
     board.targets.follow_suggestion(
-        suggestion.map(|suggestion| Aim::ground(suggestion.place, *world.now)),
-        world.rules(team),
+        suggestion.map(|suggestion| Aim::ground(suggestion.place, now)),
+        rules,
     );
     if is_new {
         board.interrupts.flag_new_target();
@@ -126,19 +154,47 @@ fn suggest(
 }
 
 impl Squad {
+    /// Hands the member `id` its suggestion. The leader records the squad's events too.
+    fn tell(
+        &self,
+        id: UnitId,
+        thought: &mut Thought,
+        board: &mut Blackboard,
+        events: &mut Vec<UnitEvent>,
+        rules: &Rulebook,
+        now: Tick,
+    ) {
+        if self.available.first() == Some(&id) {
+            let own = thought
+                .events
+                .drain(..)
+                .filter_map(|event| UnitEvent::of(event, &rules.squads));
+            events.extend(own.map(|event| UnitEvent::InSquad(self.name.clone(), Box::new(event))));
+        }
+        if board.guidance.is_agent_controlled() {
+            return;
+        }
+        if self.march.is_some() {
+            board.orders.set_waypoint(self.waypoint);
+        }
+        let suggestion = self
+            .roles
+            .iter()
+            .find(|role| role.unit == id)
+            .map(|role| role.suggestion);
+        events.extend(
+            suggest(board, suggestion, rules, now)
+                .map(|goal| UnitEvent::Suggested(goal, self.name.clone())),
+        );
+    }
+
     /// The members that are with the squad, under no order, and not running for their lives.
     fn available_members<'a>(
         &self,
-        world: &'a SharedState,
-        unit_entities: &UnitEntities,
-        units: &'a MemberQuery,
+        present: impl Iterator<Item = (&'a Unit, &'a Body, &'a Arms, &'a Blackboard, &'a Brain)>,
+        rules: &'a Rulebook,
     ) -> Vec<Member<'a>> {
-        let rules = world.rules(self.team);
-        let present = self
-            .members
-            .iter()
-            .filter_map(|&id| units.get(unit_entities.entity(id)?).ok());
-        let free = present.filter(|(unit, _, _, mind, board, _)| {
+        let free = present.filter(|(unit, _, _, board, mind)| {
             let saving_itself = mind
                 .0
                 .goal()
@@ -149,7 +205,7 @@ impl Squad {
                 && !saving_itself
         });
         let mut members: Vec<Member> = free
-            .map(|(unit, body, arms, _, board, _)| Member::new(unit, body, arms, board, rules))
+            .map(|(unit, body, arms, board, _)| Member::new((unit, body, arms, board), rules))
             .collect();
         let middle = median_position(members.iter().map(|member| member.body.at));
         // A squad that has split up goes on with the half that it already had.
@@ -165,14 +221,9 @@ impl Squad {
         members
     }
 
-    /// Runs one thought, and writes any step that has ended to `finished`.
-    fn think(
-        &mut self,
-        sensors: &SquadSensors,
-        world: &SharedState,
-        members: &[Member],
-        finished: &mut Option<ActionId>,
-    ) -> Vec<Event> {
+    /// Runs one thought, and writes what comes of it to `thought`.
+    fn think(&mut self, context: &SquadContext, thought: &mut Thought) {
+        let (world, members) = (&context.world, &context.members[..]);
         let rules = &world.rules(self.team).squads;
         let now = *world.now;
         let ids = members.iter().map(|member| member.unit.id);
@@ -191,90 +242,98 @@ impl Squad {
             self.mind = Mind::new(rules.everything());
             self.roles = Vec::new();
             self.march = None;
-            return Vec::new();
+            return;
         }
-        let step_before = self.mind.step();
-        let goal_before = self.mind.goal();
-        let mut events = Vec::new();
-        sensors.find_targets(self, world, members);
-        if let Some(step) = self.mind.step() {
-            let action = rules.action(step);
-            // Otherwise runners that are already in cover would swap roles with the others at every
-            // thought.
-            let is_too_soon = is_settling
-                && action
-                    .verb
-                    .roles
-                    .first()
-                    .is_some_and(|role| role.post == Post::Cover);
-            let has_ended = !is_too_soon && self.has_ended(&action.verb.until, world, members);
-            let is_to_waypoint = action
-                .target
-                .is_some_and(|target| &rules.vocabulary().targets[target] == WAYPOINT);
-            if has_ended && is_to_waypoint && shared_route(members).len() > 1 {
-                self.waypoint += 1;
-                sensors.find_targets(self, world, members);
-            }
-            let is_late = action
-                .verb
-                .seconds
-                .is_some_and(|seconds| now.since(self.step_began) >= seconds);
-            if let Some(reason) = self
-                .failure_reason(&action.verb, is_late, world)
-                .filter(|_| !has_ended)
-            {
-                events.push(Event::StepInvalid(step, reason.to_owned()));
-                self.mind.fail_step(rules, now.seconds());
-            } else if has_ended || is_late {
-                *finished = self.mind.step();
-                self.board.group_beliefs.finish_step(&mut self.mind, now);
-            }
+        let (step_before, goal_before) = (self.mind.step(), self.mind.goal());
+        self.find_targets(context);
+        if let Some(step) = step_before {
+            self.end_step_if_over(step, is_settling, context, thought);
         }
         // The step's effects are applied later in the tick, and the next step must see them.
-        if finished
-            .is_some_and(|step| !world.rules(self.team).squad_extras.does[step.index()].is_empty())
+        if thought
+            .finished
+            .is_some_and(|step| !rules.does[step.index()].is_empty())
         {
-            self.roles.clear();
-            return Vec::new();
+            return self.roles.clear();
         }
         if lost_one && !is_settling {
             self.mind.replan();
         }
         let keeps_plan =
             self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
-        // The rates of the squad's variables depend on its measures.
-        if !keeps_plan || world.config.optional_systems.rates {
-            sensors.read_measures(self, world, members);
-        }
-        let mut began = false;
-        if !keeps_plan {
-            let (thought, has_begun) =
-                think_with_events(&mut self.mind, rules, &self.board, self.team, world);
-            events.extend(thought);
-            began = has_begun;
-        }
+        let began = !keeps_plan && {
+            let mut mind = std::mem::take(&mut self.mind);
+            let began = think_for_group(
+                &context.group(self),
+                &mut mind,
+                &self.board,
+                &mut thought.events,
+            );
+            self.mind = mind;
+            began
+        };
         if began {
             self.step_began = now;
             self.health_at_step_start = self.health(world);
         }
         if self.mind.goal() != goal_before {
-            self.start = Some(self.board.group_beliefs.at);
+            self.start = Some(self.board.readings.at);
         }
-        if self.mind.step() != step_before {
+        let is_repeat = thought.finished.is_some() && thought.finished == self.mind.step();
+        if is_repeat || self.mind.goal() != goal_before {
+            self.last_roles.clear();
+        }
+        if self.mind.step() != step_before || self.mind.step().is_none() {
             self.roles.clear();
         }
-        match self.mind.step() {
-            Some(step)
-                if let Err(reason) = self.execute_step(step, began || changed, world, members) =>
-            {
-                events.push(Event::StepInvalid(step, reason.to_owned()));
-                self.mind.fail_step(rules, now.seconds());
-                self.roles.clear();
-            }
-            Some(_) => {}
-            None => self.roles.clear(),
+        if let Some(step) = self.mind.step()
+            && let Err(reason) = self.execute_step(step, began || changed, context)
+        {
+            thought.fail(step, reason, &mut self.mind, rules, now);
+            self.roles.clear();
         }
-        events
+    }
+
+    fn end_step_if_over(
+        &mut self,
+        step: ActionId,
+        is_settling: bool,
+        context: &SquadContext,
+        thought: &mut Thought,
+    ) {
+        let (world, now) = (&context.world, *context.world.now);
+        let rules = world.rules(self.team);
+        let tactic = rules.tactic(step);
+        // Otherwise runners that are already in cover would swap roles with the others at every
+        // thought.
+        let is_too_soon = is_settling
+            && tactic
+                .roles
+                .first()
+                .is_some_and(|role| role.post == Post::Cover);
+        let has_ended = !is_too_soon && self.has_ended(tactic, context);
+        let target = rules.squads.action(step).target;
+        let is_to_waypoint =
+            target.is_some_and(|target| &rules.squads.vocabulary().targets[target] == WAYPOINT);
+        if has_ended && is_to_waypoint && shared_route(&context.members).len() > 1 {
+            self.waypoint += 1;
+            self.find_targets(context);
+        }
+        let is_late = tactic
+            .seconds
+            .is_some_and(|seconds| now.since(self.step_began) >= seconds);
+        if let Some(reason) = self
+            .failure_reason(tactic, is_late, world)
+            .filter(|_| !has_ended)
+        {
+            thought.fail(step, reason, &mut self.mind, &rules.squads, now);
+        } else if has_ended || is_late {
+            thought.finished = Some(step);
+            self.board.finish_step(&mut self.mind, now);
+            if self.mind.steps_left().is_empty() {
+                self.last_roles.clear();
+            }
+        }
     }
 
     fn health(&self, world: &SharedState) -> f32 {
@@ -307,14 +366,15 @@ impl Squad {
             .config
             .staggered_clock(*world.now, self.id.index(), THINK_PERIOD)
             / THINK_PERIOD;
-        self.board.foe.is_none()
+        self.memory.foe.is_none()
             && rules.dependencies.squads_are_patient
             && !turn
                 .wrapping_add(self.id.index() as u32)
                 .is_multiple_of(rules.tuning.patience as u32)
     }
 
-    fn has_ended(&self, until: &Until, world: &SharedState, members: &[Member]) -> bool {
+    fn has_ended(&self, tactic: &Tactic<GoalId>, context: &SquadContext) -> bool {
+        let (world, members) = (&context.world, &context.members);
         let leading = self.roles.iter().filter(|role| role.role == 0);
         let mut leading = leading.filter_map(|role| {
             Some((
@@ -322,8 +382,16 @@ impl Squad {
                 members.iter().find(|member| member.unit.id == role.unit)?,
             ))
         });
-        match until {
+        match tactic.until {
             Until::Time => false,
+            Until::When(_) => {
+                let group = context.group(self);
+                let beliefs = group.beliefs_view(&self.board).for_goal(self.mind.goal());
+                tactic
+                    .ends_when
+                    .iter()
+                    .all(|test| test.value(&|measure| beliefs.measure(measure)) > 0.0)
+            }
             Until::Arrived => {
                 self.march.as_ref().is_none_or(March::has_arrived)
                     && leading

@@ -57,7 +57,7 @@ impl LineParser<'_> {
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
                 ConsoleAction::Tweak(Tweak::Weight {
-                    whose: MindKind::Units,
+                    whose: MindKind::Unit,
                     goal,
                     weight: self.number(3)?,
                 })

@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         // A ranking does not depend on the time.
         let mind = MindView::new(rules, view.mind, &beliefs_view, 0.0).suggested_by("squad");
         if let Some(goal) = mind.best_goals(ui, MAX_GOALS) {
-            debugger.explain_goal(MindKind::Units, &rules.goals()[goal]);
+            debugger.explain_goal(MindKind::Unit, &rules.goals()[goal]);
         }
     }
     let mut plan = LayoutJob::default();

@@ -63,7 +63,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &m
     mind.plan(ui, None);
     heading(ui, "Commander's ranking");
     if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(MindKind::Commanders, &rules.command.goals()[goal]);
+        debugger.explain_goal(MindKind::Commander, &rules.command.goals()[goal]);
     }
     heading(ui, "Commander's blackboard");
     let post = commander

@@ -50,7 +50,7 @@ pub(super) fn show(
     }
     let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
     if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(MindKind::Squads, &rules.goals()[goal]);
+        debugger.explain_goal(MindKind::Squad, &rules.goals()[goal]);
     }
     heading(ui, "Squad's plan");
     mind.plan(ui, None);

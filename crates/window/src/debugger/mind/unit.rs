@@ -50,7 +50,7 @@ pub(super) fn show(
         .suggested_by(suggester);
     section(ui, "Goal ranking", |ui| {
         if let Some(goal) = mind.ranking(ui) {
-            debugger.explain_goal(MindKind::Units, &rules.goals()[goal]);
+            debugger.explain_goal(MindKind::Unit, &rules.goals()[goal]);
         }
     });
     if may_edit(game.level(), view.unit.team) {

@@ -52,7 +52,7 @@ fn show_panel(
         }
         let level = session.game().level();
         let team = match explained_goal.whose {
-            MindKind::Commanders => debugger.team(),
+            MindKind::Commander => debugger.team(),
             _ => selection.focus(session.game()).map(|unit| unit.unit.team),
         };
         let scope = EditScope::choose(ui, level, team, &mut debugger);
@@ -85,7 +85,7 @@ fn explain(
     let game = history.game();
     let unit = selection.focus(game).filter(UnitView::is_alive);
     match explained_goal.whose {
-        MindKind::Units if let Some(unit) = unit => explain_in_mind(
+        MindKind::Unit if let Some(unit) = unit => explain_in_mind(
             ui,
             history,
             explained_goal,
@@ -94,18 +94,16 @@ fn explain(
             unit.mind,
             &unit.sensed().beliefs_view(),
         ),
-        MindKind::Squads if let Some(squad) = unit.and_then(|unit| unit.squad()) => {
-            explain_in_mind(
-                ui,
-                history,
-                explained_goal,
-                MindOwner::Squad(squad),
-                &game.level().rules_of(squad.team).squads,
-                &squad.mind,
-                &game.squad_beliefs(squad),
-            )
-        }
-        MindKind::Commanders if let Some(commander) = debugger.commander(game) => {
+        MindKind::Squad if let Some(squad) = unit.and_then(|unit| unit.squad()) => explain_in_mind(
+            ui,
+            history,
+            explained_goal,
+            MindOwner::Squad(squad),
+            &game.level().rules_of(squad.team).squads,
+            &squad.mind,
+            &game.squad_beliefs(squad),
+        ),
+        MindKind::Commander if let Some(commander) = debugger.commander(game) => {
             let owner = MindOwner::Commander(commander.team);
             explain_in_mind(
                 ui,

@@ -1,6 +1,16 @@
 //! The auction: every party bids for every task that is short of strength, and the highest bids are
 //! taken first.
 
+use crate::state::Teams;
+use crate::tick::QueryExplanation;
+use bevy_ecs::prelude::*;
+use ironwill_mind::query::Column;
+use ironwill_mind::query::Querier;
+use ironwill_mind::query::Scorer;
+use ironwill_rules::TaskId;
+use ironwill_rules::TaskMeasure;
+use ironwill_rules::TeamId;
+use ironwill_rules::Thing;
 use std::collections::BTreeSet;
 
 use bevy_math::FloatOrd;
@@ -62,49 +72,133 @@ pub(super) fn auction(tasks: &mut [Task], army: &Army, output: &mut TaskOutput) 
     }
 }
 
+/// A party as a candidate for a task.
+#[derive(Clone)]
+struct Bidder<'a> {
+    party: Party<'a>,
+    /// The worth of the task that it is on.
+    busy: f32,
+}
+
+/// The query by which a task ranks the parties.
+struct Bidding<'a, 'b> {
+    tasks: &'b [Task],
+    /// The index of the task.
+    index: usize,
+    army: &'a Army<'a>,
+    /// Each with the index of the task that it is on.
+    parties: &'b [(Party<'a>, Option<usize>)],
+}
+
+impl<'a> Querier for Bidding<'a, '_> {
+    type Candidate = Bidder<'a>;
+    type Term = TaskMeasure;
+
+    fn generate(&self, bidders: &mut Vec<Bidder<'a>>) {
+        let kind = |index: usize| self.army.rules.task(self.tasks[index].kind);
+        let others = self
+            .parties
+            .iter()
+            .filter(|(_, held)| *held != Some(self.index));
+        bidders.extend(others.map(|(whole, held)| Bidder {
+            party: whole.detachment(kind(self.index).takes),
+            busy: held.map_or(0.0, |held| kind(held).worth),
+        }));
+    }
+
+    fn read(&self, measure: TaskMeasure, column: Column<Bidder<'a>>) {
+        column.fill(|bidder| {
+            bidder
+                .party
+                .measure(measure, &self.tasks[self.index], bidder.busy)
+        });
+    }
+
+    fn rejection(&self, Bidder { party, .. }: &Bidder<'a>) -> Option<&'static str> {
+        let task = &self.tasks[self.index];
+        if task.bid_cooldowns.iter().any(|&(unit, _)| party.has(unit)) {
+            return Some("it has just handed the task back");
+        }
+        (!can_break_through_to(party, task.at, self.army)).then_some("there is no way there")
+    }
+
+    fn position(&self, bidder: &Bidder<'a>) -> [f32; 3] {
+        bidder.party.origin().unwrap_or_default().extend(0.0).into()
+    }
+}
+
 fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOffer<'a>> {
-    let mut offers = Vec::new();
-    for (whole, held) in army.parties(tasks) {
-        // A party that has just been dismissed waits for the next auction, when its state is up to
-        // date.
-        if whole
+    let mut parties = army.parties(tasks);
+    // A party that has just been dismissed waits for the next auction, when its state is up to date.
+    parties.retain(|(party, _)| {
+        party
             .members
             .iter()
-            .any(|member| output.dismissed.contains(&member.unit.id))
-        {
-            continue;
-        }
-        let busy = held.map_or(0.0, |held| army.rules.task(tasks[held].kind).worth);
-        let others = tasks
-            .iter()
-            .enumerate()
-            .filter(|&(index, task)| Some(index) != held && task.has < task.needs);
-        for (index, task) in others {
-            let kind = army.rules.task(task.kind);
-            let party = whole.detachment(kind.takes);
-            let read = |measure| party.measure(measure, task, busy);
-            let is_excused = task.bid_cooldowns.iter().any(|&(unit, _)| party.has(unit));
-            if !is_excused
-                && kind.bids_if.all_pass(&read)
-                && can_break_through_to(&party, task.at, army)
-            {
-                let terms = kind.bid.values(&read).collect();
-                let bid = Bid {
-                    party: party.name(),
-                    leader: party.leader(),
-                    made: army.now,
-                    terms,
-                    won: false,
-                };
-                offers.push(TaskOffer {
-                    task: index,
-                    party,
-                    bid,
-                });
+            .all(|member| !output.dismissed.contains(&member.unit.id))
+    });
+    let mut scorer = Scorer::default();
+    let mut offers = Vec::new();
+    for (index, task) in tasks
+        .iter()
+        .enumerate()
+        .filter(|(_, task)| task.has < task.needs)
+    {
+        let query = &army.rules.task(task.kind).bidding;
+        let bidding = Bidding {
+            tasks,
+            index,
+            army,
+            parties: &parties,
+        };
+        offers.extend(scorer.rank(query, &bidding).map(|(_, bidder)| {
+            let read = |measure| bidding.read_one(measure, bidder);
+            let bid = Bid {
+                party: bidder.party.name(),
+                leader: bidder.party.leader(),
+                made: army.now,
+                terms: query
+                    .costs()
+                    .iter()
+                    .map(|cost| -cost.parameter * cost.formula.value(&read))
+                    .collect(),
+                won: false,
+            };
+            TaskOffer {
+                task: index,
+                party: bidder.party.clone(),
+                bid,
             }
-        }
+        }));
     }
     offers
+}
+
+/// How the parties that are not on one of `team`'s tasks would bid for it now. Each is known by its
+/// leader, and its cost is its bid negated.
+pub(crate) fn explain_bids(world: &World, team: TeamId, task: TaskId) -> Option<QueryExplanation> {
+    let tasks = world.resource::<Teams>().get(team)?.tasks();
+    let index = tasks.iter().position(|open| open.id == task)?;
+    let army = Army::of(world, team);
+    let query = &army.rules.task(tasks[index].kind).bidding;
+    let bidding = Bidding {
+        tasks,
+        index,
+        army: &army,
+        parties: &army.parties(tasks),
+    };
+    let mut bidders = Vec::new();
+    bidding.generate(&mut bidders);
+    let explain = |bidder: &Bidder| {
+        let (leader, name) = (
+            Thing::Unit(bidder.party.leader()),
+            bidder.party.name().to_string(),
+        );
+        let mut explained = query.explain_candidate(&bidding, bidder, leader, name);
+        let declines = (explained.cost >= 0.0).then(|| "its bid is not above 0".to_owned());
+        explained.ruled_out = explained.ruled_out.or(declines);
+        explained
+    };
+    Some(query.explanation(bidders.iter().map(explain).collect()))
 }
 
 fn can_break_through_to(party: &Party, place: Cell, army: &Army) -> bool {

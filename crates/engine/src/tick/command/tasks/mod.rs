@@ -9,6 +9,8 @@ mod party;
 mod pincer;
 mod review;
 
+pub(crate) use self::auction::explain_bids;
+
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;

@@ -146,6 +146,7 @@ impl<'a> Army<'a> {
 }
 
 /// A group of fighters that bids for a task or works on one.
+#[derive(Clone)]
 pub(super) struct Party<'a> {
     army: &'a Army<'a>,
     pub members: Vec<&'a Fighter<'a>>,

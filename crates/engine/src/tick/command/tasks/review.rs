@@ -17,12 +17,12 @@ pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
         };
         let kind = army.rules.task(task.kind);
         let read = |measure| party.measure(measure, task, 0.0);
-        if kind.hands_back_if.is_triggered(&read) {
+        if kind.hands_back_if.value(&read) > 0.0 {
             hand_back(task, &party, army, output);
         } else if let Some((help, origin)) = kind
             .calls_for
             .zip(party.origin())
-            .filter(|_| kind.calls_if.is_triggered(&read))
+            .filter(|_| kind.calls_if.value(&read) > 0.0)
         {
             let news = (party.leader(), task.kind, TaskEvent::CalledForHelp);
             let is_called = tasks
@@ -54,7 +54,8 @@ fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
         .rules
         .task(task.kind)
         .ends_if
-        .is_triggered(&|measure| crew.measure(measure, task, 0.0));
+        .value(&|measure| crew.measure(measure, task, 0.0))
+        > 0.0;
     if has_ended {
         output.dismiss(&task.crew);
         output.news.extend(

@@ -1,8 +1,10 @@
 //! Sensors for destinations: a waypoint, a suggested post, a fixed place, and unexplored ground.
 
+use crate::tick::sense::add_sensor_of;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
+use ironwill_rules::Minds;
 use ironwill_rules::{TargetTypes, Thing};
 use rand::RngExt;
 
@@ -23,6 +25,12 @@ pub(super) fn plugin(app: &mut App) {
         .follows_suggestion = true;
     app.add_sensor("Place", |search, arguments| search.place(arguments))
         .targets(TargetTypes::PLACES);
+    for kind in Minds::GROUPS.kinds() {
+        add_sensor_of(app, kind, "Place", |search, &cell: &Cell| {
+            Some(search.cell(search.senses.level().map.clamp(cell)))
+        })
+        .targets(TargetTypes::PLACES);
+    }
 }
 
 const RANDOM_TRIES: usize = 24;

@@ -1,10 +1,10 @@
 //! Sensors for enemies: whom to fight, whom to fear, and where to look for one.
 
+use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use ironwill_map::{Footprint, min_by_lazy_cost};
 use ironwill_rules::{Engages, Query, Tag, TargetTypes};
 
-use super::query::Scorer;
 use super::{Search, cheapest};
 use crate::state::{Aim, Contact, DANGER_SLACK};
 use crate::tick::sense::{AddSensor, Senses};
@@ -20,7 +20,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The measures that a sensor fills in when its target is an enemy.
-pub(super) const ENEMY_MEASURES: &[&str] =
+pub(in crate::tick) const ENEMY_MEASURES: &[&str] =
     &["{}.visible", "{}.in_range", "{}.sheltered", "{}.still"];
 /// Cells by which a target must be inside a weapon's range to count as having come into it.
 pub(super) const RANGE_MARGIN: f32 = 0.3;
@@ -109,10 +109,10 @@ impl Search<'_> {
     /// The enemy that is best to fight, among those that the unit's order allows.
     pub(super) fn enemy(&mut self, query: &Query) -> Option<Aim> {
         let choose = || {
-            let scorer = Scorer::new(self, query);
-            scorer
-                .best(scorer.foes().filter(|foe| scorer.is_in_scope(foe)))
-                .map(|best| best.aim)
+            Surroundings::of(self)
+                .run(query)
+                .best()
+                .map(|(_, best)| best.aim)
         };
         let best = if self.board.contacts().is_empty() {
             None

@@ -1,8 +1,14 @@
-//! The sensor for a target that an effect has told the unit to remember.
+//! The sensor for a target that is remembered: an effect fills it, or another target does.
 
+use crate::state::Group;
+use crate::tick::sense::add_sensor_of;
+use crate::tick::sense::sensors::finder::Sensing;
 use bevy_app::App;
 use ironwill_map::Footprint;
 use ironwill_mind::Mistake;
+use ironwill_rules::CallTraits;
+use ironwill_rules::MindRules;
+use ironwill_rules::Minds;
 use ironwill_rules::{Arguments, Tables, Thing, not_negative};
 use serde::Deserialize;
 
@@ -12,9 +18,18 @@ use crate::state::{Aim, RememberedTarget};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    let traits = app.add_sensor("Memory", |search, arguments| search.memory(arguments));
-    traits.is_memory = true;
-    traits.provides = ENEMY_MEASURES;
+    let declare =
+        |traits: &mut CallTraits| (traits.is_memory, traits.provides) = (true, ENEMY_MEASURES);
+    declare(app.add_sensor("Memory", |search, memory| {
+        search.memory(memory, &search.senses.rules.mind, Search::current_state)
+    }));
+    for kind in Minds::GROUPS.kinds() {
+        declare(add_sensor_of(app, kind, "Memory", |search, memory| {
+            search.memory(memory, search.senses.mind_rules(), |search, recalled| {
+                search.senses.current_state(recalled)
+            })
+        }));
+    }
 }
 
 #[derive(Deserialize)]
@@ -34,15 +49,31 @@ impl Arguments for Memory {
     }
 }
 
-impl Search<'_> {
-    fn memory(&mut self, &Memory { seconds, place }: &Memory) -> Option<Aim> {
-        let recalled = self.board.rule_memory.recall(self.target)?;
-        let is_fresh =
-            seconds.is_none_or(|seconds| self.senses.now.since(recalled.since) < seconds);
+impl<S> Search<'_, S> {
+    fn memory(
+        &mut self,
+        &Memory { seconds, place }: &Memory,
+        rules: &MindRules,
+        current_state: impl Fn(&Self, RememberedTarget) -> Option<Aim>,
+    ) -> Option<Aim> {
+        let entry = rules
+            .memories
+            .iter()
+            .find(|entry| entry.target == self.target);
+        let source = entry.and_then(|entry| self.board.aim(entry.of?));
+        let recalled = source
+            .map(|aim| RememberedTarget {
+                thing: aim.thing,
+                place: aim.place,
+                since: self.now,
+            })
+            .or_else(|| self.board.rule_memory.recall(self.target))?;
+        let seconds = seconds.or(entry.map(|entry| entry.seconds));
+        let is_fresh = seconds.is_none_or(|seconds| self.now.since(recalled.since) < seconds);
         let aim = if place {
             Some(Aim::ground(recalled.place.centre, recalled.since))
         } else {
-            self.current_state(recalled)
+            current_state(self, recalled)
         };
         let aim = aim.filter(|_| is_fresh);
         self.board.rule_memory.remember(
@@ -54,7 +85,46 @@ impl Search<'_> {
         );
         aim
     }
+}
 
+impl Group<'_> {
+    /// The remembered thing's present state, as far as the team knows. `None` if it knows that the
+    /// thing is gone.
+    fn current_state(
+        &self,
+        RememberedTarget {
+            thing,
+            place,
+            since,
+        }: RememberedTarget,
+    ) -> Option<Aim> {
+        let (world, knowledge) = (&self.world, &self.team.knowledge);
+        if let Some(contact) = knowledge.contact(thing) {
+            return Some(self.contact_aim(contact));
+        }
+        let is_ours = |team| world.spatial_index.are_allies(team, self.team_id());
+        let remembered = Aim::at(thing, place, since);
+        match thing {
+            Thing::Unit(id)
+                if let unit = world.spatial_index.unit(id)
+                    && is_ours(unit.team) =>
+            {
+                unit.is_alive().then(|| Aim {
+                    health: unit.health,
+                    ..Aim::at(thing, Footprint::point(unit.at), self.now)
+                })
+            }
+            Thing::Building(id) if is_ours(world.buildings[id].team) => {
+                world.stands(thing).then_some(remembered)
+            }
+            Thing::Deposit(id) => knowledge.deposit(id).and(Some(remembered)),
+            Thing::Pickup(id) => knowledge.pickup(id).and(Some(remembered)),
+            _ => Some(remembered),
+        }
+    }
+}
+
+impl Search<'_> {
     /// The remembered thing's present state, as far as the unit knows. `None` if it knows that the
     /// thing is gone.
     fn current_state(

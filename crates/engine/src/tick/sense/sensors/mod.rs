@@ -1,8 +1,9 @@
-//! Sensors: each picks one of a unit's targets from what it believes. `docs/rules.md` describes
+//! Sensors: each picks one of a mind's targets from what it believes. `docs/rules.md` describes
 //! each.
 
 mod destinations;
 mod enemies;
+mod finder;
 mod grenades;
 mod memories;
 mod query;
@@ -12,18 +13,27 @@ mod sites;
 mod supplies;
 mod work;
 
+use crate::state::Group;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, min_by_lazy_cost};
-use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
+use ironwill_mind::Mind;
+use ironwill_mind::TargetId;
 use ironwill_rules::{Thing, Tick};
-use smallvec::SmallVec;
 
+pub(in crate::tick) use self::enemies::ENEMY_MEASURES;
 pub(super) use self::enemies::{has_entered_range, is_in_range};
-pub(super) use self::query::explain_query;
-pub use self::query::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
+pub(in crate::tick) use self::finder::Finder;
+pub(super) use self::finder::find_targets;
+pub use self::query::{
+    AddQueryPart, Candidate, ExplainedCandidate, ExplainedTerm, QueryExplanation, QueryRun,
+};
+pub(in crate::tick) use self::query::{
+    Generator, PostStep, add_feature, add_generator, best_first, costly_from,
+};
 use super::Senses;
-use crate::state::{Aim, Blackboard, Slot};
+use crate::state::Aim;
+use crate::state::Blackboard;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -36,6 +46,7 @@ pub(super) fn plugin(app: &mut App) {
         sites::plugin,
         supplies::plugin,
         destinations::plugin,
+        query::plugin,
     ));
 }
 
@@ -46,30 +57,37 @@ const SWITCH_COST: f32 = 2.0;
 
 pub(super) type Sensor = Box<dyn Fn(&mut Search) -> Option<Aim> + Send + Sync>;
 
+pub(super) type GroupSensor = Box<dyn Fn(&mut GroupSearch) -> Option<Aim> + Send + Sync>;
+
 /// One run of a sensor, for one target.
-pub struct Search<'a> {
-    /// The unit that is sensing.
-    pub senses: &'a Senses<'a>,
+pub struct Search<'a, S = Senses<'a>> {
+    /// Who is sensing.
+    pub senses: &'a S,
     /// The target's previous value.
     pub current: Option<Aim>,
+    pub(in crate::tick) target: TargetId,
     board: &'a mut Blackboard,
-    /// Where the unit is.
+    mind: &'a Mind,
+    /// Where it is.
     at: Vec2,
-    target: TargetId,
+    now: Tick,
     next_search: Tick,
 }
 
-impl Search<'_> {
-    /// What the unit knows.
+/// One run of a sensor of a squad, a commander or a building.
+pub type GroupSearch<'a> = Search<'a, Group<'a>>;
+
+impl<S> Search<'_, S> {
+    /// What the mind knows.
     pub fn board(&self) -> &Blackboard {
         self.board
     }
 
     /// Whether a costly search is allowed now. If so, this starts the cooldown until the next one.
     pub fn may_search(&mut self) -> bool {
-        let allowed = self.senses.now >= self.next_search;
+        let allowed = self.now >= self.next_search;
         if allowed {
-            self.next_search = self.senses.now.after(SEARCH_COOLDOWN_SECONDS);
+            self.next_search = self.now.after(SEARCH_COOLDOWN_SECONDS);
         }
         allowed
     }
@@ -93,9 +111,11 @@ impl Search<'_> {
 
     /// A cell as a target.
     pub fn cell(&self, cell: Cell) -> Aim {
-        Aim::ground(cell.centre(), self.senses.now)
+        Aim::ground(cell.centre(), self.now)
     }
+}
 
+impl Search<'_> {
     /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds
     /// the detour of the path.
     fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
@@ -116,148 +136,4 @@ fn cheapest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<T> {
     candidates
         .min_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, best)| best)
-}
-
-/// Finds the targets that are needed to score each goal. For a goal that can win, it also finds
-/// those that its plans read.
-pub(super) fn find_targets(senses: &Senses, mind: &Mind, board: &mut Blackboard, elapsed: u16) {
-    let rules = senses.rules;
-    let mut found = IdSet::default();
-    for &target in &rules.dependencies.kind_targets[senses.unit.kind.index()] {
-        find_once(senses, board, target, elapsed, &mut found);
-    }
-    let later_targets: SmallVec<[TargetId; 8]> = later_step_targets(senses, mind)
-        .filter(|&target| board.aim(target).is_some())
-        .collect();
-    let required_goals = [
-        mind.goal(),
-        board.overrides.forced_goal,
-        board.suggestion().map(|suggestion| suggestion.goal),
-    ];
-    for goal in mind.repertoire().goals.iter() {
-        let read = |measure: MeasureId| read_measure(senses, board, measure, elapsed, &mut found);
-        if required_goals.contains(&Some(goal)) || mind.may_score(&rules.mind, goal, read) {
-            // The debugger can override measures, so the order that the unit believes in may not be
-            // the one that it has.
-            let order = board
-                .order()
-                .filter(|_| goal == rules.goals.obey && board.overrides.measures.is_empty());
-            let needed = order.map_or(&rules.dependencies.goal_targets[goal.index()], |order| {
-                &rules.dependencies.order_targets[order.id.index()]
-            });
-            for &target in needed {
-                find_once(senses, board, target, elapsed, &mut found);
-            }
-        }
-    }
-    board.targets.retain(&found);
-    if later_targets
-        .into_iter()
-        .any(|target| board.aim(target).is_none())
-        && board.interrupts.changed_goal.is_none()
-    {
-        board.interrupts.reconsider(mind.goal());
-    }
-}
-
-/// Reads a measure, after finding the targets that it depends on.
-#[inline]
-fn read_measure(
-    senses: &Senses,
-    board: &mut Blackboard,
-    measure: MeasureId,
-    elapsed: u16,
-    found: &mut IdSet<TargetId>,
-) -> f32 {
-    let rules = senses.rules;
-    match rules.measures[measure.index()].target() {
-        Some(target) => find_once(senses, board, target, elapsed, found),
-        None => {
-            for &target in &rules.dependencies.measure_targets[measure.index()] {
-                find_once(senses, board, target, elapsed, found);
-            }
-        }
-    }
-    senses.beliefs_view(board).measure(measure)
-}
-
-/// Finds those of `targets` that the last thought did not need.
-pub(super) fn find_missing_targets(senses: &Senses, board: &mut Blackboard, targets: &[TargetId]) {
-    let mut found = board.targets.slots.iter().map(|slot| slot.target).collect();
-    for &target in targets {
-        find_once(senses, board, target, 0, &mut found);
-    }
-}
-
-/// The targets of the plan's later steps that have effects. If one is lost the goal is
-/// reconsidered, so that the unit does not follow a long plan to a dead end.
-fn later_step_targets(senses: &Senses, mind: &Mind) -> impl Iterator<Item = TargetId> {
-    let rules = senses.rules;
-    let later = mind.plan().iter().skip(mind.steps_done() + 1);
-    later
-        .filter(|step| !rules.extras.does[step.index()].is_empty())
-        .filter_map(|&step| rules.mind.action(step).target)
-}
-
-/// Finds `target` unless it is already `found`, after the targets that its query reads. Where
-/// queries read each other, one of them uses the other's previous result.
-#[inline(always)]
-fn find_once(
-    senses: &Senses,
-    board: &mut Blackboard,
-    target: TargetId,
-    elapsed: u16,
-    found: &mut IdSet<TargetId>,
-) {
-    if !found.contains(target) {
-        find(senses, board, target, elapsed, found);
-    }
-}
-
-fn find(
-    senses: &Senses,
-    board: &mut Blackboard,
-    target: TargetId,
-    elapsed: u16,
-    found: &mut IdSet<TargetId>,
-) {
-    found.insert(target);
-    for &other in &senses.rules.dependencies.query_targets[target.index()] {
-        find_once(senses, board, other, elapsed, found);
-    }
-    let Slot {
-        aim: current,
-        next_search,
-        lost,
-        ..
-    } = board.targets.slot(target);
-    let mut search = Search {
-        senses,
-        current,
-        board,
-        at: senses.body.at,
-        target,
-        next_search,
-    };
-    let aim = match &senses.rules.queries[target.index()] {
-        Some(query) => search.run(query),
-        None => senses.rules.sensors[target.index()]
-            .behaviour::<Sensor>()
-            .and_then(|sensor| sensor(&mut search)),
-    };
-    let next_search = search.next_search;
-    if aim.is_some() && current.is_none() {
-        board.interrupts.flag_new_target();
-    }
-    let lost = if aim.is_some() {
-        0
-    } else {
-        lost.saturating_add(elapsed)
-    };
-    board.targets.set_slot(Slot {
-        target,
-        aim,
-        next_search,
-        lost,
-    });
 }

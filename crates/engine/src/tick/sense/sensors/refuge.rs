@@ -1,13 +1,14 @@
 //! Sensors for fleeing: a refuge from all armed enemies, and ground that is clear of fire that
 //! cannot be answered.
 
+use crate::tick::sense::Candidate;
+use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Hazard, Hazards, Pursuers};
 use ironwill_rules::{Query, Tag, TargetTypes, Thing};
 use smallvec::SmallVec;
 
-use super::query::{Candidate, Scorer};
 use super::{Search, cheapest};
 use crate::state::{Aim, Contact, DANGER_SLACK, Dangers};
 use crate::tick::sense::AddSensor;
@@ -45,7 +46,7 @@ impl Search<'_> {
 
         // A hit shows that the unit is not as well hidden as it thought.
         let is_found = self.was_just_hit();
-        if !is_found && !Scorer::new(self, query).danger_zones().any_covers(self.at) {
+        if !is_found && !Surroundings::of(self).danger_zones().any_covers(self.at) {
             self.board.targets.set_cornered(false);
             return None;
         }
@@ -62,14 +63,14 @@ impl Search<'_> {
         {
             return self.current;
         }
-        let scorer = Scorer::new(self, query);
-        let all = self.refuges(query.within.unwrap_or_default() as u32);
-        let best = scorer.best(all);
+        let surroundings = Surroundings::of(self);
+        let run = surroundings.run(query);
+        let best = run.best().map(|(_, best)| best);
         let here = Candidate::new(Aim::ground(self.at, senses.now));
-        let gain = best
-            .as_ref()
-            .map_or(0.0, |best| scorer.value(best) - scorer.value(&here));
-        drop(scorer);
+        let gain = best.as_ref().map_or(0.0, |best| {
+            query.value_of(&run, best) - query.value_of(&run, &here)
+        });
+        drop(surroundings);
         let is_cornered = gain < 1.0
             && (is_found
                 || Hazards {

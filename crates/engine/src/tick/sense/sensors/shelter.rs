@@ -1,11 +1,13 @@
 //! Sensors for safe places: cover, hideouts and lookouts.
 
+use crate::tick::sense::Candidate;
+use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use ironwill_map::{Cell, Purpose, Spot};
 use ironwill_rules::{Query, Tag, TargetTypes, Thing};
 
 use super::Search;
-use super::query::Scorer;
+
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
 
@@ -58,20 +60,26 @@ impl Search<'_> {
     /// The post that the unit's squad suggests, while that is usable, or else the spot that `query`
     /// picks.
     pub(super) fn cover(&mut self, query: &Query) -> Option<Aim> {
-        let scorer = Scorer::new(self, query);
+        let surroundings = Surroundings::of(self);
+        let is_usable = |cell| {
+            self.is_safe(cell)
+                && !surroundings
+                    .run(query)
+                    .is_taken(&Candidate::new(self.cell(cell)))
+        };
         let (cell, has_searched) = match self
             .posted_cover()
-            .filter(|&cell| self.is_post_usable(&scorer, cell))
+            .filter(|&cell| is_usable(cell) && self.still_covers(&surroundings, cell))
         {
             Some(post) => (Some(post), false),
-            None => self.choose_cover(&scorer),
+            None => self.choose_cover(&surroundings, query, is_usable),
         };
         let aim = cell.map(|cell| Aim {
-            in_range: scorer.has_shot_from(cell),
-            sheltered: scorer.shelters_from_most(cell),
+            in_range: surroundings.has_shot_from(cell),
+            sheltered: surroundings.shelters_from_most(cell),
             ..self.cell(cell)
         });
-        drop(scorer);
+        drop(surroundings);
         if has_searched {
             self.next_search = self
                 .senses
@@ -90,37 +98,45 @@ impl Search<'_> {
     }
 
     /// A post is kept until enemies have it in range from a side that it does not cover.
-    fn is_post_usable(&self, scorer: &Scorer, post: Cell) -> bool {
+    fn still_covers(&self, surroundings: &Surroundings, post: Cell) -> bool {
         let map = self.senses.world.map();
         let is_on_the_way = || {
             self.is_current(Thing::Ground(post))
-                && (post != Cell::of(self.at) || scorer.sheltered_count(post) > 0)
+                && (post != Cell::of(self.at) || surroundings.sheltered_count(post) > 0)
         };
         let is_outflanked = || {
-            scorer.has_shot_from(post)
+            surroundings.has_shot_from(post)
                 && map.is_spot(post.centre())
-                && !scorer.shelters_from_most(post)
+                && !surroundings.shelters_from_most(post)
         };
-        self.is_safe(post) && (is_on_the_way() || !is_outflanked())
+        is_on_the_way() || !is_outflanked()
     }
 
     /// The unit's own choice of cover, and whether that took a search. The current spot is kept
     /// while it is good, and others are scored only now and then.
-    fn choose_cover(&self, scorer: &Scorer) -> (Option<Cell>, bool) {
+    fn choose_cover(
+        &self,
+        surroundings: &Surroundings,
+        query: &Query,
+        is_usable: impl Fn(Cell) -> bool,
+    ) -> (Option<Cell>, bool) {
         let is_due = self.senses.now >= self.next_search;
         let current = self.current.map(|aim| Cell::of(aim.place.centre));
-        let kept = current.filter(|&cell| scorer.sheltered_count(cell) > 0 && self.is_safe(cell));
-        if scorer.shooters().is_empty()
+        let kept =
+            current.filter(|&cell| surroundings.sheltered_count(cell) > 0 && is_usable(cell));
+        if surroundings.shooters().is_empty()
             || !is_due && kept.is_some() == self.current.is_some()
-            || kept
-                .is_some_and(|cell| scorer.shelters_from_most(cell) && scorer.has_shot_from(cell))
+            || kept.is_some_and(|cell| {
+                surroundings.shelters_from_most(cell) && surroundings.has_shot_from(cell)
+            })
         {
             return (kept, false);
         }
         (
-            scorer
-                .best(scorer.spots(self.at))
-                .map(|best| best.cell())
+            surroundings
+                .run(query)
+                .best()
+                .map(|(_, best)| best.cell())
                 .or(kept),
             true,
         )

@@ -11,7 +11,8 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Site", |search, arguments| search.site(arguments))
-        .targets(TargetTypes::BUILDINGS);
+        .targets(TargetTypes::BUILDINGS)
+        .provides = &["load_needed"];
     app.add_sensor("Damaged", |search, arguments| search.damaged(arguments))
         .targets(TargetTypes::BUILDINGS);
     app.add_sensor("Material", |search, arguments| search.material(arguments))

@@ -1,12 +1,14 @@
 //! Sensors for workers: choosing among deposits and stores.
 
+use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_level::Building;
 use ironwill_map::{Hazard, min_by_lazy_cost};
+use ironwill_mind::formula::range::ANY;
+use ironwill_rules::Term;
 use ironwill_rules::{BuildingId, DepositId, Query, Tag, TargetTypes, Thing};
 
-use super::query::Scorer;
 use super::{SWITCH_COST, Search};
 use crate::state::{Aim, FIELD_OF_FIRE_MARGIN};
 use crate::tick::sense::AddSensor;
@@ -59,28 +61,13 @@ impl Search<'_> {
     }
 
     pub(super) fn deposit_aim(&self, id: DepositId) -> Aim {
-        let deposit = &self.senses.world.deposits[id];
-        let thing = Thing::Deposit(id);
-        let seen = self
-            .senses
-            .knowledge()
-            .deposit(id)
-            .unwrap_or(self.senses.now);
-        Aim {
-            resource: Some(deposit.resource),
-            wait: self.board.memory.expected_wait(thing),
-            ..Aim::at(thing, deposit.footprint(), seen)
-        }
+        self.senses
+            .world
+            .deposit_aim(self.senses.unit.team, self.board, id)
     }
 
     pub(super) fn building_aim(&self, id: BuildingId) -> Aim {
-        let building = &self.senses.world.buildings[id];
-        let thing = Thing::Building(id);
-        Aim {
-            health: building.health,
-            wait: self.board.memory.expected_wait(thing),
-            ..Aim::at(thing, building.footprint, self.senses.now)
-        }
+        self.senses.world.building_aim(self.board, id)
     }
 
     pub(super) fn is_store(&self, building: &Building) -> bool {
@@ -148,20 +135,44 @@ impl Search<'_> {
     /// Scores the deposits nearby first, and all of them only if one further off could win.
     fn best_deposit(&self, query: &Query) -> Option<Aim> {
         let world = self.senses.world;
-        let scorer = Scorer::new(self, query);
-        let near = scorer
-            .deposits(world.static_index.deposits_near(self.at, NEARBY_RADIUS))
-            .filter(|near| scorer.is_in_scope(near));
-        let nearby = scorer.best_with_score(near);
-        let unbeatable = nearby.filter(|(score, _)| {
-            scorer
-                .min_cost_beyond(NEARBY_RADIUS)
-                .is_some_and(|least| score.cost < least)
+        let surroundings = Surroundings::of(self);
+        let run = surroundings.run(query);
+        let near = |all: &mut Vec<_>| {
+            all.extend(
+                world
+                    .static_index
+                    .deposits_near(self.at, NEARBY_RADIUS)
+                    .filter_map(|id| run.deposit(id)),
+            )
+        };
+        let mut nearby = run;
+        nearby.given = Some(&near);
+        let unbeatable = nearby.best().filter(|(score, _)| {
+            query.factors().is_empty() && score.cost < self.least_cost_far_off(query)
         });
-        unbeatable
-            .map(|(_, best)| best)
-            .or_else(|| scorer.best(scorer.candidates()))
-            .map(|best| best.aim)
+        unbeatable.or_else(|| run.best()).map(|(_, best)| best.aim)
+    }
+
+    /// The least that `query` can make of the cost of a deposit that is not nearby.
+    fn least_cost_far_off(&self, query: &Query) -> f32 {
+        let team = self.senses.team;
+        let least = |wanted, need| {
+            query.least_cost(&|term| match term {
+                Term::It(feature) => match feature.measure.pattern {
+                    "distance" | "walk" => (NEARBY_RADIUS - 1.0, ANY.1),
+                    "detour" | "queue" | "wait" => (0.0, ANY.1),
+                    "current" => (0.0, 1.0),
+                    "wanted" => (wanted, wanted),
+                    "need" => (need, need),
+                    _ => ANY,
+                },
+                _ => ANY,
+            })
+        };
+        team.wants
+            .iter()
+            .map(|&(resource, _)| least(1.0, team.need(resource)))
+            .fold(least(0.0, 0.0), f32::min)
     }
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {

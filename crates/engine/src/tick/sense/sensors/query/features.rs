@@ -1,146 +1,357 @@
 //! Reads the measures of a candidate. `docs/language.md` describes each.
 
+use crate::state::AddMeasure;
+use crate::state::Aim;
+use crate::tick::sense::AddQueryPart;
+use crate::tick::sense::QueryRun;
+use crate::tick::sense::Senses;
+use crate::tick::sense::add_feature;
+use crate::tick::sense::costly_from;
+use crate::tick::sense::sensors::query::Surroundings;
+use bevy_app::App;
 use bevy_math::FloatOrd;
+use bevy_math::Vec2;
 use ironwill_mind::Id;
-use ironwill_rules::{Feature, Generator, Holder, ResourceId, Thing, UnitId, VarId, amount_of};
+use ironwill_mind::query::Querier;
+use ironwill_rules::Holder;
+use ironwill_rules::MeasureFamily;
+use ironwill_rules::Minds;
+use ironwill_rules::ResourceId;
+use ironwill_rules::Thing;
+use ironwill_rules::UnitId;
+use ironwill_rules::VarId;
+use ironwill_rules::amount_of;
 
-use super::{Candidate, Scorer};
+use super::Candidate;
 use crate::state::{FAR, HolderContext, total_amount};
 
-impl Scorer<'_, '_> {
-    /// Reads the features that a fighter needs of every enemy at every thought. The rest are out of
-    /// line, so that this stays small enough to inline.
-    #[inline(always)]
-    pub(super) fn read(&self, feature: Feature, candidate: &Candidate) -> f32 {
-        let search = self.search;
-        let aim = &candidate.aim;
-        let is_enemy = matches!(self.query.of, Generator::Foes | Generator::Enemies);
-        match feature {
-            Feature::Distance => search.senses.distance_to(aim.place),
-            Feature::Detour => self.detour(candidate).unwrap_or(FAR),
-            Feature::Current => search.is_current(aim.thing).into(),
-            Feature::Health => aim.health,
-            Feature::Unit => aim.thing.unit().is_some().into(),
-            Feature::Armed => (candidate.threat > 0.0).into(),
-            Feature::Suggested => (search.board.guidance.subject() == Some(aim.thing)).into(),
-            Feature::Barrier => candidate
-                .kind
-                .building
-                .zip(candidate.team)
-                .is_some_and(|(kind, team)| search.senses.world.rules(team).building(kind).barrier)
-                .into(),
-            Feature::Visible if is_enemy => aim.visible.into(),
-            Feature::InRange if is_enemy => aim.in_range.into(),
-            Feature::Sheltered if is_enemy => aim.sheltered.into(),
-            _ => self.read_uncommon(feature, candidate),
-        }
-    }
+pub(super) fn plugin(app: &mut App) {
+    of_place(app);
+    of_thing(app);
+    of_units(app);
+}
 
-    #[inline(never)]
-    fn read_uncommon(&self, feature: Feature, candidate: &Candidate) -> f32 {
-        use Feature::*;
-        let search = self.search;
-        let senses = search.senses;
-        let world = senses.world;
-        let aim = &candidate.aim;
-        let at = aim.place.centre;
-        match feature {
-            Distance | Detour | Current | Health | Unit | Armed | Suggested | Barrier => {
-                self.read(feature, candidate)
-            }
-            // A foe's stored detour goes only as far as firing range, and is not measured while the
-            // foe is far off.
-            Walk if self.query.of == Generator::Foes
-                && let Some(walk) = senses.walk_to(aim.place) =>
-            {
-                walk
-            }
-            Walk => self
-                .detour(candidate)
-                .map_or(FAR, |detour| senses.distance_to(aim.place) + detour),
-            Steps => candidate.steps.map_or_else(
-                || (at - search.at).abs().max_element().round(),
-                |steps| steps as f32,
-            ),
-            Reachable => senses.can_reach(aim.place).into(),
-            Ahead => (at - search.at).normalize_or_zero().dot(senses.body.facing),
-            From(target) => search.board.aim(target).map_or(FAR, |other| {
-                other.place.distance(aim.place.nearest(other.place.centre))
-            }),
-            FromStore => at.distance(self.store()),
-            Random => self.random(candidate),
-            Visible => senses.sees_part_of(aim.place).into(),
-            InSight => world.map().has_line_of_sight(search.at, at).into(),
-            Age => senses.now.since(aim.seen),
-            Speed => candidate.velocity.length(),
-            Is(kind) => candidate.is(kind).into(),
-            Built => {
-                matches!(aim.thing, Thing::Building(id) if world.buildings[id].is_built()).into()
-            }
-            Ours => self.is_ours(candidate).into(),
-            Theirs => candidate
-                .team
-                .is_some_and(|team| world.spatial_index.are_enemies(team, senses.unit.team))
-                .into(),
-            Unowned => candidate
-                .team
-                .is_none_or(|team| Some(team) == world.config.nobody())
-                .into(),
-            Threat => candidate.threat,
-            InRange => self.has_shot_from(candidate.cell()).into(),
-            Sheltered => self.shelters_from_most(candidate.cell()).into(),
-            Claims => self.claims(candidate) as f32,
-            Pursues(goal) => aim
+fn add<'a>(
+    app: &'a mut App,
+    name: &'static str,
+    read: impl Fn(&QueryRun, &Candidate) -> f32 + Send + Sync + 'static,
+) -> &'a mut App {
+    app.add_candidate_measure(Minds::ALL, name, read)
+}
+
+/// The measures of where a candidate is.
+fn of_place(app: &mut App) {
+    add(app, "distance", |run, it| run.distance(run.at, it));
+    add(app, "detour", |run, it| run.detour(it).unwrap_or(FAR));
+    costly_from(app, |_, _, _| 0.0);
+    add(app, "walk", |run, it| run.walk(it));
+    costly_from(app, |run, _, it| {
+        run.distance(run.origin(), it).min(FAR) - MAX_TIE_BREAK
+    });
+    add(app, "steps", |run, it| {
+        it.steps.map_or_else(
+            || (it.aim.place.centre - run.at).abs().max_element().round(),
+            |steps| steps as f32,
+        )
+    });
+    add(app, "reachable", |run, it| {
+        run.can_reach(it.aim.place).into()
+    });
+    add_feature(
+        app,
+        Minds::ALL,
+        "from.{}",
+        MeasureFamily::Targets,
+        |run, feature, it| {
+            let other = run.beliefs.aim(feature.subject());
+            other.map_or(FAR, |other| {
+                other
+                    .place
+                    .distance(it.aim.place.nearest(other.place.centre))
+            })
+        },
+    );
+    add_feature(
+        app,
+        Minds::ALL,
+        "walk_from.{}",
+        MeasureFamily::Targets,
+        |run, feature, it| {
+            run.beliefs.aim(feature.subject()).map_or(FAR, |other| {
+                let from = other.place.centre;
+                run.distance(from, it)
+                    + run
+                        .beliefs
+                        .ground
+                        .detour(run.world.map(), from, it.aim.place)
+                        .unwrap_or(FAR)
+            })
+        },
+    );
+    costly_from(app, |run, feature, it| {
+        run.beliefs
+            .aim(feature.subject())
+            .map_or(FAR, |other| run.distance(other.place.centre, it))
+    });
+    add(app, "visible", |run, it| run.is_visible(it).into());
+    add(app, "in_range", |run, it| run.is_in_range(it).into());
+    add(app, "sheltered", |run, it| run.is_sheltered(it).into());
+    add(app, "in_sight", |run, it| {
+        run.world
+            .map()
+            .has_line_of_sight(run.at, it.aim.place.centre)
+            .into()
+    });
+    add(app, "unseen", |run, it| {
+        run.beliefs.team.knowledge.is_unseen(it.cell()).into()
+    });
+}
+
+/// The measures of what a candidate is.
+fn of_thing(app: &mut App) {
+    add(app, "current", |run, it| run.is_current(it).into());
+    add(app, "suggested", |run, it| {
+        (run.beliefs.board.guidance.subject() == Some(it.aim.thing)).into()
+    });
+    add(app, "random", |run, it| run.random(it));
+    add(app, "health", |_, it| it.aim.health);
+    add(app, "age", |run, it| run.now().since(it.aim.seen));
+    add(app, "speed", |_, it| it.velocity.length());
+    add(app, "unit", |_, it| it.aim.thing.unit().is_some().into());
+    add(app, "armed", |_, it| (it.threat > 0.0).into());
+    add(app, "threat", |_, it| it.threat);
+    add(app, "barrier", |run, it| {
+        it.kind
+            .building
+            .zip(it.team)
+            .is_some_and(|(kind, team)| run.world.rules(team).building(kind).barrier)
+            .into()
+    });
+    add(app, "built", |run, it| {
+        matches!(it.aim.thing, Thing::Building(id) if run.world.buildings[id].is_built()).into()
+    });
+    add(app, "ours", |run, it| run.is_ours(it).into());
+    add(app, "theirs", |run, it| {
+        it.team
+            .is_some_and(|team| run.world.spatial_index.are_enemies(team, run.team))
+            .into()
+    });
+    add(app, "unowned", |run, it| {
+        it.team
+            .is_none_or(|team| Some(team) == run.world.config.nobody())
+            .into()
+    });
+    add(app, "wanted", |run, it| {
+        it.aim
+            .resource
+            .is_some_and(|resource| run.beliefs.team.want(resource).is_some())
+            .into()
+    });
+    add(app, "need", |run, it| {
+        it.aim
+            .resource
+            .map_or(0.0, |resource| run.beliefs.team.need(resource))
+    });
+    add(app, "claimed", |run, it| run.beliefs.claimed(it.aim.thing)).yields();
+    add(app, "load", |run, it| run.carrying(it, None) as f32);
+    add_feature(
+        app,
+        Minds::ALL,
+        "is.{}",
+        MeasureFamily::AnyKinds,
+        |_, feature, it| it.is(feature.kind).into(),
+    );
+    add_feature(
+        app,
+        Minds::ALL,
+        "carrying.{}",
+        MeasureFamily::Resources,
+        |run, feature, it| run.carrying(it, Some(feature.subject())) as f32,
+    );
+    add_feature(
+        app,
+        Minds::ALL,
+        "pursues.{}",
+        MeasureFamily::Goals,
+        |run, feature, it| {
+            let goal = it
+                .aim
                 .thing
                 .unit()
-                .is_some_and(|id| {
-                    self.is_ours(candidate) && world.unit_summaries.of(id).goal == Some(goal)
-                })
-                .into(),
-            Load => self.carrying(candidate, None) as f32,
-            Carrying(resource) => self.carrying(candidate, Some(resource)) as f32,
-            Var(var) => self.variable(candidate, var) as f32,
-            Wait => aim.wait,
-            Queue => aim.wait * senses.kind.speed,
-            Wanted => aim
-                .resource
-                .is_some_and(|resource| senses.team.want(resource).is_some())
-                .into(),
-            Need => aim
-                .resource
-                .map_or(0.0, |resource| senses.team.need(resource)),
-            Workable => search.is_workable(aim).into(),
-            Free => search.is_free(candidate.cell()).into(),
-            Safe => search.is_safe(candidate.cell()).into(),
-            Unseen => senses.knowledge().is_unseen(candidate.cell()).into(),
-            Exposure => {
-                let known = self
-                    .enemies
-                    .get_or_init(|| senses.beliefs_view(search.board).known_enemies(f32::MAX));
-                let armed = known.iter().filter(|enemy| enemy.is_armed());
-                armed
-                    .filter(|enemy| world.field_of_fire(enemy).covers(at, world.map()))
-                    .count() as f32
-            }
-            Margin => self.margin(at),
-            Hidden => self.is_hidden(at).into(),
-            WayOn => self.suggest_path(candidate.cell()),
-            Territory => self.territory(at),
+                .filter(|_| run.is_ours(it))
+                .and_then(|id| run.world.unit_summaries.of(id).goal);
+            (goal == Some(feature.subject())).into()
+        },
+    );
+    add_feature(
+        app,
+        Minds::ALL,
+        "{}",
+        MeasureFamily::Vars,
+        |run, feature, it| run.variable(it, feature.subject()) as f32,
+    );
+}
+
+/// The measures that only a unit can take.
+fn of_units(app: &mut App) {
+    fn add<'a>(
+        app: &'a mut App,
+        name: &'static str,
+        read: impl Fn(&Surroundings, &Candidate) -> f32 + Send + Sync + 'static,
+    ) -> &'a mut App {
+        app.add_candidate_measure(Minds::UNITS, name, move |run, it| {
+            run.unit.map_or(0.0, |unit| read(unit, it))
+        })
+    }
+    add(app, "ahead", |unit, it| {
+        (it.aim.place.centre - unit.search.at)
+            .normalize_or_zero()
+            .dot(unit.search.senses.body.facing)
+    });
+    add(app, "from_store", |unit, it| {
+        it.aim.place.centre.distance(unit.store())
+    });
+    add(app, "claims", |unit, it| {
+        claims(unit.search.senses, it) as f32
+    });
+    add(app, "wait", |_, it| it.aim.wait);
+    add(app, "queue", |unit, it| {
+        it.aim.wait * unit.search.senses.kind.speed
+    });
+    add(app, "workable", |unit, it| {
+        unit.search.is_workable(&it.aim).into()
+    });
+    costly_from(app, |_, _, _| 0.0);
+    add(app, "free", |unit, it| {
+        unit.search.is_free(it.cell()).into()
+    });
+    costly_from(app, |_, _, _| 0.0);
+    add(app, "safe", |unit, it| {
+        unit.search.is_safe(it.cell()).into()
+    });
+    costly_from(app, |_, _, _| 0.0);
+    add(app, "exposure", |unit, it| {
+        unit.exposure(it.aim.place.centre) as f32
+    });
+    costly_from(app, |_, _, _| 0.0);
+    add(app, "margin", |unit, it| unit.margin(it.aim.place.centre));
+    add(app, "hidden", |unit, it| {
+        unit.is_hidden(it.aim.place.centre).into()
+    });
+    add(app, "way_on", |unit, it| unit.openness(it.cell()));
+    add(app, "territory", |unit, it| {
+        unit.territory(it.aim.place.centre)
+    });
+}
+
+/// More than breaking a tie can add to a distance within which enemies are fought.
+const MAX_TIE_BREAK: f32 = 0.1;
+
+/// How many friends have plans that lead to the candidate. If the unit's own plan does too, only
+/// nearer friends count, so that of two who want one thing only one gives way.
+fn claims(senses: &Senses, candidate: &Candidate) -> usize {
+    let (world, own) = (senses.world, senses.unit.id);
+    let claimants = world.unit_summaries.claimants(candidate.aim.thing);
+    let precedence = |id: UnitId| {
+        (
+            FloatOrd(
+                candidate
+                    .aim
+                    .place
+                    .distance(world.spatial_index.unit(id).at),
+            ),
+            world.config.rank(id),
+        )
+    };
+    let has_claim = claimants.clone().any(|id| id == own);
+    let friends = claimants.filter(|&id| {
+        id != own
+            && world
+                .spatial_index
+                .are_allies(world.spatial_index.unit(id).team, senses.unit.team)
+    });
+    friends
+        .filter(|&id| !has_claim || precedence(id) < precedence(own))
+        .count()
+}
+
+impl QueryRun<'_> {
+    /// The straight line to the candidate, with a tiny offset that breaks ties.
+    #[inline]
+    fn distance(&self, from: Vec2, candidate: &Candidate) -> f32 {
+        let place = candidate.aim.place;
+        place.distance(from) + self.beliefs.ground.tie_break.bias(place.centre - from)
+    }
+
+    #[inline]
+    fn detour(&self, candidate: &Candidate) -> Option<f32> {
+        *candidate.detour.get_or_init(|| {
+            self.beliefs
+                .ground
+                .detour(self.world.map(), self.origin(), candidate.aim.place)
+        })
+    }
+
+    fn walk(&self, candidate: &Candidate) -> f32 {
+        // A foe's stored detour goes only as far as firing range, and is not measured while the foe
+        // is far off.
+        let path = || {
+            self.beliefs
+                .ground
+                .path_length(self.world.map(), self.origin(), candidate.aim.place)
+        };
+        let with_detour =
+            || Some(self.distance(self.origin(), candidate) + self.detour(candidate)?);
+        self.query
+            .generator
+            .knows_detours
+            .then(path)
+            .flatten()
+            .or_else(with_detour)
+            .unwrap_or(FAR)
+    }
+
+    #[inline]
+    fn is_visible(&self, Candidate { aim, .. }: &Candidate) -> bool {
+        match self.query.generator.are_sighted {
+            true => aim.visible,
+            false => self
+                .beliefs
+                .sees(aim.place.nearest(self.at).lerp(aim.place.centre, 0.1)),
         }
     }
 
-    #[inline(always)]
-    fn detour(&self, candidate: &Candidate) -> Option<f32> {
-        *candidate
-            .detour
-            .get_or_init(|| self.search.senses.detour_to(candidate.aim.place))
+    #[inline]
+    fn is_in_range(&self, candidate: &Candidate) -> bool {
+        let unit = self.unit.filter(|_| !self.query.generator.are_sighted);
+        unit.map_or(candidate.aim.in_range, |unit| {
+            unit.has_shot_from(candidate.cell())
+        })
     }
 
-    /// A random number from 0 to 1, which is the same for one unit, target and candidate until the
+    #[inline]
+    fn is_sheltered(&self, candidate: &Candidate) -> bool {
+        let unit = self.unit.filter(|_| !self.query.generator.are_sighted);
+        unit.map_or(candidate.aim.sheltered, |unit| {
+            unit.shelters_from_most(candidate.cell())
+        })
+    }
+
+    /// The candidate as a target, with what is seen of it.
+    pub(super) fn sighting(&self, candidate: &Candidate) -> Aim {
+        Aim {
+            visible: self.is_visible(candidate),
+            in_range: self.is_in_range(candidate),
+            sheltered: self.is_sheltered(candidate),
+            ..candidate.aim
+        }
+    }
+
+    /// A random number from 0 to 1, which is the same for one mind, target and candidate until the
     /// query runs again.
     fn random(&self, candidate: &Candidate) -> f32 {
-        let senses = self.search.senses;
         let cell = candidate.cell();
+        let holder = self.beliefs.holder().holder;
         let identity = candidate
             .aim
             .thing
@@ -149,73 +360,41 @@ impl Scorer<'_, '_> {
                 [id.index() as u32, u32::MAX]
             });
         let run_tick = if self.query.every > 0.0 {
-            self.search.next_search
+            self.next_search
         } else {
-            senses.now
+            self.now()
         };
         let numbers = [
-            senses.unit.id.index() as u32,
-            self.search.target.index() as u32,
+            self.beliefs
+                .unit()
+                .map_or(!holder.seed_key(), |(unit, _)| unit.id.index() as u32),
+            self.target.index() as u32,
             run_tick.0,
             identity[0],
             identity[1],
         ];
         let drawn = numbers.into_iter().fold(0, |drawn: u32, number| {
-            senses.world.config.seeded_hash(drawn ^ number)
+            self.world.config.seeded_hash(drawn ^ number)
         });
         (drawn >> 8) as f32 / (1 << 24) as f32
     }
 
     fn is_ours(&self, candidate: &Candidate) -> bool {
-        let senses = self.search.senses;
-        candidate.team.is_some_and(|team| {
-            senses
-                .world
-                .spatial_index
-                .are_allies(team, senses.unit.team)
-        })
+        candidate
+            .team
+            .is_some_and(|team| self.world.spatial_index.are_allies(team, self.team))
     }
 
-    /// How many friends have plans that lead to the candidate. If the unit's own plan does too,
-    /// only nearer friends count, so that of two who want one thing only one gives way.
-    fn claims(&self, candidate: &Candidate) -> usize {
-        let senses = self.search.senses;
-        let world = senses.world;
-        let own = senses.unit.id;
-        let claimants = world.unit_summaries.claimants(candidate.aim.thing);
-        let precedence = |id: UnitId| {
-            (
-                FloatOrd(
-                    candidate
-                        .aim
-                        .place
-                        .distance(world.spatial_index.unit(id).at),
-                ),
-                world.config.rank(id),
-            )
-        };
-        let has_claim = claimants.clone().any(|id| id == own);
-        let friends = claimants.filter(|&id| {
-            id != own
-                && world
-                    .spatial_index
-                    .are_allies(world.spatial_index.unit(id).team, senses.unit.team)
-        });
-        friends
-            .filter(|&id| !has_claim || precedence(id) < precedence(own))
-            .count()
-    }
-
-    /// Whether the unit knows how the candidate is now, and not only how it was when last seen.
+    /// Whether the mind knows how the candidate is now, and not only how it was when last seen.
     fn is_state_known(&self, candidate: &Candidate) -> bool {
-        self.is_ours(candidate) || self.query.of == Generator::Strangers
+        self.is_ours(candidate)
+            || candidate.aim.thing.unit().is_some() && candidate.team == self.world.config.nobody()
     }
 
     fn carrying(&self, candidate: &Candidate, resource: Option<ResourceId>) -> u32 {
-        let senses = self.search.senses;
-        let world = senses.world;
+        let world = self.world;
         let goods = match candidate.aim.thing {
-            Thing::Pickup(id) => &senses.rules.pickup(world.pickups[id].kind).holds,
+            Thing::Pickup(id) => &self.beliefs.rules.pickup(world.pickups[id].kind).holds,
             Thing::Unit(id) if self.is_state_known(candidate) => {
                 return total_amount(
                     world
@@ -233,8 +412,10 @@ impl Scorer<'_, '_> {
                     world.holder_states.goods(id.into())
                 }
             }
-            thing => senses
-                .knowledge()
+            thing => self
+                .beliefs
+                .team
+                .knowledge
                 .last_known_states
                 .get(&thing)
                 .map_or(&[][..], |seen| &seen.goods),
@@ -245,11 +426,10 @@ impl Scorer<'_, '_> {
     /// A variable of the candidate. Of another side's squads and teams, a unit knows only the
     /// starting values.
     fn variable(&self, candidate: &Candidate, var: VarId) -> f64 {
-        let senses = self.search.senses;
-        let world = senses.world;
+        let world = self.world;
         let thing = candidate.aim.thing;
         let Some(team) = candidate.team else {
-            return senses.rules.variable(var).start.into();
+            return self.beliefs.rules.variable(var).start.into();
         };
         let squad = thing
             .unit()
@@ -265,8 +445,10 @@ impl Scorer<'_, '_> {
                 .holder_states
                 .value(holder_context, var, &world.config);
         }
-        let seen = senses
-            .knowledge()
+        let seen = self
+            .beliefs
+            .team
+            .knowledge
             .last_known_states
             .get(&thing)
             .and_then(|seen| amount_of(&seen.values, var));

@@ -1,19 +1,205 @@
-//! The generators of a query's candidates. They list only what the unit knows of, as it believes it
+//! The generators of a query's candidates. They list only what the mind knows of, as it believes it
 //! to be.
 
+use crate::state::Group;
+use crate::tick::sense::ENEMY_MEASURES;
+use crate::tick::sense::Generator;
+use crate::tick::sense::QueryRun;
+use crate::tick::sense::Search;
+use crate::tick::sense::add_generator;
+use crate::tick::sense::sensors::query::Generate;
+use crate::tick::sense::sensors::query::Surroundings;
+use bevy_app::App;
+use ironwill_rules::GeneratorTraits;
+use ironwill_rules::Minds;
+use ironwill_rules::Query;
+use ironwill_rules::TargetTypes;
+use ironwill_rules::Tick;
 use std::cell::OnceCell;
 
 use bevy_math::Vec2;
 use ironwill_level::Pickup;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{AnyKind, BuildingId, DepositId, Generator, PickupId, TeamId, Thing, UnitId};
+use ironwill_rules::AnyKind;
+use ironwill_rules::BuildingId;
+use ironwill_rules::DepositId;
+use ironwill_rules::PickupId;
+use ironwill_rules::TeamId;
+use ironwill_rules::Thing;
+use ironwill_rules::UnitId;
 
-use super::Scorer;
 use crate::state::{Aim, Contact, IndexedUnit};
 
-/// A thing or place that a query could choose, with what the unit can see of it.
+pub(super) fn plugin(app: &mut App) {
+    let things = |name, finds, about| GeneratorTraits {
+        name,
+        about,
+        finds,
+        needs_way: true,
+        provides: SEEN,
+        ..GeneratorTraits::default()
+    };
+    let ground = |name, about| GeneratorTraits {
+        is_ground: true,
+        ..things(name, TargetTypes::PLACES, about)
+    };
+    let hostile = |name, about| GeneratorTraits {
+        needs_way: false,
+        are_sighted: true,
+        provides: ENEMY_MEASURES,
+        ..things(name, TargetTypes::ENEMIES, about)
+    };
+    let signals_about = "The places that the signals which reach it are about.";
+    let common: [(_, Generate); 9] = [
+        (
+            things(
+                "Allies",
+                TargetTypes::UNITS,
+                "The other units of its side that it can see or hear from.",
+            ),
+            allies,
+        ),
+        (
+            things(
+                "Strangers",
+                TargetTypes::UNITS,
+                "The units of no team that it sees.",
+            ),
+            strangers,
+        ),
+        (hostile("Enemies", "Every enemy that it knows of."), enemies),
+        (
+            things(
+                "Buildings",
+                TargetTypes::BUILDINGS,
+                "The buildings that its team knows of, whoever owns them.",
+            ),
+            buildings,
+        ),
+        (
+            things(
+                "Deposits",
+                TargetTypes::DEPOSITS,
+                "The deposits that are believed to hold something.",
+            ),
+            deposits,
+        ),
+        (
+            things(
+                "Pickups",
+                TargetTypes::PICKUPS,
+                "The pickups that are believed to be there.",
+            ),
+            pickups,
+        ),
+        (
+            GeneratorTraits {
+                has_signals: true,
+                needs_way: false,
+                ..things("Signals", TargetTypes::PLACES, signals_about)
+            },
+            signals,
+        ),
+        (ground("Cells", "The open cells around it."), cells),
+        (ground("Cover", "The spots of cover around it."), cover),
+    ];
+    for (traits, generate) in common {
+        add_generator(app, Minds::ALL, traits, Generator::of(generate));
+    }
+    let members = things(
+        "Members",
+        TargetTypes::UNITS,
+        "The members of the squad that are at hand, or the units of the team.",
+    );
+    add_generator(
+        app,
+        Minds::SQUADS | Minds::COMMANDERS,
+        members,
+        Generator::of(own_units),
+    );
+
+    let mut add_with_policy =
+        |traits, policy: fn(&mut Search, &Query) -> Option<Aim>, generator| {
+            let traits = GeneratorTraits {
+                has_policy: true,
+                ..traits
+            };
+            add_generator(
+                app,
+                Minds::UNITS,
+                traits,
+                Generator {
+                    policy: Some(policy),
+                    ..generator
+                },
+            );
+        };
+    add_with_policy(
+        GeneratorTraits {
+            knows_detours: true,
+            ..hostile(
+                "Foes",
+                "The enemies that its order, its leash and its squad let it fight.",
+            )
+        },
+        |search, query| search.enemy(query),
+        Generator {
+            excluded: Some((
+                contacts,
+                "its order, its leash or its squad keeps it from that one",
+            )),
+            ..Generator::of(foes)
+        },
+    );
+    add_with_policy(
+        GeneratorTraits {
+            provides: &[],
+            ..things(
+                "Workings",
+                TargetTypes::DEPOSITS,
+                "The deposits, of which it chooses one for each trip.",
+            )
+        },
+        |search, query| search.deposit(query),
+        Generator::of(deposits),
+    );
+    add_with_policy(
+        GeneratorTraits {
+            provides: &["cornered"],
+            ..ground(
+                "Refuges",
+                "The cells that it can get to before its chasers, while it is in danger.",
+            )
+        },
+        |search, query| search.refuge(query),
+        Generator::of(|run, all| {
+            all.extend(
+                run.unit
+                    .into_iter()
+                    .flat_map(|unit| unit.search.refuges(run.radius() as u32)),
+            )
+        }),
+    );
+    add_with_policy(
+        GeneratorTraits {
+            provides: &["{}.in_range", "{}.sheltered"],
+            ..ground(
+                "Shelters",
+                "The spots of cover around it while enemies are near, unless its squad gives it a post.",
+            )
+        },
+        |search, query| search.cover(query),
+        Generator::of(cover),
+    );
+}
+
+/// The measures that a query fills in of whatever it finds.
+const SEEN: &[&str] = &["{}.visible", "{}.in_range", "{}.sheltered"];
+
+/// A thing or place that a query could choose, with what can be seen of it.
 #[derive(Clone)]
-pub(in crate::tick::sense::sensors) struct Candidate {
+pub struct Candidate {
+    /// The candidate as a target.
     pub aim: Aim,
     pub(super) kind: AnyKind,
     pub(super) team: Option<TeamId>,
@@ -27,6 +213,7 @@ pub(in crate::tick::sense::sensors) struct Candidate {
 }
 
 impl Candidate {
+    /// A candidate of no kind and no team.
     pub fn new(aim: Aim) -> Self {
         Self {
             aim,
@@ -39,13 +226,27 @@ impl Candidate {
         }
     }
 
-    pub fn after_steps(aim: Aim, steps: u32) -> Self {
+    pub(in crate::tick) fn of_cell(cell: Cell, now: Tick) -> Self {
+        Self::new(Aim::ground(cell.centre(), now))
+    }
+
+    pub(in crate::tick) fn after_steps(aim: Aim, steps: u32) -> Self {
         Self {
             steps: Some(steps),
             ..Self::new(aim)
         }
     }
 
+    /// The same candidate, with the detour that has been measured to `contact`.
+    #[inline]
+    pub(in crate::tick) fn with_detour_of(self, contact: &Contact) -> Self {
+        Self {
+            detour: contact.detour.cells().or(Some(0.0)).into(),
+            ..self
+        }
+    }
+
+    /// The cell that the candidate is on.
     pub fn cell(&self) -> Cell {
         Cell::of(self.aim.place.centre)
     }
@@ -62,145 +263,168 @@ impl Candidate {
     }
 }
 
-impl Scorer<'_, '_> {
-    /// Runs the query's generator, and keeps the candidates that are of the query's kinds and
-    /// within its radius.
-    pub fn candidates(&self) -> Vec<Candidate> {
-        let search = self.search;
-        let senses = search.senses;
-        let world = senses.world;
-        let Some(centre) = self.centre() else {
-            return Vec::new();
-        };
-        let radius = self.query.within.unwrap_or(f32::MAX);
-        let team = senses.unit.team;
-        let in_scope = |all: &mut dyn Iterator<Item = Candidate>| {
-            all.filter(|candidate| self.is_in_scope(candidate))
-                .collect()
-        };
-        match self.query.of {
-            Generator::Allies => {
-                let near = if self.query.around.is_some() {
-                    search.report_range()
-                } else {
-                    search.report_range().min(radius)
-                };
-                let others = world
-                    .spatial_index
-                    .allies(team, search.at, near)
-                    .filter(|(id, _)| *id != senses.unit.id);
-                in_scope(&mut others.map(|(id, indexed)| self.unit(id, indexed)))
-            }
-            Generator::Strangers => {
-                let near = world.config.nobody().into_iter().flat_map(|nobody| {
-                    world.spatial_index.friends(nobody, search.at, senses.sight)
-                });
-                let seen = near.filter(|(id, indexed)| {
-                    *id != senses.unit.id && !indexed.hidden && senses.sees(indexed.at)
-                });
-                in_scope(&mut seen.map(|(id, indexed)| self.unit(id, indexed)))
-            }
-            Generator::Enemies => {
-                let known = senses
-                    .beliefs_view(search.board)
-                    .known_enemies(radius + centre.distance(search.at));
-                in_scope(&mut known.iter().map(|contact| self.enemy(contact)))
-            }
-            Generator::Foes => in_scope(&mut self.foes()),
-            Generator::Buildings => in_scope(
-                &mut world
-                    .buildings
-                    .iter()
-                    .filter_map(|(id, _)| self.building(id)),
-            ),
-            Generator::Deposits | Generator::Workings => {
-                in_scope(&mut self.deposits(world.deposits.iter().map(|(id, _)| id)))
-            }
-            Generator::Pickups => {
-                let believed = world
-                    .pickups
-                    .iter()
-                    .filter(|(id, _)| senses.believes_in_pickup(*id));
-                in_scope(&mut believed.map(|(id, pickup)| self.pickup(id, pickup)))
-            }
-            Generator::Signals => {
-                // The newest comes first, so that it wins over older signals about the same place.
-                let sensed = world
-                    .signals
-                    .live
-                    .iter()
-                    .rev()
-                    .filter(|signal| signal.reaches(team, search.at, &world.config));
-                in_scope(&mut sensed.map(|signal| Candidate {
-                    kind: AnyKind {
-                        signal: Some(signal.kind),
-                        ..AnyKind::default()
-                    },
-                    team: Some(signal.team),
-                    ..Candidate::new(Aim::ground(signal.about, signal.sent))
-                }))
-            }
-            Generator::Cover | Generator::Shelters => self.spots(centre).collect(),
-            Generator::Cells => {
-                let cells = Footprint::point(centre)
-                    .cells(radius.ceil() as i32)
-                    .filter(|&cell| senses.ground.is_open(cell));
-                in_scope(&mut cells.map(|cell| Candidate::new(search.cell(cell))))
-            }
-            Generator::Refuges => search.refuges(radius as u32).collect(),
+/// A unit hears from its friends as far as it sees or its radio carries. A group knows them all.
+fn allies(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let heard = run.unit.map_or(f32::MAX, |unit| unit.search.report_range());
+    let near = if run.query.around.is_some() {
+        heard
+    } else {
+        heard.min(run.radius())
+    };
+    let own = run.beliefs.holder();
+    let squad = run.beliefs.group().and_then(|group| group.squad);
+    let is_other = |id: UnitId| {
+        own.holder != id.into() && squad.is_none_or(|squad| !squad.members.contains(&id))
+    };
+    let others =
+        run.world
+            .spatial_index
+            .allies(run.team, run.at, near.min(run.world.map().size().length()));
+    all.extend(
+        others
+            .filter(|&(id, _)| is_other(id))
+            .map(|(id, indexed)| run.unit(id, indexed)),
+    );
+}
+
+fn own_units(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let ids = run
+        .beliefs
+        .group()
+        .into_iter()
+        .flat_map(Group::members)
+        .map(|member| member.unit.id);
+    all.extend(ids.map(|id| run.unit(id, run.world.spatial_index.unit(id))));
+}
+
+fn strangers(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let sight = run.unit.map_or(run.world.map().size().length(), |unit| {
+        unit.search.senses.sight
+    });
+    let near = run
+        .world
+        .config
+        .nobody()
+        .into_iter()
+        .flat_map(|nobody| run.world.spatial_index.friends(nobody, run.at, sight));
+    let own = run.beliefs.holder().holder;
+    let seen = near.filter(|&(id, indexed)| {
+        own != id.into() && !indexed.hidden && run.beliefs.sees(indexed.at)
+    });
+    all.extend(seen.map(|(id, indexed)| run.unit(id, indexed)));
+}
+
+fn enemies(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let known = run
+        .beliefs
+        .known_enemies(run.radius() + run.centre().map_or(0.0, |centre| centre.distance(run.at)));
+    all.extend(known.iter().map(|contact| run.enemy(contact)));
+}
+
+fn contacts(run: &QueryRun, all: &mut Vec<Candidate>) {
+    all.extend(
+        run.beliefs
+            .board
+            .contacts()
+            .iter()
+            .map(|contact| run.enemy(contact)),
+    );
+}
+
+/// The detour to each has been measured already.
+fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let Some(Surroundings { search, .. }) = run.unit else {
+        return;
+    };
+    for contact in search
+        .board
+        .contacts()
+        .iter()
+        .filter(|contact| search.may_engage(contact) && search.is_worth_attacking(contact))
+    {
+        let candidate = run.enemy(contact).with_detour_of(contact);
+        if candidate.aim.in_range || !search.board.is_blacklisted(contact.thing) {
+            all.push(candidate);
         }
     }
+}
 
-    pub fn spots(&self, centre: Vec2) -> impl Iterator<Item = Candidate> {
-        let spots = self
-            .search
-            .senses
-            .world
-            .map()
-            .spots_near(centre, self.query.within.unwrap_or(f32::MAX));
-        spots.map(|spot| Candidate::new(self.search.cell(spot.at)))
-    }
+fn buildings(run: &QueryRun, all: &mut Vec<Candidate>) {
+    all.extend(
+        run.world
+            .buildings
+            .iter()
+            .filter_map(|(id, _)| run.building(id)),
+    );
+}
 
-    fn centre(&self) -> Option<Vec2> {
-        self.query.around.map_or(Some(self.search.at), |target| {
-            Some(self.search.board.aim(target)?.place.centre)
-        })
-    }
+fn deposits(run: &QueryRun, all: &mut Vec<Candidate>) {
+    all.extend(
+        run.world
+            .deposits
+            .iter()
+            .filter_map(|(id, _)| run.deposit(id)),
+    );
+}
 
-    #[inline]
-    pub fn is_in_scope(&self, candidate: &Candidate) -> bool {
-        let is_near = |within| {
-            self.centre()
-                .is_some_and(|centre| candidate.aim.place.distance(centre) <= within)
-        };
-        (self.query.kinds.is_empty() || self.query.kinds.iter().any(|&kind| candidate.is(kind)))
-            && self.query.within.is_none_or(is_near)
-    }
+fn pickups(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let is_believed = |id| {
+        run.unit
+            .map_or(run.beliefs.team.knowledge.pickup(id).is_some(), |unit| {
+                unit.search.senses.believes_in_pickup(id)
+            })
+    };
+    all.extend(
+        run.world
+            .pickups
+            .iter()
+            .filter(|&(id, _)| is_believed(id))
+            .map(|(id, pickup)| run.pickup(id, pickup)),
+    );
+}
 
-    /// The current target as a fresh candidate, if it is still eligible.
-    pub(super) fn current_candidate(&self) -> Option<Candidate> {
-        let current = self.search.current?;
-        let candidate = if self.query.of.is_ground() {
-            // A place that the unit is heading for stays a candidate, however far the unit gets
-            // from it.
-            Some(Candidate::new(
-                self.search.cell(Cell::of(current.place.centre)),
-            ))
-            .filter(|candidate| self.query.around.is_none() || self.is_in_scope(candidate))
-        } else {
-            self.candidates()
-                .into_iter()
-                .find(|candidate| candidate.aim.thing == current.thing)
-        };
-        candidate.filter(|candidate| self.is_eligible(candidate))
-    }
+/// The newest comes first, so that it wins over older signals about the same place.
+fn signals(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let sensed = run
+        .world
+        .signals
+        .live
+        .iter()
+        .rev()
+        .filter(|signal| signal.reaches(run.team, run.at, run.world.config));
+    all.extend(sensed.map(|signal| Candidate {
+        kind: AnyKind {
+            signal: Some(signal.kind),
+            ..AnyKind::default()
+        },
+        team: Some(signal.team),
+        ..Candidate::new(Aim::ground(signal.about, signal.sent))
+    }));
+}
 
+fn cells(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let cells = run
+        .centre()
+        .into_iter()
+        .flat_map(|centre| Footprint::point(centre).cells(run.radius().ceil() as i32));
+    let open = cells.filter(|&cell| run.beliefs.ground.is_open(cell));
+    all.extend(
+        open.map(|cell| Candidate::of_cell(cell, run.now()))
+            .filter(|candidate| run.is_in_scope(candidate)),
+    );
+}
+
+fn cover(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let spots = run
+        .centre()
+        .into_iter()
+        .flat_map(|centre| run.world.map().spots_near(centre, run.radius()));
+    all.extend(spots.map(|spot| Candidate::of_cell(spot.at, run.now())));
+}
+
+impl QueryRun<'_> {
     fn unit(&self, id: UnitId, indexed: &IndexedUnit) -> Candidate {
-        let aim = Aim::at(
-            Thing::Unit(id),
-            Footprint::point(indexed.at),
-            self.search.senses.now,
-        );
+        let aim = Aim::at(Thing::Unit(id), Footprint::point(indexed.at), self.now());
         Candidate {
             kind: AnyKind {
                 unit: Some(indexed.kind),
@@ -217,8 +441,7 @@ impl Scorer<'_, '_> {
     }
 
     fn pickup(&self, id: PickupId, pickup: &Pickup) -> Candidate {
-        let senses = self.search.senses;
-        let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
+        let seen = self.beliefs.team.knowledge.pickup(id).unwrap_or(self.now());
         let aim = Aim::at(
             Thing::Pickup(id),
             Footprint::point(pickup.at.centre()),
@@ -234,12 +457,16 @@ impl Scorer<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn enemy(&self, contact: &Contact) -> Candidate {
-        let world = self.search.senses.world;
+    pub(in crate::tick) fn enemy(&self, contact: &Contact) -> Candidate {
+        let world = self.world;
+        let aim = match (self.unit, self.beliefs.group()) {
+            (Some(unit), _) => unit.search.contact_aim(contact),
+            (_, group) => group.map_or(contact.aim(), |group| group.contact_aim(contact)),
+        };
         let mut candidate = Candidate {
             velocity: contact.velocity,
             threat: contact.threat,
-            ..Candidate::new(self.search.contact_aim(contact))
+            ..Candidate::new(aim)
         };
         match contact.thing {
             Thing::Unit(id) => {
@@ -259,31 +486,12 @@ impl Scorer<'_, '_> {
         candidate
     }
 
-    /// The enemies that the unit's order and leash let it fight. The detour to each has been
-    /// measured already.
-    pub fn foes(&self) -> impl Iterator<Item = Candidate> {
-        let search = self.search;
-        let allowed = search
-            .board
-            .contacts()
-            .iter()
-            .filter(|contact| search.may_engage(contact) && search.is_worth_attacking(contact));
-        let candidates = allowed.map(|contact| Candidate {
-            detour: contact.detour.cells().or(Some(0.0)).into(),
-            ..self.enemy(contact)
-        });
-        candidates.filter(|candidate| {
-            candidate.aim.in_range || !search.board.is_blacklisted(candidate.aim.thing)
-        })
-    }
-
-    pub fn deposits(
-        &self,
-        ids: impl Iterator<Item = DepositId>,
-    ) -> impl Iterator<Item = Candidate> {
-        ids.filter(|&id| self.search.senses.believes_in_deposit(id))
-            .map(|id| {
-                let aim = self.search.deposit_aim(id);
+    pub(in crate::tick) fn deposit(&self, id: DepositId) -> Option<Candidate> {
+        let known = || self.beliefs.team.knowledge.deposit(id).is_some();
+        self.unit
+            .map_or_else(known, |unit| unit.search.senses.believes_in_deposit(id))
+            .then(|| {
+                let aim = self.world.deposit_aim(self.team, self.beliefs.board, id);
                 Candidate {
                     kind: AnyKind {
                         resource: aim.resource,
@@ -297,17 +505,13 @@ impl Scorer<'_, '_> {
     /// A team knows the present state of its own side's buildings, and of others only what it last
     /// saw.
     fn building(&self, id: BuildingId) -> Option<Candidate> {
-        let senses = self.search.senses;
-        let building = &senses.world.buildings[id];
+        let (world, knowledge) = (self.world, &self.beliefs.team.knowledge);
+        let building = &world.buildings[id];
         let thing = Thing::Building(id);
-        let aim = self.search.building_aim(id);
-        let (aim, team) = if senses
-            .world
-            .spatial_index
-            .are_allies(building.team, senses.unit.team)
-        {
+        let aim = world.building_aim(self.beliefs.board, id);
+        let (aim, team) = if world.spatial_index.are_allies(building.team, self.team) {
             (building.stands().then_some(aim)?, building.team)
-        } else if let Some(seen) = senses.knowledge().last_known_states.get(&thing) {
+        } else if let Some(seen) = knowledge.last_known_states.get(&thing) {
             (
                 Aim {
                     seen: seen.seen,
@@ -317,7 +521,7 @@ impl Scorer<'_, '_> {
                 seen.team?,
             )
         } else {
-            let contact = senses.knowledge().contact(thing)?;
+            let contact = knowledge.contact(thing)?;
             (
                 Aim {
                     seen: contact.seen,
@@ -332,7 +536,7 @@ impl Scorer<'_, '_> {
                 building: Some(building.kind),
                 ..AnyKind::default()
             },
-            threat: senses.world.rules(team).building(building.kind).threat,
+            threat: world.rules(team).building(building.kind).threat,
             team: Some(team),
             ..Candidate::new(aim)
         })

@@ -1,145 +1,240 @@
-//! The query engine, much like Unreal's EQS. A generator lists the candidates that the unit knows
-//! of, tests filter them, factors and costs score them, and the best becomes the target.
+//! The game's side of queries: the generators of candidates and their measures, each registered by
+//! name. The mind crate's scorer does the rest, for every kind of mind.
 
-mod danger;
 mod explain;
 mod features;
 mod generators;
-mod scorer;
+mod run;
+mod surroundings;
 
-use bevy_math::Vec2;
-use ironwill_map::Cell;
-use ironwill_rules::{Generator, Gives, Query};
+use std::sync::Arc;
 
-pub(in crate::tick::sense) use self::explain::explain_query;
-pub use self::explain::{ExplainedCandidate, ExplainedTerm, QueryExplanation};
-pub(super) use self::generators::Candidate;
-pub(super) use self::scorer::Scorer;
+use bevy_app::App;
+use ironwill_mind::query::{Column, Gives};
+use ironwill_rules::{
+    Feature, GeneratorTraits, MeasureFamily, MeasureOf, Minds, PerMind, Query, Registry,
+    TargetTypes, Thing,
+};
+
+pub use self::generators::Candidate;
+pub use self::run::QueryRun;
+use self::run::Update;
+pub(in crate::tick) use self::run::{PostStep, best_first};
+pub(super) use self::surroundings::Surroundings;
 use super::Search;
-use crate::state::{Aim, QueryStats};
+use crate::state::{AddMeasure, Aim, QueryStats, put_reader};
 
-impl Search<'_> {
-    pub(super) fn run(&mut self, query: &Query) -> Option<Aim> {
-        let aim = match query.of {
-            Generator::Foes => self.enemy(query),
-            Generator::Workings => self.deposit(query),
-            Generator::Refuges => self.refuge(query),
-            Generator::Shelters => self.cover(query),
-            _ => return self.run_generic(query),
-        }?;
-        if self
-            .senses
-            .rules
-            .dependencies
-            .valued_targets
-            .contains(self.target)
-        {
-            let scorer = Scorer::new(self, query);
-            let chosen = scorer
-                .candidates()
-                .into_iter()
-                .find(|candidate| candidate.aim.thing == aim.thing);
-            let value = scorer.value(&chosen.unwrap_or_else(|| Candidate::new(aim)));
-            drop(scorer);
-            self.store_tally(query, QueryStats { count: 1, value });
-        }
-        Some(aim)
-    }
+/// How a query scores its candidates at present.
+pub type QueryExplanation = ironwill_mind::query::QueryExplanation<Thing>;
+/// One candidate of a query, with all that it scores.
+pub type ExplainedCandidate = ironwill_mind::query::ExplainedCandidate<Thing>;
+pub use ironwill_mind::query::ExplainedTerm;
 
-    /// Runs a query whose generator has no rule of its own for when to search again.
-    fn run_generic(&mut self, query: &Query) -> Option<Aim> {
-        let is_due = self.senses.now >= self.next_search;
-        let scorer = Scorer::new(self, query);
-        let kept = (query.keep || !is_due)
-            .then(|| scorer.current_candidate())
-            .flatten();
-        let (aim, tally) = match (query.gives, kept) {
-            (Gives::Best, Some(kept)) => scorer.result_for(&kept),
-            (Gives::Best, None) if is_due || self.current.is_some() => {
-                let found = scorer
-                    .best(scorer.candidates())
-                    .map(|best| scorer.result_for(&best));
-                return self.finish_search(query, found);
-            }
-            (Gives::Count | Gives::Middle, _) if is_due => {
-                let found = scorer.aggregate();
-                return self.finish_search(query, found);
-            }
-            _ => return self.current,
-        };
-        self.store_tally(query, tally);
-        Some(aim)
-    }
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins((generators::plugin, features::plugin));
+}
 
-    /// Starts the query's cooldown, and stores what it has found.
-    fn finish_search(&mut self, query: &Query, found: Option<(Aim, QueryStats)>) -> Option<Aim> {
-        self.next_search = if query.every > 0.0 {
-            self.senses.now.after(query.every)
-        } else {
-            Default::default()
-        };
-        let (aim, tally) = found?;
-        self.store_tally(query, tally);
-        Some(aim)
-    }
+type Generate = fn(&QueryRun, &mut Vec<Candidate>);
 
-    fn store_tally(&mut self, query: &Query, tally: QueryStats) {
-        if query.value.is_some() || query.gives != Gives::Best {
-            self.board.rule_memory.set_query_stats(self.target, tally);
+/// The functions behind a generator.
+#[derive(Clone, Copy)]
+pub(in crate::tick) struct Generator {
+    pub generate: Generate,
+    /// Makes the target of the best candidate.
+    pub finish: fn(&QueryRun, &Candidate) -> Aim,
+    /// For a unit, when to look and what to do besides. It calls the scorer itself.
+    pub policy: Option<fn(&mut Search, &Query) -> Option<Aim>>,
+    /// For explanations: those that the generator may leave out, and why it does.
+    pub excluded: Option<(Generate, &'static str)>,
+}
+
+impl Generator {
+    pub fn of(generate: Generate) -> Self {
+        Self {
+            generate,
+            finish: |run, candidate| run.sighting(candidate),
+            policy: None,
+            excluded: None,
         }
     }
 }
 
-impl Scorer<'_, '_> {
-    fn result_for(&self, best: &Candidate) -> (Aim, QueryStats) {
-        (
-            self.aim_at(best),
-            QueryStats {
-                count: 1,
-                value: self.value(best),
-            },
-        )
+/// The functions behind a candidate's measure.
+#[derive(Clone)]
+struct FeatureReader {
+    read: Arc<dyn Fn(&QueryRun, Feature, Column<Candidate>) + Send + Sync>,
+    /// The least that a costly measure can be.
+    least: Option<fn(&QueryRun, Feature, &Candidate) -> f32>,
+}
+
+#[derive(Default)]
+struct QueryReaders {
+    generators: PerMind<Vec<Generator>>,
+    features: PerMind<Vec<FeatureReader>>,
+}
+
+/// Registers the parts that queries are built from.
+pub trait AddQueryPart {
+    /// Adds a generator of candidates, which a query names in `of`. It lists only what the mind
+    /// knows of, and the query then keeps those of its `kinds` and `within` its radius. `about` says
+    /// what they are, in a sentence.
+    fn add_generator(
+        &mut self,
+        minds: Minds,
+        name: &'static str,
+        about: &'static str,
+        generate: fn(&QueryRun, &mut Vec<Candidate>),
+    ) -> &mut Self;
+
+    /// Adds a measure of a candidate, which a query reads as `it.NAME`.
+    fn add_candidate_measure<F>(&mut self, minds: Minds, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&QueryRun, &Candidate) -> f32 + Send + Sync + 'static;
+}
+
+impl AddQueryPart for App {
+    fn add_generator(
+        &mut self,
+        minds: Minds,
+        name: &'static str,
+        about: &'static str,
+        generate: fn(&QueryRun, &mut Vec<Candidate>),
+    ) -> &mut Self {
+        let traits = GeneratorTraits {
+            name,
+            about,
+            finds: TargetTypes::default(),
+            ..GeneratorTraits::default()
+        };
+        add_generator(self, minds, traits, Generator::of(generate));
+        self
     }
 
-    /// The best candidate or the weighted centre of all, with their count and the sum of their
-    /// values.
-    fn aggregate(&self) -> Option<(Aim, QueryStats)> {
-        let passed = Vec::from_iter(
-            self.candidates()
-                .into_iter()
-                .filter_map(|candidate| Some((self.test_and_score(&candidate)?, candidate))),
-        );
-        let (_, best) = passed.iter().min_by(|a, b| a.0.rank(b.0))?;
-        let tally = QueryStats {
-            count: passed.len() as u32,
-            value: passed
-                .iter()
-                .map(|(_, candidate)| self.value(candidate))
-                .sum(),
+    fn add_candidate_measure<F>(&mut self, minds: Minds, name: &'static str, read: F) -> &mut Self
+    where
+        F: Fn(&QueryRun, &Candidate) -> f32 + Send + Sync + 'static,
+    {
+        add_feature(
+            self,
+            minds,
+            name,
+            MeasureFamily::Single,
+            move |run, _, candidate| read(run, candidate),
+        )
+    }
+}
+
+fn edit_readers(app: &mut App, edit: impl FnOnce(&mut QueryReaders)) {
+    let slot = &mut Registry::of(app).query_readers;
+    let readers =
+        slot.get_or_insert_with(|| std::panic::AssertUnwindSafe(Box::new(QueryReaders::default())));
+    readers.0.downcast_mut().into_iter().next().map(edit);
+}
+
+pub(in crate::tick) fn add_generator(
+    app: &mut App,
+    minds: Minds,
+    traits: GeneratorTraits,
+    generator: Generator,
+) {
+    let register = |kind| {
+        let generators = &mut Registry::of(app).minds[kind].generators;
+        generators.put(traits.name, traits);
+        (kind, generators.position(traits.name).unwrap_or_default())
+    };
+    let positions = minds.kinds().map(register).collect();
+    edit_readers(app, |readers| {
+        put_reader(&mut readers.generators, positions, generator)
+    });
+}
+
+/// Adds a measure of a candidate, or a family of them.
+pub(in crate::tick) fn add_feature<'a>(
+    app: &'a mut App,
+    minds: Minds,
+    pattern: &'static str,
+    family: MeasureFamily,
+    read: impl Fn(&QueryRun, Feature, &Candidate) -> f32 + Send + Sync + 'static,
+) -> &'a mut App {
+    let read = move |run: &QueryRun, feature, column: Column<Candidate>| {
+        column.fill(|candidate| read(run, feature, candidate))
+    };
+    let positions = Registry::of(app).add_measure(minds, MeasureOf::Candidate, pattern, family);
+    edit_readers(app, |readers| {
+        put_reader(
+            &mut readers.features,
+            positions,
+            FeatureReader {
+                read: Arc::new(read),
+                least: None,
+            },
+        )
+    });
+    app
+}
+
+/// Makes the measure that was added last a costly one, which is never below `least`.
+pub(in crate::tick) fn costly_from(
+    app: &mut App,
+    least: fn(&QueryRun, Feature, &Candidate) -> f32,
+) -> &mut App {
+    let added = Registry::of(app).last_added.clone();
+    edit_readers(app, |readers| {
+        added
+            .into_iter()
+            .for_each(|(kind, _, at)| readers.features[kind][at].least = Some(least))
+    });
+    app.costly()
+}
+
+impl Search<'_> {
+    pub(super) fn run(&mut self, query: &Query) -> Option<Aim> {
+        let rules = self.senses.rules;
+        let Some(policy) = QueryReaders::of(rules)
+            .and_then(|all| all.generators[rules.mind.kind][query.of].policy)
+        else {
+            let update = Surroundings::of(self).run(query).update();
+            return self.record(query, update);
         };
-        if self.query.gives == Gives::Count {
-            return Some((self.aim_at(best), tally));
+        let aim = policy(self, query)?;
+        if rules.dependencies.valued_targets.contains(self.target) {
+            let value = Surroundings::of(self).run(query).value_of(aim);
+            self.board
+                .rule_memory
+                .set_query_stats(self.target, QueryStats { count: 1, value });
         }
-        let senses = self.search.senses;
-        let place = |candidate: &Candidate| {
-            candidate.aim.place.centre + candidate.velocity * self.query.lead
+        Some(aim)
+    }
+}
+
+impl QueryReaders {
+    #[inline]
+    fn of(rules: &ironwill_rules::Rulebook) -> Option<&Self> {
+        rules.registry.query_readers.as_ref()?.0.downcast_ref()
+    }
+}
+
+impl<S> Search<'_, S> {
+    /// Stores what a query has found, and starts its cooldown if it has searched.
+    pub(super) fn record(&mut self, query: &Query, update: Option<Update>) -> Option<Aim> {
+        let Some(Update {
+            has_searched,
+            found,
+        }) = update
+        else {
+            return self.current;
         };
-        let weight: f32 = passed.iter().map(|(score, _)| score.score).sum();
-        let middle: Vec2 = passed
-            .iter()
-            .map(|(score, candidate)| place(candidate) * (score.score / weight))
-            .sum();
-        let cell = senses.world.map().clamp(Cell::of(middle));
-        let is_open = cell == Cell::of(middle) && senses.ground.is_open(cell);
-        let ground = if is_open {
-            middle
-        } else {
-            senses
-                .ground
-                .nearest(cell, |_| true)
-                .unwrap_or(cell)
-                .centre()
-        };
-        Some((Aim::ground(ground, senses.now), tally))
+        if has_searched {
+            self.next_search = if query.every > 0.0 {
+                self.now.after(query.every)
+            } else {
+                Default::default()
+            };
+        }
+        let (aim, stats) = found?;
+        if query.value.is_some() || query.gives != Gives::Best {
+            self.board.rule_memory.set_query_stats(self.target, stats);
+        }
+        Some(aim)
     }
 }

@@ -1,13 +1,16 @@
 //! How safe a place is from the enemies that a unit knows of. The inputs are computed on first use,
 //! and cached.
 
+use crate::state::Contact;
+use crate::tick::sense::QueryRun;
+use crate::tick::sense::Search;
+use ironwill_rules::Query;
 use std::cell::OnceCell;
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, EscapeRoutes, Hazard, Hazards, Pursuers};
 use smallvec::SmallVec;
 
-use super::Scorer;
 use crate::state::Dangers;
 use crate::tick::sense::sensors::cheapest;
 
@@ -21,18 +24,63 @@ const RANGE_MARGIN: f32 = 0.6;
 /// Cells that a unit which has been hit must move to count as hidden.
 const MIN_RELOCATION: f32 = 2.5;
 
-#[derive(Default)]
-pub(super) struct DangerCache {
+/// What a unit makes of its surroundings during one run of a query.
+pub(in crate::tick::sense::sensors) struct Surroundings<'a> {
+    pub(super) search: &'a Search<'a>,
+    known_enemies: OnceCell<Vec<Contact>>,
     shooters: OnceCell<SmallVec<[Vec2; 8]>>,
     danger_zones: OnceCell<Dangers>,
     chase: OnceCell<Option<(Vec2, Box<EscapeRoutes>)>>,
     store: OnceCell<Vec2>,
 }
 
-impl Scorer<'_, '_> {
+impl<'a> Surroundings<'a> {
+    #[inline]
+    pub fn of(search: &'a Search<'a>) -> Self {
+        Self {
+            search,
+            known_enemies: OnceCell::new(),
+            shooters: OnceCell::new(),
+            danger_zones: OnceCell::new(),
+            chase: OnceCell::new(),
+            store: OnceCell::new(),
+        }
+    }
+
+    /// A run of `query` for the unit's search.
+    #[inline]
+    pub fn run<'b>(&'b self, query: &'b Query) -> QueryRun<'b> {
+        let Search {
+            senses,
+            board,
+            mind,
+            ..
+        } = self.search;
+        let mut run = QueryRun::new(senses.world, senses.beliefs_view(board), mind, query)
+            .for_search(self.search);
+        run.unit = Some(self);
+        run
+    }
+
+    /// How many armed enemies can fire on `place`.
+    pub(super) fn exposure(&self, place: Vec2) -> usize {
+        let Search { senses, board, .. } = self.search;
+        let known = self
+            .known_enemies
+            .get_or_init(|| senses.beliefs_view(board).known_enemies(f32::MAX));
+        let armed = known.iter().filter(|enemy| enemy.is_armed());
+        armed
+            .filter(|enemy| {
+                senses
+                    .world
+                    .field_of_fire(enemy)
+                    .covers(place, senses.world.map())
+            })
+            .count()
+    }
     /// The armed enemies to take cover from: the nearest, and those who are about as near.
     pub fn shooters(&self) -> &[Vec2] {
-        self.danger.shooters.get_or_init(|| {
+        self.shooters.get_or_init(|| {
             let at = self.search.at;
             let mut enemies: SmallVec<[Vec2; 8]> = self
                 .search
@@ -85,7 +133,7 @@ impl Scorer<'_, '_> {
     /// The zones that the unit keeps out of, widened by a safety margin.
     pub fn danger_zones(&self) -> Hazards<'_> {
         let senses = self.search.senses;
-        let sources = self.danger.danger_zones.get_or_init(|| {
+        let sources = self.danger_zones.get_or_init(|| {
             let margin =
                 senses.rules.tuning.safe_beyond * self.search.board.base_wariness(senses.team);
             let dangers = senses.world.dangers(senses.unit.team, self.search.board);
@@ -137,10 +185,10 @@ impl Scorer<'_, '_> {
                 )),
             ))
         };
-        self.danger.chase.get_or_init(compute).as_ref()
+        self.chase.get_or_init(compute).as_ref()
     }
 
-    pub(super) fn suggest_path(&self, cell: Cell) -> f32 {
+    pub(super) fn openness(&self, cell: Cell) -> f32 {
         self.chase()
             .map_or(0.0, |(_, escape_routes)| escape_routes.openness(cell))
     }
@@ -155,7 +203,7 @@ impl Scorer<'_, '_> {
 
     /// The nearest store, or where the unit stands if there is none.
     pub(super) fn store(&self) -> Vec2 {
-        *self.danger.store.get_or_init(|| {
+        *self.store.get_or_init(|| {
             self.search
                 .nearest_store()
                 .map_or(self.search.at, |store| store.place.centre)

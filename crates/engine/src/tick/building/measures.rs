@@ -1,0 +1,95 @@
+//! The measures of a building or a team. `docs/language.md` describes each.
+
+use crate::state::AddMeasure;
+use crate::state::Group;
+use bevy_app::App;
+use ironwill_rules::KindId;
+use ironwill_rules::KindRef;
+use ironwill_rules::Minds;
+use ironwill_rules::Subject;
+use ironwill_rules::TeamId;
+
+use crate::state::SpawnQueue;
+use crate::state::amount_held;
+use crate::state::goods_of;
+use crate::state::living_units;
+use crate::state::total_amount;
+use crate::tick::count_owned;
+
+pub(super) fn plugin(app: &mut App) {
+    add(app, "health", |group| {
+        group.building().map_or(1.0, |building| building.health)
+    });
+    add(app, "owned", |group| {
+        (Some(group.team_id()) != group.level().nobody()).into()
+    });
+    add(app, "load", |group| {
+        total_amount(goods_of(group.ecs(), group.holder()), None) as f32
+    });
+    add(app, "allies", |group| {
+        in_sight(group, |team| {
+            group.level().are_allies(team, group.team_id())
+        })
+    });
+    add(app, "enemies", |group| {
+        in_sight(group, |team| {
+            group.level().are_enemies(team, group.team_id())
+        })
+    });
+    add(app, "queue", |group| {
+        group.building().map_or(0, |building| building.queue.len()) as f32
+    })
+    .yields();
+    add_each(app, "own.{}", own_units);
+    add_each(app, "own.{}", |group, kind| {
+        count_owned(group.ecs(), KindRef::Building(kind), group.team_id()) as f32
+    });
+    add_each(app, "carrying.{}", |group, resource| {
+        amount_held(group.ecs(), group.holder(), resource) as f32
+    });
+    add_each(app, "afford.{}", |group, kind| {
+        group.team.can_afford(&group.rules().kind(kind).cost).into()
+    })
+    .yields();
+}
+
+fn add<'a>(app: &'a mut App, name: &'static str, read: fn(&Group) -> f32) -> &'a mut App {
+    app.add_measure_for(Minds::BUILDINGS, name, move |view| {
+        view.group().map_or(0.0, read)
+    })
+}
+
+fn add_each<'a, S: Subject>(
+    app: &'a mut App,
+    name: &'static str,
+    read: fn(&Group, S) -> f32,
+) -> &'a mut App {
+    app.add_measures_for(Minds::BUILDINGS, name, move |view, subject| {
+        view.group().map_or(0.0, |group| read(group, subject))
+    })
+}
+
+/// Units that are waiting to spawn count too, or a rule that stops at some number would overshoot.
+fn own_units(group: &Group, kind: KindId) -> f32 {
+    let team = group.team_id();
+    let waiting = group.ecs().resource::<SpawnQueue>().waiting.iter();
+    let on_their_way = waiting
+        .filter(|recruit| (recruit.team, recruit.kind) == (team, kind))
+        .count();
+    (count_owned(group.ecs(), KindRef::Unit(kind), team) + on_their_way) as f32
+}
+
+/// How many units of the included teams a building sees. Triggers read this before the spatial
+/// index is built.
+fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
+    let Some(building) = group.building() else {
+        return 0.0;
+    };
+    let level = group.level();
+    let eye = building.footprint.centre;
+    let sight = level.rules_of(building.team).building(building.kind).sight;
+    let near = living_units(group.ecs())
+        .filter(|(unit, body, _)| is_included(unit.team) && body.at.distance(eye) <= sight);
+    near.filter(|(_, body, _)| !body.hidden && level.map.has_line_of_sight(eye, body.at))
+        .count() as f32
+}

@@ -1,0 +1,160 @@
+//! The minds of buildings. One with a weapon aims it by its target `enemy`, and one with goals
+//! thinks as a commander does.
+
+mod measures;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::Id;
+use ironwill_rules::{BuildingId, GeneratorTraits, Minds, TargetTypes, Thing, Tick};
+
+use super::group::Thought;
+use super::sense::{
+    Candidate, ENEMY_MEASURES, Finder, Generator, QueryRun, Spotter, add_generator,
+};
+use super::stage::{AddToStage, Stage};
+use crate::state::{
+    BuildingMind, BuildingMinds, Buildings, Contact, GameConfig, GameEvent, GameEvents, Group,
+    SharedState, UnitEvent,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    let traits = GeneratorTraits {
+        name: "Foes",
+        about: "The enemy units that its weapon can hit, or without one, that it sees.",
+        finds: TargetTypes::UNITS,
+        knows_detours: true,
+        are_sighted: true,
+        provides: ENEMY_MEASURES,
+        ..GeneratorTraits::default()
+    };
+    add_generator(app, Minds::BUILDINGS, traits, Generator::of(foes));
+    app.add_plugins(measures::plugin)
+        .add_to_stage(Stage::Squad, think);
+}
+
+/// The target that a building's weapon fires at.
+const ENEMY: &str = "enemy";
+
+fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
+    let Some(building) = run.beliefs.group().and_then(Group::building) else {
+        return;
+    };
+    let (world, rules) = (run.world, run.beliefs.rules);
+    let kind = rules.building(building.kind);
+    let spotter = Spotter {
+        knowledge: &run.beliefs.team.knowledge,
+        spatial_index: world.spatial_index,
+        buildings: world.buildings,
+        level: world.config,
+        now: run.now(),
+        memory: 0.0,
+    };
+    let near = world.spatial_index.enemies(
+        run.team,
+        run.at,
+        kind.weapon.map_or(kind.sight, |weapon| rules.range(weapon)),
+    );
+    let in_view =
+        near.filter(|(_, enemy)| !enemy.hidden && world.map().has_line_of_sight(run.at, enemy.at));
+    let contacts = in_view.filter_map(|(id, _)| spotter.sighting(Thing::Unit(id)));
+    all.extend(contacts.map(|contact| {
+        run.enemy(&Contact {
+            visible: true,
+            ..contact
+        })
+        .with_detour_of(&contact)
+    }));
+}
+
+/// Runs `work` for the mind of each of the buildings with these `ids`.
+fn with_minds<T>(
+    world: &mut World,
+    ids: Vec<BuildingId>,
+    work: impl Fn(&Group, &mut BuildingMind) -> T,
+) -> Vec<(BuildingId, T)> {
+    if ids.is_empty() {
+        return Vec::new();
+    }
+    let mut minds = std::mem::take(&mut *world.resource_mut::<BuildingMinds>());
+    let shared = SharedState::of(world);
+    let results = Vec::from_iter(ids.into_iter().filter_map(|id| {
+        let group = Group::of_scope(world, shared, id.into())?;
+        Some((
+            id,
+            work(&group, minds.of(id, shared.buildings, shared.config)),
+        ))
+    }));
+    *world.resource_mut() = minds;
+    results
+}
+
+fn think(world: &mut World) {
+    let config = world.resource::<GameConfig>();
+    if !config.optional_systems.building_minds {
+        return;
+    }
+    let now = *world.resource::<Tick>();
+    let due = world
+        .resource::<Buildings>()
+        .iter()
+        .filter(|(id, building)| {
+            let period = config
+                .rules_of(building.team)
+                .building(building.kind)
+                .think_every;
+            building.is_working()
+                && period.is_some_and(|period| config.is_due(now, id.index(), period))
+        });
+    let thoughts = with_minds(world, due.map(|(id, _)| id).collect(), |group, own| {
+        let mut thought =
+            Thought::of_commands(group, &mut own.mind, &mut own.board, &mut own.step_began);
+        own.outbox.append(&mut thought.commands);
+        let events = thought
+            .events
+            .drain(..)
+            .filter_map(|event| UnitEvent::of(event, &group.rules().structures));
+        let events =
+            Vec::from_iter(events.map(|event| GameEvent::Thought(group.holder(), group.at, event)));
+        (thought, events)
+    });
+    for (id, (thought, events)) in thoughts {
+        thought.conclude(world, id.into());
+        world.resource_mut::<GameEvents>().0.extend(events);
+    }
+}
+
+/// Each armed building that is ready to fire, with the enemy that it picks.
+pub(super) fn aim_weapons(world: &mut World) -> Vec<(BuildingId, Thing, bevy_math::Vec2)> {
+    let (config, now) = (world.resource::<GameConfig>(), *world.resource::<Tick>());
+    let ready = world
+        .resource::<Buildings>()
+        .iter()
+        .filter(|(_, building)| {
+            now >= building.ready
+                && building.is_working()
+                && config
+                    .rules_of(building.team)
+                    .building(building.kind)
+                    .weapon
+                    .is_some()
+        });
+    let aims = with_minds(
+        world,
+        ready.map(|(id, _)| id).collect(),
+        |group, BuildingMind { mind, board, .. }| {
+            let enemy = group.rules().structures.vocabulary().targets.get(ENEMY)?;
+            let elapsed = group.begin_sensing(board);
+            Finder::new(group, mind, board, elapsed).find_each(&[enemy]);
+            // Rules can name any target, but the weapon still has its range.
+            let aim = board.aim(enemy)?;
+            group
+                .contact_aim(&Contact::new(aim.thing, aim.place, aim.health, now))
+                .in_range
+                .then_some((aim.thing, aim.place.centre))
+        },
+    );
+    aims.into_iter()
+        .filter_map(|(id, aim)| aim.map(|(thing, at)| (id, thing, at)))
+        .collect()
+}

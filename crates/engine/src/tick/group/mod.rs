@@ -1,0 +1,183 @@
+//! What squads, commanders and buildings share: how they are read from the world, their common
+//! measures, and the thought of one that acts through commands.
+
+mod verbs;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
+use ironwill_rules::MindRules;
+use ironwill_rules::{Holder, MindKind, Minds, Thing, Tick};
+
+use self::verbs::VerbHandler;
+pub(super) use self::verbs::add_group_verb_with;
+pub use self::verbs::{AddGroupVerb, GroupStep};
+use super::decide::{settle_claims, think_for_group};
+use super::sense::Finder;
+use crate::state::{
+    AddMeasure, BeliefsView, Blackboard, Body, Command, CommanderMemory, FAR, GameConfig, Group,
+    HolderContext, PendingEffects, SharedState, Unit, UnitEntities,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(verbs::plugin)
+        .add_measure_for(Minds::GROUPS, "time", |view| view.now().seconds() as f32)
+        .yields()
+        .add_measure_for(Minds::GROUPS, "security", |view| view.team.security)
+        .add_measure_for(Minds::GROUPS, "caution", |view| view.team.caution)
+        .add_measures_for(Minds::GROUPS, "since.{}", |view, goal: GoalId| {
+            view.board
+                .rule_memory
+                .last_finished(goal)
+                .map_or(FAR, |then| view.now().since(then))
+        });
+}
+
+impl<'a> Group<'a> {
+    /// A squad, a building, or a team's commander, as it is now.
+    pub(crate) fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
+        let shared = SharedState::of(world);
+        match holder {
+            Holder::Squad(id) => super::squad::group_of(world, shared, id),
+            Holder::Team(id) => super::commander::group_of(world, shared, id),
+            Holder::Thing(_) => Self::of_scope(world, shared, holder),
+        }
+    }
+
+    /// A building, or a team as its rates, triggers and conditions read it.
+    pub(crate) fn of_scope(
+        world: &'a World,
+        shared: SharedState<'a>,
+        holder: Holder,
+    ) -> Option<Self> {
+        let context = HolderContext::of(world, holder)?;
+        let at = match holder {
+            Holder::Thing(Thing::Building(id)) => shared.buildings[id].footprint.centre,
+            _ => super::effects::home_of(world, context.team).centre,
+        };
+        let mut group = Self::new(world, shared, context, MindKind::Building, at);
+        group.origin = shared.ground(context.team).nearest_standable(at);
+        Some(group)
+    }
+
+    /// Notes the time and the place of a thought, and returns the ticks since the last.
+    pub(super) fn begin_sensing(&self, board: &mut Blackboard) -> u16 {
+        let elapsed = self.now.0.saturating_sub(board.readings.sensed.0);
+        board.readings.begin(self.at, self.now);
+        elapsed.try_into().unwrap_or(u16::MAX)
+    }
+}
+
+/// All that it takes to read the beliefs of any holder, outside its own thought.
+pub(crate) enum Believer<'a> {
+    Unit(SharedState<'a>, &'a Unit, &'a Body),
+    Group(Group<'a>),
+}
+
+impl<'a> Believer<'a> {
+    /// A unit, a squad, a building, or a team's commander.
+    pub fn of_mind(world: &'a World, holder: Holder) -> Option<Self> {
+        let Holder::Thing(Thing::Unit(id)) = holder else {
+            return Group::of_mind(world, holder).map(Self::Group);
+        };
+        let entity = world.entity(world.resource::<UnitEntities>().entity(id)?);
+        Some(Self::Unit(
+            SharedState::of(world),
+            entity.get()?,
+            entity.get()?,
+        ))
+    }
+
+    /// As [`Believer::of_mind`], but a team is read as itself and not as its commander.
+    pub fn of_scope(world: &'a World, holder: Holder) -> Option<Self> {
+        match holder {
+            Holder::Team(_) => {
+                Group::of_scope(world, SharedState::of(world), holder).map(Self::Group)
+            }
+            _ => Self::of_mind(world, holder),
+        }
+    }
+
+    pub fn view<'b>(&'b self, board: &'b Blackboard) -> BeliefsView<'b> {
+        match self {
+            Self::Unit(world, unit, body) => world.beliefs_view(unit, body, board),
+            Self::Group(group) => group.beliefs_view(board),
+        }
+    }
+}
+
+/// What has come of one thought of a group.
+#[derive(Default)]
+pub(super) struct Thought {
+    pub events: Vec<Event>,
+    /// The step that has ended, whose effects are due.
+    pub finished: Option<ActionId>,
+    pub commands: Vec<Command>,
+    /// What a commander remembers after a step that has changed that.
+    pub memory: Option<CommanderMemory>,
+}
+
+impl Thought {
+    /// One thought of a commander or a building. Each carries out one step, so the think rate sets
+    /// how fast it plays.
+    pub fn of_commands(
+        group: &Group,
+        mind: &mut Mind,
+        board: &mut Blackboard,
+        step_began: &mut Tick,
+    ) -> Self {
+        let (rules, now) = (group.rules().of(group.kind), group.now);
+        let mut thought = Self::default();
+        let is_over =
+            |step: &ActionId| now.since(*step_began) >= rules.verbs[step.index()].traits.seconds;
+        if let Some(step) = mind.step().filter(is_over) {
+            thought.finished = Some(step);
+            board.finish_step(mind, now);
+            // The step's effects are applied later in the tick, and the next step must see them.
+            if !rules.does[step.index()].is_empty() {
+                return thought;
+            }
+        }
+        let elapsed = group.begin_sensing(board);
+        Finder::new(group, mind, board, elapsed).find_all();
+        let began = think_for_group(group, mind, board, &mut thought.events);
+        if let Some(step) = mind.step().filter(|_| began) {
+            *step_began = now;
+            let mut context = GroupStep::new(group, board, board.aim_of_step(mind, step, rules));
+            match rules.verbs[step.index()]
+                .behaviour::<VerbHandler>()
+                .map_or(Ok(()), |handler| handler(&mut context))
+            {
+                Ok(()) => (thought.commands, thought.memory) = (context.commands, context.memory),
+                Err(reason) => thought.fail(step, reason, mind, rules, now),
+            }
+        }
+        thought
+    }
+
+    pub fn fail(
+        &mut self,
+        step: ActionId,
+        reason: &str,
+        mind: &mut Mind,
+        rules: &MindRules,
+        now: Tick,
+    ) {
+        self.events
+            .push(Event::StepInvalid(step, reason.to_owned()));
+        mind.fail_step(rules, now.seconds());
+    }
+
+    /// Queues the effects of the step that has ended, and settles the claims of `holder`.
+    pub fn conclude(&self, world: &mut World, holder: Holder) {
+        if let Some(step) = self.finished {
+            world
+                .resource_mut::<PendingEffects>()
+                .steps
+                .push((holder, step));
+        }
+        if world.resource::<GameConfig>().optional_systems.group_claims {
+            settle_claims(world, holder);
+        }
+    }
+}
