@@ -4,35 +4,32 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_engine::{Game, GameBuilder, History, RoutineView, SensedView, UnitView};
+use ironwill_engine::{Game, GameBuilder, History, RoutineView, UnitView};
 use ironwill_lab::open::Opened;
 use ironwill_level::Outcome;
 use ironwill_mind::{GoalId, PricedPlan, did_you_mean};
-use ironwill_rules::{Holder, Tick};
+use ironwill_rules::{Holder, Thing, Tick};
 use ironwill_text::print::{print_error, print_json, print_line};
 use serde::Serialize;
 
-use super::{Failure, explain_building, explain_query};
+use super::Failure;
+use super::explain_query::QueryFlags;
+use super::explain_subject::{Subject, SubjectFlags};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A level file, the name of a built-in level, a saved game or a replay
     level: PathBuf,
-    /// The unit's name, or a building's name or kind
-    #[arg(long, value_name = "NAME")]
-    unit: String,
+    #[command(flatten)]
+    subject: SubjectFlags,
     /// The game time to look at
     #[arg(long, value_name = "SECONDS", value_parser = super::parse_seconds)]
     at: f64,
-    /// Ask about this goal, rather than the one that the unit pursues
-    #[arg(long)]
+    /// Ask about this goal, rather than the one that is pursued
+    #[arg(long, conflicts_with = "query")]
     goal: Option<String>,
-    /// Ask about the query that finds this target: its candidates, and why one is chosen
-    #[arg(long, value_name = "NAME", conflicts_with = "goal")]
-    target: Option<String>,
-    /// With --target, ask why not this one: a unit's name, or a cell as X,Y
-    #[arg(long, value_name = "NAME|X,Y", requires = "target")]
-    candidate: Option<String>,
+    #[command(flatten)]
+    query: QueryFlags,
     /// Use this seed in place of the level's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -44,20 +41,38 @@ pub(super) struct Arguments {
 }
 
 #[derive(Serialize)]
-struct UnitExplanation<'a> {
-    unit: &'a str,
+struct Explanation<'a> {
+    #[serde(flatten)]
+    subject: Subject,
     seconds: f64,
+    /// A building without goals has none.
+    #[serde(flatten)]
+    decision: Option<Decision<'a>>,
+    /// What plugins keep on a unit, as RON.
+    extensions: BTreeMap<String, String>,
+    /// Its own variables, and for a unit those of its squad and its team.
+    vars: BTreeMap<&'a str, f32>,
+    routines: Vec<RoutineView<'a>>,
+}
+
+#[derive(Serialize)]
+struct Decision<'a> {
     goal: Option<&'a str>,
     plan: Vec<&'a str>,
     ranking: Vec<GoalExplanation<'a>>,
     /// The goal that was asked about.
     asked: GoalExplanation<'a>,
     search: ExplainedSearch<'a>,
-    /// What plugins keep on the unit, as RON.
-    extensions: BTreeMap<String, String>,
-    /// The variables of the unit, its squad and its team.
-    vars: BTreeMap<&'a str, f32>,
-    routines: Vec<RoutineView<'a>>,
+    /// Who has which role in a squad's step.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    roles: Vec<ExplainedRole<'a>>,
+}
+
+#[derive(Serialize)]
+struct ExplainedRole<'a> {
+    unit: &'a str,
+    role: &'a str,
+    post: [f32; 2],
 }
 
 #[derive(Serialize)]
@@ -133,36 +148,11 @@ pub(super) fn main(
     // A unit has no ranking until it has thought once.
     seek_to(&mut history, Tick::at(arguments.at).max(Tick(1)))?;
     let game = history.game();
-    let name = &arguments.unit;
-    let seconds = game.tick().seconds();
-    let unknown = || {
-        format!(
-            "there is no unit {name:?} at {seconds:.1} s; {}",
-            did_you_mean(name, game.units().map(|view| &*view.unit.name))
-        )
-    };
-    let Some(view) = game.unit_named(name) else {
-        let building =
-            explain_building::find(game, name).ok_or_else(|| Failure::Other(unknown()))?;
-        return explain_building::main(game, building, arguments.json, out);
-    };
-    if !view.is_alive() {
-        return Err(Failure::Other(format!(
-            "{name:?} is dead at {seconds:.1} s; ask about an earlier time"
-        )));
+    let holder = arguments.subject.find(game).map_err(Failure::Other)?;
+    if arguments.query.is_given() {
+        return arguments.query.answer(game, holder, arguments.json, out);
     }
-    if let Some(target) = &arguments.target {
-        return explain_query::main(
-            game,
-            &view,
-            target,
-            arguments.candidate.as_deref(),
-            arguments.json,
-            out,
-        );
-    }
-    let goal = asked_goal(game, &view, arguments.goal.as_deref()).map_err(Failure::Other)?;
-    let explanation = explain(game, &view, goal);
+    let explanation = explain(game, holder, arguments.goal.as_deref()).map_err(Failure::Other)?;
     if arguments.json {
         return Ok(print_json(out, &explanation)?);
     }
@@ -172,23 +162,52 @@ pub(super) fn main(
     Ok(())
 }
 
-/// The goal that is named, or else the one that the unit pursues or ranks first.
-fn asked_goal(game: &Game, view: &UnitView, named: Option<&str>) -> Result<GoalId, String> {
+/// The mind of `holder`, which only a team can lack.
+pub(super) fn mind_of(game: &Game, holder: Holder) -> Result<MindView<'_>, String> {
+    game.mind(holder).ok_or_else(|| {
+        format!("the team {:?} has no commander; give it one in the level, or ask about a unit or a squad", game.name_of_holder(holder))
+    })
+}
+
+/// The goal that is named, or else the one that is pursued or ranks first. `None` for a building
+/// without goals.
+fn asked_goal(game: &Game, view: &MindView, named: Option<&str>) -> Result<Option<GoalId>, String> {
     if let Some(name) = named {
-        return game
-            .level()
+        return view
             .rules
-            .mind
             .goals()
             .find(name)
+            .map(Some)
             .map_err(|mistake| mistake.to_string());
     }
-    let best = view.mind.ranking().first().map(|best| best.goal);
-    let unit = &view.unit.name;
-    view.mind
+    let goal = view
+        .mind
         .goal()
-        .or(best)
-        .ok_or_else(|| format!("{unit:?} has not thought yet; ask about a later time"))
+        .or(view.mind.ranking().first().map(|best| best.goal));
+    let name = game.name_of_holder(view.holder);
+    match view.holder {
+        _ if goal.is_some() => Ok(goal),
+        Holder::Thing(Thing::Building(id))
+            if let building = &game.buildings()[id]
+                && game
+                    .level()
+                    .rules_of(building.team)
+                    .building(building.kind)
+                    .repertoire
+                    .goals
+                    .iter()
+                    .next()
+                    .is_none() =>
+        {
+            Ok(None)
+        }
+        Holder::Squad(_) => Err(format!(
+            "{name:?} is not thinking: a squad needs two members, one of them free of orders, and a team with squads; ask about another time"
+        )),
+        _ => Err(format!(
+            "{name:?} has not thought yet; ask about a later time"
+        )),
+    }
 }
 
 fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
@@ -213,13 +232,67 @@ fn seek_to(history: &mut History, to: Tick) -> Result<(), Failure> {
     Ok(())
 }
 
-fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplanation<'a> {
-    let rules = &view.rules().mind;
-    let sensed = view.sensed();
-    let beliefs_view = sensed.beliefs_view();
-    let seconds = game.tick().seconds();
+fn explain<'a>(
+    game: &'a Game,
+    holder: Holder,
+    goal: Option<&str>,
+) -> Result<Explanation<'a>, String> {
+    let view = mind_of(game, holder)?;
+    let unit = unit_of(game, holder);
+    let above = unit.into_iter().flat_map(|view| {
+        [
+            view.unit.squad.map(Holder::Squad),
+            Some(Holder::Team(view.unit.team)),
+        ]
+    });
+    let vars = [holder]
+        .into_iter()
+        .chain(above.flatten())
+        .flat_map(|holder| game.variables(holder));
+    Ok(Explanation {
+        subject: Subject::of(game, holder),
+        seconds: game.tick().seconds(),
+        decision: asked_goal(game, &view, goal)?.map(|asked| explain_decision(game, &view, asked)),
+        extensions: unit.iter().flat_map(UnitView::extensions).collect(),
+        vars: vars.map(|var| (var.name, var.value)).collect(),
+        routines: game.routines(holder),
+    })
+}
+
+fn unit_of(game: &Game, holder: Holder) -> Option<UnitView<'_>> {
+    let Holder::Thing(Thing::Unit(id)) = holder else {
+        return None;
+    };
+    game.unit(id)
+}
+
+fn roles_of(game: &Game, holder: Holder) -> Option<Vec<ExplainedRole<'_>>> {
+    let Holder::Squad(id) = holder else {
+        return None;
+    };
+    let squad = game.squad(id)?;
+    let roles = &game
+        .level()
+        .rules_of(squad.team)
+        .tactic(squad.mind.step()?)
+        .roles;
+    let explain = |own: &Assignment| ExplainedRole {
+        unit: game.name_of(Thing::Unit(own.unit)),
+        role: &roles[own.role].name,
+        post: own.suggestion.place.into(),
+    };
+    Some(squad.roles.iter().map(explain).collect())
+}
+
+fn explain_decision<'a>(game: &'a Game, view: &MindView<'a>, asked: GoalId) -> Decision<'a> {
+    let MindView {
+        rules,
+        mind,
+        holder,
+        ..
+    } = *view;
     let actions = rules.actions();
-    let study = view.mind.study(rules, asked, &beliefs_view, seconds);
+    let study = mind.study(rules, asked, view, game.tick().seconds());
     let steps = |plan: PricedPlan| {
         plan.into_iter()
             .map(|(action, cost)| ExplainedStep {
@@ -235,31 +308,27 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplan
         estimate: node.estimate,
         on_plan: node.on_plan,
     });
-    let holders = [
-        Some(view.unit.id.into()),
-        view.unit.squad.map(Holder::Squad),
-        Some(Holder::Team(view.unit.team)),
-    ];
-    UnitExplanation {
-        unit: &view.unit.name,
-        seconds,
-        goal: view.goal(),
-        plan: view.steps_left().collect(),
-        ranking: view
-            .mind
+    // An outside agent may have published a goal and a plan of its own for a unit.
+    let (goal, plan) = match unit_of(game, holder) {
+        Some(unit) => (unit.goal(), unit.steps_left().collect()),
+        None => (
+            mind.goal().map(|goal| &rules.goals()[goal]),
+            mind.steps_left()
+                .iter()
+                .map(|&step| &actions[step])
+                .collect(),
+        ),
+    };
+    Decision {
+        goal,
+        plan,
+        ranking: mind
             .ranking()
             .iter()
-            .map(|ranked| explain_goal(view, &sensed, ranked.goal))
+            .map(|ranked| explain_goal(view, ranked.goal))
             .collect(),
-        asked: explain_goal(view, &sensed, asked),
-        extensions: view.extensions().into_iter().collect(),
-        vars: holders
-            .into_iter()
-            .flatten()
-            .flat_map(|holder| game.variables(holder))
-            .map(|var| (var.name, var.value))
-            .collect(),
-        routines: game.routines(view.unit.id.into()),
+        asked: explain_goal(view, asked),
+        roles: roles_of(game, holder).unwrap_or_default(),
         search: ExplainedSearch {
             nodes: nodes.collect(),
             why: study.plan.clone().err(),
@@ -269,12 +338,12 @@ fn explain<'a>(game: &'a Game, view: &UnitView<'a>, asked: GoalId) -> UnitExplan
     }
 }
 
-fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> GoalExplanation<'a> {
-    let rules = &view.rules().mind;
+fn explain_goal<'a>(view: &MindView<'a>, goal: GoalId) -> GoalExplanation<'a> {
+    let rules = view.rules;
     let goals = rules.goals();
     let measures = &rules.vocabulary().measures;
-    let answer = sensed.why_not(goal);
-    let parts = view.mind.score_parts(rules, goal, &sensed.beliefs_view());
+    let answer = view.why_not(goal);
+    let parts = view.mind.score_parts(rules, goal, view);
     let factors = parts.factors.iter().map(|part| ExplainedFactor {
         measure: &measures[part.measure],
         value: part.value,
@@ -306,22 +375,70 @@ fn explain_goal<'a>(view: &UnitView<'a>, sensed: &SensedView, goal: GoalId) -> G
     }
 }
 
-fn to_lines(explanation: &UnitExplanation, one_goal: bool) -> Vec<String> {
-    let UnitExplanation {
-        unit,
+fn to_lines(explanation: &Explanation, one_goal: bool) -> Vec<String> {
+    let Explanation {
+        subject,
         seconds,
+        decision,
+        extensions,
+        vars,
+        routines,
+    } = explanation;
+    let heading = format!("{subject} at {seconds:.1} s");
+    let mut lines = match decision {
+        Some(decision) => decision_lines(&heading, decision, one_goal),
+        None => vec![format!("{heading} is a building, and has no goals.")],
+    };
+    let roles = decision.iter().flat_map(|decision| &decision.roles);
+    let roles = roles.map(
+        |ExplainedRole {
+             unit,
+             role,
+             post: [x, y],
+         }| format!("{unit}: {role}, at ({x:.0}, {y:.0})"),
+    );
+    let sections: [(_, Vec<String>); 4] = [
+        ("Its roles:", roles.collect()),
+        (
+            "Its variables:",
+            vars.iter()
+                .map(|(name, value)| format!("{name}: {value:.2}"))
+                .collect(),
+        ),
+        (
+            "Its routines:",
+            routines.iter().map(RoutineView::sentence).collect(),
+        ),
+        (
+            "What plugins keep on it:",
+            extensions
+                .iter()
+                .map(|(name, value)| format!("{name}: {value}"))
+                .collect(),
+        ),
+    ];
+    for (title, entries) in sections
+        .into_iter()
+        .filter(|(_, entries)| !entries.is_empty())
+    {
+        lines.extend([String::new(), title.to_owned()]);
+        lines.extend(entries.iter().map(|entry| format!("  {entry}")));
+    }
+    lines
+}
+
+fn decision_lines(heading: &str, decision: &Decision, one_goal: bool) -> Vec<String> {
+    let Decision {
         goal,
         plan,
         ranking,
         asked,
         search,
-        extensions,
-        vars,
-        routines,
-    } = explanation;
+        ..
+    } = decision;
     let mut lines = vec![
         format!(
-            "{unit} at {seconds:.1} s pursues {}: {}",
+            "{heading} pursues {}: {}",
             goal.unwrap_or("nothing"),
             plan.join(", ")
         ),
@@ -384,37 +501,5 @@ fn to_lines(explanation: &UnitExplanation, one_goal: bool) -> Vec<String> {
             .as_ref()
             .map_or("none".to_owned(), with_costs)
     ));
-    lines.extend(variable_and_routine_lines(vars, routines));
-    if !extensions.is_empty() {
-        lines.extend([String::new(), "What plugins keep on it:".to_owned()]);
-        lines.extend(
-            extensions
-                .iter()
-                .map(|(name, value)| format!("  {name}: {value}")),
-        );
-    }
-    lines
-}
-
-pub(super) fn variable_and_routine_lines(
-    vars: &BTreeMap<&str, f32>,
-    routines: &[RoutineView],
-) -> Vec<String> {
-    let mut lines = Vec::new();
-    if !vars.is_empty() {
-        lines.extend([String::new(), "Its variables:".to_owned()]);
-        lines.extend(
-            vars.iter()
-                .map(|(name, value)| format!("  {name}: {value:.2}")),
-        );
-    }
-    if !routines.is_empty() {
-        lines.extend([String::new(), "Its routines:".to_owned()]);
-        lines.extend(
-            routines
-                .iter()
-                .map(|routine| format!("  {}", routine.sentence())),
-        );
-    }
     lines
 }

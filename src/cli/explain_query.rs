@@ -1,22 +1,42 @@
-//! `ironwill explain --target`: why a query picks one candidate over the others.
+//! `ironwill explain --target`, `--role` and `--task`: why a query picks one candidate over the others.
 
 use std::io::Write;
 
 use ironwill_engine::{ExplainedCandidate, ExplainedTerm, Game, QueryExplanation, UnitView};
 use ironwill_map::{Cell, Vec2};
 use ironwill_mind::did_you_mean;
-use ironwill_rules::Thing;
+use ironwill_rules::{Holder, SquadId, TeamId, Thing};
 use ironwill_text::print::{print_json, print_line};
 use serde::Serialize;
 
 use super::Failure;
+use crate::cli::explain_subject::Subject;
 
 /// The most candidates that the text lists. The JSON has them all.
 const MAX_LISTED: usize = 12;
 
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("query"))]
+pub(super) struct QueryFlags {
+    /// Ask about the query that finds this target: its candidates, and why one is chosen
+    #[arg(long, value_name = "NAME", group = "query")]
+    target: Option<String>,
+    /// With --squad, ask why this role in its step has the posts that it has
+    #[arg(long, value_name = "NAME", group = "query", conflicts_with_all = ["unit", "team"])]
+    role: Option<String>,
+    /// With --team, ask how its parties bid for its oldest task of this kind
+    #[arg(long, value_name = "KIND", group = "query", conflicts_with_all = ["unit", "squad"])]
+    task: Option<String>,
+    /// With one of those three, ask why not this one: a name, or a cell as X,Y
+    #[arg(long, value_name = "NAME|X,Y", requires = "query")]
+    candidate: Option<String>,
+}
+
 #[derive(Serialize)]
 struct TargetExplanation<'a> {
-    unit: &'a str,
+    #[serde(flatten)]
+    subject: Subject,
     seconds: f64,
     target: &'a str,
     /// The candidate that was asked about, or else the one that the query prefers.
@@ -26,7 +46,7 @@ struct TargetExplanation<'a> {
 
 #[derive(Serialize)]
 struct CandidateReport<'a> {
-    name: String,
+    name: &'a str,
     at: [f32; 2],
     chosen: bool,
     ruled_out: Option<&'a str>,
@@ -44,44 +64,112 @@ struct TermReport<'a> {
     gives: f32,
 }
 
-pub(super) fn main(
-    game: &Game,
-    view: &UnitView,
-    target: &str,
-    asked: Option<&str>,
-    json: bool,
-    out: &mut impl Write,
-) -> Result<(), Failure> {
-    let targets = &view.rules().mind.vocabulary().targets;
-    let id = targets
-        .find(target)
-        .map_err(|mistake| Failure::Other(mistake.to_string()))?;
-    let target = &targets[id];
-    let query = view.explain_query(id).ok_or_else(|| {
+impl QueryFlags {
+    pub fn is_given(&self) -> bool {
+        self.target.is_some() || self.role.is_some() || self.task.is_some()
+    }
+
+    pub fn answer(
+        &self,
+        game: &Game,
+        holder: Holder,
+        json: bool,
+        out: &mut impl Write,
+    ) -> Result<(), Failure> {
+        let (target, query) = match (holder, &self.role, &self.task) {
+            (Holder::Squad(squad), Some(role), _) => of_role(game, squad, role),
+            (Holder::Team(team), _, Some(task)) => of_task(game, team, task),
+            _ => of_target(game, holder, self.target.as_deref().unwrap_or_default()),
+        }
+        .map_err(Failure::Other)?;
+        let asked = self
+            .candidate
+            .as_ref()
+            .map(|text| find(text, &query, game, target))
+            .transpose()?;
+        let report = |candidate| report(candidate, &query);
+        let explanation = TargetExplanation {
+            subject: Subject::of(game, holder),
+            seconds: game.tick().seconds(),
+            asked: asked.or(query.preferred()).map(report),
+            candidates: query.candidates.iter().map(report).collect(),
+            target,
+        };
+        if json {
+            return Ok(print_json(out, &explanation)?);
+        }
+        Ok(to_lines(&explanation, &query)
+            .iter()
+            .try_for_each(|line| print_line(out, line))?)
+    }
+}
+
+fn of_target<'a>(
+    game: &'a Game,
+    holder: Holder,
+    name: &str,
+) -> Result<(&'a str, QueryExplanation), String> {
+    let view = super::explain::mind_of(game, holder)?;
+    let targets = &view.rules.vocabulary().targets;
+    let named = targets.find(name).map_err(|mistake| mistake.to_string())?;
+    // A goal with `for_each` makes a choice of its own, and that is what the mind acts on.
+    let choice = view
+        .mind
+        .goal()
+        .and_then(|goal| view.rules.choice(goal))
+        .filter(|choice| choice.target == named);
+    let id = choice.map_or(named, |choice| choice.chosen);
+    let query = game.explain_query(holder, id).ok_or_else(|| {
         let queries = Vec::from_iter(view.queries().into_iter().map(|query| &targets[query])).join(", ");
-        Failure::Other(format!(
-            "no query finds {target:?}, so it has no candidates to show; this unit's queries are: {queries}"
-        ))
+        let (target, noun) = (&targets[id], view.rules.kind.noun());
+        format!("no query finds {target:?}, so it has no candidates to show; this {noun}'s queries are: {queries}")
     })?;
-    let asked = asked
-        .map(|text| find(text, &query, game, target))
-        .transpose()?
-        .or(query.preferred());
-    let report = |candidate| report(candidate, &query, game);
-    let explanation = TargetExplanation {
-        unit: &view.unit.name,
-        seconds: game.tick().seconds(),
-        asked: asked.map(report),
-        candidates: query.candidates.iter().map(report).collect(),
-        target,
-    };
-    if json {
-        return Ok(print_json(out, &explanation)?);
-    }
-    for line in to_lines(&explanation, &query) {
-        print_line(out, &line)?;
-    }
-    Ok(())
+    Ok((&targets[id], query))
+}
+
+fn of_role<'a>(
+    game: &'a Game,
+    id: SquadId,
+    name: &str,
+) -> Result<(&'a str, QueryExplanation), String> {
+    let tactic = game
+        .squad(id)
+        .and_then(|squad| Some(game.level().rules_of(squad.team).tactic(squad.mind.step()?)));
+    let roles = tactic.map_or(&[][..], |tactic| &tactic.roles);
+    let index = roles
+        .iter()
+        .position(|role| role.name.to_lowercase() == name.to_lowercase())
+        .ok_or_else(|| {
+            let fix = match roles {
+                [] => "it has none, so ask about another time".to_owned(),
+                _ => did_you_mean(name, roles.iter().map(|role| &*role.name)),
+            };
+            format!("the squad's present step has no role {name:?}; {fix}")
+        })?;
+    let post = &roles[index].post;
+    let query = game.explain_posts(id, index).ok_or_else(|| {
+        format!("the post of {name:?} is {post:?}, which has no cells to choose among")
+    })?;
+    Ok((&roles[index].name, query))
+}
+
+fn of_task<'a>(
+    game: &'a Game,
+    team: TeamId,
+    name: &str,
+) -> Result<(&'a str, QueryExplanation), String> {
+    let names = &game.level().rules.names.tasks;
+    let kind = names.find(name).map_err(|mistake| mistake.to_string())?;
+    let task = game.teams()[team]
+        .tasks()
+        .iter()
+        .find(|task| task.kind == kind);
+    let query = task.and_then(|task| game.explain_bids(team, task.id));
+    Ok((
+        &names[kind],
+        query
+            .ok_or_else(|| format!("the team has no open task {name:?}; ask about another time"))?,
+    ))
 }
 
 fn find<'a>(
@@ -97,49 +185,42 @@ fn find<'a>(
             y.trim().parse().ok()?,
         )))
     });
-    let names = Vec::from_iter(
-        query
-            .candidates
-            .iter()
-            .map(|candidate| game.describe(candidate.thing)),
-    );
-    let is_match = |(candidate, name): &(&ExplainedCandidate, &String)| {
+    let is_match = |candidate: &&ExplainedCandidate| {
         cell.map_or_else(
-            || name.to_lowercase() == text.to_lowercase(),
+            || candidate.name.to_lowercase() == text.to_lowercase(),
             |cell| occupies(game, candidate, cell),
         )
     };
-    query.candidates.iter().zip(&names).find(is_match).map(|(candidate, _)| candidate).ok_or_else(|| {
-        let others = if names.is_empty() { "there is none".to_owned() } else { did_you_mean(text, names.iter().map(String::as_str)) };
-        Failure::Other(format!("{text:?} is no candidate for {target}: the unit does not know of it, or it is too far off or of another kind; {others}"))
+    query.candidates.iter().find(is_match).ok_or_else(|| {
+let others = match &query.candidates[..] {
+    [] => "there is none".to_owned(),
+    all => did_you_mean(text, all.iter().map(|candidate| &*candidate.name)),
+};
+        Failure::Other(format!("{text:?} is no candidate for {target}: the mind does not know of it, or it is too far off or of another kind; {others}"))
     })
 }
 
 fn occupies(game: &Game, candidate: &ExplainedCandidate, cell: Cell) -> bool {
     match candidate.thing {
         Thing::Building(id) => game.buildings()[id].footprint.distance(cell.centre()) == 0.0,
-        _ => Cell::of(candidate.at) == cell,
+        _ => Cell::of(Vec2::from_slice(&candidate.at)) == cell,
     }
 }
 
-fn report<'a>(
-    candidate: &'a ExplainedCandidate,
-    query: &QueryExplanation,
-    game: &Game,
-) -> CandidateReport<'a> {
+fn report<'a>(candidate: &'a ExplainedCandidate, query: &QueryExplanation) -> CandidateReport<'a> {
     let part = |term: &'a ExplainedTerm| TermReport {
         measure: &term.measure,
         value: term.value,
         gives: term.gives,
     };
     CandidateReport {
-        name: game.describe(candidate.thing),
-        at: candidate.at.into(),
+        name: &candidate.name,
+        at: [candidate.at[0], candidate.at[1]],
         chosen: candidate.is_chosen,
         ruled_out: candidate.ruled_out.as_deref(),
         score: candidate.score,
         cost: candidate.cost,
-        why: query.why(candidate, game),
+        why: query.why(candidate),
         factors: candidate.factors.iter().map(part).collect(),
         costs: candidate.costs.iter().map(part).collect(),
     }
@@ -147,7 +228,7 @@ fn report<'a>(
 
 fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<String> {
     let TargetExplanation {
-        unit,
+        subject,
         seconds,
         target,
         asked,
@@ -158,7 +239,7 @@ fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<St
         .filter(|candidate| candidate.ruled_out.is_none())
         .count();
     let mut lines = vec![format!(
-        "{unit} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
+        "{subject} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
         candidates.len()
     )];
     if let Some(asked) = asked {

@@ -3,8 +3,9 @@
 mod changes;
 mod check;
 mod explain;
-mod explain_building;
+
 mod explain_query;
+mod explain_subject;
 mod inputs;
 mod interrupt;
 mod lab;
@@ -59,7 +60,7 @@ enum Command {
     Replay(replay::Arguments),
     /// Let other programs drive units over a socket
     Serve(serve::Arguments),
-    /// Say why a unit does what it does at some moment, and why not something else
+    /// Say why a unit, a squad, a commander or a building does what it does at some moment, and why not something else
     Explain(explain::Arguments),
     /// Play one set of rules against another, and say which is better
     Compare(lab::compare::Arguments),

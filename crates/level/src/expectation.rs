@@ -1,14 +1,13 @@
 //! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md`
 //! describes each form.
 
-use crate::selector::GroupSelector;
 use ironwill_map::Cell;
 use ironwill_mind::{ActionId, GoalId, Mistake, in_range};
-use ironwill_rules::MindKind;
-use ironwill_rules::Tick;
+use ironwill_rules::{MindKind, Tick};
 use serde::Deserialize;
 
 use crate::compile::{LevelScope, to_tick};
+use crate::selector::GroupSelector;
 use crate::spec::ConditionSpec;
 use crate::{Condition, Outcome, UnitSelector};
 

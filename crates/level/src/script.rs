@@ -1,23 +1,20 @@
 //! Compiles a level's orders and triggers.
 
-use ironwill_rules::MindKind;
 use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_map::Cell;
 use ironwill_mind::{Checker, GoalId, Id, Mistake, at_most, in_range};
 use ironwill_rules::{
-    BuildingKindId, Effect, HasTarget, KindId, KindRef, Order, ResourceId, TaskKindId, TeamId,
-    Thing, Tick, UpgradeId,
+    BuildingKindId, Effect, HasTarget, KindId, KindRef, MindKind, Order, ResourceId, TaskKindId,
+    TeamId, Thing, Tick, UpgradeId,
 };
 
-use crate::HolderSelector;
-use crate::Owner;
-use crate::Tweak;
 use crate::compile::{LevelScope, to_tick};
 use crate::condition::Condition;
 use crate::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use crate::unit_table::{MAX_WAYPOINTS, is_unit};
+use crate::{HolderSelector, Owner, Tweak};
 
 pub const CONTROL_GROUPS: usize = 10;
 /// The limit on the orders of one list that are due in the same tick, counted once for each unit

@@ -1,10 +1,9 @@
 //! Selects the holders whose measures a condition reads, or to which a trigger's effects apply.
 
-use ironwill_rules::MindKind;
 use std::sync::Arc;
 
 use ironwill_mind::{Id, MeasureId, Mistake};
-use ironwill_rules::{BuildingKindId, SymbolTable, TeamId, Thing};
+use ironwill_rules::{BuildingKindId, MindKind, SymbolTable, TeamId, Thing};
 
 use crate::UnitSelector;
 use crate::compile::LevelScope;

@@ -1,10 +1,10 @@
 //! A stack of rule layers, lowest first: either the one that all teams share, or one team's own.
 
-use ironwill_mind::query::default_costs;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use ironwill_mind::Key;
+use ironwill_mind::query::default_costs;
 use ironwill_rules::RuleFile;
 use ironwill_text::Source;
 

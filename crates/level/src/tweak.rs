@@ -1,8 +1,7 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
 use ironwill_mind::{Curve, Id, Key, Rules};
-use ironwill_rules::MindKind;
-use ironwill_rules::TeamId;
+use ironwill_rules::{MindKind, TeamId};
 use ironwill_text::{Diagnostic, Diagnostics, Source, quoted};
 use serde::{Deserialize, Serialize};
 

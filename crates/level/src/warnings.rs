@@ -1,16 +1,10 @@
 //! Warnings: parts of a level that load, but will not work as the author intends.
 
-use ironwill_rules::MindRules;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_map::{Cell, Footprint};
-use ironwill_mind::Checker;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::IdSet;
-use ironwill_mind::Mistake;
-use ironwill_mind::Repertoire;
-use ironwill_rules::{OTHER_TEAM_FACT, Rulebook, Tag};
+use ironwill_mind::{Checker, GoalId, Id, IdSet, Mistake, Repertoire};
+use ironwill_rules::{MindRules, OTHER_TEAM_FACT, Rulebook, Tag};
 
 use crate::spec::LevelSpec;
 use crate::{Files, Level, Loader, UnitList, UnitSetup, lint};

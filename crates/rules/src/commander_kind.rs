@@ -1,11 +1,9 @@
 //! The commanders that a level can name.
 
+use ironwill_mind::{Checker, Repertoire, inherit};
+
 use crate::section::each;
 use crate::set_edit::repertoires;
-use ironwill_mind::Checker;
-use ironwill_mind::Repertoire;
-use ironwill_mind::inherit;
-
 use crate::spec::CommanderSpec;
 use crate::{MindRules, ticks};
 

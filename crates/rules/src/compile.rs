@@ -1,38 +1,23 @@
 //! Compiles merged rule files into a [`Rulebook`], and collects every mistake on the way.
 
-use crate::MindKind;
-use crate::PerMind;
-use crate::Personalities;
-use crate::commander_kind::compile_commanders;
-use crate::compile_mind::Context;
-use crate::compile_mind::MindCompiler;
-use crate::object_kinds::compile_buildings;
-use crate::post::compile_posts;
-use crate::section::each;
-use crate::tactic::compile_tactics;
 use std::sync::Arc;
 
-use ironwill_mind::Checker;
-use ironwill_mind::Id;
-use ironwill_mind::Key;
-use ironwill_mind::Mistake;
-use ironwill_mind::Names;
+use ironwill_mind::{Checker, Id, Key, Mistake, Names};
 
-use crate::Dependencies;
-use crate::Kind;
-use crate::KindId;
-use crate::MindRules;
-use crate::Registry;
-use crate::RuleFile;
-use crate::Rulebook;
-use crate::Tables;
-use crate::Variable;
-use crate::Weapon;
+use crate::commander_kind::compile_commanders;
+use crate::compile_mind::{Context, MindCompiler};
 use crate::measure::MeasureFamily;
+use crate::object_kinds::compile_buildings;
+use crate::post::compile_posts;
 use crate::query::Feature;
-use crate::section::table;
+use crate::section::{each, table};
 use crate::symbols::SymbolTable;
+use crate::tactic::compile_tactics;
 use crate::tags::GoalTags;
+use crate::{
+    Dependencies, Kind, KindId, MindKind, MindRules, PerMind, Personalities, Registry, RuleFile,
+    Rulebook, Tables, Variable, Weapon,
+};
 
 /// The maximum number of entries in one list of a set of rules.
 const MAX_ENTRIES: usize = 1024;

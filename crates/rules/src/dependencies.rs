@@ -1,25 +1,12 @@
 //! The sensors and systems that a set of rules depends on, worked out at load, so that unused ones
 //! cost nothing.
 
-use crate::MindKind;
-use crate::WorldEffect;
-use ironwill_mind::ActionId;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::IdSet;
-use ironwill_mind::MeasureId;
-use ironwill_mind::TargetId;
+use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 
-use crate::Effect;
-use crate::Formula;
-use crate::KindId;
-use crate::KindRef;
-use crate::Lifecycle;
-use crate::OrderId;
-use crate::Query;
-use crate::Rulebook;
-use crate::Tag;
-use crate::VarScope;
+use crate::{
+    Effect, Formula, KindId, KindRef, Lifecycle, MindKind, OrderId, Query, Rulebook, Tag, VarScope,
+    WorldEffect,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {

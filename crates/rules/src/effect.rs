@@ -1,22 +1,16 @@
 //! Effects on the world, as written and as compiled. `docs/language.md` describes each.
 
 use ironwill_map::Cell;
-use ironwill_mind::Checker;
-use ironwill_mind::Id;
-use ironwill_mind::Key;
-use ironwill_mind::MeasureId;
-use ironwill_mind::Mistake;
-use ironwill_mind::TargetId;
-use ironwill_mind::at_most;
-use ironwill_mind::did_you_mean;
+use ironwill_mind::language::{
+    CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative,
+};
+use ironwill_mind::{
+    Checker, Id, Key, MeasureId, Mistake, TargetId, at_most, deed_spec, did_you_mean,
+};
 
 use crate::formula::{Formula, Quantity};
 use crate::symbols::SymbolTable;
 use crate::{KindRef, PickupKindId, ResourceId, SignalId, VarId, name_list};
-use ironwill_mind::deed_spec;
-use ironwill_mind::language::{
-    CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative,
-};
 
 /// The maximum number of effects in one list, including nested ones.
 const MAX_EFFECTS: usize = 64;

@@ -4,18 +4,13 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Checker, Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use crate::Amounts;
-use crate::MindRules;
-use crate::Personality;
-use crate::PersonalitySpec;
-use crate::SECONDS;
-use crate::TICK_SECONDS;
-use crate::Weapon;
-use crate::WeaponId;
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::spec::KindSpec;
 use crate::symbols::SymbolTable;
-use crate::ticks;
+use crate::{
+    Amounts, MindRules, Personality, PersonalitySpec, SECONDS, TICK_SECONDS, Weapon, WeaponId,
+    ticks,
+};
 
 /// The outline in which a kind is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

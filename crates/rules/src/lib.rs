@@ -42,11 +42,8 @@ mod weapon;
 
 use std::sync::Arc;
 
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::IdSet;
-use ironwill_mind::TargetId;
 pub use ironwill_mind::formula::{self, Formula};
+use ironwill_mind::{GoalId, Id, IdSet, TargetId};
 
 pub use self::amounts::{Amounts, AmountsSpec, amount_of, set_amount};
 pub use self::arguments::{Arguments, not_negative};

@@ -1,14 +1,13 @@
 //! What a unit or a building does without thinking: effects at its start, periodic routines, and
 //! effects at its death.
 
-use crate::MindRules;
 use ironwill_mind::{Checker, MeasureId, TargetId, Test, at_most};
 use serde::{Deserialize, Serialize};
 
-use crate::TICKS_PER_SECOND;
 use crate::effect::{Effect, EffectSpec, HasTarget};
 use crate::formula::Formula;
 use crate::symbols::SymbolTable;
+use crate::{MindRules, TICKS_PER_SECOND};
 
 const MAX_ROUTINES: usize = 64;
 

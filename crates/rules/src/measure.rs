@@ -1,14 +1,6 @@
 //! Measures: the numbers that rules can name.
 
-use ironwill_mind::Description;
-
-use ironwill_mind::ActionId;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::MeasureId;
-use ironwill_mind::Names;
-use ironwill_mind::TargetId;
-use ironwill_mind::Vocabulary;
+use ironwill_mind::{ActionId, Description, GoalId, Id, MeasureId, Names, TargetId, Vocabulary};
 
 use crate::{BuildingKindId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId};
 

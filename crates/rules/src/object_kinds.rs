@@ -1,17 +1,13 @@
 //! Kinds of building and of pickup.
 
-use crate::MindRules;
-use crate::section::each;
-use crate::set_edit::repertoires;
-use crate::ticks;
-use ironwill_mind::Checker;
-use ironwill_mind::Repertoire;
-use ironwill_mind::inherit;
+use ironwill_mind::{Checker, Repertoire, inherit};
 
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
+use crate::section::each;
+use crate::set_edit::repertoires;
 use crate::spec::{BuildingKindSpec, PickupKindSpec};
 use crate::symbols::SymbolTable;
-use crate::{Amounts, Effect, HasTarget, KindId, WeaponId};
+use crate::{Amounts, Effect, HasTarget, KindId, MindRules, WeaponId, ticks};
 
 /// A kind of building.
 #[derive(Clone, Debug)]

@@ -1,14 +1,9 @@
 //! Personalities: how a kind, a unit or a team differs from others under the same rules.
 
-use crate::section::each;
-use crate::set_amount;
-use ironwill_mind::Checker;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::Names;
+use ironwill_mind::{Checker, GoalId, Id, Names, language};
 
-use crate::{AmountsSpec, Tables, VarId, Variable};
-use ironwill_mind::language;
+use crate::section::each;
+use crate::{AmountsSpec, Tables, VarId, Variable, set_amount};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Personality {

@@ -4,12 +4,6 @@
 //! A stage of the tick implements each entry. The registry holds only its name, and a way to parse
 //! its arguments.
 
-use crate::GeneratorTraits;
-use crate::MeasureEntry;
-use crate::MeasureFamily;
-use crate::MindKind;
-use crate::Minds;
-use crate::PerMind;
 use std::any::Any;
 use std::fmt;
 use std::panic::AssertUnwindSafe;
@@ -20,7 +14,10 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::{Mistake, did_you_mean};
 use ironwill_text::Call;
 
-use crate::{Arguments, CallTraits, MeasureNames, OrderTraits, Tables};
+use crate::{
+    Arguments, CallTraits, GeneratorTraits, MeasureEntry, MeasureFamily, MeasureNames, MindKind,
+    Minds, OrderTraits, PerMind, Tables,
+};
 
 /// Everything that the plugins of a game have registered.
 #[derive(Resource, Default)]

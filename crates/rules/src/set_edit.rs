@@ -1,11 +1,9 @@
 //! Replacing, adding to and removing from a set of goals or actions.
 
+use ironwill_mind::{Checker, GoalId, Id, IdSet, Layered, Names, Repertoire};
+
 use crate::MindRules;
 use crate::section::table;
-use ironwill_mind::GoalId;
-use ironwill_mind::Layered;
-use ironwill_mind::Repertoire;
-use ironwill_mind::{Checker, Id, IdSet, Names};
 
 /// The replacement, the additions and the removals for a set, as one layer of rules or one unit
 /// writes them.

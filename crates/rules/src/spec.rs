@@ -1,13 +1,6 @@
 //! Rule files as they are written. `docs/rules.md` and `docs/language.md` describe every field.
 
-use crate::MindKind;
-use crate::section::add_implied_targets;
-use crate::section::written_names;
-use ironwill_mind::ActionSpec;
-use ironwill_mind::FactSpec;
-use ironwill_mind::GoalSpec;
-use ironwill_mind::Layered;
-use ironwill_mind::layered;
+use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, MeasureSpec, MemorySpec, layered};
 use ironwill_text::Call;
 use serde::Deserialize;
 
@@ -15,13 +8,12 @@ use crate::effect::EffectSpec;
 use crate::lifecycle::RoutineSpec;
 use crate::post::PostSpec;
 use crate::query::QuerySpec;
-use crate::section::Section;
+use crate::section::{Section, add_implied_targets, written_names};
 use crate::set_edit::{SetEdit, SetLists};
 use crate::task::TaskSpec;
 use crate::upgrade::UpgradeSpec;
 use crate::variable::{SignalAudience, VarScope};
-use crate::{AmountsSpec, Shape, Tactic, TuningSpec};
-use ironwill_mind::{MeasureSpec, MemorySpec};
+use crate::{AmountsSpec, MindKind, Shape, Tactic, TuningSpec};
 
 layered! {
     #[derive(PartialEq)]

@@ -1,15 +1,10 @@
 //! Symbol tables: the names that the formulas and effects of one kind of holder can use.
 
-use crate::CompiledCall;
-use crate::MindRegistry;
-use ironwill_mind::GoalId;
-use ironwill_mind::Names;
-use ironwill_mind::{FactSpec, Id, MeasureId, Mistake, TargetId, Test, Vocabulary};
+use ironwill_mind::{FactSpec, GoalId, Id, MeasureId, Mistake, Names, TargetId, Test, Vocabulary};
 
-use crate::Tables;
 use crate::formula::{Formula, Quantity};
-use crate::measure::Measure;
-use crate::measure::MeasureFamily;
+use crate::measure::{Measure, MeasureFamily};
+use crate::{CompiledCall, MindRegistry, Tables};
 
 #[derive(Clone, Copy)]
 pub struct SymbolTable<'a> {

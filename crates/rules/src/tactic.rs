@@ -1,19 +1,11 @@
 //! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
-use crate::MindKind;
-use crate::RuleFile;
-use crate::SymbolTable;
-use crate::formula::Formula;
-use crate::section::each;
-use crate::section::table;
-use ironwill_mind::Checker;
-use ironwill_mind::MeasureId;
-use ironwill_mind::Test;
-use ironwill_mind::inherit;
-use ironwill_mind::{GoalId, Id, Mistake, Names, in_range};
+use ironwill_mind::{Checker, GoalId, Id, MeasureId, Mistake, Names, Test, in_range, inherit};
 use serde::{Deserialize, Serialize};
 
-use crate::PostId;
+use crate::formula::Formula;
+use crate::section::{each, table};
+use crate::{MindKind, PostId, RuleFile, SymbolTable};
 
 /// Where a role sends its members. `docs/squads.md` describes each.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,15 +1,11 @@
 //! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
 
-use ironwill_mind::Mistake;
-use ironwill_mind::at_most;
-use ironwill_mind::did_you_mean;
-use ironwill_mind::in_range;
-use ironwill_mind::{Checker, Test, layered};
+use ironwill_mind::formula::Operation;
+use ironwill_mind::query::{Query, WrittenQuery};
+use ironwill_mind::{Checker, Mistake, Test, at_most, did_you_mean, in_range, layered};
 
 use crate::formula::{Formula, Quantity};
 use crate::{SECONDS, Tables, TaskKindId};
-use ironwill_mind::formula::Operation;
-use ironwill_mind::query::{Query, WrittenQuery};
 
 const MAX_TESTS: usize = 64;
 

@@ -1,17 +1,14 @@
 //! Aligns rules that differ between teams. Each team's rules get all the others' names, so an id
 //! means the same to all.
 
-use crate::EffectSpec;
-use ironwill_mind::ActionSpec;
-use ironwill_mind::MeasureSpec;
-use ironwill_mind::{Condition, FactSpec, GoalId, GoalSpec, Layered, Names};
+use ironwill_mind::{
+    ActionSpec, Condition, FactSpec, GoalId, GoalSpec, Layered, MeasureSpec, Names,
+};
 use ironwill_text::Call;
 
-use crate::Rulebook;
 use crate::formula::Quantity;
-use crate::spec::RuleFile;
-use crate::spec::TargetSpec;
-use crate::spec::VarSpec;
+use crate::spec::{RuleFile, TargetSpec, VarSpec};
+use crate::{EffectSpec, Rulebook};
 
 /// A fact that always holds. It is the only want of the placeholder for another team's goal.
 pub const OTHER_TEAM_FACT: &str = "left to another team";

@@ -1,17 +1,11 @@
 //! Variables and signals: the state that rules can add to the standard state.
 
-use crate::MindKind;
-use crate::RuleFile;
-use ironwill_mind::Checker;
-use ironwill_mind::Key;
-use ironwill_mind::Mistake;
+use ironwill_mind::{Checker, Key, Mistake, language};
 use serde::{Deserialize, Serialize};
 
-use crate::spec::SignalSpec;
-use crate::spec::VarSpec;
+use crate::spec::{SignalSpec, VarSpec};
 use crate::symbols::SymbolTable;
-use crate::{Holder, KindRef, SECONDS, Tables, Thing};
-use ironwill_mind::language;
+use crate::{Holder, KindRef, MindKind, RuleFile, SECONDS, Tables, Thing};
 
 /// The type of holder that has a variable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -23,9 +23,11 @@
 //! state that it has not registered.
 
 pub use ironwill_engine::{
-    Actor, AddMeasure, AddOrder, AddSensor, AddState, AddToStage, AddVerb, Dead, Extensions, Harm,
-    OrderRequest, OrderRule, Progress, Search, Senses, Step,
+    Actor, AddGroupVerb, AddMeasure, AddOrder, AddQueryPart, AddSensor, AddState, AddToStage,
+    AddVerb, Candidate, Dead, Extensions, Group, GroupSearch, GroupStep, Harm, Member,
+    OrderRequest, OrderRule, Progress, QueryRun, Search, Senses, Step,
 };
+pub use ironwill_mind::Description;
 pub use ironwill_rules::{
-    Animation, Arguments, CallTraits, Engages, Equipment, Subject, TargetTypes,
+    Animation, Arguments, CallTraits, Engages, Equipment, Minds, Subject, TargetTypes,
 };

@@ -55,16 +55,16 @@ pub mod map {
 /// What rule files say, once they are compiled.
 pub mod rules {
     pub use ironwill_rules::{
-        Amounts, BuildingKind, Care, CommanderKind, Kind, PickupKind, Rulebook, Tag, TaskKind,
-        Upgrade, Variable,
+        Amounts, BuildingKind, Care, CommanderKind, Kind, MindKind, MindRules, PickupKind,
+        Rulebook, Tag, TaskKind, Upgrade, Variable,
     };
 }
 
 /// What a game in progress holds, for sensors, verbs and systems to read.
 pub mod state {
     pub use ironwill_engine::{
-        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, Record, Squad,
-        StandingOrder, Suggestion, Task, Team, UnitEvent,
+        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, MindView, QueryExplanation,
+        Record, Squad, StandingOrder, Suggestion, Task, Team, UnitEvent,
     };
     pub use ironwill_level::{Building, Deposit, Pickup};
 }

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use ironwill_documents::{LevelDocument, OWN_FILE, Store};
 use ironwill_engine::{Game, GameBuilder};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
+use ironwill_rules::MindKind;
 use ironwill_text::{Storage, storage, use_storage};
 use tempfile::TempDir;
 

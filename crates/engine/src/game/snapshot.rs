@@ -1,7 +1,5 @@
 //! Snapshots: the whole state of a game at one moment, apart from what can be derived from it.
 
-use crate::state::BuildingMinds;
-use crate::state::Reservations;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -11,11 +9,11 @@ use ironwill_rules::Tick;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{
-    Activity, Arms, Blackboard, Body, Brain, Buildings, Commanders, Deposits, EventLog,
-    ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire, Hits, HolderStates,
-    Inbox, MoveIntent, PendingEffects, Pickups, Signal, Signals, SpatialIndex, SpawnQueue, Squads,
-    Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities, UnitSummaries, rebuild_ground,
-    rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
+    Activity, Arms, Blackboard, Body, Brain, BuildingMinds, Buildings, Commanders, Deposits,
+    EventLog, ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire, Hits,
+    HolderStates, Inbox, MoveIntent, PendingEffects, Pickups, Reservations, Signal, Signals,
+    SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities,
+    UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
 };
 use crate::tick::{SenseProbe, Stopwatch};
 

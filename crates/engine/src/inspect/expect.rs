@@ -1,28 +1,15 @@
 //! Checks a level's `expect` list against a game, tick by tick.
 
-use crate::state::Body;
-use crate::state::GameEvent;
-use crate::state::GameEvents;
-use crate::state::Squad;
-use crate::state::mind_of;
-use crate::tick::bearers;
-use ironwill_level::GroupSelector;
-use ironwill_rules::Holder;
-use ironwill_rules::MindKind;
-use ironwill_rules::Thing;
 use std::collections::BTreeMap;
 
-use ironwill_level::{Assertion, CompiledExpectation, Outcome};
+use ironwill_level::{Assertion, CompiledExpectation, GroupSelector, Outcome};
 use ironwill_mind::ActionId;
-use ironwill_rules::TeamId;
-use ironwill_rules::Tick;
+use ironwill_rules::{Holder, MindKind, TeamId, Thing, Tick};
 
 use super::UnitView;
 use crate::game::Game;
-use crate::state::Command;
-use crate::state::UnitEvent;
-use crate::state::total_amount;
-use crate::tick::holds;
+use crate::state::{Body, Command, GameEvent, GameEvents, Squad, UnitEvent, mind_of, total_amount};
+use crate::tick::{bearers, holds};
 
 /// How many seconds a test runs if no expectation names a time.
 const DEFAULT_SECONDS: f64 = 600.0;

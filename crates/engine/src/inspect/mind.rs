@@ -111,8 +111,8 @@ impl Game {
         explain_posts(self.world(), squad, role, &|thing| self.describe(thing))
     }
 
-    /// How the parties that are not on a task would bid for it now. Each is known by its leader,
-    /// and its cost is its bid negated.
+    /// How a team's parties would bid for a task now. Each is known by its leader, and its cost is
+    /// its bid negated.
     pub fn explain_bids(&self, team: TeamId, task: TaskId) -> Option<QueryExplanation> {
         explain_bids(self.world(), team, task)
     }

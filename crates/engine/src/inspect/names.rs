@@ -1,8 +1,7 @@
 //! What sentences call things and minds.
 
 use ironwill_map::Cell;
-use ironwill_rules::Holder;
-use ironwill_rules::Thing;
+use ironwill_rules::{Holder, Thing};
 
 use crate::game::Game;
 

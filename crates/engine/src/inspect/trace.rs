@@ -1,8 +1,6 @@
 //! Turning events into lines of the trace.
 
-use ironwill_rules::MindKind;
-use ironwill_rules::MindRules;
-use ironwill_rules::{Holder, Thing, Tick};
+use ironwill_rules::{Holder, MindKind, MindRules, Thing, Tick};
 use serde::Serialize;
 
 use super::report::{position, rounded};

@@ -1,34 +1,16 @@
 //! A blackboard as a mind reads it.
 
-use crate::state::Aim;
-use crate::state::Group;
-use crate::state::HolderContext;
-use crate::state::MeasureReaders;
-use crate::state::Reservations;
-use crate::state::SharedState;
-use bevy_math::Vec2;
-use ironwill_rules::Choice;
-use ironwill_rules::Measure;
-use ironwill_rules::MindKind;
-use ironwill_rules::MindRules;
-use ironwill_rules::Thing;
-use ironwill_rules::Tick;
-
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_map::Ground;
 use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, Sighting, TargetId};
-use ironwill_rules::MeasureFamily;
-use ironwill_rules::Rulebook;
-use ironwill_rules::amount_of;
+use ironwill_rules::{
+    Choice, Measure, MeasureFamily, MindKind, MindRules, Rulebook, Thing, Tick, amount_of,
+};
 
-use super::Blackboard;
-use super::Body;
-use super::Buildings;
-use super::HolderStates;
-use super::SpatialIndex;
-use super::Team;
-use super::Unit;
+use super::{Blackboard, Body, Buildings, HolderStates, SpatialIndex, Team, Unit};
+use crate::state::{Aim, Group, HolderContext, MeasureReaders, Reservations, SharedState};
 
 /// Whose beliefs they are.
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! Commanders, and what each knows.
 
-use crate::state::Blackboard;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::Level;
@@ -9,9 +8,8 @@ use ironwill_mind::Mind;
 use ironwill_rules::{CommanderKindId, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::Command;
-use super::Influence;
-use super::InfluenceMap;
+use super::{Command, Influence, InfluenceMap};
+use crate::state::Blackboard;
 
 /// The mind that plays a team.
 #[derive(Clone, Debug, Serialize, Deserialize)]

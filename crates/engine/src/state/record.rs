@@ -1,18 +1,11 @@
 //! What happened to whom, for traces, tests and the screen. No part of the simulation reads it.
 
-use ironwill_rules::MindRules;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Event, GoalId};
-use ironwill_rules::Holder;
-use ironwill_rules::OrderId;
-use ironwill_rules::ResourceId;
-use ironwill_rules::TaskKindId;
-use ironwill_rules::Thing;
-use ironwill_rules::Tick;
-use ironwill_rules::UnitId;
+use ironwill_rules::{Holder, MindRules, OrderId, ResourceId, TaskKindId, Thing, Tick, UnitId};
 use smallvec::SmallVec;
 
 use super::{FailureSource, TaskEvent};

@@ -1,35 +1,17 @@
 //! All the shared state that a unit's systems may read.
 
-use crate::state::Aim;
-use crate::state::MeasureReaders;
-use crate::state::Reservations;
-use crate::state::Thinker;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use ironwill_level::Building;
 use ironwill_map::{Ground, Map};
-use ironwill_rules::BuildingId;
-use ironwill_rules::DepositId;
-use ironwill_rules::{Rulebook, TeamId, Thing, Tick};
+use ironwill_rules::{BuildingId, DepositId, Rulebook, TeamId, Thing, Tick};
 
-use super::BeliefsView;
-use super::Blackboard;
-use super::Body;
-use super::Buildings;
-use super::Deposits;
-use super::GameConfig;
-use super::Grenade;
-use super::Gunfire;
-use super::HolderStates;
-use super::NavGrids;
-use super::Pickups;
-use super::Signals;
-use super::SpatialIndex;
-use super::StaticIndex;
-use super::Teams;
-use super::Unit;
-use super::UnitSummaries;
+use super::{
+    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates,
+    NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitSummaries,
+};
+use crate::state::{Aim, MeasureReaders, Reservations, Thinker};
 
 /// Declares the same resources twice: as a system's parameter, and as plain references.
 macro_rules! shared_state {

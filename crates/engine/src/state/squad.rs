@@ -1,6 +1,5 @@
 //! Squads, and what each knows.
 
-use crate::state::Blackboard;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -12,11 +11,8 @@ use ironwill_mind::{Id, Mind};
 use ironwill_rules::{SquadId, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::Contact;
-use super::GameConfig;
-use super::Suggestion;
-use super::Unit;
-use super::UnitEntities;
+use super::{Contact, GameConfig, Suggestion, Unit, UnitEntities};
+use crate::state::Blackboard;
 
 /// Fighters who act together.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! Tweaks written into a level's text, saved, and taken over by a running game.
 
 use ironwill_engine::Command;
-use ironwill_level::{MindKind, Owner, Tweak};
+use ironwill_level::{Owner, Tweak};
 use ironwill_mind::Curve;
+use ironwill_rules::MindKind;
 
 use crate::story::{Story, load};
 

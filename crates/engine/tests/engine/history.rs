@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ironwill_engine::{Command, Game, History, Stored};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
 use ironwill_mind::Id;
-use ironwill_rules::{Order, Tick, UnitId};
+use ironwill_rules::{MindKind, Order, Tick, UnitId};
 
 use crate::story::{field, level_text, load};
 

@@ -1,9 +1,9 @@
 //! Kinds, units and teams that differ under the same rules, and teams with rules of their own.
 
 use ironwill_engine::{Command, Game};
-use ironwill_level::{Level, MindKind, Tweak};
+use ironwill_level::{Level, Tweak};
 use ironwill_mind::Id;
-use ironwill_rules::TeamId;
+use ironwill_rules::{MindKind, TeamId};
 
 use crate::story::{Story, field, level_text, load};
 

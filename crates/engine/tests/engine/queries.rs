@@ -42,7 +42,7 @@ fn reasons(story: &Story, who: &str, target: &str) -> Vec<String> {
     explanation
         .candidates
         .iter()
-        .map(|candidate| explanation.why(candidate, &story.game))
+        .map(|candidate| explanation.why(candidate))
         .collect()
 }
 
@@ -249,7 +249,9 @@ fn asking_why_changes_nothing() {
             let unit = game.unit_named("u").unwrap();
             assert!(
                 !asks
-                    || unit
+                    || game
+                        .mind(unit.unit.id.into())
+                        .unwrap()
                         .queries()
                         .into_iter()
                         .all(|target| unit.explain_query(target).is_some())

@@ -219,9 +219,8 @@ fn text_that_can_never_take_effect_is_warned_of_with_its_cause_and_its_fixed_for
 }
 
 fn why_not(game: &Game, who: &str, goal: &str) -> String {
-    game.unit_named(who)
+    game.mind(game.unit_named(who).unwrap().unit.id.into())
         .unwrap()
-        .sensed()
         .why_not(game.level().rules.mind.goals().get(goal).unwrap())
         .sentence
 }
@@ -278,7 +277,7 @@ fn a_squads_goal_is_not_said_to_wait_for_a_suggestion() {
     );
     let game = &story.play(1.0).game;
     let (squad, rules) = (&game.squads()[0], &game.level().rules.squads);
-    let beliefs = game.squad_beliefs(squad);
+    let beliefs = game.mind(Holder::Squad(squad.id)).unwrap();
     let answer = squad.mind.why_not(
         rules,
         rules.goals().get("escort").unwrap(),
@@ -342,7 +341,8 @@ fn any_unit_can_be_asked_between_any_two_ticks_of_a_fight() {
         for _ in 0..600 {
             game.step();
             twin.step();
-            game.units().for_each(|view| drop(view.sensed()));
+            game.units()
+                .for_each(|view| drop(game.mind(view.unit.id.into())));
         }
         assert_eq!(game.hash(), twin.hash());
     }

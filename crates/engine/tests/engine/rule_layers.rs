@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use ironwill_engine::Game;
-use ironwill_level::{Level, MindKind, Owner, Tweak};
-use ironwill_rules::{TeamId, Tick};
+use ironwill_level::{Level, Owner, Tweak};
+use ironwill_rules::{MindKind, TeamId, Tick};
 use ironwill_text::Source;
 
 use crate::story::{field, level_text, load};

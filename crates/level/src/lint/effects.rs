@@ -1,18 +1,10 @@
 //! Warnings about lists of effects that can never be applied, whatever the state of the game.
 
 use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
-use ironwill_rules::Effect;
-use ironwill_rules::Formula;
-use ironwill_rules::Gives;
-use ironwill_rules::KindRef;
-use ironwill_rules::Lifecycle;
-use ironwill_rules::MindRules;
-use ironwill_rules::ResourceId;
-use ironwill_rules::Rulebook;
-use ironwill_rules::TargetTypes;
-use ironwill_rules::VarId;
-use ironwill_rules::VarScope;
-use ironwill_rules::WorldEffect;
+use ironwill_rules::{
+    Effect, Formula, Gives, KindRef, Lifecycle, MindRules, ResourceId, Rulebook, TargetTypes,
+    VarId, VarScope, WorldEffect,
+};
 
 use crate::HolderSelector;
 

@@ -3,19 +3,10 @@
 
 use ironwill_mind::query::default_costs;
 use ironwill_mind::{Id, Mistake, Names, did_you_mean};
-use ironwill_rules::Gives;
-use ironwill_rules::KindRef;
-use ironwill_rules::MindKind;
-use ironwill_rules::MindRules;
-use ironwill_rules::Personality;
-use ironwill_rules::Query;
-use ironwill_rules::Rulebook;
-use ironwill_rules::Section;
-use ironwill_rules::SetEdit;
-use ironwill_rules::Tactic;
-use ironwill_rules::TargetTypes;
-use ironwill_rules::Until;
-use ironwill_rules::VarScope;
+use ironwill_rules::{
+    Gives, KindRef, MindKind, MindRules, Personality, Query, Rulebook, Section, SetEdit, Tactic,
+    TargetTypes, Until, VarScope,
+};
 
 use super::ignored_fields;
 

@@ -8,19 +8,12 @@ pub(super) mod script;
 pub(super) mod unused;
 mod weapons;
 
-use ironwill_rules::MindKind;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_mind::{
     ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId,
 };
-use ironwill_rules::Effect;
-use ironwill_rules::KindId;
-use ironwill_rules::Measure;
-use ironwill_rules::Query;
-use ironwill_rules::Rulebook;
-use ironwill_rules::TargetTypes;
-use ironwill_rules::VarId;
+use ironwill_rules::{Effect, KindId, Measure, MindKind, Query, Rulebook, TargetTypes, VarId};
 
 use crate::Level;
 

@@ -1,20 +1,13 @@
 //! Warnings about tests, factors and wants that lie outside the range of their measure.
 
-use ironwill_mind::Description;
 use ironwill_mind::formula::Operation;
 use ironwill_mind::formula::range::{ANY, Range};
 use ironwill_mind::{
-    Condition, Curve, Definition, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary,
+    Condition, Curve, Definition, Description, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary,
 };
-use ironwill_rules::Effect;
-use ironwill_rules::Formula;
-use ironwill_rules::Lifecycle;
-use ironwill_rules::Measure;
-use ironwill_rules::MindKind;
-use ironwill_rules::MindRules;
-use ironwill_rules::Rulebook;
-use ironwill_rules::Section;
-use ironwill_rules::Term;
+use ironwill_rules::{
+    Effect, Formula, Lifecycle, Measure, MindKind, MindRules, Rulebook, Section, Term,
+};
 
 use super::effects::routine_keys;
 use crate::{Comparison, HolderSelector};

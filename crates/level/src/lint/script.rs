@@ -2,12 +2,7 @@
 //! conditions.
 
 use ironwill_mind::{Id, Key, Mistake};
-use ironwill_rules::Effect;
-use ironwill_rules::KindId;
-use ironwill_rules::KindRef;
-use ironwill_rules::Rulebook;
-use ironwill_rules::TeamId;
-use ironwill_rules::WorldEffect;
+use ironwill_rules::{Effect, KindId, KindRef, Rulebook, TeamId, WorldEffect};
 
 use super::{effects, fields, ignored_fields, ranges};
 use crate::expectation::Expectation;

@@ -1,11 +1,10 @@
 //! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing
 //! the intended one.
 
-use ironwill_rules::MindKind;
 use std::collections::BTreeSet;
 
 use ironwill_mind::{Key, Mistake, Rules, nearest_name};
-use ironwill_rules::{OTHER_TEAM_FACT, Rulebook};
+use ironwill_rules::{MindKind, OTHER_TEAM_FACT, Rulebook};
 use ironwill_text::{Source, Syntax};
 
 use crate::{Files, builtin};

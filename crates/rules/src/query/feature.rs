@@ -1,22 +1,13 @@
 //! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md`
 //! describes each.
 
-use crate::Measure;
-use crate::MeasureEntry;
-use crate::MeasureFamily;
-use crate::MindRegistry;
-use ironwill_mind::Id;
-use ironwill_mind::Mistake;
-use ironwill_mind::did_you_mean;
+use ironwill_mind::{Id, Mistake, did_you_mean};
 
-use crate::BuildingKindId;
-use crate::KindId;
-use crate::PickupKindId;
-use crate::ResourceId;
-use crate::SignalId;
-use crate::Tables;
-use crate::name_list;
 use crate::symbols::SymbolTable;
+use crate::{
+    BuildingKindId, KindId, Measure, MeasureEntry, MeasureFamily, MindRegistry, PickupKindId,
+    ResourceId, SignalId, Tables, name_list,
+};
 
 /// A registered measure of a candidate, with what it is about.
 #[derive(Clone, Copy, Debug, PartialEq)]

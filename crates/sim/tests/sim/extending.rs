@@ -1,7 +1,8 @@
 //! Plugins from outside the crate, by way of the sapper example.
 
 use bevy_app::{App, Update};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
+use ironwill_rules::MindKind;
 use ironwill_sim::extend::*;
 use ironwill_sim::history::{History, Stored};
 use ironwill_sim::{Command, Game, GameBuilder, Order, Outcome, SimulationPlugin, Source, Tick};

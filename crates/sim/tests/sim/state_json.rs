@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ironwill_mind::{Beliefs, Mind, Rules};
+use ironwill_rules::Holder;
 use ironwill_sim::state::{Building, Commander, Squad, StandingOrder, Team};
 use ironwill_sim::{Game, UnitView};
 use serde_json::{Value, json};
@@ -115,15 +116,15 @@ fn unit(game: &Game, view: UnitView) -> Value {
 fn squad(game: &Game, squad: &Squad) -> Value {
     json!({
         "name": squad.name,
-        "mind": mind(&squad.mind, &game.level().rules.squads, &squad.board),
+        "mind": mind(&squad.mind, &game.level().rules.squads, &game.mind(Holder::Squad(squad.id)).unwrap()),
         "roles": Vec::from_iter(squad.roles.iter().map(|role| json!([role.unit, role.role, role.suggestion.place]))),
     })
 }
 
 fn commander(game: &Game, commander: &Commander) -> Value {
     json!({
-        "mind": mind(&commander.mind, &game.level().rules.command, &commander.board),
-        "post": commander.board.post(),
+        "mind": mind(&commander.mind, &game.level().rules.command, &game.mind(Holder::Team(commander.team)).unwrap()),
+        "post": commander.post(),
     })
 }
 

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 use ironwill_engine::{Commander, Game};
-use ironwill_level::MindKind;
-use ironwill_rules::TeamId;
+use ironwill_rules::{MindKind, TeamId};
 
 use crate::session::InitPerGame;
 

@@ -52,7 +52,7 @@ fn draw_influence(
     for (x, y) in along(first.y, last.y).flat_map(|y| along(first.x, last.x).map(move |x| (x, y))) {
         let min = Vec2::new(x as f32, y as f32) - 0.5;
         let max = min + side as f32;
-        let influence = commander.board.influence(min.midpoint(max), game.tick());
+        let influence = commander.influence(min.midpoint(max), game.tick());
         for (amount, colour) in [
             (influence.prey, theme::ACCENT),
             (influence.threat, theme::BAD),

@@ -89,10 +89,9 @@ fn has_call_out(game: &Game, squad: &Squad) -> bool {
 }
 
 fn roles<'a>(game: &'a Game, squad: &Squad) -> &'a [Role<GoalId>] {
-    squad
-        .mind
-        .verb(&game.level().rules_of(squad.team).squads)
-        .map_or(&[], |tactic| &tactic.roles)
+    squad.mind.step().map_or(&[], |step| {
+        &game.level().rules_of(squad.team).tactic(step).roles
+    })
 }
 
 /// A banner's text, such as "2 to pin, 2 to go left", and the member that is furthest north, over

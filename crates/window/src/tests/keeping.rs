@@ -1,8 +1,8 @@
 //! Ways in which a game, a level or progress could be lost.
 
 use bevy_egui::egui::{Event, Key, Modifiers, vec2};
-use ironwill_level::{MindKind, Outcome, Tweak};
-use ironwill_rules::Tick;
+use ironwill_level::{Outcome, Tweak};
+use ironwill_rules::{MindKind, Tick};
 
 use super::editor::editor;
 use super::playground::{LAZY_IDLE, LEVEL};

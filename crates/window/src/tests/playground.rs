@@ -1,7 +1,8 @@
 //! The playground: typing, mistakes, completion, and what becomes of the text.
 
 use bevy_egui::egui::{Key, Modifiers, vec2};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
+use ironwill_rules::MindKind;
 
 use super::{Mode, Player};
 use crate::session::LevelEdit;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
+use ironwill_rules::MindKind;
 
 use super::{Mode, Player};
 use crate::session::{LevelEdit, SaveLevel};

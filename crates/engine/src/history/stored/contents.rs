@@ -1,6 +1,5 @@
 //! The contents of a stored file, and their conversion to and from a game.
 
-use crate::history::stored::format_2;
 use std::sync::Arc;
 
 use ironwill_level::{Files, Level, LevelChanges};
@@ -14,6 +13,7 @@ use super::{format_1, validate};
 use crate::game::{GameBuilder, GameState, Snapshot};
 use crate::history::Replay;
 use crate::history::names::RecordedCommand;
+use crate::history::stored::format_2;
 use crate::state::Command;
 
 #[derive(Default, Serialize, Deserialize)]

@@ -1,7 +1,5 @@
 //! The trait and macros that convert live state to stored state, and back.
 
-use crate::state::Reservations;
-use ironwill_rules::MindKind;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
@@ -10,16 +8,17 @@ use ironwill_level::{Level, Outcome};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 use ironwill_rules::{
-    BuildingKindId, Care, CommanderKindId, Holder, KindId, OrderId, PickupId, PickupKindId,
-    ResourceId, Rulebook, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick, UnitId,
-    UpgradeId, VarId, WeaponId,
+    BuildingKindId, Care, CommanderKindId, Holder, KindId, MindKind, OrderId, PickupId,
+    PickupKindId, ResourceId, Rulebook, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick,
+    UnitId, UpgradeId, VarId, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::history::names::{LISTS, UNKNOWN, names_in, renumber};
 use crate::state::{
-    Command, Detour, Drive, FailureSource, Limit, SavedValues, Table, TaskStage, Thoughts,
+    Command, Detour, Drive, FailureSource, Limit, Reservations, SavedValues, Table, TaskStage,
+    Thoughts,
 };
 
 /// A level's lists of names, as a file stores them.

@@ -1,36 +1,23 @@
 //! The stored form of squads, commanders and the minds of buildings.
 
-use crate::history::stored::blackboard::StoredBlackboard;
-use crate::history::stored::format_2::GroupBeliefs;
-use crate::state::Blackboard;
-use crate::state::BuildingMind;
-use crate::state::BuildingMinds;
-use crate::state::SquadMemory;
-use ironwill_rules::BuildingId;
-use ironwill_rules::MindKind;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use bevy_math::Vec2;
 use ironwill_map::Cell;
 use ironwill_mind::Mind;
-use ironwill_rules::{SquadId, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{BuildingId, MindKind, SquadId, TeamId, Thing, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use super::units::{StoredContact, StoredSuggestion};
-use crate::state::Assignment;
-use crate::state::Command;
-use crate::state::Commander;
-use crate::state::CommanderMemory;
-use crate::state::Commanders;
-use crate::state::InfluenceMap;
-use crate::state::InfluenceSource;
-use crate::state::March;
-use crate::state::Room;
-use crate::state::Squad;
-use crate::state::Squads;
+use crate::history::stored::blackboard::StoredBlackboard;
+use crate::history::stored::format_2::GroupBeliefs;
+use crate::state::{
+    Assignment, Blackboard, BuildingMind, BuildingMinds, Command, Commander, CommanderMemory,
+    Commanders, InfluenceMap, InfluenceSource, March, Room, Squad, SquadMemory, Squads,
+};
 
 const SQUAD: usize = MindKind::Squad as usize;
 const COMMANDER: usize = MindKind::Commander as usize;

@@ -1,11 +1,6 @@
 //! The stored form of a mind of any kind.
 
-use ironwill_mind::ActionId;
-use ironwill_mind::Ending;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::Mind;
-use ironwill_mind::TargetId;
+use ironwill_mind::{ActionId, Ending, GoalId, Id, Mind, TargetId};
 use ironwill_rules::MindKind;
 use serde::{Deserialize, Serialize};
 

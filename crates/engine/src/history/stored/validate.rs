@@ -3,7 +3,6 @@
 //!
 //! Names are not checked here, since that happens as they are read.
 
-use crate::state::Blackboard;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Level};
 use ironwill_map::{Cell, Footprint};
@@ -11,17 +10,10 @@ use ironwill_mind::{Id, Names};
 use ironwill_rules::{Holder, Thing, Tick, VarId};
 
 use crate::game::GameState;
-use crate::state::Assignment;
-use crate::state::Commander;
-use crate::state::Contact;
-use crate::state::Drive;
-use crate::state::FailureSource;
-use crate::state::March;
-use crate::state::Squad;
-use crate::state::Squads;
-use crate::state::Suggestion;
-use crate::state::Task;
-use crate::state::UnitBundle;
+use crate::state::{
+    Assignment, Blackboard, Commander, Contact, Drive, FailureSource, March, Squad, Squads,
+    Suggestion, Task, UnitBundle,
+};
 
 /// About a year of game time. Counting on from any earlier tick cannot overflow.
 const MAX_TICK: Tick = Tick(1 << 30);

@@ -1,8 +1,6 @@
 //! The stored form of a keyframe. A field that is added here needs `#[serde(default)]`, or else a
 //! migration.
 
-use crate::history::stored::groups::StoredBuildingMinds;
-use crate::state::Reservations;
 use std::collections::BTreeMap;
 
 use bevy_math::Vec2;
@@ -18,9 +16,10 @@ use super::rule_state::{
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitBundle};
 use crate::game::GameState;
+use crate::history::stored::groups::StoredBuildingMinds;
 use crate::state::{
-    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, SavedValues,
-    Shot, Team, TriggerState,
+    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, Reservations,
+    SavedValues, Shot, Team, TriggerState,
 };
 
 stored!(StoredState for GameState {

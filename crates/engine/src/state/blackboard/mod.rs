@@ -38,14 +38,12 @@ mod slots;
 mod targets;
 mod wounds;
 
-use ironwill_mind::ActionId;
-use ironwill_rules::MindRules;
 use std::hint::black_box;
 
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
-use ironwill_mind::{GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
-use ironwill_rules::{Rulebook, Thing, Tick};
+use ironwill_mind::{ActionId, GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
+use ironwill_rules::{MindRules, Rulebook, Thing, Tick};
 use serde::{Deserialize, Serialize};
 
 pub use self::guidance::Suggestion;

@@ -2,12 +2,8 @@
 //! statistics of queries.
 
 use ironwill_map::Footprint;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::Names;
-use ironwill_mind::{ActionId, TargetId};
-use ironwill_rules::MindRules;
-use ironwill_rules::{Thing, Tick, amount_of, set_amount};
+use ironwill_mind::{ActionId, GoalId, Id, Names, TargetId};
+use ironwill_rules::{MindRules, Thing, Tick, amount_of, set_amount};
 use serde::{Deserialize, Serialize};
 
 /// Nothing is allocated until something is recorded.

@@ -8,21 +8,18 @@ mod path_queue;
 mod verbs;
 mod walk;
 
-use crate::state::SharedResources;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_math::Vec2;
-use ironwill_mind::Mind;
-use ironwill_mind::{ActionId, Id};
-use ironwill_rules::MindKind;
-use ironwill_rules::{Arguments, CallTraits, Registry, Tick};
+use ironwill_mind::{ActionId, Id, Mind};
+use ironwill_rules::{Arguments, CallTraits, MindKind, Registry, Tick};
 
 use self::actor::STANDING_COURSE_TICKS;
 pub use self::actor::{Actor, Progress};
 use crate::state::{
     Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions,
-    MoveIntent, SharedState, StepEnd, Unit, UnitEvents,
+    MoveIntent, SharedResources, SharedState, StepEnd, Unit, UnitEvents,
 };
 use crate::tick::stage::{AddToStage, Stage};
 

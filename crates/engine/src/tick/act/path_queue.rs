@@ -1,13 +1,14 @@
 //! The path queue. In a crowded game, a few long paths are found in each tick, first come first
 //! served. Units that set out together share one.
 
-use crate::state::SharedResources;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::{Footprint, Ground, Hazards, PathRequest};
 use ironwill_rules::TeamId;
 
-use crate::state::{Activity, Body, Dead, MoveIntent, SharedState, SpatialIndex, Unit};
+use crate::state::{
+    Activity, Body, Dead, MoveIntent, SharedResources, SharedState, SpatialIndex, Unit,
+};
 
 /// With fewer units than this, every path is searched for at once.
 const MIN_UNITS_FOR_QUEUE: usize = 64;

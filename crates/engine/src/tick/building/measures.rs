@@ -1,19 +1,11 @@
 //! The measures of a building or a team. `docs/language.md` describes each.
 
-use crate::state::AddMeasure;
-use crate::state::Group;
 use bevy_app::App;
-use ironwill_rules::KindId;
-use ironwill_rules::KindRef;
-use ironwill_rules::Minds;
-use ironwill_rules::Subject;
-use ironwill_rules::TeamId;
+use ironwill_rules::{KindId, KindRef, Minds, Subject, TeamId};
 
-use crate::state::SpawnQueue;
-use crate::state::amount_held;
-use crate::state::goods_of;
-use crate::state::living_units;
-use crate::state::total_amount;
+use crate::state::{
+    AddMeasure, Group, SpawnQueue, amount_held, goods_of, living_units, total_amount,
+};
 use crate::tick::count_owned;
 
 pub(super) fn plugin(app: &mut App) {

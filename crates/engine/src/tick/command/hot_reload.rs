@@ -1,6 +1,5 @@
 //! Hot reload: applies edited rules and goal sets to a running game.
 
-use crate::state::BuildingMinds;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
@@ -9,8 +8,8 @@ use ironwill_mind::{GoalId, Id, IdSet, Repertoire};
 use ironwill_rules::TeamId;
 
 use crate::state::{
-    Activity, Arms, Blackboard, Brain, Commanders, Dead, GameConfig, HolderContext, HolderStates,
-    LastKnownState, Signals, Squads, Teams, Unit, update_nav_grids,
+    Activity, Arms, Blackboard, Brain, BuildingMinds, Commanders, Dead, GameConfig, HolderContext,
+    HolderStates, LastKnownState, Signals, Squads, Teams, Unit, update_nav_grids,
 };
 
 pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {

@@ -11,26 +11,20 @@ mod tasks;
 mod unit_edits;
 mod upgrades;
 
-pub(crate) use self::tasks::explain_bids;
-
-use crate::state::BuildingMinds;
-use crate::state::HolderContext;
-use crate::state::with_mind_of;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use ironwill_mind::Id;
-use ironwill_rules::Holder;
-use ironwill_rules::MindKind;
-use ironwill_rules::Tick;
-use ironwill_rules::UnitId;
+use ironwill_rules::{Holder, MindKind, Tick, UnitId};
 
 pub(crate) use self::economy::room;
 pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
+pub(crate) use self::tasks::explain_bids;
 use crate::state::{
-    Command, Commanders, Dead, FailureSource, GameConfig, Inbox, UnitEntities,
-    rebuild_spatial_index, report_failure_once, spawn_unit, update_unit_summaries,
+    BuildingMinds, Command, Commanders, Dead, FailureSource, GameConfig, HolderContext, Inbox,
+    UnitEntities, rebuild_spatial_index, report_failure_once, spawn_unit, update_unit_summaries,
+    with_mind_of,
 };
 use crate::tick::stage::{AddToStage, Stage, StageEnd, Step};
 

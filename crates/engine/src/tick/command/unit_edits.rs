@@ -1,8 +1,7 @@
 //! Commands that edit a unit directly: its goal set, its health and its beliefs.
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::Id;
-use ironwill_mind::{GoalId, MeasureId, Repertoire};
+use ironwill_mind::{GoalId, Id, MeasureId, Repertoire};
 use ironwill_rules::{Thing, Tick, UnitId};
 
 use super::{for_each_living, living_entity};

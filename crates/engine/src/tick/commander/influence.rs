@@ -1,16 +1,12 @@
 //! Updates the influence map, and registers the candidates' measures that read it.
 
-use crate::state::AddMeasure;
-use crate::tick::sense::AddQueryPart;
-use crate::tick::sense::Candidate;
-use crate::tick::sense::QueryRun;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_rules::Minds;
 
-use super::senses::CommanderSenses;
-use super::senses::FRESH_SECONDS;
-use crate::state::{Influence, InfluenceMap, InfluenceSource, SharedState, Team};
+use super::senses::{CommanderSenses, FRESH_SECONDS};
+use crate::state::{AddMeasure, Influence, InfluenceMap, InfluenceSource, SharedState, Team};
+use crate::tick::sense::{AddQueryPart, Candidate, QueryRun};
 
 pub(super) fn plugin(app: &mut App) {
     let influence = |run: &QueryRun, it: &Candidate| {

@@ -1,22 +1,14 @@
 //! A commander's measures. `docs/commanders.md` describes each.
 
-use crate::Member;
-use crate::state::AddMeasure;
-use crate::state::BeliefsView;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit};
 use ironwill_mind::Id;
-use ironwill_rules::BuildingKindId;
-use ironwill_rules::KindId;
-use ironwill_rules::Minds;
-use ironwill_rules::Subject;
-use ironwill_rules::Tag;
+use ironwill_rules::{BuildingKindId, KindId, Minds, Subject, Tag};
 
-use super::senses::CommanderSenses;
-use super::senses::NEAR_RADIUS;
-use crate::state::FAR;
-use crate::state::IndexedUnit;
+use super::senses::{CommanderSenses, NEAR_RADIUS};
+use crate::Member;
+use crate::state::{AddMeasure, BeliefsView, FAR, IndexedUnit};
 
 pub(super) fn plugin(app: &mut App) {
     add(app, "army", army);

@@ -7,35 +7,20 @@ mod senses;
 mod targets;
 mod verbs;
 
-use crate::Member;
-use crate::state::Arms;
-use crate::state::CommanderMemory;
-use crate::state::Group;
-use crate::state::HolderContext;
-use crate::state::Teams;
-use crate::tick::group::Thought;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_mind::Id;
-use ironwill_rules::Holder;
-use ironwill_rules::MindKind;
-use ironwill_rules::TeamId;
-use ironwill_rules::Tick;
+use ironwill_rules::{Holder, MindKind, TeamId, Tick};
 
 use self::senses::CommanderSenses;
-use crate::state::Blackboard;
-use crate::state::Body;
-use crate::state::Commander;
-use crate::state::Commanders;
-use crate::state::GameConfig;
-use crate::state::GameEvent;
-use crate::state::GameEvents;
-use crate::state::SharedState;
-use crate::state::Unit;
-use crate::state::UnitEntities;
-use crate::state::UnitEvent;
-use crate::state::UnitEvents;
+use crate::Member;
+use crate::state::{
+    Arms, Blackboard, Body, Commander, CommanderMemory, Commanders, GameConfig, GameEvent,
+    GameEvents, Group, HolderContext, SharedState, Teams, Unit, UnitEntities, UnitEvent,
+    UnitEvents,
+};
+use crate::tick::group::Thought;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,28 +1,13 @@
 //! A commander's senses. Of enemies they read only the team's contacts, and the kinds of the units
 //! that were seen.
 
-use crate::Member;
-use crate::state::Group;
-use ironwill_rules::DepositId;
-
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit};
 use ironwill_map::{Footprint, Ground, Hazard, median_position, min_by_lazy_cost};
-use ironwill_rules::KindId;
-use ironwill_rules::Rulebook;
-use ironwill_rules::Tag;
-use ironwill_rules::TaskKindId;
-use ironwill_rules::TeamId;
-use ironwill_rules::Tick;
-use ironwill_rules::UnitId;
+use ironwill_rules::{DepositId, KindId, Rulebook, Tag, TaskKindId, TeamId, Tick, UnitId};
 
-use crate::state::CommanderMemory;
-use crate::state::Contact;
-use crate::state::FAR;
-use crate::state::SharedState;
-use crate::state::Task;
-use crate::state::Team;
-use crate::state::closing_range;
+use crate::Member;
+use crate::state::{CommanderMemory, Contact, FAR, Group, SharedState, Task, Team, closing_range};
 
 /// Seconds for which a sighting tells where an enemy is.
 pub(super) const FRESH_SECONDS: f32 = 4.0;

@@ -1,32 +1,17 @@
 //! A commander's sensors, and the generators of its queries. `docs/commanders.md` describes each.
 
-use crate::GroupSearch;
-use crate::state::AddMeasure;
-use crate::state::Aim;
-use crate::state::Blackboard;
-use crate::state::Contact;
-use crate::state::Group;
-use crate::tick::sense::AddQueryPart;
-use crate::tick::sense::Candidate;
-use crate::tick::sense::Generator;
-use crate::tick::sense::QueryRun;
-use crate::tick::sense::add_generator;
-use crate::tick::sense::add_sensor_of;
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Deposit;
-use ironwill_map::Cell;
-use ironwill_map::Footprint;
-use ironwill_map::Hazards;
-use ironwill_map::PathRequest;
-use ironwill_rules::DepositId;
-use ironwill_rules::GeneratorTraits;
-use ironwill_rules::MindKind;
-use ironwill_rules::Minds;
-use ironwill_rules::TargetTypes;
+use ironwill_map::{Cell, Footprint, Hazards, PathRequest};
+use ironwill_rules::{DepositId, GeneratorTraits, MindKind, Minds, TargetTypes};
 
-use super::senses::CommanderSenses;
-use super::senses::NEAR_RADIUS;
+use super::senses::{CommanderSenses, NEAR_RADIUS};
+use crate::GroupSearch;
+use crate::state::{AddMeasure, Aim, Blackboard, Contact, Group};
+use crate::tick::sense::{
+    AddQueryPart, Candidate, Generator, QueryRun, add_generator, add_sensor_of,
+};
 
 pub(super) fn plugin(app: &mut App) {
     let mut add = |name, about, reads, find: fn(&mut GroupSearch, &()) -> Option<Aim>| {

@@ -1,25 +1,19 @@
 //! A commander's verbs. Each produces commands that a player could give too. `docs/commanders.md`
 //! describes each.
 
-use crate::GroupStep;
-use crate::tick::commander::targets::place_of;
-use crate::tick::group::add_group_verb_with;
-use ironwill_rules::MindKind;
 use std::ops::Range;
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, min_by_lazy_cost};
-use ironwill_rules::Arguments;
-use ironwill_rules::BuildingKindId;
-use ironwill_rules::CallTraits;
-use ironwill_rules::Order;
-use ironwill_rules::Tag;
-use ironwill_rules::UnitId;
+use ironwill_rules::{Arguments, BuildingKindId, CallTraits, MindKind, Order, Tag, UnitId};
 
 use super::senses::CommanderSenses;
 use super::targets::FRONT;
+use crate::GroupStep;
 use crate::state::{Command, CommanderMemory};
+use crate::tick::commander::targets::place_of;
+use crate::tick::group::add_group_verb_with;
 
 pub(super) fn plugin(app: &mut App) {
     add(app, "Place", place)

@@ -1,11 +1,10 @@
 //! Granting the claims of plans. Minds think at once, so their claims are settled afterwards, one
 //! after another, and a mind whose claim is refused chooses again.
 
-use ironwill_mind::Id;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::Mind;
+use ironwill_mind::{Id, Mind};
 use ironwill_rules::{Holder, Thing, UnitId};
 use smallvec::SmallVec;
 

@@ -1,26 +1,19 @@
 //! The decide stage: each unit that has just sensed ranks its goals and plans, from its blackboard
 //! alone.
 
-use crate::state::BeliefsView;
-use crate::state::Group;
-use crate::state::SharedResources;
-use crate::tick::decide::claims::ChangedClaims;
 use std::cell::RefCell;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use ironwill_mind::Event;
-use ironwill_mind::Mind;
-use ironwill_mind::Planner;
-use ironwill_rules::Rulebook;
-use ironwill_rules::Tag;
-use ironwill_rules::Tick;
+use ironwill_mind::{Event, Mind, Planner};
+use ironwill_rules::{Rulebook, Tag, Tick};
 
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Dead, MoveIntent, SenseTimer, SharedState, StepEnd, Unit,
-    UnitEvent, UnitEvents,
+    Activity, BeliefsView, Blackboard, Body, Brain, Dead, Group, MoveIntent, SenseTimer,
+    SharedResources, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
 };
+use crate::tick::decide::claims::ChangedClaims;
 use crate::tick::stage::{AddToStage, Stage};
 
 mod claims;

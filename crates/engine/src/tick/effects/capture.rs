@@ -1,15 +1,14 @@
 //! Capture: moves a unit or a building to another team.
 
-use crate::state::BuildingMinds;
-use crate::state::Reservations;
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_mind::Mind;
 use ironwill_rules::{BuildingId, Holder, TeamId, Thing, Tick, UnitId};
 
 use crate::state::{
-    Activity, Blackboard, Body, Brain, Buildings, Contact, Dead, GroundChanged, HolderContext,
-    HolderStates, LastKnownState, Observation, Squads, Teams, Unit, UnitEntities,
+    Activity, Blackboard, Body, Brain, BuildingMinds, Buildings, Contact, Dead, GroundChanged,
+    HolderContext, HolderStates, LastKnownState, Observation, Reservations, Squads, Teams, Unit,
+    UnitEntities,
 };
 
 pub(super) fn change_team(

@@ -1,18 +1,12 @@
 //! Applies the changes that a transaction has prepared. Nothing here can fail.
 
-use crate::state::with_mind_of;
 use bevy_ecs::prelude::*;
 use ironwill_level::{Building, Deposit, Level, Pickup};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::TargetId;
-use ironwill_rules::BuildingKindId;
-use ironwill_rules::Holder;
-use ironwill_rules::KindId;
-use ironwill_rules::PickupKindId;
-use ironwill_rules::ResourceId;
-use ironwill_rules::TeamId;
-use ironwill_rules::Thing;
-use ironwill_rules::VarId;
+use ironwill_rules::{
+    BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, VarId,
+};
 
 use super::capture;
 use super::source::EffectSource;
@@ -20,7 +14,7 @@ use crate::state::{
     Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext,
     HolderStates, Limit, PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals,
     SpawnQueue, Teams, UnitEntities, UnitEvent, UnitEvents, amount_held, mark_dead, report_limit,
-    set_held,
+    set_held, with_mind_of,
 };
 
 /// Everything that one list of effects changes.

@@ -13,10 +13,10 @@ use bevy_ecs::prelude::*;
 use ironwill_level::{Building, HolderSelector, Trigger};
 use ironwill_map::Footprint;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
-use ironwill_rules::MindKind;
-use ironwill_rules::{BuildingId, Effect, Formula, Holder, Thing};
+use ironwill_rules::{BuildingId, Effect, Formula, Holder, MindKind, Thing};
 
 use self::commit::ChangeSet;
+pub(super) use self::source::home_of;
 use self::source::{EffectSource, Participant};
 use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
@@ -26,8 +26,6 @@ use crate::state::{
     report_failure_once, report_limit, spawn_queued_units, update_ground_if_changed,
 };
 use crate::tick::sense::SenseProbe;
-
-pub(super) use self::source::home_of;
 
 /// What set off a list of effects. It goes into the seed, so a source's lists in one tick draw
 /// different numbers.

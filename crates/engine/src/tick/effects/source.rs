@@ -1,27 +1,18 @@
 //! The source of a list of effects: what it believes, where it is, and what its targets are.
 
-use crate::state::Aim;
-use crate::state::mind_of;
-use crate::tick::group::Believer;
+use std::sync::LazyLock;
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_mind::GoalId;
-use ironwill_mind::{Beliefs, MeasureId, TargetId};
-use ironwill_rules::MindKind;
-use ironwill_rules::TeamId;
-use ironwill_rules::{Formula, Holder, Thing};
-use std::sync::LazyLock;
+use ironwill_mind::{Beliefs, GoalId, MeasureId, TargetId};
+use ironwill_rules::{Formula, Holder, MindKind, TeamId, Thing};
 
-use crate::state::BeliefsView;
-use crate::state::Blackboard;
-use crate::state::Body;
-use crate::state::Buildings;
-use crate::state::Deposits;
-use crate::state::GameConfig;
-use crate::state::HolderContext;
-use crate::state::Pickups;
-use crate::state::UnitEntities;
+use crate::state::{
+    Aim, BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, HolderContext, Pickups,
+    UnitEntities, mind_of,
+};
+use crate::tick::group::Believer;
 
 /// Something that an effect can be about.
 #[derive(Clone, Copy, Debug)]

@@ -3,17 +3,10 @@
 
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
-use ironwill_mind::MeasureId;
-use ironwill_mind::TargetId;
-use ironwill_rules::Effect;
-use ironwill_rules::Formula;
-use ironwill_rules::Holder;
-use ironwill_rules::ResourceId;
-use ironwill_rules::Thing;
-use ironwill_rules::Tick;
-use ironwill_rules::VarId;
-use ironwill_rules::VarScope;
-use ironwill_rules::WorldEffect;
+use ironwill_mind::{MeasureId, TargetId};
+use ironwill_rules::{
+    Effect, Formula, Holder, ResourceId, Thing, Tick, VarId, VarScope, WorldEffect,
+};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 

@@ -6,8 +6,7 @@ mod verbs;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
-use ironwill_rules::MindRules;
-use ironwill_rules::{Holder, MindKind, Minds, Thing, Tick};
+use ironwill_rules::{Holder, MindKind, MindRules, Minds, Thing, Tick};
 
 use self::verbs::VerbHandler;
 pub(super) use self::verbs::add_group_verb_with;

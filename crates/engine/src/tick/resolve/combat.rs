@@ -1,18 +1,17 @@
 //! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still
 //! fires that tick's shot.
 
-use crate::tick::building::aim_weapons;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::POINT_BLANK;
-use ironwill_rules::BuildingId;
-use ironwill_rules::{TeamId, Thing, Tick, UnitId, WeaponId};
+use ironwill_rules::{BuildingId, TeamId, Thing, Tick, UnitId, WeaponId};
 use rand::RngExt;
 
 use super::PendingAttempts;
 use crate::state::{Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, Strike};
+use crate::tick::building::aim_weapons;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {

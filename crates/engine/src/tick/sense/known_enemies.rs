@@ -1,18 +1,14 @@
 //! Every enemy that a mind knows of. A unit's blackboard holds only the most important few, but a count
 //! or a query needs all.
 
-use crate::state::Aim;
-use crate::state::Body;
-use crate::state::Group;
-use crate::state::Thinker;
-use crate::state::Unit;
+use std::cmp::Reverse;
+
 use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_rules::{Thing, UnitId};
-use std::cmp::Reverse;
 
 use super::{Spotter, is_in_cone, sight_range};
-use crate::state::{BeliefsView, Contact};
+use crate::state::{Aim, BeliefsView, Body, Contact, Group, Thinker, Unit};
 
 fn unit_sees(level: &Level, unit: &Unit, body: &Body, point: Vec2) -> bool {
     is_in_cone(

@@ -1,25 +1,11 @@
 //! The measures that are computed from a blackboard when they are read. `docs/rules.md` describes
 //! each.
 
-use crate::state::Substitute;
 use bevy_app::App;
-use ironwill_mind::ActionId;
-use ironwill_mind::GoalId;
-use ironwill_mind::TargetId;
-use ironwill_rules::Minds;
-use ironwill_rules::OrderId;
-use ironwill_rules::ResourceId;
-use ironwill_rules::TICK_SECONDS;
-use ironwill_rules::UpgradeId;
-use ironwill_rules::VarId;
+use ironwill_mind::{ActionId, GoalId, TargetId};
+use ironwill_rules::{Minds, OrderId, ResourceId, TICK_SECONDS, UpgradeId, VarId};
 
-use crate::state::AddMeasure;
-use crate::state::Aim;
-use crate::state::BeliefsView;
-use crate::state::FAR;
-use crate::state::QueryStats;
-use crate::state::Slot;
-use crate::state::total_amount;
+use crate::state::{AddMeasure, Aim, BeliefsView, FAR, QueryStats, Slot, Substitute, total_amount};
 
 pub(super) fn plugin(app: &mut App) {
     of_every_mind(app);

@@ -18,9 +18,7 @@ mod think_rate;
 mod update;
 
 use bevy_app::App;
-use ironwill_rules::MindKind;
-use ironwill_rules::Minds;
-use ironwill_rules::{Arguments, CallTraits, Registry};
+use ironwill_rules::{Arguments, CallTraits, MindKind, Minds, Registry};
 
 use self::gauges::Gauges;
 pub(super) use self::orders::OrderEndChecks;

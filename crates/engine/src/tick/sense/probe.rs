@@ -1,29 +1,19 @@
 //! Runs a mind's sensors outside its turn, on a copy of its blackboard, so that asking changes
 //! nothing.
 
-use crate::state::Group;
-use crate::state::SharedResources;
-use crate::state::UnitEntities;
-use crate::state::mind_of;
-use crate::tick::sense::Finder;
-use ironwill_mind::Mind;
-use ironwill_rules::Holder;
-use ironwill_rules::MindKind;
-use ironwill_rules::Thing;
-use ironwill_rules::UnitId;
 use std::borrow::Cow;
 use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
-use ironwill_mind::TargetId;
+use ironwill_mind::{Mind, TargetId};
+use ironwill_rules::{Holder, MindKind, Thing, UnitId};
 
 use super::{QueryExplanation, Senses};
-use crate::state::Arms;
-use crate::state::Blackboard;
-use crate::state::Body;
-use crate::state::ExtensionQuery;
-use crate::state::Unit;
+use crate::state::{
+    Arms, Blackboard, Body, ExtensionQuery, Group, SharedResources, Unit, UnitEntities, mind_of,
+};
+use crate::tick::sense::Finder;
 
 /// Read-only access to the world, as the sense stage sees it.
 #[derive(Resource)]

@@ -2,7 +2,6 @@
 //! enemies. If it is also going to think (rank goals and plan), it refreshes the rest of its
 //! blackboard.
 
-use crate::state::SharedResources;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use ironwill_mind::{Id, Mind};
@@ -14,7 +13,7 @@ use super::{
 };
 use crate::state::{
     Arms, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, Observation,
-    Observations, SenseTimer, SharedState, Unit,
+    Observations, SenseTimer, SharedResources, SharedState, Unit,
 };
 
 /// The detours to known enemies are measured again about once in this many turns.

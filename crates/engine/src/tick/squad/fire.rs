@@ -1,9 +1,9 @@
 //! Chooses the enemy that each member of a squad is told to fire at.
 
-use crate::Member;
 use ironwill_rules::Thing;
 use smallvec::SmallVec;
 
+use crate::Member;
 use crate::state::{Contact, SharedState, SquadMemory, Strike};
 
 /// Assigns a squad's enemies to its members, one member at a time.

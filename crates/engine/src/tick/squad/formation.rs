@@ -1,11 +1,11 @@
 //! Marching: a point moves along the squad's path, and the members keep their places behind it.
 
-use crate::Member;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Footprint, Ground, Hazards, Map, PathRequest};
 use ironwill_rules::TICK_SECONDS;
 
 use super::THINK_PERIOD;
+use crate::Member;
 use crate::state::March;
 
 /// The share of its slowest member's speed at which a squad marches, so that the others can catch

@@ -1,20 +1,14 @@
 //! A squad's measures. `docs/squads.md` describes each.
 
-use crate::Member;
-use crate::state::AddMeasure;
-use crate::state::BeliefsView;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::Hazard;
 use ironwill_rules::Minds;
 
-use super::ENEMY_GROUP_RADIUS;
 use super::senses::SquadSenses;
-use super::shared_route;
-use super::shortest_range;
-use crate::state::Contact;
-use crate::state::FAR;
-use crate::state::Strike;
+use super::{ENEMY_GROUP_RADIUS, shared_route, shortest_range};
+use crate::Member;
+use crate::state::{AddMeasure, BeliefsView, Contact, FAR, Strike};
 
 pub(super) fn plugin(app: &mut App) {
     add(app, "members", |squad| squad.members.len() as f32);

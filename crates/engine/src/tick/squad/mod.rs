@@ -13,17 +13,15 @@ mod senses;
 mod targets;
 mod think;
 
-use crate::Member;
 use bevy_app::App;
 use ironwill_map::Cell;
 use ironwill_mind::GoalId;
 use ironwill_rules::Role;
 
-use crate::state::Contact;
-use crate::state::SquadMemory;
-
 pub(crate) use self::posts::explain_posts;
 pub(super) use self::senses::group_of;
+use crate::Member;
+use crate::state::{Contact, SquadMemory};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

@@ -1,9 +1,6 @@
 //! Executes a squad's step: roles are assigned to members by least total cost, and become
 //! suggestions.
 
-use crate::Member;
-use crate::tick::squad::senses::SquadContext;
-use crate::tick::squad::senses::SquadSenses;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, min_cost_assignment};
 use ironwill_mind::{ActionId, GoalId};
@@ -11,10 +8,9 @@ use ironwill_rules::{Post, Role, Thing};
 
 use super::fire::FirePlan;
 use super::posts::PostFinder;
-use crate::state::Assignment;
-use crate::state::March;
-use crate::state::Squad;
-use crate::state::Suggestion;
+use crate::Member;
+use crate::state::{Assignment, March, Squad, Suggestion};
+use crate::tick::squad::senses::{SquadContext, SquadSenses};
 
 /// Cells that the enemy can move before the posts are chosen again.
 const STALE_DISTANCE: f32 = 3.0;

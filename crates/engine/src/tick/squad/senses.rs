@@ -1,31 +1,19 @@
 //! A squad's senses: the squad fills its blackboard from those of its members.
 
-use crate::Member;
-use crate::state::Arms;
-use crate::state::Blackboard;
-use crate::state::Body;
-use crate::state::Group;
-use crate::state::HolderContext;
-use crate::state::Squads;
-use crate::state::Unit;
-use crate::state::UnitEntities;
-use crate::tick::sense::Finder;
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Footprint, Ground};
-use ironwill_mind::ActionId;
-use ironwill_mind::TargetId;
-use ironwill_rules::Holder;
-use ironwill_rules::MindKind;
-use ironwill_rules::SquadId;
-use ironwill_rules::UnitId;
-use std::sync::Arc;
+use ironwill_mind::{ActionId, TargetId};
+use ironwill_rules::{Holder, MindKind, SquadId, UnitId};
 
-use crate::state::Contact;
-use crate::state::SharedState;
-use crate::state::Squad;
-use crate::state::SquadMemory;
-use crate::state::Team;
+use crate::Member;
+use crate::state::{
+    Arms, Blackboard, Body, Contact, Group, HolderContext, SharedState, Squad, SquadMemory, Squads,
+    Team, Unit, UnitEntities,
+};
+use crate::tick::sense::Finder;
 
 /// Seconds between two searches for the costly targets.
 const SEARCH_SECONDS: f32 = 1.0;

@@ -1,27 +1,17 @@
 //! A squad's sensors: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes
 //! each.
 
-use crate::GroupSearch;
-use crate::state::Aim;
-use crate::tick::sense::Candidate;
-use crate::tick::sense::Generator;
-use crate::tick::sense::PostStep;
-use crate::tick::sense::QueryRun;
-use crate::tick::sense::add_generator;
-use crate::tick::sense::add_sensor_of;
-use crate::tick::squad::posts::PostFinder;
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, flank_cell, median_position, min_by_lazy_cost};
-use ironwill_rules::GeneratorTraits;
-use ironwill_rules::MindKind;
-use ironwill_rules::Minds;
-use ironwill_rules::TargetTypes;
-use ironwill_rules::{Thing, UnitId};
+use ironwill_rules::{GeneratorTraits, MindKind, Minds, TargetTypes, Thing, UnitId};
 
 use super::senses::SquadSenses;
 use super::{shared_route, shortest_range};
-use crate::state::Room;
+use crate::GroupSearch;
+use crate::state::{Aim, Room};
+use crate::tick::sense::{Candidate, Generator, PostStep, QueryRun, add_generator, add_sensor_of};
+use crate::tick::squad::posts::PostFinder;
 
 pub(super) fn plugin(app: &mut App) {
     let traits = GeneratorTraits {

@@ -1,47 +1,22 @@
 //! A squad's update: it finds its available members, thinks, and gives them its suggestions.
 
-use crate::Member;
-use crate::state::GameConfig;
-use crate::tick::decide::think_for_group;
-use crate::tick::group::Thought;
-use crate::tick::squad::senses::SquadContext;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_map::median_position;
-use ironwill_mind::ActionId;
-use ironwill_mind::Beliefs;
-use ironwill_mind::GoalId;
-use ironwill_mind::Id;
-use ironwill_mind::Mind;
-use ironwill_rules::Holder;
-use ironwill_rules::Post;
-use ironwill_rules::Rulebook;
-use ironwill_rules::Tactic;
-use ironwill_rules::Tag;
-use ironwill_rules::Thing;
-use ironwill_rules::Tick;
-use ironwill_rules::UnitId;
-use ironwill_rules::Until;
+use ironwill_mind::{ActionId, Beliefs, GoalId, Id, Mind};
+use ironwill_rules::{Holder, Post, Rulebook, Tactic, Tag, Thing, Tick, UnitId, Until};
 
-use super::THINK_PERIOD;
-use super::shared_route;
 use super::targets::WAYPOINT;
-use crate::state::Aim;
-use crate::state::Arms;
-use crate::state::Blackboard;
-use crate::state::Body;
-use crate::state::Brain;
-use crate::state::Dead;
-use crate::state::March;
-use crate::state::SharedState;
-use crate::state::Squad;
-use crate::state::Squads;
-use crate::state::Suggestion;
-use crate::state::Unit;
-use crate::state::UnitEntities;
-use crate::state::UnitEvent;
-use crate::state::UnitEvents;
+use super::{THINK_PERIOD, shared_route};
+use crate::Member;
+use crate::state::{
+    Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, SharedState, Squad, Squads,
+    Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
+};
+use crate::tick::decide::think_for_group;
+use crate::tick::group::Thought;
+use crate::tick::squad::senses::SquadContext;
 use crate::tick::stage::{AddToStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {

@@ -1,10 +1,10 @@
 //! Parses a line of the console into an action.
 
 use ironwill_engine::{Command, Game, UnitView};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
 use ironwill_map::Cell;
 use ironwill_mind::{GoalId, Id, Names, did_you_mean};
-use ironwill_rules::{Order, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{MindKind, Order, TeamId, Thing, Tick, UnitId};
 
 use super::forms::{self, ORDERS};
 use crate::layers::{Layer, Layers};

@@ -4,8 +4,7 @@ use bevy_egui::egui::{RichText, Ui};
 use ironwill_egui::MindView;
 use ironwill_egui::parts::{row, table};
 use ironwill_engine::{Commander, Game};
-use ironwill_level::MindKind;
-use ironwill_rules::TeamId;
+use ironwill_rules::{MindKind, TeamId};
 
 use super::tasks;
 use crate::debugger::DebuggerState;

@@ -3,8 +3,7 @@
 use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_egui::MindView;
 use ironwill_engine::{Game, Squad, UnitView};
-use ironwill_level::MindKind;
-use ironwill_rules::Rulebook;
+use ironwill_rules::{MindKind, Rulebook};
 
 use super::tasks;
 use crate::debugger::DebuggerState;

@@ -4,7 +4,7 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_egui::MindView;
 use ironwill_engine::{Game, UnitView};
-use ironwill_level::MindKind;
+use ironwill_rules::MindKind;
 
 use super::goal_set::{self, GoalSetOwner};
 use super::{blackboard, extensions, queries, variables};

@@ -7,8 +7,9 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, RichText, ScrollArea, Ui};
 use ironwill_egui::MindView;
 use ironwill_engine::{History, UnitView};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
 use ironwill_mind::{Beliefs, Mind, Rules};
+use ironwill_rules::MindKind;
 
 use self::score_history::MindOwner;
 use super::edit_scope::EditScope;

@@ -1,24 +1,18 @@
 //! The auction: every party bids for every task that is short of strength, and the highest bids are
 //! taken first.
 
-use crate::state::Teams;
-use crate::tick::QueryExplanation;
-use bevy_ecs::prelude::*;
-use ironwill_mind::query::Column;
-use ironwill_mind::query::Querier;
-use ironwill_mind::query::Scorer;
-use ironwill_rules::TaskId;
-use ironwill_rules::TaskMeasure;
-use ironwill_rules::TeamId;
-use ironwill_rules::Thing;
 use std::collections::BTreeSet;
 
+use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_map::{Cell, Footprint};
+use ironwill_mind::query::{Column, Querier, Scorer};
+use ironwill_rules::{TaskId, TaskMeasure, TeamId, Thing};
 
 use super::TaskOutput;
 use super::party::{Army, Party};
-use crate::state::{Bid, CrewMember, Task, TaskEvent};
+use crate::state::{Bid, CrewMember, Task, TaskEvent, Teams};
+use crate::tick::QueryExplanation;
 
 /// How many winning bids a task keeps, and how many losing ones.
 const MAX_BIDS_KEPT: usize = 6;
@@ -173,18 +167,22 @@ fn offers<'a>(tasks: &[Task], army: &'a Army, output: &TaskOutput) -> Vec<TaskOf
     offers
 }
 
-/// How the parties that are not on one of `team`'s tasks would bid for it now. Each is known by its
-/// leader, and its cost is its bid negated.
+/// How the parties would bid for one of `team`'s tasks now. Each is known by its leader, and its
+/// cost is its bid negated. Those who are on it are the chosen ones.
 pub(crate) fn explain_bids(world: &World, team: TeamId, task: TaskId) -> Option<QueryExplanation> {
     let tasks = world.resource::<Teams>().get(team)?.tasks();
     let index = tasks.iter().position(|open| open.id == task)?;
     let army = Army::of(world, team);
     let query = &army.rules.task(tasks[index].kind).bidding;
+    let parties = army
+        .parties(tasks)
+        .into_iter()
+        .map(|(party, held)| (party, held.filter(|&held| held != index)));
     let bidding = Bidding {
         tasks,
         index,
         army: &army,
-        parties: &army.parties(tasks),
+        parties: &Vec::from_iter(parties),
     };
     let mut bidders = Vec::new();
     bidding.generate(&mut bidders);
@@ -195,6 +193,7 @@ pub(crate) fn explain_bids(world: &World, team: TeamId, task: TaskId) -> Option<
         );
         let mut explained = query.explain_candidate(&bidding, bidder, leader, name);
         let declines = (explained.cost >= 0.0).then(|| "its bid is not above 0".to_owned());
+        explained.is_chosen = tasks[index].crew().any(|id| bidder.party.has(id));
         explained.ruled_out = explained.ruled_out.or(declines);
         explained
     };

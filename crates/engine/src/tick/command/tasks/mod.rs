@@ -9,8 +9,6 @@ mod party;
 mod pincer;
 mod review;
 
-pub(crate) use self::auction::explain_bids;
-
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
@@ -18,6 +16,7 @@ use ironwill_map::Cell;
 use ironwill_mind::Id;
 use ironwill_rules::{TaskId, TaskKindId, TeamId, Tick, UnitId};
 
+pub(crate) use self::auction::explain_bids;
 use self::party::Army;
 use crate::state::{
     Command, CrewMember, GameConfig, Limit, Task, TaskEvent, TaskStage, Tasks, Teams, Unit,

@@ -1,16 +1,14 @@
 //! Sensors for destinations: a waypoint, a suggested post, a fixed place, and unexplored ground.
 
-use crate::tick::sense::add_sensor_of;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::Minds;
-use ironwill_rules::{TargetTypes, Thing};
+use ironwill_rules::{Minds, TargetTypes, Thing};
 use rand::RngExt;
 
 use super::{Search, cheapest};
 use crate::state::Aim;
-use crate::tick::sense::AddSensor;
+use crate::tick::sense::{AddSensor, add_sensor_of};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments))

@@ -1,12 +1,12 @@
 //! Sensors for enemies: whom to fight, whom to fear, and where to look for one.
 
-use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use ironwill_map::{Footprint, min_by_lazy_cost};
 use ironwill_rules::{Engages, Query, Tag, TargetTypes};
 
 use super::{Search, cheapest};
 use crate::state::{Aim, Contact, DANGER_SLACK};
+use crate::tick::sense::sensors::query::Surroundings;
 use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {

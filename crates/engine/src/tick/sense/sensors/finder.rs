@@ -1,8 +1,7 @@
 //! Finding a mind's targets: each once in a thought, after those that it reads.
 
 use bevy_math::Vec2;
-use ironwill_mind::Id;
-use ironwill_mind::{Beliefs, IdSet, MeasureId, Mind, TargetId};
+use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
 use ironwill_rules::{MindRules, Thing, Tick};
 use smallvec::SmallVec;
 

@@ -1,21 +1,16 @@
 //! The sensor for a target that is remembered: an effect fills it, or another target does.
 
-use crate::state::Group;
-use crate::tick::sense::add_sensor_of;
-use crate::tick::sense::sensors::finder::Sensing;
 use bevy_app::App;
 use ironwill_map::Footprint;
 use ironwill_mind::Mistake;
-use ironwill_rules::CallTraits;
-use ironwill_rules::MindRules;
-use ironwill_rules::Minds;
-use ironwill_rules::{Arguments, Tables, Thing, not_negative};
+use ironwill_rules::{Arguments, CallTraits, MindRules, Minds, Tables, Thing, not_negative};
 use serde::Deserialize;
 
 use super::Search;
 use super::enemies::ENEMY_MEASURES;
-use crate::state::{Aim, RememberedTarget};
-use crate::tick::sense::AddSensor;
+use crate::state::{Aim, Group, RememberedTarget};
+use crate::tick::sense::sensors::finder::Sensing;
+use crate::tick::sense::{AddSensor, add_sensor_of};
 
 pub(super) fn plugin(app: &mut App) {
     let declare =

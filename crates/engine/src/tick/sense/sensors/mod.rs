@@ -13,12 +13,10 @@ mod sites;
 mod supplies;
 mod work;
 
-use crate::state::Group;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, min_by_lazy_cost};
-use ironwill_mind::Mind;
-use ironwill_mind::TargetId;
+use ironwill_mind::{Mind, TargetId};
 use ironwill_rules::{Thing, Tick};
 
 pub(in crate::tick) use self::enemies::ENEMY_MEASURES;
@@ -32,8 +30,7 @@ pub(in crate::tick) use self::query::{
     Generator, PostStep, add_feature, add_generator, best_first, costly_from,
 };
 use super::Senses;
-use crate::state::Aim;
-use crate::state::Blackboard;
+use crate::state::{Aim, Blackboard, Group};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

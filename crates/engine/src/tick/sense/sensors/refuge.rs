@@ -1,8 +1,6 @@
 //! Sensors for fleeing: a refuge from all armed enemies, and ground that is clear of fire that
 //! cannot be answered.
 
-use crate::tick::sense::Candidate;
-use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Hazard, Hazards, Pursuers};
@@ -11,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::{Search, cheapest};
 use crate::state::{Aim, Contact, DANGER_SLACK, Dangers};
-use crate::tick::sense::AddSensor;
+use crate::tick::sense::sensors::query::Surroundings;
+use crate::tick::sense::{AddSensor, Candidate};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("OutOfFire", |search, arguments| {

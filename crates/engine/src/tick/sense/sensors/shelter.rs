@@ -1,15 +1,13 @@
 //! Sensors for safe places: cover, hideouts and lookouts.
 
-use crate::tick::sense::Candidate;
-use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use ironwill_map::{Cell, Purpose, Spot};
 use ironwill_rules::{Query, Tag, TargetTypes, Thing};
 
 use super::Search;
-
 use crate::state::Aim;
-use crate::tick::sense::AddSensor;
+use crate::tick::sense::sensors::query::Surroundings;
+use crate::tick::sense::{AddSensor, Candidate};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Hideout", |search, arguments| search.hideout(arguments))

@@ -1,17 +1,16 @@
 //! Sensors for workers: choosing among deposits and stores.
 
-use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_level::Building;
 use ironwill_map::{Hazard, min_by_lazy_cost};
 use ironwill_mind::formula::range::ANY;
-use ironwill_rules::Term;
-use ironwill_rules::{BuildingId, DepositId, Query, Tag, TargetTypes, Thing};
+use ironwill_rules::{BuildingId, DepositId, Query, Tag, TargetTypes, Term, Thing};
 
 use super::{SWITCH_COST, Search};
 use crate::state::{Aim, FIELD_OF_FIRE_MARGIN};
 use crate::tick::sense::AddSensor;
+use crate::tick::sense::sensors::query::Surroundings;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Store", |search, arguments| search.store(arguments))

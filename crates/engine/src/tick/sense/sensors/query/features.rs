@@ -1,29 +1,15 @@
 //! Reads the measures of a candidate. `docs/language.md` describes each.
 
-use crate::state::AddMeasure;
-use crate::state::Aim;
-use crate::tick::sense::AddQueryPart;
-use crate::tick::sense::QueryRun;
-use crate::tick::sense::Senses;
-use crate::tick::sense::add_feature;
-use crate::tick::sense::costly_from;
-use crate::tick::sense::sensors::query::Surroundings;
 use bevy_app::App;
-use bevy_math::FloatOrd;
-use bevy_math::Vec2;
+use bevy_math::{FloatOrd, Vec2};
 use ironwill_mind::Id;
 use ironwill_mind::query::Querier;
-use ironwill_rules::Holder;
-use ironwill_rules::MeasureFamily;
-use ironwill_rules::Minds;
-use ironwill_rules::ResourceId;
-use ironwill_rules::Thing;
-use ironwill_rules::UnitId;
-use ironwill_rules::VarId;
-use ironwill_rules::amount_of;
+use ironwill_rules::{Holder, MeasureFamily, Minds, ResourceId, Thing, UnitId, VarId, amount_of};
 
 use super::Candidate;
-use crate::state::{FAR, HolderContext, total_amount};
+use crate::state::{AddMeasure, Aim, FAR, HolderContext, total_amount};
+use crate::tick::sense::sensors::query::Surroundings;
+use crate::tick::sense::{AddQueryPart, QueryRun, Senses, add_feature, costly_from};
 
 pub(super) fn plugin(app: &mut App) {
     of_place(app);

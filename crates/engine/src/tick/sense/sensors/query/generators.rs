@@ -1,34 +1,20 @@
 //! The generators of a query's candidates. They list only what the mind knows of, as it believes it
 //! to be.
 
-use crate::state::Group;
-use crate::tick::sense::ENEMY_MEASURES;
-use crate::tick::sense::Generator;
-use crate::tick::sense::QueryRun;
-use crate::tick::sense::Search;
-use crate::tick::sense::add_generator;
-use crate::tick::sense::sensors::query::Generate;
-use crate::tick::sense::sensors::query::Surroundings;
-use bevy_app::App;
-use ironwill_rules::GeneratorTraits;
-use ironwill_rules::Minds;
-use ironwill_rules::Query;
-use ironwill_rules::TargetTypes;
-use ironwill_rules::Tick;
 use std::cell::OnceCell;
 
+use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_level::Pickup;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::AnyKind;
-use ironwill_rules::BuildingId;
-use ironwill_rules::DepositId;
-use ironwill_rules::PickupId;
-use ironwill_rules::TeamId;
-use ironwill_rules::Thing;
-use ironwill_rules::UnitId;
+use ironwill_rules::{
+    AnyKind, BuildingId, DepositId, GeneratorTraits, Minds, PickupId, Query, TargetTypes, TeamId,
+    Thing, Tick, UnitId,
+};
 
-use crate::state::{Aim, Contact, IndexedUnit};
+use crate::state::{Aim, Contact, Group, IndexedUnit};
+use crate::tick::sense::sensors::query::{Generate, Surroundings};
+use crate::tick::sense::{ENEMY_MEASURES, Generator, QueryRun, Search, add_generator};
 
 pub(super) fn plugin(app: &mut App) {
     let things = |name, finds, about| GeneratorTraits {

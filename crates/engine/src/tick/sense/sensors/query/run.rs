@@ -1,18 +1,13 @@
 //! One run of a query, for any kind of mind: what the scorer asks of the game.
 
-use ironwill_mind::formula::range::ANY;
-use ironwill_mind::formula::range::Range;
 use std::cell::Cell as Scratch;
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
+use ironwill_mind::formula::range::{ANY, Range};
 use ironwill_mind::query::{Column, Finding, Found, Querier, Ranking, Score, Scorer};
 use ironwill_mind::{Beliefs, Id, Mind, TargetId};
-use ironwill_rules::MindKind;
-use ironwill_rules::Query;
-use ironwill_rules::TeamId;
-use ironwill_rules::Term;
-use ironwill_rules::Tick;
+use ironwill_rules::{MindKind, Query, TeamId, Term, Tick};
 
 use super::{Candidate, FeatureReader, Generator, QueryReaders, Surroundings};
 use crate::state::{Aim, BeliefsView, Blackboard, Group, QueryStats, SharedState, Substitute};

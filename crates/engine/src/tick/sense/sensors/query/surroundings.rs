@@ -1,18 +1,16 @@
 //! How safe a place is from the enemies that a unit knows of. The inputs are computed on first use,
 //! and cached.
 
-use crate::state::Contact;
-use crate::tick::sense::QueryRun;
-use crate::tick::sense::Search;
-use ironwill_rules::Query;
 use std::cell::OnceCell;
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, EscapeRoutes, Hazard, Hazards, Pursuers};
+use ironwill_rules::Query;
 use smallvec::SmallVec;
 
-use crate::state::Dangers;
+use crate::state::{Contact, Dangers};
 use crate::tick::sense::sensors::cheapest;
+use crate::tick::sense::{QueryRun, Search};
 
 /// Cells within which the nearest armed enemy calls for cover.
 const MAX_SHOOTER_DISTANCE: f32 = 18.0;
