@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_engine::{Game, GameBuilder, History, RoutineView, UnitView};
+use ironwill_engine::{Assignment, Game, GameBuilder, History, MindView, RoutineView, UnitView};
 use ironwill_lab::open::Opened;
 use ironwill_level::Outcome;
-use ironwill_mind::{GoalId, PricedPlan, did_you_mean};
+use ironwill_mind::{GoalId, PricedPlan};
 use ironwill_rules::{Holder, Thing, Tick};
 use ironwill_text::print::{print_error, print_json, print_line};
 use serde::Serialize;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ironwill_engine::{ExplainedCandidate, ExplainedTerm, Game, QueryExplanation, UnitView};
+use ironwill_engine::{ExplainedCandidate, ExplainedTerm, Game, QueryExplanation};
 use ironwill_map::{Cell, Vec2};
 use ironwill_mind::did_you_mean;
 use ironwill_rules::{Holder, SquadId, TeamId, Thing};

@@ -44,7 +44,9 @@ fn play(game: &mut Game, ticks: u32) {
     serde_json::to_string(&game.report()).unwrap();
     drop((game.objectives(), game.messages()));
     for view in game.units().take(4) {
-        for query in view
+        for query in game
+            .mind(view.unit.id.into())
+            .unwrap()
             .queries()
             .into_iter()
             .filter_map(|target| view.explain_query(target))
@@ -53,7 +55,7 @@ fn play(game: &mut Game, ticks: u32) {
                 .candidates
                 .iter()
                 .take(4)
-                .for_each(|candidate| drop(query.why(candidate, game)));
+                .for_each(|candidate| drop(query.why(candidate)));
         }
     }
 }
