@@ -4,7 +4,10 @@
 
 mod beliefs;
 mod building;
+mod claims;
 mod combat;
+mod for_each;
+mod groups;
 mod commanders;
 mod counters;
 mod crowds;

@@ -252,3 +252,35 @@ fn a_game_in_a_host_app_is_the_same_game() {
     );
     assert!(app.world().get_entity(own).is_ok() && Game::in_world(App::new().world()).is_none());
 }
+
+#[test]
+fn a_plugin_gives_groups_a_sensor_a_generator_measures_and_a_verb() {
+    fn plugin(app: &mut App) {
+        app.add_group_sensor(Minds::GROUPS, "Origin", "The map's first cell.", |search, (): &()| Some(search.cell(Cell::new(0, 0))))
+            .add_generator(Minds::ALL, "Row", "The first cells of the top row.", |run, all| {
+                all.extend((0..9).map(|x| Candidate::new(Aim::ground(Cell::new(x, 0).centre(), run.now()))));
+            })
+            .add_candidate_measure(Minds::ALL, "east", |_, candidate| candidate.cell().x as f32)
+            .add_measure_for(Minds::GROUPS, "headcount", |view| view.group().map_or(0, |group| group.members().len()) as f32)
+            .about(Description::new("How many units it leads.", "units", 0.0..=50.0))
+            .add_group_verb(Minds::COMMANDERS, "Summon", "Makes a unit at the target.", |step, &kind: &KindId| {
+                step.command(Command::Spawn { team: step.group.team_id(), kind, at: Cell::of(step.target) })
+            });
+    }
+    let level = r#"(
+        map: Rows(["............"]),
+        teams: [(name: "blue", commander: "wizard")],
+        rules: (
+            kinds: [(name: "imp")],
+            command: (
+                targets: [(name: "origin", find: Origin), (name: "circle", find: Best(of: Row, costs: [("it.east", -1)]))],
+                goals: [(name: "conjure", plan: ["summon"], factors: [("headcount < 1 and origin.known", Step(1))])],
+                actions: [(name: "summon", verb: Summon("imp"), target: "circle")],
+            ),
+            commanders: [(name: "wizard", goals: ["conjure"])],
+        ),
+    )"#;
+    let level = Game::builder().add_plugins(plugin).parse(Source::new("wizard.ron", level)).unwrap();
+    let game = played(Game::new(level.into(), 1), 6.0);
+    assert_eq!(Vec::from_iter(game.units().map(|view| Cell::of(view.body.at))), [Cell::new(8, 0)]);
+}

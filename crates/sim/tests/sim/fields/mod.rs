@@ -37,7 +37,7 @@ fn fields_of(file: &str, opening: &str) -> BTreeSet<String> {
             .split(':')
             .next()
             .unwrap();
-        if !is_skipped && !line.starts_with('#') {
+        if !is_skipped && !line.starts_with(['#', '$']) {
             fields.insert(name.trim_start_matches('_').to_owned());
         }
         is_skipped = line == "#[serde(skip)]";
