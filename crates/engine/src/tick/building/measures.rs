@@ -3,6 +3,7 @@
 use crate::state::AddMeasure;
 use crate::state::Group;
 use bevy_app::App;
+use ironwill_mind::Description;
 use ironwill_rules::KindId;
 use ironwill_rules::KindRef;
 use ironwill_rules::Minds;
@@ -19,37 +20,82 @@ use crate::tick::count_owned;
 pub(super) fn plugin(app: &mut App) {
     add(app, "health", |group| {
         group.building().map_or(1.0, |building| building.health)
-    });
+    })
+    .about(Description::share(
+        "The share of its full health that the building has, which is always 1 for a \
+         team.",
+    ));
     add(app, "owned", |group| {
         (Some(group.team_id()) != group.level().nobody()).into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the building belongs to a team, rather than to nobody.",
+    ));
     add(app, "load", |group| {
         total_amount(goods_of(group.ecs(), group.holder()), None) as f32
-    });
+    })
+    .about(Description::new(
+        "How much the building holds, of all resources together.",
+        "pieces",
+        0.0..=100.0,
+    ));
     add(app, "allies", |group| {
         in_sight(group, |team| {
             group.level().are_allies(team, group.team_id())
         })
-    });
+    })
+    .about(Description::new(
+        "How many friendly units the building sees.",
+        "units",
+        0.0..=10.0,
+    ));
     add(app, "enemies", |group| {
         in_sight(group, |team| {
             group.level().are_enemies(team, group.team_id())
         })
-    });
+    })
+    .about(Description::new(
+        "How many enemy units the building sees.",
+        "units",
+        0.0..=10.0,
+    ));
     add(app, "queue", |group| {
         group.building().map_or(0, |building| building.queue.len()) as f32
     })
+    .about(Description::new(
+        "How many units are in the building's training queue.",
+        "units",
+        0.0..=5.0,
+    ))
     .yields();
-    add_each(app, "own.{}", own_units);
+    add_each(app, "own.{}", own_units).about(Description::new(
+        "How many units of that kind the team has, with those that effects have made and \
+         that are still to arrive.",
+        "units",
+        0.0..=20.0,
+    ));
     add_each(app, "own.{}", |group, kind| {
         count_owned(group.ecs(), KindRef::Building(kind), group.team_id()) as f32
-    });
+    })
+    .about(Description::new(
+        "How many buildings of that kind the team has.",
+        "buildings",
+        0.0..=6.0,
+    ));
     add_each(app, "carrying.{}", |group, resource| {
         amount_held(group.ecs(), group.holder(), resource) as f32
-    });
+    })
+    .about(Description::new(
+        "How much of that resource the building holds.",
+        "pieces",
+        0.0..=100.0,
+    ));
     add_each(app, "afford.{}", |group, kind| {
         group.team.can_afford(&group.rules().kind(kind).cost).into()
     })
+    .about(Description::flag(
+        "Whether the team has the stock to pay for a unit of that kind.",
+    ))
     .yields();
 }
 

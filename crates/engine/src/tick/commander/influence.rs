@@ -6,6 +6,7 @@ use crate::tick::sense::Candidate;
 use crate::tick::sense::QueryRun;
 use bevy_app::App;
 use bevy_math::Vec2;
+use ironwill_mind::Description;
 use ironwill_rules::Minds;
 
 use super::senses::CommanderSenses;
@@ -22,10 +23,22 @@ pub(super) fn plugin(app: &mut App) {
     app.add_candidate_measure(Minds::COMMANDERS, "danger", move |run, it| {
         influence(run, it).threat
     })
+    .about(Description::new(
+        "The strength of the enemy fighters and towers seen within 18 cells of the \
+         candidate, where nearer and fresher sightings count for more.",
+        "",
+        0.0..=10.0,
+    ))
     .yields()
     .add_candidate_measure(Minds::COMMANDERS, "prey", move |run, it| {
         influence(run, it).prey
     })
+    .about(Description::new(
+        "How many enemy workers have been seen within 18 cells of the candidate, where \
+         nearer and fresher sightings count for more.",
+        "workers",
+        0.0..=10.0,
+    ))
     .yields();
 }
 

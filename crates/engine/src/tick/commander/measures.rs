@@ -6,6 +6,7 @@ use crate::state::BeliefsView;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit};
+use ironwill_mind::Description;
 use ironwill_mind::Id;
 use ironwill_rules::BuildingKindId;
 use ironwill_rules::KindId;
@@ -19,44 +20,120 @@ use crate::state::FAR;
 use crate::state::IndexedUnit;
 
 pub(super) fn plugin(app: &mut App) {
-    add(app, "army", army);
-    add(app, "enemy_army", enemy_army);
+    add(app, "army", army).about(Description::new(
+        "The strength of the commander's army, which is the sum of each fighter's threat \
+         times its health, the scout left out.",
+        "",
+        0.0..=30.0,
+    ));
+    add(app, "enemy_army", enemy_army).about(Description::new(
+        "The total threat of the armed enemy units that were seen in the last 90 seconds \
+         and not seen to die.",
+        "",
+        0.0..=30.0,
+    ));
     add(app, "odds", |senses| {
         army(senses) / enemy_army(senses).max(1.0)
-    });
-    add(app, "field_odds", field_odds);
+    })
+    .about(Description::new(
+        "The strength of the commander's army divided by that of the enemy's army as it \
+         was lately seen, which counts as at least 1.",
+        "",
+        0.0..=3.0,
+    ));
+    add(app, "field_odds", field_odds).about(Description::new(
+        "The army's strength divided by the enemy's, towers included, counting only what \
+         is within 15 cells of the middle of the army, up to 1000.",
+        "",
+        0.0..=3.0,
+    ));
     add(app, "intruders", |senses| {
         senses
             .intruders()
             .map(|contact| contact.threat * contact.health)
             .sum()
-    });
-    add(app, "gathered", gathered);
-    add(app, "recruits", recruits);
+    })
+    .about(Description::new(
+        "The strength (threat times health) of the enemy towers and just seen fighters \
+         within 15 cells of one of the team's buildings.",
+        "",
+        0.0..=10.0,
+    ));
+    add(app, "gathered", gathered).about(Description::share(
+        "The share of the army's fighters with no task who are within 9 cells of the \
+         army's post, or 0 while it has no post.",
+    ));
+    add(app, "recruits", recruits).about(Description::new(
+        "How many of the army's fighters with no task have not been sent to the army's \
+         post.",
+        "units",
+        0.0..=10.0,
+    ));
     add(app, "scouting", |senses| {
         senses.memory.scout.is_some().into()
-    });
-    add(app, "room", spare_room);
+    })
+    .about(Description::flag("Whether the commander has a scout out."));
+    add(app, "room", spare_room).about(Description::new(
+        "How many more units the team's finished buildings have room for, with those in \
+         training counted as there already.",
+        "units",
+        0.0..=20.0,
+    ));
     add(app, "sites", |senses| {
         senses
             .buildings()
             .filter(|building| !building.is_built())
             .count() as f32
-    });
-    add(app, "queue", shortest_queue);
-    add(app, "lode", lode);
-    add(app, "fighters", |senses| senses.army().count() as f32);
-    add(app, "mobilised", is_mobilised);
+    })
+    .about(Description::new(
+        "How many of the team's buildings are unfinished.",
+        "buildings",
+        0.0..=3.0,
+    ));
+    add(app, "queue", shortest_queue).about(Description::new(
+        "How many units wait in the team's shortest training queue, or 1000 if it has no \
+         finished building that trains any.",
+        "units",
+        0.0..=5.0,
+    ));
+    add(app, "lode", lode).about(Description::new(
+        "How much is left near the team's bases of whichever wanted resource is scarcest \
+         there, or 1000 if it wants none.",
+        "pieces",
+        0.0..=1000.0,
+    ));
+    add(app, "fighters", |senses| senses.army().count() as f32).about(Description::new(
+        "How many units the commander's army has, the scout left out.",
+        "units",
+        0.0..=30.0,
+    ));
+    add(app, "mobilised", is_mobilised).about(Description::flag(
+        "Whether the commander has called up its workers to fight, and every one of them \
+         has joined.",
+    ));
     add(app, "stalled", |senses| {
         senses
             .memory
             .last_trained
             .map_or(0.0, |then| senses.world.now.since(then))
-    });
+    })
+    .about(Description::new(
+        "How long it is since the team last had a unit in training.",
+        "seconds",
+        0.0..=120.0,
+    ));
     add(app, "reserve", |senses| {
         senses.reserve().map(strength).sum()
-    });
-    add(app, "whim", whim);
+    })
+    .about(Description::new(
+        "The strength (threat times health) of the army's fighters who have no task.",
+        "",
+        0.0..=30.0,
+    ));
+    add(app, "whim", whim).about(Description::share(
+        "A random number that follows from the game's seed, and stays the same for this \
+         commander all through the game.",
+    ));
     add_of_target(app, "{}.from_task", FAR, |senses, place| {
         senses
             .team
@@ -64,50 +141,116 @@ pub(super) fn plugin(app: &mut App) {
             .iter()
             .map(|task| task.at.centre().distance(place))
             .fold(FAR, f32::min)
-    });
+    })
+    .about(Description::new(
+        "How far the target is from the team's nearest open task, or 1000 while the \
+         target is unknown or no task is open.",
+        "cells",
+        0.0..=60.0,
+    ));
     add_of_target(app, "{}.from_post", FAR, |senses, place| {
         senses
             .memory
             .post
             .map_or(FAR, |post| place.distance(post.centre()))
-    });
+    })
+    .about(Description::new(
+        "How far the target is from the army's post, or 1000 while the target is unknown \
+         or the army has no post.",
+        "cells",
+        0.0..=60.0,
+    ));
     add_of_target(app, "{}.threat", 0.0, |senses, place| {
         senses.influence(place).threat
-    });
+    })
+    .about(Description::new(
+        "The strength of the enemy fighters and towers seen within 18 cells of the \
+         target, where nearer and fresher sightings count for more, or 0 while the target \
+         is unknown.",
+        "",
+        0.0..=10.0,
+    ));
     add_of_target(app, "{}.prey", 0.0, |senses, place| {
         senses.influence(place).prey
-    });
+    })
+    .about(Description::new(
+        "How many enemy workers have been seen within 18 cells of the target, where \
+         nearer and fresher sightings count for more, or 0 while the target is unknown.",
+        "workers",
+        0.0..=10.0,
+    ));
     add_each(app, "tasks.{}", |senses, kind| {
         senses.tasks(kind).count() as f32
-    });
+    })
+    .about(Description::new(
+        "How many tasks of that kind the team has open.",
+        "tasks",
+        0.0..=3.0,
+    ));
     add_each(app, "crew.{}", |senses, kind| {
         senses.tasks(kind).map(|task| task.has).sum()
-    });
+    })
+    .about(Description::new(
+        "The strength (threat times health) of all the fighters who are on tasks of that \
+         kind.",
+        "",
+        0.0..=20.0,
+    ));
     add_each(app, "own.{}", |senses, kind: KindId| {
         senses.kinds().filter(|&own| own == kind).count() as f32
-    });
-    add_each(app, "share.{}", share_of_army);
+    })
+    .about(Description::new(
+        "How many units of that kind the team has, with those in training.",
+        "units",
+        0.0..=20.0,
+    ));
+    add_each(app, "share.{}", share_of_army).about(Description::share(
+        "The share of the team's fighters that are of that kind, with those in training.",
+    ));
     add_each(app, "enemy.{}", |senses, kind: KindId| {
         share(sighted(senses).map(|enemy| enemy.kind == kind))
-    });
+    })
+    .about(Description::share(
+        "The share of that kind among the armed enemy units that were seen in the last 90 \
+         seconds and not seen to die.",
+    ));
     add_each(app, "afford.{}", |senses, kind| {
         senses.team.can_afford(&senses.rules.kind(kind).cost).into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the team has the stock to pay for a unit of that kind.",
+    ));
     add_each(app, "own.{}", |senses, kind: BuildingKindId| {
         senses.buildings().filter(|own| own.kind == kind).count() as f32
-    });
+    })
+    .about(Description::new(
+        "How many buildings of that kind the team has, with unfinished ones.",
+        "buildings",
+        0.0..=6.0,
+    ));
     add_each(app, "afford.{}", |senses, upgrade| {
         senses
             .team
             .can_afford(&senses.rules.upgrade(upgrade).cost)
             .into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the team has the stock to pay for that upgrade.",
+    ));
     add_each(app, "bought.{}", |senses, upgrade| {
         senses.team.ticks_until_upgrade(upgrade).is_some().into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the team has paid for that upgrade, even if it has not taken effect yet.",
+    ));
     add_each(app, "want.{}", |senses, resource| {
         senses.team.want(resource).unwrap_or(0) as f32
-    });
+    })
+    .about(Description::new(
+        "How much of that resource the team wants to have in stock.",
+        "pieces",
+        0.0..=500.0,
+    ));
 }
 
 fn read(view: &BeliefsView, read: impl FnOnce(&CommanderSenses) -> f32) -> f32 {

@@ -19,6 +19,7 @@ use ironwill_map::Cell;
 use ironwill_map::Footprint;
 use ironwill_map::Hazards;
 use ironwill_map::PathRequest;
+use ironwill_mind::Description;
 use ironwill_rules::DepositId;
 use ironwill_rules::GeneratorTraits;
 use ironwill_rules::MindKind;
@@ -147,6 +148,12 @@ pub(super) fn plugin(app: &mut App) {
         },
     );
     app.add_candidate_measure(Minds::COMMANDERS, "richness", richness)
+        .about(Description::new(
+            "How many known deposits of resources that the team wants lie within 7.5 cells of \
+             the candidate.",
+            "deposits",
+            0.0..=8.0,
+        ))
         .yields();
 }
 

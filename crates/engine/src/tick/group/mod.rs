@@ -5,7 +5,7 @@ mod verbs;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use ironwill_mind::{ActionId, Event, GoalId, Id, Mind};
+use ironwill_mind::{ActionId, Description, Event, GoalId, Id, Mind};
 use ironwill_rules::MindRules;
 use ironwill_rules::{Holder, MindKind, Minds, Thing, Tick};
 
@@ -22,15 +22,31 @@ use crate::state::{
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(verbs::plugin)
         .add_measure_for(Minds::GROUPS, "time", |view| view.now().seconds() as f32)
+        .about(Description::new(
+            "How long the game has been running.",
+            "seconds",
+            0.0..=900.0,
+        ))
         .yields()
         .add_measure_for(Minds::GROUPS, "security", |view| view.team.security)
+        .about(Description::share(
+            "How safe the team feels, which falls from 1 as enemies come near and as it takes \
+             damage.",
+        ))
         .add_measure_for(Minds::GROUPS, "caution", |view| view.team.caution)
+        .about(Description::share("How cautious the team is set to be."))
         .add_measures_for(Minds::GROUPS, "since.{}", |view, goal: GoalId| {
             view.board
                 .rule_memory
                 .last_finished(goal)
                 .map_or(FAR, |then| view.now().since(then))
-        });
+        })
+        .about(Description::new(
+            "How long ago a plan for that goal was last carried out to its end, or 1000 if \
+             none ever was.",
+            "seconds",
+            0.0..=120.0,
+        ));
 }
 
 impl<'a> Group<'a> {

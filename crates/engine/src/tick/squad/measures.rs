@@ -6,6 +6,7 @@ use crate::state::BeliefsView;
 use bevy_app::App;
 use bevy_math::Vec2;
 use ironwill_map::Hazard;
+use ironwill_mind::Description;
 use ironwill_rules::Minds;
 
 use super::ENEMY_GROUP_RADIUS;
@@ -17,75 +18,179 @@ use crate::state::FAR;
 use crate::state::Strike;
 
 pub(super) fn plugin(app: &mut App) {
-    add(app, "members", |squad| squad.members.len() as f32);
+    add(app, "members", |squad| squad.members.len() as f32).about(Description::new(
+        "How many members the squad has at hand, leaving out those who are far off, under \
+         an order or saving their lives.",
+        "units",
+        1.0..=6.0,
+    ));
     add(app, "health", |squad| {
         squad.mean(|member| member.body.health)
-    });
-    add(app, "odds", odds);
+    })
+    .about(Description::share(
+        "The mean share of their full health that the squad's members have left.",
+    ));
+    add(app, "odds", odds).about(Description::new(
+        "The strength (threat times health) of the friendly units within 10 cells of the \
+         squad, divided by that of the armed enemies within 10 cells of its enemy, up to \
+         1000.",
+        "",
+        0.0..=3.0,
+    ));
     add(app, "spread", |squad| {
         squad
             .members
             .iter()
             .map(|member| member.body.at.distance(squad.at))
             .fold(0.0, f32::max)
-    });
+    })
+    .about(Description::new(
+        "How far the furthest member is from the middle of the squad.",
+        "cells",
+        0.0..=10.0,
+    ));
     add(app, "grenades", |squad| {
         squad
             .members
             .iter()
             .map(|member| f32::from(member.arms.grenades))
             .sum()
-    });
+    })
+    .about(Description::new(
+        "How many grenades the squad's members have between them.",
+        "grenades",
+        0.0..=6.0,
+    ));
     add(app, "smokes", |squad| {
         squad
             .members
             .iter()
             .map(|member| f32::from(member.arms.smokes))
             .sum()
-    });
-    add(app, "range", |squad| shortest_range(squad.members));
-    add(app, "engaged", engaged);
+    })
+    .about(Description::new(
+        "How many smoke canisters the squad's members have between them.",
+        "canisters",
+        0.0..=6.0,
+    ));
+    add(app, "range", |squad| shortest_range(squad.members)).about(Description::new(
+        "The shortest weapon range among the squad's members.",
+        "cells",
+        1.0..=12.0,
+    ));
+    add(app, "engaged", engaged).about(Description::share(
+        "The share of the squad's members who have an enemy in range.",
+    ));
     add(app, "marching", |squad| {
         (squad.squad.march.is_some() || squad.squad.roles.is_empty()).into()
-    });
-    add(app, "in_cover", in_cover);
+    })
+    .about(Description::flag(
+        "Whether the squad is on the march or at ease, rather than holding posts.",
+    ));
+    add(app, "in_cover", in_cover).about(Description::share(
+        "The share of the squad's members who have cover from its enemy, or 0 while it \
+         has no enemy.",
+    ));
     add(app, "pinned", |squad| {
         squad.mean(|member| member.body.is_pinned().into())
-    });
-    add(app, "since_hit", since_hit);
+    })
+    .about(Description::share(
+        "The share of the squad's members whom suppressing fire keeps ducked behind \
+         cover.",
+    ));
+    add(app, "since_hit", since_hit).about(Description::new(
+        "How long ago any member of the squad was last hit, or 1000 if none has been.",
+        "seconds",
+        0.0..=30.0,
+    ));
     add(app, "route", |squad| {
         shared_route(squad.members).len() as f32
-    });
-    add(app, "caution", caution);
+    })
+    .about(Description::new(
+        "How many points there are in the route that all the squad's members share, or 0 \
+         if they share none.",
+        "points",
+        0.0..=8.0,
+    ));
+    add(app, "caution", caution).about(Description::share(
+        "The mean caution of the squad's members.",
+    ));
     add(app, "enemies", |squad| {
         squad.memory.armed_enemies().count() as f32
-    });
-    add(app, "enemy.sheltered", enemy_sheltered);
-    add(app, "enemy.bombable", enemy_bombable);
-    add(app, "enemy.closing", enemy_closing);
+    })
+    .about(Description::new(
+        "How many armed enemies the squad knows of within 10 cells of its enemy, that one \
+         included.",
+        "enemies",
+        0.0..=8.0,
+    ));
+    add(app, "enemy.sheltered", enemy_sheltered).about(Description::flag(
+        "Whether the squad's enemy is armed and has cover against at least one member.",
+    ));
+    add(app, "enemy.bombable", enemy_bombable).about(Description::flag(
+        "Whether a member has a grenade, and an armed enemy has just been seen at or near \
+         the squad's enemy where a blast would hurt no friend and no grenade lies yet.",
+    ));
+    add(app, "enemy.closing", enemy_closing).about(Description::new(
+        "How fast the squad's enemy is coming toward it, which is negative when that \
+         enemy moves away and 0 while there is none.",
+        "cells a second",
+        -4.0..=4.0,
+    ));
     add(app, "enemy.still", |squad| {
         squad
             .memory
             .foe
             .map_or(0.0, |foe| squad.world.now.since(foe.still_since))
-    });
+    })
+    .about(Description::new(
+        "How long the squad's enemy is believed to have stayed in one place, or 0 while \
+         there is none.",
+        "seconds",
+        0.0..=10.0,
+    ));
     add(app, "enemy.range", |squad| {
         squad
             .memory
             .foe
             .map_or(0.0, |foe| squad.world.reach_of(foe.thing))
-    });
-    add(app, "enemy.bunched", enemy_bunched);
-    add(app, "enemy.dug_in", enemy_dug_in);
+    })
+    .about(Description::new(
+        "The range of the longest weapon of the squad's enemy, or 0 while there is none.",
+        "cells",
+        0.0..=12.0,
+    ));
+    add(app, "enemy.bunched", enemy_bunched).about(Description::new(
+        "How many armed enemies are within 2 cells of the squad's enemy, that one \
+         included, so that one round of suppressing fire would shake them all.",
+        "enemies",
+        0.0..=4.0,
+    ));
+    add(app, "enemy.dug_in", enemy_dug_in).about(Description::share(
+        "The share of the armed enemies within 10 cells of the squad's enemy that have \
+         cover against the middle of the squad.",
+    ));
     app.add_measures_for(Minds::SQUADS, "{}.distance", |view, target| {
         view.aim(target)
             .map_or(FAR, |aim| aim.place.centre.distance(view.at()))
-    });
+    })
+    .about(Description::new(
+        "How far the middle of the target is from the middle of the squad in a straight \
+         line, or 1000 while the target is unknown.",
+        "cells",
+        0.0..=30.0,
+    ));
     app.add_measures_for(Minds::SQUADS, "{}.exposure", |view, target| {
         view.aim(target).map_or(0.0, |aim| {
             read(view, |squad| exposure(squad, aim.place.centre))
         })
-    });
+    })
+    .about(Description::new(
+        "How much of the straight way to the target the squad's enemy can fire on, or 0 \
+         while either is unknown.",
+        "cells",
+        0.0..=20.0,
+    ));
 }
 
 fn read(view: &BeliefsView, read: impl FnOnce(&SquadSenses) -> f32) -> f32 {

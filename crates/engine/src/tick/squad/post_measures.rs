@@ -3,11 +3,12 @@
 use bevy_app::App;
 use bevy_math::{Vec2, ops};
 use ironwill_map::Cell;
+use ironwill_mind::Description;
 use ironwill_rules::{Around, Minds};
 
 use super::senses::SquadSenses;
 use super::shortest_range;
-use crate::state::FAR;
+use crate::state::{AddMeasure, FAR};
 use crate::tick::sense::{AddQueryPart, Candidate, PostStep, QueryRun};
 
 /// Cells within which an enemy is assumed to see a post.
@@ -16,39 +17,104 @@ const SIGHT_RADIUS: f32 = 10.0;
 pub(super) fn plugin(app: &mut App) {
     add(app, "from_target", |post| {
         post.distance_from(Around::Target)
-    });
-    add(app, "from_enemy", |post| post.distance_from(Around::Enemy));
-    add(app, "from_squad", |post| post.distance_from(Around::Squad));
-    add(app, "from_start", |post| post.distance_from(Around::Start));
-    add(app, "from_door", |post| post.distance_from(Around::Door));
-    add(app, "from_room", |post| post.distance_from(Around::Room));
+    })
+    .about(Description::new(
+        "How far the candidate is from the target of the squad's step, or outside a step, \
+         from the squad.",
+        "cells",
+        0.0..=15.0,
+    ));
+    add(app, "from_enemy", |post| post.distance_from(Around::Enemy)).about(Description::new(
+        "How far the candidate is from the squad's enemy, or 1000 while there is none.",
+        "cells",
+        0.0..=30.0,
+    ));
+    add(app, "from_squad", |post| post.distance_from(Around::Squad)).about(Description::new(
+        "How far the candidate is from the middle of the squad.",
+        "cells",
+        0.0..=30.0,
+    ));
+    add(app, "from_start", |post| post.distance_from(Around::Start)).about(Description::new(
+        "How far the candidate is from where the squad took up its goal.",
+        "cells",
+        0.0..=30.0,
+    ));
+    add(app, "from_door", |post| post.distance_from(Around::Door)).about(Description::new(
+        "How far the candidate is from the way into the room that the squad would clear, \
+         or 1000 while there is no such room.",
+        "cells",
+        0.0..=15.0,
+    ));
+    add(app, "from_room", |post| post.distance_from(Around::Room)).about(Description::new(
+        "How far the candidate is from the middle of the room that the squad would clear, \
+         or 1000 while there is no such room.",
+        "cells",
+        0.0..=15.0,
+    ));
     add(app, "from_member", |post| {
         post.squad
             .members
             .iter()
             .map(|member| member.body.at.distance(post.at))
             .fold(FAR, f32::min)
-    });
-    add(app, "angle", |post| post.angle());
+    })
+    .about(Description::new(
+        "How far the candidate is from the nearest member of the squad.",
+        "cells",
+        0.0..=30.0,
+    ));
+    add(app, "angle", |post| post.angle()).about(Description::new(
+        "The angle between the candidate and the place where the squad took up its goal, \
+         as its enemy sees them, or 0 while there is no enemy.",
+        "degrees",
+        0.0..=180.0,
+    ));
     add(app, "in_sight", |post| {
         post.step.enemy.is_some_and(|enemy| post.sees(enemy)).into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the squad has an enemy, and no wall blocks the line from the candidate \
+         to it.",
+    ));
     add(app, "enemy_covered", |post| {
         post.step
             .enemy
             .is_some_and(|enemy| post.squad.world.map().has_cover_from(enemy, post.at))
             .into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the squad's enemy has cover against fire from the candidate.",
+    ));
     add(app, "exposure", |post| {
         post.sum_over_enemies(|reach| reach, |enemy| post.share_past_cover(post.at, enemy))
-    });
+    })
+    .about(Description::new(
+        "How many of the armed enemies around the squad's enemy can fire on the \
+         candidate, where one that it has cover from counts only as much as cover lets \
+         through.",
+        "enemies",
+        0.0..=5.0,
+    ));
     add(app, "seen_by", |post| {
         post.sum_over_enemies(|_| SIGHT_RADIUS, |_| 1.0)
-    });
+    })
+    .about(Description::new(
+        "How many of the armed enemies around the squad's enemy have a line of sight to \
+         the candidate from within 10 cells.",
+        "enemies",
+        0.0..=5.0,
+    ));
     add(app, "field_of_fire", |post| {
         let range = shortest_range(post.squad.members);
         post.sum_over_enemies(|_| range, |enemy| post.share_past_cover(enemy, post.at))
-    });
+    })
+    .about(Description::new(
+        "How many of the armed enemies around the squad's enemy every member could fire \
+         on from the candidate, where one in cover counts only as much as cover lets \
+         through.",
+        "enemies",
+        0.0..=5.0,
+    ));
     add(app, "in_room", |post| {
         post.squad
             .memory
@@ -56,21 +122,35 @@ pub(super) fn plugin(app: &mut App) {
             .as_ref()
             .is_some_and(|room| room.cells.contains(&Cell::of(post.at)))
             .into()
-    });
+    })
+    .about(Description::flag(
+        "Whether the candidate is inside the room that the squad would clear.",
+    ));
     add(app, "sees_room", |post| {
         post.squad
             .place(Around::Room, post.step)
             .is_some_and(|room| post.sees(room))
             .into()
-    });
-    add(app, "throws", |post| post.step.throws.into());
+    })
+    .about(Description::flag(
+        "Whether the candidate has a line of sight to the middle of the room that the \
+         squad would clear.",
+    ));
+    add(app, "throws", |post| post.step.throws.into()).about(Description::flag(
+        "Whether the role for which a post is being chosen is one that throws a grenade.",
+    ));
     // An enemy as a candidate is in range of the squad, and has cover from it.
     app.add_candidate_measure(Minds::SQUADS, "in_range", |run, it| {
         match run.query.generator.are_sighted {
             true => it.aim.in_range.into(),
             false => read(run, it, |post| post.is_in_range().into()),
         }
-    });
+    })
+    .about(Description::flag(
+        "Whether a member can fire on an enemy candidate, or for any other candidate, \
+         whether it is a good distance from which to shoot or throw at the squad's enemy \
+         or target, with a clear line.",
+    ));
     app.add_candidate_measure(Minds::SQUADS, "sheltered", |run, it| {
         match run.query.generator.are_sighted {
             true => it.aim.sheltered.into(),
@@ -81,7 +161,11 @@ pub(super) fn plugin(app: &mut App) {
                     .into()
             }),
         }
-    });
+    })
+    .about(Description::flag(
+        "Whether an enemy candidate has cover against the squad, or for any other \
+         candidate, whether it gives cover from the squad's enemy.",
+    ));
 }
 
 /// A candidate as a squad sees it.
