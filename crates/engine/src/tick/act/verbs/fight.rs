@@ -15,26 +15,36 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments))
+        .about("Shoots at the target until that is dead or the clip is empty.")
         .self_scheduled()
         .targets(TargetTypes::ENEMIES)
         .needs(Equipment::Gun);
     app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim))
+        .about(
+            "Fires fast and wild at where the target is believed to be, which shakes the \
+             enemies near it.",
+        )
         .self_scheduled()
         .needs(Equipment::Gun)
         .animation(Animation::CoveringFire);
     app.add_verb("Throw", |actor, aim, (): &()| actor.throw(aim))
+        .about("Throws a grenade at the target, unless a friend is near it.")
         .needs(Equipment::Grenade);
     app.add_verb("Smoke", |actor, aim, (): &()| actor.throw_smoke(aim))
+        .about("Throws smoke at the target, or as far toward it as the unit can.")
         .needs(Equipment::Smoke);
     app.add_verb("Melee", |actor, aim, (): &()| actor.melee(aim))
+        .about("Strikes the target at close quarters until that is dead.")
         .targets(TargetTypes::ENEMIES)
         .needs(Equipment::Melee)
         .ends_on_kill()
         .animation(Animation::Strike);
     app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload())
+        .about("Puts a full clip into the gun that the unit holds.")
         .self_scheduled()
         .needs(Equipment::Gun);
     app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon())
+        .about("Changes to the unit's other gun.")
         .self_scheduled()
         .needs(Equipment::SecondGun);
 }

@@ -15,8 +15,16 @@ const SHOT_WAIT_SECONDS: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments))
+        .about(
+            "Walks to within a given distance of the target, keeping as clear of known \
+             enemies as it is told to.",
+        )
         .self_scheduled();
     app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim))
+        .about(
+            "Keeps up with the target without end, and fires at enemies when it is in no \
+             hurry.",
+        )
         .keeps_watch()
         .self_scheduled()
         .endless();

@@ -12,10 +12,18 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Gather", |actor, aim, (): &()| actor.gather(aim))
+        .about(
+            "Takes a load from a deposit or a store, and queues first if there is no place \
+             free.",
+        )
         .self_scheduled()
         .targets(TargetTypes::STOCKS)
         .animation(Animation::Dig);
     app.add_verb("Unload", |actor, aim, (): &()| actor.unload(aim))
+        .about(
+            "Leaves the unit's load at a store, a building site or a deposit, and queues \
+             first if there is no place free.",
+        )
         .self_scheduled()
         .targets(TargetTypes::STOCKS);
 }

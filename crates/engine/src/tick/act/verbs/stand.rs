@@ -13,12 +13,22 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments))
+        .about("Stands and looks around, for a given time or else without end.")
         .stands_still()
         .keeps_watch()
         .self_scheduled();
-    app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint());
-    app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order());
+    app.add_aimless_verb("NextWaypoint", |actor, _, (): &()| actor.next_waypoint())
+        .about(
+            "Makes the next point of the unit's route the one to go to, and after the last \
+             point the first.",
+        );
+    app.add_aimless_verb("FinishOrder", |actor, _, (): &()| actor.finish_order())
+        .about("Ends the unit's current order.");
     app.add_aimless_verb("Nothing", |_, _, (): &()| Progress::Done)
+        .about(
+            "Ends at once, which serves to join two parts of a plan or only to apply the \
+             action's effects.",
+        )
         .stands_still();
 }
 

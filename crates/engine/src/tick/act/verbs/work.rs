@@ -16,13 +16,19 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Take", |actor, aim, (): &()| actor.take(aim))
+        .about("Walks to a pickup and uses it.")
         .targets(TargetTypes::PICKUPS);
     app.add_verb("Restore", |actor, aim, arguments| {
         actor.restore(aim, arguments)
-    });
+    })
+    .about(
+        "Gives a share of full health back to the target, or to the unit itself if the \
+         target is a place.",
+    );
     app.add_verb("Repair", |actor, aim, arguments| {
         actor.repair(aim, arguments)
     })
+    .about("Works on a building to give it back some hit points.")
     .self_scheduled()
     .targets(TargetTypes::BUILDINGS)
     .animation(Animation::Dig);

@@ -14,21 +14,29 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Waypoint", |search, arguments| search.waypoint(arguments))
+        .about(
+            "The point of its route that the unit goes to next, moved clear of fire that it \
+             cannot answer.",
+        )
         .targets(TargetTypes::PLACES);
     app.add_sensor("Unexplored", |search, arguments| {
         search.unexplored(arguments)
     })
+    .about("Ground that the team has not seen yet, or a random place once there is none.")
     .targets(TargetTypes::PLACES)
     .provides = &["{}.visible"];
     app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
+        .about("The post that the unit's squad suggests to it.")
         .targets(TargetTypes::PLACES)
         .follows_suggestion = true;
     app.add_sensor("Place", |search, arguments| search.place(arguments))
+        .about("The cell with the given coordinates.")
         .targets(TargetTypes::PLACES);
     for kind in Minds::GROUPS.kinds() {
         add_sensor_of(app, kind, "Place", |search, &cell: &Cell| {
             Some(search.cell(search.senses.level().map.clamp(cell)))
         })
+        .about("The cell with the given coordinates.")
         .targets(TargetTypes::PLACES);
     }
 }

@@ -11,11 +11,20 @@ use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Threat", |search, arguments| search.threat(arguments))
+        .about(
+            "Of the armed enemies with a line of fire to the unit, the one that is nearest to \
+             being a danger to it.",
+        )
         .targets(TargetTypes::ENEMIES)
         .provides = ENEMY_MEASURES;
     app.add_sensor("Ordered", |search, arguments| search.ordered(arguments))
+        .about("The thing or the place that the unit's current order is about.")
         .provides = ENEMY_MEASURES;
     app.add_sensor("Lead", |search, arguments| search.lead(arguments))
+        .about(
+            "A place worth a look: where a noise came from, or where a lost enemy was \
+             heading.",
+        )
         .targets(TargetTypes::PLACES);
 }
 

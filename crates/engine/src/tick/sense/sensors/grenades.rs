@@ -12,14 +12,17 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Grenade", |search, arguments| search.grenade(arguments))
+        .about("The nearest live grenade that has landed close to the unit.")
         .targets(TargetTypes::PLACES);
     app.add_sensor("GrenadeAim", |search, arguments| {
         search.grenade_aim(arguments)
     })
+    .about("A place where the unit's own grenade would hurt an enemy and no friend.")
     .provides = ENEMY_MEASURES;
     app.add_sensor("OutOfBlast", |search, arguments| {
         search.out_of_blast(arguments)
     })
+    .about("The nearest free ground that is clear of the live grenades near the unit.")
     .targets(TargetTypes::PLACES);
 }
 

@@ -18,8 +18,13 @@ use crate::state::{Aim, RememberedTarget};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
-    let declare =
-        |traits: &mut CallTraits| (traits.is_memory, traits.provides) = (true, ENEMY_MEASURES);
+    let declare = |traits: &mut CallTraits| {
+        traits.about(
+            "The thing or the place that was last remembered, until its time runs out or it \
+             is known to be gone.",
+        );
+        (traits.is_memory, traits.provides) = (true, ENEMY_MEASURES);
+    };
     declare(app.add_sensor("Memory", |search, memory| {
         search.memory(memory, &search.senses.rules.mind, Search::current_state)
     }));

@@ -17,6 +17,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("OutOfFire", |search, arguments| {
         search.out_of_fire(arguments)
     })
+    .about(
+        "For a fighter that stands in fire which it cannot answer, the nearest ground \
+         that is clear of it.",
+    )
     .targets(TargetTypes::PLACES);
 }
 

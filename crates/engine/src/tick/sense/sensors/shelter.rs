@@ -13,8 +13,13 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Hideout", |search, arguments| search.hideout(arguments))
+        .about(
+            "A free ambush spot, or else any free cover nearby, or else the place where the \
+             unit stands.",
+        )
         .targets(TargetTypes::PLACES);
     app.add_sensor("Lookout", |search, arguments| search.lookout(arguments))
+        .about("The nearest free lookout spot within 30 cells.")
         .targets(TargetTypes::PLACES);
 }
 

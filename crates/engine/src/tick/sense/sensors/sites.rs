@@ -11,13 +11,23 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Site", |search, arguments| search.site(arguments))
+        .about("The team's nearest unfinished building, preferring one that the unit can supply.")
         .targets(TargetTypes::BUILDINGS)
         .provides = &["load_needed"];
     app.add_sensor("Damaged", |search, arguments| search.damaged(arguments))
+        .about("The team's nearest finished building that needs repair.")
         .targets(TargetTypes::BUILDINGS);
     app.add_sensor("Material", |search, arguments| search.material(arguments))
+        .about(
+            "The deposit or store from which it is quickest to fetch something that the \
+             unit's building site lacks.",
+        )
         .targets(TargetTypes::STOCKS);
     app.add_sensor("Dump", |search, arguments| search.dump(arguments))
+        .about(
+            "The nearest store, or deposit of the same resource, at which the unit can leave \
+             its load.",
+        )
         .targets(TargetTypes::STOCKS);
 }
 

@@ -12,9 +12,17 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Pickup", |search, arguments| search.pickup(arguments))
+        .about(
+            "A pickup of the given kind that is in sight, or else the nearest that the team \
+             remembers.",
+        )
         .targets(TargetTypes::PICKUPS)
         .provides = &["{}.visible"];
     app.add_sensor("Ally", |search, arguments| search.ally(arguments))
+        .about(
+            "The nearest friendly unit in range of the unit's radio or sight, or the nearest \
+             with less than a given share of its health.",
+        )
         .targets(TargetTypes::UNITS)
         .provides = &["{}.visible"];
 }

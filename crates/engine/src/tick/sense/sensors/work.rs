@@ -15,6 +15,7 @@ use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Store", |search, arguments| search.store(arguments))
+        .about("The team's nearest building that takes loads.")
         .targets(TargetTypes::BUILDINGS);
 }
 
