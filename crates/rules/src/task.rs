@@ -4,7 +4,7 @@ use ironwill_mind::Mistake;
 use ironwill_mind::at_most;
 use ironwill_mind::did_you_mean;
 use ironwill_mind::in_range;
-use ironwill_mind::{Checker, Test, layered};
+use ironwill_mind::{Checker, Description, Test, layered};
 
 use crate::formula::{Formula, Quantity};
 use crate::{SECONDS, Tables, TaskKindId};
@@ -51,6 +51,97 @@ const MEASURES: &[(&str, TaskMeasure)] = &[
     ("age", TaskMeasure::Age),
     ("stayed", TaskMeasure::Stayed),
 ];
+
+impl TaskMeasure {
+    /// Every measure, with its name in rule files.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        MEASURES.iter().copied()
+    }
+
+    /// What the measure means. A party is a squad, or a fighter alone.
+    pub fn description(self) -> Description {
+        match self {
+            Self::Distance => Description::new(
+                "How far the party's most central member is from the task's place in a straight \
+                 line.",
+                "cells",
+                0.0..=60.0,
+            ),
+            Self::Members => {
+                Description::new("How many fighters the party has.", "units", 1.0..=6.0)
+            }
+            Self::Strength => Description::new(
+                "The party's strength, which is the sum of each member's threat times its health.",
+                "",
+                0.0..=6.0,
+            ),
+            Self::Health => Description::share(
+                "The mean share of their full health that the party's members have left.",
+            ),
+            Self::Speed => Description::new(
+                "The speed of the party's slowest member.",
+                "cells a second",
+                2.0..=5.0,
+            ),
+            Self::Busy => Description::new(
+                "The worth of any other task that the party is on, or 0 if it is on none.",
+                "",
+                0.0..=100.0,
+            ),
+            Self::Fighting => Description::flag(
+                "Whether an enemy tower, or an armed enemy that has just been seen, is within 12 \
+                 cells of the party.",
+            ),
+            Self::Odds => Description::new(
+                "The strength (threat times health) of the team's fighters within 12 cells of the \
+                 party, divided by that of the enemies there, up to 1000.",
+                "",
+                0.0..=3.0,
+            ),
+            Self::Worth => Description::new(
+                "The worth that the rules give to this kind of task.",
+                "",
+                0.0..=100.0,
+            ),
+            Self::Threat => Description::new(
+                "The strength (threat times health) of the known enemies within 12 cells of the \
+                 task's place.",
+                "",
+                0.0..=10.0,
+            ),
+            Self::Prey => Description::new(
+                "How many unarmed enemy units are known within 12 cells of the task's place.",
+                "units",
+                0.0..=10.0,
+            ),
+            Self::Enemies => Description::new(
+                "How many enemy units and buildings, walls aside, are known within 12 cells of \
+                 the task's place.",
+                "enemies",
+                0.0..=10.0,
+            ),
+            Self::Crew => Description::new(
+                "The strength (threat times health) of all the fighters who are on the task.",
+                "",
+                0.0..=20.0,
+            ),
+            Self::Army => Description::new(
+                "The strength (threat times health) of all the team's fighters who can take \
+                 tasks.",
+                "",
+                0.0..=30.0,
+            ),
+            Self::Age => {
+                Description::new("How long ago the task was posted.", "seconds", 0.0..=120.0)
+            }
+            Self::Stayed => Description::new(
+                "How long ago the task's crew reached its place, or 0 until it has.",
+                "seconds",
+                0.0..=60.0,
+            ),
+        }
+    }
+}
 
 fn find(name: &str) -> Result<TaskMeasure, Mistake> {
     let found = MEASURES
