@@ -33,31 +33,35 @@ layered! {
     pub struct PostSpec {
         /// An earlier query for posts to start from.
         like: String,
-        /// Whether any cell will do, or only cover.
+        /// Whether any open `Cells` will do or only `Cover`, and any cells unless given.
         of: PostCells,
-        /// The place from which it searches.
+        /// The place from which it searches, which is the step's `Target` unless given.
         around: Around,
-        /// How many steps from there a post may be.
+        /// How far on foot from that place a post may be, from 1 to 15 steps, and 6 unless given.
         within: f32,
-        /// How many of the nearest cells it looks at, in place of `within`.
+        /// How many of the nearest cells it looks at, from 1 to 1000, which counts only if `within`
+        /// is not given.
         nearest: u32,
-        /// What a cell must pass.
+        /// The tests that a cell must pass to be a post.
         tests: Vec<Test>,
         /// Tests to go after those that it has already.
         add_tests: Vec<Test>,
-        /// Measures, each with a curve. The highest product wins, and 0 rules out.
+        /// Measures, each with a curve, whose product is a cell's score, where the highest wins and
+        /// 0 rules the cell out.
         factors: Vec<(String, Curve)>,
         /// Factors to go after those that it has already.
         add_factors: Vec<(String, Curve)>,
-        /// Measures, each with a weight. Among equal scores, the least sum wins.
+        /// Formulas, each with a weight, whose least sum wins among cells of equal score.
         costs: Vec<(String, f32)>,
         /// Costs to go after those that it has already.
         add_costs: Vec<(String, f32)>,
-        /// The distance within which two posts crowd each other.
+        /// The distance within which two posts crowd each other, from 0 to 30 cells, and 1.5 unless
+        /// given.
         apart: f32,
-        /// What a cell costs more for each post that crowds it.
+        /// What a cell costs more for each post that crowds it, from 0 to 1,000,000, and 1 unless
+        /// given.
         crowding: f32,
-        /// Whether the posts of earlier roles crowd a cell too.
+        /// Whether the posts of earlier roles crowd a cell too, which they do unless given.
         avoids_other_roles: bool,
     }
     adding add_tests to tests

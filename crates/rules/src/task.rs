@@ -171,21 +171,49 @@ fn trigger(
 
 layered! {
     pub struct TaskSpec {
+        /// A few words for the task's button, without which the player has no button for it.
         about: String,
+        /// What a squad or a lone fighter calls out on taking the task.
         says: String,
+        /// How much the task matters, for bids to start from, from 0 to 1,000,000, and 20 unless
+        /// given.
         worth: f32,
+        /// The strength (threat times health) up to which it takes on fighters, as a number above 0
+        /// or a formula, and 1 unless given.
         needs: Quantity,
+        /// The most members that one squad sends, from 1 to 1000, and all of them unless given.
         takes: u32,
+        /// Whether posting it again moves the open one rather than adding another, and false unless
+        /// given.
         single: bool,
+        /// The tests that a squad or a lone fighter must pass to bid for the task.
         bids_if: Vec<Test>,
+        /// Formulas, each with a weight, whose sum is the bid, which unless given is `worth` less
+        /// `busy` less a tenth of `distance`.
         bid: Vec<(String, f32)>,
+        /// Up to 64 tests, which make those on the task give it up when all pass, and never unless
+        /// given.
         hands_back_if: Vec<Test>,
+        /// The time before those who gave the task up may bid for it again, from 0 to 3600 seconds,
+        /// and 30 unless given.
         rests: f32,
+        /// The kind of task that those on this one post where they stand when `calls_if` passes,
+        /// and none unless given.
         calls_for: String,
+        /// Up to 64 tests, which make those on the task post `calls_for` when all pass, and never
+        /// unless given.
         calls_if: Vec<Test>,
+        /// Up to 64 tests of the whole crew, which end the task when all pass, and never unless
+        /// given.
         ends_if: Vec<Test>,
+        /// The kind of task that holds the enemy's front while this one goes round to the side, and
+        /// none unless given.
         pairs_with: String,
+        /// How far from the task's place the two arms of a pincer gather, from 1 to 64 cells, and
+        /// 19 unless given.
         waits_at: f32,
+        /// The longest that the two arms of a pincer wait for each other, from 0 to 3600 seconds,
+        /// and 40 unless given.
         waits_for: f32,
     }
 }

@@ -4,11 +4,11 @@ use ironwill_mind::Checker;
 use serde::Deserialize;
 
 macro_rules! tuning {
-    ($($(#[$doc:meta])* $field:ident: $range:expr,)*) => {
+    ($($(#[doc = $doc:literal])* $field:ident: $range:expr,)*) => {
         /// Numbers that apply to every unit.
         #[derive(Clone, Copy, Debug)]
         pub struct Tuning {
-            $($(#[$doc])* pub $field: f32,)*
+            $($(#[doc = $doc])* pub $field: f32,)*
         }
 
         #[derive(Clone, Debug, Default, Deserialize)]
@@ -18,6 +18,10 @@ macro_rules! tuning {
         }
 
         impl TuningSpec {
+            /// The name of each field, with the sentence that describes it.
+            pub const FIELDS: &'static [(&'static str, &'static str)] =
+                &[$((stringify!($field), concat!($($doc),*).trim_ascii()),)*];
+
             pub fn overlay(&mut self, later: Self) {
                 $(self.$field = later.$field.or(self.$field);)*
             }
@@ -30,72 +34,82 @@ macro_rules! tuning {
 }
 
 tuning! {
-    /// Cells that a wary walker keeps from an armed enemy.
+    /// The least that a wary walker of middling caution keeps from an armed enemy who can walk to
+    /// it, from 0 to 64 cells.
     danger_radius: 0.0..=64.0,
-    /// The multiplier on the chance to hit a target in cover.
+    /// What the chance of a hit is multiplied by when the target is in cover, from 0 to 1.
     cover_factor: 0.0..=1.0,
-    /// The multiplier on the hit chance of a shooter that is walking.
+    /// What the chance of a hit is multiplied by when the shooter is walking, from 0 to 1.
     moving_factor: 0.0..=1.0,
-    /// The multiplier on the chance to hit a moving target.
+    /// What the chance of a hit is multiplied by when the target is moving, from 0 to 1.
     dodging_factor: 0.0..=1.0,
-    /// The multiplier on the hit chance of a fully suppressed shooter.
+    /// What the chance of a hit is multiplied by when the shooter is fully suppressed, from 0 to 1.
     suppressed_factor: 0.0..=1.0,
-    /// The suppression at which suppressing fire pins a unit behind its cover.
+    /// The suppression at which suppressing fire pins a unit behind its cover, from 0 to 2, where
+    /// more than 1 means never.
     pinned_from: 0.0..=2.0,
-    /// Seconds for which a pinned unit stays down.
+    /// How long a pinned unit stays down, from 0 to 8 seconds.
     pinned_seconds: 0.0..=8.0,
-    /// The multiplier on the hit chance of a pinned shooter.
+    /// What the chance of a hit is multiplied by when the shooter is pinned, from 0 to 1.
     pinned_factor: 0.0..=1.0,
-    /// Cells within which a pinned unit fights an enemy without penalty.
+    /// The distance to its target beyond which being pinned spoils a unit's aim, from 0 to 64
+    /// cells.
     pinned_beyond: 0.0..=64.0,
-    /// The multiplier on the chance to hit a pinned unit from the side that its cover faces.
+    /// What the chance of a hit on a pinned unit is multiplied by from the side that its cover
+    /// faces, from 0 to 1.
     ducking_factor: 0.0..=1.0,
-    /// The minimum angle between two lines of fire that makes a crossfire.
+    /// The least angle between two lines of fire that makes a crossfire, from 0 to 180 degrees.
     crossfire_degrees: 0.0..=180.0,
-    /// The multiplier on the damage of shots in a crossfire.
+    /// What the damage of shots is multiplied by in a crossfire, from 0 to 10.
     crossfire_factor: 0.0..=10.0,
-    /// The multiplier on the hit chance when there is smoke in the line of fire.
+    /// What the chance of a hit is multiplied by when there is smoke in the line of fire, from 0 to
+    /// 1.
     smoke_factor: 0.0..=1.0,
-    /// Cells within which a hidden unit is seen.
+    /// The distance within which a hidden unit is seen, from 0 to 64 cells.
     hidden_within: 0.0..=64.0,
-    /// The multiplier on sight at a lookout spot.
+    /// What a unit's sight is multiplied by at a lookout spot, from 1 to 2.
     lookout_factor: 1.0..=2.0,
-    /// Cells that a unit steps aside for a pickup that it can use.
+    /// How far a unit steps aside for a pickup that it can use, from 0 to 16 cells.
     detour: 0.0..=16.0,
-    /// Seconds to unload at a base.
+    /// The time that it takes to unload at a store, from 0 to 600 seconds.
     unload_seconds: 0.0..=600.0,
-    /// Seconds to build one load into a site.
+    /// The time that it takes to build one load into a site, from 0 to 600 seconds.
     build_seconds: 0.0..=600.0,
-    /// Seconds to change weapons.
+    /// The time that it takes to change guns, from 0 to 600 seconds.
     switch_seconds: 0.0..=600.0,
-    /// Seconds for which a unit blacklists a target that it has failed at.
+    /// How long a unit passes over a target at which a step has failed, from 0 to 600 seconds.
     shun_seconds: 0.0..=600.0,
-    /// States that a mind's search may expand in one tick.
+    /// How many states one mind's search for a plan may expand in a tick, from 5 to 20,000.
     search_budget: 5.0..=20_000.0,
-    /// Cells within which fighters form a squad.
+    /// The distance within which fighters form a squad by themselves, from 0 to 64 cells.
     squad_join: 0.0..=64.0,
-    /// Cells beyond which a member leaves a squad that formed by itself.
+    /// The distance from its squad beyond which a member takes no role, and leaves a squad that
+    /// formed by itself, from 0 to 256 cells.
     squad_leave: 0.0..=256.0,
-    /// The maximum size of a squad that forms by itself.
+    /// The most members of a squad that forms by itself, from 2 to 32.
     squad_size: 2.0..=32.0,
-    /// The weight from which a goal counts as vital without being tagged so.
+    /// The weight from which a goal counts as saving the unit's life, so that its squad leaves it
+    /// alone, from 0 to 1,000,000.
     vital_weight: 0.0..=1e6,
-    /// Cells from its target within which a unit must stand to apply an action's effects.
+    /// How near its target a unit must stand for an action's effects to happen, from 0 to 4096
+    /// cells.
     reach: 0.0..=4096.0,
-    /// The plan cost of each cell of the walk to that target.
+    /// What a plan counts for each cell of the walk that brings an action's target within reach,
+    /// from 0 to 1,000,000.
     walk_cost: 0.0..=1e6,
-    /// Cells within which a member of a marching squad attacks an enemy without waiting to be told.
+    /// How near an enemy must be for a member of a marching squad to attack it without being told,
+    /// from 0 to 256 cells.
     breaks_ranks_within: 0.0..=256.0,
-    /// Cells outside an enemy's danger zone beyond which a refuge gets no better.
+    /// How far outside an enemy's reach a place to flee to gets no better, from 0 to 64 cells.
     safe_beyond: 0.0..=64.0,
-    /// The fraction of a fleeing unit's speed that a chaser is assumed to keep up.
+    /// How fast a fleeing unit supposes its chaser to be, from 0 to 4 times its own speed.
     chasers_pace: 0.0..=4.0,
-    /// Seconds for which a unit fights in the open after its cover has failed.
+    /// How long a unit fights in the open after its cover has failed, from 0 to 600 seconds.
     uncovered_seconds: 0.0..=600.0,
-    /// Seconds before a unit looks for other cover, or for another refuge while its own still
-    /// works.
+    /// The time before a unit looks for other cover, or for another place to flee to while its own
+    /// still serves, from 0 to 600 seconds.
     second_thought_seconds: 0.0..=600.0,
-    /// While nothing is happening, a unit whose goals are all patient thinks only once in this many
-    /// turns.
+    /// In how many turns a unit whose goals are all patient thinks only once while nothing is
+    /// happening, from 1 to 30.
     patience: 1.0..=30.0,
 }

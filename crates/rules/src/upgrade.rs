@@ -7,10 +7,16 @@ use crate::{Amounts, AmountsSpec, KindId, SECONDS, Tables};
 
 layered! {
     pub struct UpgradeSpec {
+        /// A few words that describe it to the player.
         about: String,
+        /// How much of each resource it costs, and nothing unless given.
         cost: AmountsSpec,
+        /// The time from its purchase until it takes effect, from 0 to 3600 seconds, and 10 unless
+        /// given.
         seconds: f32,
+        /// The kinds of unit that gain its `goals`, and every kind unless given.
         kinds: Vec<String>,
+        /// The goals that it gives to the team's units, present and future, and none unless given.
         goals: Vec<String>,
     }
 }

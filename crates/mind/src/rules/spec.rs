@@ -40,7 +40,9 @@ pub trait Layered: Sized {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! layered {
-    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$($generic:ident $(= $default:ty)?),+>)? { $($(#[$field_meta:meta])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)* $(preparing with $prepare:ident)?) => {
+    (@doc doc = $line:literal) => { $line };
+    (@doc $($other:tt)*) => { "" };
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident $(<$($generic:ident $(= $default:ty)?),+>)? { $($(#[$($field_meta:tt)*])* $field:ident: $type:ty,)* } $(adding $added:ident to $list:ident)* $(preparing with $prepare:ident)?) => {
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         $(#[$meta])*
         #[serde(deny_unknown_fields)]
@@ -48,7 +50,19 @@ macro_rules! layered {
         $visibility struct $name $(<$($generic $(= $default)?),+>)? {
             /// The entry's name. Letter case does not matter.
             pub name: String,
-            $($(#[$field_meta])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
+            $($(#[$($field_meta)*])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
+        }
+
+        impl $(<$($generic),+>)? $name $(<$($generic),+>)? {
+            /// The name of each field, with the doc comment that describes it.
+            #[allow(dead_code, reason = "a private struct may have no use for it")]
+            pub const FIELDS: &'static [(&'static str, &'static str)] = &[
+                ("name", "The entry's name, in which letter case does not matter."),
+                $((
+                    stringify!($field),
+                    concat!($($crate::layered!(@doc $($field_meta)*)),*).trim_ascii(),
+                ),)*
+            ];
         }
 
         impl $(<$($generic),+>)? Default for $name $(<$($generic),+>)? {

@@ -23,15 +23,16 @@ const SLOW_QUERY_INTERVAL: f32 = 0.6;
 
 query_spec! {
     pub struct QuerySpec {
-        /// The generator of its candidates.
+        /// The generator that lists its candidates, such as `Enemies` or `Cells`.
         of: Call,
-        /// The kinds that a candidate may be of.
+        /// The kinds that a candidate may be of, and any kind unless given.
         kinds: Vec<String>,
-        /// The resource that a deposit must be of.
+        /// The resource that a deposit must be of, and any resource unless given.
         resource: String,
-        /// The target from which `within` is measured.
+        /// The target from which `within` is measured, and whoever runs the query unless given.
         around: String,
-        /// Seconds by which `Middle` looks ahead.
+        /// How far ahead `Middle` looks at where each candidate will be, from 0 to 60 seconds, and
+        /// 0 unless given.
         lead: f32,
     }
 }
