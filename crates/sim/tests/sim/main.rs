@@ -1,6 +1,7 @@
 //! The simulation together with its built-in levels and rules, with stored files and with plugins.
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
+mod descriptions;
 mod digest;
 mod extending;
 mod fields;
