@@ -35,7 +35,8 @@ pub(super) fn plugin(app: &mut App) {
         total_amount(goods_of(group.ecs(), group.holder()), None) as f32
     })
     .about(Description::new(
-        "How much the building holds, of all resources together.",
+        "How much the building holds of all resources together, which for a store or a \
+         team is the team's stock.",
         "pieces",
         0.0..=100.0,
     ));
@@ -78,7 +79,7 @@ pub(super) fn plugin(app: &mut App) {
         count_owned(group.ecs(), KindRef::Building(kind), group.team_id()) as f32
     })
     .about(Description::new(
-        "How many buildings of that kind the team has.",
+        "How many finished buildings of that kind the team has.",
         "buildings",
         0.0..=6.0,
     ));
@@ -86,7 +87,8 @@ pub(super) fn plugin(app: &mut App) {
         amount_held(group.ecs(), group.holder(), resource) as f32
     })
     .about(Description::new(
-        "How much of that resource the building holds.",
+        "How much of that resource the building holds, which for a store or a team is the \
+         team's stock.",
         "pieces",
         0.0..=100.0,
     ));

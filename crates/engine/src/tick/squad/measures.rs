@@ -186,8 +186,8 @@ pub(super) fn plugin(app: &mut App) {
         })
     })
     .about(Description::new(
-        "How much of the straight way to the target the squad's enemy can fire on, or 0 \
-         while either is unknown.",
+        "How much of the way to the target the squad's enemy can fire on, going straight \
+         or swinging a little wide, or 0 while either is unknown.",
         "cells",
         0.0..=20.0,
     ));
