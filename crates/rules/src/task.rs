@@ -2,7 +2,9 @@
 
 use ironwill_mind::formula::Operation;
 use ironwill_mind::query::{Query, WrittenQuery};
-use ironwill_mind::{Checker, Mistake, Test, at_most, did_you_mean, in_range, layered};
+use ironwill_mind::{
+    Checker, Description, Mistake, Test, at_most, did_you_mean, in_range, layered,
+};
 
 use crate::formula::{Formula, Quantity};
 use crate::{SECONDS, Tables, TaskKindId};
@@ -48,6 +50,97 @@ const MEASURES: &[(&str, TaskMeasure)] = &[
     ("stayed", TaskMeasure::Stayed),
 ];
 
+impl TaskMeasure {
+    /// Every measure, with its name in rule files.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        MEASURES.iter().copied()
+    }
+
+    /// What the measure means. A party is a squad, or a fighter alone.
+    pub fn description(self) -> Description {
+        match self {
+            Self::Distance => Description::new(
+                "How far the party's most central member is from the task's place in a straight \
+                 line.",
+                "cells",
+                0.0..=60.0,
+            ),
+            Self::Members => {
+                Description::new("How many fighters the party has.", "units", 1.0..=6.0)
+            }
+            Self::Strength => Description::new(
+                "The party's strength, which is the sum of each member's threat times its health.",
+                "",
+                0.0..=6.0,
+            ),
+            Self::Health => Description::share(
+                "The mean share of their full health that the party's members have left.",
+            ),
+            Self::Speed => Description::new(
+                "The speed of the party's slowest member.",
+                "cells a second",
+                2.0..=5.0,
+            ),
+            Self::Busy => Description::new(
+                "The worth of any other task that the party is on, or 0 if it is on none.",
+                "",
+                0.0..=100.0,
+            ),
+            Self::Fighting => Description::flag(
+                "Whether an enemy tower, or an armed enemy that has just been seen, is within 12 \
+                 cells of the party.",
+            ),
+            Self::Odds => Description::new(
+                "The strength (threat times health) of the team's fighters within 12 cells of the \
+                 party, divided by that of the enemies there, up to 1000.",
+                "",
+                0.0..=3.0,
+            ),
+            Self::Worth => Description::new(
+                "The worth that the rules give to this kind of task.",
+                "",
+                0.0..=100.0,
+            ),
+            Self::Threat => Description::new(
+                "The strength (threat times health) of the known enemies within 12 cells of the \
+                 task's place.",
+                "",
+                0.0..=10.0,
+            ),
+            Self::Prey => Description::new(
+                "How many unarmed enemy units are known within 12 cells of the task's place.",
+                "units",
+                0.0..=10.0,
+            ),
+            Self::Enemies => Description::new(
+                "How many enemy units and buildings, walls aside, are known within 12 cells of \
+                 the task's place.",
+                "enemies",
+                0.0..=10.0,
+            ),
+            Self::Crew => Description::new(
+                "The strength (threat times health) of all the fighters who are on the task.",
+                "",
+                0.0..=20.0,
+            ),
+            Self::Army => Description::new(
+                "The strength (threat times health) of all the team's fighters who can take \
+                 tasks.",
+                "",
+                0.0..=30.0,
+            ),
+            Self::Age => {
+                Description::new("How long ago the task was posted.", "seconds", 0.0..=120.0)
+            }
+            Self::Stayed => Description::new(
+                "How long ago the task's crew reached its place, or 0 until it has.",
+                "seconds",
+                0.0..=60.0,
+            ),
+        }
+    }
+}
+
 fn find(name: &str) -> Result<TaskMeasure, Mistake> {
     let found = MEASURES
         .iter()
@@ -76,21 +169,49 @@ fn trigger(
 
 layered! {
     pub struct TaskSpec {
+        /// A few words for the task's button, without which the player has no button for it.
         about: String,
+        /// What a squad or a lone fighter calls out on taking the task.
         says: String,
+        /// How much the task matters, for bids to start from, from 0 to 1,000,000, and 20 unless
+        /// given.
         worth: f32,
+        /// The strength (threat times health) up to which it takes on fighters, as a number above 0
+        /// or a formula, and 1 unless given.
         needs: Quantity,
+        /// The most members that one squad sends, from 1 to 1000, and all of them unless given.
         takes: u32,
+        /// Whether posting it again moves the open one rather than adding another, and false unless
+        /// given.
         single: bool,
+        /// The tests that a squad or a lone fighter must pass to bid for the task.
         bids_if: Vec<Test>,
+        /// Formulas, each with a weight, whose sum is the bid, which unless given is `worth` less
+        /// `busy` less a tenth of `distance`.
         bid: Vec<(String, f32)>,
+        /// Up to 64 tests, which make those on the task give it up when all pass, and never unless
+        /// given.
         hands_back_if: Vec<Test>,
+        /// The time before those who gave the task up may bid for it again, from 0 to 3600 seconds,
+        /// and 30 unless given.
         rests: f32,
+        /// The kind of task that those on this one post where they stand when `calls_if` passes,
+        /// and none unless given.
         calls_for: String,
+        /// Up to 64 tests, which make those on the task post `calls_for` when all pass, and never
+        /// unless given.
         calls_if: Vec<Test>,
+        /// Up to 64 tests of the whole crew, which end the task when all pass, and never unless
+        /// given.
         ends_if: Vec<Test>,
+        /// The kind of task that holds the enemy's front while this one goes round to the side, and
+        /// none unless given.
         pairs_with: String,
+        /// How far from the task's place the two arms of a pincer gather, from 1 to 64 cells, and
+        /// 19 unless given.
         waits_at: f32,
+        /// The longest that the two arms of a pincer wait for each other, from 0 to 3600 seconds,
+        /// and 40 unless given.
         waits_for: f32,
     }
 }

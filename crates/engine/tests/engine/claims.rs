@@ -28,13 +28,20 @@ const WHOLE: &str = r#"(target: "bench")"#;
 fn sitters(game: &Game) -> [usize; 2] {
     let benches = Vec::from_iter(game.buildings().iter().map(|(id, _)| Thing::Building(id)));
     let is_busy = |view: &ironwill_engine::UnitView| view.is_alive() && view.goal() == Some("rest");
-    [0, 1].map(|index| game.units().filter(is_busy).filter(|view| view.aim().is_some_and(|aim| aim.thing == benches[index])).count())
+    [0, 1].map(|index| {
+        game.units()
+            .filter(is_busy)
+            .filter(|view| view.aim().is_some_and(|aim| aim.thing == benches[index]))
+            .count()
+    })
 }
 
 #[test]
 fn those_who_choose_in_the_same_tick_never_share() {
     let mut story = benches(WHOLE, THREE);
-    story.watch(8.0, |game| assert!(sitters(game).iter().all(|&count| count <= 1)));
+    story.watch(8.0, |game| {
+        assert!(sitters(game).iter().all(|&count| count <= 1))
+    });
     assert_eq!(sitters(&story.game), [1, 1]);
     assert_eq!(sitters(&benches("", THREE).play(8.0).game), [3, 0]);
 }
@@ -52,14 +59,24 @@ fn a_claim_ends_however_its_plan_does() {
         |story, who| _ = story.order(who, Order::Hold, true),
         |story, who| {
             let units = vec![story.unit(who).unit.id];
-            story.game.submit(Command::Drive { units, drive: Some(Drive::Stand) });
+            story.game.submit(Command::Drive {
+                units,
+                drive: Some(Drive::Stand),
+            });
         },
     ];
     for end in ends {
         let mut story = benches(WHOLE, THREE);
         story.play(4.0);
         let name_with = |story: &Story, goal| {
-            story.game.units().find(|view| view.goal() == Some(goal)).unwrap().unit.name.clone()
+            story
+                .game
+                .units()
+                .find(|view| view.goal() == Some(goal))
+                .unwrap()
+                .unit
+                .name
+                .clone()
         };
         let (seated, waiting) = (name_with(&story, "rest"), name_with(&story, "idle"));
         end(&mut story, &seated);
@@ -71,10 +88,25 @@ fn a_claim_ends_however_its_plan_does() {
 fn the_loser_is_told_why_and_a_rewind_keeps_the_claims() {
     let mut story = benches(WHOLE, THREE);
     let game = &story.play(3.0).game;
-    let waiting = game.units().find(|view| view.goal() == Some("idle")).unwrap();
-    let bench = game.level().rules.mind.vocabulary().targets.get("bench").unwrap();
+    let waiting = game
+        .units()
+        .find(|view| view.goal() == Some("idle"))
+        .unwrap();
+    let bench = game
+        .level()
+        .rules
+        .mind
+        .vocabulary()
+        .targets
+        .get("bench")
+        .unwrap();
     let explanation = waiting.explain_query(bench).unwrap();
-    let reasons = Vec::from_iter(explanation.candidates.iter().map(|own| own.ruled_out.as_deref()));
+    let reasons = Vec::from_iter(
+        explanation
+            .candidates
+            .iter()
+            .map(|own| own.ruled_out.as_deref()),
+    );
     assert_eq!(reasons, [Some("others have claimed it"); 2]);
 
     let mut twin = Game::from_snapshot(&game.snapshot());

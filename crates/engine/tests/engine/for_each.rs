@@ -41,11 +41,16 @@ fn a_formula_stands_where_a_measure_can_and_a_dropped_goal_says_why() {
     let mut story = collecting(r#"factors: [("time >= 1 and not time >= 3", Step(1))]"#, "");
     let mut reasons = Vec::new();
     story.watch(5.0, |game| {
-        let dropped = game.trace().filter(|line| (line.event, line.name) == ("dropped", "collect"));
+        let dropped = game
+            .trace()
+            .filter(|line| (line.event, line.name) == ("dropped", "collect"));
         reasons.extend(dropped.map(|line| line.why.unwrap().to_owned()));
     });
     assert_eq!(story.goals("u"), ["idle", "collect", "idle"]);
-    assert_eq!(reasons, ["it scores nothing, since time >= 1 and not time >= 3 is 0"]);
+    assert_eq!(
+        reasons,
+        ["it scores nothing, since time >= 1 and not time >= 3 is 0"]
+    );
 }
 
 #[test]
@@ -61,6 +66,9 @@ fn a_memory_outlasts_its_source_for_its_seconds() {
             kinds: [(name: "builder", routines: [(does: [SetTo("recalls", "last_spot.known + spot.known")])])],
         )"#,
     );
-    assert_eq!([0.7, 1.5, 1.5].map(|seconds| story.play(seconds).var("u", "recalls")), [2.0, 1.0, 0.0]);
+    assert_eq!(
+        [0.7, 1.5, 1.5].map(|seconds| story.play(seconds).var("u", "recalls")),
+        [2.0, 1.0, 0.0]
+    );
     assert_eq!(story.var("u", "zeal"), 4.0);
 }

@@ -5,14 +5,17 @@ use std::collections::BTreeMap;
 
 use ironwill_engine::{Command, Game};
 use ironwill_map::Cell;
-use ironwill_rules::{BuildingId, Holder, TeamId};
 use ironwill_mind::Id;
+use ironwill_rules::{BuildingId, Holder, TeamId};
 
 use crate::story::{Story, diagnostics, field, level_text, load};
 
 fn failures(map: &str, fields: &str) -> Vec<String> {
     let results = Game::new(load(&level_text(map, fields)), 1).check_expectations();
-    results.into_iter().filter_map(|result| result.failure).collect()
+    results
+        .into_iter()
+        .filter_map(|result| result.failure)
+        .collect()
 }
 
 /// A squad sends a pair to each of two places in turn. Its target is the richest deposit.
@@ -43,14 +46,19 @@ fn a_step_ends_on_tests_and_a_role_stays_with_its_member() {
     let mut roles = BTreeMap::new();
     story.watch(12.0, |game| {
         let squad = &game.squads()[0];
-        let Some(step) = squad.mind.step() else { return };
+        let Some(step) = squad.mind.step() else {
+            return;
+        };
         for own in &squad.roles {
             let name = &game.level().rules.tactic(step).roles[own.role].name;
             assert_eq!(roles.entry(own.unit).or_insert(name.clone()), name);
         }
     });
     assert_eq!(roles.len(), 4);
-    assert_eq!(story.names("a", "squad_action")[..2], ["go_out", "come_back"]);
+    assert_eq!(
+        story.names("a", "squad_action")[..2],
+        ["go_out", "come_back"]
+    );
 }
 
 #[test]
@@ -58,14 +66,28 @@ fn a_squads_target_and_its_posts_are_explained() {
     let mut story = Story::new(&field(24, 7), ERRANDS);
     let game = &story.play(1.0).game;
     let squad = game.squads()[0].id;
-    let hoard = game.level().rules.squads.vocabulary().targets.get("hoard").unwrap();
+    let hoard = game
+        .level()
+        .rules
+        .squads
+        .vocabulary()
+        .targets
+        .get("hoard")
+        .unwrap();
     let query = game.explain_query(Holder::Squad(squad), hoard).unwrap();
     assert_eq!(
         query.why(query.preferred().unwrap()),
         "gold (22, 0) beats gold (6, 0), by a cost of -50.00 to -5.00: it.load is 50.00 against 5.00."
     );
     let posts = game.explain_posts(squad, 0).unwrap();
-    assert_eq!(posts.candidates.iter().filter(|cell| cell.is_chosen).count(), 2);
+    assert_eq!(
+        posts
+            .candidates
+            .iter()
+            .filter(|cell| cell.is_chosen)
+            .count(),
+        2
+    );
     assert!(posts.candidates[0].is_chosen && posts.candidates[0].cost == 1.0);
 }
 
@@ -76,8 +98,14 @@ fn expectations_are_about_a_squad_where_units_lack_the_goal_or_who_says_so() {
         Plans(who: "squad blue", steps: 2, by: 1), At(who: "foxes", time: 1, goal: "errand"), Switches(who: "squad foxes", at_most: 0, until: 3)"#;
     assert_eq!(check(held), [""; 0]);
     let failed = check(r#"Never(who: "foxes", goal: "errand", until: 5)"#);
-    assert!(failed[0].contains("foxes did\nfoxes, a squad\n  ranking: errand"), "{failed:?}");
-    let mistake = diagnostics(&format!(r#"{}, expect: [TakesUp(who: "squad foxes", goal: "erand", by: 1)]"#, ERRANDS.replace("22, 0", "9, 0").replace("2, 3", "2, 2")));
+    assert!(
+        failed[0].contains("foxes did\nfoxes, a squad\n  ranking: errand"),
+        "{failed:?}"
+    );
+    let mistake = diagnostics(&format!(
+        r#"{}, expect: [TakesUp(who: "squad foxes", goal: "erand", by: 1)]"#,
+        ERRANDS.replace("22, 0", "9, 0").replace("2, 3", "2, 2")
+    ));
     assert!(mistake.contains(r#"did you mean "errand""#), "{mistake}");
 }
 
@@ -139,19 +167,46 @@ fn tower(query: &str) -> String {
 #[test]
 fn a_tower_heeds_the_enemy_query_and_says_why() {
     let hurt = |story: &Story| ["ghost", "ox"].map(|name| story.unit(name).body.health < 1.0);
-    assert_eq!(hurt(Story::new(&field(12, 3), &tower("")).play(3.0)), [true, false]);
-    let mut story = Story::new(&field(12, 3), &tower(r#"add_tests: [Below("it.is.ghost", 1)]"#));
+    assert_eq!(
+        hurt(Story::new(&field(12, 3), &tower("")).play(3.0)),
+        [true, false]
+    );
+    let mut story = Story::new(
+        &field(12, 3),
+        &tower(r#"add_tests: [Below("it.is.ghost", 1)]"#),
+    );
     assert_eq!(hurt(story.play(3.0)), [false, true]);
-    let enemy = story.game.level().rules.structures.vocabulary().targets.get("enemy").unwrap();
-    let query = story.game.explain_query(BuildingId::from_index(0).into(), enemy).unwrap();
-    assert_eq!(query.why(&query.candidates[1]), r#"ghost is ruled out: it fails Below("it.is.ghost", 1.0)."#);
+    let enemy = story
+        .game
+        .level()
+        .rules
+        .structures
+        .vocabulary()
+        .targets
+        .get("enemy")
+        .unwrap();
+    let query = story
+        .game
+        .explain_query(BuildingId::from_index(0).into(), enemy)
+        .unwrap();
+    assert_eq!(
+        query.why(&query.candidates[1]),
+        r#"ghost is ruled out: it fails Below("it.is.ghost", 1.0)."#
+    );
 }
 
 #[test]
 fn a_tower_goes_without_what_only_a_unit_can_measure_and_check_says_so() {
     let fields = tower(r#"add_costs: [("it.ahead", -1)]"#);
     assert!(diagnostics(&fields).contains("a building cannot read it.ahead"));
-    assert!(Story::new(&field(12, 3), &fields).play(3.0).unit("ghost").body.health < 1.0);
+    assert!(
+        Story::new(&field(12, 3), &fields)
+            .play(3.0)
+            .unit("ghost")
+            .body
+            .health
+            < 1.0
+    );
 }
 
 #[test]
@@ -159,9 +214,18 @@ fn bids_are_explained() {
     let units = r#"units: [(kind: "attacker", team: "blue", at: (2, 1), name: "far"), (kind: "attacker", team: "blue", at: (30, 1), name: "near")]"#;
     let mut story = Story::new(&field(40, 3), units);
     let kind = story.game.level().rules.names.tasks.get("guard").unwrap();
-    story.game.submit(Command::PostTask { team: TeamId::PLAYER, kind, at: Cell::new(38, 1) });
+    story.game.submit(Command::PostTask {
+        team: TeamId::PLAYER,
+        kind,
+        at: Cell::new(38, 1),
+    });
     let game = &story.play(0.1).game;
-    let bids = game.explain_bids(TeamId::PLAYER, game.teams()[TeamId::PLAYER].tasks()[0].id).unwrap();
+    let bids = game
+        .explain_bids(TeamId::PLAYER, game.teams()[TeamId::PLAYER].tasks()[0].id)
+        .unwrap();
     let why = bids.why(&bids.candidates[0]);
-    assert!(why.starts_with("near beats far") && why.contains("distance is"), "{why}");
+    assert!(
+        why.starts_with("near beats far") && why.contains("distance is"),
+        "{why}"
+    );
 }

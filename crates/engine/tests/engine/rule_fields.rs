@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ironwill_engine::{Command, Game, Stored};
 use ironwill_map::Cell;
-use ironwill_rules::{TeamId, Tick};
+use ironwill_rules::{Holder, TeamId, Tick};
 use ironwill_text::Source;
 
 use crate::story::{Story, diagnostics, field};

@@ -14,10 +14,9 @@ use ironwill_mind::Id;
 use ironwill_rules::{Holder, MindKind, TeamId, Tick};
 
 use self::senses::CommanderSenses;
-use crate::Member;
 use crate::state::{
     Arms, Blackboard, Body, Commander, CommanderMemory, Commanders, GameConfig, GameEvent,
-    GameEvents, Group, HolderContext, SharedState, Teams, Unit, UnitEntities, UnitEvent,
+    GameEvents, Group, HolderContext, Member, SharedState, Teams, Unit, UnitEntities, UnitEvent,
     UnitEvents,
 };
 use crate::tick::group::Thought;

@@ -6,8 +6,9 @@ use ironwill_level::{Building, Deposit};
 use ironwill_map::{Footprint, Ground, Hazard, median_position, min_by_lazy_cost};
 use ironwill_rules::{DepositId, KindId, Rulebook, Tag, TaskKindId, TeamId, Tick, UnitId};
 
-use crate::Member;
-use crate::state::{CommanderMemory, Contact, FAR, Group, SharedState, Task, Team, closing_range};
+use crate::state::{
+    CommanderMemory, Contact, FAR, Group, Member, SharedState, Task, Team, closing_range,
+};
 
 /// Seconds for which a sighting tells where an enemy is.
 pub(super) const FRESH_SECONDS: f32 = 4.0;

@@ -4,13 +4,13 @@ use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Deposit;
 use ironwill_map::{Cell, Footprint, Hazards, PathRequest};
+use ironwill_mind::Description;
 use ironwill_rules::{DepositId, GeneratorTraits, MindKind, Minds, TargetTypes};
 
 use super::senses::{CommanderSenses, NEAR_RADIUS};
-use crate::GroupSearch;
 use crate::state::{AddMeasure, Aim, Blackboard, Contact, Group};
 use crate::tick::sense::{
-    AddQueryPart, Candidate, Generator, QueryRun, add_generator, add_sensor_of,
+    AddQueryPart, Candidate, Generator, GroupSearch, QueryRun, add_generator, add_sensor_of,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -132,6 +132,12 @@ pub(super) fn plugin(app: &mut App) {
         },
     );
     app.add_candidate_measure(Minds::COMMANDERS, "richness", richness)
+        .about(Description::new(
+            "How many known deposits of resources that the team wants lie within 7.5 cells of \
+             the candidate.",
+            "deposits",
+            0.0..=8.0,
+        ))
         .yields();
 }
 

@@ -10,10 +10,9 @@ use ironwill_rules::{Arguments, BuildingKindId, CallTraits, MindKind, Order, Tag
 
 use super::senses::CommanderSenses;
 use super::targets::FRONT;
-use crate::GroupStep;
 use crate::state::{Command, CommanderMemory};
 use crate::tick::commander::targets::place_of;
-use crate::tick::group::add_group_verb_with;
+use crate::tick::group::{GroupStep, add_group_verb_with};
 
 pub(super) fn plugin(app: &mut App) {
     add(app, "Place", place)

@@ -3,8 +3,7 @@
 use ironwill_rules::Thing;
 use smallvec::SmallVec;
 
-use crate::Member;
-use crate::state::{Contact, SharedState, SquadMemory, Strike};
+use crate::state::{Contact, Member, SharedState, SquadMemory, Strike};
 
 /// Assigns a squad's enemies to its members, one member at a time.
 pub(super) struct FirePlan<'a> {

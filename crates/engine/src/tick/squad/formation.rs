@@ -5,8 +5,7 @@ use ironwill_map::{Footprint, Ground, Hazards, Map, PathRequest};
 use ironwill_rules::TICK_SECONDS;
 
 use super::THINK_PERIOD;
-use crate::Member;
-use crate::state::March;
+use crate::state::{March, Member};
 
 /// The share of its slowest member's speed at which a squad marches, so that the others can catch
 /// up.

@@ -20,8 +20,7 @@ use ironwill_rules::Role;
 
 pub(crate) use self::posts::explain_posts;
 pub(super) use self::senses::group_of;
-use crate::Member;
-use crate::state::{Contact, SquadMemory};
+use crate::state::{Contact, Member, SquadMemory};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((

@@ -8,8 +8,7 @@ use ironwill_rules::{Post, Role, Thing};
 
 use super::fire::FirePlan;
 use super::posts::PostFinder;
-use crate::Member;
-use crate::state::{Assignment, March, Squad, Suggestion};
+use crate::state::{Assignment, March, Member, Squad, Suggestion};
 use crate::tick::squad::senses::{SquadContext, SquadSenses};
 
 /// Cells that the enemy can move before the posts are chosen again.

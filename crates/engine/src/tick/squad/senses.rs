@@ -8,10 +8,9 @@ use ironwill_map::{Footprint, Ground};
 use ironwill_mind::{ActionId, TargetId};
 use ironwill_rules::{Holder, MindKind, SquadId, UnitId};
 
-use crate::Member;
 use crate::state::{
-    Arms, Blackboard, Body, Contact, Group, HolderContext, SharedState, Squad, SquadMemory, Squads,
-    Team, Unit, UnitEntities,
+    Arms, Blackboard, Body, Contact, Group, HolderContext, Member, SharedState, Squad, SquadMemory,
+    Squads, Team, Unit, UnitEntities,
 };
 use crate::tick::sense::Finder;
 

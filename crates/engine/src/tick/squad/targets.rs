@@ -8,9 +8,10 @@ use ironwill_rules::{GeneratorTraits, MindKind, Minds, TargetTypes, Thing, UnitI
 
 use super::senses::SquadSenses;
 use super::{shared_route, shortest_range};
-use crate::GroupSearch;
 use crate::state::{Aim, Room};
-use crate::tick::sense::{Candidate, Generator, PostStep, QueryRun, add_generator, add_sensor_of};
+use crate::tick::sense::{
+    Candidate, Generator, GroupSearch, PostStep, QueryRun, add_generator, add_sensor_of,
+};
 use crate::tick::squad::posts::PostFinder;
 
 pub(super) fn plugin(app: &mut App) {

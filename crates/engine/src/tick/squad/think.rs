@@ -9,10 +9,9 @@ use ironwill_rules::{Holder, Post, Rulebook, Tactic, Tag, Thing, Tick, UnitId, U
 
 use super::targets::WAYPOINT;
 use super::{THINK_PERIOD, shared_route};
-use crate::Member;
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, SharedState, Squad, Squads,
-    Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
+    Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, Member, SharedState, Squad,
+    Squads, Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 use crate::tick::decide::think_for_group;
 use crate::tick::group::Thought;
