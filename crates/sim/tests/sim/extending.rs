@@ -1,6 +1,6 @@
 //! Plugins from outside the crate, by way of the sapper example.
 
-use std::cell::Cell;
+use ironwill_sim::Cell;
 
 use bevy_app::{App, Update};
 use ironwill_engine::Aim;
