@@ -1,8 +1,8 @@
 //! A component's fields as the measures and targets of rules, and as their values.
 
 use ironwill_mind::{
-    Blackboard, Definition, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId, Test,
-    Vocabulary,
+    Blackboard, Definition, Description, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId,
+    Test, Vocabulary,
 };
 
 use crate::{Target, Targets};
@@ -18,6 +18,9 @@ use crate::{Target, Targets};
 /// | `home: Home`, a struct with this derive and no targets | Its fields, as in `home.warmth`. |
 /// | `#[target] bed: Option<Target>`, or any of [`Targets`] | The target `bed`; the measures `bed.known` and `bed.distance`; and a flag `bed`, set while one is known. |
 /// | `#[no_belief] name: String` | Nothing. |
+///
+/// The first paragraph of a field's or a variant's doc comment describes it in the inspector.
+/// `#[unit("coins", 0.0..=20.0)]` adds what a number counts, and its usual range.
 pub trait Beliefs {
     /// Names the measures and targets.
     fn describe(words: &mut Words);
@@ -89,6 +92,7 @@ pub struct Words {
     measures: Vec<String>,
     targets: Vec<String>,
     facts: Vec<FactSpec>,
+    descriptions: Vec<(String, Description)>,
 }
 
 impl Words {
@@ -129,6 +133,12 @@ impl Words {
         T::Features::describe(name, self);
     }
 
+    /// Says what the measure or the target called `name` means. For a field with several
+    /// measures, such as an enum, this serves those that have no description of their own.
+    pub fn describe(&mut self, name: &str, description: Description) {
+        self.descriptions.push((name.to_owned(), description));
+    }
+
     /// Declares in `spec` the facts that the fields imply, and returns the measures and targets
     /// that its rules may name.
     pub(crate) fn complete<V>(self, spec: &mut RulesSpec<V>) -> Vocabulary {
@@ -142,7 +152,27 @@ impl Words {
                 None => spec.facts.push(fact),
             }
         }
-        Vocabulary::new(self.measures, self.targets)
+        let mut vocabulary = Vocabulary::new(self.measures, self.targets);
+        for (name, description) in self.descriptions {
+            add_description(&mut vocabulary, &name, description);
+        }
+        vocabulary
+    }
+}
+
+fn add_description(vocabulary: &mut Vocabulary, name: &str, description: Description) {
+    if let Some(measure) = vocabulary.measures.get(name) {
+        return vocabulary.describe(measure, description);
+    }
+    if let Some(target) = vocabulary.targets.get(name) {
+        return vocabulary.describe_target(target, description);
+    }
+    let prefix = format!("{name}.");
+    for measure in (0..vocabulary.measures.len()).map(MeasureId::from_index) {
+        let is_part = vocabulary.measures[measure].starts_with(&prefix);
+        if is_part && vocabulary.description(measure).is_none() {
+            vocabulary.describe(measure, description.clone());
+        }
     }
 }
 

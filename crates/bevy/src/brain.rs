@@ -13,6 +13,8 @@ use ironwill_mind::{
 
 use crate::acting::ActiveStep;
 use crate::cache::{CompiledRules, RulesCache};
+use crate::explaining::ChosenNames;
+use crate::history::Recorder;
 use crate::lifecycle::{on_brain_inserted, on_brain_removed};
 use crate::link::StepLink;
 use crate::scheduling::ThinkTimer;
@@ -43,6 +45,7 @@ pub struct Brain<V: Verbs> {
     pub(crate) rules: Option<Arc<CompiledRules<V>>>,
     /// The brain's clock, as of its last thought.
     pub(crate) seconds: f64,
+    pub(crate) recorder: Option<Box<Recorder>>,
     pub(crate) mind: Mind,
     pub(crate) board: Blackboard,
     pub(crate) asset: Handle<MindRules<V>>,
@@ -51,6 +54,11 @@ pub struct Brain<V: Verbs> {
     pub(crate) legend: Option<Arc<Legend>>,
     /// A personality that is to be applied once the brain has rules.
     pub(crate) personality: Option<String>,
+    pub(crate) names: ChosenNames,
+    /// The brain's place in the order in which brains were installed. Claims are settled in this
+    /// order, and it is the seed of a brain that was given none.
+    pub(crate) serial: u64,
+    pub(crate) seed: Option<u64>,
 }
 
 impl<V: Verbs> Brain<V> {
@@ -69,6 +77,10 @@ impl<V: Verbs> Brain<V> {
             since_thought: 0.0,
             beliefs: None,
             link: StepLink::default(),
+            recorder: None,
+            names: ChosenNames::default(),
+            serial: 0,
+            seed: None,
         }
     }
 
@@ -78,6 +90,14 @@ impl<V: Verbs> Brain<V> {
             personality: Some(name.into()),
             ..self
         }
+    }
+
+    /// Seeds the `Chance`s of the brain's rules. Without this, each new brain has a seed of its
+    /// own, which depends only on how many were inserted before it.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.seed = Some(seed);
+        self.board.set_seed(seed);
+        self
     }
 
     /// The same brain under other rules, to be inserted. A stored brain needs this if its rules
@@ -113,15 +133,6 @@ impl<V: Verbs> Brain<V> {
                 .iter()
                 .map(|&action| &rules.actions()[action])
         })
-    }
-
-    /// Why the brain is, or is not, pursuing `goal`, in a sentence.
-    pub fn why(&self, goal: &str) -> Result<String, Mistake> {
-        let rules = self.rules().ok_or_else(no_rules_yet)?;
-        Ok(self
-            .mind
-            .why_not(rules, rules.goals().find(goal)?, &self.board, self.seconds)
-            .sentence)
     }
 
     /// The value of a measure or a variable, as of its last thought. Where its goal has chosen
@@ -183,6 +194,11 @@ impl<V: Verbs> Brain<V> {
         self.mind.step().filter(|_| self.link.outcome.is_none())
     }
 
+    /// Whether the brain has been read back, and has not got its rules since.
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.rules.is_none() && self.legend.is_some()
+    }
+
     pub(crate) fn aim(&self) -> Option<Sighting> {
         self.board.aim(&self.mind, self.rules()?)
     }
@@ -212,10 +228,7 @@ impl<V: Verbs> Brain<V> {
             Some(path) if self.asset.is_uuid() || self.rules.is_some() => {
                 self.asset = server.load(&**path)
             }
-            None if self.legend.is_some()
-                && self.rules.is_none()
-                && self.asset == Handle::default() =>
-            {
+            None if self.is_loaded() && self.asset == Handle::default() => {
                 log::error!(
                     "a brain was stored with rules that came from no file; give them to it with Brain::with_rules"
                 );
@@ -263,6 +276,7 @@ impl<V: Verbs> Brain<V> {
             None => {
                 self.mind = Mind::new(rules.everything());
                 self.board = Blackboard::new(rules);
+                self.board.set_seed(self.seed.unwrap_or(self.serial));
             }
         }
         self.rules = Some(compiled.clone());
@@ -297,7 +311,7 @@ impl<V: Verbs> Brain<V> {
     }
 }
 
-fn no_rules_yet() -> Mistake {
+pub(crate) fn no_rules_yet() -> Mistake {
     Mistake::new(
         "the brain has not thought yet",
         "wait until its rules have loaded",

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use bevy_asset::{AssetEvent, AssetId, AssetLoadFailedEvent, AssetServer, Assets};
 use bevy_ecs::prelude::*;
-use ironwill_mind::{ActionId, GoalId, Id, Mistake, NoPlan, Rules};
+use ironwill_mind::{ActionId, GoalId, Id, Mistake, NoPlan, Rules, RulesSpec, TargetId};
 
 use crate::wording::{Wording, unread_fields};
 use crate::{Beliefs, MindRules, Verbs, Words};
@@ -33,6 +33,11 @@ pub(crate) struct CacheEntry<V> {
 
 pub(crate) struct CompiledRules<V> {
     pub rules: Rules<V>,
+    pub has_claims: bool,
+    /// Rules that claim nothing themselves can still weigh what others have claimed.
+    pub may_read_claims: bool,
+    /// Each goal with `for_each`, and its target.
+    pub choices: Vec<(GoalId, TargetId)>,
     /// By action.
     wordings: Vec<Wording>,
     /// The goals for which the log has said that a search gave up.
@@ -40,8 +45,14 @@ pub(crate) struct CompiledRules<V> {
 }
 
 impl<V> CompiledRules<V> {
-    fn new(rules: Rules<V>, wordings: Vec<Wording>) -> Arc<Self> {
+    fn new(rules: Rules<V>, may_read_claims: bool, wordings: Vec<Wording>) -> Arc<Self> {
+        let goals = rules.goals().iter();
+        let choices = goals.filter_map(|(goal, _)| Some((goal, rules.goal(goal).for_each()?)));
+        let choices = Vec::from_iter(choices);
         Arc::new(Self {
+            has_claims: rules.has_claims(),
+            may_read_claims,
+            choices,
             rules,
             wordings,
             given_up: Mutex::default(),
@@ -126,7 +137,7 @@ impl<B, V: Verbs> RulesCache<B, V> {
             .filter(|compiled| compiled.rules.legend() == shown.legend())?;
         let mut rules = compiled.rules.clone();
         tweak.apply(&mut rules).ok()?;
-        *compiled = CompiledRules::new(rules, compiled.wordings.clone());
+        *compiled = CompiledRules::new(rules, compiled.may_read_claims, compiled.wordings.clone());
         entry.is_tweaked = true;
         self.version += 1;
         Some(())
@@ -188,7 +199,8 @@ impl<V: Verbs> CacheEntry<V> {
         self.is_stale = false;
         self.mistakes.clear();
         match compiled {
-            Ok((rules, spec)) => {
+            Ok((mut rules, spec)) => {
+                rules.describe_verbs(V::description);
                 self.is_tweaked = false;
                 let warnings = [
                     rules.warnings(),
@@ -199,14 +211,10 @@ impl<V: Verbs> CacheEntry<V> {
                     .into_iter()
                     .flatten()
                     .for_each(|warning| log::warn!("{}", place(warning)));
-                if self
-                    .rules
-                    .replace(CompiledRules::new(
-                        rules,
-                        Wording::of_each_action(&spec, &asset.text),
-                    ))
-                    .is_some()
-                {
+                let may_read_claims = may_read_claims(&rules, &spec);
+                let wordings = Wording::of_each_action(&spec, &asset.text);
+                let compiled = CompiledRules::new(rules, may_read_claims, wordings);
+                if self.rules.replace(compiled).is_some() {
                     log::info!("{name} has changed, and is in use");
                 }
             }
@@ -216,6 +224,14 @@ impl<V: Verbs> CacheEntry<V> {
             .iter()
             .for_each(|mistake| log::error!("{mistake}"));
     }
+}
+
+/// A vocabulary has `T.claimed` only if it is read, but any query may read `it.claimed`.
+fn may_read_claims<V>(rules: &Rules<V>, spec: &RulesSpec<V>) -> bool {
+    let mut measures = rules.vocabulary().measures.iter();
+    rules.has_claims()
+        || !spec.targets.is_empty()
+        || measures.any(|(_, name)| name.ends_with(".claimed"))
 }
 
 fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {

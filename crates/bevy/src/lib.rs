@@ -9,6 +9,9 @@ mod asset;
 mod beliefs;
 mod brain;
 mod cache;
+mod claims;
+mod explaining;
+mod history;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod lifecycle;
@@ -33,6 +36,8 @@ pub use {bevy_egui, ironwill_egui as widgets};
 pub use self::asset::MindRules;
 pub use self::beliefs::{Beliefs, Measures, Report, Words};
 pub use self::brain::Brain;
+pub use self::claims::Claims;
+pub use self::history::PauseOn;
 #[cfg(feature = "inspector")]
 pub use self::inspector::{Inspected, MindInspectorPlugin};
 pub use self::plugin::{MindPlugin, MindSystems};
@@ -46,8 +51,8 @@ pub use self::verbs::{FieldPair as __FieldPair, Incomparable as __Incomparable};
 /// What a game uses every day.
 pub mod prelude {
     pub use crate::{
-        Beliefs, Brain, Ending, MindPlugin, MindRules, MindSystems, Step, StepEnded, Target,
-        Thinking, Verbs,
+        Beliefs, Brain, Claims, Ending, MindPlugin, MindRules, MindSystems, PauseOn, Step,
+        StepEnded, Target, Thinking, Verbs,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspected, MindInspectorPlugin};

@@ -11,8 +11,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 use crate::acting::{ActiveStep, end_step, started, sync_step};
+use crate::claims::settle_installed;
 use crate::scheduling::ThinkTimer;
-use crate::{Brain, MindRules, Step, Verbs};
+use crate::{Brain, Claims, MindRules, Step, Verbs};
+
+/// How many brains have been installed.
+#[derive(Resource, Default)]
+struct BrainCount(u64);
 
 pub(crate) fn on_brain_inserted<V: Verbs>(
     mut world: DeferredWorld,
@@ -27,6 +32,9 @@ pub(crate) fn on_brain_removed<V: Verbs>(
     mut world: DeferredWorld,
     HookContext { entity, .. }: HookContext,
 ) {
+    if let Some(mut claims) = world.get_resource_mut::<Claims>() {
+        claims.release::<V>(entity);
+    }
     if started::<V>(&world, entity).is_some() {
         world
             .commands()
@@ -47,6 +55,9 @@ pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()>
     {
         world.entity_mut(entity).insert(Step::default());
     }
+    let count = world.get_resource_or_init::<BrainCount>().into_inner();
+    count.0 += 1;
+    let serial = count.0;
     let mut entity_mut = world.get_entity_mut(entity).ok()?;
     let beliefs = entity_mut
         .get::<Brain<V>>()?
@@ -54,9 +65,11 @@ pub(crate) fn install<V: Verbs>(world: &mut World, entity: Entity) -> Option<()>
         .filter(|&beliefs| entity_mut.contains_type_id(beliefs));
     entity_mut.get_mut::<ThinkTimer<V>>()?.is_new = true;
     let mut brain = entity_mut.get_mut::<Brain<V>>()?;
+    brain.serial = serial;
     brain.set_beliefs(beliefs);
     brain.load_rules(&server);
     relink::<V>(&mut entity_mut);
+    settle_installed::<V>(world, entity);
     sync_step::<V>(world, entity);
     Some(())
 }
@@ -117,6 +130,7 @@ pub(crate) fn stop_brains_without_beliefs<B: Component, V: Verbs>(
                 && brain.beliefs == Some(TypeId::of::<B>())
             {
                 brain.set_beliefs(None);
+                release_claims::<V>(world, entity);
                 abandon_step::<V>(world, entity);
             }
         });
@@ -129,7 +143,14 @@ fn abandon_step<V: Verbs>(world: &mut World, entity: Entity) {
         brain.link.unlink();
         if brain.link.outcome.is_none() {
             brain.mind.replan();
+            release_claims::<V>(world, entity);
         }
     }
     end_step::<V>(world, entity);
+}
+
+fn release_claims<V: Verbs>(world: &mut World, entity: Entity) {
+    if let Some(mut claims) = world.get_resource_mut::<Claims>() {
+        claims.release::<V>(entity);
+    }
 }

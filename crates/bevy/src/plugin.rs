@@ -11,7 +11,7 @@ use crate::asset::RulesLoader;
 use crate::cache::{RulesCache, compile_rules};
 use crate::lifecycle::{on_verb_removed, stop_brains_without_beliefs};
 use crate::thinking::run_minds;
-use crate::{Beliefs, Brain, MindRules, Target, Thinking, Verbs};
+use crate::{Beliefs, Brain, Claims, MindRules, Target, Thinking, Verbs};
 
 /// These run in this order. A system that is in none of them works too, but may be a frame behind.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +66,7 @@ impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
         }
         app.register_type::<Thinking>().register_type::<Target>();
         app.init_resource::<Thinking>()
+            .init_resource::<Claims>()
             .init_resource::<RulesCache<B, V>>();
         app.configure_sets(
             self.schedule,

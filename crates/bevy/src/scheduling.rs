@@ -67,6 +67,8 @@ pub(crate) struct ThinkTimer<V: Verbs> {
     pub is_urgent: bool,
     /// Whether the thought of this frame may have changed its step.
     pub step_changed: bool,
+    /// Whether the thought of this frame has claims to settle, or a history to enter.
+    pub is_unsettled: bool,
     verbs: PhantomData<fn(V)>,
 }
 
@@ -81,6 +83,7 @@ impl<V: Verbs> Default for ThinkTimer<V> {
             is_scheduled: false,
             is_urgent: false,
             step_changed: false,
+            is_unsettled: false,
             verbs: PhantomData,
         }
     }
@@ -107,6 +110,15 @@ type SchedulerData<V> = (
     Option<&'static mut Step>,
 );
 
+/// The brains that need something done before any mind thinks.
+#[derive(Default)]
+pub(crate) struct Newcomers {
+    /// Those that are yet to be installed, since they were assigned and not inserted.
+    pub assigned: Vec<Entity>,
+    /// Those that have been read back, whose plans may have claims.
+    pub loaded: Vec<Entity>,
+}
+
 /// Decides which of one plugin's minds think in this frame.
 #[derive(SystemParam)]
 pub(crate) struct ThinkScheduler<'w, 's, B: Component, V: Verbs> {
@@ -118,13 +130,12 @@ pub(crate) struct ThinkScheduler<'w, 's, B: Component, V: Verbs> {
 }
 
 impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
-    /// Marks the minds that think in this frame. Returns the entities whose brains are yet to be
-    /// installed, since they were assigned and not inserted.
-    pub fn schedule(&mut self) -> Vec<Entity> {
+    /// Marks the minds that think in this frame.
+    pub fn schedule(&mut self) -> Newcomers {
         let now = self.time.elapsed_secs_f64();
         // `every` may have been shortened since a timer was set.
         let latest = now + f64::from(self.thinking.every.max(0.0));
-        let mut assigned = Vec::new();
+        let mut newcomers = Newcomers::default();
         let mut due = 0;
         for (entity, mut timer, mut brain, mut step) in &mut self.minds {
             let (timer, brain) = (
@@ -143,11 +154,14 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
                 .is_linked_to(own_step.as_ref().map(|step| &step.run));
             let is_assigned = !(brain.link.is_installed && is_linked && think_requests.is_some());
             if is_assigned {
-                assigned.push(entity);
+                newcomers.assigned.push(entity);
             }
             if !Self::can_think(&mut self.cache, brain) && !is_assigned {
                 timer.is_scheduled = false;
                 continue;
+            }
+            if brain.version == 0 && brain.is_loaded() {
+                newcomers.loaded.push(entity);
             }
             // Only the frames that reach this count, so the clock of a paused or disabled brain
             // stands still.
@@ -168,7 +182,7 @@ impl<B: Component, V: Verbs> ThinkScheduler<'_, '_, B, V> {
         if due > self.thinking.most_per_frame {
             self.defer_excess();
         }
-        assigned
+        newcomers
     }
 
     /// Whether `brain` has, or can now get, rules for these beliefs. If need be, this requests that

@@ -125,10 +125,11 @@ type TransformData = (
     Has<ChildOf>,
 );
 
-/// Looks up the positions of entities and targets.
+/// Looks up the positions and names of entities and targets.
 #[derive(SystemParam)]
 pub(crate) struct Places<'w, 's> {
     entities: Query<'w, 's, TransformData>,
+    names: Query<'w, 's, &'static Name>,
     thinking: Res<'w, Thinking>,
 }
 
@@ -155,6 +156,11 @@ impl Places<'_, '_> {
                 at: self.coordinates(place),
             },
         })
+    }
+
+    /// The name of the thing with the key of a [`Sighting`].
+    pub fn name(&self, key: u64) -> Option<&Name> {
+        self.names.get(Entity::try_from_bits(key)?).ok()
     }
 
     fn coordinates(&self, place: Vec3) -> [f32; 3] {

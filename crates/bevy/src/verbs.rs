@@ -2,6 +2,7 @@
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::prelude::*;
+use ironwill_mind::Description;
 use serde::de::DeserializeOwned;
 
 /// An enum of all that characters can do. Derive it, with `Clone` and `Deserialize`.
@@ -33,6 +34,11 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     /// [`Verbs::components`] has been removed.
     fn is_on(&self, _entity: EntityRef) -> bool {
         true
+    }
+
+    /// What the verb does, for the inspector. The derive takes the variant's doc comment.
+    fn description(&self) -> Description {
+        Description::default()
     }
 }
 

@@ -5,7 +5,9 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DataEnum, DeriveInput, Error, Field, Fields, Result};
+use syn::{Attribute, Data, DataEnum, DeriveInput, Error, Field, Fields, Result};
+
+use crate::description;
 
 pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     match &input.data {
@@ -57,14 +59,22 @@ fn of_struct(input: &DeriveInput, fields: &Fields) -> TokenStream {
     }
 }
 
-/// The statement of `Beliefs::describe` for one field.
+/// The statements of `Beliefs::describe` for one field.
 fn describe_field(field: &Field) -> TokenStream {
     let (name, ty) = (name_of(field), &field.ty);
-    if is_marked(field, "target") {
+    let declare = if is_marked(field, "target") {
         quote_spanned!(ty.span()=> words.target::<#ty>(#name);)
     } else {
         quote_spanned!(ty.span()=> <#ty as ::bevy_ironwill::Measures>::describe(#name, words);)
-    }
+    };
+    let describe = description::of(&field.attrs).map(|it| quote!(words.describe(#name, #it);));
+    quote!(#declare #describe)
+}
+
+/// The statement of `Measures::describe` that says what one field or variant means.
+fn describe_part(part: &str, attributes: &[Attribute]) -> Option<TokenStream> {
+    let description = description::of(attributes)?;
+    Some(quote!(words.describe(&::std::format!("{}.{}", name, #part), #description);))
 }
 
 /// The statement of `Beliefs::report` for one field.
@@ -80,11 +90,14 @@ fn report_field(field: &Field) -> TokenStream {
 fn nested(input: &DeriveInput, fields: &[&Field]) -> TokenStream {
     let names = fields.iter().map(|field| name_of(field));
     let idents = fields.iter().map(|field| &field.ident);
+    let descriptions = fields
+        .iter()
+        .map(|field| describe_part(&name_of(field), &field.attrs));
     let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
     measures(
         input,
         quote!(0 #(+ <#types as ::bevy_ironwill::Measures>::COUNT)*),
-        quote!(#(<#types as ::bevy_ironwill::Measures>::describe(&::std::format!("{}.{}", name, #names), words);)*),
+        quote!(#(<#types as ::bevy_ironwill::Measures>::describe(&::std::format!("{}.{}", name, #names), words); #descriptions)*),
         quote!(#(::bevy_ironwill::Measures::values(&self.#idents, take);)*),
     )
 }
@@ -92,14 +105,19 @@ fn nested(input: &DeriveInput, fields: &[&Field]) -> TokenStream {
 fn of_enum(input: &DeriveInput, data: &DataEnum) -> TokenStream {
     let count = data.variants.len();
     let variants = data.variants.iter().map(|variant| &variant.ident);
-    let names = data
+    let names: Vec<String> = data
         .variants
         .iter()
-        .map(|variant| variant.ident.unraw().to_string().to_snake_case());
+        .map(|variant| variant.ident.unraw().to_string().to_snake_case())
+        .collect();
+    let descriptions = names
+        .iter()
+        .zip(&data.variants)
+        .map(|(name, variant)| describe_part(name, &variant.attrs));
     measures(
         input,
         quote!(#count),
-        quote!(words.one_of(name, &[#(#names),*]);),
+        quote!(words.one_of(name, &[#(#names),*]); #(#descriptions)*),
         quote!(#(take(f32::from(::core::matches!(self, Self::#variants { .. })));)*),
     )
 }

@@ -4,6 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Error, Fields, Result, Variant};
 
+use crate::description;
+
 pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let name = &input.ident;
     let Data::Enum(data) = &input.data else {
@@ -29,6 +31,10 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
         .iter()
         .filter(|variant| !variant.fields.is_empty())
         .map(update);
+    let descriptions = data.variants.iter().map(|variant| {
+        description::of(&variant.attrs)
+            .unwrap_or_else(|| quote!(::bevy_ironwill::mind::Description::default()))
+    });
     Ok(quote! {
         #(#components)*
 
@@ -51,6 +57,9 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
             }
             fn is_on(&self, entity: ::bevy_ironwill::__ecs::world::EntityRef) -> bool {
                 match self { #(Self::#idents { .. } => entity.contains::<#idents>(),)* }
+            }
+            fn description(&self) -> ::bevy_ironwill::mind::Description {
+                match self { #(Self::#idents { .. } => #descriptions,)* }
             }
         }
     })
