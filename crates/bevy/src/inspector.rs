@@ -8,14 +8,18 @@ use bevy_app::{App, Plugin};
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{self, RichText, Ui};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
-use ironwill_egui::{Inspector, MindView, Tweak};
-use ironwill_mind::Rules;
+use bevy_time::{Time, Virtual};
+use ironwill_egui::{Inspector, MindView, Tweak, goal_breakpoint};
+use ironwill_mind::{Rules, Sighting};
 
 use crate::cache::RulesCache;
-use crate::{Brain, Verbs};
+use crate::explaining::name_in;
+use crate::history::USUAL_CAPACITY;
+use crate::{Brain, PauseOn, Verbs};
 
 /// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard,
-/// why and why not, curves to drag, the plot of scores and the search tree.
+/// why and why not, why that candidate, curves to drag, the plot of scores, the search tree, a
+/// timeline of decisions, and pausing on a goal. A brain that it shows keeps a history from then on.
 ///
 /// It needs a camera. It adds `EguiPlugin` if that is not there yet, so add your own first.
 pub struct MindInspectorPlugin<B, V>(PhantomData<fn(B, V)>);
@@ -49,11 +53,13 @@ struct InspectorWindow {
     tweaked: BTreeSet<String>,
 }
 
-type Minds<'w, 's, B, V> = Query<'w, 's, (NameOrEntity, &'static Brain<V>), With<B>>;
+type Minds<'w, 's, B, V> = Query<'w, 's, (NameOrEntity, &'static mut Brain<V>), With<B>>;
 
 fn show_window<B: Component, V: Verbs>(
     mut contexts: EguiContexts,
-    minds: Minds<B, V>,
+    mut minds: Minds<B, V>,
+    names: Query<&Name>,
+    mut clock: ResMut<Time<Virtual>>,
     mut cache: ResMut<RulesCache<B, V>>,
     mut inspected: ResMut<Inspected>,
     mut window: Local<InspectorWindow>,
@@ -72,6 +78,11 @@ fn show_window<B: Component, V: Verbs>(
         window.inspector = Inspector::default();
     }
     inspected.0 = inspected.0.or(shown);
+    if let Some((_, mut brain)) = shown.and_then(|entity| minds.get_mut(entity).ok())
+        && brain.history().is_none()
+    {
+        brain.keep_history(USUAL_CAPACITY);
+    }
     let title = format!(
         "Minds: {}",
         type_name::<B>().rsplit("::").next().unwrap_or_default()
@@ -80,27 +91,34 @@ fn show_window<B: Component, V: Verbs>(
     let frame = egui::Window::new(title).id(egui::Id::new(type_name::<(B, V)>()));
     frame
         .default_pos([8.0, 8.0])
-        .default_size([610.0, 660.0])
+        .default_size([610.0, 690.0])
         .show(context, |ui| {
-            show_contents(ui, &minds, &mut cache, &mut inspected, &mut window);
+            make_legible(ui.style_mut());
+            let Some(shown) = shown else {
+                ui.weak("No entity has both these beliefs and a brain.");
+                return;
+            };
+            ui.horizontal(|ui| {
+                if let Some(chosen) = choose(ui, &minds, shown) {
+                    inspected.0 = Some(chosen);
+                }
+                if let Ok((_, brain)) = minds.get_mut(shown) {
+                    pause_controls(ui, brain, &mut clock);
+                }
+            });
+            if let Ok((_, brain)) = minds.get(shown) {
+                show_brain(ui, brain, &names, &mut cache, &mut window);
+            }
         });
 }
 
-fn show_contents<B: Component, V: Verbs>(
+fn show_brain<B: Component, V: Verbs>(
     ui: &mut Ui,
-    minds: &Minds<B, V>,
+    brain: &Brain<V>,
+    names: &Query<&Name>,
     cache: &mut ResMut<RulesCache<B, V>>,
-    inspected: &mut ResMut<Inspected>,
     window: &mut InspectorWindow,
 ) {
-    make_legible(ui.style_mut());
-    let Some((name, brain)) = window.shown.and_then(|entity| minds.get(entity).ok()) else {
-        ui.weak("No entity has both these beliefs and a brain.");
-        return;
-    };
-    if let Some(chosen) = choose(ui, minds, &name.to_string(), name.entity) {
-        inspected.0 = Some(chosen);
-    }
     let entry = cache.get(brain.asset.id());
     for mistake in entry.iter().flat_map(|entry| &entry.mistakes) {
         ui.label(
@@ -118,7 +136,14 @@ fn show_contents<B: Component, V: Verbs>(
     }
     offer_to_copy(ui, rules, &window.tweaked);
     ui.separator();
-    let view = MindView::new(rules, brain.mind(), brain.blackboard(), brain.seconds());
+    let name_of = |thing: Sighting| name_in(|entity| names.get(entity).ok(), thing);
+    let board = brain.blackboard();
+    let beliefs = board.named(name_of);
+    let mut view = MindView::new(rules, brain.mind(), &beliefs, brain.seconds())
+        .with_candidates(board, &name_of);
+    if let Some(history) = brain.history() {
+        view = view.with_history(history);
+    }
     if let Some(tweak) = window.inspector.show(ui, &view) {
         let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
         if cache.tweak(brain.asset.id(), rules, tweak).is_some() {
@@ -143,29 +168,53 @@ fn make_legible(style: &mut egui::Style) {
 fn choose<B: Component, V: Verbs>(
     ui: &mut Ui,
     minds: &Minds<B, V>,
-    name: &str,
     shown: Entity,
 ) -> Option<Entity> {
     let mut chosen = None;
     let count = minds.iter().len();
-    ui.horizontal(|ui| {
-        ui.menu_button(RichText::new(format!("{name} ⏷")).strong(), |ui| {
-            ui.set_min_width(260.0);
-            let row = ui.spacing().interact_size.y;
-            egui::ScrollArea::vertical()
-                .max_height(320.0)
-                .show_rows(ui, row, count, |ui, rows| {
-                    for (name, brain) in minds.iter().skip(rows.start).take(rows.len()) {
-                        let words = format!("{name}: {}", brain.goal().unwrap_or("no goal"));
-                        if ui.selectable_label(name.entity == shown, words).clicked() {
-                            chosen = Some(name.entity);
-                        }
+    let (name, _) = minds.get(shown).ok()?;
+    ui.menu_button(RichText::new(format!("{name} ⏷")).strong(), |ui| {
+        ui.set_min_width(260.0);
+        let row = ui.spacing().interact_size.y;
+        egui::ScrollArea::vertical()
+            .max_height(320.0)
+            .show_rows(ui, row, count, |ui, rows| {
+                for (name, brain) in minds.iter().skip(rows.start).take(rows.len()) {
+                    let words = format!("{name}: {}", brain.goal().unwrap_or("no goal"));
+                    if ui.selectable_label(name.entity == shown, words).clicked() {
+                        chosen = Some(name.entity);
                     }
-                });
-        });
-        ui.weak(format!("of {count}"));
+                }
+            });
     });
+    ui.weak(format!("of {count}"));
     chosen
+}
+
+/// Pauses and resumes the game, and sets the goal on which `brain` pauses it.
+fn pause_controls<V: Verbs>(ui: &mut Ui, mut brain: Mut<Brain<V>>, clock: &mut Time<Virtual>) {
+    if clock.is_paused() {
+        if ui.button("Resume").clicked() {
+            clock.unpause();
+        }
+    } else if ui.button("Pause").clicked() {
+        clock.pause();
+    }
+    let Some(rules) = brain.rules() else { return };
+    let (mut is_on, mut goal) = match brain.pauses_on() {
+        PauseOn::Nothing => (false, None),
+        PauseOn::AnyGoal => (true, None),
+        PauseOn::Goal(goal) => (true, Some(goal.clone())),
+    };
+    ui.weak("Pause on");
+    let goals = rules.goals().iter().map(|(_, name)| name);
+    if goal_breakpoint(ui, &mut is_on, &mut goal, goals) {
+        brain.pause_on(match goal {
+            _ if !is_on => PauseOn::Nothing,
+            Some(goal) => PauseOn::Goal(goal),
+            None => PauseOn::AnyGoal,
+        });
+    }
 }
 
 /// The inspector never writes the rule file, so changes are offered as text to paste into it.

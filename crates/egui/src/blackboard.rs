@@ -3,7 +3,7 @@
 use egui::{CollapsingHeader, RichText, Ui};
 use ironwill_mind::{Beliefs, MeasureId};
 
-use crate::parts::{row, table};
+use crate::parts::{described_row, row, table};
 use crate::{Look, MindView};
 
 const NAME_WIDTH: f32 = 140.0;
@@ -35,9 +35,10 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
                         .sum::<f32>()
                         .sqrt()
                 };
-                row(
+                described_row(
                     ui,
                     name,
+                    self.rules.vocabulary().target_description(target),
                     at.map_or("not known".to_owned(), |at| {
                         format!("{:.1} away", distance(at))
                     }),
@@ -49,7 +50,10 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
     /// The measures that score the mind's goals, and the others in a collapsed section.
     pub fn measures(&self, ui: &mut Ui) {
         let reading = Look::of(ui).reading;
-        self.measures_with(ui, |ui, _, name, value| row(ui, name, reading(name, value)));
+        self.measures_with(ui, |ui, measure, name, value| {
+            let description = self.rules.vocabulary().description(measure);
+            described_row(ui, name, description, reading(name, value));
+        });
     }
 
     /// As [`MindView::measures`], with each row of the table drawn by `show_row` from a measure,

@@ -5,7 +5,10 @@
 )]
 
 mod blackboard;
+mod candidates;
+mod choices;
 mod curve;
+mod decisions;
 mod inspector;
 mod look;
 pub mod parts;
@@ -14,12 +17,16 @@ mod plot;
 mod ranking;
 mod score;
 mod search;
+mod timeline;
 mod view;
 
+pub use self::candidates::{Shade, candidates, shades, why_that_button};
+pub use self::decisions::decisions;
 pub use self::inspector::Inspector;
 pub use self::look::Look;
 pub use self::plan::steps;
 pub use self::plot::Scores;
 pub use self::ranking::bars;
 pub use self::score::Tweak;
+pub use self::timeline::{Lane, Mark, goal_breakpoint, timeline};
 pub use self::view::MindView;

@@ -1,6 +1,7 @@
 //! The small pieces that the widgets are made of, so that a game's own panels can match them.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Response, RichText, Sense, Ui, vec2};
+use ironwill_mind::Description;
 
 /// A small heading.
 pub fn heading(ui: &mut Ui, text: &str) {
@@ -44,9 +45,33 @@ pub fn table(ui: &mut Ui, id: &str, name_width: f32, rows: impl FnOnce(&mut Ui))
 
 /// One row of a [`table`].
 pub fn row(ui: &mut Ui, name: &str, value: impl Into<RichText>) {
-    ui.label(faint(name));
+    described_row(ui, name, None, value);
+}
+
+/// As [`row`], with a description that shows while the pointer is on the name.
+pub fn described_row(
+    ui: &mut Ui,
+    name: &str,
+    description: Option<&Description>,
+    value: impl Into<RichText>,
+) {
+    described(ui.label(faint(name)), description);
     ui.label(value.into());
     ui.end_row();
+}
+
+/// Shows `description`, if there is one, while the pointer is on the widget of `response`.
+pub fn described(response: Response, description: Option<&Description>) -> Response {
+    match description {
+        Some(description) => response.on_hover_text(description.to_string()),
+        None => response,
+    }
+}
+
+/// A dot of colour, to go before a name.
+pub fn dot(ui: &mut Ui, colour: Color32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 14.0), Sense::hover());
+    ui.painter().circle_filled(rect.center(), 5.0, colour);
 }
 
 /// A bar that is filled to `share`.

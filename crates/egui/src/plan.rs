@@ -3,15 +3,18 @@
 use std::cmp::Ordering;
 
 use egui::{Color32, RichText, Sense, Shape, Stroke, Ui, vec2};
-use ironwill_mind::Beliefs;
+use ironwill_mind::{Beliefs, Description};
 
 use crate::MindView;
 use crate::look::{Look, ThemeColours};
-use crate::parts::{faint, meter};
+use crate::parts::{described, faint, meter};
 
 /// The plan takes this many lines at least, so that what is below it does not jump about.
 const MIN_LINES: usize = 4;
 const LINE_HEIGHT: f32 = 18.0;
+
+/// An action, its target, and what its verb does.
+type DescribedStep<'a> = (&'a str, Option<&'a str>, Option<&'a Description>);
 
 impl<V, B: Beliefs> MindView<'_, V, B> {
     /// The mind's plan, with the current step marked. `progress` is how much of that step is done,
@@ -25,6 +28,7 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
                     .action(action)
                     .target
                     .map(|target| &rules.vocabulary().targets[target]),
+                rules.verb_description(action),
             )
         };
         let plan: Vec<_> = mind.plan().iter().map(step).collect();
@@ -33,7 +37,7 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
         } else {
             "None."
         };
-        steps(
+        described_steps(
             ui,
             mind.goal().map(|goal| &rules.goals()[goal]),
             &plan,
@@ -50,6 +54,18 @@ pub fn steps(
     ui: &mut Ui,
     goal: Option<&str>,
     steps: &[(&str, Option<&str>)],
+    done: usize,
+    progress: Option<f32>,
+    without: &str,
+) {
+    let steps = Vec::from_iter(steps.iter().map(|&(action, target)| (action, target, None)));
+    described_steps(ui, goal, &steps, done, progress, without);
+}
+
+fn described_steps(
+    ui: &mut Ui,
+    goal: Option<&str>,
+    steps: &[DescribedStep],
     done: usize,
     progress: Option<f32>,
     without: &str,
@@ -71,7 +87,7 @@ pub fn steps(
 /// `order` compares this step's index with the current step's.
 fn step_row(
     ui: &mut Ui,
-    (action, target): (&str, Option<&str>),
+    (action, target, description): DescribedStep,
     order: Ordering,
     progress: Option<f32>,
     colour: Color32,
@@ -83,7 +99,10 @@ fn step_row(
         Ordering::Greater => theme.text,
     };
     bullet(ui, order, colour);
-    ui.label(RichText::new(action).color(text_colour));
+    described(
+        ui.label(RichText::new(action).color(text_colour)),
+        description,
+    );
     if let Some(target) = target {
         ui.label(faint(target).small());
     }

@@ -3,7 +3,7 @@
 use egui::{Label, RichText, Ui};
 use ironwill_mind::{Beliefs, Curve, GoalId, Mistake, Rules};
 
-use crate::parts::{faint, number, number_field};
+use crate::parts::{described, faint, number, number_field};
 use crate::{Look, MindView, curve};
 
 /// A change to how a goal is scored, which somebody has dragged or typed. The game must apply it.
@@ -52,13 +52,9 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
                 );
                 let typed = ui.vertical(|ui| {
                     ui.label(format!("× {:.2}", part.factor));
-                    ui.add(
-                        Label::new(faint(format!(
-                            "{measure} is {}",
-                            (look.reading)(measure, part.value)
-                        )))
-                        .truncate(),
-                    );
+                    let reading = format!("{measure} is {}", (look.reading)(measure, part.value));
+                    let label = ui.add(Label::new(faint(reading)).truncate());
+                    described(label, self.rules.vocabulary().description(part.measure));
                     curve::numbers(ui, (name, factor), part.curve)
                 });
                 if let Some(curve) = dragged.or(typed.inner) {

@@ -1,7 +1,9 @@
 //! One mind at one moment, which all the widgets read.
 
 use egui::Ui;
-use ironwill_mind::{Beliefs, GoalId, Mind, Rules};
+use ironwill_mind::{Beliefs, Blackboard, GoalId, History, Mind, Rules, Sighting};
+
+type NameOf<'a> = &'a dyn Fn(Sighting) -> Option<String>;
 
 /// A mind with its rules and beliefs. Each method draws one widget.
 ///
@@ -13,6 +15,8 @@ pub struct MindView<'a, V, B> {
     pub(crate) beliefs: &'a B,
     pub(crate) now: f64,
     pub(crate) suggester: &'a str,
+    pub(crate) history: Option<&'a History>,
+    pub(crate) candidates: Option<(&'a Blackboard, NameOf<'a>)>,
 }
 
 impl<'a, V, B: Beliefs> MindView<'a, V, B> {
@@ -24,12 +28,31 @@ impl<'a, V, B: Beliefs> MindView<'a, V, B> {
             beliefs,
             now,
             suggester: "suggested",
+            history: None,
+            candidates: None,
         }
     }
 
     /// Names whoever suggests goals to the mind, for the ranking to show.
     pub fn suggested_by(self, suggester: &'a str) -> Self {
         Self { suggester, ..self }
+    }
+
+    /// Gives an [`Inspector`](crate::Inspector) the mind's decisions, for its timeline.
+    pub fn with_history(self, history: &'a History) -> Self {
+        let history = Some(history);
+        Self { history, ..self }
+    }
+
+    /// Lets an [`Inspector`](crate::Inspector) say why the mind's blackboard has picked each
+    /// candidate. `name_of` gives what the game calls one.
+    pub fn with_candidates(
+        self,
+        board: &'a Blackboard,
+        name_of: &'a dyn Fn(Sighting) -> Option<String>,
+    ) -> Self {
+        let candidates = Some((board, name_of));
+        Self { candidates, ..self }
     }
 
     /// Why `goal` is being pursued, or why not, in a sentence.
