@@ -1,7 +1,8 @@
 //! Breakpoints: the unit events that pause the game.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
+use bevy_egui::egui::Ui;
+use ironwill_egui::goal_breakpoint;
 use ironwill_engine::{Game, Record, UnitEvent};
 use ironwill_level::Level;
 
@@ -29,24 +30,8 @@ impl Breakpoints {
     pub(super) fn controls(&mut self, ui: &mut Ui, level: &Level) {
         ui.label(faint("Pause on"))
             .on_hover_text("For the selected units, or with none selected for all");
-        ui.checkbox(&mut self.on_goal, "goal");
-        let list = egui::ComboBox::from_id_salt("goal").width(70.0);
-        list.selected_text(self.goal.as_deref().unwrap_or("any"))
-            .show_ui(ui, |ui| {
-                let goals = level.rules.mind.goals().iter().map(|(_, name)| Some(name));
-                for goal in [None].into_iter().chain(goals) {
-                    if ui
-                        .selectable_value(
-                            &mut self.goal,
-                            goal.map(str::to_owned),
-                            goal.unwrap_or("any"),
-                        )
-                        .clicked()
-                    {
-                        self.on_goal = true;
-                    }
-                }
-            });
+        let goals = level.rules.mind.goals().iter().map(|(_, name)| name);
+        goal_breakpoint(ui, &mut self.on_goal, &mut self.goal, goals);
         ui.checkbox(&mut self.on_failure, "failure");
         ui.checkbox(&mut self.on_death, "death");
     }

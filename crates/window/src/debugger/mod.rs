@@ -2,8 +2,10 @@
 
 mod breakpoints;
 mod candidates;
+mod choice;
 mod console;
 mod edit_scope;
+mod holder;
 mod lanes;
 mod mind;
 mod state;

@@ -2,11 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{
-    self, Align2, Color32, FontId, Key, Painter, Rect, RichText, Sense, Stroke, Ui, pos2, vec2,
-};
+use bevy_egui::egui::{self, Color32, Key, RichText, Ui};
+use ironwill_egui::{Mark, timeline};
 use ironwill_engine::{History, UnitEvent};
-use ironwill_rules::Tick;
+use ironwill_rules::{MindKind, Tick};
 
 use super::breakpoints::Breakpoints;
 use super::lanes::{Lane, Lanes};
@@ -14,7 +13,7 @@ use crate::frame::{Pass, RootUi};
 use crate::input::Bindings;
 use crate::layers::{AddLayer, Layer, Layers, shows};
 use crate::look::theme;
-use crate::look::widgets::{bar_frame, text_in};
+use crate::look::widgets::bar_frame;
 use crate::session::{
     Edits, LevelOpened, SaveReplay, Seek, Session, StepBack, StepForward, TimeJumped,
 };
@@ -27,9 +26,6 @@ pub const TIMELINE: Layer = Layer {
     about: "Rewind, and breakpoints",
     starts_on: false,
 };
-
-const LANE_HEIGHT: f32 = 17.0;
-const NAMES_WIDTH: f32 = 96.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(TIMELINE);
@@ -100,115 +96,41 @@ fn show_timeline(
 
 /// Draws the lanes, and returns the tick that the pointer is dragging to.
 fn track(ui: &mut Ui, history: &History, lanes: &[Lane]) -> Option<Tick> {
-    let height = LANE_HEIGHT * (lanes.len().max(2) + 1) as f32;
-    let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    let track = area.with_min_x(area.left() + NAMES_WIDTH);
-    let response = ui.interact(track, "track".into(), Sense::CLICK | Sense::DRAG);
-    let start = history.start().0 as f32;
-    let end = history.end().0.max(1) as f32;
-    let x_of = |tick: Tick| {
-        track.left() + track.width() * (tick.0 as f32 - start) / (end - start).max(1.0)
-    };
-    let painter = ui.painter();
-    painter.rect_filled(track, 3, theme::WELL);
-    for (index, lane) in lanes.iter().enumerate() {
-        let row = Rect::from_min_size(
-            area.min + vec2(0.0, LANE_HEIGHT * index as f32),
-            vec2(area.width(), LANE_HEIGHT),
-        );
-        draw_lane(painter, history, lane, row, x_of);
-    }
-    for (align, tick) in [(Align2::LEFT_BOTTOM, start), (Align2::RIGHT_BOTTOM, end)] {
-        let corner = align.pos_in_rect(&track.shrink(2.0));
-        painter.text(
-            corner,
-            align,
-            Tick(tick as u32),
-            FontId::proportional(11.0),
-            theme::FAINT,
-        );
-    }
-    let now = x_of(history.game().tick());
-    painter.rect_filled(track.with_min_x(now), 0, Color32::from_black_alpha(110));
-    painter.vline(now, track.y_range(), Stroke::new(2.0, Color32::WHITE));
-    let fraction = (response.interact_pointer_pos()?.x - track.left()) / track.width();
-    Some(Tick((start + fraction * (end - start)).round() as u32))
+    let lanes = Vec::from_iter(lanes.iter().map(|lane| drawn(history, lane)));
+    let span = history.start().seconds()..=history.end().max(Tick(1)).seconds();
+    timeline(ui, span, history.game().tick().seconds(), &lanes).map(Tick::at)
 }
 
-fn draw_lane(
-    painter: &Painter,
-    history: &History,
-    lane: &Lane,
-    row: Rect,
-    x_of: impl Fn(Tick) -> f32,
-) {
-    let Lane { name, events, .. } = lane;
-    let is_squad = lane.unit.is_none();
-    let colour = if is_squad { theme::SQUAD } else { theme::TEXT };
-    text_in(
-        painter,
-        row.with_max_x(row.left() + NAMES_WIDTH - 4.0),
-        name,
-        colour,
-    );
-    let changes: Vec<_> = events
-        .iter()
-        .filter(|(_, what)| matches!(what, UnitEvent::Goal(_) | UnitEvent::Died(_)))
-        .collect();
-    for (index, &&(from, ref what)) in changes.iter().enumerate() {
-        let UnitEvent::Goal(goal) = *what else {
-            continue;
-        };
-        // An edit can renumber goals, so each is named by the rules of its own time.
-        let rules = &history.level_at(from).rules;
-        let goals = if is_squad {
-            rules.squads.goals()
-        } else {
-            rules.mind.goals()
-        };
-        let Some(name) = goals.name(goal) else {
-            continue;
-        };
-        let until = changes
-            .get(index + 1)
-            .map_or(history.end(), |(tick, _)| *tick);
-        let span = Rect::from_x_y_ranges(x_of(from)..=x_of(until), row.y_range().shrink(1.0));
-        painter.rect_filled(span, 0, theme::darker(theme::goal(name), 0.3));
-        if span.width() > name.len() as f32 * 6.5 {
-            text_in(
-                painter,
-                span.with_min_x(span.left() + 3.0),
-                name,
-                theme::INK,
-            );
+fn drawn<'a>(history: &'a History, lane: &'a Lane) -> ironwill_egui::Lane<'a> {
+    let (whose, colour) = match lane.unit {
+        Some(_) => (MindKind::Unit, theme::TEXT),
+        None => (MindKind::Squad, theme::SQUAD),
+    };
+    let (mut goals, mut marks) = (Vec::new(), Vec::new());
+    for (tick, what) in &lane.events {
+        let time = tick.seconds();
+        match what {
+            UnitEvent::Goal(goal) => {
+                // An edit can renumber goals, so each is named by the rules of its own time.
+                let rules = history.level_at(*tick).rules.of(whose);
+                goals.push((time, rules.goals().name(*goal)));
+            }
+            UnitEvent::Died(_) => {
+                goals.push((time, None));
+                marks.push((time, Mark::Ring, theme::BAD));
+            }
+            UnitEvent::Hit(_) => marks.push((time, Mark::Notch, Color32::RED)),
+            UnitEvent::StepFailed(..) | UnitEvent::NoPlan(..) | UnitEvent::RoutineFailed(..) => {
+                marks.push((time, Mark::Dot, theme::ACCENT));
+            }
+            UnitEvent::Ordered(_) => marks.push((time, Mark::Bar, theme::GOOD)),
+            _ => {}
         }
     }
-    for (tick, what) in events {
-        draw_event(painter, what, x_of(*tick), row);
+    ironwill_egui::Lane {
+        name: &lane.name,
+        colour,
+        goals,
+        marks,
     }
-}
-
-fn draw_event(painter: &Painter, what: &UnitEvent, x: f32, row: Rect) {
-    match what {
-        UnitEvent::Hit(_) => painter.vline(
-            x,
-            row.top() + 1.0..=row.top() + 7.0,
-            Stroke::new(1.5, Color32::RED),
-        ),
-        UnitEvent::StepFailed(..) | UnitEvent::NoPlan(..) | UnitEvent::RoutineFailed(..) => painter
-            .circle(
-                pos2(x, row.bottom() - 4.0),
-                2.0,
-                theme::INK,
-                Stroke::new(0.7, theme::ACCENT),
-            ),
-        UnitEvent::Ordered(_) => painter.vline(x, row.y_range(), Stroke::new(2.0, theme::GOOD)),
-        UnitEvent::Died(_) => painter.circle(
-            pos2(x, row.center().y),
-            5.0,
-            theme::INK,
-            Stroke::new(2.0, theme::BAD),
-        ),
-        _ => return,
-    };
 }

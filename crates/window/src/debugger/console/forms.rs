@@ -72,7 +72,12 @@ pub(super) fn choices(game: &Game, layers: &Layers, slot: &str) -> Vec<String> {
             .map(|view| view.unit.name.to_string())
             .collect(),
         "GOAL" => all(rules.mind.goals()),
-        "MEASURE" => all(&rules.mind.vocabulary().measures),
+        "MEASURE" => {
+            let vocabulary = rules.mind.vocabulary();
+            let mut measures = all(&vocabulary.measures);
+            measures.truncate(vocabulary.named_count());
+            measures
+        }
         "RESOURCE" => all(&rules.names.resources),
         "KIND" => all(&rules.names.kinds),
         "TEAM" => all(&level.team_names),

@@ -1,10 +1,10 @@
 //! Parses a line of the console into an action.
 
 use ironwill_engine::{Command, Game, UnitView};
-use ironwill_level::{MindKind, Tweak};
+use ironwill_level::Tweak;
 use ironwill_map::Cell;
 use ironwill_mind::{GoalId, Id, Names, did_you_mean};
-use ironwill_rules::{Order, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{MindKind, Order, TeamId, Thing, Tick, UnitId};
 
 use super::forms::{self, ORDERS};
 use crate::layers::{Layer, Layers};
@@ -52,7 +52,9 @@ impl LineParser<'_> {
                 summary: self.view(1)?.summary(),
             },
             ["show", ..] => {
-                ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence)
+                let mind = self.game.mind(self.unit(1)?.into());
+                let mind = mind.ok_or_else(|| self.unknown(1))?;
+                ConsoleAction::Print(mind.why_not(self.goal(2)?).sentence)
             }
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();

@@ -1,12 +1,13 @@
-//! What a unit knows: its targets, and the measures and facts that its rules read.
+//! What a mind knows: its targets, and the measures and facts that its rules read.
 
-use bevy::prelude::Commands;
+use bevy::prelude::{Commands, Vec2};
 use bevy_egui::egui::{self, RichText, Ui};
-use ironwill_egui::MindView;
-use ironwill_egui::parts::{row, table};
-use ironwill_engine::{Command, Game, UnitView};
-use ironwill_mind::{Beliefs, MeasureId};
+use ironwill_egui::parts::{described, described_row, row, table};
+use ironwill_engine::{Command, Game, MindView, UnitView};
+use ironwill_mind::{Beliefs, Id, MeasureId};
+use ironwill_rules::Holder;
 
+use crate::debugger::holder::unit_of;
 use crate::look::theme;
 use crate::look::widgets::{faint, number_field};
 use crate::session::Submit;
@@ -14,19 +15,33 @@ use crate::session::Submit;
 pub(super) fn show(
     ui: &mut Ui,
     game: &Game,
-    view: &UnitView,
-    mind: &MindView<impl Sized, impl Beliefs>,
+    view: &MindView,
+    widgets: &ironwill_egui::MindView<String, impl Beliefs>,
     commands: &mut Commands,
 ) {
-    table(ui, "targets", 84.0, |ui| targets(ui, game, view));
-    mind.measures_with(ui, |ui, measure, name, value| {
-        belief(ui, view, measure, name, value, commands)
+    let (unit, vocabulary) = (unit_of(game, view.holder), view.rules.vocabulary());
+    table(ui, "targets", 84.0, |ui| {
+        if let Some(unit) = &unit {
+            belongings(ui, unit);
+        }
+        post(ui, game, view.holder);
+        targets(ui, game, view);
     });
-    mind.facts(ui);
+    widgets.measures_with(ui, |ui, measure, name, value| {
+        // A formula that stands in place of a measure cannot be overridden.
+        match unit.filter(|_| measure.index() < vocabulary.named_count()) {
+            Some(unit) => belief(ui, &unit, measure, name, value, commands),
+            None => {
+                let reading = theme::format_measure(name, value);
+                described_row(ui, name, vocabulary.description(measure), reading);
+            }
+        }
+    });
+    widgets.facts(ui);
 }
 
-/// Rows for what the unit carries, holds and aims at.
-fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
+/// Rows for what the unit carries and holds.
+fn belongings(ui: &mut Ui, view: &UnitView) {
     let rules = view.rules();
     for (resource, amount) in view.carried() {
         row(
@@ -49,17 +64,37 @@ fn targets(ui: &mut Ui, game: &Game, view: &UnitView) {
             ),
         );
     }
-    for (target, aim) in view.board.aims() {
+}
+
+/// A row for where a commander has told its army to stand.
+fn post(ui: &mut Ui, game: &Game, holder: Holder) {
+    let mut commanders = game.commanders().iter();
+    if let Some(commander) = commanders.find(|commander| Holder::Team(commander.team) == holder) {
+        let post = commander.post().map(|post| post.to_string());
+        row(ui, "post", post.as_deref().unwrap_or("none"));
+    }
+}
+
+fn targets(ui: &mut Ui, game: &Game, view: &MindView) {
+    let (vocabulary, beliefs) = (view.rules.vocabulary(), view.beliefs_view());
+    // The view has sensed the targets of all of a unit's goals, which would be too many to list.
+    let board = match unit_of(game, view.holder) {
+        Some(unit) => unit.board,
+        None => beliefs.board(),
+    };
+    let here = Vec2::from_slice(&view.position());
+    for (target, aim) in board.aims() {
         let mut text = format!(
             "{}, {:.0} away",
             game.describe(aim.thing),
-            aim.place.distance(view.body.at)
+            aim.place.distance(here)
         );
         let age = game.tick().since(aim.seen);
         if age >= 1.0 {
             text += &format!(", {age:.0} s ago");
         }
-        row(ui, &rules.mind.vocabulary().targets[target], text);
+        let description = vocabulary.target_description(target);
+        described_row(ui, &vocabulary.targets[target], description, text);
     }
 }
 
@@ -80,7 +115,8 @@ fn belief(
         faint(name)
     };
     let label = ui.add(egui::Label::new(text).sense(egui::Sense::CLICK));
-    let clicked = label
+    let description = view.rules().mind.vocabulary().description(measure);
+    let clicked = described(label, description)
         .on_hover_text("Click to override this belief, and again to let it go")
         .clicked();
     let mut believe = |value| {

@@ -4,9 +4,9 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
 use ironwill_egui::MindView;
 use ironwill_engine::UnitView;
-use ironwill_level::{Level, MindKind};
+use ironwill_level::Level;
 use ironwill_mind::GoalId;
-use ironwill_rules::Tag;
+use ironwill_rules::{MindKind, Tag};
 
 use crate::debugger::DebuggerState;
 use crate::look::theme;

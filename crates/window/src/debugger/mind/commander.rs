@@ -1,16 +1,15 @@
 //! A commander's mind: its ranking, plan and blackboard.
 
+use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_egui::MindView;
-use ironwill_egui::parts::{row, table};
 use ironwill_engine::{Commander, Game};
-use ironwill_level::MindKind;
-use ironwill_rules::TeamId;
+use ironwill_rules::{Holder, TeamId};
 
+use super::sections::Sections;
 use super::tasks;
 use crate::debugger::DebuggerState;
 use crate::look::theme;
-use crate::look::widgets::{faint, heading, title};
+use crate::look::widgets::{faint, title};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
@@ -49,27 +48,20 @@ pub(super) fn tabs(ui: &mut Ui, game: &Game, debugger: &mut DebuggerState, shows
     });
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, commander: &Commander, debugger: &mut DebuggerState) {
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    commander: &Commander,
+    debugger: &mut DebuggerState,
+    commands: &mut Commands,
+) {
     let rules = game.level().rules_of(commander.team);
     ui.heading(title(&rules.names.commanders[commander.kind]));
     ui.label(faint(&rules.commander(commander.kind).about));
-    let mind = MindView::new(
-        &rules.command,
-        &commander.mind,
-        &commander.board,
-        game.tick().seconds(),
-    );
-    heading(ui, "Commander's plan");
-    mind.plan(ui, None);
-    heading(ui, "Commander's ranking");
-    if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(MindKind::Commander, &rules.command.goals()[goal]);
+    if let Some(mind) = Sections::of(game, Holder::Team(commander.team)) {
+        // Its ranking is long, and would push the plan out of view.
+        mind.plan(ui);
+        mind.ranking(ui, debugger);
+        mind.blackboard(ui, debugger, commands);
     }
-    heading(ui, "Commander's blackboard");
-    let post = commander
-        .board
-        .post()
-        .map_or("none".to_owned(), |post| post.to_string());
-    table(ui, "commander", 140.0, |ui| row(ui, "post", post));
-    mind.measures(ui);
 }

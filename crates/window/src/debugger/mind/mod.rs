@@ -1,12 +1,14 @@
-//! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad or of
-//! a commander.
+//! The mind panel: every unit in a list, and the whole mind of the selected one, of its squad, of
+//! a commander or of a building.
 
 mod blackboard;
 pub mod brief;
+mod building;
 mod commander;
 mod extensions;
 mod goal_set;
 mod queries;
+mod sections;
 mod squad;
 mod tasks;
 mod unit;
@@ -19,6 +21,7 @@ use bevy_egui::egui::{self, Key, RichText, ScrollArea, Ui};
 use ironwill_engine::Game;
 
 use super::DebuggerState;
+use super::state::thinking_building;
 use crate::frame::{Pass, RootUi};
 use crate::input::Bindings;
 use crate::layers::{AddLayer, Layer, Layers, shows};
@@ -84,7 +87,7 @@ fn show_panel(
         if tabs.shows_tasks {
             let selected = selection.units().to_vec();
             scroll_area(ui, game, "tasks", |ui| {
-                tasks::show_all(ui, game, &mut selection)
+                tasks::show_all(ui, game, &mut selection, &mut debugger)
             });
             // A click on a bidder switches to its mind.
             tabs.shows_tasks = selection.units() == selected;
@@ -92,12 +95,18 @@ fn show_panel(
         }
         if let Some(commander) = debugger.commander(game) {
             scroll_area(ui, game, "commander", |ui| {
-                commander::show(ui, game, commander, &mut debugger)
+                commander::show(ui, game, commander, &mut debugger, &mut commands)
             });
             return;
         }
         unit_list::show(ui, game, &unit_list, &mut selection, &mut view);
         ui.separator();
+        if let Some(id) = thinking_building(game, &selection) {
+            scroll_area(ui, game, "building", |ui| {
+                building::show(ui, game, id, &mut debugger, &mut commands)
+            });
+            return;
+        }
         let Some(unit) = selection.focus(game) else {
             ui.label(faint("Select a unit, friend or enemy, to read its mind."));
             return;
@@ -111,9 +120,14 @@ fn show_panel(
             });
         }
         scroll_area(ui, game, "mind", |ui| match unit.squad() {
-            Some(squad) if tabs.shows_squad => {
-                squad::show(ui, game, squad, &mut selection, &mut debugger)
-            }
+            Some(squad) if tabs.shows_squad => squad::show(
+                ui,
+                game,
+                squad,
+                &mut selection,
+                &mut debugger,
+                &mut commands,
+            ),
             _ if unit.is_alive() => unit::show(
                 ui,
                 game,

@@ -1,11 +1,11 @@
 //! A squad's mind: its ranking and plan, and each member's role and suggestion.
 
+use bevy::prelude::Commands;
 use bevy_egui::egui::{self, RichText, Ui};
-use ironwill_egui::MindView;
 use ironwill_engine::{Game, Squad, UnitView};
-use ironwill_level::MindKind;
-use ironwill_rules::Rulebook;
+use ironwill_rules::{Holder, Rulebook};
 
+use super::sections::Sections;
 use super::tasks;
 use crate::debugger::DebuggerState;
 use crate::look::theme;
@@ -18,8 +18,8 @@ pub(super) fn show(
     squad: &Squad,
     selection: &mut Selection,
     debugger: &mut DebuggerState,
+    commands: &mut Commands,
 ) {
-    let rules = &game.level().rules_of(squad.team).squads;
     heading(ui, "Members, roles and suggestions");
     egui::Grid::new("members")
         .spacing([10.0, 0.0])
@@ -40,22 +40,18 @@ pub(super) fn show(
         .iter()
         .find_map(|&id| game.teams()[squad.team].task_of(id))
     {
-        tasks::show(ui, game, squad.team, task, selection);
+        tasks::show(ui, game, squad.team, task, selection, debugger);
     }
-    heading(ui, "Squad's ranking");
     if squad.mind.ranking().is_empty() {
         ui.label(faint(
             "It is not planning: its members are alone, under orders, or of a team without squads.",
         ));
     }
-    let mind = MindView::new(rules, &squad.mind, &squad.board, game.tick().seconds());
-    if let Some(goal) = mind.ranking(ui) {
-        debugger.explain_goal(MindKind::Squad, &rules.goals()[goal]);
+    if let Some(mind) = Sections::of(game, Holder::Squad(squad.id)) {
+        mind.ranking(ui, debugger);
+        mind.plan(ui);
+        mind.blackboard(ui, debugger, commands);
     }
-    heading(ui, "Squad's plan");
-    mind.plan(ui, None);
-    heading(ui, "Squad's blackboard");
-    mind.measures(ui);
 }
 
 fn role_and_goal(ui: &mut Ui, rules: &Rulebook, squad: &Squad, member: &UnitView) {
@@ -63,14 +59,8 @@ fn role_and_goal(ui: &mut Ui, rules: &Rulebook, squad: &Squad, member: &UnitView
         .roles
         .iter()
         .find(|assignment| assignment.unit == member.unit.id);
-    let role = assignment.and_then(|assignment| {
-        rules
-            .squads
-            .action(squad.mind.step()?)
-            .verb
-            .roles
-            .get(assignment.role)
-    });
+    let role = assignment
+        .and_then(|assignment| rules.tactic(squad.mind.step()?).roles.get(assignment.role));
     ui.label(match role {
         Some(role) => faint(&*role.name),
         None if member.board.order().is_some() => faint("under orders"),

@@ -4,6 +4,9 @@ use bevy_egui::egui::{self, RichText, Ui};
 use ironwill_engine::{Bid, Game, Task, TaskStage};
 use ironwill_rules::{TaskKind, TeamId};
 
+use super::queries;
+use crate::debugger::DebuggerState;
+use crate::debugger::choice::Choice;
 use crate::look::theme;
 use crate::look::widgets::{faint, heading, title};
 use crate::view::Selection;
@@ -18,7 +21,12 @@ pub(super) fn are_any_open(game: &Game) -> bool {
         .any(|(_, team)| !team.tasks().is_empty())
 }
 
-pub(super) fn show_all(ui: &mut Ui, game: &Game, selection: &mut Selection) {
+pub(super) fn show_all(
+    ui: &mut Ui,
+    game: &Game,
+    selection: &mut Selection,
+    debugger: &mut DebuggerState,
+) {
     if !are_any_open(game) {
         ui.label(faint(
             "No task is open. Post one from the Task row of the bottom bar.",
@@ -27,11 +35,18 @@ pub(super) fn show_all(ui: &mut Ui, game: &Game, selection: &mut Selection) {
     for (id, team) in game.teams().iter() {
         team.tasks()
             .iter()
-            .for_each(|task| show(ui, game, id, task, selection));
+            .for_each(|task| show(ui, game, id, task, selection, debugger));
     }
 }
 
-pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selection: &mut Selection) {
+pub(super) fn show(
+    ui: &mut Ui,
+    game: &Game,
+    team: TeamId,
+    task: &Task,
+    selection: &mut Selection,
+    debugger: &mut DebuggerState,
+) {
     let rules = game.level().rules_of(team);
     let kind = rules.task(task.kind);
     heading(
@@ -61,6 +76,7 @@ pub(super) fn show(ui: &mut Ui, game: &Game, team: TeamId, task: &Task, selectio
         ""
     };
     ui.label(faint(format!("{crew}. It asks for {wanted}.{waits}")));
+    queries::buttons(ui, vec![Choice::Bids(team, task.id)], debugger);
     if task.bids.is_empty() {
         ui.label(faint(
             "Nobody bids: no fighter is free, fit and able to get there.",

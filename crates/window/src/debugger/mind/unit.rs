@@ -2,15 +2,13 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{RichText, Ui};
-use ironwill_egui::MindView;
 use ironwill_engine::{Game, UnitView};
-use ironwill_level::MindKind;
 
 use super::goal_set::{self, GoalSetOwner};
-use super::{blackboard, extensions, queries, variables};
+use super::sections::Sections;
 use crate::debugger::DebuggerState;
 use crate::look::theme;
-use crate::look::widgets::{faint, heading, section};
+use crate::look::widgets::{faint, heading};
 use crate::player::may_edit;
 
 pub(super) fn show(
@@ -21,7 +19,6 @@ pub(super) fn show(
     debugger: &mut DebuggerState,
     commands: &mut Commands,
 ) {
-    let rules = &view.rules().mind;
     if let Some(order) = describe_order(view) {
         ui.label(order);
     }
@@ -39,20 +36,10 @@ pub(super) fn show(
         show_published(ui, view);
         return;
     }
-    let suggester = if agent_control.is_some() {
-        "agent"
-    } else {
-        "squad"
+    let Some(mind) = Sections::of(game, view.unit.id.into()) else {
+        return;
     };
-    let sensed = view.sensed();
-    let beliefs_view = sensed.beliefs_view();
-    let mind = MindView::new(rules, view.mind, &beliefs_view, game.tick().seconds())
-        .suggested_by(suggester);
-    section(ui, "Goal ranking", |ui| {
-        if let Some(goal) = mind.ranking(ui) {
-            debugger.explain_goal(MindKind::Unit, &rules.goals()[goal]);
-        }
-    });
+    mind.ranking(ui, debugger);
     if may_edit(game.level(), view.unit.team) {
         ui.collapsing("Change its goals", |ui| {
             goal_set::goals(ui, game, view, goal_set_owner, commands)
@@ -61,20 +48,8 @@ pub(super) fn show(
             goal_set::actions(ui, game, view, commands)
         });
     }
-    section(ui, "Plan", |ui| mind.plan(ui, view.progress()));
-    section(ui, "Blackboard", |ui| {
-        variables::show(ui, game, view);
-        for routine in game
-            .routines(view.unit.id.into())
-            .iter()
-            .filter(|routine| routine.fails.is_some())
-        {
-            ui.label(faint(routine.sentence()));
-        }
-        queries::show(ui, view, debugger);
-        extensions::show(ui, game, view);
-        blackboard::show(ui, game, view, &mind, commands);
-    });
+    mind.plan(ui);
+    mind.blackboard(ui, debugger, commands);
 }
 
 fn describe_order(view: &UnitView) -> Option<RichText> {

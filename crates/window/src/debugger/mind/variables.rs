@@ -1,22 +1,22 @@
-//! The variables of a unit, of its squad and of its team.
+//! The variables that a mind can read: its own, its squad's and its team's.
 
 use bevy_egui::egui::Ui;
 use ironwill_egui::parts::table;
-use ironwill_engine::{Game, UnitView};
+use ironwill_engine::Game;
 use ironwill_rules::Holder;
 
+use crate::debugger::holder::{team_of, unit_of};
 use crate::look::theme;
 use crate::look::widgets::{faint, meter, number};
 
-pub(super) fn show(ui: &mut Ui, game: &Game, view: &UnitView) {
-    let squad = view
-        .unit
-        .squad
-        .map(|squad| ("squad's ", Holder::Squad(squad)));
+pub(super) fn show(ui: &mut Ui, game: &Game, holder: Holder) {
+    let squad = unit_of(game, holder).and_then(|view| view.unit.squad);
+    let team = team_of(game, holder).map(Holder::Team);
     let holders = [
-        Some(("", view.unit.id.into())),
-        squad,
-        Some(("team's ", Holder::Team(view.unit.team))),
+        Some(("", holder)),
+        squad.map(|squad| ("squad's ", Holder::Squad(squad))),
+        team.filter(|&team| team != holder)
+            .map(|team| ("team's ", team)),
     ];
     let own = holders.into_iter().flatten().flat_map(|(whose, holder)| {
         game.variables(holder)
