@@ -45,7 +45,10 @@ impl<'a> Sections<'a> {
         let (game, view) = (self.game, &self.view);
         section(ui, &self.title("Blackboard", "blackboard"), |ui| {
             variables::show(ui, game, view.holder);
-            let routines = game.routines(view.holder);
+            let routines = match view.holder {
+                Holder::Thing(_) => game.routines(view.holder),
+                _ => Vec::new(),
+            };
             for routine in routines.iter().filter(|routine| routine.fails.is_some()) {
                 ui.label(faint(routine.sentence()));
             }
