@@ -2,8 +2,11 @@
 #![expect(clippy::unwrap_used, reason = "a test that cannot go on has failed")]
 
 mod any_order;
+mod claims;
+mod effects;
 mod farm;
 mod files;
+mod history;
 mod lifecycle;
 mod pace;
 mod reloading;
@@ -11,6 +14,9 @@ mod saving;
 mod several_brains;
 mod steps;
 mod stored;
+mod tavern;
+#[path = "../../examples/tavern/life.rs"]
+mod tavern_life;
 mod village;
 #[path = "../../examples/village/life.rs"]
 mod village_life;
