@@ -19,7 +19,7 @@ use crate::{Brain, PauseOn, Verbs};
 
 /// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard,
 /// why and why not, why that candidate, curves to drag, the plot of scores, the search tree, a
-/// timeline of decisions, and pausing on a goal. A brain that it shows keeps a history from then on.
+/// timeline of decisions, and pausing on a goal. A brain that it shows starts to keep a history.
 ///
 /// It needs a camera. It adds `EguiPlugin` if that is not there yet, so add your own first.
 pub struct MindInspectorPlugin<B, V>(PhantomData<fn(B, V)>);

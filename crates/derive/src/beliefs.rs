@@ -97,7 +97,11 @@ fn nested(input: &DeriveInput, fields: &[&Field]) -> TokenStream {
     measures(
         input,
         quote!(0 #(+ <#types as ::bevy_ironwill::Measures>::COUNT)*),
-        quote!(#(<#types as ::bevy_ironwill::Measures>::describe(&::std::format!("{}.{}", name, #names), words); #descriptions)*),
+        quote! {#(
+            let part = ::std::format!("{}.{}", name, #names);
+            <#types as ::bevy_ironwill::Measures>::describe(&part, words);
+            #descriptions
+        )*},
         quote!(#(::bevy_ironwill::Measures::values(&self.#idents, take);)*),
     )
 }
