@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use ironwill_engine::{Assignment, Game, GameBuilder, History, MindView, RoutineView, UnitView};
+use ironwill_engine::{Assignment, Game, GameBuilder, History, RoutineView, SensedMind, UnitView};
 use ironwill_lab::open::Opened;
 use ironwill_level::Outcome;
 use ironwill_mind::{GoalId, PricedPlan};
@@ -163,7 +163,7 @@ pub(super) fn main(
 }
 
 /// The mind of `holder`, which only a team can lack.
-pub(super) fn mind_of(game: &Game, holder: Holder) -> Result<MindView<'_>, String> {
+pub(super) fn mind_of(game: &Game, holder: Holder) -> Result<SensedMind<'_>, String> {
     game.mind(holder).ok_or_else(|| {
         format!("the team {:?} has no commander; give it one in the level, or ask about a unit or a squad", game.name_of_holder(holder))
     })
@@ -171,7 +171,11 @@ pub(super) fn mind_of(game: &Game, holder: Holder) -> Result<MindView<'_>, Strin
 
 /// The goal that is named, or else the one that is pursued or ranks first. `None` for a building
 /// without goals.
-fn asked_goal(game: &Game, view: &MindView, named: Option<&str>) -> Result<Option<GoalId>, String> {
+fn asked_goal(
+    game: &Game,
+    view: &SensedMind,
+    named: Option<&str>,
+) -> Result<Option<GoalId>, String> {
     if let Some(name) = named {
         return view
             .rules
@@ -284,8 +288,8 @@ fn roles_of(game: &Game, holder: Holder) -> Option<Vec<ExplainedRole<'_>>> {
     Some(squad.roles.iter().map(explain).collect())
 }
 
-fn explain_decision<'a>(game: &'a Game, view: &MindView<'a>, asked: GoalId) -> Decision<'a> {
-    let MindView {
+fn explain_decision<'a>(game: &'a Game, view: &SensedMind<'a>, asked: GoalId) -> Decision<'a> {
+    let SensedMind {
         rules,
         mind,
         holder,
@@ -338,7 +342,7 @@ fn explain_decision<'a>(game: &'a Game, view: &MindView<'a>, asked: GoalId) -> D
     }
 }
 
-fn explain_goal<'a>(view: &MindView<'a>, goal: GoalId) -> GoalExplanation<'a> {
+fn explain_goal<'a>(view: &SensedMind<'a>, goal: GoalId) -> GoalExplanation<'a> {
     let rules = view.rules;
     let goals = rules.goals();
     let measures = &rules.vocabulary().measures;

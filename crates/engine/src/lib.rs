@@ -16,8 +16,8 @@ mod inspect;
 pub use self::game::{Game, GameBuilder, SimulationPlugin, Snapshot};
 pub use self::history::{Divergence, History, Link, Recorder, Replay, Stored, TeamStats};
 pub use self::inspect::{
-    ExpectationResult, Message, MindView, Objective, PuzzleResult, Report, RoutineView, TraceLine,
-    UnitView, VariableValue,
+    ExpectationResult, Message, Objective, PuzzleResult, Report, RoutineView, SensedMind,
+    TraceLine, UnitView, VariableValue,
 };
 pub use self::state::{
     AddMeasure, AddState, AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast,

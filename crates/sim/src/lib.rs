@@ -63,8 +63,8 @@ pub mod rules {
 /// What a game in progress holds, for sensors, verbs and systems to read.
 pub mod state {
     pub use ironwill_engine::{
-        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, MindView, QueryExplanation,
-        Record, Squad, StandingOrder, Suggestion, Task, Team, UnitEvent,
+        Arms, BeliefsView, Commander, Contact, Gun, Gunfire, Knowledge, QueryExplanation, Record,
+        SensedMind, Squad, StandingOrder, Suggestion, Task, Team, UnitEvent,
     };
     pub use ironwill_level::{Building, Deposit, Pickup};
 }

@@ -14,7 +14,7 @@ use crate::tick::{Believer, QueryExplanation, SenseProbe, explain_bids, explain_
 
 /// The mind of a unit, a squad, a commander or a building, with a copy of its blackboard on which
 /// all its targets have been sensed. It is the [`Beliefs`] to explain that mind with.
-pub struct MindView<'a> {
+pub struct SensedMind<'a> {
     /// Whose mind it is. A team stands for its commander.
     pub holder: Holder,
     /// The rules that it thinks by.
@@ -33,7 +33,7 @@ static BLANK: LazyLock<(Mind, Blackboard)> = LazyLock::new(Default::default);
 
 impl Game {
     /// The mind of a unit, a squad or a building, or of a team's commander. Asking changes nothing.
-    pub fn mind(&self, holder: Holder) -> Option<MindView<'_>> {
+    pub fn mind(&self, holder: Holder) -> Option<SensedMind<'_>> {
         let (world, kind) = (self.world(), MindKind::of(holder));
         let believer = Believer::of_mind(world, holder)?;
         let (mind, board) = mind_of(world, holder).unwrap_or((&BLANK.0, &BLANK.1));
@@ -79,7 +79,7 @@ impl Game {
             .is_present(holder)
             .then(|| SenseProbe::sense_targets(world, holder, &to_sense))
             .flatten();
-        Some(MindView {
+        Some(SensedMind {
             board: sensed.map_or(Cow::Borrowed(board), Cow::Owned),
             game: self,
             holder,
@@ -125,7 +125,7 @@ impl UnitView<'_> {
     }
 }
 
-impl MindView<'_> {
+impl SensedMind<'_> {
     /// The beliefs, with the blackboard behind them.
     pub fn beliefs_view(&self) -> BeliefsView<'_> {
         self.believer.view(&self.board)
@@ -194,7 +194,7 @@ macro_rules! pass_on {
     )*};
 }
 
-impl Beliefs for MindView<'_> {
+impl Beliefs for SensedMind<'_> {
     pass_on! {
         fn measure(measure: MeasureId) -> f32;
         fn measure_for(goal: GoalId, measure: MeasureId) -> f32;

@@ -12,7 +12,7 @@ mod variables;
 mod view;
 
 pub use self::expect::ExpectationResult;
-pub use self::mind::MindView;
+pub use self::mind::SensedMind;
 pub use self::objectives::{Message, Objective};
 pub use self::puzzle::PuzzleResult;
 pub use self::report::Report;

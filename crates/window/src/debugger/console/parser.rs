@@ -52,7 +52,9 @@ impl LineParser<'_> {
                 summary: self.view(1)?.summary(),
             },
             ["show", ..] => {
-                ConsoleAction::Print(self.view(1)?.sensed().why_not(self.goal(2)?).sentence)
+                let mind = self.game.mind(self.unit(1)?.into());
+                let mind = mind.ok_or_else(|| self.unknown(1))?;
+                ConsoleAction::Print(mind.why_not(self.goal(2)?).sentence)
             }
             ["set", "weight", ..] => {
                 let goal = rules.goals()[self.goal(2)?].to_owned();
