@@ -10,17 +10,16 @@ use crate::{Beliefs, Claims, Mind, Rules, Sighting, WantedClaim};
 
 /// What a claim is on: the thing with a key, or else the plain place with these coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct ThingId(u64, [u32; 3]);
+pub struct ThingId(u64, [u32; 3]);
 
 impl ThingId {
+    /// The id of what is seen.
     pub fn of(Sighting { key, at }: Sighting) -> Self {
         let place = if key == 0 { at } else { [0.0; 3] };
         // Adding 0 turns a negative zero into a plain one.
         Self(key, place.map(|axis| (axis + 0.0).to_bits()))
     }
 }
-
-type Things = SmallVec<[ThingId; 2]>;
 
 /// Who has claimed how much of what. `W` is the game's id for a character.
 ///
@@ -61,13 +60,16 @@ type Things = SmallVec<[ThingId; 2]>;
 ///
 /// The table follows from the minds' plans, so it is not stored. After loading a game, settle every
 /// mind before any thinks.
+///
+/// A game with ids of its own for things gives their type as `T`, and calls
+/// [`ClaimTable::request`].
 #[derive(Clone, Debug)]
-pub struct ClaimTable<W> {
-    claims: BTreeMap<ThingId, Claims<W>>,
-    held: BTreeMap<W, Things>,
+pub struct ClaimTable<W, T = ThingId> {
+    claims: BTreeMap<T, Claims<W>>,
+    held: BTreeMap<W, SmallVec<[(T, f32); 2]>>,
 }
 
-impl<W> Default for ClaimTable<W> {
+impl<W, T> Default for ClaimTable<W, T> {
     fn default() -> Self {
         Self {
             claims: BTreeMap::new(),
@@ -84,8 +86,7 @@ impl<W: Copy + Ord> ClaimTable<W> {
 
     /// How much of `thing` others hold ahead of `who`. That is the measure `T.claimed`.
     pub fn claimed(&self, thing: Sighting, who: W) -> f32 {
-        self.claims_on(thing)
-            .map_or(0.0, |claims| claims.ahead_of(who))
+        self.ahead_of(ThingId::of(thing), who)
     }
 
     /// Gives `who` all that the rest of its plan claims, and releases whatever else it holds. Call
@@ -101,28 +102,58 @@ impl<W: Copy + Ord> ClaimTable<W> {
         beliefs: &impl Beliefs,
         now: f64,
     ) -> bool {
-        let wanted = wanted_by_thing(mind, rules, beliefs);
-        self.keep_only(who, wanted.iter().map(|(thing, _)| *thing).collect());
-        let refused = wanted.iter().find(|(thing, claim)| {
-            let claims = self.claims.entry(*thing).or_default();
-            !claims.request(who, claim.amount, claim.out_of)
+        let wanted = mind.wanted_claims(rules, beliefs, |target| {
+            let sighting = rules.reader(mind.goal(), beliefs).target(target);
+            sighting.map(ThingId::of)
         });
-        let Some((_, claim)) = refused else {
-            return true;
+        self.request(who, &wanted)
+            .map_err(|refused| mind.refuse_claim(refused, rules, now))
+            .is_ok()
+    }
+}
+
+impl<W: Copy + Ord, T: Copy + Ord> ClaimTable<W, T> {
+    /// How much of `thing` others hold ahead of `who`.
+    pub fn ahead_of(&self, thing: T, who: W) -> f32 {
+        let claims = self.claims.get(&thing);
+        claims.map_or(0.0, |claims| claims.ahead_of(who))
+    }
+
+    /// Whether `who` holds just what is `wanted`, so that a request would change nothing.
+    pub fn holds(&self, who: W, wanted: &[(T, WantedClaim)]) -> bool {
+        let held = self.held.get(&who).map_or(&[][..], |held| held);
+        let is_held = |(thing, claim): &(T, WantedClaim)| held.contains(&(*thing, claim.amount));
+        held.len() == wanted.len() && wanted.iter().all(is_held)
+    }
+
+    /// Gives `who` just the `wanted` claims. If one does not fit, `who` is left with none, and the
+    /// error is the claim to pass to [`Mind::refuse_claim`].
+    pub fn request(&mut self, who: W, wanted: &[(T, WantedClaim)]) -> Result<(), WantedClaim> {
+        let held = wanted.iter().map(|(thing, claim)| (*thing, claim.amount));
+        let before = match wanted {
+            [] => self.held.remove(&who),
+            _ => self.held.insert(who, held.collect()),
         };
-        self.release(who);
-        if claim.claimed + claim.amount > claim.out_of {
-            // The steps fit one by one but not together, so the same plan would be made again.
-            mind.fail_step(rules, now);
-        } else {
-            mind.drop_plan();
+        for (thing, _) in before.into_iter().flatten() {
+            if wanted.iter().all(|(other, _)| *other != thing) {
+                self.release_thing(who, thing);
+            }
         }
-        false
+        for &(thing, claim) in wanted {
+            let claims = self.claims.entry(thing).or_default();
+            if !claims.request(who, claim.amount, claim.out_of) {
+                self.release(who);
+                return Err(claim);
+            }
+        }
+        Ok(())
     }
 
     /// Ends all the claims of a character that is gone, or thinks no more.
     pub fn release(&mut self, who: W) {
-        self.keep_only(who, Things::new());
+        for (thing, _) in self.held.remove(&who).into_iter().flatten() {
+            self.release_thing(who, thing);
+        }
     }
 
     /// Whether nobody has a claim.
@@ -130,42 +161,37 @@ impl<W: Copy + Ord> ClaimTable<W> {
         self.claims.is_empty()
     }
 
-    fn keep_only(&mut self, who: W, things: Things) {
-        let before = if things.is_empty() {
-            self.held.remove(&who)
-        } else {
-            self.held.insert(who, things.clone())
-        };
-        let given_up = before.into_iter().flatten();
-        for thing in given_up.filter(|thing| !things.contains(thing)) {
-            if let Entry::Occupied(mut claims) = self.claims.entry(thing) {
-                claims.get_mut().release(who);
-                if claims.get().is_empty() {
-                    claims.remove();
-                }
+    /// Everybody who has a claim.
+    pub fn claimants(&self) -> impl Iterator<Item = W> + '_ {
+        self.held.keys().copied()
+    }
+
+    /// Every claim, as its thing, claimant and amount. Collecting them gives the same table.
+    pub fn iter(&self) -> impl Iterator<Item = (T, W, f32)> + '_ {
+        self.claims.iter().flat_map(|(&thing, claims)| {
+            claims.iter().map(move |(who, amount)| (thing, who, amount))
+        })
+    }
+
+    fn release_thing(&mut self, who: W, thing: T) {
+        if let Entry::Occupied(mut claims) = self.claims.entry(thing) {
+            claims.get_mut().release(who);
+            if claims.get().is_empty() {
+                claims.remove();
             }
         }
     }
 }
 
-/// Two targets may be the same thing, and then their amounts add up.
-fn wanted_by_thing<V>(
-    mind: &Mind,
-    rules: &Rules<V>,
-    beliefs: &impl Beliefs,
-) -> SmallVec<[(ThingId, WantedClaim); 2]> {
-    let mut wanted = SmallVec::<[(ThingId, WantedClaim); 2]>::new();
-    for claim in mind.wanted_claims(rules, beliefs) {
-        let sighting = rules.reader(mind.goal(), beliefs).target(claim.target);
-        let Some(thing) = sighting.map(ThingId::of) else {
-            continue;
-        };
-        match wanted.iter().position(|(other, _)| *other == thing) {
-            Some(earlier) => wanted[earlier].1.amount += claim.amount,
-            None => wanted.push((thing, claim)),
+impl<W: Copy + Ord, T: Copy + Ord> FromIterator<(T, W, f32)> for ClaimTable<W, T> {
+    fn from_iter<I: IntoIterator<Item = (T, W, f32)>>(claims: I) -> Self {
+        let mut table = Self::default();
+        for (thing, who, amount) in claims {
+            table.claims.entry(thing).or_default().join(who, amount);
+            table.held.entry(who).or_default().push((thing, amount));
         }
+        table
     }
-    wanted
 }
 
 impl<V> Rules<V> {

@@ -14,7 +14,7 @@ use crate::{Beliefs, MeasureId, Mind, Quantity, Rules, TargetId};
 pub struct ClaimSpec {
     /// What is claimed.
     pub target: String,
-    /// How much of it. 1 unless given.
+    /// How much of it. Without this, it is one place, however many steps of a plan claim it.
     pub amount: Option<Quantity>,
     /// How much of it there is for everybody. 1 unless given.
     pub out_of: Option<Quantity>,
@@ -41,59 +41,73 @@ pub struct Claim {
     pub fits: MeasureId,
     /// The measure `T.claimed`.
     pub(crate) claimed: MeasureId,
+    /// Whether it gives no amount, and so is for a place that the steps of a plan share.
+    pub(crate) is_place: bool,
     pub(crate) amount: Formula<MeasureId>,
     pub(crate) out_of: Formula<MeasureId>,
 }
 
-/// What the rest of a plan claims of one target.
+/// What the rest of a plan claims of one thing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WantedClaim {
-    /// What is claimed.
-    pub target: TargetId,
-    /// The sum over the steps that are left.
+    /// The sum of the amounts of the steps that are left. Steps that give none share one place.
     pub amount: f32,
     /// How much there is for everybody.
     pub out_of: f32,
     /// How much the mind believes that others hold.
     pub claimed: f32,
+    has_place: bool,
 }
 
 impl Mind {
-    /// What the steps that are left claim. A game grants these after each thought, and releases
-    /// all others, so a claim cannot outlast its plan.
-    pub fn wanted_claims<V>(
+    /// What the steps that are left claim, by the thing that `thing_of` says each target is. A game
+    /// grants these after each thought, and releases all others, so a claim cannot outlast its
+    /// plan.
+    pub fn wanted_claims<V, T: PartialEq>(
         &self,
         rules: &Rules<V>,
         beliefs: &impl Beliefs,
-    ) -> SmallVec<[WantedClaim; 2]> {
-        let mut wanted = SmallVec::<[WantedClaim; 2]>::new();
+        thing_of: impl Fn(TargetId) -> Option<T>,
+    ) -> SmallVec<[(T, WantedClaim); 2]> {
+        let mut wanted = SmallVec::<[(T, WantedClaim); 2]>::new();
         let Some(goal) = self.goal else { return wanted };
         let reader = rules.reader(goal, beliefs);
         let read = |measure| reader.measure(measure);
-        for claim in self
-            .steps_left()
-            .iter()
-            .flat_map(|&step| &rules.action(step).claims)
-        {
-            let (amount, out_of) = (
-                claim.amount.value(&read).max(0.0),
-                claim.out_of.value(&read),
-            );
-            match wanted
-                .iter_mut()
-                .find(|earlier| earlier.target == claim.target)
-            {
-                Some(earlier) => earlier.amount += amount,
-                None => wanted.push(WantedClaim {
-                    target: claim.target,
-                    claimed: read(claim.claimed),
-                    amount,
-                    out_of,
-                }),
+        let steps = self.steps_left().iter();
+        for claim in steps.flat_map(|&step| &rules.action(step).claims) {
+            let Some(thing) = thing_of(claim.target) else {
+                continue;
+            };
+            let amount = claim.amount.value(&read).max(0.0);
+            match wanted.iter_mut().find(|(other, _)| *other == thing) {
+                Some((_, earlier)) if earlier.has_place && claim.is_place => {}
+                Some((_, earlier)) => {
+                    earlier.amount += amount;
+                    earlier.has_place |= claim.is_place;
+                }
+                None => {
+                    let first = WantedClaim {
+                        amount,
+                        out_of: claim.out_of.value(&read),
+                        claimed: read(claim.claimed),
+                        has_place: claim.is_place,
+                    };
+                    wanted.push((thing, first));
+                }
             }
         }
         wanted
+    }
+
+    /// Reports that a claim was refused, which ends the plan.
+    pub fn refuse_claim<V>(&mut self, claim: WantedClaim, rules: &Rules<V>, now: f64) {
+        if claim.claimed + claim.amount > claim.out_of {
+            // The steps fit one by one but not together, so the same plan would be made again.
+            self.fail_step(rules, now);
+        } else {
+            self.drop_plan();
+        }
     }
 }
 

@@ -43,7 +43,7 @@ mod why_not;
 pub use beliefs::{Beliefs, Sighting, Vocabulary};
 pub use blackboard::Blackboard;
 pub use checker::Checker;
-pub use claim_table::ClaimTable;
+pub use claim_table::{ClaimTable, ThingId};
 pub use claims::{Claim, ClaimSpec, Claims, WantedClaim};
 pub use curve::Curve;
 pub use description::Description;

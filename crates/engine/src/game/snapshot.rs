@@ -211,7 +211,7 @@ impl Snapshot {
             + knowledge
             + (squads.list.len() + self.state.commanders.0.len()) * 4096
             + self.state.building_minds.by_id.len() * 2048
-            + self.state.reservations.iter().count() * 256
+            + self.state.reservations.0.iter().count() * 256
             + (gunfire.shots.len() + gunfire.clouds.len()) * 64
             + self.state.signals.live.len() * size_of::<Signal>()
             + self.state.recruits.waiting.len() * 16

@@ -179,8 +179,8 @@ impl<'a> BeliefsView<'a> {
     /// How much of `thing` others on the mind's side have claimed before it.
     pub(crate) fn claimed(&self, thing: Thing) -> f32 {
         let HolderContext { holder, team, .. } = self.holder();
-        self.reservations
-            .ahead_of(self.level.teams[team.index()].side, thing, holder)
+        let side = self.level.teams[team.index()].side;
+        self.reservations.0.ahead_of((side, thing), holder)
     }
 
     #[inline(never)]

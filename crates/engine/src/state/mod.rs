@@ -94,7 +94,7 @@ pub(crate) use self::obstacles::{
 pub(crate) use self::pending_effects::{Death, PendingEffects};
 pub(crate) use self::record::{EventLog, GameEvent, GameEvents, UnitEvents};
 pub use self::record::{Record, UnitEvent};
-pub(crate) use self::reservations::{Reservation, Reservations};
+pub(crate) use self::reservations::{Claimed, Reservations};
 pub(crate) use self::sense_timer::SenseTimer;
 pub(crate) use self::shared_state::{SharedResources, SharedState};
 pub use self::signals::Signal;

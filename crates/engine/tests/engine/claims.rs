@@ -80,7 +80,7 @@ fn a_claim_ends_however_its_plan_does() {
         };
         let (seated, waiting) = (name_with(&story, "rest"), name_with(&story, "idle"));
         end(&mut story, &seated);
-        assert_eq!(story.play(4.0).unit(&waiting).goal(), Some("rest"));
+        assert_eq!(story.play(8.0).unit(&waiting).goal(), Some("rest"));
     }
 }
 

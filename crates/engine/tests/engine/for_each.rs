@@ -67,7 +67,7 @@ fn a_memory_outlasts_its_source_for_its_seconds() {
         )"#,
     );
     assert_eq!(
-        [0.7, 1.5, 1.5].map(|seconds| story.play(seconds).var("u", "recalls")),
+        [0.7, 2.2, 3.7].map(|seconds| story.play(seconds).var("u", "recalls")),
         [2.0, 1.0, 0.0]
     );
     assert_eq!(story.var("u", "zeal"), 4.0);

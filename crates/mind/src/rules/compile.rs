@@ -291,6 +291,7 @@ impl RulesCompiler<'_> {
             target,
             fits,
             claimed: held,
+            is_place: spec.amount.is_none(),
             amount,
             out_of,
         })

@@ -163,12 +163,29 @@ fn plain_places_are_claimed_apart() {
 }
 
 #[test]
-fn a_plan_that_claims_more_than_there_is_fails_and_is_not_made_for_ever() {
+fn the_steps_of_a_plan_share_one_place() {
     let mut tavern = Tavern::with(
         1,
         r#"(
             goals: [(name: "rest", plan: ["sit", "sit"])],
             actions: [(name: "sit", claims: [(target: "seat")])],
+        )"#,
+    );
+    (0..3).for_each(|_| drop(tavern.frame()));
+    assert_eq!(tavern.guests[0].goal(), Some("rest"));
+    assert_eq!(
+        Vec::from_iter(tavern.table.iter().map(|(.., amount)| amount)),
+        [1.0]
+    );
+}
+
+#[test]
+fn a_plan_that_claims_more_than_there_is_fails_and_is_not_made_for_ever() {
+    let mut tavern = Tavern::with(
+        1,
+        r#"(
+            goals: [(name: "rest", plan: ["sit", "sit"])],
+            actions: [(name: "sit", claims: [(target: "seat", amount: 1)])],
         )"#,
     );
     (0..3).for_each(|_| drop(tavern.frame()));

@@ -290,8 +290,11 @@ impl Validator<'_> {
     fn reservations(&self) -> bool {
         self.state
             .reservations
+            .0
             .iter()
-            .all(|own| self.holder(own.holder) && self.thing(own.thing) && own.amount >= 0.0)
+            .all(|((_, thing), holder, amount)| {
+                self.holder(holder) && self.thing(thing) && amount >= 0.0
+            })
     }
 
     fn holder(&self, holder: Holder) -> bool {

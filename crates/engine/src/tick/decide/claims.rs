@@ -4,13 +4,13 @@
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::{Id, Mind};
+use ironwill_mind::{Id, Mind, WantedClaim};
 use ironwill_rules::{Holder, Thing, UnitId};
 use smallvec::SmallVec;
 
 use crate::state::{
-    BeliefsView, Buildings, GameConfig, HolderContext, Reservation, Reservations, SpatialIndex,
-    Squads, mind_of, with_mind_of,
+    BeliefsView, Buildings, Claimed, GameConfig, HolderContext, Reservations, SpatialIndex, Squads,
+    mind_of, with_mind_of,
 };
 use crate::tick::group::Believer;
 
@@ -27,11 +27,10 @@ impl ChangedClaims {
         else {
             return;
         };
-        let held = beliefs.reservations.of(unit.id.into());
-        if !wanted(beliefs, mind)
-            .iter()
-            .map(|(claim, _)| claim)
-            .eq(held)
+        if !beliefs
+            .reservations
+            .0
+            .holds(unit.id.into(), &wanted(beliefs, mind))
         {
             self.0
                 .lock()
@@ -41,38 +40,18 @@ impl ChangedClaims {
     }
 }
 
-/// What the rest of the plan claims, sorted by thing, each with how much there is for everybody.
-fn wanted(beliefs: &BeliefsView, mind: &Mind) -> SmallVec<[(Reservation, f32); 2]> {
-    let mut all = SmallVec::<[(Reservation, f32); 2]>::new();
-    let claims = mind.wanted_claims(beliefs.mind, beliefs);
-    for claim in claims
-        .iter()
-        .filter(|_| beliefs.board.guidance.drive().is_none())
-    {
-        let HolderContext { holder, team, .. } = beliefs.holder();
-        let Some(&crate::state::Aim { thing, .. }) =
-            beliefs.for_goal(mind.goal()).aim(claim.target)
-        else {
-            continue;
-        };
-        let side = beliefs.level.teams[team.index()].side;
-        match all.binary_search_by_key(&thing, |(own, _)| own.thing) {
-            Ok(at) => all[at].0.amount += claim.amount,
-            Err(at) => all.insert(
-                at,
-                (
-                    Reservation {
-                        holder,
-                        side,
-                        thing,
-                        amount: claim.amount,
-                    },
-                    claim.out_of,
-                ),
-            ),
-        }
-    }
-    all
+/// What the rest of the plan claims. A unit that an agent drives claims nothing.
+fn wanted(beliefs: &BeliefsView, mind: &Mind) -> SmallVec<[(Claimed, WantedClaim); 2]> {
+    mind.wanted_claims(beliefs.mind, beliefs, |target| {
+        let thing = beliefs.for_goal(mind.goal()).aim(target)?.thing;
+        let side = beliefs.level.teams[beliefs.holder().team.index()].side;
+        beliefs
+            .board
+            .guidance
+            .drive()
+            .is_none()
+            .then_some((side, thing))
+    })
 }
 
 /// Releases the claims of those who are gone, and settles those that have changed, in the seed's
@@ -80,10 +59,11 @@ fn wanted(beliefs: &BeliefsView, mind: &Mind) -> SmallVec<[(Reservation, f32); 2
 pub(super) fn settle_changed(world: &mut World) {
     let gone = world
         .resource::<Reservations>()
-        .holders()
+        .0
+        .claimants()
         .filter(|&holder| !keeps_claims(world, holder));
     for holder in Vec::from_iter(gone) {
-        world.resource_mut::<Reservations>().request(holder, &[]);
+        world.resource_mut::<Reservations>().0.release(holder);
     }
     let changed = world
         .resource_mut::<ChangedClaims>()
@@ -110,15 +90,25 @@ fn keeps_claims(world: &World, holder: Holder) -> bool {
 /// dropped before its step can begin.
 pub(in crate::tick) fn settle_claims(world: &mut World, holder: Holder) -> Option<()> {
     let (mind, board) = mind_of(world, holder)?;
-    let wanted = wanted(&Believer::of_mind(world, holder)?.view(board), mind);
-    if !world
+    let believer = Believer::of_mind(world, holder)?;
+    let beliefs = believer.view(board);
+    let (wanted, team, kind) = (
+        wanted(&beliefs, mind),
+        beliefs.holder().team,
+        beliefs.mind.kind,
+    );
+    drop(believer);
+    let refused = world
         .resource_mut::<Reservations>()
+        .0
         .request(holder, &wanted)
-    {
-        with_mind_of(world, holder, |mind, board| {
-            mind.replan();
-            board.interrupts.wake();
-        });
-    }
-    Some(())
+        .err()?;
+    let (level, now) = (
+        world.resource::<GameConfig>().level.clone(),
+        world.resource::<Now>().seconds(),
+    );
+    with_mind_of(world, holder, |mind, board| {
+        mind.refuse_claim(refused, level.rules_of(team).of(kind), now);
+        board.interrupts.wake();
+    })
 }

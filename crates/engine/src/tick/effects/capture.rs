@@ -94,7 +94,7 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
 /// The building's training queue is refunded. The side that loses the building learns who owns it.
 fn capture_building(world: &mut World, level: &Level, id: BuildingId, team: TeamId) {
     world.resource_mut::<BuildingMinds>().by_id.remove(&id);
-    world.resource_mut::<Reservations>().request(id.into(), &[]);
+    world.resource_mut::<Reservations>().0.release(id.into());
     let now = *world.resource::<Tick>();
     let building = &mut world.resource_mut::<Buildings>().into_inner()[id];
     let before = std::mem::replace(&mut building.team, team);
