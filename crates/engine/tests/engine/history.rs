@@ -196,5 +196,5 @@ fn a_cut_off_damaged_or_newer_file_is_refused_in_plain_words() {
         damaged[at] ^= 0x40;
         assert_eq!(cause(&damaged), "the file is damaged");
     }
-    assert!(cause(b"IRONWILL save format 3 anything\n").starts_with("format 3 is newer"));
+    assert!(cause(b"IRONWILL save format 4 anything\n").starts_with("format 4 is newer"));
 }

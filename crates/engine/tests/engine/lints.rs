@@ -43,7 +43,7 @@ fn each_mistake_is_warned_of_and_its_fixed_form_is_not() {
         (
             doze(r#"factors: [("health - 1", Step(1))]"#),
             doze(r#"factors: [("health", Step(1))]"#),
-            "give it a name in `measures`",
+            "this factor is always 0, since health - 1 runs from -1 to 0",
         ),
         (
             r#"weapons: [(name: "rifle", cooldown: 0.01)]"#.into(),

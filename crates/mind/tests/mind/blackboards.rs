@@ -299,7 +299,7 @@ fn mistakes_have_their_place_and_a_fix() {
         (r#"(vars: [(name: "cold")])"#, "is a measure already"),
         (
             r#"(vars: [(name: "hunger", min: 2)])"#,
-            r#"vars["hunger"].max: 1 is out of range"#,
+            r#"vars["hunger"].max: max is 1, which is out of range"#,
         ),
         (
             r#"(memories: [(name: "danger", of: "dogs")])"#,
