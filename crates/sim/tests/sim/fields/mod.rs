@@ -221,7 +221,10 @@ fn failures_of(sort: &str) -> Vec<String> {
                 };
             }
             "|" => template.text += rest,
-            "+" => template.fields.push(rest),
+            "+" => {
+                template.fields.push(rest);
+                template.baseline.clear();
+            }
             "~" => rest.split(' ').for_each(|field| _ = untried.remove(field)),
             _ => {
                 let (change, outcome) = match line.split_once(" => ") {
