@@ -5,12 +5,12 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Id, Mind, WantedClaim};
-use ironwill_rules::{Holder, Thing, UnitId};
+use ironwill_rules::{Holder, Thing, Tick, UnitId};
 use smallvec::SmallVec;
 
 use crate::state::{
-    BeliefsView, Buildings, Claimed, GameConfig, HolderContext, Reservations, SpatialIndex, Squads,
-    mind_of, with_mind_of,
+    BeliefsView, Buildings, Claimed, GameConfig, Reservations, SpatialIndex, Squads, mind_of,
+    with_mind_of,
 };
 use crate::tick::group::Believer;
 
@@ -105,7 +105,7 @@ pub(in crate::tick) fn settle_claims(world: &mut World, holder: Holder) -> Optio
         .err()?;
     let (level, now) = (
         world.resource::<GameConfig>().level.clone(),
-        world.resource::<Now>().seconds(),
+        world.resource::<Tick>().seconds(),
     );
     with_mind_of(world, holder, |mind, board| {
         mind.refuse_claim(refused, level.rules_of(team).of(kind), now);
