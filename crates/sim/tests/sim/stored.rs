@@ -6,6 +6,7 @@ use bevy_app::App;
 use ironwill_sim::extend::*;
 use ironwill_sim::history::{Replay, Stored};
 use ironwill_sim::{Game, GameBuilder, Snapshot, Tick};
+use serde_json::Value;
 
 use crate::state_json;
 
@@ -35,7 +36,16 @@ fn replay(builder: &GameBuilder, format: u32) -> Replay {
 
 #[track_caller]
 fn assert_is_as_it_was(game: &Game, format: u32, name: &str) {
-    let expected = serde_json::from_slice(&std::fs::read(path(format, name)).unwrap()).unwrap();
+    let mut expected: Value =
+        serde_json::from_slice(&std::fs::read(path(format, name)).unwrap()).unwrap();
+    if format < 3 {
+        // Those releases wrote down what a group had measured at its last thought. That follows from the world, and is now read from it.
+        for list in ["squads", "commanders"] {
+            for group in expected[list].as_array_mut().unwrap() {
+                group["mind"].as_object_mut().unwrap().remove("measures");
+            }
+        }
+    }
     assert_eq!(
         state_json::contains(&state_json::of(game), &expected),
         Ok(()),
