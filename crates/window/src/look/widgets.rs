@@ -4,7 +4,9 @@ use bevy_egui::egui::{
     self, Align, Align2, Color32, FontId, Frame, Key, Layout, Margin, Modifiers, Painter, Pos2,
     Rect, Response, RichText, Sense, Ui, vec2,
 };
-pub use ironwill_egui::parts::{capitals, heading, meter, number, number_field, section, text_in};
+pub use ironwill_egui::parts::{
+    capitals, dot, heading, meter, number, number_field, section, text_in,
+};
 
 use super::theme;
 use crate::input::take;
@@ -39,11 +41,6 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 pub fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).color(theme::FAINT)
-}
-
-pub fn dot(ui: &mut Ui, colour: Color32) {
-    let (rect, _) = ui.allocate_exact_size(vec2(10.0, 14.0), Sense::hover());
-    ui.painter().circle_filled(rect.center(), 5.0, colour);
 }
 
 /// Paints a label whose bottom edge is centred on `anchor`. It moves up to avoid the `occupied`
