@@ -49,7 +49,7 @@ fn the_save_and_replay_of_format_1_open_whole() {
 
 #[test]
 fn the_siege_of_every_format_is_explained_and_played_on() {
-    for folder in [1, 2].map(folder) {
+    for folder in [1, 2, 3].map(folder) {
         for file in ["siege.save", "siege.replay"] {
             let explained = folder.json(&format!("explain {file} --unit miner-2 --at 8.3"));
             // This goal came with a live edit, and was forced.

@@ -18,7 +18,7 @@ pub fn of(game: &Game) -> Value {
         "squads": Vec::from_iter(game.squads().iter().map(|one| squad(game, one))),
         "commanders": Vec::from_iter(game.commanders().iter().map(|one| commander(game, one))),
         "teams": Vec::from_iter(game.teams().iter().map(|(_, one)| team(game, one))),
-        "buildings": Vec::from_iter(game.buildings().iter().map(|(_, one)| building(game, one))),
+        "buildings": Vec::from_iter(game.buildings().iter().map(|(id, one)| building(game, id.into(), one))),
         "pickups_taken": Vec::from_iter(game.pickups().iter().map(|(_, pickup)| pickup.taken)),
         "grenades": Vec::from_iter(game.gunfire().grenades.iter().map(|grenade| json!([grenade.thrower.unit(), grenade.to, grenade.thrown]))),
         "shots": Vec::from_iter(game.gunfire().shots.iter().map(|shot| json!([shot.from, shot.to, shot.hit]))),
@@ -140,8 +140,9 @@ fn team(game: &Game, team: &Team) -> Value {
     })
 }
 
-fn building(game: &Game, building: &Building) -> Value {
+fn building(game: &Game, holder: Holder, building: &Building) -> Value {
     json!({
+    "mind": game.mind(holder).map(|own| mind(own.mind, own.rules, &own)),
         "queue": Vec::from_iter(building.queue.iter().map(|&kind| &game.level().rules.names.kinds[kind])),
         "trained": building.trained,
         "rally": building.rally,

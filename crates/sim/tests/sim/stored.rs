@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::state_json;
 
-const FORMATS: [u32; 2] = [1, 2];
+const FORMATS: [u32; 3] = [1, 2, 3];
 
 fn path(format: u32, name: &str) -> PathBuf {
     format!(
@@ -210,4 +210,25 @@ fn what_is_opened_can_be_written_again_without_loss() {
         (game.hash(), divergence)
     };
     assert_eq!(ending(&again), ending(&original));
+}
+
+#[test]
+fn claims_and_the_minds_of_buildings_open_whole() {
+    for builder in builders() {
+        let Some(Ok(Stored::Save(save))) = builder.read_stored(&path(3, "minds.save")) else {
+            panic!("it is a save")
+        };
+        let mut game = Game::from_snapshot(&save);
+        assert_is_as_it_was(&game, 3, "minds.save.json");
+        // The mint is 3 seconds into a step of 5, and two benches seat two.
+        game.run_until(Tick::at(6.5));
+        let gold = game.level().rules.names.resources.get("gold").unwrap();
+        assert_eq!(game.teams().iter().next().unwrap().1.stock(gold), 11);
+        assert_eq!(
+            game.units()
+                .filter(|view| view.goal() == Some("rest"))
+                .count(),
+            2
+        );
+    }
 }
