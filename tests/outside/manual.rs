@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use ironwill_rules::{MindKind, TaskMeasure};
+use ironwill_sim::Game;
+
 use crate::program::Folder;
 
 /// The pages that say what can be written in a file.
@@ -100,43 +103,6 @@ fn each_step_of_the_tutorial_brings_about_what_it_expects() {
     assert_eq!(test(&["guards.ron"], &expected).code, 0);
 }
 
-#[test]
-fn the_manual_names_every_measure_of_a_candidate() {
-    let source = page("crates/rules/src/query/feature.rs");
-    let names = Vec::from_iter(
-        source
-            .lines()
-            .filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()),
-    );
-    let manual = page("docs/language.md");
-    assert!(names.len() > 30);
-    for name in names {
-        assert!(
-            manual.contains(&format!("`{name}`")),
-            "it.{name} is not in the manual"
-        );
-    }
-}
-
-#[test]
-fn the_manual_names_every_measure_of_a_post_and_of_a_task() {
-    for (source, manual) in [("post", "docs/squads.md"), ("task", "docs/tasks.md")] {
-        let source = page(&format!("crates/rules/src/{source}.rs"));
-        let names = Vec::from_iter(
-            source
-                .lines()
-                .filter_map(|line| line.strip_prefix("    (\"")?.split('"').next()),
-        );
-        assert!(names.len() > 10);
-        for name in names {
-            assert!(
-                page(manual).contains(&format!("`{name}`")),
-                "{name} is not in {manual}"
-            );
-        }
-    }
-}
-
 /// The words come from the source: the fields and variants that can be written.
 #[test]
 fn the_manual_names_every_field_verb_and_curve() {
@@ -146,7 +112,22 @@ fn the_manual_names_every_field_verb_and_curve() {
         ("crates/rules/src/tuning.rs", "\ntuning! {", "\n}"),
         ("crates/rules/src/verb.rs", "pub enum Care", "\n}"),
         ("crates/rules/src/effect.rs", "enum EffectSpec", "\n}"),
-        ("crates/rules/src/query/mod.rs", "enum Generator", "\n}"),
+        (
+            "crates/rules/src/query/mod.rs",
+            "struct QuerySpec",
+            "\n    }",
+        ),
+        (
+            "crates/mind/src/query/spec.rs",
+            "$($own)*",
+            "\n            }",
+        ),
+        (
+            "crates/mind/src/language/variable.rs",
+            "$($own)*",
+            "\n            }",
+        ),
+        ("crates/mind/src/claims.rs", "struct ClaimSpec", "\n}"),
         ("crates/rules/src/lifecycle.rs", "struct RoutineSpec", "\n}"),
         ("crates/rules/src/tactic.rs", "enum Post", "impl<G>"),
         ("crates/rules/src/post.rs", "layered! {", "\n}"),
@@ -188,9 +169,9 @@ fn the_manual_names_every_field_verb_and_curve() {
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            // `Queried` is what `Best` is compiled to.
+            // `is_implied` cannot be written.
             let word =
-                word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "Queried");
+                word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "is_implied");
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "]
@@ -203,42 +184,34 @@ fn the_manual_names_every_field_verb_and_curve() {
     }
 }
 
-/// The text of every file in `folder` and below.
-fn sources_in(folder: &Path) -> String {
-    let paths = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    paths
-        .map(|path| {
-            if path.is_dir() {
-                sources_in(&path)
-            } else {
-                std::fs::read_to_string(path).unwrap()
-            }
-        })
-        .collect()
-}
-
 #[test]
 fn the_manual_names_every_word_that_a_standard_plugin_registers() {
     let manual = REFERENCE.map(page).concat();
-    let sources = sources_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/engine/src/tick"));
-    let calls = sources
-        .split("add_")
-        .filter_map(|rest| rest.split_once('('));
-    let registering = calls.filter(|(method, _)| {
-        method
-            .chars()
-            .all(|letter| letter.is_alphabetic() || letter == '_')
-    });
-    let words: Vec<&str> = registering
-        .filter_map(|(_, rest)| rest.trim_start().strip_prefix('"')?.split('"').next())
-        .collect();
-    assert!(words.len() > 100, "{words:?}");
-    for word in words {
-        let fixed_part = word.replace("{}", "");
-        assert!(manual.contains(&fixed_part), "{word} is not in the manual");
+    let level = Game::builder().open_built_in("flank").unwrap();
+    let mut words = Vec::from_iter(TaskMeasure::all().map(|(name, _)| name));
+    for kind in MindKind::ALL {
+        let registry = &level.rules.registry.minds[kind];
+        let measures = registry.measures.0.iter().chain(&registry.features.0);
+        words.extend(measures.map(|entry| entry.pattern));
+        words.extend(
+            registry
+                .verbs
+                .iter()
+                .chain(registry.sensors.iter())
+                .map(|(name, _)| name),
+        );
+        words.extend(registry.generators.iter().map(|(name, _)| name));
     }
+    words.extend(level.rules.names.orders.iter().map(|(_, name)| name));
+    assert!(words.len() > 200, "{words:?}");
+    let is_named = |word: &str| match word.contains("{}") {
+        true => manual.contains(&word.replace("{}", "")),
+        false => ["`", "`it.", "`order."]
+            .iter()
+            .any(|before| manual.contains(&format!("{before}{word}"))),
+    };
+    words.retain(|word| !is_named(word));
+    assert!(words.is_empty(), "these are not in the manual: {words:?}");
 }
 
 #[test]
