@@ -176,7 +176,10 @@ fn asked_goal(
     view: &SensedMind,
     named: Option<&str>,
 ) -> Result<Option<GoalId>, String> {
-    if let Some(name) = named {
+    // A mind that is not thinking has no ranking by which to answer.
+    if let Some(name) =
+        named.filter(|_| !view.mind.ranking().is_empty() || matches!(view.holder, Holder::Thing(_)))
+    {
         return view
             .rules
             .goals()
@@ -441,11 +444,10 @@ fn decision_lines(heading: &str, decision: &Decision, one_goal: bool) -> Vec<Str
         ..
     } = decision;
     let mut lines = vec![
-        format!(
-            "{heading} pursues {}: {}",
-            goal.unwrap_or("nothing"),
-            plan.join(", ")
-        ),
+        match goal {
+            Some(goal) => format!("{heading} pursues {goal}: {}", plan.join(", ")),
+            None => format!("{heading} pursues nothing."),
+        },
         String::new(),
     ];
     if one_goal {

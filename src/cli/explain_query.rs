@@ -185,18 +185,30 @@ fn find<'a>(
             y.trim().parse().ok()?,
         )))
     });
+    let building = game.level().building_named(text).map(Thing::Building);
     let is_match = |candidate: &&ExplainedCandidate| {
         cell.map_or_else(
-            || candidate.name.to_lowercase() == text.to_lowercase(),
+            || {
+                let own = candidate
+                    .thing
+                    .unit()
+                    .map(|_| game.name_of(candidate.thing));
+                let mut names = own.into_iter().chain([&*candidate.name]);
+                names.any(|name| name.to_lowercase() == text.to_lowercase())
+                    || building == Some(candidate.thing)
+            },
             |cell| occupies(game, candidate, cell),
         )
     };
     query.candidates.iter().find(is_match).ok_or_else(|| {
-let others = match &query.candidates[..] {
-    [] => "there is none".to_owned(),
-    all => did_you_mean(text, all.iter().map(|candidate| &*candidate.name)),
-};
-        Failure::Other(format!("{text:?} is no candidate for {target}: the mind does not know of it, or it is too far off or of another kind; {others}"))
+        let others = match &query.candidates[..] {
+            [] => "there is none".to_owned(),
+            all => did_you_mean(text, all.iter().map(|candidate| &*candidate.name)),
+        };
+        let cause = "the mind does not know of it, or it is too far off or of another kind";
+        Failure::Other(format!(
+            "{text:?} is no candidate for {target}: {cause}; {others}"
+        ))
     })
 }
 
@@ -239,8 +251,9 @@ fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<St
         .filter(|candidate| candidate.ruled_out.is_none())
         .count();
     let mut lines = vec![format!(
-        "{subject} at {seconds:.1} s has {} candidates for {target}, of which {passed} will do.",
-        candidates.len()
+        "{subject} at {seconds:.1} s has {} candidate{} for {target}, of which {passed} will do.",
+        candidates.len(),
+        if candidates.len() == 1 { "" } else { "s" }
     )];
     if let Some(asked) = asked {
         lines.extend([String::new(), asked.why.clone()]);

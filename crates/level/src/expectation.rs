@@ -155,6 +155,10 @@ impl Expectation {
         let (Err(_), Some(who)) = (&of_units, self.thinker()) else {
             return of_units;
         };
+        // Without this, a mistyped group would be reported as an unknown goal of units.
+        if scope.groups(who).is_empty() {
+            scope.who(who)?;
+        }
         let of_groups = scope
             .groups(who)
             .into_iter()

@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 
 use crate::beliefs::Reader;
 use crate::planner::{Price, SearchLimits, SearchRequest, SearchStatus};
+use crate::rules::Check;
 use crate::search::PendingSearch;
 use crate::{
-    ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules, Standing,
+    ActionId, Beliefs, Ending, Event, GoalId, Id, MeasureId, Mind, NoPlan, Planner, Rules,
+    Standing, Test,
 };
 
 /// A mind gives a goal up after expanding this many states for it, over any number of thoughts.
@@ -190,10 +192,21 @@ impl Mind {
             .checks
             .iter()
             .find(|check| !check.passes(beliefs))?;
-        Some(format!(
-            "{name} needs {:?}",
-            failed.written(&rules.vocabulary)
-        ))
+        let written = failed.written(&rules.vocabulary);
+        for claim in &rules.action(action).claims {
+            let target = &rules.vocabulary.targets[claim.target];
+            if *failed == Check::Above(claim.fits, 0.0) {
+                return Some(format!(
+                    "{name} claims its {target}, and others have left too little of it"
+                ));
+            }
+            if written == Test::Known(target.to_owned()) {
+                return Some(format!(
+                    "{name} needs a {target} that is not claimed, and it knows of none"
+                ));
+            }
+        }
+        Some(format!("{name} needs {written:?}"))
     }
 
     fn adopt_plan<V>(

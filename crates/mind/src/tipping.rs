@@ -162,7 +162,17 @@ impl Mind {
             vocabulary: &rules.vocabulary,
         };
         let wins = |value: f32| self.would_win(rules, goal, &supposing(value), now);
-        let present = rules.read_measure(measure, Some(goal), beliefs);
+        // A rival with `for_each` reads the measure of its own candidate.
+        let mut goals = [goal]
+            .into_iter()
+            .chain(self.ranking.iter().map(|ranked| ranked.goal));
+        let reader = goals.find(|&own| {
+            rules
+                .goal(own)
+                .scoring_measures()
+                .any(|read| read == measure)
+        });
+        let present = rules.read_measure(measure, reader.or(Some(goal)), beliefs);
         let mut values = self.samples(rules, measure);
         values.sort_by(|a, b| (a - present).abs().total_cmp(&(b - present).abs()));
         let first = values.iter().copied().find(|&value| wins(value))?;

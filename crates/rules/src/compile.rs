@@ -88,6 +88,7 @@ impl Rulebook {
             &file.buildings,
             &symbols[MindKind::Building],
             &structures,
+            &variables,
             checker,
         );
         let personalities = Personalities::compile(

@@ -86,6 +86,7 @@ impl<'a> MindCompiler<'a> {
 
     pub fn symbols(&self) -> SymbolTable<'_> {
         SymbolTable {
+            kind: self.kind,
             names: self.context.names,
             unit_goals: self.context.unit_goals,
             registry: self.registry,

@@ -211,6 +211,7 @@ impl Rulebook {
         let mind = self.of(kind);
         let vocabulary = mind.vocabulary();
         SymbolTable {
+            kind,
             names: &self.names,
             unit_goals: self.mind.goals(),
             registry: &self.registry.minds[kind],

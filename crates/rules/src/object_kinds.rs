@@ -2,12 +2,15 @@
 
 use ironwill_mind::{Checker, Repertoire, inherit};
 
+use crate::formula::Formula;
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::section::each;
 use crate::set_edit::repertoires;
 use crate::spec::{BuildingKindSpec, PickupKindSpec};
 use crate::symbols::SymbolTable;
-use crate::{Amounts, Effect, HasTarget, KindId, MindRules, WeaponId, ticks};
+use crate::{
+    Amounts, Effect, HasTarget, KindId, KindRef, MindRules, VarScope, Variable, WeaponId, ticks,
+};
 
 /// A kind of building.
 #[derive(Clone, Debug)]
@@ -67,6 +70,7 @@ pub(super) fn compile_buildings(
     specs: &[BuildingKindSpec],
     symbols: &SymbolTable,
     rules: &MindRules,
+    variables: &[Variable],
     checker: &mut Checker,
 ) -> Vec<BuildingKind> {
     let mut repertoires = repertoires(
@@ -85,8 +89,19 @@ pub(super) fn compile_buildings(
     );
     each("buildings", &specs, checker, |spec, checker| {
         let mut kind = spec.compile(symbols, repertoires.next().unwrap_or_default(), checker);
+        let own = symbols
+            .names
+            .buildings
+            .get(&spec.name)
+            .map(KindRef::Building);
+        let kept = variables
+            .iter()
+            .filter(|var| var.is_kept_by(VarScope::Building, own));
+        let rates = kept.flat_map(|var| &var.rate).flat_map(Formula::measures);
         let is_mindless = kind.repertoire.goals.iter().next().is_none()
-            && kind.lifecycle.required_targets(rules).is_empty();
+            && rules
+                .required_targets(rates, kind.lifecycle.required_targets(rules))
+                .is_empty();
         kind.think_every
             .take_if(|_| is_mindless && spec.think_every.is_none());
         kind

@@ -4,10 +4,11 @@ use ironwill_mind::{FactSpec, GoalId, Id, MeasureId, Mistake, Names, TargetId, T
 
 use crate::formula::{Formula, Quantity};
 use crate::measure::{Measure, MeasureFamily};
-use crate::{CompiledCall, MindRegistry, Tables};
+use crate::{CompiledCall, MindKind, MindRegistry, Tables};
 
 #[derive(Clone, Copy)]
 pub struct SymbolTable<'a> {
+    pub kind: MindKind,
     pub names: &'a Tables,
     pub unit_goals: &'a Names<GoalId>,
     pub registry: &'a MindRegistry,

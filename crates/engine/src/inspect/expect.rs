@@ -33,6 +33,8 @@ struct ExpectationWatcher<'a> {
     switches: BTreeMap<Holder, u32>,
     /// Each one's running total, such as distance walked, when the watch began.
     baselines: BTreeMap<Holder, f32>,
+    /// Whether a group that it is about has thought. If none does, nothing has been tested.
+    has_thought: bool,
 }
 
 impl Game {
@@ -133,6 +135,7 @@ impl<'a> ExpectationWatcher<'a> {
             end: expected.to.unwrap_or(default_end),
             switches: BTreeMap::new(),
             baselines: BTreeMap::new(),
+            has_thought: false,
         }
     }
 
@@ -180,7 +183,18 @@ impl<'a> ExpectationWatcher<'a> {
                     subjects(game, self.expected),
                 )))
             }
-            None => self.is_over(game).then_some(Ok(())),
+            None if !self.is_over(game) => None,
+            None => Some(match &self.expected.groups {
+                Some(groups) if !self.has_thought => {
+                    let noun = groups.mind_kind().noun();
+                    Err(failure(
+                        game,
+                        &format!("no such {noun} had been thinking"),
+                        [],
+                    ))
+                }
+                _ => Ok(()),
+            }),
         }
     }
 
@@ -230,6 +244,11 @@ impl<'a> ExpectationWatcher<'a> {
         } = expected;
         let decided = game.outcome() != Outcome::Undecided;
         let subjects = || subjects(game, expected);
+        let is_thinking = |holder| {
+            mind_of(game.world(), holder).is_some_and(|(mind, _)| !mind.ranking().is_empty())
+        };
+        self.has_thought = self.has_thought
+            || expected.groups.is_some() && subjects().into_iter().any(is_thinking);
         let happened = |what: &dyn Fn(&UnitEvent) -> bool| {
             find_subject(game, expected, |_, event| what(event))
         };

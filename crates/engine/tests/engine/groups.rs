@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use ironwill_engine::{Command, Game};
 use ironwill_map::Cell;
 use ironwill_mind::Id;
-use ironwill_rules::{BuildingId, Holder, TeamId};
+use ironwill_rules::{BuildingId, Holder, TeamId, Tick};
 
 use crate::story::{Story, diagnostics, field, level_text, load};
 
@@ -228,4 +228,103 @@ fn bids_are_explained() {
         why.starts_with("near beats far") && why.contains("distance is"),
         "{why}"
     );
+}
+
+#[test]
+fn a_group_whose_claim_is_refused_does_not_carry_out_the_step() {
+    let rules = |section: &str, amount: &str| {
+        format!(
+            r#"{section}: (
+                targets: [(name: "vein", find: Best(of: Deposits))],
+                goals: [(name: "staff", plan: ["hire", "hold"])],
+                actions: [
+                    (name: "hire", verb: Train("harvester"), claims: [(target: "vein", {amount})]),
+                    (name: "hold", verb: Wait(60), claims: [(target: "vein", {amount})]),
+                ],
+            )"#
+        )
+    };
+    let of_bases = r#"buildings: [(name: "base", goals: ["staff"], think_every: 0.03)]"#;
+    let of_commander = r#"commanders: [(name: "boss", goals: ["staff"])]"#;
+    for (commander, rules, hired) in [
+        ("", [&rules("structures", ""), of_bases], 1),
+        ("", [&rules("structures", "amount: 1"), of_bases], 0),
+        (
+            r#"commander: "boss""#,
+            [&rules("command", "amount: 1"), of_commander],
+            0,
+        ),
+    ] {
+        let text = format!(
+            r#"(map: {}, teams: [(name: "blue", stock: {{"gold": 900}}, {commander})],
+            buildings: [(kind: "base", team: "blue", at: (0, 0)), (kind: "base", team: "blue", at: (9, 0))],
+            deposits: [(resource: "gold", at: (5, 3), amount: 99)], rules: ({}))"#,
+            field(12, 4),
+            rules.join(", ")
+        );
+        let mut game = Game::new(load(&text), 1);
+        game.run_until(Tick::at(20.0));
+        assert_eq!(game.units().count(), hired, "{text}");
+    }
+}
+
+#[test]
+fn an_expectation_about_a_mind_that_never_thinks_fails() {
+    for (who, goal, noun) in [
+        ("commander blue", "wait", "commander"),
+        ("squad owls", "flank", "squad"),
+    ] {
+        let fields = format!(
+            r#"units: [(kind: "attacker", team: "blue", at: (0, 0), squad: "owls")],
+            expect: [Never(who: "{who}", goal: "{goal}", until: 2)]"#
+        );
+        let failure = failures(&field(4, 1), &fields).concat();
+        assert!(
+            failure.contains(&format!("no such {noun} had been thinking")),
+            "{failure}"
+        );
+    }
+}
+
+#[test]
+fn a_buildings_rate_reads_its_targets_and_a_teams_is_warned_of() {
+    let fields = |of| {
+        format!(
+            r#"buildings: [(kind: "base", team: "blue", at: (0, 0), name: "keep")],
+        units: [(kind: "builder", team: "blue", at: (3, 0), ai: false)],
+        rules: (
+            structures: (targets: [(name: "crowd", find: Count(of: Allies))]),
+            vars: [(name: "cheer", of: {of}, rate: "crowd.count", show: true)],
+        ),
+        expect: [Holds(condition: AtLeast("keep", "cheer", 2), by: 3)]"#
+        )
+    };
+    assert_eq!(failures(&field(6, 2), &fields("Building")), [""; 0]);
+    assert!(diagnostics(&fields("Team")).contains("a team finds no targets"));
+}
+
+#[test]
+fn a_variable_does_not_change_what_the_standard_rules_mean() {
+    let cost_of_danger = |name: &str| {
+        let text = format!(
+            r#"(map: {}, fog: false, teams: [(name: "blue", commander: "expert"), (name: "red")],
+            buildings: [(kind: "base", team: "blue", at: (0, 0)), (kind: "base", team: "red", at: (28, 0))],
+            units: [(kind: "attacker", team: "red", at: (26, 1), count: 3, ai: false)],
+            rules: (vars: [(name: "{name}", of: Team, show: true)]))"#,
+            field(30, 3)
+        );
+        let mut game = Game::new(load(&text), 1);
+        game.run_until(Tick::at(3.0));
+        let target = game
+            .level()
+            .rules
+            .command
+            .vocabulary()
+            .targets
+            .get("weak_spot");
+        let query = game.explain_query(Holder::Team(TeamId::PLAYER), target.unwrap());
+        query.unwrap().candidates[0].costs[1].gives
+    };
+    let costs = ["mood", "danger", "not"].map(cost_of_danger);
+    assert!(costs[0] > 0.0 && costs == [costs[0]; 3], "{costs:?}");
 }

@@ -6,7 +6,7 @@ use ironwill_mind::{
     Condition, Curve, Definition, Description, GoalKind, Id, MeasureId, Mistake, Test, Vocabulary,
 };
 use ironwill_rules::{
-    Effect, Formula, Lifecycle, Measure, MindKind, MindRules, Rulebook, Section, Term,
+    Effect, Formula, Lifecycle, Measure, MindKind, MindRules, Rulebook, Section, Term, VarScope,
 };
 
 use super::effects::routine_keys;
@@ -319,6 +319,36 @@ pub(super) fn warnings(rules: &Rulebook) -> Vec<Mistake> {
             own.into_iter()
                 .map(|warning| warning.named("buildings", name)),
         );
+    }
+    let squads = MeasureRanges::of(rules, MindKind::Squad);
+    for (action, name) in rules.squads.actions().iter() {
+        let own = rules
+            .tactic(action)
+            .ends_when
+            .iter()
+            .filter_map(|test| squads.formula(test));
+        warnings.extend(own.map(|warning| {
+            warning
+                .field("verb")
+                .named("actions", name)
+                .within(MindKind::Squad.key())
+        }));
+    }
+    for (id, name) in rules.names.vars.iter() {
+        let var = rules.variable(id);
+        let rates = var
+            .rate
+            .iter()
+            .filter(|_| var.of == VarScope::Team)
+            .flat_map(Formula::measures);
+        if let Some(&target) = rules.structures.required_targets(rates, []).first() {
+            let target = &rules.structures.vocabulary().targets[target];
+            let cause = format!("a team finds no targets, so its rate never knows of {target:?}");
+            warnings.push(
+                Mistake::new(cause, "change the variable in a building's routine")
+                    .named("vars", name),
+            );
+        }
     }
     for (kind, name) in rules.names.pickups.iter() {
         warnings.extend(

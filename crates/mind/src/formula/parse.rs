@@ -121,7 +121,8 @@ impl<M: Copy> FormulaParser<'_, M> {
             return in_range(number, 0.0..=LARGEST).map(Formula::Number);
         }
         // A game may have a measure that is called `not`.
-        if word.eq_ignore_ascii_case("not") && (self.find)(word).is_err() {
+        if word.eq_ignore_ascii_case("not") && (self.is_at_operand() || (self.find)(word).is_err())
+        {
             let denied = self.binary(COMPARISONS)?;
             return Ok(Formula::apply(
                 Operation::AtMost,
@@ -134,6 +135,19 @@ impl<M: Copy> FormulaParser<'_, M> {
         } else {
             (self.find)(word).map(Formula::Measure)
         }
+    }
+
+    /// Whether a bracket, a number or a measure comes next.
+    fn is_at_operand(&self) -> bool {
+        let text = self.rest.trim_start();
+        let word = text
+            .split(|letter| !is_in_word(letter))
+            .next()
+            .unwrap_or_default();
+        text.starts_with('(')
+            || !["", "and", "or"]
+                .iter()
+                .any(|other| word.eq_ignore_ascii_case(other))
     }
 
     fn call(&mut self, function: &str) -> Result<Formula<M>, Mistake> {

@@ -181,6 +181,7 @@ impl<K: PartialEq> QueryExplanation<K> {
             .find(|other| other.thing != preferred.thing && other.ruled_out.is_none());
         match (candidate.thing == preferred.thing, rival) {
             (true, None) => format!("{name} is the only one that will do."),
+            (true, Some(rival)) if rival.is_chosen => format!("{name} is chosen."),
             (true, Some(rival)) if rival.beats(preferred) => {
                 format!(
                     "{name} is kept for now, though {} is better, {}.",
@@ -201,6 +202,16 @@ impl<K: PartialEq> QueryExplanation<K> {
 }
 
 impl<K> ExplainedCandidate<K> {
+    /// Adds a cost that the game applies besides those of the query.
+    pub fn add_cost(&mut self, measure: &str, value: f32, weight: f32) {
+        let (measure, gives) = (measure.to_owned(), value * weight);
+        self.costs.push(ExplainedTerm {
+            measure,
+            value,
+            gives,
+        });
+        self.cost += gives;
+    }
     fn beats(&self, other: &Self) -> bool {
         other.ruled_out.is_some()
             || self.score > other.score

@@ -277,6 +277,12 @@ impl RulesCompiler<'_> {
             quantity.compile(&|name| self.find_measure(name))
         });
         let (amount, out_of) = (amount?, out_of?);
+        if let [Some(share), Some(whole)] = written.each_ref().map(Quantity::number)
+            && share > whole
+        {
+            let cause = format!("a claim of {share} out of {whole} is never granted");
+            return Err(Mistake::new(cause, "say how much there is in `out_of`"));
+        }
         let total = Formula::apply(Operation::Add, Formula::Measure(held), amount.clone());
         let [share, whole] = written.map(|quantity| match quantity {
             Quantity::Formula(text) if text.contains(' ') => format!("({text})"),

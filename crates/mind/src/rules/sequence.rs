@@ -82,6 +82,9 @@ impl Mind {
         let why = why
             .as_deref()
             .unwrap_or("its steps do not leave what later ones need");
-        format!("its steps cannot be taken in order, since {why}")
+        match steps.len() {
+            1 => why.to_owned(),
+            _ => format!("its steps cannot be taken in order, since {why}"),
+        }
     }
 }

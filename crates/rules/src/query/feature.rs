@@ -5,8 +5,8 @@ use ironwill_mind::{Id, Mistake, did_you_mean};
 
 use crate::symbols::SymbolTable;
 use crate::{
-    BuildingKindId, KindId, Measure, MeasureEntry, MeasureFamily, MindRegistry, PickupKindId,
-    ResourceId, SignalId, Tables, name_list,
+    BuildingKindId, KindId, Measure, MeasureEntry, MeasureFamily, MindKind, MindRegistry,
+    PickupKindId, ResourceId, SignalId, Tables, name_list,
 };
 
 /// A registered measure of a candidate, with what it is about.
@@ -30,10 +30,13 @@ impl Feature {
         let entries = &symbols.registry.features.0;
         let var = names.vars.get(name);
         let (head, subject) = name.split_once('.').unwrap_or_default();
+        // Only units had queries when a variable could be given such a name. Towers use theirs.
+        let is_variable =
+            var.is_some() && matches!(symbols.kind, MindKind::Unit | MindKind::Building);
         let is_single = |entry: &MeasureEntry| {
             entry.family == MeasureFamily::Single
                 && entry.pattern.eq_ignore_ascii_case(name)
-                && !(entry.yields && var.is_some())
+                && !(entry.yields && is_variable)
         };
         let is_its_family = |entry: &MeasureEntry| match var {
             Some(_) => entry.family == MeasureFamily::Vars,

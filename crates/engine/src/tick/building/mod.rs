@@ -107,20 +107,26 @@ fn think(world: &mut World) {
                 && period.is_some_and(|period| config.is_due(now, id.index(), period))
         });
     let thoughts = with_minds(world, due.map(|(id, _)| id).collect(), |group, own| {
-        let mut thought =
+        let thought =
             Thought::of_commands(group, &mut own.mind, &mut own.board, &mut own.step_began);
-        own.outbox.append(&mut thought.commands);
+        (thought, group.at)
+    });
+    let level = GameConfig::level_of(world);
+    for (id, (mut thought, at)) in thoughts {
+        thought.conclude(world, id.into());
+        let rules = &level
+            .rules_of(world.resource::<Buildings>()[id].team)
+            .structures;
         let events = thought
             .events
-            .drain(..)
-            .filter_map(|event| UnitEvent::of(event, &group.rules().structures));
-        let events =
-            Vec::from_iter(events.map(|event| GameEvent::Thought(group.holder(), group.at, event)));
-        (thought, events)
-    });
-    for (id, (thought, events)) in thoughts {
-        thought.conclude(world, id.into());
+            .into_iter()
+            .filter_map(|event| UnitEvent::of(event, rules));
+        let events = events.map(|event| GameEvent::Thought(id.into(), at, event));
         world.resource_mut::<GameEvents>().0.extend(events);
+        world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {
+            let own = minds.of(id, world.resource(), world.resource::<GameConfig>());
+            own.outbox.append(&mut thought.commands);
+        });
     }
 }
 

@@ -45,9 +45,12 @@ fn update_commanders(world: &mut World) {
         let is_due =
             world.resource::<Commanders>().0[index].is_due(world.resource(), *world.resource());
         if is_due && !world.resource::<Teams>()[team].delegated {
-            let thought =
+            let (mut thought, at) =
                 world.resource_scope(|world, mut all: Mut<Commanders>| all.0[index].think(world));
             thought.conclude(world, Holder::Team(team));
+            world.resource_scope(|world, mut all: Mut<Commanders>| {
+                all.0[index].act_on(thought, at, world)
+            });
         }
     }
 }
@@ -101,39 +104,45 @@ impl Commander {
         now.0 >= period && config.is_due(now, self.team.index(), period)
     }
 
-    fn think(&mut self, world: &mut World) -> Thought {
+    fn think(&mut self, world: &World) -> (Thought, Vec2) {
         let shared = SharedState::of(world);
         let members = members(world, shared, self.team);
         self.memory.update(self.team, &shared, &members);
-        let reporter = members
-            .first()
-            .and_then(|first| world.resource::<UnitEntities>().entity(first.unit.id));
         let group = group(world, shared, self.team, &self.memory, members);
-        let mut thought = Thought::of_commands(
+        let thought = Thought::of_commands(
             &group,
             &mut self.mind,
             &mut self.board,
             &mut self.step_began,
         );
-        let events = thought
-            .events
-            .drain(..)
-            .filter_map(|event| UnitEvent::of(event, &group.rules().command));
-        let events = Vec::from_iter(events.map(|event| UnitEvent::InCommand(Box::new(event))));
-        let (holder, at) = (group.holder(), group.at);
-        drop(group);
+        (thought, group.at)
+    }
+
+    /// Sends the commands of a thought that it had `at` this place, and has its first unit record the events.
+    fn act_on(&mut self, mut thought: Thought, at: Vec2, world: &mut World) {
         self.outbox.append(&mut thought.commands);
-        if let Some(memory) = thought.memory.take() {
+        if let Some(memory) = thought.memory {
             self.memory = memory;
         }
+        if thought.events.is_empty() {
+            return;
+        }
+        let (level, holder) = (GameConfig::level_of(world), Holder::Team(self.team));
+        let rules = &level.rules_of(self.team).command;
+        let events = thought
+            .events
+            .into_iter()
+            .filter_map(|event| UnitEvent::of(event, rules));
+        let events = events.map(|event| UnitEvent::InCommand(Box::new(event)));
+        let reporter = members(world, SharedState::of(world), self.team)
+            .first()
+            .and_then(|first| world.resource::<UnitEntities>().entity(first.unit.id));
         match reporter.and_then(|reporter| world.get_mut::<UnitEvents>(reporter)) {
             Some(mut unit_events) => unit_events.0.extend(events),
-            None => world.resource_mut::<GameEvents>().0.extend(
-                events
-                    .into_iter()
-                    .map(|event| GameEvent::Thought(holder, at, event)),
-            ),
+            None => world
+                .resource_mut::<GameEvents>()
+                .0
+                .extend(events.map(|event| GameEvent::Thought(holder, at, event))),
         }
-        thought
     }
 }

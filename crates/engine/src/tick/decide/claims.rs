@@ -4,7 +4,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
-use ironwill_mind::{Id, Mind, WantedClaim};
+use ironwill_mind::{ActionId, Id, Mind, WantedClaim};
 use ironwill_rules::{Holder, Thing, Tick, UnitId};
 use smallvec::SmallVec;
 
@@ -87,8 +87,8 @@ fn keeps_claims(world: &World, holder: Holder) -> bool {
 }
 
 /// Gives `holder` what its plan claims, and nothing else. If too little is left, its plan is
-/// dropped before its step can begin.
-pub(in crate::tick) fn settle_claims(world: &mut World, holder: Holder) -> Option<()> {
+/// dropped, and the result is the step that it must not begin.
+pub(in crate::tick) fn settle_claims(world: &mut World, holder: Holder) -> Option<ActionId> {
     let (mind, board) = mind_of(world, holder)?;
     let believer = Believer::of_mind(world, holder)?;
     let beliefs = believer.view(board);
@@ -108,7 +108,9 @@ pub(in crate::tick) fn settle_claims(world: &mut World, holder: Holder) -> Optio
         world.resource::<Tick>().seconds(),
     );
     with_mind_of(world, holder, |mind, board| {
+        let step = mind.step();
         mind.refuse_claim(refused, level.rules_of(team).of(kind), now);
         board.interrupts.wake();
-    })
+        step
+    })?
 }

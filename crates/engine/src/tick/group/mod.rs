@@ -15,7 +15,7 @@ use super::decide::{settle_claims, think_for_group};
 use super::sense::Finder;
 use crate::state::{
     AddMeasure, BeliefsView, Blackboard, Body, Command, CommanderMemory, FAR, GameConfig, Group,
-    HolderContext, PendingEffects, SharedState, Unit, UnitEntities,
+    HolderContext, PendingEffects, SharedState, Squads, Unit, UnitEntities,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -183,16 +183,28 @@ impl Thought {
         mind.fail_step(rules, now.seconds());
     }
 
-    /// Queues the effects of the step that has ended, and settles the claims of `holder`.
-    pub fn conclude(&self, world: &mut World, holder: Holder) {
+    /// Queues the effects of the step that has ended, and settles the claims of `holder`. If they are refused, the step that it meant to begin is taken back. So this comes before the thought is acted on.
+    pub fn conclude(&mut self, world: &mut World, holder: Holder) {
         if let Some(step) = self.finished {
             world
                 .resource_mut::<PendingEffects>()
                 .steps
                 .push((holder, step));
         }
-        if world.resource::<GameConfig>().optional_systems.group_claims {
-            settle_claims(world, holder);
+        if world.resource::<GameConfig>().optional_systems.group_claims
+            && let Some(step) = settle_claims(world, holder)
+        {
+            self.commands.clear();
+            self.memory = None;
+            self.events.retain(|event| *event != Event::Step(step));
+            let reason = "too little is left of what its plan claims";
+            self.events
+                .push(Event::StepInvalid(step, reason.to_owned()));
+            if let Holder::Squad(id) = holder
+                && let Some(squad) = world.resource_mut::<Squads>().get_mut(id)
+            {
+                squad.roles.clear();
+            }
         }
     }
 }

@@ -183,8 +183,8 @@ impl<'a> PostFinder<'a> {
     }
 }
 
-/// How the query of one role in a squad's current step scores its cells now, before they crowd
-/// each other. `None` if there is no such role, or its post is no query's.
+/// How the query of one role in a squad's current step scores its cells now. Each is crowded by the
+/// posts that were picked before it. `None` if there is no such role, or its post is no query's.
 pub(crate) fn explain_posts(
     world: &World,
     id: SquadId,
@@ -207,11 +207,22 @@ pub(crate) fn explain_posts(
     finder.taken = posts_of(&|other| other < role);
     let query = finder.query_of(group.rules().tactic(step).roles.get(role)?)?;
     let chosen = posts_of(&|other| other == role);
-    let mut explanation =
-        finder.with_run(query, query.within, chosen.len(), |run| run.explain(name));
-    for candidate in &mut explanation.candidates {
-        candidate.is_chosen =
-            matches!(candidate.thing, Thing::Ground(cell) if chosen.contains(&cell));
+    let mut candidates = finder
+        .with_run(query, query.within, chosen.len(), |run| run.explain(name))
+        .candidates;
+    for candidate in &mut candidates {
+        let at = Vec2::from_slice(&candidate.at);
+        let position = chosen
+            .iter()
+            .position(|&post| Thing::Ground(post) == candidate.thing);
+        let earlier = &chosen[..position.unwrap_or(chosen.len().saturating_sub(1))];
+        let others = finder.taken.iter().filter(|_| query.avoids_other_roles);
+        let near = earlier
+            .iter()
+            .chain(others)
+            .filter(|post| post.centre().distance(at) < query.apart);
+        candidate.add_cost("crowding", near.count() as f32, query.crowding);
+        candidate.is_chosen = position.is_some();
     }
-    Some(explanation)
+    Some(query.query.explanation(candidates))
 }

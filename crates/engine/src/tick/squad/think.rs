@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
 use ironwill_map::median_position;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, Mind};
-use ironwill_rules::{Holder, Post, Rulebook, Tactic, Tag, Thing, Tick, UnitId, Until};
+use ironwill_rules::{Holder, Post, Rulebook, SquadId, Tactic, Tag, Thing, Tick, UnitId, Until};
 
 use super::targets::WAYPOINT;
 use super::{THINK_PERIOD, shared_route};
@@ -78,10 +78,25 @@ fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut Liste
                 thought,
             );
         });
-    let (level, now) = (GameConfig::level_of(ecs), *world.now);
+    let mut thoughts = Vec::from_iter(due.into_iter().map(|(squad, thought)| (squad.id, thought)));
+    ecs.resource_mut::<Squads>().list = squads;
+    for (id, thought) in &mut thoughts {
+        thought.conclude(ecs, Holder::Squad(*id));
+    }
+    tell_members(ecs, thoughts, listeners);
+}
+
+fn tell_members(ecs: &mut World, thoughts: Vec<(SquadId, Thought)>, listeners: &mut ListenerQuery) {
+    let (level, now) = (GameConfig::level_of(ecs), *ecs.resource::<Tick>());
+    let squads = std::mem::take(&mut ecs.resource_mut::<Squads>().list);
     ecs.resource_scope(|ecs, entities: Mut<UnitEntities>| {
         let mut listeners = listeners.query_mut(ecs);
-        for (squad, thought) in &mut due {
+        // Both lists are in the order of ids.
+        let mut rest = squads.iter();
+        for (id, mut thought) in thoughts {
+            let Some(squad) = rest.find(|squad| squad.id == id) else {
+                break;
+            };
             for &id in &squad.members {
                 if let Some((mut board, mut events)) = entities
                     .entity(id)
@@ -89,7 +104,7 @@ fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut Liste
                 {
                     squad.tell(
                         id,
-                        thought,
+                        &mut thought,
                         &mut board,
                         &mut events.0,
                         level.rules_of(squad.team),
@@ -99,11 +114,7 @@ fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut Liste
             }
         }
     });
-    let thoughts = Vec::from_iter(due.into_iter().map(|(squad, thought)| (squad.id, thought)));
     ecs.resource_mut::<Squads>().list = squads;
-    for (id, thought) in thoughts {
-        thought.conclude(ecs, Holder::Squad(id));
-    }
 }
 
 /// Writes `suggestion` on a blackboard, and returns its goal if that is new.

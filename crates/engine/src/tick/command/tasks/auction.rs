@@ -187,10 +187,19 @@ pub(crate) fn explain_bids(world: &World, team: TeamId, task: TaskId) -> Option<
     let mut bidders = Vec::new();
     bidding.generate(&mut bidders);
     let explain = |bidder: &Bidder| {
-        let (leader, name) = (
+        let (leader, mut name) = (
             Thing::Unit(bidder.party.leader()),
             bidder.party.name().to_string(),
         );
+        // A squad that is split between tasks bids in parts.
+        if bidders
+            .iter()
+            .filter(|other| *other.party.name() == name)
+            .count()
+            > 1
+        {
+            name += &format!(" with {}", bidder.party.members[0].unit.name);
+        }
         let mut explained = query.explain_candidate(&bidding, bidder, leader, name);
         let declines = (explained.cost >= 0.0).then(|| "its bid is not above 0".to_owned());
         explained.is_chosen = tasks[index].crew().any(|id| bidder.party.has(id));
