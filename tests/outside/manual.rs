@@ -124,8 +124,8 @@ fn the_manual_names_every_field_verb_and_curve() {
         ),
         (
             "crates/mind/src/language/variable.rs",
+            "struct $name {",
             "$($own)*",
-            "\n            }",
         ),
         ("crates/mind/src/claims.rs", "struct ClaimSpec", "\n}"),
         ("crates/rules/src/lifecycle.rs", "struct RoutineSpec", "\n}"),
@@ -140,15 +140,17 @@ fn the_manual_names_every_field_verb_and_curve() {
         (
             "crates/mind/src/rules/spec.rs",
             "pub enum Test",
-            "impl<V> ActionSpec",
+            "impl<V, E> ActionSpec",
         ),
     ];
     for (source, from, to) in sources {
         let text = page(source);
         let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        let definitions = part
-            .split("\n}\n")
-            .filter(|item| !item.trim_start().starts_with("impl "));
+        let definitions = part.split("\n}\n").filter(|item| {
+            !["impl ", "macro_rules!"]
+                .iter()
+                .any(|start| item.trim_start().starts_with(start))
+        });
         for line in definitions
             .flat_map(str::lines)
             .filter(|line| {
@@ -169,9 +171,10 @@ fn the_manual_names_every_field_verb_and_curve() {
                 .nth(1)
                 .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
                 .or(line.split([':', ',', '(', ' ']).next());
-            // `is_implied` cannot be written.
-            let word =
-                word.filter(|word| word.starts_with(char::is_alphabetic) && *word != "is_implied");
+            // These two cannot be written.
+            let word = word.filter(|word| {
+                word.starts_with(char::is_alphabetic) && !["is_implied", "ends_when"].contains(word)
+            });
             if let Some(word) = word {
                 assert!(
                     ["`", ".", "(", " "]
