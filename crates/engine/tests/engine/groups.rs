@@ -256,12 +256,12 @@ fn a_group_whose_claim_is_refused_does_not_carry_out_the_step() {
         ),
     ] {
         let text = format!(
-            r#"(map: {}, teams: [(name: "blue", stock: {{"gold": 900}}, {commander})],
+            r#"teams: [(name: "blue", stock: {{"gold": 900}}, {commander})],
             buildings: [(kind: "base", team: "blue", at: (0, 0)), (kind: "base", team: "blue", at: (9, 0))],
-            deposits: [(resource: "gold", at: (5, 3), amount: 99)], rules: ({}))"#,
-            field(12, 4),
+            deposits: [(resource: "gold", at: (5, 3), amount: 99)], rules: ({})"#,
             rules.join(", ")
         );
+        let text = level_text(&field(12, 4), &text);
         let mut game = Game::new(load(&text), 1);
         game.run_until(Tick::at(20.0));
         assert_eq!(game.units().count(), hired, "{text}");
@@ -307,12 +307,12 @@ fn a_buildings_rate_reads_its_targets_and_a_teams_is_warned_of() {
 fn a_variable_does_not_change_what_the_standard_rules_mean() {
     let cost_of_danger = |name: &str| {
         let text = format!(
-            r#"(map: {}, fog: false, teams: [(name: "blue", commander: "expert"), (name: "red")],
+            r#"fog: false, teams: [(name: "blue", commander: "expert"), (name: "red")],
             buildings: [(kind: "base", team: "blue", at: (0, 0)), (kind: "base", team: "red", at: (28, 0))],
             units: [(kind: "attacker", team: "red", at: (26, 1), count: 3, ai: false)],
-            rules: (vars: [(name: "{name}", of: Team, show: true)]))"#,
-            field(30, 3)
+            rules: (vars: [(name: "{name}", of: Team, show: true)])"#
         );
+        let text = level_text(&field(30, 3), &text);
         let mut game = Game::new(load(&text), 1);
         game.run_until(Tick::at(3.0));
         let target = game

@@ -181,7 +181,9 @@ impl<K: PartialEq> QueryExplanation<K> {
             .find(|other| other.thing != preferred.thing && other.ruled_out.is_none());
         match (candidate.thing == preferred.thing, rival) {
             (true, None) => format!("{name} is the only one that will do."),
-            (true, Some(rival)) if rival.is_chosen => format!("{name} is chosen."),
+            (true, Some(rival)) if rival.is_chosen && !preferred.beats(rival) => {
+                format!("{name} is chosen.")
+            }
             (true, Some(rival)) if rival.beats(preferred) => {
                 format!(
                     "{name} is kept for now, though {} is better, {}.",
