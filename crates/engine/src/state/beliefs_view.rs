@@ -184,7 +184,12 @@ impl<'a> BeliefsView<'a> {
     }
 
     #[inline(never)]
-    fn read_uncommon(&self, id: MeasureId) -> f32 {
+fn measure_with_choice(&self, goal: GoalId, measure: MeasureId) -> f32 {
+    self.for_goal(Some(goal)).measure(measure)
+}
+
+#[inline(never)]
+fn read_uncommon(&self, id: MeasureId) -> f32 {
         if let Some(formula) = self.mind.vocabulary().formula(id) {
             return formula.value(&|input| self.measure(input));
         }
@@ -274,7 +279,7 @@ impl Beliefs for BeliefsView<'_> {
     fn measure_for(&self, goal: GoalId, measure: MeasureId) -> f32 {
         match self.mind.choices[..] {
             [] => self.measure(measure),
-            _ => self.for_goal(Some(goal)).measure(measure),
+            _ => self.measure_with_choice(goal, measure),
         }
     }
 
