@@ -184,12 +184,12 @@ impl<'a> BeliefsView<'a> {
     }
 
     #[inline(never)]
-fn measure_with_choice(&self, goal: GoalId, measure: MeasureId) -> f32 {
-    self.for_goal(Some(goal)).measure(measure)
-}
+    fn measure_with_choice(&self, goal: GoalId, measure: MeasureId) -> f32 {
+        self.for_goal(Some(goal)).measure(measure)
+    }
 
-#[inline(never)]
-fn read_uncommon(&self, id: MeasureId) -> f32 {
+    #[inline(never)]
+    fn read_uncommon(&self, id: MeasureId) -> f32 {
         if let Some(formula) = self.mind.vocabulary().formula(id) {
             return formula.value(&|input| self.measure(input));
         }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{
     self, Align, Align2, Color32, FontId, Frame, Key, Layout, Margin, Modifiers, Painter, Pos2,
-    Rect, Response, RichText, Sense, Ui, vec2,
+    Rect, Response, RichText, Ui, vec2,
 };
 pub use ironwill_egui::parts::{
     capitals, dot, heading, meter, number, number_field, section, text_in,

@@ -122,7 +122,7 @@ pub(super) fn plugin(app: &mut App) {
             0.0..=8.0,
         ))
         .add_gauge("allies", |senses, _| {
-            allies(&senses.world.spatial_index, senses.unit, senses.body)
+            allies(senses.world.spatial_index, senses.unit, senses.body)
                 .take(MAX_COUNTED_ALLIES)
                 .count() as f32
         })

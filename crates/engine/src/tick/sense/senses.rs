@@ -58,7 +58,7 @@ impl<'a> Senses<'a> {
         Self {
             now: *world.now,
             team: &world.teams[unit.team],
-            sight: sight_range(&world.config, unit, body.at),
+            sight: sight_range(world.config, unit, body.at),
             ground: world.ground(unit.team),
             region: world.ground(unit.team).region_at(body.at),
             range: arms.range(kind, rules),
@@ -107,7 +107,7 @@ impl<'a> Senses<'a> {
 
     /// The level that is being played.
     pub fn level(&self) -> &Level {
-        &self.world.config
+        self.world.config
     }
 
     /// Whether `point` is in the unit's sight cone, with no wall between.

@@ -128,9 +128,9 @@ fn report_enemy(
     };
     let spotter = Spotter {
         knowledge: senses.knowledge(),
-        spatial_index: &world.spatial_index,
-        buildings: &world.buildings,
-        level: &world.config,
+        spatial_index: world.spatial_index,
+        buildings: world.buildings,
+        level: world.config,
         now: senses.now,
         memory,
     };

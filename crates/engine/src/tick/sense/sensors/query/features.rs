@@ -609,9 +609,7 @@ impl QueryRun<'_> {
             squad,
         };
         if self.is_state_known(candidate) {
-            return world
-                .holder_states
-                .value(holder_context, var, &world.config);
+            return world.holder_states.value(holder_context, var, world.config);
         }
         let seen = self
             .beliefs
@@ -620,6 +618,6 @@ impl QueryRun<'_> {
             .last_known_states
             .get(&thing)
             .and_then(|seen| amount_of(&seen.values, var));
-        seen.unwrap_or_else(|| holder_context.initial_value(var, &world.config))
+        seen.unwrap_or_else(|| holder_context.initial_value(var, world.config))
     }
 }
