@@ -18,6 +18,9 @@ pub struct ClaimSpec {
     pub amount: Option<Quantity>,
     /// How much of it there is for everybody. 1 unless given.
     pub out_of: Option<Quantity>,
+    /// Whether the action can go ahead while the target is not known, and so is not claimed.
+    #[serde(default)]
+    pub optional: bool,
 }
 
 impl ClaimSpec {
@@ -27,6 +30,7 @@ impl ClaimSpec {
             target: target.into(),
             amount: None,
             out_of: None,
+            optional: false,
         }
     }
 }
@@ -43,6 +47,7 @@ pub struct Claim {
     pub(crate) claimed: MeasureId,
     /// Whether it gives no amount, and so is for a place that the steps of a plan share.
     pub(crate) is_place: bool,
+    pub(crate) is_optional: bool,
     pub(crate) amount: Formula<MeasureId>,
     pub(crate) out_of: Formula<MeasureId>,
 }

@@ -244,7 +244,7 @@ fn a_group_whose_claim_is_refused_does_not_carry_out_the_step() {
             )"#
         )
     };
-    let of_bases = r#"buildings: [(name: "base", goals: ["staff"], think_every: 0.03)]"#;
+    let of_bases = r#"buildings: [(name: "base", goals: ["staff"])]"#;
     let of_commander = r#"commanders: [(name: "boss", goals: ["staff"])]"#;
     for (commander, rules, hired) in [
         ("", [&rules("structures", ""), of_bases], 1),
@@ -309,7 +309,7 @@ fn a_variable_does_not_change_what_the_standard_rules_mean() {
         let text = format!(
             r#"fog: false, teams: [(name: "blue", commander: "expert"), (name: "red")],
             buildings: [(kind: "base", team: "blue", at: (0, 0)), (kind: "base", team: "red", at: (28, 0))],
-            units: [(kind: "attacker", team: "red", at: (26, 1), count: 3, ai: false)],
+            units: [(kind: "attacker", team: "red", at: (26, 1), count: 3, ai: false), (kind: "builder", team: "blue", at: (23, 0), facing: East, ai: false)],
             rules: (vars: [(name: "{name}", of: Team, show: true)])"#
         );
         let text = level_text(&field(30, 3), &text);

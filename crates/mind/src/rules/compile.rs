@@ -298,6 +298,7 @@ impl RulesCompiler<'_> {
             fits,
             claimed: held,
             is_place: spec.amount.is_none(),
+            is_optional: spec.optional,
             amount,
             out_of,
         })
@@ -341,6 +342,10 @@ impl RulesCompiler<'_> {
             spec.claims.as_deref().unwrap_or_default(),
             |claim| self.claim(claim),
         );
+        let required = claims
+            .iter()
+            .filter(|claim| !claim.is_optional && Some(claim.target) != target);
+        checks.extend(required.map(|claim| Check::Known(claim.target)));
         checks.extend(claims.iter().map(|claim| Check::Above(claim.fits, 0.0)));
         if spec.target.is_none() {
             let aimless = [
