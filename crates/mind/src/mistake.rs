@@ -75,7 +75,7 @@ impl Mistake {
 ///
 /// let spec = RulesSpec::<()>::default().goal(GoalSpec::new("eat").factor("hungr", Curve::Step(1.0)));
 /// let mistakes = Rules::new(&spec, Vocabulary::of_measures(["hunger"])).unwrap_err();
-/// assert!(mistakes.to_string().contains(r#"goals["eat"].factors: unknown measure "hungr"; did you mean "hunger"?"#), "{mistakes}");
+/// assert!(mistakes.to_string().contains(r#"goals["eat"].factors[0]: unknown measure "hungr"; did you mean "hunger"?"#), "{mistakes}");
 /// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Mistakes(pub Vec<Mistake>);
