@@ -108,6 +108,8 @@ pub struct Gun {
     pub rounds: u16,
     /// Spare clips, or `None` if they never run out.
     pub spare: Option<u16>,
+    /// Ticks that have gone into a reload which is not finished. A shot wastes them.
+    pub(crate) reload_ticks: u32,
 }
 
 impl Gun {
@@ -141,6 +143,7 @@ impl Arms {
             weapon,
             rounds: rules.weapon(weapon).clip,
             spare: rules.weapon(weapon).spare_clips,
+            reload_ticks: 0,
         };
         Self {
             guns: kind.weapons.iter().map(gun).collect(),

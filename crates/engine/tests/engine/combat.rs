@@ -189,3 +189,20 @@ fn a_leash_ends_a_chase() {
         );
     }
 }
+
+#[test]
+fn a_reload_goes_on_from_where_it_was_interrupted() {
+    let fields = format!(
+        r#"rules: (kinds: [{STURDY}, (name: "attacker", weapons: ["rifle"], grenades: 0)], weapons: [(name: "rifle", clip: 1, reload: 3)]),
+        units: [(kind: "attacker", team: "blue", at: (4, 4), name: "fighter", facing: East), (kind: "dummy", team: "red", at: (10, 4), ai: false)]"#
+    );
+    let mut story = Story::new(&field(16, 9), &fields);
+    // An order to go where it stands takes no time, but comes before any one reload could end.
+    for second in 1..=6 {
+        let here = ironwill_map::Cell::of(story.play(second.into()).unit("fighter").body.at);
+        story.order("fighter", Order::Move(here.x, here.y), false);
+    }
+    let reloads = story.names("fighter", "action");
+    assert!(reloads.iter().filter(|name| **name == "reload").count() > 3);
+    assert_eq!(story.unit("fighter").arms.gun().unwrap().spare, Some(5));
+}

@@ -68,7 +68,13 @@ stored!(StoredArms for Arms {
     #[serde(default)]
     smoke_ready: Tick,
 });
-stored!(StoredGun for Gun { weapon: Name, rounds: u16, spare: Option<u16>, });
+stored!(StoredGun for Gun {
+    weapon: Name,
+    rounds: u16,
+    spare: Option<u16>,
+    #[serde(default)]
+    reload_ticks: u32,
+});
 
 stored!(StoredActivity for Activity {
     #[serde(rename = "milestone")] last_progress: Option<StoredLastProgress>,

@@ -40,7 +40,10 @@ pub(super) fn plugin(app: &mut App) {
         .ends_on_kill()
         .animation(Animation::Strike);
     app.add_aimless_verb("Reload", |actor, _, (): &()| actor.reload())
-        .about("Puts a full clip into the gun that the unit holds.")
+        .about(
+            "Puts a full clip into the gun that the unit holds, and goes on from where it was \
+             interrupted unless the gun has fired since.",
+        )
         .self_scheduled()
         .needs(Equipment::Gun);
     app.add_aimless_verb("SwitchWeapon", |actor, _, (): &()| actor.switch_weapon())
@@ -216,6 +219,7 @@ impl Actor<'_> {
             && self.world.map().has_line_of_sight(at, mark)
         {
             gun.rounds -= 1;
+            gun.reload_ticks = 0;
             self.arms.ready = self.now.after(
                 weapon.cooldown
                     * if suppressing {
@@ -329,10 +333,15 @@ impl Actor<'_> {
         };
         let weapon = self.rules.weapon(gun.weapon);
         self.hold_still();
-        if !self.work_for(weapon.reload) {
+        // A reload that was broken off goes on, or interruptions could keep a gun empty for ever.
+        self.activity.worked = self.activity.worked.max(gun.reload_ticks);
+        let is_finished = self.work_for(weapon.reload);
+        let gun = &mut self.arms.guns[self.arms.held];
+        if !is_finished {
+            gun.reload_ticks = self.activity.worked;
             return Progress::Going;
         }
-        let gun = &mut self.arms.guns[self.arms.held];
+        gun.reload_ticks = 0;
         gun.rounds = weapon.clip;
         gun.spare = gun.spare.map(|spare| spare - 1);
         Progress::Done
