@@ -19,6 +19,8 @@ const MIN_PROGRESS_UNDER_FIRE: f32 = 1.5;
 /// The span of seconds without progress in which a unit pushes straight through friends, since
 /// sidestepping has failed.
 const PUSH_THROUGH_SECONDS: std::ops::Range<f32> = 1.5..3.5;
+/// How many times as soon a unit that is hit, and cannot fire back, tries each way past a block.
+const HASTE_UNDER_FIRE: f32 = 3.0;
 /// Seconds without progress after which a unit steers in every tick.
 const HELD_UP_SECONDS: f32 = 1.0;
 /// Cells within which a unit settles for being near a place on which others stand.
@@ -103,10 +105,10 @@ impl Actor<'_> {
             .wounds
             .last_hit
             .is_some_and(|hit| self.now.since(hit) < 1.0);
-        let min_progress = if is_under_fire && self.arms.gun().is_none() {
-            MIN_PROGRESS_UNDER_FIRE
+        let (min_progress, haste) = if is_under_fire && self.arms.gun().is_none() {
+            (MIN_PROGRESS_UNDER_FIRE, HASTE_UNDER_FIRE)
         } else {
-            MIN_PROGRESS
+            (MIN_PROGRESS, 1.0)
         };
         let stalled = self.track_stall(walk.waiting_since.is_some(), care, min_progress);
         let is_forced = self.board.order().is_some_and(|order| order.forced)
@@ -120,6 +122,7 @@ impl Actor<'_> {
             self.activity.last_progress = None;
             return Progress::Failed("the way is blocked");
         }
+        let stalled = stalled * haste;
         if stalled > 0.0 && ticks(stalled).is_multiple_of(ticks(PUSH_THROUGH_SECONDS.start)) {
             self.go_round_blockers(&mut walk);
         }
