@@ -2,51 +2,35 @@
 
 use bevy_math::Vec2;
 use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
-use ironwill_rules::{MindRules, Thing, Tick};
+use ironwill_rules::{MindRules, Query, Thing, Tick};
 use smallvec::SmallVec;
 
 use super::query::{QueryExplanation, QueryRun, Surroundings};
 use super::{GroupSensor, Search, Sensor};
 use crate::state::{Aim, Blackboard, Group, Slot};
-use crate::tick::sense::Senses;
+use crate::tick::sense::{GroupSearch, Senses};
 
 /// A unit or a group, as far as finding targets goes.
-pub(in crate::tick) trait Sensing {
+pub(in crate::tick) trait Sensing: Sized {
     fn mind_rules(&self) -> &MindRules;
 
-    /// Runs the sensor or the query of `slot`. Returns the target, and the time of its next search.
-    fn search(&self, mind: &Mind, board: &mut Blackboard, slot: Slot) -> (Option<Aim>, Tick);
+    fn place_and_time(&self) -> (Vec2, Tick);
 
-    /// Scores every candidate of the query of `slot`. `None` if no query finds it.
-    fn explain(
-        &self,
-        mind: &Mind,
-        board: &mut Blackboard,
-        slot: Slot,
-        name: &dyn Fn(Thing) -> String,
-    ) -> Option<QueryExplanation>;
+    /// Runs the target's query, or else its sensor. Returns the target, and the time of its next
+    /// search.
+    fn find(search: Search<Self>, query: Option<&Query>) -> (Option<Aim>, Tick);
+
+    /// Scores every candidate of `query`.
+    fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation;
 }
 
-impl<'a, S> Search<'a, S> {
-    #[inline]
-    fn new(
-        senses: &'a S,
-        (at, now): (Vec2, Tick),
-        mind: &'a Mind,
-        board: &'a mut Blackboard,
-        slot: Slot,
-    ) -> Self {
-        Self {
-            senses,
-            current: slot.aim,
-            target: slot.target,
-            next_search: slot.next_search,
-            board,
-            mind,
-            at,
-            now,
-        }
-    }
+/// Says what sentences call a thing.
+type Namer<'a> = dyn Fn(Thing) -> String + 'a;
+
+/// The function behind the sensor of `target`.
+#[inline]
+fn sensor<T: 'static>(senses: &impl Sensing, target: TargetId) -> Option<&T> {
+    senses.mind_rules().sensors[target.index()].behaviour()
 }
 
 impl Sensing for Senses<'_> {
@@ -56,28 +40,23 @@ impl Sensing for Senses<'_> {
     }
 
     #[inline]
-    fn search(&self, mind: &Mind, board: &mut Blackboard, slot: Slot) -> (Option<Aim>, Tick) {
-        let (rules, index) = (self.mind_rules(), slot.target.index());
-        let mut search = Search::new(self, (self.body.at, self.now), mind, board, slot);
-        let aim = match &rules.queries[index] {
+    fn place_and_time(&self) -> (Vec2, Tick) {
+        (self.body.at, self.now)
+    }
+
+    #[inline]
+    fn find(search: Search<Self>, query: Option<&Query>) -> (Option<Aim>, Tick) {
+        let mut search: Search = search;
+        let aim = match query {
             Some(query) => search.run(query),
-            None => rules.sensors[index]
-                .behaviour::<Sensor>()
+            None => sensor::<Sensor>(search.senses, search.target)
                 .and_then(|sensor| sensor(&mut search)),
         };
         (aim, search.next_search)
     }
 
-    fn explain(
-        &self,
-        mind: &Mind,
-        board: &mut Blackboard,
-        slot: Slot,
-        name: &dyn Fn(Thing) -> String,
-    ) -> Option<QueryExplanation> {
-        let query = self.mind_rules().queries[slot.target.index()].as_ref()?;
-        let search = Search::new(self, (self.body.at, self.now), mind, board, slot);
-        Some(Surroundings::of(&search).run(query).explain(name))
+    fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation {
+        Surroundings::of(&search).run(query).explain(name)
     }
 }
 
@@ -86,37 +65,31 @@ impl Sensing for Group<'_> {
         self.rules().of(self.kind)
     }
 
-    fn search(&self, mind: &Mind, board: &mut Blackboard, slot: Slot) -> (Option<Aim>, Tick) {
-        let (rules, index) = (self.mind_rules(), slot.target.index());
-        let mut search = Search::new(self, (self.at, self.now), mind, board, slot);
-        let aim = match &rules.queries[index] {
+    fn place_and_time(&self) -> (Vec2, Tick) {
+        (self.at, self.now)
+    }
+
+    fn find(search: Search<Self>, query: Option<&Query>) -> (Option<Aim>, Tick) {
+        let mut search: GroupSearch = search;
+        let aim = match query {
             Some(query) => {
-                let update = QueryRun::of_group(self, mind, search.board, query)
-                    .for_search(&search)
-                    .update();
+                let update = search.query_run(query).update();
                 search.record(query, update)
             }
-            None => rules.sensors[index]
-                .behaviour::<GroupSensor>()
+            None => sensor::<GroupSensor>(search.senses, search.target)
                 .and_then(|sensor| sensor(&mut search)),
         };
         (aim, search.next_search)
     }
 
-    fn explain(
-        &self,
-        mind: &Mind,
-        board: &mut Blackboard,
-        slot: Slot,
-        name: &dyn Fn(Thing) -> String,
-    ) -> Option<QueryExplanation> {
-        let query = self.mind_rules().queries[slot.target.index()].as_ref()?;
-        let search = Search::new(self, (self.at, self.now), mind, board, slot);
-        Some(
-            QueryRun::of_group(self, mind, search.board, query)
-                .for_search(&search)
-                .explain(name),
-        )
+    fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation {
+        search.query_run(query).explain(name)
+    }
+}
+
+impl GroupSearch<'_> {
+    fn query_run<'b>(&'b self, query: &'b Query) -> QueryRun<'b> {
+        QueryRun::of_group(self.senses, self.mind, self.board, query).for_search(self)
     }
 }
 
@@ -177,8 +150,24 @@ impl<'a, S: Sensing> Finder<'a, S> {
     ) -> Option<QueryExplanation> {
         self.found.insert(target);
         self.find_each(self.senses.mind_rules().found_after.get(target.index())?);
+        let query = self.senses.mind_rules().queries[target.index()].as_ref()?;
         let slot = self.board.targets.slot(target);
-        self.senses.explain(self.mind, self.board, slot, name)
+        Some(S::explain(self.search(slot), query, name))
+    }
+
+    #[inline]
+    fn search(&mut self, slot: Slot) -> Search<'_, S> {
+        let (at, now) = self.senses.place_and_time();
+        Search {
+            senses: self.senses,
+            current: slot.aim,
+            target: slot.target,
+            next_search: slot.next_search,
+            board: self.board,
+            mind: self.mind,
+            at,
+            now,
+        }
     }
 
     #[inline(always)]
@@ -193,7 +182,8 @@ impl<'a, S: Sensing> Finder<'a, S> {
         self.found.insert(target);
         self.find_each(&self.senses.mind_rules().found_after[target.index()]);
         let before = self.board.targets.slot(target);
-        let (aim, next_search) = self.senses.search(self.mind, self.board, before);
+        let query = self.senses.mind_rules().queries[target.index()].as_ref();
+        let (aim, next_search) = S::find(self.search(before), query);
         if aim.is_some() && before.aim.is_none() {
             self.board.interrupts.flag_new_target();
         }
