@@ -1,9 +1,9 @@
 //! The commanders that a level can name.
 
-use ironwill_mind::{Checker, Repertoire, inherit};
+use ironwill_mind::{Checker, Repertoire};
 
 use crate::section::each;
-use crate::set_edit::repertoires;
+use crate::set_edit::with_repertoires;
 use crate::spec::CommanderSpec;
 use crate::{MindRules, ticks};
 
@@ -22,19 +22,13 @@ pub(super) fn compile_commanders(
     rules: &MindRules,
     checker: &mut Checker,
 ) -> Vec<CommanderKind> {
-    let mut repertoires = repertoires(
-        "commanders",
-        specs,
-        |spec| (&spec.like, spec.goal_edits()),
-        rules,
-        checker,
-    )
-    .into_iter();
-    let specs = inherit(
+    let (specs, mut repertoires) = with_repertoires(
         "commanders",
         specs,
         |spec| (&mut spec.name, &mut spec.like),
-        |mistake| checker.report(mistake),
+        CommanderSpec::goal_edits,
+        rules,
+        checker,
     );
     each("commanders", &specs, checker, |spec, checker| {
         CommanderKind {

@@ -1,11 +1,11 @@
 //! Kinds of building and of pickup.
 
-use ironwill_mind::{Checker, Repertoire, inherit};
+use ironwill_mind::{Checker, Repertoire};
 
 use crate::formula::Formula;
 use crate::lifecycle::{Lifecycle, LifecycleSpec};
 use crate::section::each;
-use crate::set_edit::repertoires;
+use crate::set_edit::with_repertoires;
 use crate::spec::{BuildingKindSpec, PickupKindSpec};
 use crate::symbols::SymbolTable;
 use crate::{
@@ -73,19 +73,13 @@ pub(super) fn compile_buildings(
     variables: &[Variable],
     checker: &mut Checker,
 ) -> Vec<BuildingKind> {
-    let mut repertoires = repertoires(
-        "buildings",
-        specs,
-        |spec| (&spec.like, spec.goal_edits()),
-        rules,
-        checker,
-    )
-    .into_iter();
-    let specs = inherit(
+    let (specs, mut repertoires) = with_repertoires(
         "buildings",
         specs,
         |spec| (&mut spec.name, &mut spec.like),
-        |mistake| checker.report(mistake),
+        BuildingKindSpec::goal_edits,
+        rules,
+        checker,
     );
     each("buildings", &specs, checker, |spec, checker| {
         let mut kind = spec.compile(symbols, repertoires.next().unwrap_or_default(), checker);

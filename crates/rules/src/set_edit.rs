@@ -1,6 +1,6 @@
 //! Replacing, adding to and removing from a set of goals or actions.
 
-use ironwill_mind::{Checker, GoalId, Id, IdSet, Layered, Names, Repertoire};
+use ironwill_mind::{Checker, GoalId, Id, IdSet, Layered, Names, Repertoire, inherit};
 
 use crate::MindRules;
 use crate::section::table;
@@ -102,19 +102,20 @@ impl SetEdit<'_> {
     }
 }
 
-/// The goals of each of `specs`, with every action. One that is `like` an earlier one starts from
-/// its goals.
-pub(super) fn repertoires<S: Layered>(
+/// Each of `specs` laid over the one that it is `like`, with its goals and every action.
+pub(super) fn with_repertoires<S: Layered + Clone>(
     list: &'static str,
     specs: &[S],
-    parts: fn(&S) -> (&Option<String>, SetEdit<'_>),
+    name_and_like: fn(&mut S) -> (&mut String, &mut Option<String>),
+    goal_edits: fn(&S) -> SetEdit<'_>,
     rules: &MindRules,
     checker: &mut Checker,
-) -> Vec<Repertoire> {
+) -> (Vec<S>, impl Iterator<Item = Repertoire> + use<S>) {
     let names: Names<GoalId> = table(list, specs);
     let mut all: Vec<Repertoire> = Vec::new();
     for spec in specs {
-        let (like, edits) = parts(spec);
+        let like = name_and_like(&mut spec.clone()).1.take();
+        let edits = goal_edits(spec);
         let parent = like
             .as_ref()
             .and_then(|like| all.get(names.get(like)?.index()));
@@ -134,5 +135,8 @@ pub(super) fn repertoires<S: Layered>(
             ..rules.everything()
         });
     }
-    all
+    let whole = inherit(list, specs, name_and_like, |mistake| {
+        checker.report(mistake)
+    });
+    (whole, all.into_iter())
 }
