@@ -47,7 +47,7 @@ impl Vocabulary {
             .is
             .as_ref()
             .ok_or_else(missing)?
-            .compile(&|name| self.measures.find(name))?;
+            .compile(&self.measures)?;
         if let Some(&read) = formula.measures().iter().find(|read| later.contains(read)) {
             let cause = format!(
                 "{:?} is not defined before this measure",

@@ -141,8 +141,7 @@ pub fn nearest_name<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) 
             MIN_SIMILARITY_WITH_OTHER_INITIAL
         }
     };
-    // Length alone rules many choices out. That matters because loading looks up every formula as a
-    // name first.
+    // Length alone rules many choices out.
     let comparable = choices
         .into_iter()
         .take(MAX_COMPARED)

@@ -1,6 +1,7 @@
 //! Effects on the world, as written and as compiled. `docs/language.md` describes each.
 
 use ironwill_map::Cell;
+use ironwill_mind::formula::Lookup;
 use ironwill_mind::language::{
     CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative,
 };
@@ -191,8 +192,8 @@ impl DeedSymbols for EffectSymbols<'_> {
     type Written = EffectSpec;
     type Own = WorldEffect;
 
-    fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
-        self.0.measure(name)
+    fn measures(&self) -> &dyn Lookup<MeasureId> {
+        self.0
     }
 
     fn variable(&self, name: &str) -> Result<VarId, Mistake> {

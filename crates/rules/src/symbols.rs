@@ -1,5 +1,6 @@
 //! Symbol tables: the names that the formulas and effects of one kind of holder can use.
 
+use ironwill_mind::formula::Lookup;
 use ironwill_mind::{FactSpec, GoalId, Id, MeasureId, Mistake, Names, TargetId, Test, Vocabulary};
 
 use crate::formula::{Formula, Quantity};
@@ -20,15 +21,21 @@ pub struct SymbolTable<'a> {
     pub sensors: &'a [CompiledCall],
 }
 
+impl Lookup<MeasureId> for SymbolTable<'_> {
+    fn find(&self, name: &str) -> Result<MeasureId, Mistake> {
+        self.measure(name)
+    }
+
+    fn get(&self, name: &str) -> Option<MeasureId> {
+        // A formula that stands in place of a measure has an id only in one team's rules.
+        let found = self.vocabulary.measures.get(name);
+        found.filter(|id| id.index() < self.vocabulary.named_count())
+    }
+}
+
 impl SymbolTable<'_> {
     pub fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
-        let found = self.vocabulary.measures.find(name);
-        // A formula that stands in place of a measure has an id only in one team's rules.
-        let named = found.and_then(|id| match id.index() < self.vocabulary.named_count() {
-            true => Ok(id),
-            false => Err(Mistake::new(format!("unknown measure {name:?}"), "")),
-        });
-        named.map_err(|unknown| {
+        self.get(name).ok_or_else(|| {
             let (cause, fix) = if self.names.vars.get(name).is_some() {
                 (
                     "is a variable of another sort of holder",
@@ -49,7 +56,13 @@ impl SymbolTable<'_> {
                     "give it as the query's value, and read TARGET.value here",
                 )
             } else {
-                return unknown;
+                let unknown = || Mistake::new(format!("unknown measure {name:?}"), "");
+                return self
+                    .vocabulary
+                    .measures
+                    .find(name)
+                    .err()
+                    .unwrap_or_else(unknown);
             };
             Mistake::new(format!("{name:?} {cause}"), fix).word(name)
         })
@@ -83,15 +96,15 @@ impl SymbolTable<'_> {
     }
 
     pub fn formula(&self, text: &str) -> Result<Formula<MeasureId>, Mistake> {
-        Formula::compile(text, &|name| self.measure(name))
+        Formula::compile(text, self)
     }
 
     pub fn quantity(&self, quantity: &Quantity) -> Result<Formula<MeasureId>, Mistake> {
-        quantity.compile(&|name| self.measure(name))
+        quantity.compile(self)
     }
 
     pub fn test(&self, test: &Test) -> Result<Formula<MeasureId>, Mistake> {
-        Formula::of_test(test, &|name| self.measure(name))
+        Formula::of_test(test, self)
     }
 
     /// Whether `name` is a measure, but not of that `family`.

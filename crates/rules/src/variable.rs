@@ -87,9 +87,7 @@ impl VarSpec {
     ) -> Variable {
         let of = self.of.unwrap_or_default();
         Variable {
-            number: self
-                .written()
-                .compile(&|name| symbols.measure(name), checker),
+            number: self.written().compile(symbols, checker),
             show: self.show.unwrap_or(false),
             colour: self.colour,
             kinds: self

@@ -72,7 +72,7 @@ impl<'a> MeasureRanges<'a> {
     }
 
     fn test(&self, test: &Test) -> Option<Mistake> {
-        self.formula(&Formula::of_test(test, &|name| self.vocabulary.measures.find(name)).ok()?)
+        self.formula(&Formula::of_test(test, &self.vocabulary.measures).ok()?)
     }
 
     fn effects(&self, effects: &[Effect]) -> Option<Mistake> {

@@ -83,18 +83,44 @@ pub enum Formula<M> {
 }
 
 /// Finds what a name stands for.
-pub type Lookup<'a, M> = &'a dyn Fn(&str) -> Result<M, Mistake>;
+pub trait Lookup<M> {
+    /// What `name` stands for, or a mistake that says why nothing does.
+    fn find(&self, name: &str) -> Result<M, Mistake>;
+
+    /// As [`Lookup::find`], for a text that may well be no name. Override it where a mistake takes
+    /// work, such as a search for the nearest spelling.
+    fn get(&self, name: &str) -> Option<M> {
+        self.find(name).ok()
+    }
+}
+
+impl<M, F: Fn(&str) -> Result<M, Mistake>> Lookup<M> for F {
+    fn find(&self, name: &str) -> Result<M, Mistake> {
+        self(name)
+    }
+}
+
+impl<I: crate::Id> Lookup<I> for crate::Names<I> {
+    fn find(&self, name: &str) -> Result<I, Mistake> {
+        self.find(name)
+    }
+
+    fn get(&self, name: &str) -> Option<I> {
+        self.get(name)
+    }
+}
 
 impl<M: Copy> Formula<M> {
     /// The whole text is first tried as a name, so a name by itself can hold any character.
-    pub fn compile(text: &str, find: Lookup<M>) -> Result<Self, Mistake> {
-        find(text)
-            .map(Self::Measure)
-            .or_else(|_| parse::formula(text, find))
+    pub fn compile(text: &str, find: &dyn Lookup<M>) -> Result<Self, Mistake> {
+        find.get(text).map_or_else(
+            || parse::formula(text, find),
+            |name| Ok(Self::Measure(name)),
+        )
     }
 
     /// A formula that is above 0 when `test` passes.
-    pub fn of_test(test: &Test, find: Lookup<M>) -> Result<Self, Mistake> {
+    pub fn of_test(test: &Test, find: &dyn Lookup<M>) -> Result<Self, Mistake> {
         let compare = |operation, left, bound| Self::apply(operation, left, Self::Number(bound));
         let known = |target: &str| {
             let unknown = || {
@@ -104,9 +130,9 @@ impl<M: Copy> Formula<M> {
                 )
                 .word(target)
             };
-            find(&format!("{target}.known"))
+            find.get(&format!("{target}.known"))
                 .map(Self::Measure)
-                .map_err(|_| unknown())
+                .ok_or_else(unknown)
         };
         Ok(match test {
             Test::Known(target) => known(target)?,
@@ -179,7 +205,7 @@ pub enum Quantity {
 
 impl Quantity {
     /// The quantity as a formula.
-    pub fn compile<M: Copy>(&self, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
+    pub fn compile<M: Copy>(&self, find: &dyn Lookup<M>) -> Result<Formula<M>, Mistake> {
         match self {
             Self::Number(number) => Ok(Formula::Number(*number)),
             Self::Formula(text) => Formula::compile(text, find),

@@ -25,7 +25,7 @@ const OPERATORS: [&[(&str, Operation)]; 5] = [
 const COMPARISONS: usize = 2;
 const FUNCTIONS: [&str; 4] = ["min", "max", "abs", "floor"];
 
-pub(super) fn formula<M: Copy>(text: &str, find: Lookup<M>) -> Result<Formula<M>, Mistake> {
+pub(super) fn formula<M: Copy>(text: &str, find: &dyn Lookup<M>) -> Result<Formula<M>, Mistake> {
     let mut parser = FormulaParser { rest: text, find };
     let read = at_most(
         MAX_CHARACTERS,
@@ -45,7 +45,7 @@ pub(super) fn formula<M: Copy>(text: &str, find: Lookup<M>) -> Result<Formula<M>
 
 struct FormulaParser<'a, M> {
     rest: &'a str,
-    find: Lookup<'a, M>,
+    find: &'a dyn Lookup<M>,
 }
 
 impl<M: Copy> FormulaParser<'_, M> {
@@ -121,7 +121,8 @@ impl<M: Copy> FormulaParser<'_, M> {
             return in_range(number, 0.0..=LARGEST).map(Formula::Number);
         }
         // A game may have a measure that is called `not`.
-        if word.eq_ignore_ascii_case("not") && (self.is_at_operand() || (self.find)(word).is_err())
+        if word.eq_ignore_ascii_case("not")
+            && (self.is_at_operand() || self.find.get(word).is_none())
         {
             let denied = self.binary(COMPARISONS)?;
             return Ok(Formula::apply(
@@ -133,7 +134,7 @@ impl<M: Copy> FormulaParser<'_, M> {
         if self.eat("(") {
             self.call(&word.to_lowercase())
         } else {
-            (self.find)(word).map(Formula::Measure)
+            self.find.find(word).map(Formula::Measure)
         }
     }
 

@@ -1,6 +1,6 @@
 //! Lists of effects on the world, such as an action's `does`.
 
-use crate::formula::Formula;
+use crate::formula::{Formula, Lookup};
 use crate::{Checker, Key, MeasureId, Mistake, Quantity, TargetId, Test, in_range};
 
 /// Declares how a game writes its effects: those of the language, and then its own variants.
@@ -132,8 +132,8 @@ pub trait DeedSymbols {
     /// The game's own effects, compiled.
     type Own: OwnDeed;
 
-    /// The measure called `name`.
-    fn measure(&self, name: &str) -> Result<MeasureId, Mistake>;
+    /// The measures that amounts and tests can name.
+    fn measures(&self) -> &dyn Lookup<MeasureId>;
 
     /// The variable called `name`.
     fn variable(&self, name: &str) -> Result<<Self::Own as OwnDeed>::Variable, Mistake>;
@@ -172,14 +172,14 @@ fn compile_deed<S: DeedSymbols>(
     let Some(form) = written.form() else {
         return symbols.own(written, checker).map(CompiledDeed::Own);
     };
-    let find = |name: &str| symbols.measure(name);
+    let find = symbols.measures();
     let mut nested = |inner| compile_deeds(Key::Index(1), inner, symbols, checker);
     Ok(match form {
         DeedForm::Change(var, amount) => {
-            CompiledDeed::Change(symbols.variable(var)?, amount.compile(&find)?)
+            CompiledDeed::Change(symbols.variable(var)?, amount.compile(find)?)
         }
         DeedForm::SetTo(var, amount) => {
-            CompiledDeed::SetTo(symbols.variable(var)?, amount.compile(&find)?)
+            CompiledDeed::SetTo(symbols.variable(var)?, amount.compile(find)?)
         }
         DeedForm::Spend(var, amount) => CompiledDeed::Spend(
             symbols.variable(var)?,
@@ -189,12 +189,12 @@ fn compile_deed<S: DeedSymbols>(
         DeedForm::Forget(memory) => CompiledDeed::Forget(symbols.memory(memory)?),
         DeedForm::If(tests, inner) => {
             let inner = nested(inner);
-            let tests = tests.iter().map(|test| Formula::of_test(test, &find));
+            let tests = tests.iter().map(|test| Formula::of_test(test, find));
             CompiledDeed::If(tests.collect::<Result<_, _>>()?, inner)
         }
         DeedForm::Chance(chance, inner) => {
             in_range(chance.number().unwrap_or(0.0), 0.0..=1.0)?;
-            CompiledDeed::Chance(chance.compile(&find)?, nested(inner))
+            CompiledDeed::Chance(chance.compile(find)?, nested(inner))
         }
     })
 }
@@ -209,6 +209,6 @@ pub fn compile_not_negative(
             format!("{number} is negative"),
             "use 0 or more",
         )),
-        _ => amount.compile(&|name| symbols.measure(name)),
+        _ => amount.compile(symbols.measures()),
     }
 }

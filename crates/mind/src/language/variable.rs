@@ -78,7 +78,7 @@ pub struct Variable {
 
 impl WrittenVariable<'_> {
     /// Compiles the variable, whose rates read the measures that `find` knows.
-    pub fn compile(self, find: Lookup<MeasureId>, checker: &mut Checker) -> Variable {
+    pub fn compile(self, find: &dyn Lookup<MeasureId>, checker: &mut Checker) -> Variable {
         let min = checker.bounded("min", self.min.unwrap_or(0.0), -LARGEST..=LARGEST);
         let max = self
             .max

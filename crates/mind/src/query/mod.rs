@@ -31,7 +31,7 @@
 //!     costs: [&[("it.price * 2 + it.distance".to_owned(), 1.0)], &[]],
 //!     ..Default::default()
 //! };
-//! let query = Query::compile(written, &|name| names.find(name), |_| false, &mut Checker::default());
+//! let query = Query::compile(written, &names, |_| false, &mut Checker::default());
 //! assert_eq!(Scorer::default().best(&query, &Shopper).map(|(_, stall)| *stall), Some([4.0, 6.0]));
 //! ```
 
@@ -176,7 +176,7 @@ impl<M: Copy + PartialEq> Query<M> {
     /// Compiles a query. A term that `is_costly` is read only for candidates that could still win.
     pub fn compile(
         written: WrittenQuery,
-        find: Lookup<M>,
+        find: &dyn Lookup<M>,
         is_costly: impl Fn(M) -> bool,
         checker: &mut Checker,
     ) -> Self {

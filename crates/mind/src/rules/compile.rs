@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::{Action, BlackboardRules, Check, Goal, Persistence, Rules, Sensing, inherit, sequence};
 use crate::deliberation::LIMITS;
 use crate::facts::{FactType, Facts, Need};
-use crate::formula::{Formula, Operation};
+use crate::formula::{Formula, Lookup, Operation};
 use crate::planner::{Operator, OperatorIndex, PlanningTask};
 use crate::{
     ActionId, ActionSpec, Checker, Claim, ClaimSpec, Condition, Curve, Definition, FactSpec,
@@ -181,8 +181,12 @@ struct RulesCompiler<'a> {
     action_names: &'a Names<ActionId>,
 }
 
-impl RulesCompiler<'_> {
-    fn find_measure(&self, name: &str) -> Result<MeasureId, Mistake> {
+impl Lookup<MeasureId> for RulesCompiler<'_> {
+    fn get(&self, name: &str) -> Option<MeasureId> {
+        self.vocabulary.measures.get(name)
+    }
+
+    fn find(&self, name: &str) -> Result<MeasureId, Mistake> {
         self.vocabulary.measures.find(name).map_err(|unknown| match self.facts.names.get(name) {
             Some(_) => {
                 let cause = format!("{name:?} is a fact, and facts are not measures");
@@ -191,10 +195,12 @@ impl RulesCompiler<'_> {
             None => unknown,
         })
     }
+}
 
+impl RulesCompiler<'_> {
     /// A measure, or a formula in its place.
     fn measure(&mut self, text: &str) -> Result<MeasureId, Mistake> {
-        let formula = Formula::compile(text, &|name| self.find_measure(name))?;
+        let formula = Formula::compile(text, self)?;
         self.vocabulary.measure_of(text, formula)
     }
 
@@ -274,7 +280,7 @@ impl RulesCompiler<'_> {
             .map(|quantity| quantity.clone().unwrap_or(Quantity::Number(1.0)));
         let [amount, out_of] = written.each_ref().map(|quantity| {
             in_range(quantity.number().unwrap_or(0.0), 0.0..=MAX_NUMBER)?;
-            quantity.compile(&|name| self.find_measure(name))
+            quantity.compile(self)
         });
         let (amount, out_of) = (amount?, out_of?);
         if let [Some(share), Some(whole)] = written.each_ref().map(Quantity::number)

@@ -90,7 +90,7 @@ impl Wishes {
         };
         let mut checker = Checker::default();
         let is_costly = |term: MeasureId| self.is_costly[term.index()];
-        let query = Query::compile(query, &|name| names.find(name), is_costly, &mut checker);
+        let query = Query::compile(query, &names, is_costly, &mut checker);
         checker.finish(Some(query)).unwrap()
     }
 

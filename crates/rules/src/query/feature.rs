@@ -24,12 +24,11 @@ impl Feature {
         entries.any(|entry| !entry.yields && entry.pattern.eq_ignore_ascii_case(name))
     }
 
-    /// `name` is what follows `it.`.
-    pub(super) fn find(name: &str, symbols: &SymbolTable) -> Result<Self, Mistake> {
-        let names = symbols.names;
+    /// The position in the registry of the measure, or the family, that `name` belongs to.
+    pub(super) fn reader_of(name: &str, symbols: &SymbolTable) -> Option<usize> {
         let entries = &symbols.registry.features.0;
-        let var = names.vars.get(name);
-        let (head, subject) = name.split_once('.').unwrap_or_default();
+        let var = symbols.names.vars.get(name);
+        let (head, _) = name.split_once('.').unwrap_or_default();
         // Only units had queries when a variable could be given such a name. Towers use theirs.
         let is_variable =
             var.is_some() && matches!(symbols.kind, MindKind::Unit | MindKind::Building);
@@ -45,11 +44,16 @@ impl Feature {
                 .strip_suffix(".{}")
                 .is_some_and(|own| own.eq_ignore_ascii_case(head)),
         };
-        let position = entries
-            .iter()
-            .position(is_single)
-            .or(entries.iter().position(is_its_family));
-        let reader = position.ok_or_else(|| {
+        let single = entries.iter().position(is_single);
+        single.or_else(|| entries.iter().position(is_its_family))
+    }
+
+    /// `name` is what follows `it.`.
+    pub(super) fn find(name: &str, symbols: &SymbolTable) -> Result<Self, Mistake> {
+        let names = symbols.names;
+        let entries = &symbols.registry.features.0;
+        let (_, subject) = name.split_once('.').unwrap_or_default();
+        let reader = Self::reader_of(name, symbols).ok_or_else(|| {
             let singles = entries
                 .iter()
                 .filter(|entry| entry.family == MeasureFamily::Single);
@@ -66,7 +70,7 @@ impl Feature {
         } = entries[reader];
         let mut kind = AnyKind::default();
         let subject = match family {
-            MeasureFamily::Vars => var.map_or(0, Id::index),
+            MeasureFamily::Vars => names.vars.get(name).map_or(0, Id::index),
             MeasureFamily::Targets => symbols.vocabulary.targets.find(subject)?.index(),
             MeasureFamily::Goals => symbols.unit_goals.find(subject)?.index(),
             MeasureFamily::Resources => names.resources.find(subject)?.index(),

@@ -103,18 +103,35 @@ impl Deref for Query {
     }
 }
 
-impl SymbolTable<'_> {
-    /// What `name` stands for in a query.
-    pub(crate) fn term(&self, name: &str) -> Result<Term, Mistake> {
-        match name
-            .split_at_checked(3)
-            .filter(|(head, _)| head.eq_ignore_ascii_case("it."))
-        {
-            Some((_, rest)) => Feature::find(rest, self).map(Term::It),
-            None => self.measure(name).map(Term::Own),
+/// The names in a query: a measure of the candidate after `it.`, and else one of the mind's.
+struct Terms<'a>(&'a SymbolTable<'a>);
+
+impl Lookup<Term> for Terms<'_> {
+    fn find(&self, name: &str) -> Result<Term, Mistake> {
+        match of_candidate(name) {
+            Some(rest) => Feature::find(rest, self.0).map(Term::It),
+            None => self.0.measure(name).map(Term::Own),
         }
     }
 
+    fn get(&self, name: &str) -> Option<Term> {
+        match of_candidate(name) {
+            Some(rest) => {
+                Feature::reader_of(rest, self.0)?;
+                self.find(name).ok()
+            }
+            None => self.0.get(name).map(Term::Own),
+        }
+    }
+}
+
+/// What follows `it.` in `name`.
+fn of_candidate(name: &str) -> Option<&str> {
+    let (head, rest) = name.split_at_checked(3)?;
+    head.eq_ignore_ascii_case("it.").then_some(rest)
+}
+
+impl SymbolTable<'_> {
     /// A query of every candidate that the generator `of` gives.
     pub(crate) fn query(
         &self,
@@ -134,7 +151,7 @@ impl SymbolTable<'_> {
             _ => false,
         };
         Some(Query {
-            scoring: Scoring::compile(written, &|name| self.term(name), is_costly, checker),
+            scoring: Scoring::compile(written, &Terms(self), is_costly, checker),
             of: of?,
             generator,
             kinds: Vec::new(),
@@ -268,7 +285,7 @@ impl QuerySpec {
         symbols: &SymbolTable,
         checker: &mut Checker,
     ) -> Option<Query> {
-        let find: Lookup<Term> = &|name| symbols.term(name);
+        let find = &Terms(symbols);
         let mut spec = self.clone();
         let mut left_out = Vec::new();
         let is_unknown = |text: &str| Formula::compile(text, find).is_err();

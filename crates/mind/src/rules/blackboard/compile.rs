@@ -7,7 +7,7 @@ use super::found::WholeQueries;
 use super::{
     BlackboardDeed, BlackboardRules, CompiledMemory, MeasureSource, NoOwnDeed, Term, VarId,
 };
-use crate::formula::{Formula, LARGEST};
+use crate::formula::{Formula, LARGEST, Lookup};
 use crate::language::{DeedSymbols, Personality, compile_deeds};
 use crate::query::Gives;
 use crate::rules::compile::{add_names, names};
@@ -226,7 +226,7 @@ impl BlackboardCompiler {
     fn vars<V>(&mut self, spec: &RulesSpec<V>, checker: &mut Checker) {
         for var in &spec.vars {
             let variable = checker.named("vars", &var.name, |checker| {
-                var.written().compile(&|name| self.measure(name), checker)
+                var.written().compile(self.measures(), checker)
             });
             let measure = self.vocabulary.measures.intern(&var.name);
             let mut description = variable.description();
@@ -271,8 +271,8 @@ impl DeedSymbols for BlackboardCompiler {
     type Written = Deed;
     type Own = NoOwnDeed;
 
-    fn measure(&self, name: &str) -> Result<MeasureId, Mistake> {
-        self.vocabulary.measures.find(name)
+    fn measures(&self) -> &dyn Lookup<MeasureId> {
+        &self.vocabulary.measures
     }
 
     fn variable(&self, name: &str) -> Result<VarId, Mistake> {
