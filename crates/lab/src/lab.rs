@@ -106,14 +106,16 @@ impl<'a> Lab<'a> {
                 .iter()
                 .flat_map(|batch| batch.pairs.clone().map(move |index| (batch, index))),
         );
-        let results = in_parallel(work.len(), self.threads, |position| {
+        let results = in_parallel_with(work.len(), self.threads, |spare, position| {
             let (batch, index) = work[position];
             if watcher.wants_to_stop() {
                 return Err(Error::Stopped);
             }
             batch
                 .trial
-                .play(index, batch.observes, builder, &|| watcher.wants_to_stop())
+                .play(index, batch.observes, builder, spare, &|| {
+                    watcher.wants_to_stop()
+                })
                 .inspect(|pair| watcher.played(pair))
         });
         let mut results = results.into_iter();
@@ -178,10 +180,22 @@ pub fn in_parallel<T: Send>(
     threads: usize,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
+    in_parallel_with(count, threads, |(), position| work(position))
+}
+
+/// As [`in_parallel`], with a value that each thread keeps from one piece of work to the next.
+fn in_parallel_with<K: Default, T: Send>(
+    count: usize,
+    threads: usize,
+    work: impl Fn(&mut K, usize) -> T + Sync,
+) -> Vec<T> {
     // Not every platform can start a thread.
     let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build());
     let Some(Ok(pool)) = pool else {
-        return (0..count).map(work).collect();
+        let mut kept = K::default();
+        return (0..count)
+            .map(|position| work(&mut kept, position))
+            .collect();
     };
     // The bridge hands the numbers out in order, so a run that is stopped has finished the first
     // ones.
@@ -189,7 +203,9 @@ pub fn in_parallel<T: Send>(
     let mut results: Vec<(usize, T)> = pool.install(|| {
         (0..count)
             .par_bridge()
-            .map(|position| (position, work(position)))
+            .map_init(K::default, |kept, position| {
+                (position, work(kept, position))
+            })
             .collect()
     });
     results.sort_by_key(|(position, _)| *position);

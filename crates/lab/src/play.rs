@@ -89,7 +89,7 @@ pub(crate) struct PlayOptions<'a> {
 /// Plays `game` to its end, and returns the result with the habits of A and of B. Returns `None` if
 /// it is stopped.
 pub(crate) fn play(
-    mut game: Game,
+    game: &mut Game,
     config: &PlayOptions,
     should_stop: impl Fn() -> bool,
 ) -> Option<(GameResult, [Habits; 2])> {
@@ -112,9 +112,7 @@ pub(crate) fn play(
     };
     let mut played = GameResult::default();
     let mut trackers = <[HabitsTracker; 2]>::default();
-    let mut tracker = config
-        .figure
-        .map(|figure| FigureTracker::new(figure, &game));
+    let mut tracker = config.figure.map(|figure| FigureTracker::new(figure, game));
     let mut quiet_since = 0.0;
     while game.tick() < Tick::at(config.seconds) && game.outcome() == Outcome::Undecided {
         if should_stop() {
@@ -146,11 +144,11 @@ pub(crate) fn play(
             }
         }
         if config.observes {
-            trackers[0].update(&game, plays_a);
-            trackers[1].update(&game, plays_b);
+            trackers[0].update(game, plays_a);
+            trackers[1].update(game, plays_b);
         }
         if let Some(tracker) = &mut tracker {
-            tracker.update(&game);
+            tracker.update(game);
         }
     }
     played.seconds = game.tick().seconds();
@@ -160,7 +158,7 @@ pub(crate) fn play(
         .map(|(limit, _)| *limit)
         .collect();
     if let Some(tracker) = tracker {
-        let result = tracker.finish(&game, config.seconds);
+        let result = tracker.finish(game, config.seconds);
         (played.figure, played.fitness, played.left) = (result.value, result.fitness, result.left);
     } else {
         let for_a = |of_the_first: f64| {
@@ -170,8 +168,8 @@ pub(crate) fn play(
                 1.0 - of_the_first
             }
         };
-        played.score = for_a(score(&game));
-        played.fitness = (played.score + for_a(health_advantage(&game))) / 2.0;
+        played.score = for_a(score(game));
+        played.fitness = (played.score + for_a(health_advantage(game))) / 2.0;
     }
     Some((played, trackers.map(|tracker| tracker.habits)))
 }

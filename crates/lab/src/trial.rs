@@ -163,11 +163,13 @@ impl Trial {
             .collect()
     }
 
+    /// Plays the pair at `index`. `spare` keeps a game from one call to the next, to be restarted.
     pub(crate) fn play(
         &self,
         index: u64,
         observes: bool,
         builder: &GameBuilder,
+        spare: &mut Option<Game>,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Pair, Error> {
         let count = self.matchups.len() as u64;
@@ -189,7 +191,14 @@ impl Trial {
         let mut games = <[GameResult; 2]>::default();
         let mut habits = <[Habits; 2]>::default();
         for (number, result) in games.iter_mut().enumerate() {
-            let mut game = Game::new(matchup.level(number, seed, builder)?, seed);
+            let level = matchup.level(number, seed, builder)?;
+            let game = match spare {
+                Some(game) => {
+                    game.restart(level, seed);
+                    game
+                }
+                None => spare.insert(Game::new(level, seed)),
+            };
             if self.solves {
                 game.submit(Command::Solve);
             }

@@ -264,6 +264,7 @@ pub(super) fn level(
         map,
         rules: rulebooks.common,
         team_rules: rulebooks.of_teams,
+        rules_text: super::load::rules_text(&files.level),
         contents,
         nobody,
         optional_systems: systems,

@@ -75,7 +75,7 @@ pub struct Level {
     pub map: Map,
     /// The standard rules with the level's own layered on top. A team may have different ones: see
     /// [`Level::rules_of`].
-    pub rules: Rulebook,
+    pub rules: Arc<Rulebook>,
     /// The teams' names.
     pub team_names: Names<TeamId>,
     /// The units that arrive later, earliest first.
@@ -111,6 +111,9 @@ pub struct Level {
     lazy_ways: Vec<String>,
     /// The rules of each team that has its own, indexed by team. All share the ids of `rules`.
     team_rules: Vec<Option<Arc<Rulebook>>>,
+    /// All that the level's own file says of its rules, by which an edit that leaves them alone is
+    /// known.
+    rules_text: Vec<String>,
     /// For each building, the goods that it holds and the initial values of its variables.
     pub contents: Vec<(Amounts, Vec<(VarId, f32)>)>,
     /// The neutral team, if the level needs one.
@@ -131,7 +134,7 @@ pub struct Level {
 
 /// A level's shared rules, and those of each team that has its own.
 struct Rulebooks {
-    common: Rulebook,
+    common: Arc<Rulebook>,
     of_teams: Vec<Option<Arc<Rulebook>>>,
 }
 
@@ -142,7 +145,7 @@ impl Rulebooks {
     }
 
     fn all(&self) -> impl Iterator<Item = &Rulebook> {
-        [&self.common]
+        [&*self.common]
             .into_iter()
             .chain(self.of_teams.iter().flatten().map(Arc::as_ref))
     }
@@ -238,7 +241,7 @@ impl Level {
 
     /// The rules of `team`, or the shared rules for `None`.
     fn rules_or_shared(&self, team: Option<TeamId>) -> &Rulebook {
-        team.map_or(&self.rules, |team| self.rules_of(team))
+        team.map_or(&*self.rules, |team| self.rules_of(team))
     }
 
     /// Whether `team` has rules of its own.
@@ -250,7 +253,7 @@ impl Level {
 
     /// The level's shared rules, then those of each team that has its own.
     pub fn rulebooks(&self) -> impl Iterator<Item = &Rulebook> {
-        [&self.rules]
+        [&*self.rules]
             .into_iter()
             .chain(self.team_rules.iter().flatten().map(Arc::as_ref))
     }

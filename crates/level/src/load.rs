@@ -16,11 +16,25 @@ use crate::spec::{LevelSpec, MapSpec};
 use crate::stack::RuleLayer;
 use crate::{Files, Level, Override, Rulebooks, builtin, compile, teams, terrain, warnings};
 
+const MAP_ENDING: &str = ".map";
+
 impl Level {
     /// Loads `files`, which may be its own after an edit, for a game with the same plugins as its
-    /// own.
+    /// own. Rules that have not changed are not compiled again.
     pub fn with_files(&self, files: &Files) -> Result<Self, Diagnostics> {
-        Loader::of_files(files, &self.rules.registry).load()
+        let loader = Loader::of_files(files, &self.rules.registry);
+        if self.has_rules_of(files) {
+            loader.load_with_rules_of(self)
+        } else {
+            loader.load()
+        }
+    }
+
+    fn has_rules_of(&self, files: &Files) -> bool {
+        let own = &self.files;
+        (&own.standard, &own.others, &own.overrides)
+            == (&files.standard, &files.others, &files.overrides)
+            && self.rules_text == rules_text(&files.level)
     }
 
     /// Loads the file at `path`, for a game with the same plugins as its own. `overrides` lie over
@@ -41,6 +55,21 @@ impl Level {
             .map(|(_, warnings)| warnings)
             .unwrap_or_default()
     }
+}
+
+/// The `rules` of a level, and the name and the `rules` of each of its teams, as they are written.
+pub(super) fn rules_text(level: &Source) -> Vec<String> {
+    let tree = level.tree();
+    let teams = tree
+        .root()
+        .field("teams")
+        .into_iter()
+        .flat_map(|teams| teams.children());
+    let of_teams = teams.flat_map(|team| [team.field("name"), team.field("rules")]);
+    let fields = [tree.root().field("rules")].into_iter().chain(of_teams);
+    fields
+        .map(|field| field.map_or("", |field| field.text()).to_owned())
+        .collect()
 }
 
 fn find(name: &Path) -> Result<(Source, FileSource), Diagnostics> {
@@ -165,7 +194,22 @@ impl Loader {
 
     pub fn load(mut self) -> Result<Level, Diagnostics> {
         let (spec, stacks) = self.parse_level()?;
-        self.compile_level(&spec, stacks)
+        let rules = self.rulebooks(stacks);
+        self.compile_level(&spec, rules)
+    }
+
+    fn load_with_rules_of(mut self, other: &Level) -> Result<Level, Diagnostics> {
+        let spec = self.parse_spec()?;
+        // The map is the only file that the level names outside its rules.
+        self.files.others = other.files.others.clone();
+        self.files
+            .others
+            .retain(|path, _| !path.to_lowercase().ends_with(MAP_ENDING));
+        let rules = Rulebooks {
+            common: other.rules.clone(),
+            of_teams: other.team_rules.clone(),
+        };
+        self.compile_level(&spec, Some(rules))
     }
 
     /// The level, with warnings of what will not work as its author hopes.
@@ -173,7 +217,8 @@ impl Loader {
         let source = self.files.level.clone();
         let (spec, stacks) = self.parse_level()?;
         let covered = stacks.warnings(&source);
-        let level = self.compile_level(&spec, stacks)?;
+        let rules = self.rulebooks(stacks);
+        let level = self.compile_level(&spec, rules)?;
         let mut warnings = Diagnostics::default();
         if level.puzzle.is_none() {
             warnings
@@ -225,29 +270,35 @@ impl Loader {
         }
     }
 
+    fn parse_spec(&mut self) -> Result<LevelSpec, Diagnostics> {
+        match self.files.level.parse_with_recovery() {
+            (Some(spec), errors) => {
+                self.errors = errors.0;
+                Ok(spec)
+            }
+            (None, errors) => Err(errors),
+        }
+    }
+
     fn parse_level(&mut self) -> Result<(LevelSpec, RuleStacks), Diagnostics> {
-        let source = self.files.level.clone();
-        let (spec, errors) = source.parse_with_recovery::<LevelSpec>();
-        let Some(mut spec) = spec else {
-            return Err(errors);
-        };
-        self.errors = errors.0;
-        let stacks = self.stacks(&mut spec, &source);
+        let mut spec = self.parse_spec()?;
+        let stacks = self.stacks(&mut spec, &self.files.level.clone());
         Ok((spec, stacks))
     }
 
     fn compile_level(
         &mut self,
         spec: &LevelSpec,
-        stacks: RuleStacks,
+        rules: Option<Rulebooks>,
     ) -> Result<Level, Diagnostics> {
-        let rules = self.rulebooks(stacks);
-
         let mut checker = Checker::default();
         let grid = match &spec.map {
             MapSpec::Rows(rows) => terrain::from_rows(rows, &mut checker),
             MapSpec::File(name) => checker
-                .keep("map", self.files.fetch(&self.file_source, "", name, ".map"))
+                .keep(
+                    "map",
+                    self.files.fetch(&self.file_source, "", name, MAP_ENDING),
+                )
                 .and_then(|(_, file)| {
                     terrain::from_moving_ai(&file)
                         .map_err(|error| self.errors.push(error))
@@ -319,7 +370,7 @@ impl Loader {
                 .chain(of_teams.iter_mut().map(|(_, file)| file)),
         ));
         let mut rulebooks = Rulebooks {
-            common: self.compile(common, None)?,
+            common: self.compile(common, None)?.into(),
             of_teams: vec![None; teams::MAX_TEAMS + 1],
         };
         for (index, file) in of_teams {

@@ -80,6 +80,10 @@ impl GameBuilder {
     }
 }
 
+pub(super) fn is_standard(registry: &Arc<Registry>) -> bool {
+    Arc::ptr_eq(registry, &STANDARD)
+}
+
 fn installer<M>(plugins: impl Plugins<M> + Clone + Send + Sync + 'static) -> PluginInstaller {
     Arc::new(AssertUnwindSafe(Box::new(move |app: &mut App| {
         app.add_plugins(plugins.clone());

@@ -49,11 +49,27 @@ impl Game {
 
     /// Starts a game of `level` at its first tick.
     pub fn new(level: Arc<Level>, seed: u64) -> Self {
-        let starting_units = level.starting_units;
         let mut game = Self::from_snapshot(&Snapshot::before_start(level, seed));
-        spawn_level_units(&mut game.world, 0..starting_units);
-        snapshot::rebuild_indexes(&mut game.world);
+        game.spawn_starting_units();
         game
+    }
+
+    /// Makes this the game that [`Game::new`] would start, which saves building the schedule again.
+    pub fn restart(&mut self, level: Arc<Level>, seed: u64) {
+        // A plugin may keep something that is no part of a snapshot.
+        let is_standard = |level: &Level| builder::is_standard(&level.rules.registry);
+        if is_standard(&level) && is_standard(self.level()) {
+            self.restore(&Snapshot::before_start(level, seed));
+            self.spawn_starting_units();
+        } else {
+            *self = Self::new(level, seed);
+        }
+    }
+
+    fn spawn_starting_units(&mut self) {
+        let count = self.level().starting_units;
+        spawn_level_units(&mut self.world, 0..count);
+        snapshot::rebuild_indexes(&mut self.world);
     }
 
     /// Resumes a game from a snapshot.
