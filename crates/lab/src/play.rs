@@ -93,6 +93,7 @@ pub(crate) fn play(
     config: &PlayOptions,
     should_stop: impl Fn() -> bool,
 ) -> Option<(GameResult, [Habits; 2])> {
+    game.stop_timing();
     let level = game.level().clone();
     let is_first = |team| level.are_allies(team, TeamId::PLAYER);
     let is_second = |team| config.figure.is_none() && level.are_enemies(team, TeamId::PLAYER);

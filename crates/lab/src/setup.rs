@@ -191,14 +191,12 @@ impl Setup {
             let commander = level
                 .commander_of(TeamId::PLAYER)
                 .map(|kind| level.rules.names.commanders[kind].to_owned());
-            let values = level
-                .merged_rules(Some(TeamId::PLAYER), "")
-                .ok()?
-                .values()
-                .into_iter();
             Some((
                 commander,
-                Vec::from_iter(values.map(|value| (value.path, value.value))),
+                level
+                    .merged_rules(Some(TeamId::PLAYER), "")
+                    .ok()?
+                    .without_origins(),
             ))
         };
         self.scenarios.iter().all(|scenario| {

@@ -15,10 +15,7 @@ use crate::placement::Placement;
 use crate::script::TriggerKind;
 use crate::spec::{LevelSpec, TriggerSpec};
 use crate::unit_table::UnitTable;
-use crate::{
-    Building, Condition, Deposit, Files, HolderSelector, Level, Rulebooks, UnitList, UnitSetup,
-    Wave,
-};
+use crate::{Building, Condition, Deposit, Files, Level, Rulebooks, UnitList, UnitSetup, Wave};
 
 /// The maximum length of each of `waves`, `triggers` and `solution`.
 pub(super) const MAX_EVENTS: usize = 1024;
@@ -200,9 +197,8 @@ pub(super) fn level(
             Some(scope.compile_trigger(trigger, arrivals.next().unwrap_or_default(), kind, checker))
         }));
     }
-    let triggers_read_units = triggers.iter().any(|trigger| {
-        matches!(trigger.who, HolderSelector::Units(_)) && !trigger.does.is_empty()
-            || trigger.when.iter().any(Condition::reads_units)
+    let triggers_read_measures = triggers.iter().any(|trigger| {
+        !trigger.does.is_empty() || trigger.when.iter().any(Condition::reads_measures)
     });
     let named = spec
         .buildings
@@ -270,7 +266,7 @@ pub(super) fn level(
         optional_systems: systems,
         timed_actions: timed,
         vars_read,
-        triggers_read_units,
+        triggers_read_measures,
         building_names,
         team_names,
         waves,

@@ -55,11 +55,9 @@ impl Condition {
         [vec![(self, team)], inner].concat()
     }
 
-    pub(super) fn reads_units(&self) -> bool {
-        let compares_units = |part: &Self| matches!(part, Self::Compare(comparison) if matches!(comparison.holders, HolderSelector::Units(_)));
-        self.parts(None)
-            .into_iter()
-            .any(|(part, _)| compares_units(part))
+    pub(super) fn reads_measures(&self) -> bool {
+        let mut parts = self.parts(None).into_iter();
+        parts.any(|(part, _)| matches!(part, Self::Compare(_)))
     }
 }
 

@@ -125,9 +125,8 @@ pub struct Level {
     pub timed_actions: IdSet<ActionId>,
     /// The variables that the level's conditions and triggers read.
     vars_read: IdSet<VarId>,
-    /// Whether a trigger reads the measures of a unit, which may require that unit to run its
-    /// sensors.
-    pub triggers_read_units: bool,
+    /// Whether a trigger can read a measure, and so needs the spatial index.
+    pub triggers_read_measures: bool,
     /// The named buildings, with their names in lower case.
     building_names: Vec<(String, BuildingId)>,
 }

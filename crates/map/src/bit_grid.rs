@@ -1,11 +1,15 @@
 //! A grid of bits, packed line by line so that many cells can be read at once.
 
+use crate::{Cell, Grid};
+
 /// A line is a row or a column. The lines are padded with clear bits: one line on each side, and 64
 /// cells at each end.
 #[derive(Clone, Debug)]
 pub(super) struct BitGrid {
     words: Vec<u64>,
     words_per_line: usize,
+    /// With the padding.
+    lines: usize,
 }
 
 impl BitGrid {
@@ -14,7 +18,49 @@ impl BitGrid {
         Self {
             words: vec![0; words_per_line * (count as usize + 2)],
             words_per_line,
+            lines: count as usize + 2,
         }
+    }
+
+    /// The rows of `grid`, with the bit set for each cell that `is_set`.
+    pub fn of<T>(grid: &Grid<T>, is_set: impl Fn(&T) -> bool) -> Self {
+        let mut bits = Self::new(grid.width, grid.height);
+        let lines = bits.words.chunks_mut(bits.words_per_line).skip(1);
+        for (line, row) in lines.zip(grid.values.chunks(grid.width.max(1) as usize)) {
+            for (word, cells) in line[1..].iter_mut().zip(row.chunks(64)) {
+                *word = cells
+                    .iter()
+                    .rev()
+                    .fold(0, |word, cell| word << 1 | u64::from(is_set(cell)));
+            }
+        }
+        bits
+    }
+
+    #[inline]
+    pub fn bits_per_line(&self) -> usize {
+        self.words_per_line * 64
+    }
+
+    /// The position of `cell` among all the bits of a grid of rows. `None` beyond the padding.
+    #[inline]
+    pub fn bit_of(&self, cell: Cell) -> Option<usize> {
+        let (line, at) = (
+            cell.y.wrapping_add(1) as u32 as usize,
+            cell.x.wrapping_add(64) as u32 as usize,
+        );
+        (line < self.lines && at < self.bits_per_line()).then(|| line * self.bits_per_line() + at)
+    }
+
+    #[inline]
+    pub fn bit(&self, position: usize) -> bool {
+        self.words[position / 64] >> (position % 64) & 1 == 1
+    }
+
+    /// Whether `cell` is set in a grid of rows. No cell outside it is.
+    #[inline]
+    pub fn has(&self, cell: Cell) -> bool {
+        self.bit_of(cell).is_some_and(|position| self.bit(position))
     }
 
     #[inline]
@@ -23,12 +69,6 @@ impl BitGrid {
             (line + 1) as usize * self.words_per_line + (at + 64) as usize / 64,
             (at + 64) as u32 % 64,
         )
-    }
-
-    #[inline]
-    pub fn get(&self, line: i32, at: i32) -> bool {
-        let (word, bit) = self.locate(line, at);
-        self.words[word] >> bit & 1 == 1
     }
 
     #[inline]
@@ -67,7 +107,14 @@ impl BitGrid {
         let Some(mask) = u64::MAX.checked_shr((63 - (last.1 - first.1)) as u32) else {
             return false;
         };
-        (first.0..last.0 + 1).all(|line| self.word_at(line, first.1) & mask == mask)
+        let (mut word, bit) = self.locate(first.0, first.1);
+        let mut common = [u64::MAX; 2];
+        for _ in first.0..last.0 + 1 {
+            let pair = &self.words[word..word + 2];
+            common = [common[0] & pair[0], common[1] & pair[1]];
+            word += self.words_per_line;
+        }
+        ((u128::from(common[1]) << 64 | u128::from(common[0])) >> bit) as u64 & mask == mask
     }
 
     /// The cells that are set, and whose eight neighbours are all set too.
@@ -85,10 +132,7 @@ impl BitGrid {
                 & (column(at) << 1 | column(at - 1) >> 63)
                 & (column(at) >> 1 | column(at + 1) << 63);
         }
-        Self {
-            words,
-            words_per_line: stride,
-        }
+        Self { words, ..*self }
     }
 
     /// The 3×3 cells around one cell, line by line from the lowest bit.

@@ -1,6 +1,6 @@
 //! Cells, and squares of cells.
 
-use bevy_math::Vec2;
+use bevy_math::{Vec2, Vec4};
 use serde::{Deserialize, Serialize};
 
 /// A square of the map, counted from the top left. Its middle is the position `(x, y)`.
@@ -47,10 +47,14 @@ impl Cell {
     /// The cell that holds `position`.
     #[inline]
     pub fn of(position: Vec2) -> Self {
-        Self {
-            x: floor(position.x + 0.5),
-            y: floor(position.y + 0.5),
-        }
+        Self::of_both(position, position)[0]
+    }
+
+    /// The cells that hold two positions, for the work of one.
+    #[inline]
+    pub(crate) fn of_both(first: Vec2, second: Vec2) -> [Self; 2] {
+        let [x0, y0, x1, y1] = floor(Vec4::new(first.x, first.y, second.x, second.y) + 0.5);
+        [Self::new(x0, y0), Self::new(x1, y1)]
     }
 
     /// The cell's centre.
@@ -86,20 +90,23 @@ impl Cell {
 /// A fast floor, which runs for every ray. `f32::floor` is a library call on processors without
 /// SSE4.1, and a cast must check its range.
 #[inline]
-fn floor(value: f32) -> i32 {
-    /// Adding this leaves a whole number in the low bits of a float.
+fn floor(values: Vec4) -> [i32; 4] {
+    /// Adding this leaves the nearest whole number in the low bits of a float.
     const SHIFT: f32 = (3 << 22) as f32;
-    if value.abs() < (1 << 22) as f32 {
-        let shifted = value + SHIFT;
-        shifted.to_bits() as i32 - SHIFT.to_bits() as i32 - i32::from(shifted - SHIFT > value)
-    } else {
-        floor_slow(value)
+    const LIMIT: f32 = (1 << 21) as f32;
+    if !values.abs().cmplt(Vec4::splat(LIMIT)).all() {
+        return floor_slow(values);
     }
+    let shifted = values + SHIFT;
+    let excess = Vec4::select((shifted - SHIFT).cmpgt(values), Vec4::ONE, Vec4::ZERO);
+    (shifted - excess)
+        .to_array()
+        .map(|whole| whole.to_bits().wrapping_sub(SHIFT.to_bits()) as i32)
 }
 
 #[cold]
-fn floor_slow(value: f32) -> i32 {
-    value.floor() as i32
+fn floor_slow(values: Vec4) -> [i32; 4] {
+    values.to_array().map(|value| value.floor() as i32)
 }
 
 /// The ground that something covers: a square, or a point if `half` is 0.
@@ -159,6 +166,7 @@ mod tests {
             1.5,
             2.5,
             2047.5,
+            2_097_152.0,
             4_194_303.5,
             4_194_304.0,
             3e9,
@@ -169,7 +177,11 @@ mod tests {
             .into_iter()
             .flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
         for value in near.flat_map(|value| [value, -value]) {
-            assert_eq!(super::floor(value), value.floor() as i32, "{value}");
+            assert_eq!(
+                super::floor(super::Vec4::splat(value)),
+                [value.floor() as i32; 4],
+                "{value}"
+            );
         }
     }
 }

@@ -4,6 +4,7 @@
 use bevy_math::Vec2;
 use serde::{Deserialize, Serialize};
 
+use crate::bit_grid::BitGrid;
 use crate::{Cell, Footprint, Ground, Hazard, Map, Terrain, min_by_lazy_cost, set_bits};
 
 /// The cosine of the widest angle off its facing from which a spot still shelters: 60°.
@@ -140,6 +141,7 @@ impl Map {
                 self.shelter.get(spot.at).unwrap_or(0) | 1 << spot.facing as u8,
             );
         }
+        self.has_spot = BitGrid::of(&self.shelter, |&sides| sides != 0);
         self.spots
             .fill(spots.iter().map(|spot| (spot.at.centre(), *spot)));
     }
@@ -157,10 +159,9 @@ impl Map {
     }
 
     /// Whether `position` is on a spot.
+    #[inline]
     pub fn is_spot(&self, position: Vec2) -> bool {
-        self.shelter
-            .get(Cell::of(position))
-            .is_some_and(|sides| sides != 0)
+        self.has_spot.has(Cell::of(position))
     }
 
     /// Whether someone at `position` has cover against fire from `shooter`.
@@ -172,7 +173,8 @@ impl Map {
 
     #[inline]
     pub fn cover_mask(&self, cell: Cell) -> CoverMask {
-        CoverMask(self.shelter.get(cell).unwrap_or(0))
+        let sides = self.has_spot.has(cell).then(|| self.shelter.get(cell));
+        CoverMask(sides.flatten().unwrap_or(0))
     }
 }
 
@@ -181,9 +183,16 @@ impl Map {
 pub struct CoverMask(u8);
 
 impl CoverMask {
+    /// Whether it shelters from no side.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
     /// Whether the cover blocks fire from a shooter at `offset`.
     #[inline]
     pub fn blocks_fire_from(self, offset: Vec2) -> bool {
+        if self.is_empty() {
+            return false;
+        }
         let squared = offset.length_squared();
         for facing in set_bits(self.0.into()) {
             let along = DIRECTIONS[facing].dot(offset);

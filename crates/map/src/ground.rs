@@ -8,8 +8,9 @@ use bevy_math::Vec2;
 
 use crate::bit_grid::BitGrid;
 use crate::jump_point_search::JumpGrid;
+use crate::search_cache::GroundId;
 use crate::steps::{StepOrder, without_cut_corners};
-use crate::{Cell, Footprint, Grid, Map, Terrain, TieBreak, line_is_clear};
+use crate::{Cell, Footprint, Grid, Map, Terrain, TieBreak};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
@@ -22,7 +23,10 @@ pub struct Region(u32);
 pub struct Ground {
     /// The region of each cell. Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
+    pub(super) id: GroundId,
     pub(super) jumps: JumpGrid,
+    /// The largest region and its cells, which spare most look-ups in the far larger `regions`.
+    mainland: (u32, BitGrid),
     /// The cells that have nothing blocked beside them.
     clear: BitGrid,
     pub tie_break: TieBreak,
@@ -56,7 +60,11 @@ impl Ground {
             regions.set(cell, BLOCKED);
         }
         // Diagonal steps never cut a corner, so they join nothing that straight steps do not.
-        regions.label(UNLABELLED);
+        let sizes = regions.label(UNLABELLED);
+        let largest = (0..)
+            .zip(sizes)
+            .max_by_key(|&(_, size)| size)
+            .map_or(BLOCKED, |(region, _)| region);
         let mut jumps = JumpGrid::new(regions.width, regions.height);
         for (y, row) in (0..).zip(regions.values.chunks(regions.width as usize)) {
             for (x, _) in (0..).zip(row).filter(|(_, region)| **region != BLOCKED) {
@@ -65,6 +73,8 @@ impl Ground {
         }
 
         Self {
+            id: GroundId::new(),
+            mainland: (largest, BitGrid::of(&regions, |&region| region == largest)),
             regions,
             clear: jumps.rows.eroded(),
             jumps,
@@ -80,7 +90,11 @@ impl Ground {
 
     #[inline]
     fn region(&self, cell: Cell) -> u32 {
-        self.regions.get(cell).unwrap_or(BLOCKED)
+        match &self.mainland {
+            (region, cells) if cells.has(cell) => *region,
+            _ if !self.is_open(cell) => BLOCKED,
+            _ => self.regions.get(cell).unwrap_or(BLOCKED),
+        }
     }
 
     #[inline]
@@ -90,7 +104,7 @@ impl Ground {
 
     #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
-        self.contains(cell) && self.jumps.rows.get(cell.y, cell.x)
+        self.jumps.rows.has(cell)
     }
 
     /// The region of `position`, or of the ground beside it if nobody can stand there.
@@ -132,8 +146,7 @@ impl Ground {
             return true;
         }
         // Most walks have no obstacle in their bounding box, which is quicker to test.
-        let first = Cell::of(from.min(to) - radius);
-        let last = Cell::of(from.max(to) + radius);
+        let [first, last] = Cell::of_both(from.min(to) - radius, from.max(to) + radius);
         if self.contains(first)
             && self.contains(last)
             && self
@@ -148,7 +161,7 @@ impl Ground {
         self.is_open(Cell::of(to))
             && [side, -side]
                 .iter()
-                .all(|&side| line_is_clear(from + side, to + side, |cell| !self.is_open(cell)))
+                .all(|&side| self.jumps.rows.line_is_clear(from + side, to + side))
     }
 
     /// The open cell nearest to `goal` for which `accept` holds.
@@ -190,7 +203,9 @@ impl Ground {
     /// As [`Ground::neighbours`], but as a 3×3 bit mask.
     #[inline]
     pub(super) fn neighbour_mask(&self, cell: Cell) -> usize {
-        if self.contains(cell) {
+        if self.is_clear(cell) {
+            const { without_cut_corners(0b111_111_111) }
+        } else if self.contains(cell) {
             without_cut_corners(self.jumps.rows.around(cell.y, cell.x))
         } else {
             0
@@ -211,7 +226,7 @@ impl Ground {
     /// Whether neither `cell` nor any beside it is blocked.
     #[inline]
     pub fn is_clear(&self, cell: Cell) -> bool {
-        self.contains(cell) && self.clear.get(cell.y, cell.x)
+        self.clear.has(cell)
     }
 
     fn push_off_neighbours(&self, mut position: Vec2, cell: Cell, radius: f32) -> Vec2 {

@@ -6,6 +6,7 @@
 mod bit_grid;
 mod bits;
 mod cell;
+mod cone;
 mod cover;
 mod escape_routes;
 mod flood_fill;
@@ -20,6 +21,7 @@ mod path_length;
 mod pursuers;
 mod ray;
 mod rooms;
+mod search_cache;
 mod spatial_hash;
 mod steps;
 mod tie_break;
@@ -30,6 +32,7 @@ pub use bevy_math::Vec2;
 
 pub use self::bits::set_bits;
 pub use self::cell::{Cell, Footprint};
+pub use self::cone::Cone;
 pub use self::cover::{Facing, POINT_BLANK, Purpose, Spot, flank_cell};
 pub use self::escape_routes::EscapeRoutes;
 pub use self::grid::Grid;
@@ -40,10 +43,10 @@ pub use self::nearest::NearestFirst;
 pub use self::path::{PathRequest, path_segments};
 pub use self::path_length::min_by_lazy_cost;
 pub use self::pursuers::Pursuers;
-use self::ray::line_is_clear;
 pub use self::rooms::MAX_ROOM_CELLS;
 pub use self::spatial_hash::SpatialHash;
 pub use self::tie_break::TieBreak;
+use crate::bit_grid::BitGrid;
 
 /// The most cells along one side of a map.
 pub const MAX_MAP_SIDE: usize = 2048;
@@ -90,8 +93,10 @@ pub struct Map {
     /// For each cell, a bit for each [`Facing`] from which it is sheltered.
     shelter: Grid<u8>,
     spots: SpatialHash<Spot>,
-    /// A summed-area table: for each corner of a cell, how many walls lie above it and to its left.
-    walls: Grid<u32>,
+    /// The cells that are no wall, and those that have a spot. Bits stay in the processor's cache
+    /// when a byte for each cell would not.
+    see_through: BitGrid,
+    has_spot: BitGrid,
     outdoors: Grid<bool>,
     bare_ground: OnceLock<Ground>,
 }
@@ -99,15 +104,9 @@ pub struct Map {
 impl Map {
     pub fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
-        let width = terrain.width + 1;
-        let height = terrain.height + 1;
-        let walls = Grid {
-            width,
-            height,
-            values: vec![0; (width * height) as usize],
-        };
         let mut map = Self {
-            walls,
+            see_through: BitGrid::of(&terrain, |&terrain| terrain != Terrain::Wall),
+            has_spot: BitGrid::new(terrain.width, terrain.height),
             bare_ground: OnceLock::new(),
             outdoors: terrain.map(|_| false),
             shelter: terrain.map(|_| 0),
@@ -116,22 +115,10 @@ impl Map {
         };
         // The placeholder for a broken map is huge and empty, and must not delay the error message.
         if !placed.is_empty() || map.open_cells() < map.terrain.values.len() {
-            map.count_walls();
             map.find_outdoors();
             map.find_cover(placed);
         }
         map
-    }
-
-    fn count_walls(&mut self) {
-        for cell in self.terrain.cells() {
-            let [above, left, both] = [(1, 0), (0, 1), (0, 0)]
-                .map(|(dx, dy)| self.walls.get(cell.offset(dx, dy)).unwrap_or(0));
-            self.walls.set(
-                cell.offset(1, 1),
-                above + left - both + u32::from(self.terrain(cell) == Terrain::Wall),
-            );
-        }
     }
 
     /// Cells from left to right.
@@ -171,21 +158,14 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        // Most lines have no wall in their bounding box, which four lookups can tell.
-        self.is_clear_box(Cell::of(from.min(to)), Cell::of(from.max(to)))
-            || line_is_clear(from, to, |cell| self.terrain(cell) == Terrain::Wall)
-    }
-
-    #[inline]
-    fn is_clear_box(&self, first: Cell, last: Cell) -> bool {
-        if !self.contains(first) || !self.contains(last) {
-            return false;
-        }
-        let up_to_row = |y: i32| {
-            let row = (y * self.walls.width) as usize;
-            self.walls.values[row + last.x as usize + 1] - self.walls.values[row + first.x as usize]
-        };
-        up_to_row(last.y + 1) == up_to_row(first.y)
+        // Most lines have no wall in their bounding box, which is quicker to test.
+        let [first, last] = Cell::of_both(from.min(to), from.max(to));
+        self.contains(first)
+            && self.contains(last)
+            && self
+                .see_through
+                .is_full((first.y, first.x), (last.y, last.x))
+            || self.see_through.line_is_clear(from, to)
     }
 
     /// Where units could walk if there were no buildings or deposits.

@@ -20,6 +20,9 @@ fn hazard_cost(hazards: Hazards, cell: Cell) -> u32 {
     steps.fold(0.0, f32::max) as u32 * STRAIGHT
 }
 
+/// Finds the cells at which a shortest path turns.
+type Search = fn(&Ground, Cell, GoalArea) -> Option<Vec<Cell>>;
+
 pub struct PathRequest<'a> {
     pub from: Vec2,
     pub goal: Footprint,
@@ -47,14 +50,18 @@ impl Ground {
                 .centre(),
             );
         }
-        self.path_to_reachable(&PathRequest { goal, ..*request })
+        self.path_to_reachable(&PathRequest { goal, ..*request }, Self::search)
             .into_vec()
     }
 
     /// As [`Ground::find_path`], for a goal that is known to be reachable. A straight path needs no
     /// allocation.
     #[inline]
-    pub(super) fn path_to_reachable(&self, request: &PathRequest) -> SmallVec<[Vec2; 1]> {
+    pub(super) fn path_to_reachable(
+        &self,
+        request: &PathRequest,
+        search: Search,
+    ) -> SmallVec<[Vec2; 1]> {
         let PathRequest {
             from,
             goal,
@@ -65,7 +72,7 @@ impl Ground {
         if self.can_walk(from, end, radius) && hazards.depth_along(from, end) == 0.0 {
             return SmallVec::from_buf([end]);
         }
-        SmallVec::from_vec(self.search_path(request, end))
+        SmallVec::from_vec(self.search_path(request, end, search))
     }
 
     /// Where a unit that walked straight to `goal` would stop.
@@ -79,7 +86,7 @@ impl Ground {
     }
 
     /// Searches for a path to a goal that is reachable, though not by walking straight to `end`.
-    fn search_path(&self, request: &PathRequest, end: Vec2) -> Vec<Vec2> {
+    fn search_path(&self, request: &PathRequest, end: Vec2, search: Search) -> Vec<Vec2> {
         let PathRequest {
             from,
             goal,
@@ -91,7 +98,7 @@ impl Ground {
         let corner =
             |sign: f32| Cell::of(goal.centre + sign * if is_point { 0.0 } else { goal.half + 0.5 });
         let area = GoalArea(corner(-1.0), corner(1.0));
-        let Some(cells) = self.jumps.search(start, area, &self.step_order) else {
+        let Some(cells) = search(self, start, area) else {
             return vec![from];
         };
         let exposed = |pair: &[Cell]| hazards.depth_along(pair[0].centre(), pair[1].centre()) > 0.0;

@@ -66,7 +66,7 @@ impl Ground {
             radius: TYPICAL_RADIUS,
             hazards: Hazards::none(map),
         };
-        let corners = self.path_to_reachable(&request);
+        let corners = self.path_to_reachable(&request, Self::search_cached);
         let length: f32 = path_segments(start, &corners)
             .map(|(from, to)| from.distance(to))
             .sum();

@@ -52,7 +52,7 @@ impl StepOrder {
 
 /// The mask `open`, without the diagonal neighbours that can only be reached by cutting a corner.
 #[inline]
-pub(super) fn without_cut_corners(open: usize) -> usize {
+pub(super) const fn without_cut_corners(open: usize) -> usize {
     let rows = (open >> 1 & 0b001_000_001) * 0b101;
     let columns = (open >> 3 & 0b101) * 0b001_000_001;
     open & (0b010_101_010 | rows & columns)

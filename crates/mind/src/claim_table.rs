@@ -1,15 +1,16 @@
 //! The claims of many minds on many things.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Beliefs, Claims, Mind, Rules, Sighting, WantedClaim};
 
 /// What a claim is on: the thing with a key, or else the plain place with these coordinates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ThingId(u64, [u32; 3]);
 
 impl ThingId {
@@ -65,20 +66,21 @@ impl ThingId {
 /// [`ClaimTable::request`].
 #[derive(Clone, Debug)]
 pub struct ClaimTable<W, T = ThingId> {
-    claims: BTreeMap<T, Claims<W>>,
-    held: BTreeMap<W, SmallVec<[(T, f32); 2]>>,
+    // Whatever lists either map's entries sorts them, so its order decides nothing.
+    claims: FxHashMap<T, Claims<W>>,
+    held: FxHashMap<W, SmallVec<[(T, f32); 2]>>,
 }
 
 impl<W, T> Default for ClaimTable<W, T> {
     fn default() -> Self {
         Self {
-            claims: BTreeMap::new(),
-            held: BTreeMap::new(),
+            claims: FxHashMap::default(),
+            held: FxHashMap::default(),
         }
     }
 }
 
-impl<W: Copy + Ord> ClaimTable<W> {
+impl<W: Copy + Ord + Hash> ClaimTable<W> {
     /// The claims on `thing`, if there are any.
     pub fn claims_on(&self, thing: Sighting) -> Option<&Claims<W>> {
         self.claims.get(&ThingId::of(thing))
@@ -112,7 +114,7 @@ impl<W: Copy + Ord> ClaimTable<W> {
     }
 }
 
-impl<W: Copy + Ord, T: Copy + Ord> ClaimTable<W, T> {
+impl<W: Copy + Ord + Hash, T: Copy + Ord + Hash> ClaimTable<W, T> {
     /// How much of `thing` others hold ahead of `who`.
     pub fn ahead_of(&self, thing: T, who: W) -> f32 {
         let claims = self.claims.get(&thing);
@@ -161,14 +163,18 @@ impl<W: Copy + Ord, T: Copy + Ord> ClaimTable<W, T> {
         self.claims.is_empty()
     }
 
-    /// Everybody who has a claim.
-    pub fn claimants(&self) -> impl Iterator<Item = W> + '_ {
-        self.held.keys().copied()
+    /// Those who have a claim and pass `test`, in order.
+    pub fn claimants_where(&self, test: impl Fn(W) -> bool) -> Vec<W> {
+        let mut passing = Vec::from_iter(self.held.keys().copied().filter(|&who| test(who)));
+        passing.sort_unstable();
+        passing
     }
 
     /// Every claim, as its thing, claimant and amount. Collecting them gives the same table.
     pub fn iter(&self) -> impl Iterator<Item = (T, W, f32)> + '_ {
-        self.claims.iter().flat_map(|(&thing, claims)| {
+        let mut things = Vec::from_iter(&self.claims);
+        things.sort_unstable_by_key(|(thing, _)| **thing);
+        things.into_iter().flat_map(|(&thing, claims)| {
             claims.iter().map(move |(who, amount)| (thing, who, amount))
         })
     }
@@ -183,7 +189,7 @@ impl<W: Copy + Ord, T: Copy + Ord> ClaimTable<W, T> {
     }
 }
 
-impl<W: Copy + Ord, T: Copy + Ord> FromIterator<(T, W, f32)> for ClaimTable<W, T> {
+impl<W: Copy + Ord + Hash, T: Copy + Ord + Hash> FromIterator<(T, W, f32)> for ClaimTable<W, T> {
     fn from_iter<I: IntoIterator<Item = (T, W, f32)>>(claims: I) -> Self {
         let mut table = Self::default();
         for (thing, who, amount) in claims {

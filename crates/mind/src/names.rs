@@ -56,8 +56,10 @@ impl<I: Id> Names<I> {
 
     /// The id of `name`, if the table has it.
     pub fn get(&self, name: &str) -> Option<I> {
+        // Most names are asked for in lower case, and then need no copy.
         self.by_lowercase
-            .get(&name.to_lowercase())
+            .get(name)
+            .or_else(|| self.by_lowercase.get(&name.to_lowercase()))
             .map(|&index| I::from_index(index))
     }
 

@@ -189,12 +189,15 @@ impl Mind {
 
     #[inline]
     pub(crate) fn sort_ranking(&mut self) {
-        // The key is one integer, which is quicker to compare: the score's bits, made to sort
-        // highest first, then the goal.
         self.ranking.sort_unstable_by_key(|ranked| {
-            let bits = ranked.score.to_bits();
-            u64::from(!(bits ^ ((bits as i32 >> 31) as u32 | 1 << 31))) << 16
-                | ranked.goal.index() as u64
+            u64::from(!in_order(ranked.score)) << 16 | ranked.goal.index() as u64
         });
     }
+}
+
+/// An integer that sorts as [`f32::total_cmp`] does, and is quicker to compare.
+#[inline]
+pub(crate) fn in_order(value: f32) -> u32 {
+    let bits = value.to_bits();
+    bits ^ ((bits as i32 >> 31) as u32 | 1 << 31)
 }

@@ -216,7 +216,8 @@ impl Rulebook {
             .chain(taken)
     }
 
-    fn lifecycles_of(&self, kind: MindKind) -> impl Iterator<Item = &Lifecycle> {
+    /// The lifecycles of the kinds of unit, or of building.
+    pub fn lifecycles_of(&self, kind: MindKind) -> impl Iterator<Item = &Lifecycle> {
         let units = self
             .kinds
             .iter()

@@ -98,7 +98,7 @@ impl KindId {
 }
 
 /// Anything that a unit can aim a verb at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Thing {
     /// A unit.
     Unit(UnitId),
@@ -124,7 +124,7 @@ impl Thing {
 }
 
 /// Anything that can have variables, or hold resources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Holder {
     /// A unit, a building, a deposit or a pickup.
     Thing(Thing),

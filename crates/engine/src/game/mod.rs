@@ -120,7 +120,10 @@ impl Game {
 
     /// Plays one tick. The world goes on after the outcome, which then no longer changes.
     pub fn step(&mut self) {
-        *self.world.resource_mut::<Stopwatch>() = Stopwatch::start();
+        let mut stopwatch = self.world.resource_mut::<Stopwatch>();
+        if stopwatch.is_running() {
+            *stopwatch = Stopwatch::start();
+        }
         self.world.run_schedule(Step);
     }
 
@@ -265,6 +268,11 @@ impl Game {
     /// How long `stage` took in the last tick, by the wall clock.
     pub fn time_taken(&self, stage: Stage) -> Duration {
         self.world.resource::<Stopwatch>().stage_times[stage as usize]
+    }
+
+    /// Stops timing the stages until the game is next restored, which makes a small game quicker.
+    pub fn stop_timing(&mut self) {
+        self.world.insert_resource(Stopwatch::stopped());
     }
 
     /// Takes a snapshot of the game's whole state.

@@ -9,9 +9,9 @@ use ironwill_rules::Tick;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{
-    Activity, Arms, Blackboard, Body, Brain, BuildingMinds, Buildings, Commanders, Deposits,
-    EventLog, ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire, Hits,
-    HolderStates, Inbox, MoveIntent, PendingEffects, Pickups, Reservations, Signal, Signals,
+    Activity, Arms, Blackboard, Body, Brain, BuildingCounts, BuildingMinds, Buildings, Commanders,
+    Deposits, EventLog, ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire,
+    Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups, Reservations, Signal, Signals,
     SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities,
     UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
 };
@@ -106,10 +106,8 @@ impl Snapshot {
             failures: world.resource::<Failures>().clone(),
             units: world
                 .resource::<UnitEntities>()
-                .0
-                .iter()
-                .flatten()
-                .filter_map(|&entity| unit_parts(world, entity))
+                .entities()
+                .filter_map(|entity| unit_parts(world, entity))
                 .collect(),
             extensions: ExtensionState::of(world, &level.rules.registry),
         };
@@ -142,13 +140,8 @@ impl Snapshot {
             units,
             extensions,
         } = self.state.clone();
-        for entity in world
-            .remove_resource::<UnitEntities>()
-            .unwrap_or_default()
-            .0
-            .into_iter()
-            .flatten()
-        {
+        let before = world.remove_resource::<UnitEntities>();
+        for entity in before.iter().flat_map(UnitEntities::entities) {
             world.despawn(entity);
         }
         world.insert_resource(GameConfig::new(self.level.clone(), seed));
@@ -168,7 +161,8 @@ impl Snapshot {
         world.insert_resource(signals);
         world.insert_resource(recruits);
         world.insert_resource(failures);
-        world.insert_resource(UnitEntities(vec![None; self.level.units.len()]));
+        world.insert_resource(UnitEntities::new(self.level.units.len()));
+        world.insert_resource(BuildingCounts::default());
         world.insert_resource(SpatialIndex::new(&self.level));
         world.insert_resource(Stopwatch::start());
         world.insert_resource(Inbox::default());

@@ -12,7 +12,7 @@ use crate::state::{
     Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad,
     StaticIndex, Thoughts, Unit, UnitEntities,
 };
-use crate::tick::{is_in_cone, sight_range};
+use crate::tick::{sight_cone, sight_range};
 
 /// A read-only view of one unit.
 #[derive(Clone, Copy)]
@@ -142,7 +142,7 @@ impl<'a> UnitView<'a> {
     /// Whether the unit would see something at `point`: in its range and cone, with no wall
     /// between.
     pub fn sees(&self, point: Vec2) -> bool {
-        is_in_cone(self.body, self.kind, self.sight(), point)
+        sight_cone(self.body, self.kind, self.sight()).contains(point)
             && self.game.level().map.has_line_of_sight(self.body.at, point)
     }
 

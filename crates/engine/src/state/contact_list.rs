@@ -15,6 +15,8 @@ pub(crate) struct ContactList {
     /// wrong or missing.
     #[serde(skip)]
     hints: Vec<u32>,
+    #[serde(skip)]
+    revision: u64,
 }
 
 impl std::ops::Deref for ContactList {
@@ -30,7 +32,7 @@ impl From<Vec<Contact>> for ContactList {
     fn from(contacts: Vec<Contact>) -> Self {
         Self {
             contacts,
-            hints: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -41,8 +43,14 @@ impl ContactList {
         self.index_of(thing).ok().map(|index| &self.contacts[index])
     }
 
+    /// A number that stays the same for as long as the contacts do.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     #[inline]
     pub fn find_mut(&mut self, thing: Thing) -> Option<&mut Contact> {
+        self.revision += 1;
         self.index_of(thing)
             .ok()
             .map(|index| &mut self.contacts[index])
@@ -51,11 +59,13 @@ impl ContactList {
     /// Adds `contact`, unless there is one for the same thing already.
     pub fn add(&mut self, contact: Contact) {
         if let Err(index) = self.index_of(contact.thing) {
+            self.revision += 1;
             self.contacts.insert(index, contact);
         }
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Contact) -> bool) {
+        self.revision += 1;
         self.contacts.retain(keep);
         for (index, id) in (0..).zip(
             self.contacts

@@ -47,8 +47,9 @@ impl Harm<'_, '_> {
     pub fn units(&self) -> impl Iterator<Item = (&Unit, &Body)> {
         let units = self
             .unit_entities
-            .entities()
-            .filter_map(|entity| self.units.get(entity).ok());
+            .living()
+            .iter()
+            .filter_map(|unit| self.units.get(unit.entity).ok());
         units
             .map(|(unit, body, ..)| (unit, body))
             .filter(|(_, body)| body.health > 0.0)
@@ -200,15 +201,17 @@ pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
 
 /// Marks a unit as dead. It stays in the lists, but keeps no mind, order or claim.
 pub(crate) fn mark_dead(entity: &mut EntityWorldMut) {
-    let Some(mut body) = entity.get_mut::<Body>() else {
+    let Ok((unit, mut body)) = entity.get_components_mut::<(&Unit, &mut Body)>() else {
         return;
     };
+    let (id, kind) = (unit.id, unit.kind);
     let at = body.at;
     body.previous = at;
     body.claim = None;
     body.hidden = false;
     body.suppression_timers = Default::default();
     body.anchored = false;
+    entity.resource_mut::<UnitEntities>().record_death(id, kind);
     entity.insert((
         Dead,
         Brain::default(),

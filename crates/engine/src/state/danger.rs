@@ -81,7 +81,7 @@ impl SharedState<'_> {
     }
 
     /// As [`SharedState::safe_distance`], for a unit anywhere in `region`.
-    #[inline]
+    #[inline(always)]
     pub fn safe_distance_in(&self, team: TeamId, enemy: &Contact, region: Region) -> f32 {
         let reach = self.reach_of(enemy.thing);
         if enemy.can_reach(self.ground(team), region) {

@@ -70,22 +70,17 @@ impl GameConfig {
             .is_multiple_of(period)
     }
 
-    /// The indices below `count` that are due, lowest first. This is quicker than testing each one.
-    pub fn all_due(&self, now: Tick, count: usize, period: u32) -> impl Iterator<Item = usize> {
-        let due_among = move |first: usize| {
-            let draw = self.seeded_hash(first as u32 / period);
-            let phase = now.0.wrapping_add((draw >> 8) % period) % period;
-            first
-                + if draw & 1 == 0 {
-                    (period - phase) % period
-                } else {
-                    phase
-                } as usize
+    /// The one index that is due, of the `period` from `first` on, which is a multiple of `period`.
+    /// This is quicker than testing each.
+    pub fn due_among(&self, now: Tick, first: usize, period: u32) -> usize {
+        let draw = self.seeded_hash(first as u32 / period);
+        let phase = now.0.wrapping_add((draw >> 8) % period) % period;
+        let offset = if draw & 1 == 0 {
+            (period - phase) % period
+        } else {
+            phase
         };
-        (0..count)
-            .step_by(period as usize)
-            .map(due_among)
-            .filter(move |&index| index < count)
+        first + offset as usize
     }
 
     /// The order in which units are processed one by one, lowest rank first. Of any two units, each

@@ -9,6 +9,7 @@ use ironwill_mind::Id;
 use ironwill_rules::{TeamId, Thing};
 
 use super::{Activity, Body, Buildings, Dead, Deposits, GameConfig, Knowledge, Teams, Unit};
+use crate::state::Team;
 
 /// Cells by which a path must exceed the straight line to be planned again when ground is cleared.
 const REPATH_DETOUR: f32 = 4.0;
@@ -28,8 +29,8 @@ impl NavGrids {
         &self.0[team.index()].ground
     }
 
-    fn is_current(&self, world: &World, team: TeamId, knowledge: &Knowledge) -> bool {
-        let believed = believed_obstacles(world, team, knowledge);
+    fn is_current(&self, things: Things, team: TeamId, knowledge: &Knowledge) -> bool {
+        let believed = believed_obstacles(things, team, knowledge);
         self.0
             .get(team.index())
             .is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
@@ -38,10 +39,11 @@ impl NavGrids {
     /// Rebuilds the grids that are out of date, and returns their teams.
     pub(super) fn rebuild(&mut self, world: &World) -> Vec<TeamId> {
         let config = world.resource::<GameConfig>();
+        let things = things_of(world);
         let mut changed = Vec::new();
         for (id, team) in world.resource::<Teams>().iter() {
-            let believed = || believed_obstacles(world, id, &team.knowledge);
-            if self.is_current(world, id, &team.knowledge) {
+            let believed = || believed_obstacles(things, id, &team.knowledge);
+            if self.is_current(things, id, &team.knowledge) {
                 continue;
             }
             let obstacles: Vec<Footprint> = believed().collect();
@@ -59,29 +61,29 @@ impl NavGrids {
     }
 }
 
+type Things<'a> = (&'a GameConfig, &'a Buildings, &'a Deposits);
+
+fn things_of(world: &World) -> Things<'_> {
+    (world.resource(), world.resource(), world.resource())
+}
+
 fn believed_obstacles(
-    world: &World,
+    (config, buildings, deposits): Things,
     team: TeamId,
     knowledge: &Knowledge,
 ) -> impl Iterator<Item = Footprint> {
-    let config = world.resource::<GameConfig>();
-    let buildings = world
-        .resource::<Buildings>()
-        .iter()
-        .filter(move |(id, building)| {
-            let thing = Thing::Building(*id);
-            let is_believed = || {
-                knowledge.contact(thing).is_some()
-                    || knowledge.last_known_states.contains_key(&thing)
-            };
-            if config.are_allies(building.team, team) {
-                building.stands()
-            } else {
-                is_believed()
-            }
-        });
-    let deposits = world
-        .resource::<Deposits>()
+    let buildings = buildings.iter().filter(move |(id, building)| {
+        let thing = Thing::Building(*id);
+        let is_believed = || {
+            knowledge.contact(thing).is_some() || knowledge.last_known_states.contains_key(&thing)
+        };
+        if config.are_allies(building.team, team) {
+            building.stands()
+        } else {
+            is_believed()
+        }
+    });
+    let deposits = deposits
         .iter()
         .filter(|(id, deposit)| deposit.blocks && knowledge.deposit(*id).is_some());
     buildings
@@ -91,11 +93,9 @@ fn believed_obstacles(
 
 /// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
 pub(crate) fn update_nav_grids(world: &mut World) {
-    if world.resource::<Teams>().iter().all(|(id, team)| {
-        world
-            .resource::<NavGrids>()
-            .is_current(world, id, &team.knowledge)
-    }) {
+    let (things, nav_grids) = (things_of(world), world.resource::<NavGrids>());
+    let is_current = |(id, team): (_, &Team)| nav_grids.is_current(things, id, &team.knowledge);
+    if world.resource::<Teams>().iter().all(is_current) {
         return;
     }
     let changed =

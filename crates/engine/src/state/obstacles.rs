@@ -5,6 +5,7 @@ use ironwill_map::{Cell, Ground, SpatialHash};
 use ironwill_rules::Thing;
 
 use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex, update_nav_grids};
+use crate::state::Teams;
 
 /// Whether something that blocks the way has come or gone in this tick.
 #[derive(Resource, Default)]
@@ -41,9 +42,16 @@ pub(crate) fn rebuild_static_index(world: &mut World) {
         .resource::<Deposits>()
         .iter()
         .map(|(id, deposit)| (deposit.at.centre(), Thing::Deposit(id)));
+    let teams = world.resource::<Teams>();
+    let is_believed = |id| {
+        teams
+            .iter()
+            .any(|(_, team)| team.knowledge.pickup(id).is_some())
+    };
     let pickups = world
         .resource::<Pickups>()
         .iter()
+        .filter(|&(id, pickup)| !pickup.taken || is_believed(id))
         .map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
     let mut index = SpatialHash::new(map.size(), 8.0);
     index.fill(buildings.chain(deposits).chain(pickups));

@@ -2,7 +2,8 @@
 //! blackboard in every tick.
 
 use bevy_ecs::prelude::*;
-use ironwill_rules::Tick;
+use ironwill_map::Cone;
+use ironwill_rules::{TeamId, Tick};
 
 /// The timer is never stored. Its default makes both stages check the blackboard.
 #[derive(Component)]
@@ -10,6 +11,8 @@ pub(crate) struct SenseTimer {
     /// The unit's next turn is no earlier than this, unless it is woken first.
     pub next: Tick,
     pub may_decide: bool,
+    /// For whom and in which cone the unit last looked for unseen ground.
+    pub last_view: Option<(TeamId, Cone)>,
 }
 
 impl Default for SenseTimer {
@@ -17,6 +20,7 @@ impl Default for SenseTimer {
         Self {
             next: Tick(0),
             may_decide: true,
+            last_view: None,
         }
     }
 }

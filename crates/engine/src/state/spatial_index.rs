@@ -4,12 +4,13 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::Level;
-use ironwill_map::SpatialHash;
+use ironwill_map::{Cone, SpatialHash};
 use ironwill_mind::Id;
-use ironwill_rules::{KindId, TICK_SECONDS, TeamId, Thing, UnitId};
+use ironwill_rules::{BuildingId, KindId, TICK_SECONDS, TeamId, Thing, Tick, UnitId};
 
 use super::queues::Queues;
 use super::{Body, GameConfig, Gunfire, Teams, Unit, UnitEntities};
+use crate::state::{Buildings, Cloud, Dead, StaticIndex, prefetch};
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +74,17 @@ pub(crate) struct SpatialIndex {
     crowd: SpatialHash<UnitId>,
     /// The living units of each team, in large buckets for finding who sees whom.
     teams: Vec<SpatialHash<UnitId>>,
-    /// For each team, the indices of the contacts in its knowledge.
-    reports: Vec<SpatialHash<u32>>,
+    /// How many units the buckets are sized for.
+    capacity: usize,
+    /// For each team, the contacts in its knowledge, each with its index there.
+    reports: Vec<SpatialHash<(u32, Thing)>>,
+    contact_revisions: Vec<u64>,
+    /// The buildings that are unfinished or damaged.
+    jobs: SpatialHash<BuildingId>,
+    /// For each team, whether it has a standing building.
+    has_buildings: Vec<bool>,
+    clouds: SpatialHash<Cloud>,
+    max_cloud_radius: f32,
     /// Indices into the list of shots.
     noises: SpatialHash<u32>,
     /// Indices into the list of live grenades.
@@ -86,10 +96,25 @@ pub(crate) struct SpatialIndex {
 
 impl SpatialIndex {
     pub fn new(level: &Level) -> Self {
+        Self::with_capacity(level, level.units.len())
+    }
+
+    /// The capacity follows from the game's state, since the order of neighbours follows from it.
+    fn capacity_for(level: &Level, living: usize) -> usize {
+        const MIN_GROWTH: usize = 64;
+        let grown = if living < MIN_GROWTH {
+            0
+        } else {
+            1 << living.ilog2()
+        };
+        level.units.len().max(grown)
+    }
+
+    fn with_capacity(level: &Level, capacity: usize) -> Self {
         let size = level.map.size();
         // Buckets grow with the map, so that clearing them costs little on a large and empty one.
         let side = |min_size: f32| {
-            (size.element_product() / (level.units.len() * 8 + 128) as f32)
+            (size.element_product() / (capacity * 8 + 128) as f32)
                 .sqrt()
                 .max(min_size)
         };
@@ -102,6 +127,12 @@ impl SpatialIndex {
             crowd: SpatialHash::new(size, side(2.0)),
             teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
             reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
+            capacity,
+            contact_revisions: Vec::new(),
+            jobs: SpatialHash::new(size, side(8.0)),
+            has_buildings: vec![false; level.teams.len()],
+            clouds: SpatialHash::new(size, side(8.0)),
+            max_cloud_radius: 0.0,
             noises: SpatialHash::new(size, side(8.0)),
             grenades: SpatialHash::new(size, side(8.0)),
             max_blast_radius: 0.0,
@@ -117,12 +148,35 @@ impl SpatialIndex {
             .unwrap_or(&IndexedUnit::ABSENT)
     }
 
+    /// Units with neighbouring ids mostly stand together, so a pass over all of them will soon read
+    /// the ones after `id`.
+    #[inline]
+    pub fn prefetch_after(&self, id: UnitId) {
+        const AHEAD: usize = 64;
+        self.units_by_id.get(id.index() + AHEAD).map(prefetch);
+    }
+
     fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
         for (id, team) in teams.iter() {
             let contacts = team.knowledge.contacts.iter().enumerate();
-            self.reports[id.index()]
-                .fill(contacts.map(|(index, contact)| (contact.place.centre, index as u32)));
+            self.reports[id.index()].fill(
+                contacts
+                    .map(|(index, contact)| (contact.place.centre, (index as u32, contact.thing))),
+            );
         }
+        self.contact_revisions.clear();
+        self.contact_revisions.extend(
+            teams
+                .iter()
+                .map(|(_, team)| team.knowledge.contacts.revision()),
+        );
+        self.clouds
+            .fill(gunfire.clouds.iter().map(|cloud| (cloud.at, *cloud)));
+        self.max_cloud_radius = gunfire
+            .clouds
+            .iter()
+            .map(|cloud| cloud.radius)
+            .fold(0.0, f32::max);
         self.grenades.fill(
             gunfire
                 .grenades
@@ -142,6 +196,45 @@ impl SpatialIndex {
             .filter(|(_, shot)| !shot.melee);
         self.noises
             .fill(shots.map(|(index, shot)| (shot.from, index as u32)));
+    }
+
+    /// The lists are indexed at the end of each tick. From then until units sense, only the contacts
+    /// can change.
+    fn has_current_lists(&self, teams: &Teams) -> bool {
+        let revisions = teams
+            .iter()
+            .map(|(_, team)| team.knowledge.contacts.revision());
+        revisions.eq(self.contact_revisions.iter().copied())
+    }
+
+    fn index_buildings(&mut self, buildings: &Buildings) {
+        self.has_buildings.fill(false);
+        for (id, building) in buildings.iter().filter(|(_, building)| building.stands()) {
+            self.has_buildings[building.team.index()] = true;
+            if !building.is_built() || building.health < 1.0 {
+                self.jobs.add(building.footprint.centre, id);
+            }
+        }
+        self.jobs.rebuild();
+    }
+
+    pub fn has_buildings(&self, team: TeamId) -> bool {
+        self.has_buildings[team.index()]
+    }
+
+    /// The unfinished or damaged buildings that may reach to within `radius` of `centre`.
+    pub fn jobs_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
+        self.jobs
+            .near(centre, radius + StaticIndex::MAX_BUILDING_RADIUS)
+            .map(|(_, id)| id)
+    }
+
+    /// Whether smoke lies on the line between two points.
+    pub fn is_obscured(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
+        let mut near = self
+            .clouds
+            .near(from, from.distance(to) + self.max_cloud_radius + 1.0);
+        near.any(|(_, cloud)| now < cloud.until && cloud.obscures(from, to, now))
     }
 
     pub fn living_count(&self) -> usize {
@@ -180,6 +273,23 @@ impl SpatialIndex {
     ) -> impl Iterator<Item = (UnitId, &IndexedUnit)> {
         let own = self.sides[team.index()];
         self.of_sides(move |side| self.are_at_war(side, own), centre, radius)
+    }
+
+    /// Calls `visit` for each enemy of `team` in `cone`.
+    #[inline]
+    pub fn for_each_enemy_in(
+        &self,
+        team: TeamId,
+        cone: Cone,
+        mut visit: impl FnMut(UnitId, &IndexedUnit),
+    ) {
+        for (units, &side) in self.teams.iter().zip(&self.sides) {
+            if self.are_at_war(side, self.sides[team.index()]) {
+                for (_, id) in units.in_cone(cone) {
+                    visit(id, self.unit(id));
+                }
+            }
+        }
     }
 
     /// The units of `team` and of its allies.
@@ -236,7 +346,19 @@ impl SpatialIndex {
     ) -> impl Iterator<Item = usize> {
         self.reports[team.index()]
             .near(centre, radius)
-            .map(|(_, index)| index as usize)
+            .map(|(_, (index, _))| index as usize)
+    }
+
+    /// As [`SpatialIndex::contacts_near`], for after the sense stage too, when the list has changed.
+    pub fn reported_near(
+        &self,
+        team: TeamId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = Thing> {
+        self.reports[team.index()]
+            .near(centre, radius)
+            .map(|(_, (_, thing))| thing)
     }
 
     pub fn noises_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
@@ -262,14 +384,24 @@ pub(crate) fn rebuild_spatial_index(
     unit_entities: Res<UnitEntities>,
     teams: Res<Teams>,
     gunfire: Res<Gunfire>,
-    units: Query<(&Unit, &Body)>,
+    buildings: Res<Buildings>,
+    living: Query<(&Unit, &Body), Without<Dead>>,
+    dead: Query<(&Unit, &Body), With<Dead>>,
     spatial_index: ResMut<SpatialIndex>,
 ) {
     let spatial_index = spatial_index.into_inner();
+    let capacity = SpatialIndex::capacity_for(&config, unit_entities.living().len());
+    if capacity != spatial_index.capacity {
+        let units_by_id = std::mem::take(&mut spatial_index.units_by_id);
+        *spatial_index = SpatialIndex {
+            units_by_id,
+            ..SpatialIndex::with_capacity(&config, capacity)
+        };
+    }
     spatial_index
         .units_by_id
-        .resize(unit_entities.0.len(), IndexedUnit::ABSENT);
-    for (unit, body) in &units {
+        .resize(unit_entities.id_count(), IndexedUnit::ABSENT);
+    let mut update = |(unit, body): (&Unit, &Body)| {
         let kind = config.rules_of(unit.team).kind(unit.kind);
         spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
             at: body.at,
@@ -291,26 +423,24 @@ pub(crate) fn rebuild_spatial_index(
         if let Some((thing, since)) = body.claim {
             spatial_index.queues.join(thing, since, unit.id, &config);
         }
-    }
+    };
+    living.iter().for_each(&mut update);
+    dead.iter_many(unit_entities.fallen()).for_each(update);
     spatial_index.queues.rebuild();
-    spatial_index.living = 0;
-    for (index, figure) in spatial_index
-        .units_by_id
-        .iter()
-        .enumerate()
-        .filter(|(_, figure)| figure.is_alive())
-    {
-        spatial_index.living += 1;
-        spatial_index
-            .crowd
-            .add(figure.at, UnitId::from_index(index));
-        spatial_index.teams[figure.team.index()].add(figure.at, UnitId::from_index(index));
+    spatial_index.living = unit_entities.living().len();
+    for unit in unit_entities.living() {
+        let at = spatial_index.units_by_id[unit.id.index()].at;
+        spatial_index.crowd.add(at, unit.id);
+        spatial_index.teams[unit.team.index()].add(at, unit.id);
     }
+    spatial_index.index_buildings(&buildings);
     spatial_index.crowd.rebuild();
     for team in &mut spatial_index.teams {
         team.rebuild();
     }
-    spatial_index.index_lists(&teams, &gunfire);
+    if !spatial_index.has_current_lists(&teams) {
+        spatial_index.index_lists(&teams, &gunfire);
+    }
 }
 
 /// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors

@@ -1,7 +1,7 @@
 //! Spawning units: those that a level names, and those that are trained or made by effects.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
@@ -9,6 +9,7 @@ use ironwill_level::{UnitList, UnitSetup};
 use ironwill_map::{Cell, Ground};
 use ironwill_mind::Id;
 use ironwill_rules::{KindId, TeamId, UnitId};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -75,7 +76,7 @@ pub(crate) fn spawn_unit(
     let level = GameConfig::level_of(world);
     check_id(&level.rules.names.kinds, kind).and(check_id(&level.team_names, team))?;
     check_unit_limit(world)?;
-    let id = UnitId::from_index(world.resource::<UnitEntities>().0.len());
+    let id = UnitId::from_index(world.resource::<UnitEntities>().id_count());
     spawn(world, &[PendingSpawn { kind, team, at }]);
     Ok(id)
 }
@@ -91,14 +92,14 @@ pub(crate) fn spawn_queued_units(world: &mut World) {
     }
 }
 
-/// Spawns the units as a batch, since finding free names and cells takes a pass over every unit.
+/// Spawns the units as a batch, since finding free cells takes a pass over every unit.
 fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
     let level = GameConfig::level_of(world);
     let mut occupied = occupied_cells(world);
-    let mut numbers = BTreeMap::new();
+    let mut numbers = std::mem::take(&mut world.resource_mut::<UnitEntities>().highest_numbers);
     let mut bundles = Vec::with_capacity(spawns.len());
     for (index, &PendingSpawn { kind, team, at }) in
-        (world.resource::<UnitEntities>().0.len()..).zip(spawns)
+        (world.resource::<UnitEntities>().id_count()..).zip(spawns)
     {
         let prefix = format!("{}-", &level.rules.names.kinds[kind]);
         let number = numbers
@@ -127,6 +128,7 @@ fn spawn(world: &mut World, spawns: &[PendingSpawn]) {
             &level,
         ));
     }
+    world.resource_mut::<UnitEntities>().highest_numbers = numbers;
     UnitBundle::spawn_all(bundles, world);
 }
 
@@ -148,16 +150,7 @@ fn highest_number(world: &mut World, prefix: &str) -> u64 {
 
 /// The number of living units, including those in the spawn queue.
 pub(crate) fn count_living(world: &World) -> usize {
-    let (unit, dead) = (world.component_id::<Unit>(), world.component_id::<Dead>());
-    let of_units = world
-        .archetypes()
-        .iter()
-        .filter(|archetype| unit.is_some_and(|unit| archetype.contains(unit)));
-    let living = of_units.filter(|archetype| dead.is_none_or(|dead| !archetype.contains(dead)));
-    living
-        .map(|archetype| archetype.len() as usize)
-        .sum::<usize>()
-        + world.resource::<SpawnQueue>().waiting.len()
+    world.resource::<UnitEntities>().living().len() + world.resource::<SpawnQueue>().waiting.len()
 }
 
 /// Fails if the game has as many living units as it can.
@@ -168,7 +161,7 @@ pub(crate) fn check_unit_limit(world: &World) -> Result<(), String> {
         .ok_or_else(|| format!("A game can have at most {most} living units"))
 }
 
-fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {
+fn occupied_cells(world: &mut World) -> FxHashSet<Cell> {
     world
         .query_filtered::<&Body, Without<Dead>>()
         .iter(world)
@@ -177,7 +170,12 @@ fn occupied_cells(world: &mut World) -> BTreeSet<Cell> {
 }
 
 /// The `count` free cells nearest to `at` on foot. If there are too few, the rest share one.
-fn free_cells(ground: &Ground, at: Cell, count: usize, occupied: &mut BTreeSet<Cell>) -> Vec<Cell> {
+fn free_cells(
+    ground: &Ground,
+    at: Cell,
+    count: usize,
+    occupied: &mut FxHashSet<Cell>,
+) -> Vec<Cell> {
     let start = ground.nearest(at, |_| true).unwrap_or(at);
     let free = ground
         .flood_fill(start)

@@ -1,10 +1,13 @@
 //! The buildings, deposits and pickups of a game, by id and by position.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit, Level, Pickup};
 use ironwill_map::{Cell, SpatialHash};
-use ironwill_rules::{BuildingId, DepositId, KindId, PickupId, Thing};
+use ironwill_rules::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, TeamId, Thing};
 
 use super::{Knowledge, Table};
 
@@ -35,6 +38,23 @@ impl Buildings {
     }
 }
 
+/// How many working buildings of each kind the teams have, as of some revision of the buildings.
+#[derive(Resource, Default)]
+pub(crate) struct BuildingCounts(Mutex<(Option<u64>, BTreeMap<(TeamId, BuildingKindId), usize>)>);
+
+impl BuildingCounts {
+    pub fn working(&self, buildings: &Buildings, team: TeamId, kind: BuildingKindId) -> usize {
+        let (revision, counts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if revision.replace(buildings.revision()) != Some(buildings.revision()) {
+            counts.clear();
+            for (_, own) in buildings.iter().filter(|(_, own)| own.is_working()) {
+                *counts.entry((own.team, own.kind)).or_default() += 1;
+            }
+        }
+        counts.get(&(team, kind)).copied().unwrap_or(0)
+    }
+}
+
 impl Pickups {
     /// Whether a pickup lies on `cell`, as far as a team knows.
     pub(crate) fn any_at(&self, cell: Cell, knowledge: &Knowledge) -> bool {
@@ -43,7 +63,8 @@ impl Pickups {
     }
 }
 
-/// Every building, deposit and pickup that there has ever been, by position.
+/// Every building and deposit that there has ever been, and every pickup that is there or that some
+/// team believes to be, by position.
 #[derive(Resource)]
 pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
 
@@ -59,6 +80,15 @@ impl StaticIndex {
                 None
             }
         })
+    }
+
+    pub fn pickups_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = PickupId> {
+        self.0
+            .near(centre, radius)
+            .filter_map(|(_, thing)| match thing {
+                Thing::Pickup(id) => Some(id),
+                _ => None,
+            })
     }
 
     /// The buildings that may reach to within `radius` of `centre`.

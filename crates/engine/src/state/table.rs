@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 #[serde(transparent)]
 pub struct Table<I: Send + Sync + 'static, T: Send + Sync + 'static> {
     entries: Vec<T>,
+    /// It rises whenever an entry may have changed.
+    #[serde(skip)]
+    revision: u64,
     #[serde(skip)]
     id: std::marker::PhantomData<I>,
 }
@@ -29,7 +32,13 @@ impl<I: Id + Send + Sync, T: Send + Sync> Table<I, T> {
             .map(|(index, entry)| (I::from_index(index), entry))
     }
 
+    /// A number that stays the same for as long as the entries do.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
+        self.revision += 1;
         self.entries
             .iter_mut()
             .enumerate()
@@ -37,6 +46,7 @@ impl<I: Id + Send + Sync, T: Send + Sync> Table<I, T> {
     }
 
     pub(crate) fn push(&mut self, entry: T) -> I {
+        self.revision += 1;
         self.entries.push(entry);
         I::from_index(self.entries.len() - 1)
     }
@@ -46,6 +56,7 @@ impl<I: Send + Sync, T: Send + Sync> From<Vec<T>> for Table<I, T> {
     fn from(entries: Vec<T>) -> Self {
         Self {
             entries,
+            revision: 0,
             id: std::marker::PhantomData,
         }
     }
@@ -61,6 +72,7 @@ impl<I: Id + Send + Sync, T: Send + Sync> Index<I> for Table<I, T> {
 
 impl<I: Id + Send + Sync, T: Send + Sync> IndexMut<I> for Table<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
+        self.revision += 1;
         &mut self.entries[id.index()]
     }
 }

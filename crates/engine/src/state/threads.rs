@@ -8,9 +8,14 @@ use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 use super::SpatialIndex;
+use crate::state::Prefetch;
 
 /// With fewer units than this, waking other threads costs more than it saves.
 const MIN_PARALLEL_UNITS: usize = 300;
+
+const BATCH_SIZE: usize = 64;
+/// How many units lie between the one that is worked on and the one whose components are loaded.
+const LOOK_AHEAD: usize = 1;
 
 static IS_PARALLEL: AtomicBool = AtomicBool::new(false);
 
@@ -23,6 +28,22 @@ pub fn use_threads(threads: usize) {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads).build());
     }
     IS_PARALLEL.store(threads > 1, Ordering::Relaxed);
+}
+
+/// A query's `for_each` is much quicker than its `next`, so this does not pull the items.
+#[inline]
+fn in_batches<T>(items: impl Iterator<Item = T>, mut take: impl FnMut(Vec<T>)) {
+    let mut batch = Vec::with_capacity(BATCH_SIZE);
+    items.for_each(|item| {
+        batch.push(item);
+        if batch.len() == BATCH_SIZE {
+            take(std::mem::replace(
+                &mut batch,
+                Vec::with_capacity(BATCH_SIZE),
+            ));
+        }
+    });
+    take(batch);
 }
 
 impl SpatialIndex {
@@ -43,27 +64,36 @@ impl SpatialIndex {
         }
     }
 
-    /// As [`SpatialIndex::for_each`], for the units that are `due`. `work` is not inlined, so that
-    /// skipping the others is a tight loop.
-    pub fn for_each_due<'s, D: IterQueryData, F: QueryFilter>(
+    /// As [`SpatialIndex::for_each`], for the units that are `due`. In a large game they go in
+    /// batches, in which the data of the next few is loaded while one is worked on.
+    pub fn for_each_due<T: Prefetch + Send>(
         &self,
-        units: &mut Query<'_, 's, D, F>,
-        due: impl for<'w> Fn(&QueryItem<'w, 's, D>) -> bool + Sync,
-        work: impl for<'w> Fn(QueryItem<'w, 's, D>) + Sync,
+        due: impl Iterator<Item = T>,
+        work: impl Fn(T) + Sync,
     ) {
+        // Out of line, so that skipping the others is a tight loop.
         #[inline(never)]
-        fn call_out_of_line<T>(work: &impl Fn(T), unit: T) {
+        fn call<T>(work: &impl Fn(T), unit: T) {
             work(unit);
         }
-        self.for_each(
-            units,
-            #[inline(always)]
-            |unit| {
-                if due(&unit) {
-                    call_out_of_line(&work, unit);
-                }
-            },
-        );
+        if self.living_count() < MIN_PARALLEL_UNITS {
+            return due.for_each(|unit| call(&work, unit));
+        }
+        let work_through = |batch: Vec<T>| {
+            batch.iter().take(LOOK_AHEAD + 1).for_each(T::prefetch);
+            let mut rest = batch.into_iter();
+            while let Some(unit) = rest.next() {
+                rest.as_slice().get(LOOK_AHEAD).map(T::prefetch);
+                rest.as_slice().first().map(T::prefetch_lists);
+                call(&work, unit);
+            }
+        };
+        match self.threads() {
+            Some(pool) => drop(pool.scope(|scope| {
+                in_batches(due, |batch| scope.spawn(async { work_through(batch) }));
+            })),
+            None => in_batches(due, work_through),
+        }
     }
 
     /// As [`SpatialIndex::for_each`], for the items of a slice.

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::{Level, UnitSelector, UnitSetup};
 use ironwill_map::Cell;
-use ironwill_mind::{Id, Mind};
+use ironwill_mind::Mind;
 use ironwill_rules::{
     Kind, KindId, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, Weapon, WeaponId,
 };
@@ -17,6 +17,7 @@ use super::{
     Activity, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, SuppressionTimers,
     UnitEvents,
 };
+use crate::state::{Living, UnitEntities};
 
 /// Who a unit is.
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
@@ -203,33 +204,6 @@ pub(crate) struct Brain(pub Mind);
 #[derive(Component)]
 pub struct Dead;
 
-/// The entity of each unit, by id. A unit of a later wave has none yet.
-#[derive(Resource, Default)]
-pub(crate) struct UnitEntities(pub Vec<Option<Entity>>);
-
-impl UnitEntities {
-    /// The units' entities, lowest id first.
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.0.iter().flatten().copied()
-    }
-
-    pub fn entity(&self, id: UnitId) -> Option<Entity> {
-        self.0.get(id.index()).copied().flatten()
-    }
-}
-
-/// The living units, lowest id first.
-pub(crate) fn living_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Brain)> {
-    let entities = world.resource::<UnitEntities>().entities();
-    let units = entities.filter_map(|entity| {
-        world
-            .entity(entity)
-            .get_components::<(&Unit, &Body, &Brain)>()
-            .ok()
-    });
-    units.filter(|(_, body, _)| body.health > 0.0)
-}
-
 /// All that is stored of a unit.
 #[derive(Bundle, Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct UnitBundle {
@@ -305,18 +279,18 @@ impl UnitBundle {
 
     /// Spawns the units as a batch, so that the world allocates just enough room for them.
     pub fn spawn_all(all: Vec<Self>, world: &mut World) {
-        let units: Vec<(usize, bool)> = all
-            .iter()
-            .map(|parts| (parts.unit.id.index(), parts.body.health <= 0.0))
-            .collect();
+        let units = Vec::from_iter(
+            all.iter()
+                .map(|Self { unit, body, .. }| (unit.id, unit.team, unit.kind, body.health > 0.0)),
+        );
         let entities: Vec<Entity> = world.spawn_batch(all).collect();
-        for ((index, dead), entity) in units.into_iter().zip(entities) {
-            if dead {
-                world.entity_mut(entity).insert(Dead);
-            }
-            let unit_entities = &mut world.resource_mut::<UnitEntities>().into_inner().0;
-            unit_entities.resize(unit_entities.len().max(index + 1), None);
-            unit_entities[index] = Some(entity);
+        let spawned = || units.iter().zip(&entities);
+        for (_, &entity) in spawned().filter(|((.., is_alive), _)| !is_alive) {
+            world.entity_mut(entity).insert(Dead);
         }
+        let entries = spawned().map(|(&(id, team, kind, is_alive), &entity)| {
+            (Living { id, team, entity }, kind, is_alive)
+        });
+        world.resource_mut::<UnitEntities>().enrol(entries);
     }
 }

@@ -40,16 +40,19 @@ pub(crate) fn update_unit_summaries(
     config: Res<GameConfig>,
     unit_entities: Res<UnitEntities>,
     units: Query<(&Unit, &Body, &Brain, &Blackboard), Without<Dead>>,
+    dead: Query<&Unit, With<Dead>>,
     unit_summaries: ResMut<UnitSummaries>,
 ) {
-    if !config.optional_systems.unit_summaries {
-        return;
-    }
     let unit_summaries = unit_summaries.into_inner();
-    unit_summaries.units.clear();
+    if !config.optional_systems.unit_summaries {
+        return unit_summaries.units.clear();
+    }
     unit_summaries
         .units
-        .resize(unit_entities.0.len(), UnitSummary::default());
+        .resize(unit_entities.id_count(), UnitSummary::default());
+    for unit in dead.iter_many(unit_entities.fallen()) {
+        unit_summaries.units[unit.id.index()] = UnitSummary::default();
+    }
     unit_summaries.claims.clear();
     for (unit, body, Brain(mind), board) in &units {
         unit_summaries.units[unit.id.index()] = UnitSummary {

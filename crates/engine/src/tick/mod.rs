@@ -28,7 +28,7 @@ pub use self::sense::{
     AddQueryPart, AddSensor, Candidate, ExplainedCandidate, ExplainedTerm, GroupSearch,
     QueryExplanation, QueryRun, Search, Senses,
 };
-pub(crate) use self::sense::{SenseProbe, is_in_cone, sight_range};
+pub(crate) use self::sense::{SenseProbe, sight_cone, sight_range};
 pub(crate) use self::squad::explain_posts;
 pub use self::stage::{AddToStage, Stage, Step};
 pub(crate) use self::stopwatch::Stopwatch;

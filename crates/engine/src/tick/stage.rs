@@ -18,8 +18,9 @@ pub(super) fn plugin(app: &mut App) {
     for stage in Stage::ALL {
         let record_time = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.end_stage(stage);
         schedule.configure_sets((stage, StageEnd(stage), StageTiming(stage)).chain());
-        schedule.add_systems(record_time.in_set(StageTiming(stage)));
+        schedule.add_systems(record_time.in_set(StageTiming(stage)).in_set(Timing));
     }
+    schedule.configure_sets(Timing.run_if(|stopwatch: Res<Stopwatch>| stopwatch.is_running()));
     for pair in Stage::ALL.windows(2) {
         schedule.configure_sets(StageTiming(pair[0]).before(pair[1]));
     }
@@ -78,6 +79,10 @@ pub(super) struct StageEnd(pub Stage);
 /// The system that records how long a stage took.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct StageTiming(Stage);
+
+/// The systems that time any stage.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Timing;
 
 /// The systems of one call of [`AddToStage::add_to_stage`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

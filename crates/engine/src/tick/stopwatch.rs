@@ -9,7 +9,8 @@ use super::Stage;
 
 #[derive(Resource)]
 pub(crate) struct Stopwatch {
-    last: Duration,
+    /// When the last stage ended. `None` if the game is not being timed.
+    last: Option<Duration>,
     /// How long each stage took.
     pub stage_times: [Duration; Stage::ALL.len()],
 }
@@ -17,15 +18,26 @@ pub(crate) struct Stopwatch {
 impl Stopwatch {
     pub fn start() -> Self {
         Self {
-            last: now(),
+            last: Some(now()),
             stage_times: Default::default(),
         }
+    }
+
+    pub fn stopped() -> Self {
+        Self {
+            last: None,
+            stage_times: Default::default(),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.last.is_some()
     }
 
     pub(super) fn end_stage(&mut self, stage: Stage) {
         let now = now();
         self.stage_times[stage as usize] =
-            now.saturating_sub(std::mem::replace(&mut self.last, now));
+            now.saturating_sub(self.last.replace(now).unwrap_or(now));
     }
 }
 

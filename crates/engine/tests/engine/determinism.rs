@@ -77,3 +77,16 @@ fn a_restored_unit_has_its_friends_in_view_before_any_tick() {
         Game::from_snapshot(&Game::new(load(&level_text(&field(6, 1), fields)), 1).snapshot());
     assert_eq!(restored.units().next().unwrap().in_view().len(), 1);
 }
+
+#[test]
+fn a_restarted_game_is_the_same_as_a_new_one() {
+    let open = |name: &str| Arc::new(Game::builder().open(name.as_ref()).unwrap());
+    let mut game = Game::new(open("exhibition"), 1);
+    game.run_until(Tick::at(20.0));
+    for name in ["wildlife", "capture_the_flag", "colony", "colony", "harvest_defend"] {
+        let level = open(name);
+        game.restart(level.clone(), 2);
+        game.run_until(Tick::at(30.0));
+        assert_eq!(game.hash(), hash_at(&level, 2, 30.0), "{name}");
+    }
+}

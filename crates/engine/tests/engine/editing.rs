@@ -119,3 +119,20 @@ fn a_running_game_takes_over_new_goals_and_keeps_its_world() {
     story.game.step();
     assert_eq!(story.rejections(), ["A change to the map needs a restart"]);
 }
+
+#[test]
+fn rules_are_compiled_again_just_when_an_edit_touches_them() {
+    const TEXT: &str = r#"(map: Rows(["......"]), rules: (tuning: (detour: 3)),
+        teams: [(name: "blue", rules: (tuning: (detour: 4))), (name: "red")],
+        units: [(kind: "patroller", team: "blue", at: (0, 0))])"#;
+    let level = load(TEXT);
+    let edited = |text: String| level.with_files(&load(&text).files).unwrap();
+    let keeps_rules = |text| std::sync::Arc::ptr_eq(&edited(text).rules, &level.rules);
+    assert!(keeps_rules(TEXT.replace("(0, 0)", "(3, 0)")));
+    assert!(!keeps_rules(TEXT.replace("detour: 3", "detour: 5")));
+    assert!(!keeps_rules(TEXT.replace("detour: 4", "detour: 5")));
+    let red_first = TEXT
+        .replace(r#", (name: "red")"#, "")
+        .replace("teams: [", r#"teams: [(name: "red"), "#);
+    assert!(!keeps_rules(red_first));
+}

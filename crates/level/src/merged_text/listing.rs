@@ -107,14 +107,25 @@ impl MergedText {
 impl MergedRules {
     /// Every value, entry by entry.
     pub fn values(&self) -> Vec<RuleValue> {
+        self.map_values(|path, text, origin| RuleValue {
+            path,
+            value: text.to_owned(),
+            file: origin.source.name().to_owned(),
+            line: origin.line(),
+        })
+    }
+
+    /// The path and the text of every value.
+    pub fn without_origins(&self) -> Vec<(String, String)> {
+        self.map_values(|path, text, _| (path, text.to_owned()))
+    }
+
+    fn map_values<T>(&self, convert: impl Fn(String, &str, &Origin) -> T) -> Vec<T> {
         let mut values = Vec::new();
         for entry in &self.0.entries {
             for (name, field) in &entry.fields {
-                let value = |text: &str, origin: &Origin| RuleValue {
-                    path: format!("{}.{name}", entry.path()),
-                    value: text.to_owned(),
-                    file: origin.source.name().to_owned(),
-                    line: origin.line(),
+                let value = |text: &str, origin: &Origin| {
+                    convert(format!("{}.{name}", entry.path()), text, origin)
                 };
                 values.extend(
                     field

@@ -41,7 +41,7 @@ pub(super) fn is_same_thing(a: Sighting, b: Sighting) -> bool {
 impl Blackboard {
     /// Notes how much others have claimed of each thing that the blackboard knows. `who` is its own
     /// character. Call this after the candidates are offered, and before each thought.
-    pub fn see_claims<W: Copy + Ord>(&mut self, table: &ClaimTable<W>, who: W) {
+    pub fn see_claims<W: Copy + Ord + std::hash::Hash>(&mut self, table: &ClaimTable<W>, who: W) {
         let offered = self.candidates.iter().map(|candidate| candidate.sighting);
         let known = self.targets.iter().flatten().copied().chain(offered);
         let amounts = known.map(|thing| (ThingId::of(thing), table.claimed(thing, who)));

@@ -38,6 +38,7 @@
 mod explain;
 mod finding;
 mod program;
+mod queue;
 mod scorer;
 mod spec;
 

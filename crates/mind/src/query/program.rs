@@ -1,62 +1,80 @@
 //! Formulas as flat programs, which run over all candidates at once.
 
+use std::cell::Cell;
+
 use super::{Column, Querier};
 use crate::Curve;
 use crate::formula::{Formula, Operation, tidy};
 
-/// One step of a stack machine whose values are columns.
-#[derive(Clone, Debug)]
-enum Instruction {
+/// Where an instruction finds a value for each candidate.
+#[derive(Clone, Copy, Debug)]
+enum Operand {
     Number(f32),
-    /// Pushes the column of the term at this position.
+    /// The column of the term at this position.
     Term(usize),
-    Apply(Operation),
-    Abs,
-    Floor,
-    Curve(Curve),
+    /// The result of the instruction at this position.
+    Result(usize),
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Program(Vec<Instruction>);
+/// Makes a new column out of others.
+#[derive(Clone, Debug)]
+enum Instruction {
+    Apply(Operation, [Operand; 2]),
+    Abs(Operand),
+    Floor(Operand),
+    Curve(Curve, Operand),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Program {
+    instructions: Vec<Instruction>,
+    result: Operand,
+}
 
 impl Program {
     /// Adds those terms of `formula` to `terms` that are new, so that each is read only once.
     pub fn of<M: Copy + PartialEq>(formula: &Formula<M>, terms: &mut Vec<M>) -> Self {
-        let mut program = Self::default();
-        program.emit(formula, terms);
-        program
+        let mut instructions = Vec::new();
+        let result = emit(formula, terms, &mut instructions);
+        Self {
+            instructions,
+            result,
+        }
     }
+}
 
-    fn emit<M: Copy + PartialEq>(&mut self, formula: &Formula<M>, terms: &mut Vec<M>) {
-        let (inputs, instruction): (&[Formula<M>], _) = match formula {
-            Formula::Number(number) => (&[], Instruction::Number(*number)),
-            Formula::Measure(term) => {
-                let position = terms
-                    .iter()
-                    .position(|other| other == term)
-                    .unwrap_or(terms.len());
-                terms.extend((position == terms.len()).then_some(*term));
-                (&[], Instruction::Term(position))
-            }
-            Formula::Apply(operation, sides) => (&sides[..], Instruction::Apply(*operation)),
-            Formula::Abs(inner) => (std::slice::from_ref(inner), Instruction::Abs),
-            Formula::Floor(inner) => (std::slice::from_ref(inner), Instruction::Floor),
-            Formula::Curve(curve, inner) => (
-                std::slice::from_ref(inner),
-                Instruction::Curve(curve.clone()),
-            ),
-            Formula::Sum(parts) => {
-                self.0.push(Instruction::Number(0.0));
-                for part in parts {
-                    self.emit(part, terms);
-                    self.0.push(Instruction::Apply(Operation::Add));
-                }
-                return;
-            }
-        };
-        inputs.iter().for_each(|input| self.emit(input, terms));
-        self.0.push(instruction);
-    }
+fn emit<M: Copy + PartialEq>(
+    formula: &Formula<M>,
+    terms: &mut Vec<M>,
+    code: &mut Vec<Instruction>,
+) -> Operand {
+    let instruction = match formula {
+        Formula::Number(number) => return Operand::Number(*number),
+        Formula::Measure(term) => {
+            let position = terms
+                .iter()
+                .position(|other| other == term)
+                .unwrap_or(terms.len());
+            terms.extend((position == terms.len()).then_some(*term));
+            return Operand::Term(position);
+        }
+        Formula::Apply(operation, sides) => Instruction::Apply(
+            *operation,
+            sides.each_ref().map(|side| emit(side, terms, code)),
+        ),
+        Formula::Abs(inner) => Instruction::Abs(emit(inner, terms, code)),
+        Formula::Floor(inner) => Instruction::Floor(emit(inner, terms, code)),
+        Formula::Curve(curve, inner) => Instruction::Curve(curve.clone(), emit(inner, terms, code)),
+        Formula::Sum(parts) => {
+            return parts.iter().fold(Operand::Number(0.0), |sum, part| {
+                let part = emit(part, terms, code);
+                code.push(Instruction::Apply(Operation::Add, [sum, part]));
+                Operand::Result(code.len() - 1)
+            });
+        }
+    };
+    code.push(instruction);
+    Operand::Result(code.len() - 1)
 }
 
 /// A value for each term and candidate. The memory is kept from one query to the next.
@@ -64,7 +82,7 @@ impl Program {
 pub(super) struct Table {
     /// The positions of the candidates that are still in the running.
     pub rows: Vec<u32>,
-    /// The columns of the terms, and after them the stack.
+    /// The columns of the terms, and after them those of one program's results.
     values: Vec<f32>,
     is_read: Vec<bool>,
 }
@@ -95,8 +113,8 @@ impl Table {
         querier: &Q,
         candidates: &[Q::Candidate],
     ) -> (&mut Vec<u32>, &[f32]) {
-        let start = match program.0[..] {
-            [Instruction::Term(term)] => self.column(term, terms, querier, candidates),
+        let start = match program.result {
+            Operand::Term(term) => self.column(term, terms, querier, candidates),
             _ => self.compute(program, terms, querier, candidates),
         };
         (
@@ -138,40 +156,45 @@ impl Table {
         candidates: &[Q::Candidate],
     ) -> usize {
         let count = candidates.len();
-        let bottom = terms.len() * count;
-        let mut top = bottom;
-        for instruction in &program.0 {
-            self.make_room(top + count);
-            match instruction {
-                Instruction::Number(number) => {
-                    self.values[top..top + count].fill(*number);
-                    top += count;
+        // The last two columns hold numbers, for as long as one instruction needs them.
+        let spare = terms.len() + program.instructions.len();
+        self.make_room((spare + 2) * count);
+        let start_of = |table: &mut Self, operand, side: usize| match operand {
+            Operand::Term(term) => table.column(term, terms, querier, candidates),
+            Operand::Result(index) => (terms.len() + index) * count,
+            Operand::Number(number) => {
+                table.values[(spare + side) * count..][..count].fill(number);
+                (spare + side) * count
+            }
+        };
+        for (index, instruction) in program.instructions.iter().enumerate() {
+            let inputs = match *instruction {
+                Instruction::Apply(_, [left, right]) => {
+                    [start_of(self, left, 0), start_of(self, right, 1)]
                 }
-                Instruction::Term(term) => {
-                    let start = self.column(*term, terms, querier, candidates);
-                    self.values.copy_within(start..start + count, top);
-                    top += count;
-                }
-                Instruction::Apply(operation) => {
-                    top -= count;
-                    let (left, right) = self.values[top - count..top + count].split_at_mut(count);
-                    for (left, right) in left.iter_mut().zip(right) {
-                        *left = operation.apply(*left, || *right);
-                    }
-                }
-                Instruction::Abs => map(&mut self.values[top - count..top], f32::abs),
-                Instruction::Floor => map(&mut self.values[top - count..top], f32::floor),
-                Instruction::Curve(curve) => {
-                    map(&mut self.values[top - count..top], |value| curve.at(value))
-                }
+                Instruction::Abs(input)
+                | Instruction::Floor(input)
+                | Instruction::Curve(_, input) => [start_of(self, input, 0); 2],
+            };
+            let values = Cell::from_mut(&mut self.values[..]).as_slice_of_cells();
+            let [left, right] = inputs.map(|start| &values[start..start + count]);
+            let results = &values[(terms.len() + index) * count..][..count];
+            for (result, (left, right)) in results.iter().zip(left.iter().zip(right)) {
+                result.set(instruction.apply(left.get(), right.get()));
             }
         }
-        bottom
+        start_of(self, program.result, 0)
     }
 }
 
-fn map(column: &mut [f32], function: impl Fn(f32) -> f32) {
-    column
-        .iter_mut()
-        .for_each(|value| *value = tidy(function(*value)));
+impl Instruction {
+    #[inline(always)]
+    fn apply(&self, left: f32, right: f32) -> f32 {
+        match self {
+            Self::Apply(operation, _) => operation.apply(left, || right),
+            Self::Abs(_) => tidy(left.abs()),
+            Self::Floor(_) => tidy(left.floor()),
+            Self::Curve(curve, _) => tidy(curve.at(left)),
+        }
+    }
 }

@@ -2,13 +2,13 @@
 //! an upper bound, and the costly clauses are read only for those whose bound could still win.
 
 use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
 
 use super::program::Table;
+use super::queue::{Entry, Queue};
 use super::{Querier, Query, evaluate};
 use crate::formula::LARGEST;
 use crate::formula::range::Range;
+use crate::ranking::in_order;
 
 /// What a query makes of one candidate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,45 +24,15 @@ impl Score {
     /// Orders the better first.
     #[inline]
     pub fn rank(self, other: Self) -> Ordering {
-        other
-            .score
-            .total_cmp(&self.score)
-            .then(self.cost.total_cmp(&other.cost))
+        self.key().cmp(&other.key())
     }
-}
 
-/// A candidate that waits in the heap, on which the best is on top.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    score: Score,
-    row: u32,
-    /// What [`Ranking::raise_costs`] has added.
-    extra_cost: f32,
-    /// Whether the candidate has passed the costly clauses, so that `score` is no mere bound.
-    is_exact: bool,
-}
-
-impl Ord for Entry {
+    /// An integer that is lower for the better.
     #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.score.rank(self.score).then(other.row.cmp(&self.row))
+    pub(super) fn key(self) -> u64 {
+        u64::from(!in_order(self.score)) << 32 | u64::from(in_order(self.cost))
     }
 }
-
-impl PartialOrd for Entry {
-    #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Entry {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Entry {}
 
 /// The memory in which queries over candidates of type `C` run. One serves any number of queries,
 /// and once it is warm it allocates nothing.
@@ -72,7 +42,7 @@ pub struct Scorer<C> {
     table: Table,
     scores: Vec<f32>,
     costs: Vec<f32>,
-    heap: BinaryHeap<Entry>,
+    queue: Queue,
 }
 
 impl<C> Default for Scorer<C> {
@@ -82,7 +52,7 @@ impl<C> Default for Scorer<C> {
             table: Table::default(),
             scores: Vec::new(),
             costs: Vec::new(),
-            heap: BinaryHeap::new(),
+            queue: Queue::default(),
         }
     }
 }
@@ -113,10 +83,9 @@ impl<C> Scorer<C> {
             table,
             scores,
             costs,
-            heap,
+            queue,
         } = self;
-        heap.clear();
-        heap.extend(table.rows.iter().map(|&row| Entry {
+        queue.fill(table.rows.iter().map(|&row| Entry {
             score: Score {
                 score: scores[row as usize],
                 cost: costs[row as usize],
@@ -129,7 +98,7 @@ impl<C> Scorer<C> {
             query,
             querier,
             candidates,
-            heap,
+            queue,
         }
     }
 
@@ -309,19 +278,17 @@ pub struct Ranking<'a, Q: Querier> {
     query: &'a Query<Q::Term>,
     querier: &'a Q,
     candidates: &'a [Q::Candidate],
-    heap: &'a mut BinaryHeap<Entry>,
+    queue: &'a mut Queue,
 }
 
 impl<Q: Querier> Ranking<'_, Q> {
     /// Adds to the cost of each candidate that is left, as to keep several choices apart.
     pub fn raise_costs(&mut self, by: impl Fn(&Q::Candidate) -> f32) {
-        let mut entries = std::mem::take(self.heap).into_vec();
-        for entry in &mut entries {
+        self.queue.update(|entry| {
             let extra = by(&self.candidates[entry.row as usize]);
             entry.score.cost += extra;
             entry.extra_cost += extra;
-        }
-        *self.heap = entries.into();
+        });
     }
 }
 
@@ -329,7 +296,7 @@ impl<Q: Querier<Term: PartialEq>> Ranking<'_, Q> {
     /// The position of the best candidate that is left.
     pub(super) fn next_row(&mut self) -> Option<(usize, Score)> {
         loop {
-            let mut top = self.heap.peek_mut()?;
+            let mut top = self.queue.pop()?;
             let row = top.row as usize;
             let candidate = &self.candidates[row];
             let settled = match top.is_exact {
@@ -339,7 +306,6 @@ impl<Q: Querier<Term: PartialEq>> Ranking<'_, Q> {
             };
             match settled {
                 Some(score) if top.is_exact || !self.query.is_estimated => {
-                    PeekMut::pop(top);
                     return Some((row, score));
                 }
                 Some(score) => {
@@ -348,8 +314,9 @@ impl<Q: Querier<Term: PartialEq>> Ranking<'_, Q> {
                         ..score
                     };
                     top.is_exact = true;
+                    self.queue.push(top);
                 }
-                None => drop(PeekMut::pop(top)),
+                None => {}
             }
         }
     }

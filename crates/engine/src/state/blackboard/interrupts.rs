@@ -33,6 +33,12 @@ impl Interrupts {
         self.woken || self.wake_tick == Some(now)
     }
 
+    /// Whether the unit is awake, or has been told when to wake.
+    #[inline]
+    pub fn is_pending(&self) -> bool {
+        self.woken || self.wake_tick.is_some()
+    }
+
     pub fn wake(&mut self) {
         self.0.woken = true;
     }

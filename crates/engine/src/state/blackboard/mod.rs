@@ -38,8 +38,6 @@ mod slots;
 mod targets;
 mod wounds;
 
-use std::hint::black_box;
-
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
 use ironwill_mind::{ActionId, GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
@@ -59,6 +57,7 @@ pub(crate) use self::slots::{Slot, Slots};
 pub(crate) use self::targets::{Targets, TargetsFields};
 pub(crate) use self::wounds::{Wounds, WoundsFields};
 use super::{AgentControl, Aim, Contact};
+use crate::state::prefetch;
 
 /// The distance to, and age of, what is not known.
 pub(crate) const FAR: f32 = 1000.0;
@@ -193,26 +192,10 @@ impl Blackboard {
             .any(|&(blacklisted, _)| blacklisted == thing)
     }
 
-    /// Prefetches all the contacts at once. In a large game they are seldom in the cache, and
-    /// waiting for one after another takes longer than scoring them.
     #[inline]
-    pub(crate) fn prefetch_contacts(&self) {
-        black_box(
-            self.contacts()
-                .iter()
-                .fold(0, |all, contact| all ^ contact.seen.0),
-        );
-    }
-
-    /// As [`Blackboard::prefetch_contacts`], for the targets.
-    #[inline]
-    pub(crate) fn prefetch_targets(&self) {
-        black_box(
-            self.targets
-                .slots
-                .iter()
-                .fold(0, |all, slot| all ^ slot.lost),
-        );
+    pub(crate) fn prefetch_lists(&self) {
+        prefetch(self.contacts());
+        prefetch(&self.targets.slots[..]);
     }
 
     /// Gives the unit these goals and actions.

@@ -19,7 +19,7 @@ use self::actor::STANDING_COURSE_TICKS;
 pub use self::actor::{Actor, Progress};
 use crate::state::{
     Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions,
-    MoveIntent, SharedResources, SharedState, StepEnd, Unit, UnitEvents,
+    MoveIntent, Prefetch, SharedResources, SharedState, StepEnd, Unit, UnitEvents, prefetch,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -102,6 +102,23 @@ struct ActingUnit {
     events: &'static mut UnitEvents,
 }
 
+impl Prefetch for ActingUnitItem<'_, '_> {
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(self.unit);
+        prefetch(self.body);
+        prefetch(self.brain);
+        prefetch(&*self.arms);
+        prefetch(&*self.board);
+        prefetch(&*self.activity);
+    }
+
+    #[inline]
+    fn prefetch_lists(&self) {
+        self.board.prefetch_lists();
+    }
+}
+
 fn act(
     shared: SharedResources,
     everything: ExtensionQuery,
@@ -112,8 +129,7 @@ fn act(
     let groups = everything.groups();
     let extensions = everything.view(&groups);
     world.spatial_index.for_each_due(
-        &mut units,
-        |own| now >= own.move_intent.until,
+        units.iter_mut().filter(|own| now >= own.move_intent.until),
         |own| act_for_unit(extensions.of(own.entity), own, &world),
     );
 }
@@ -125,7 +141,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         body,
         brain: Brain(mind),
         arms,
-        board,
+        mut board,
         mut activity,
         mut attempt,
         mut move_intent,
@@ -157,7 +173,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         world,
         ground: world.ground(unit.team),
         arms: arms.into_inner(),
-        board: board.into_inner(),
+        board: board.bypass_change_detection(),
         activity: activity.into_inner(),
         attempt: attempt.into_inner(),
         move_intent: move_intent.into_inner(),
@@ -175,6 +191,10 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         .walk
         .as_ref()
         .is_some_and(|walk| walk.waiting_since.is_some());
+    // The sense stage looks at every blackboard that has changed, and most acts wake nobody.
+    if board.interrupts.is_pending() {
+        board.set_changed();
+    }
 }
 
 /// Runs the verb of `action` for one tick, once the unit is within reach of its target.

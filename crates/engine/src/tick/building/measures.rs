@@ -5,7 +5,7 @@ use ironwill_mind::Description;
 use ironwill_rules::{KindId, KindRef, Minds, Subject, TeamId};
 
 use crate::state::{
-    AddMeasure, Group, SpawnQueue, amount_held, goods_of, living_units, total_amount,
+    AddMeasure, Body, Group, SpawnQueue, Unit, UnitEntities, amount_held, goods_of, total_amount,
 };
 use crate::tick::count_owned;
 
@@ -119,8 +119,7 @@ fn own_units(group: &Group, kind: KindId) -> f32 {
     (count_owned(group.ecs(), KindRef::Unit(kind), team) + on_their_way) as f32
 }
 
-/// How many units of the included teams a building sees. Triggers read this before the spatial
-/// index is built.
+/// How many units of the included teams a building sees.
 fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
     let Some(building) = group.building() else {
         return 0.0;
@@ -128,8 +127,19 @@ fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
     let level = group.level();
     let eye = building.footprint.centre;
     let sight = level.rules_of(building.team).building(building.kind).sight;
-    let near = living_units(group.ecs())
-        .filter(|(unit, body, _)| is_included(unit.team) && body.at.distance(eye) <= sight);
-    near.filter(|(_, body, _)| !body.hidden && level.map.has_line_of_sight(eye, body.at))
+    // Units may have taken a step since they were indexed.
+    let indexed = group.world.spatial_index.units_near(eye, sight + 1.0);
+    let (world, roster) = (group.ecs(), group.ecs().resource::<UnitEntities>());
+    let near = indexed
+        .filter_map(|(id, _)| {
+            world
+                .entity(roster.entity(id)?)
+                .get_components::<(&Unit, &Body)>()
+                .ok()
+        })
+        .filter(|(unit, body)| {
+            is_included(unit.team) && body.health > 0.0 && body.at.distance(eye) <= sight
+        });
+    near.filter(|(_, body)| !body.hidden && level.map.has_line_of_sight(eye, body.at))
         .count() as f32
 }

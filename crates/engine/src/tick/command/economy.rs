@@ -7,7 +7,7 @@ use ironwill_map::Cell;
 use ironwill_rules::{Amounts, BuildingId, KindId, ResourceId, TeamId, UnitId};
 
 use super::living_entity;
-use crate::state::{Buildings, GameConfig, Teams, Unit, check_id, check_unit_limit, living_units};
+use crate::state::{Buildings, GameConfig, Teams, Unit, UnitEntities, check_id, check_unit_limit};
 
 const MAX_QUEUE_LENGTH: usize = 8;
 
@@ -22,9 +22,7 @@ pub(super) fn standing_building(world: &World, id: BuildingId) -> Result<&Buildi
 /// Returns how many units a team has or is training, and how many its buildings have room for.
 pub(crate) fn room(world: &World, team: TeamId) -> (u32, u32) {
     let rules = world.resource::<GameConfig>().rules_of(team);
-    let mut taken = living_units(world)
-        .filter(|(unit, ..)| unit.team == team)
-        .count() as u32;
+    let mut taken = world.resource::<UnitEntities>().count_in(team) as u32;
     let mut limit = 0u32;
     for (_, building) in world.resource::<Buildings>().iter() {
         if building.team == team && building.is_working() {

@@ -9,7 +9,7 @@ use ironwill_rules::TeamId;
 
 use crate::state::{
     Activity, Arms, Blackboard, Brain, BuildingMinds, Commanders, Dead, GameConfig, HolderContext,
-    HolderStates, LastKnownState, Signals, Squads, Teams, Unit, update_nav_grids,
+    HolderStates, LastKnownState, Signals, Squads, Teams, Unit, UnitEntities, update_nav_grids,
 };
 
 pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {
@@ -26,6 +26,7 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
             team.wants = wants.clone();
         }
     }
+    world.resource_mut::<UnitEntities>().highest_numbers.clear();
     world.resource_mut::<Squads>().rebind(&old, &new);
     world.resource_mut::<Commanders>().rebind(&old, &new);
     world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {

@@ -84,7 +84,7 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
 /// Without this rebuild, triggers would see a newer spatial index in a resumed game than in an
 /// uninterrupted one.
 fn refresh_spatial_index(world: &mut World, level: &Level) {
-    if level.triggers_read_units {
+    if level.triggers_read_measures {
         world.run_system_cached(rebuild_spatial_index).ok();
         world.run_system_cached(update_unit_summaries).ok();
     }

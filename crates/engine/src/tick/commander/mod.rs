@@ -71,15 +71,15 @@ pub(super) fn group_of<'a>(
 }
 
 fn members<'a>(world: &'a World, shared: SharedState<'a>, team: TeamId) -> Vec<Member<'a>> {
-    let all = world.resource::<UnitEntities>().entities();
+    let all = world.resource::<UnitEntities>().living_in(team);
     let parts = all.filter_map(|entity| {
         world
             .entity(entity)
             .get_components::<(&Unit, &Body, &Arms, &Blackboard)>()
             .ok()
     });
-    let own = parts.filter(|(unit, body, ..)| unit.team == team && body.health > 0.0);
-    own.map(|parts| Member::new(parts, shared.rules(team)))
+    parts
+        .map(|parts| Member::new(parts, shared.rules(team)))
         .collect()
 }
 
@@ -134,9 +134,7 @@ impl Commander {
             .into_iter()
             .filter_map(|event| UnitEvent::of(event, rules));
         let events = events.map(|event| UnitEvent::InCommand(Box::new(event)));
-        let reporter = members(world, SharedState::of(world), self.team)
-            .first()
-            .and_then(|first| world.resource::<UnitEntities>().entity(first.unit.id));
+        let reporter = world.resource::<UnitEntities>().living_in(self.team).next();
         match reporter.and_then(|reporter| world.get_mut::<UnitEvents>(reporter)) {
             Some(mut unit_events) => unit_events.0.extend(events),
             None => world

@@ -57,12 +57,11 @@ fn wanted(beliefs: &BeliefsView, mind: &Mind) -> SmallVec<[(Claimed, WantedClaim
 /// Releases the claims of those who are gone, and settles those that have changed, in the seed's
 /// order.
 pub(super) fn settle_changed(world: &mut World) {
-    let gone = world
-        .resource::<Reservations>()
-        .0
-        .claimants()
-        .filter(|&holder| !keeps_claims(world, holder));
-    for holder in Vec::from_iter(gone) {
+    let (table, units) = (
+        &world.resource::<Reservations>().0,
+        world.resource::<SpatialIndex>(),
+    );
+    for holder in table.claimants_where(|holder| !keeps_claims(world, units, holder)) {
         world.resource_mut::<Reservations>().0.release(holder);
     }
     let changed = world
@@ -77,9 +76,9 @@ pub(super) fn settle_changed(world: &mut World) {
     }
 }
 
-fn keeps_claims(world: &World, holder: Holder) -> bool {
+fn keeps_claims(world: &World, units: &SpatialIndex, holder: Holder) -> bool {
     match holder {
-        Holder::Thing(Thing::Unit(id)) => world.resource::<SpatialIndex>().unit(id).is_alive(),
+        Holder::Thing(Thing::Unit(id)) => units.unit(id).is_alive(),
         Holder::Thing(Thing::Building(id)) => world.resource::<Buildings>()[id].stands(),
         Holder::Squad(id) => world.resource::<Squads>().get(id).is_some(),
         _ => true,

@@ -10,8 +10,8 @@ use ironwill_mind::{Event, Mind, Planner};
 use ironwill_rules::{Rulebook, Tag, Tick};
 
 use crate::state::{
-    Activity, BeliefsView, Blackboard, Body, Brain, Dead, Group, MoveIntent, SenseTimer,
-    SharedResources, SharedState, StepEnd, Unit, UnitEvent, UnitEvents,
+    Activity, BeliefsView, Blackboard, Body, Brain, Dead, Group, MoveIntent, Prefetch, SenseTimer,
+    SharedResources, SharedState, StepEnd, Unit, UnitEvent, UnitEvents, prefetch,
 };
 use crate::tick::decide::claims::ChangedClaims;
 use crate::tick::stage::{AddToStage, Stage};
@@ -94,17 +94,33 @@ struct DecidingUnit {
     move_intent: &'static mut MoveIntent,
 }
 
+impl Prefetch for DecidingUnitItem<'_, '_> {
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(self.unit);
+        prefetch(self.body);
+        prefetch(&*self.brain);
+        prefetch(&*self.board);
+    }
+
+    #[inline]
+    fn prefetch_lists(&self) {
+        prefetch(&self.board.targets.slots[..]);
+        prefetch(self.brain.0.ranking());
+    }
+}
+
 fn decide(
     shared: SharedResources,
     changed_claims: Res<ChangedClaims>,
     mut units: Query<DecidingUnit, Without<Dead>>,
 ) {
     let world = shared.get();
-    world.spatial_index.for_each_due(
-        &mut units,
-        |own| own.timer.may_decide,
-        |own| decide_for_unit(own, &world, &changed_claims),
-    );
+    world
+        .spatial_index
+        .for_each_due(units.iter_mut().filter(|own| own.timer.may_decide), |own| {
+            decide_for_unit(own, &world, &changed_claims)
+        });
 }
 
 #[inline]
@@ -129,7 +145,6 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState, changed_claims: &
     if board.interrupts.woken || !has_work {
         return;
     }
-    board.prefetch_targets();
     move_intent.expire();
     let rules = world.rules(unit.team);
     let obey = rules.goals.obey;

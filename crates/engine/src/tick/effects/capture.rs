@@ -67,8 +67,8 @@ pub(super) fn change_team(
 fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
     let rules = level.rules_of(team);
     let entity = world.resource::<UnitEntities>().entity(id)?;
-    let repertoire =
-        world.resource::<Teams>()[team].repertoire(world.get::<Unit>(entity)?.kind, rules);
+    let kind = world.get::<Unit>(entity)?.kind;
+    let repertoire = world.resource::<Teams>()[team].repertoire(kind, rules);
     let mut entity = world.entity_mut(entity);
     let at = entity.get::<Body>().filter(|body| body.health > 0.0)?.at;
     let mut unit = entity.get_mut::<Unit>()?;
@@ -79,6 +79,9 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
     let mut mind = Mind::default();
     board.set_repertoire(&mut mind, repertoire, unit.ai, rules);
     entity.insert((board, Brain(mind), Activity::default()));
+    world
+        .resource_mut::<UnitEntities>()
+        .record_capture(id, kind, team);
     if let Some(squad) =
         squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad))
     {

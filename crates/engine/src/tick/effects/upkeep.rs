@@ -1,20 +1,22 @@
 //! What time does by itself: variables change by their rates, routines run, deposits regrow and
 //! signals fade.
 
+use std::cell::LazyCell;
+
 use bevy_ecs::prelude::*;
 use ironwill_level::{Building, Deposit, Level};
-use ironwill_mind::Id;
+use ironwill_mind::{Beliefs, Id, MeasureId};
 use ironwill_rules::{
-    DepositId, Holder, KindRef, Lifecycle, Routine, TICK_SECONDS, TICKS_PER_SECOND, Thing, Tick,
-    VarScope,
+    DepositId, Formula, Holder, KindRef, Lifecycle, MindKind, Routine, TICK_SECONDS,
+    TICKS_PER_SECOND, Thing, Tick, VarId, VarScope, Variable,
 };
 
 use super::commit::ChangeSet;
 use super::transaction::EffectError;
 use super::{EffectCause, EffectSource, apply, prepare};
 use crate::state::{
-    Buildings, Deposits, FailureSource, GameConfig, HolderContext, HolderStates, Signals, Squads,
-    living_units, report_failure_once, set_held,
+    Blackboard, Body, Buildings, Dead, FailureSource, GameConfig, HolderContext, HolderStates,
+    SharedState, Signals, Squads, Unit, living_units, report_failure_once, set_held,
 };
 
 /// Ticks between two applications of the variables' rates.
@@ -25,7 +27,7 @@ pub(super) fn update(world: &mut World) {
     let now = *world.resource::<Tick>();
     world.resource_mut::<Signals>().remove_expired(now, &level);
     if level.optional_systems.routines {
-        for holder_context in units_and_buildings(world) {
+        for holder_context in with_routines(world) {
             run_routines(world, &level, holder_context);
         }
     }
@@ -40,17 +42,26 @@ pub(super) fn update(world: &mut World) {
     }
 }
 
-/// The living units, then the working buildings, each in the seed's order.
-fn units_and_buildings(world: &World) -> Vec<HolderContext> {
+/// The living units and then the working buildings that have routines, each in the seed's order.
+fn with_routines(world: &World) -> Vec<HolderContext> {
     let config = world.resource::<GameConfig>();
-    let mut units = Vec::from_iter(living_units(world).map(|(unit, ..)| unit));
-    units.sort_unstable_by_key(|unit| config.rank(unit.id));
-    let mut working = Vec::from_iter(
-        world
-            .resource::<Buildings>()
-            .iter()
-            .filter(|(_, building)| building.is_working()),
+    let has_any =
+        |lifecycle: &Lifecycle| !lifecycle.on_start.is_empty() || !lifecycle.routines.is_empty();
+    let any_unit_has = config
+        .rulebooks()
+        .any(|rules| rules.lifecycles_of(MindKind::Unit).any(has_any));
+    let units = any_unit_has
+        .then(|| living_units(world))
+        .into_iter()
+        .flatten()
+        .map(|(unit, ..)| unit);
+    let mut units = Vec::from_iter(
+        units.filter(|unit| has_any(&config.rules_of(unit.team).kind(unit.kind).lifecycle)),
     );
+    units.sort_unstable_by_key(|unit| config.rank(unit.id));
+    let mut working = Vec::from_iter(world.resource::<Buildings>().iter().filter(|(_, own)| {
+        own.is_working() && has_any(&config.rules_of(own.team).building(own.kind).lifecycle)
+    }));
     working.sort_by_cached_key(|(id, _)| config.seeded_hash(Holder::from(*id).seed_key()));
     units
         .into_iter()
@@ -80,9 +91,6 @@ pub(super) fn lifecycle_of<'a>(
 fn run_routines(world: &mut World, level: &Level, holder_context: HolderContext) -> Option<()> {
     let lifecycle = lifecycle_of(world, level, holder_context)?;
     let holder = holder_context.holder;
-    if lifecycle.on_start.is_empty() && lifecycle.routines.is_empty() {
-        return None;
-    }
     let now = *world.resource::<Tick>();
     let holder_state = world
         .resource_mut::<HolderStates>()
@@ -186,6 +194,7 @@ fn remove_disbanded_accounts(world: &mut World) {
 
 /// Every rate is read before any is applied, so their order does not matter.
 fn apply_rates(world: &mut World, level: &Level) {
+    let mut units = world.query_filtered::<(&Unit, &Body, &Blackboard), Without<Dead>>();
     let seconds = f64::from(RATE_PERIOD) / f64::from(TICKS_PER_SECOND);
     let squads = world
         .resource::<Squads>()
@@ -196,38 +205,34 @@ fn apply_rates(world: &mut World, level: &Level) {
         .team_names
         .iter()
         .map(|(team, _)| HolderContext::other(Holder::Team(team), team));
+    let shared = SharedState::of(world);
+    let working = shared
+        .buildings
+        .iter()
+        .filter(|(_, building)| building.is_working());
+    let buildings = working.map(|(id, building)| HolderContext::other(id.into(), building.team));
     let mut changes = Vec::new();
-    for holder_context in units_and_buildings(world)
-        .into_iter()
-        .chain(squads)
-        .chain(teams)
-    {
-        let rules = level.rules_of(holder_context.team);
-        let kind_ref = holder_context.kind_ref(world);
-        let Some(scope) = VarScope::of(holder_context.holder) else {
-            continue;
-        };
-        let own = rules
-            .names
-            .vars
-            .iter()
-            .map(|(var, _)| (var, rules.variable(var)))
-            .filter(|(_, variable)| variable.is_kept_by(scope, kind_ref));
-        let mut with_rates = own
-            .filter_map(|(var, variable)| Some((var, variable, variable.rate.as_ref()?)))
-            .peekable();
-        let Some(source) = with_rates
-            .peek()
-            .and_then(|_| EffectSource::of(world, holder_context.holder))
-        else {
-            continue;
-        };
-        for (var, variable, rate) in with_rates {
-            let value = world
-                .resource::<HolderStates>()
-                .value(holder_context, var, level);
-            let next = variable.clamp(value + f64::from(source.evaluate(rate)) * seconds);
+    let mut step =
+        |holder_context: HolderContext, (var, variable): (VarId, &Variable), rate: f32| {
+            let value = shared.holder_states.value(holder_context, var, level);
+            let next = variable.clamp(value + f64::from(rate) * seconds);
             changes.extend((next != value).then_some((holder_context.holder, var, next)));
+        };
+    for (unit, body, board) in units.iter(world) {
+        let (holder_context, beliefs) = (
+            HolderContext::unit(unit),
+            shared.beliefs_view(unit, body, board),
+        );
+        for (own, rate) in rates_of(holder_context, world, level) {
+            step(holder_context, own, rate.value(&|id| beliefs.measure(id)));
+        }
+    }
+    for holder_context in buildings.chain(squads).chain(teams) {
+        let source = LazyCell::new(|| EffectSource::of(world, holder_context.holder));
+        for (own, rate) in rates_of(holder_context, world, level) {
+            source
+                .iter()
+                .for_each(|source| step(holder_context, own, source.evaluate(rate)));
         }
     }
     let mut holder_states = world.resource_mut::<HolderStates>();
@@ -236,13 +241,37 @@ fn apply_rates(world: &mut World, level: &Level) {
     }
 }
 
+/// The holder's own variables that have a rate, each with that rate.
+fn rates_of<'a>(
+    holder_context: HolderContext,
+    world: &World,
+    level: &'a Level,
+) -> impl Iterator<Item = ((VarId, &'a Variable), &'a Formula<MeasureId>)> + use<'a> {
+    let (scope, kind_ref) = (
+        VarScope::of(holder_context.holder),
+        holder_context.kind_ref(world),
+    );
+    let variables = level
+        .rules_of(holder_context.team)
+        .variables
+        .iter()
+        .enumerate();
+    variables.filter_map(move |(index, variable)| {
+        let rate = variable.rate.as_ref()?;
+        variable
+            .is_kept_by(scope?, kind_ref)
+            .then_some(((VarId::from_index(index), variable), rate))
+    })
+}
+
 fn regrow(world: &mut World, level: &Level, now: Tick) {
-    let deposits = world.resource::<Deposits>().iter();
+    let shared = SharedState::of(world);
+    let deposits = shared.deposits.iter();
     let grown = deposits.filter_map(|(id, deposit)| {
         Some((
             id,
             deposit.resource,
-            regrown_amount(world, level, id, deposit, now)?,
+            regrown_amount(&shared, level, id, deposit, now)?,
         ))
     });
     for (id, resource, amount) in Vec::from_iter(grown) {
@@ -252,30 +281,26 @@ fn regrow(world: &mut World, level: &Level, now: Tick) {
 
 /// The new amount of `deposit`, if it grows in this tick. Nothing grows under a building.
 fn regrown_amount(
-    world: &World,
+    world: &SharedState,
     level: &Level,
     id: DepositId,
     deposit: &Deposit,
     now: Tick,
 ) -> Option<u32> {
     // Each deposit has its own head start, so that they do not all grow in one tick.
-    let head_start = f64::from(
-        world
-            .resource::<GameConfig>()
-            .seeded_hash(id.index() as u32)
-            >> 8,
-    ) / f64::from(1 << 24);
+    let head_start =
+        f64::from(world.config.seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
     let grown_by = |tick: u32| {
         (f64::from(tick) * f64::from(level.rules.regrowth(deposit.resource) * TICK_SECONDS)
             + head_start) as u64
     };
     let gain = u32::try_from(grown_by(now.0 + 1) - grown_by(now.0)).unwrap_or(u32::MAX);
-    let mut buildings = world.resource::<Buildings>().iter();
+    let near = || world.static_index.buildings_near(deposit.at.centre(), 0.0);
     let is_built_over = |building: &Building| {
         building.stands() && building.footprint.distance(deposit.at.centre()) == 0.0
     };
     let grows = gain > 0
         && deposit.amount < deposit.most
-        && !buildings.any(|(_, building)| is_built_over(building));
+        && !near().any(|id| is_built_over(&world.buildings[id]));
     grows.then(|| deposit.amount.saturating_add(gain).min(deposit.most))
 }

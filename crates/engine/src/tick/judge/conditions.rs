@@ -8,15 +8,15 @@ use ironwill_level::{Building, Comparison, Condition, HolderSelector, UnitSelect
 use ironwill_rules::{BuildingKindId, KindId, KindRef, TeamId, Thing, Tick};
 
 use crate::state::{
-    Blackboard, Body, Buildings, GameConfig, SpawnQueue, Teams, TriggerState, Unit, UnitEntities,
-    living_units,
+    Blackboard, Body, BuildingCounts, Buildings, GameConfig, SpawnQueue, Teams, TriggerState, Unit,
+    UnitEntities, living_units,
 };
 use crate::tick::effects;
 
 /// Whether `condition` holds for `team`.
 pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool {
-    let now = *world.resource::<Tick>();
-    let state = &world.resource::<Teams>()[team];
+    let now = || *world.resource::<Tick>();
+    let state = || &world.resource::<Teams>()[team];
     // A kind means only the units of the team for which the condition is evaluated.
     let is_selected = |who: &UnitSelector, unit: &Unit| {
         unit.is_among(who) && (!who.is_by_kind() || unit.team == team)
@@ -27,16 +27,16 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             .collect::<Vec<_>>()
     };
     match *condition {
-        Condition::Stock(resource, amount) => state.stock(resource) >= amount,
-        Condition::Wants(resource, amount) => state.want(resource).unwrap_or(0) >= amount,
-        Condition::CautionAbove(caution) => state.caution > caution,
-        Condition::Lasted(time) => now >= time,
+        Condition::Stock(resource, amount) => state().stock(resource) >= amount,
+        Condition::Wants(resource, amount) => state().want(resource).unwrap_or(0) >= amount,
+        Condition::CautionAbove(caution) => state().caution > caution,
+        Condition::Lasted(time) => now() >= time,
         Condition::Built(kind) => has_built(world, kind, team),
         Condition::Eliminate(other) => is_eliminated(world, other),
         Condition::Lost(KindRef::Building(kind)) => has_lost_buildings(world, kind, team),
         Condition::Lost(KindRef::Unit(kind)) => has_lost_units(world, kind, team),
         Condition::Have(kind, min) => count_owned(world, kind, team) >= min as usize,
-        Condition::Sees(other) => state
+        Condition::Sees(other) => state()
             .knowledge
             .contacts()
             .iter()
@@ -49,11 +49,9 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
             .any(|(.., mind)| mind.0.goal() == Some(goal)),
         Condition::HasGoal(ref who, goal) => all_units(world)
             .any(|(unit, _, board)| is_selected(who, unit) && board.goals().contains(goal)),
-        Condition::Dead(ref who) => all_gone(
-            all_units(world)
-                .filter(|(unit, ..)| is_selected(who, unit))
-                .map(|(_, body, _)| body.health > 0.0),
-        ),
+        Condition::Dead(ref who) => {
+            living(who).is_empty() && all_units(world).any(|(unit, ..)| is_selected(who, unit))
+        }
         Condition::After(trigger, wait) => {
             let fired = world
                 .resource::<TriggerState>()
@@ -61,7 +59,7 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
                 .get(trigger)
                 .copied()
                 .flatten();
-            fired.is_some_and(|fired| now.0 >= fired.0 + wait.0)
+            fired.is_some_and(|fired| now().0 >= fired.0 + wait.0)
         }
         Condition::Compare(ref comparison) => compared_values(world, comparison, team)
             .into_iter()
@@ -77,10 +75,8 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
 fn all_units(world: &World) -> impl Iterator<Item = (&Unit, &Body, &Blackboard)> {
     let entities = world
         .resource::<UnitEntities>()
-        .0
-        .iter()
-        .flatten()
-        .map(move |&entity| world.entity(entity));
+        .entities()
+        .map(move |entity| world.entity(entity));
     entities.filter_map(|entity| entity.get_components::<(&Unit, &Body, &Blackboard)>().ok())
 }
 
@@ -107,6 +103,9 @@ fn has_built(world: &World, kind: BuildingKindId, team: TeamId) -> bool {
 /// Whether `team` has no units, none still to come, and no buildings other than barriers and
 /// landmarks.
 fn is_eliminated(world: &World, team: TeamId) -> bool {
+    if world.resource::<UnitEntities>().count_in(team) > 0 {
+        return false;
+    }
     let level = world.resource::<GameConfig>();
     let now = *world.resource::<Tick>();
     let counts = |building: &Building| {
@@ -118,7 +117,6 @@ fn is_eliminated(world: &World, team: TeamId) -> bool {
         .iter()
         .any(|wave| wave.at >= now && level.arrivals(wave).any(|(other, _)| other == team))
         && !buildings_of(world, team).any(counts)
-        && !living_units(world).any(|(unit, ..)| unit.team == team)
         && !world
             .resource::<SpawnQueue>()
             .waiting
@@ -134,11 +132,12 @@ fn has_lost_buildings(world: &World, kind: BuildingKindId, team: TeamId) -> bool
 
 fn has_lost_units(world: &World, kind: KindId, team: TeamId) -> bool {
     let recruits = &world.resource::<SpawnQueue>().waiting;
-    let units = all_units(world).filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind));
+    let count = world.resource::<UnitEntities>().headcount(team, kind);
     !recruits
         .iter()
         .any(|recruit| (recruit.team, recruit.kind) == (team, kind))
-        && all_gone(units.map(|(_, body, _)| body.health > 0.0))
+        && count.living == 0
+        && count.dead > 0
 }
 
 /// The value of a comparison's formula for each unit, building or team that the comparison is
@@ -159,17 +158,16 @@ pub(crate) fn compared_values(world: &World, comparison: &Comparison, team: Team
 /// How many living units, or finished buildings, of a kind a team has.
 pub(crate) fn count_owned(world: &World, kind_ref: KindRef, team: TeamId) -> usize {
     match kind_ref {
-        KindRef::Unit(kind) => living_units(world)
-            .filter(|(unit, ..)| (unit.team, unit.kind) == (team, kind))
-            .count(),
+        KindRef::Unit(kind) => {
+            world
+                .resource::<UnitEntities>()
+                .headcount(team, kind)
+                .living
+        }
         KindRef::Building(kind) => {
-            let working = world
-                .resource::<Buildings>()
-                .iter()
-                .filter(|(_, building)| building.is_working());
-            working
-                .filter(|(_, building)| (building.team, building.kind) == (team, kind))
-                .count()
+            world
+                .resource::<BuildingCounts>()
+                .working(world.resource(), team, kind)
         }
     }
 }

@@ -4,14 +4,14 @@ mod conditions;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use ironwill_level::{Condition, Outcome};
+use ironwill_level::{Condition, Level, Outcome};
 use ironwill_rules::{TeamId, Tick};
 
 pub(crate) use self::conditions::{compared_values, count_owned, holds};
 use super::share::reveal_shooters;
 use crate::state::{
-    Body, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEvents, reindex_lists,
-    report_limit, update_ground_if_changed, update_nav_grids,
+    Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvents,
+    reindex_lists, report_limit, update_ground_if_changed, update_nav_grids,
 };
 use crate::tick::stage::{Stage, StageEnd, Step};
 
@@ -40,14 +40,14 @@ fn end_tick(world: &mut World) {
         return;
     }
     let level = world.resource::<GameConfig>();
-    let won = all_hold(world, &level.win, TeamId::PLAYER) || an_ally_has_won(world);
+    let won = all_hold(world, &level.win, TeamId::PLAYER) || an_ally_has_won(world, level);
     let lost = level
         .lose
         .iter()
         .any(|condition| holds(world, condition, TeamId::PLAYER))
-        || an_enemy_has_won(world);
+        || an_enemy_has_won(world, level);
     let is_tie = || {
-        an_enemy_has_won(world)
+        an_enemy_has_won(world, level)
             || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER)
     };
     let loses_toss = level
@@ -69,24 +69,17 @@ fn all_hold(world: &World, conditions: &[Condition], team: TeamId) -> bool {
 }
 
 /// The player's own team, and any other that is not its enemy, counts as an ally here.
-fn an_ally_has_won(world: &World) -> bool {
-    any_team_has_won(world, |team| {
-        !world
-            .resource::<GameConfig>()
-            .are_enemies(team, TeamId::PLAYER)
+fn an_ally_has_won(world: &World, level: &Level) -> bool {
+    any_team_has_won(world, level, |team| {
+        !level.are_enemies(team, TeamId::PLAYER)
     })
 }
 
-fn an_enemy_has_won(world: &World) -> bool {
-    any_team_has_won(world, |team| {
-        world
-            .resource::<GameConfig>()
-            .are_enemies(team, TeamId::PLAYER)
-    })
+fn an_enemy_has_won(world: &World, level: &Level) -> bool {
+    any_team_has_won(world, level, |team| level.are_enemies(team, TeamId::PLAYER))
 }
 
-fn any_team_has_won(world: &World, is_included: impl Fn(TeamId) -> bool) -> bool {
-    let level = world.resource::<GameConfig>();
+fn any_team_has_won(world: &World, level: &Level, is_included: impl Fn(TeamId) -> bool) -> bool {
     let mut teams = level.team_names.iter().zip(&level.teams);
     teams.any(|((team, _), setup)| is_included(team) && all_hold(world, &setup.win, team))
 }
@@ -105,18 +98,29 @@ fn note_oversized_squads(world: &mut World) {
 fn collect_records(
     now: Res<Tick>,
     mut log: ResMut<EventLog>,
-    mut units: Query<(&Unit, &Body, &mut UnitEvents)>,
+    mut roster: ResMut<UnitEntities>,
+    mut living: Query<(&Unit, &Body, &mut UnitEvents), Without<Dead>>,
+    mut dead: Query<(&Unit, &Body, &mut UnitEvents), With<Dead>>,
 ) {
     log.0.clear();
-    for (unit, body, mut unit_events) in &mut units {
-        if !unit_events.0.is_empty() {
-            log.0.extend(unit_events.0.drain(..).map(|what| Record {
+    let mut collect = |(unit, body, mut events): (&Unit, &Body, Mut<UnitEvents>)| {
+        if !events.0.is_empty() {
+            log.0.extend(events.0.drain(..).map(|what| Record {
                 tick: *now,
                 unit: unit.id,
                 at: body.at,
                 what,
             }));
         }
+    };
+    living.iter_mut().for_each(&mut collect);
+    for entity in roster.fallen() {
+        dead.get_mut(entity).into_iter().for_each(&mut collect);
     }
+    debug_assert!(
+        dead.iter().all(|(.., events)| events.0.is_empty()),
+        "nothing happens to the long dead"
+    );
+    roster.end_tick();
     log.0.sort_by_key(|record| record.unit);
 }

@@ -1,16 +1,21 @@
 //! Combat: shots hit or miss, grenades explode, and units die. A unit that dies in a tick still
 //! fires that tick's shot.
 
+use std::collections::BTreeSet;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{FloatOrd, Vec2};
+use ironwill_level::Building;
 use ironwill_map::POINT_BLANK;
 use ironwill_rules::{BuildingId, TeamId, Thing, Tick, UnitId, WeaponId};
 use rand::RngExt;
 
 use super::PendingAttempts;
-use crate::state::{Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, Strike};
+use crate::state::{
+    Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, StaticIndex, Strike,
+};
 use crate::tick::building::aim_weapons;
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -37,6 +42,7 @@ struct CombatContext<'w, 's> {
     config: Res<'w, GameConfig>,
     now: Res<'w, Tick>,
     spatial_index: Res<'w, SpatialIndex>,
+    static_index: Res<'w, StaticIndex>,
     gunfire: ResMut<'w, Gunfire>,
     harm: Harm<'w, 's>,
 }
@@ -241,10 +247,8 @@ impl CombatContext<'_, '_> {
             .is_some_and(|id| self.spatial_index.unit(id).pinned);
         let is_behind_smoke = distance > POINT_BLANK
             && self
-                .gunfire
-                .clouds
-                .iter()
-                .any(|cloud| cloud.obscures(shooter.at, strike.aim_point, *self.now));
+                .spatial_index
+                .is_obscured(shooter.at, strike.aim_point, *self.now);
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.in_crossfire);
         let damage_factor = if is_crossfire {
             tuning.crossfire_factor
@@ -327,12 +331,22 @@ impl CombatContext<'_, '_> {
     }
 
     fn enemy_building_at(&self, point: Vec2, team: TeamId) -> Option<Thing> {
-        let mut standing = self.harm.buildings.iter().filter(|(_, building)| {
+        let mut standing = self.buildings_near(point, 0.0).filter(|(_, building)| {
             self.spatial_index.are_enemies(building.team, team) && building.stands()
         });
         standing
             .find(|(_, building)| building.footprint.distance(point) == 0.0)
             .map(|(id, _)| Thing::Building(id))
+    }
+
+    /// The buildings that may reach to within `radius` of `centre`, lowest id first.
+    fn buildings_near(
+        &self,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = (BuildingId, &Building)> {
+        let ids = BTreeSet::from_iter(self.static_index.buildings_near(centre, radius));
+        ids.into_iter().map(|id| (id, &self.harm.buildings[id]))
     }
 
     fn explode(&mut self, grenade: Grenade) {
@@ -362,7 +376,7 @@ impl CombatContext<'_, '_> {
             .spatial_index
             .units_near(at, radius)
             .map(|(id, unit)| (Thing::Unit(id), unit.team, unit.at));
-        let buildings = self.harm.buildings.iter().map(|(id, building)| {
+        let buildings = self.buildings_near(at, radius).map(|(id, building)| {
             (
                 Thing::Building(id),
                 building.team,

@@ -64,6 +64,7 @@ fn move_unit(
     spatial_index: &SpatialIndex,
 ) {
     let kind = config.rules_of(unit.team).kind(unit.kind);
+    spatial_index.prefetch_after(unit.id);
     let is_at_rest = move_intent.step == Vec2::ZERO && body.previous == body.at;
     if !is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD) {
         let step = step_with_avoidance(unit, body, move_intent, kind.radius, spatial_index);

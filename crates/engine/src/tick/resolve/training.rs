@@ -7,8 +7,8 @@ use ironwill_map::{Cell, Ground};
 use ironwill_rules::{BuildingId, KindId, Order, Tag, TeamId, ticks};
 
 use crate::state::{
-    Blackboard, Body, Buildings, Command, Dead, Deposits, GameConfig, Limit, NavGrids, Unit,
-    UnitEntities, check_unit_limit, report_limit, spawn_unit,
+    Blackboard, Body, Buildings, Command, Deposits, GameConfig, Limit, NavGrids, UnitEntities,
+    check_unit_limit, report_limit, spawn_unit,
 };
 use crate::tick::command;
 use crate::tick::stage::{AddToStage, Stage};
@@ -25,6 +25,13 @@ pub(super) fn plugin(app: &mut App) {
 fn train_units(world: &mut World) {
     let level = GameConfig::level_of(world);
     let mut finished = Vec::new();
+    if world
+        .resource::<Buildings>()
+        .iter()
+        .all(|(_, building)| building.queue.is_empty())
+    {
+        return;
+    }
     for (id, building) in world
         .resource_mut::<Buildings>()
         .iter_mut()
@@ -106,16 +113,15 @@ fn rally_order(world: &World, team: TeamId, kind: KindId, rally: Cell) -> Order 
 /// The cell nearest to `rally` that no friend is standing near or heading for.
 fn free_cell_near(world: &World, team: TeamId, rally: Cell) -> Cell {
     let ground = world.resource::<NavGrids>().of(team);
-    let units = world
-        .resource::<UnitEntities>()
-        .entities()
-        .map(|entity| world.entity(entity));
-    let living = units.filter(|unit| !unit.contains::<Dead>());
-    let friends =
-        living.filter_map(|unit| unit.get_components::<(&Unit, &Body, &Blackboard)>().ok());
+    let units = world.resource::<UnitEntities>().living_in(team);
+    let friends = units.filter_map(|unit| {
+        world
+            .entity(unit)
+            .get_components::<(&Body, &Blackboard)>()
+            .ok()
+    });
     let taken: Vec<_> = friends
-        .filter(|(unit, ..)| unit.team == team)
-        .map(|(_, body, board)| board.order().map_or(body.at, |order| order.place.centre))
+        .map(|(body, board)| board.order().map_or(body.at, |order| order.place.centre))
         .collect();
     let is_free = |cell: &Cell| {
         taken

@@ -7,16 +7,13 @@ use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_rules::{Thing, UnitId};
 
-use super::{Spotter, is_in_cone, sight_range};
-use crate::state::{Aim, BeliefsView, Body, Contact, Group, Thinker, Unit};
+use super::{Spotter, sight_cone, sight_range};
+use crate::state::{Aim, BeliefsView, Body, Contact, Group, StaticIndex, Thinker, Unit};
 
 fn unit_sees(level: &Level, unit: &Unit, body: &Body, point: Vec2) -> bool {
-    is_in_cone(
-        body,
-        level.rules_of(unit.team).kind(unit.kind),
-        sight_range(level, unit, body.at),
-        point,
-    ) && level.map.has_line_of_sight(body.at, point)
+    let kind = level.rules_of(unit.team).kind(unit.kind);
+    sight_cone(body, kind, sight_range(level, unit, body.at)).contains(point)
+        && level.map.has_line_of_sight(body.at, point)
 }
 
 impl BeliefsView<'_> {
@@ -157,9 +154,10 @@ impl UnitBeliefs<'_> {
         });
 
         let reach = radius.min(kind.radio.max(sight_range(self.level, self.unit, at)));
-        let reported = knowledge
-            .contacts()
-            .iter()
+        let reported = self
+            .spatial_index
+            .reported_near(self.unit.team, at, reach + StaticIndex::MAX_BUILDING_RADIUS)
+            .filter_map(|thing| knowledge.contact(thing))
             .filter(|contact| contact.place.distance(at) <= reach);
         let believed =
             reported.filter_map(|contact| self.check_report(contact, &spotter, kind.radio));

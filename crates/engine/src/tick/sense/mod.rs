@@ -24,14 +24,14 @@ use self::gauges::Gauges;
 pub(super) use self::orders::OrderEndChecks;
 pub(crate) use self::probe::SenseProbe;
 pub use self::senses::Senses;
-pub(crate) use self::senses::{is_in_cone, sight_range};
+pub(crate) use self::senses::{sight_cone, sight_range};
 pub use self::sensors::{
     AddQueryPart, Candidate, ExplainedCandidate, ExplainedTerm, GroupSearch, QueryExplanation,
     QueryRun, Search,
 };
 pub(super) use self::sensors::{
-    ENEMY_MEASURES, Finder, Generator, PostStep, add_feature, add_generator, best_first,
-    costly_from,
+    ENEMY_MEASURES, Finder, Generator, PostStep, add_column, add_feature, add_generator,
+    best_first, costly_from,
 };
 pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::state::{AddMeasure, Aim, Blackboard};

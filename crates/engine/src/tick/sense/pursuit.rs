@@ -123,13 +123,9 @@ impl Senses<'_> {
     /// How far the unit pursues an enemy or a noise, which is also the longest detour that it
     /// takes.
     pub(super) fn leash(&self) -> f32 {
-        let owns_buildings = || {
-            self.world
-                .buildings
-                .iter()
-                .any(|(_, own)| own.team == self.unit.team && own.stands())
+        let has_something_to_guard = || {
+            !self.unit.route.is_empty() || self.world.spatial_index.has_buildings(self.unit.team)
         };
-        let has_something_to_guard = || !self.unit.route.is_empty() || owns_buildings();
         self.kind.leash.unwrap_or_else(|| {
             if has_something_to_guard() {
                 GUARD_LEASH

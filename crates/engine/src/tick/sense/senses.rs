@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 use ironwill_level::Level;
-use ironwill_map::{Cell, Footprint, Ground, Region};
+use ironwill_map::{Cell, Cone, Footprint, Ground, Region};
 use ironwill_rules::{DepositId, Kind, PickupId, Rulebook, Tick, Weapon};
 
 use crate::state::{
@@ -79,7 +79,7 @@ impl<'a> Senses<'a> {
 
     #[inline]
     pub(super) fn has_in_cone(&self, point: Vec2) -> bool {
-        is_in_cone(self.body, self.kind, self.sight, point)
+        sight_cone(self.body, self.kind, self.sight).contains(point)
     }
 
     /// The first and last cell of the bounding box of the sight cone.
@@ -194,11 +194,13 @@ impl<'a> Senses<'a> {
 }
 
 #[inline]
-pub(crate) fn is_in_cone(body: &Body, kind: &Kind, sight: f32, point: Vec2) -> bool {
-    let offset = point - body.at;
-    let squared = offset.length_squared();
-    squared <= sight * sight
-        && (squared < 0.3 || offset.dot(body.facing) >= kind.cone_cosine * squared.sqrt())
+pub(crate) fn sight_cone(body: &Body, kind: &Kind, sight: f32) -> Cone {
+    Cone {
+        apex: body.at,
+        facing: body.facing,
+        cosine: kind.cone_cosine,
+        range: sight,
+    }
 }
 
 /// How far a unit sees from where it stands.

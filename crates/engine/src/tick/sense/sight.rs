@@ -6,6 +6,7 @@ use ironwill_rules::{Thing, UnitId};
 
 use super::{OUTRANGED_MEMORY_SECONDS, Senses, Spotter};
 use crate::state::{Blackboard, Contact, Drive, Observation};
+use crate::tick::sight_cone;
 
 /// A unit tracks at most this many enemies by sight, nearest first.
 pub(super) const MAX_TRACKED: usize = 6;
@@ -46,13 +47,11 @@ pub(super) fn see_enemies(
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_under_fire = was_just_hit(senses, board);
     let mut candidates = NearestFirst::default();
+    let cone = sight_cone(senses.body, senses.kind, senses.sight);
     world
         .spatial_index
-        .enemies(senses.unit.team, at, senses.sight)
-        .for_each(|(id, enemy)| {
-            if senses.has_in_cone(enemy.at)
-                && (!enemy.hidden || enemy.at.distance(at) <= hidden_within)
-            {
+        .for_each_enemy_in(senses.unit.team, cone, |id, enemy| {
+            if !enemy.hidden || enemy.at.distance(at) <= hidden_within {
                 let unarmed_penalty = if is_under_fire && enemy.threat == 0.0 {
                     senses.sight * senses.sight
                 } else {

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::state::{
     Arms, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions, MoveIntent, Observation,
-    Observations, SenseTimer, SharedResources, SharedState, Unit,
+    Observations, Prefetch, SenseTimer, SharedResources, SharedState, Unit, prefetch,
 };
+use crate::tick::sight_cone;
 
 /// The detours to known enemies are measured again about once in this many turns.
 const TURNS_PER_DETOUR_UPDATE: u32 = 5;
@@ -33,6 +34,31 @@ pub(super) struct SensingUnit {
     move_intent: &'static mut MoveIntent,
 }
 
+impl SensingUnitItem<'_, '_> {
+    /// The blackboard of a unit between turns is read only if something has touched it.
+    #[inline]
+    fn is_due(&self, now: Tick) -> bool {
+        now >= self.timer.next || self.board.is_changed() && self.board.interrupts.is_pending()
+    }
+}
+
+impl Prefetch for SensingUnitItem<'_, '_> {
+    #[inline]
+    fn prefetch(&self) {
+        prefetch(self.unit);
+        prefetch(self.body);
+        prefetch(self.arms);
+        prefetch(self.brain);
+        prefetch(&*self.board);
+    }
+
+    #[inline]
+    fn prefetch_lists(&self) {
+        self.board.prefetch_lists();
+        prefetch(self.observations.0.as_slice());
+    }
+}
+
 pub(super) fn sense(
     shared: SharedResources,
     everything: ExtensionQuery,
@@ -47,10 +73,9 @@ pub(super) fn sense(
     let batch_size = (world.config.units.len() / 200).clamp(1, 50);
     let groups = everything.groups();
     let extensions = everything.view(&groups);
-    world.spatial_index.for_each_due(
-        &mut units,
-        |own| now >= own.timer.next || own.board.interrupts.is_awake(now),
-        |own| {
+    world
+        .spatial_index
+        .for_each_due(units.iter_mut().filter(|own| own.is_due(now)), |own| {
             update_unit(
                 extensions.of(own.entity),
                 own,
@@ -59,8 +84,7 @@ pub(super) fn sense(
                 &gauges,
                 &order_ends,
             )
-        },
-    );
+        });
 }
 
 /// Senses for one unit whose turn has come, or that has been woken between two turns.
@@ -89,7 +113,9 @@ fn update_unit(
     let interval = world.rules(unit.team).kind(unit.kind).think_every;
     let batch = unit.id.index() / batch_size;
     let clock = world.config.staggered_clock(now, batch, interval);
-    timer.next = Tick(now.0.saturating_add(interval - clock % interval));
+    let next_turn = Tick(now.0.saturating_add(interval - clock % interval));
+    let alarm = board.interrupts.wake_tick.filter(|&alarm| alarm > now);
+    timer.next = alarm.map_or(next_turn, |alarm| alarm.min(next_turn));
     // `None` between turns. Each batch has its own offset, so that costly turns are spread over
     // time.
     let turn_number = clock
@@ -100,7 +126,6 @@ fn update_unit(
     }
     move_intent.expire();
     let board = board.into_inner();
-    board.prefetch_contacts();
     let observations = &mut observations.into_inner().0;
     let senses = Senses::new(unit, body, arms, extensions, world);
     let think_interval = think_rate::max_interval(&senses, board);
@@ -129,7 +154,11 @@ fn update_unit(
         .run(&senses, mind, board, observations);
         timer.may_decide = true;
     }
-    if is_due_every(think_interval.clamp(2, 3)) {
+    // From where it has looked before, there is no new ground to see.
+    let view = Some((unit.team, sight_cone(body, senses.kind, senses.sight)));
+    if is_due_every(think_interval.clamp(2, 3))
+        && std::mem::replace(&mut timer.last_view, view) != view
+    {
         static_objects::see_ground(&senses, observations);
     }
 }
@@ -155,7 +184,6 @@ impl BlackboardUpdate<'_> {
         let Senses {
             now, unit, body, ..
         } = *senses;
-        board.prefetch_targets();
         if senses.level().optional_systems.personalities {
             let mut personalities = senses.level().personalities(unit.id, unit.kind, unit.team);
             board

@@ -5,6 +5,8 @@ mod hits;
 mod last_known_states;
 mod security;
 
+use std::collections::BTreeMap;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -14,7 +16,7 @@ use ironwill_rules::{BuildingId, TeamId, Thing, Tick};
 
 pub(super) use self::hits::reveal_shooters;
 use crate::state::{
-    Buildings, Contact, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups,
+    Buildings, Contact, Dead, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups,
     SpatialIndex, StaticIndex, Teams, Unit, update_nav_grids,
 };
 use crate::tick::sense::Spotter;
@@ -44,7 +46,7 @@ fn share_observations(
     now: Res<Tick>,
     spatial_index: Res<SpatialIndex>,
     mut teams: ResMut<Teams>,
-    mut units: Query<(&Unit, &mut Observations)>,
+    mut units: Query<(&Unit, &mut Observations), Without<Dead>>,
 ) {
     // Reports that a thing is gone are applied last, so that a sighting in the same tick wins with
     // nothing lost. New enemies wait too, since inserting one moves the other contacts in the list.
@@ -128,6 +130,7 @@ fn watch_from_buildings(
     mut teams: ResMut<Teams>,
 ) {
     let mut observations = Vec::new();
+    let mut outdated = BTreeMap::new();
     for (_, building) in buildings
         .iter()
         .filter(|(id, _)| config.is_due(*now, id.index(), BUILDING_SIGHT_TICKS))
@@ -189,15 +192,18 @@ fn watch_from_buildings(
                 .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
             observations.extend(seen.map(Observation::Building));
         }
-        let is_gone = |contact: &&Contact| {
-            is_outdated(contact, &spatial_index, *now) && sees(contact.place.centre)
-        };
+        let outdated = outdated.entry(building.team).or_insert_with(|| {
+            let contacts = knowledge.contacts().iter();
+            let old = contacts.filter(|contact| is_outdated(contact, &spatial_index, *now));
+            Vec::from_iter(
+                old.map(|gone| (gone.place.centre, Observation::Gone(gone.thing, gone.seen))),
+            )
+        });
         observations.extend(
-            knowledge
-                .contacts()
+            outdated
                 .iter()
-                .filter(is_gone)
-                .map(|gone| Observation::Gone(gone.thing, gone.seen)),
+                .filter(|(at, _)| sees(*at))
+                .map(|&(_, gone)| gone),
         );
         knowledge.for_each_unseen([centre - sight, centre + sight].map(Cell::of), |cell| {
             if sees(cell.centre()) {

@@ -10,7 +10,7 @@ use ironwill_mind::Id;
 use ironwill_rules::{Tag, Tick, UnitId};
 
 use crate::state::{
-    Blackboard, GameConfig, NavGrids, SpatialIndex, Squad, Squads, Unit, UnitEntities,
+    Blackboard, GameConfig, Living, NavGrids, SpatialIndex, Squad, Squads, Unit, UnitEntities,
 };
 use crate::tick::stage::{AddToStage, Stage};
 
@@ -45,7 +45,13 @@ fn regroup(
     }
     squads.list.retain(|squad| !squad.members.is_empty());
     let mut has_merged = false;
-    for index in config.all_due(*now, unit_entities.0.len(), REGROUP_PERIOD) {
+    let first_of_batch =
+        |unit: &Living| unit.id.index() - unit.id.index() % REGROUP_PERIOD as usize;
+    let mut rest = unit_entities.living();
+    while let Some(first) = rest.first().map(first_of_batch) {
+        let index = config.due_among(*now, first, REGROUP_PERIOD);
+        let batch = &rest[..rest.len().min(REGROUP_PERIOD as usize)];
+        rest = &rest[batch.partition_point(|unit| first_of_batch(unit) == first)..];
         has_merged |= candidates
             .join_nearest(UnitId::from_index(index), &mut squads)
             .is_some();

@@ -4,12 +4,13 @@ use bevy_app::App;
 use bevy_math::{Vec2, ops};
 use ironwill_map::Cell;
 use ironwill_mind::Description;
-use ironwill_rules::{Around, Minds};
+use ironwill_mind::query::Column;
+use ironwill_rules::{Around, MeasureFamily, Minds};
 
 use super::senses::SquadSenses;
 use super::shortest_range;
-use crate::state::{AddMeasure, FAR};
-use crate::tick::sense::{AddQueryPart, Candidate, PostStep, QueryRun};
+use crate::state::{AddMeasure, Aim, FAR};
+use crate::tick::sense::{Candidate, PostStep, QueryRun, add_column};
 
 /// Cells within which an enemy is assumed to see a post.
 const SIGHT_RADIUS: f32 = 10.0;
@@ -140,28 +141,27 @@ pub(super) fn plugin(app: &mut App) {
         "Whether the role for which a post is being chosen is one that throws a grenade.",
     ));
     // An enemy as a candidate is in range of the squad, and has cover from it.
-    app.add_candidate_measure(Minds::SQUADS, "in_range", |run, it| {
-        match run.query.generator.are_sighted {
-            true => it.aim.in_range.into(),
-            false => read(run, it, |post| post.is_in_range().into()),
-        }
-    })
+    add_for_enemies_too(
+        app,
+        "in_range",
+        |enemy| enemy.in_range,
+        |post| post.is_in_range(),
+    )
     .about(Description::flag(
         "Whether a member can fire on an enemy candidate, or for any other candidate, \
          whether it is a good distance from which to shoot or throw at the squad's enemy \
          or target, with a clear line.",
     ));
-    app.add_candidate_measure(Minds::SQUADS, "sheltered", |run, it| {
-        match run.query.generator.are_sighted {
-            true => it.aim.sheltered.into(),
-            false => read(run, it, |post| {
-                post.step
-                    .enemy
-                    .is_some_and(|enemy| post.squad.world.map().has_cover_from(post.at, enemy))
-                    .into()
-            }),
-        }
-    })
+    add_for_enemies_too(
+        app,
+        "sheltered",
+        |enemy| enemy.sheltered,
+        |post| {
+            post.step
+                .enemy
+                .is_some_and(|enemy| post.squad.world.map().has_cover_from(post.at, enemy))
+        },
+    )
     .about(Description::flag(
         "Whether an enemy candidate has cover against the squad, or for any other \
          candidate, whether it gives cover from the squad's enemy.",
@@ -170,24 +170,24 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A candidate as a squad sees it.
 struct Post<'a> {
-    squad: SquadSenses<'a>,
+    squad: &'a SquadSenses<'a>,
     step: PostStep,
     at: Vec2,
 }
 
 /// Outside a step, the target is where the squad is.
-fn read(run: &QueryRun, candidate: &Candidate, read: impl FnOnce(&Post) -> f32) -> f32 {
-    run.beliefs
-        .group()
-        .and_then(SquadSenses::of)
-        .map_or(0.0, |squad| {
-            let step = run.step.unwrap_or_else(|| squad.step_to(squad.at));
-            read(&Post {
-                at: candidate.aim.place.centre,
-                squad,
-                step,
-            })
+fn read(run: &QueryRun, column: Column<Candidate>, of: impl Fn(&Post) -> f32) {
+    let Some(squad) = &run.beliefs.group().and_then(SquadSenses::of) else {
+        return column.fill_with(0.0);
+    };
+    let step = run.step.unwrap_or_else(|| squad.step_to(squad.at));
+    column.fill(|candidate| {
+        of(&Post {
+            at: candidate.aim.place.centre,
+            squad,
+            step,
         })
+    });
 }
 
 fn add<'a>(
@@ -195,9 +195,31 @@ fn add<'a>(
     name: &'static str,
     of: impl Fn(&Post) -> f32 + Send + Sync + 'static,
 ) -> &'a mut App {
-    app.add_candidate_measure(Minds::SQUADS, name, move |run, candidate| {
-        read(run, candidate, &of)
-    })
+    add_column(
+        app,
+        Minds::SQUADS,
+        name,
+        MeasureFamily::Single,
+        move |run, _, column| read(run, column, &of),
+    )
+}
+
+fn add_for_enemies_too<'a>(
+    app: &'a mut App,
+    name: &'static str,
+    of_enemy: fn(&Aim) -> bool,
+    of_post: impl Fn(&Post) -> bool + Send + Sync + 'static,
+) -> &'a mut App {
+    add_column(
+        app,
+        Minds::SQUADS,
+        name,
+        MeasureFamily::Single,
+        move |run, _, column| match run.query.generator.are_sighted {
+            true => column.fill(|enemy| of_enemy(&enemy.aim).into()),
+            false => read(run, column, |post| of_post(post).into()),
+        },
+    )
 }
 
 impl SquadSenses<'_> {
@@ -247,7 +269,7 @@ impl Post<'_> {
 
     /// Whether the role can shoot or throw at the enemy from here, or else at the target.
     fn is_in_range(&self) -> bool {
-        let SquadSenses { members, group, .. } = self.squad;
+        let SquadSenses { members, group, .. } = *self.squad;
         let grenade = members
             .iter()
             .find_map(|member| member.kind.grenade)

@@ -60,12 +60,11 @@ impl<'a> PostFinder<'a> {
         })
     }
 
-    /// A spot of cover for as many members as there is one for, within `radius` of the target.
-    pub fn cover_within(&self, radius: f32) -> Vec<Cell> {
-        self.named(Post::Cover.query())
-            .map_or_else(Vec::new, |query| {
-                self.pick(query, radius, self.squad.members.len())
-            })
+    /// The best spot of cover within `radius` of the target, if there are spots for most members.
+    pub fn cover_for_most(&self, radius: f32) -> Option<Cell> {
+        let most = self.squad.members.len() / 2 + 1;
+        let spots = self.pick(self.named(Post::Cover.query())?, radius, most);
+        (spots.len() == most).then(|| spots[0])
     }
 
     fn named(&self, name: Option<&str>) -> Option<&'a PostQuery> {
@@ -154,7 +153,7 @@ impl<'a> PostFinder<'a> {
         if query.of == PostCells::Cover {
             let spots = world.map().spots_near(centre, radius).map(|spot| spot.at);
             let mut spots = Vec::from_iter(spots.filter(is_free));
-            spots.sort_by_key(|&cell| {
+            spots.sort_by_cached_key(|&cell| {
                 (
                     FloatOrd(ground.tie_break.distance(centre, cell.centre())),
                     cell,

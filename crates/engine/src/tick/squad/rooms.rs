@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, Ground, MAX_ROOM_CELLS, Map, Terrain, min_by_lazy_cost};
+use rustc_hash::FxHashSet;
 
 use crate::state::Room;
 
@@ -17,7 +18,7 @@ impl Room {
         if map.is_outdoors(inside) {
             return None;
         }
-        let mut cells = BTreeSet::from([inside]);
+        let mut cells = FxHashSet::from_iter([inside]);
         let mut doors = Vec::new();
         let mut frontier = vec![inside];
         while let Some(cell) = frontier.pop() {
@@ -30,6 +31,8 @@ impl Room {
                 if map.terrain(next) == Terrain::Wall {
                 } else if map.is_doorway(next) {
                     doors.extend(ground.is_open(next).then_some(next));
+                } else if map.is_outdoors(next) {
+                    return None;
                 } else if cells.insert(next) {
                     frontier.push(next);
                 }
@@ -38,7 +41,7 @@ impl Room {
                 return None;
             }
         }
-        cells.retain(|&cell| ground.is_open(cell));
+        let cells = BTreeSet::from_iter(cells.into_iter().filter(|&cell| ground.is_open(cell)));
         if cells.len() < MIN_ROOM_CELLS {
             return None;
         }

@@ -10,7 +10,7 @@ use ironwill_rules::{Holder, MindKind, SquadId, UnitId};
 
 use crate::state::{
     Arms, Blackboard, Body, Contact, Group, HolderContext, Member, SharedState, Squad, SquadMemory,
-    Squads, Team, Unit, UnitEntities,
+    Squads, Team, Unit, UnitEntities, prefetch,
 };
 use crate::tick::sense::Finder;
 
@@ -195,7 +195,7 @@ impl Squad {
         board.contacts.clear();
         members
             .iter()
-            .for_each(|member| member.board.prefetch_contacts());
+            .for_each(|member| prefetch(member.board.contacts()));
         for member in members {
             for contact in member
                 .board
@@ -218,11 +218,12 @@ impl Squad {
                 }
             }
         }
-        board.contacts.retain(|contact| {
-            !members
-                .iter()
-                .any(|member| member.board.is_blacklisted(contact.thing))
-        });
+        for &(shunned, _) in members
+            .iter()
+            .flat_map(|member| &member.board.targets.blacklist)
+        {
+            board.contacts.retain(|contact| contact.thing != shunned);
+        }
         // Fire goes first to the enemy that it would kill soonest.
         let cover_factor = world.rules(self.team).tuning.cover_factor;
         let time_to_kill = |contact: &Contact| {

@@ -359,7 +359,8 @@ impl SquadSenses<'_> {
             enemy: self.near_enemy(),
             throws: false,
         };
-        let spots = PostFinder::new(self, step).cover_within(radius);
-        (spots.len() * 2 > self.members.len()).then(|| spots[0].centre())
+        PostFinder::new(self, step)
+            .cover_for_most(radius)
+            .map(Cell::centre)
     }
 }

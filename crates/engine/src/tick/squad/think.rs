@@ -6,6 +6,7 @@ use bevy_math::FloatOrd;
 use ironwill_map::median_position;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, Mind};
 use ironwill_rules::{Holder, Post, Rulebook, SquadId, Tactic, Tag, Thing, Tick, UnitId, Until};
+use smallvec::SmallVec;
 
 use super::targets::WAYPOINT;
 use super::{THINK_PERIOD, shared_route};
@@ -40,23 +41,24 @@ type MemberQuery = QueryState<
 type ListenerQuery = QueryState<(&'static mut Blackboard, &'static mut UnitEvents), Without<Dead>>;
 
 fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut ListenerQuery) {
-    if ecs.resource::<Squads>().list.is_empty() {
+    let (config, now) = (ecs.resource::<GameConfig>(), *ecs.resource::<Tick>());
+    let is_due = |squad: &Squad| {
+        config.teams[squad.team.index()].squads
+            && config.is_due(now, squad.id.index(), THINK_PERIOD)
+    };
+    let turns = SmallVec::<[bool; 16]>::from_iter(ecs.resource::<Squads>().list.iter().map(is_due));
+    if !turns.contains(&true) {
         return;
     }
     let mut squads = std::mem::take(&mut ecs.resource_mut::<Squads>().list);
     units.update_archetypes(ecs);
     let (world, entities) = (SharedState::of(ecs), ecs.resource::<UnitEntities>());
-    let is_due = |squad: &&mut Squad| {
-        world.config.teams[squad.team.index()].squads
-            && world
-                .config
-                .is_due(*world.now, squad.id.index(), THINK_PERIOD)
-    };
     let mut due = Vec::from_iter(
         squads
             .iter_mut()
-            .filter(is_due)
-            .map(|squad| (squad, Thought::default())),
+            .zip(turns)
+            .filter(|(_, is_due)| *is_due)
+            .map(|(squad, _)| (squad, Thought::default())),
     );
     let (read_only, units) = (&*ecs, &*units);
     world
@@ -89,31 +91,30 @@ fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut Liste
 fn tell_members(ecs: &mut World, thoughts: Vec<(SquadId, Thought)>, listeners: &mut ListenerQuery) {
     let (level, now) = (GameConfig::level_of(ecs), *ecs.resource::<Tick>());
     let squads = std::mem::take(&mut ecs.resource_mut::<Squads>().list);
-    ecs.resource_scope(|ecs, entities: Mut<UnitEntities>| {
-        let mut listeners = listeners.query_mut(ecs);
-        // Both lists are in the order of ids.
-        let mut rest = squads.iter();
-        for (id, mut thought) in thoughts {
-            let Some(squad) = rest.find(|squad| squad.id == id) else {
-                break;
-            };
-            for &id in &squad.members {
-                if let Some((mut board, mut events)) = entities
-                    .entity(id)
-                    .and_then(|entity| listeners.get_mut(entity).ok())
-                {
-                    squad.tell(
-                        id,
-                        &mut thought,
-                        &mut board,
-                        &mut events.0,
-                        level.rules_of(squad.team),
-                        now,
-                    );
-                }
+    // Both lists are in the order of ids.
+    let mut rest = squads.iter();
+    let squad_of = |(id, thought)| Some((rest.find(|squad| squad.id == id)?, thought));
+    let mut thoughts = Vec::from_iter(thoughts.into_iter().map_while(squad_of));
+    let roster = ecs.resource::<UnitEntities>();
+    let members = thoughts.iter().flat_map(|(squad, _)| &squad.members);
+    let entities = Vec::from_iter(members.map(|&id| roster.entity(id)));
+    let (mut entities, mut listeners) = (entities.iter(), listeners.query_mut(ecs));
+    for (squad, thought) in &mut thoughts {
+        for (&id, entity) in squad.members.iter().zip(&mut entities) {
+            if let Some((mut board, mut events)) =
+                entity.and_then(|entity| listeners.get_mut(entity).ok())
+            {
+                squad.tell(
+                    id,
+                    thought,
+                    &mut board,
+                    &mut events.0,
+                    level.rules_of(squad.team),
+                    now,
+                );
             }
         }
-    });
+    }
     ecs.resource_mut::<Squads>().list = squads;
 }
 

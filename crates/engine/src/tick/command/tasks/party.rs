@@ -70,7 +70,7 @@ impl<'a> Army<'a> {
     pub fn of(world: &'a World, team: TeamId) -> Self {
         let config = world.resource::<GameConfig>();
         let rules = config.rules_of(team);
-        let entities = world.resource::<UnitEntities>().entities();
+        let entities = world.resource::<UnitEntities>().living_in(team);
         Self {
             fighters: entities
                 .filter_map(|entity| Fighter::of(world, entity, team, rules))

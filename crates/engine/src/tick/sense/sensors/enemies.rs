@@ -108,6 +108,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline]
     fn danger_radius_of(&self, enemy: &Contact) -> f32 {
         self.senses
             .world

@@ -27,7 +27,7 @@ pub use self::query::{
     AddQueryPart, Candidate, ExplainedCandidate, ExplainedTerm, QueryExplanation, QueryRun,
 };
 pub(in crate::tick) use self::query::{
-    Generator, PostStep, add_feature, add_generator, best_first, costly_from,
+    Generator, PostStep, add_column, add_feature, add_generator, best_first, costly_from,
 };
 use super::Senses;
 use crate::state::{Aim, Blackboard, Group};
@@ -49,6 +49,9 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Seconds between two costly searches for one target.
 const SEARCH_COOLDOWN_SECONDS: f32 = 0.6;
+/// The radius in cells that is searched first. The rest of the map is searched only if something
+/// there could be better.
+const NEARBY_RADIUS: f32 = 36.0;
 /// Cells by which another target must be better for a unit to switch to it.
 const SWITCH_COST: f32 = 2.0;
 
@@ -115,8 +118,28 @@ impl<S> Search<'_, S> {
 impl Search<'_> {
     /// The cheapest candidate. Each cost comes with a straight-line distance in it, and this adds
     /// the detour of the path.
-    fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<Aim> {
-        min_by_lazy_cost(candidates, |aim| self.senses.detour_to(aim.place)).map(|(_, aim)| aim)
+    fn cheapest_by_walk(&self, candidates: impl Iterator<Item = (f32, Aim)>) -> Option<(f32, Aim)> {
+        min_by_lazy_cost(candidates, |aim| self.senses.detour_to(aim.place))
+    }
+
+    /// The cheapest thing on the map. `best_within` finds the cheapest within a radius, with its
+    /// cost, which is at most `bonus` less than its distance. The radius grows until nothing beyond
+    /// it could win, so the work does not grow with the map.
+    fn nearest_first<T>(
+        &self,
+        bonus: f32,
+        best_within: impl Fn(f32) -> Option<(f32, T)>,
+    ) -> Option<T> {
+        const GROWTH: f32 = 3.0;
+        let everywhere = self.senses.world.map().size().length();
+        let mut radius = NEARBY_RADIUS + bonus;
+        while radius * GROWTH < everywhere {
+            match best_within(radius) {
+                Some((cost, best)) if cost + bonus + 1.0 < radius => return Some(best),
+                _ => radius *= GROWTH,
+            }
+        }
+        best_within(everywhere).map(|(_, best)| best)
     }
 
     fn was_just_hit(&self) -> bool {

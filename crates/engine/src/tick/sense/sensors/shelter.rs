@@ -164,7 +164,9 @@ impl Search<'_> {
             .spots_near(at, radius)
             .filter(|spot| suits(spot) && self.is_free(spot.at) && !self.leads_into_fire(spot.at));
         let aims = spots.map(|spot| self.cell(spot.at));
-        self.cheapest_by_walk(aims.map(|aim| (self.senses.distance_to(aim.place), aim)))
+        let (_, best) =
+            self.cheapest_by_walk(aims.map(|aim| (self.senses.distance_to(aim.place), aim)))?;
+        Some(best)
     }
 
     fn is_still_good(&self, spot: &Aim) -> bool {

@@ -3,11 +3,12 @@
 use bevy_app::App;
 use ironwill_level::Building;
 use ironwill_map::min_by_lazy_cost;
-use ironwill_rules::{ResourceId, TargetTypes, Thing};
+use ironwill_rules::{DepositId, ResourceId, TargetTypes, Thing};
 
 use super::Search;
 use crate::state::Aim;
 use crate::tick::sense::AddSensor;
+use crate::tick::sense::sensors::SWITCH_COST;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Site", |search, arguments| search.site(arguments))
@@ -39,26 +40,20 @@ const NEEDED_MATERIAL_BONUS: f32 = 8.0;
 const CURRENT_SITE_BONUS: f32 = 100.0;
 
 impl Search<'_> {
-    fn own_buildings(&self) -> impl Iterator<Item = (Aim, &Building)> {
-        let own =
-            self.senses.world.buildings.iter().filter(|(_, building)| {
-                building.team == self.senses.unit.team && building.stands()
-            });
-        own.map(|(id, building)| (self.building_aim(id), building))
-    }
-
-    fn known_deposits(&self) -> impl Iterator<Item = Aim> {
-        let known = self
-            .senses
+    fn deposits_within(&self, radius: f32) -> impl Iterator<Item = DepositId> {
+        self.senses
             .world
-            .deposits
-            .iter()
-            .filter(|(id, _)| self.senses.believes_in_deposit(*id));
-        known.map(|(id, _)| self.deposit_aim(id))
+            .static_index
+            .deposits_near(self.at, radius + 1.0)
     }
 
-    /// Every place that the unit believes to have something that `site` lacks.
-    fn sources_for<'a>(&'a self, site: &'a Building) -> impl Iterator<Item = Aim> + 'a {
+    /// The places that the unit believes to have something that `site` lacks: the nearest store,
+    /// and the deposits within `radius`.
+    fn sources_for<'a>(
+        &'a self,
+        site: &'a Building,
+        radius: f32,
+    ) -> impl Iterator<Item = Aim> + 'a {
         let in_stock = site
             .needs
             .iter()
@@ -70,44 +65,70 @@ impl Search<'_> {
                 ..self.nearest_store()?
             })
         });
-        self.known_deposits().chain(stores).filter(|aim| {
-            aim.resource
-                .is_some_and(|resource| site.lacks(resource) > 0)
-                && self.is_workable(aim)
-        })
+        let known = self
+            .deposits_within(radius)
+            .filter(|&id| self.senses.believes_in_deposit(id));
+        known
+            .map(|id| self.deposit_aim(id))
+            .chain(stores)
+            .filter(|aim| {
+                aim.resource
+                    .is_some_and(|resource| site.lacks(resource) > 0)
+                    && self.is_workable(aim)
+            })
     }
 
-    /// The building that the unit is ordered to work on, or else all of its team's.
-    fn jobs(&self) -> impl Iterator<Item = (Aim, &Building)> {
+    /// The unfinished or damaged buildings of the unit's team within `radius`. Under an order, only
+    /// the one that it names.
+    fn jobs(&self, radius: f32) -> impl Iterator<Item = (Aim, &Building)> {
         let ordered = self
             .board
             .order()
             .filter(|order| self.senses.rules.order(order.id).names_its_site)
             .map(|order| order.thing);
-        self.own_buildings()
-            .filter(move |(aim, _)| ordered.is_none_or(|thing| thing == aim.thing))
+        let world = self.senses.world;
+        let near = world.spatial_index.jobs_near(self.at, radius);
+        near.filter(move |&id| ordered.is_none_or(|thing| thing == Thing::Building(id)))
+            .map(|id| (self.building_aim(id), &world.buildings[id]))
+            .filter(|(_, building)| building.team == self.senses.unit.team && building.stands())
     }
 
     fn damaged(&mut self, (): &()) -> Option<Aim> {
-        let damaged = self.jobs().filter(|(aim, building)| {
-            building.is_built() && building.health < 1.0 && self.is_workable(aim)
-        });
-        self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
+        self.nearest_first(SWITCH_COST, |radius| {
+            let damaged = self
+                .jobs(radius)
+                .filter(|(aim, building)| building.is_built() && self.is_workable(aim));
+            self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
+        })
     }
 
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
     fn best_site(&self) -> Option<(Aim, &Building)> {
-        let sites = self
-            .jobs()
-            .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
-        let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
-        min_by_lazy_cost(priced, |(aim, _)| self.senses.detour_to(aim.place)).map(|(_, best)| best)
+        let is_fetching = self
+            .current
+            .is_some_and(|material| material.resource.is_some());
+        let bonus = if is_fetching {
+            CURRENT_SITE_BONUS
+        } else {
+            SWITCH_COST
+        };
+        self.nearest_first(bonus, |radius| {
+            let sites = self
+                .jobs(radius)
+                .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
+            let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
+            min_by_lazy_cost(priced, |(aim, _)| self.senses.detour_to(aim.place))
+        })
     }
 
     fn site_cost(&self, aim: &Aim, site: &Building) -> f32 {
         let can_supply = match self.senses.body.load {
             Some((resource, _)) => site.lacks(resource) > 0,
-            None => self.sources_for(site).next().is_some(),
+            None => self
+                .nearest_first(0.0, |radius| {
+                    Some((0.0, self.sources_for(site, radius).next()?))
+                })
+                .is_some(),
         };
         // Without this bonus a builder could oscillate: the walk to each site's material brings the
         // other site nearer.
@@ -155,13 +176,17 @@ impl Search<'_> {
             aim.resource
                 .is_some_and(|resource| site.lacks(resource) > 0)
         });
-        self.choose_source(refreshed, |search| search.best_source_for(site))
+        self.choose_source(refreshed, |search| {
+            search.nearest_first(SWITCH_COST + NEEDED_MATERIAL_BONUS, |radius| {
+                search.best_source_for(site, radius)
+            })
+        })
     }
 
     /// The source of material with the shortest trip, from the unit to the source and on to `site`.
-    fn best_source_for(&self, site: &Building) -> Option<Aim> {
+    fn best_source_for(&self, site: &Building, radius: f32) -> Option<(f32, Aim)> {
         let senses = self.senses;
-        let priced = self.sources_for(site).map(|aim| {
+        let priced = self.sources_for(site, radius).map(|aim| {
             let share = aim.resource.map_or(0.0, |resource| {
                 site.lacks(resource) as f32 / site.needed as f32
             });
@@ -178,7 +203,7 @@ impl Search<'_> {
                     .detour(senses.world.map(), aim.place.centre, site.footprint);
             Some(senses.detour_to(aim.place)? + on_to_site.unwrap_or(0.0))
         };
-        min_by_lazy_cost(priced, total_detour).map(|(_, aim)| aim)
+        min_by_lazy_cost(priced, total_detour)
     }
 
     /// Where to leave a load that no site lacks: a store, or a deposit of that resource, even an
@@ -189,15 +214,15 @@ impl Search<'_> {
             Thing::Building(id) => search.is_store(&search.senses.world.buildings[id]),
             _ => true,
         };
-        self.keep_or(valid, |search| search.best_dump(resource))
+        self.keep_or(valid, |search| {
+            search.nearest_first(SWITCH_COST, |radius| search.best_dump(resource, radius))
+        })
     }
 
-    fn best_dump(&self, resource: ResourceId) -> Option<Aim> {
+    fn best_dump(&self, resource: ResourceId, radius: f32) -> Option<(f32, Aim)> {
         let matching = self
-            .senses
-            .world
-            .deposits
-            .iter()
+            .deposits_within(radius)
+            .map(|id| (id, &self.senses.world.deposits[id]))
             .filter(|(_, deposit)| deposit.resource == resource);
         let known =
             matching.filter(|(_, deposit)| !self.senses.knowledge().is_undiscovered(deposit));

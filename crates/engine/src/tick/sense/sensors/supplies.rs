@@ -53,15 +53,25 @@ impl Search<'_> {
 
     /// A pickup in sight, or else the nearest that the team remembers.
     fn pickup(&mut self, &kind: &PickupKindId) -> Option<Aim> {
-        let senses = self.senses;
         let kept = self.current.filter(|aim| self.is_pickup_available(aim));
         if !self.may_search() && kept.is_some() == self.current.is_some() {
             return kept;
         }
+        self.nearest_first(0.0, |radius| self.best_pickup(kind, kept, radius))
+    }
+
+    fn best_pickup(
+        &self,
+        kind: PickupKindId,
+        kept: Option<Aim>,
+        radius: f32,
+    ) -> Option<(f32, Aim)> {
+        let senses = self.senses;
         let candidates = senses
             .world
-            .pickups
-            .iter()
+            .static_index
+            .pickups_near(self.at, radius)
+            .map(|id| (id, &senses.world.pickups[id]))
             .filter(|(_, pickup)| pickup.kind == kind)
             .map(|(id, pickup)| {
                 let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
@@ -115,7 +125,7 @@ impl Search<'_> {
             health: friend.health,
             ..Aim::at(Thing::Unit(id), Footprint::point(friend.at), senses.now)
         });
-        let best = self.cheapest_by_walk(
+        let (_, best) = self.cheapest_by_walk(
             aims.filter(|aim| !self.board.is_blacklisted(aim.thing))
                 .map(|aim| {
                     (

@@ -18,9 +18,7 @@ pub(super) fn plugin(app: &mut App) {
         .targets(TargetTypes::BUILDINGS);
 }
 
-/// The radius in cells that is searched first. The rest of the map is searched only if something
-/// there could be better.
-const NEARBY_RADIUS: f32 = 36.0;
+use super::NEARBY_RADIUS;
 /// Extra cells that a unit would walk to avoid a store that is blacklisted or under fire.
 const UNWORKABLE_PENALTY: f32 = 1000.0;
 
@@ -177,12 +175,9 @@ impl Search<'_> {
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
-        let nearby =
-            self.best_store_among(world.static_index.buildings_near(self.at, NEARBY_RADIUS));
-        let unbeatable = nearby.filter(|&(cost, _)| cost < NEARBY_RADIUS - SWITCH_COST);
-        unbeatable
-            .or_else(|| self.best_store_among(world.buildings.iter().map(|(id, _)| id)))
-            .map(|(_, aim)| aim)
+        self.nearest_first(SWITCH_COST, |radius| {
+            self.best_store_among(world.static_index.buildings_near(self.at, radius))
+        })
     }
 
     /// The cheapest of the team's stores among `ids`, with its cost.

@@ -335,22 +335,31 @@ fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
     }
 }
 
+/// The ids of what lies around the query's centre and may be `within` its radius, lowest first.
+fn near<I: Ord, N: Iterator<Item = I>>(run: &QueryRun, search: impl Fn(Vec2, f32) -> N) -> Vec<I> {
+    /// Cells by which the edge of a deposit can be nearer than its middle.
+    const MARGIN: f32 = 1.0;
+    let found = run
+        .centre()
+        .into_iter()
+        .flat_map(|centre| search(centre, run.radius() + MARGIN));
+    let mut ids = Vec::from_iter(found);
+    ids.sort_unstable();
+    ids
+}
+
 fn buildings(run: &QueryRun, all: &mut Vec<Candidate>) {
-    all.extend(
-        run.world
-            .buildings
-            .iter()
-            .filter_map(|(id, _)| run.building(id)),
-    );
+    let ids = near(run, |centre, radius| {
+        run.world.static_index.buildings_near(centre, radius)
+    });
+    all.extend(ids.into_iter().filter_map(|id| run.building(id)));
 }
 
 fn deposits(run: &QueryRun, all: &mut Vec<Candidate>) {
-    all.extend(
-        run.world
-            .deposits
-            .iter()
-            .filter_map(|(id, _)| run.deposit(id)),
-    );
+    let ids = near(run, |centre, radius| {
+        run.world.static_index.deposits_near(centre, radius)
+    });
+    all.extend(ids.into_iter().filter_map(|id| run.deposit(id)));
 }
 
 fn pickups(run: &QueryRun, all: &mut Vec<Candidate>) {
@@ -360,13 +369,11 @@ fn pickups(run: &QueryRun, all: &mut Vec<Candidate>) {
                 unit.search.senses.believes_in_pickup(id)
             })
     };
-    all.extend(
-        run.world
-            .pickups
-            .iter()
-            .filter(|&(id, _)| is_believed(id))
-            .map(|(id, pickup)| run.pickup(id, pickup)),
-    );
+    let ids = near(run, |centre, radius| {
+        run.world.static_index.pickups_near(centre, radius)
+    });
+    let believed = ids.into_iter().filter(|&id| is_believed(id));
+    all.extend(believed.map(|id| run.pickup(id, &run.world.pickups[id])));
 }
 
 /// The newest comes first, so that it wins over older signals about the same place.

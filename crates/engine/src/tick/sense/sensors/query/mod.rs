@@ -159,6 +159,17 @@ pub(in crate::tick) fn add_feature<'a>(
     let read = move |run: &QueryRun, feature, column: Column<Candidate>| {
         column.fill(|candidate| read(run, feature, candidate))
     };
+    add_column(app, minds, pattern, family, read)
+}
+
+/// As [`add_feature`], for a measure whose candidates share some work.
+pub(in crate::tick) fn add_column<'a>(
+    app: &'a mut App,
+    minds: Minds,
+    pattern: &'static str,
+    family: MeasureFamily,
+    read: impl Fn(&QueryRun, Feature, Column<Candidate>) + Send + Sync + 'static,
+) -> &'a mut App {
     let positions = Registry::of(app).add_measure(minds, MeasureOf::Candidate, pattern, family);
     edit_readers(app, |readers| {
         put_reader(

@@ -117,6 +117,9 @@ impl<'a> Surroundings<'a> {
     pub fn sheltered_count(&self, cell: Cell) -> usize {
         let map = self.search.senses.world.map();
         let sides = map.cover_mask(cell);
+        if sides.is_empty() {
+            return 0;
+        }
         self.shooters()
             .iter()
             .filter(|&&enemy| sides.blocks_fire_from(enemy - cell.centre()))
@@ -124,8 +127,7 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn shelters_from_most(&self, cell: Cell) -> bool {
-        let map = self.search.senses.world.map();
-        map.is_spot(cell.centre()) && 2 * self.sheltered_count(cell) > self.shooters().len()
+        2 * self.sheltered_count(cell) > self.shooters().len()
     }
 
     /// The zones that the unit keeps out of, widened by a safety margin.
