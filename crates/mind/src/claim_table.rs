@@ -121,6 +121,12 @@ impl<W: Copy + Ord + Hash, T: Copy + Ord + Hash> ClaimTable<W, T> {
         claims.map_or(0.0, |claims| claims.ahead_of(who))
     }
 
+    /// Those who have a claim on `thing`, in the order in which they came.
+    pub fn claimants_of(&self, thing: T) -> impl Iterator<Item = W> {
+        let claims = self.claims.get(&thing).into_iter();
+        claims.flat_map(|claims| claims.iter().map(|(who, _)| who))
+    }
+
     /// Whether `who` holds just what is `wanted`, so that a request would change nothing.
     pub fn holds(&self, who: W, wanted: &[(T, WantedClaim)]) -> bool {
         let held = self.held.get(&who).map_or(&[][..], |held| held);

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::Cell;
-use ironwill_mind::GoalId;
+use ironwill_mind::{GoalId, Id};
 use ironwill_rules::{Holder, Post, PostCells, PostQuery, Role, SquadId, Thing};
 
 use super::senses::SquadSenses;
@@ -134,6 +134,19 @@ impl<'a> PostFinder<'a> {
         work(&run)
     }
 
+    /// A member that was sent to such a cell could not go there.
+    fn is_claimed_by_outsider(&self, cell: Cell) -> bool {
+        let SquadSenses { world, squad, .. } = *self.squad;
+        let side = world.config.teams[squad.team.index()].side;
+        let mut claimants = world
+            .reservations
+            .0
+            .claimants_of((side, Thing::Ground(cell)));
+        claimants.any(|holder| {
+            matches!(holder, Holder::Thing(Thing::Unit(id)) if !squad.members.contains(&id))
+        })
+    }
+
     /// Adds the free cells near `centre` that the squad can reach, the nearest first.
     fn add_cells(
         &self,
@@ -149,7 +162,8 @@ impl<'a> PostFinder<'a> {
             origin,
             ..
         } = *self.squad;
-        let is_free = |cell: &Cell| !self.taken.contains(cell);
+        let is_free =
+            |cell: &Cell| !self.taken.contains(cell) && !self.is_claimed_by_outsider(*cell);
         if query.of == PostCells::Cover {
             let spots = world.map().spots_near(centre, radius).map(|spot| spot.at);
             let mut spots = Vec::from_iter(spots.filter(is_free));
