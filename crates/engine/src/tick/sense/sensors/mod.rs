@@ -132,7 +132,7 @@ impl Search<'_> {
     ) -> Option<T> {
         const GROWTH: f32 = 3.0;
         let everywhere = self.senses.world.map().size().length();
-        let mut radius = NEARBY_RADIUS + bonus;
+        let mut radius = NEARBY_RADIUS + bonus.min(NEARBY_RADIUS);
         while radius * GROWTH < everywhere {
             match best_within(radius) {
                 Some((cost, best)) if cost + bonus + 1.0 < radius => return Some(best),

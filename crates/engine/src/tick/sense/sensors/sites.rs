@@ -38,6 +38,8 @@ const NEEDED_MATERIAL_BONUS: f32 = 8.0;
 /// Cells by which another site must be nearer for a builder to leave the one that it is fetching
 /// for.
 const CURRENT_SITE_BONUS: f32 = 100.0;
+/// Cells that a builder would walk further for a site that it can bring something to.
+const UNSUPPLIED_PENALTY: f32 = 1000.0;
 
 impl Search<'_> {
     fn deposits_within(&self, radius: f32) -> impl Iterator<Item = DepositId> {
@@ -117,19 +119,29 @@ impl Search<'_> {
                 .jobs(radius)
                 .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
             let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
-            min_by_lazy_cost(priced, |(aim, _)| self.senses.detour_to(aim.place))
+            min_by_lazy_cost(priced, |(aim, site)| {
+                let penalty = if self.can_supply(site) {
+                    0.0
+                } else {
+                    UNSUPPLIED_PENALTY
+                };
+                Some(self.senses.detour_to(aim.place)? + penalty)
+            })
         })
     }
 
-    fn site_cost(&self, aim: &Aim, site: &Building) -> f32 {
-        let can_supply = match self.senses.body.load {
+    fn can_supply(&self, site: &Building) -> bool {
+        match self.senses.body.load {
             Some((resource, _)) => site.lacks(resource) > 0,
             None => self
                 .nearest_first(0.0, |radius| {
                     Some((0.0, self.sources_for(site, radius).next()?))
                 })
                 .is_some(),
-        };
+        }
+    }
+
+    fn site_cost(&self, aim: &Aim, site: &Building) -> f32 {
         // Without this bonus a builder could oscillate: the walk to each site's material brings the
         // other site nearer.
         let is_fetching_for_site = self
@@ -141,7 +153,7 @@ impl Search<'_> {
         } else {
             0.0
         };
-        self.travel_cost(aim) - bonus + if can_supply { 0.0 } else { 1000.0 }
+        self.travel_cost(aim) - bonus
     }
 
     fn site(&mut self, (): &()) -> Option<Aim> {
