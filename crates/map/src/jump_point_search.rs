@@ -325,7 +325,7 @@ mod tests {
             let mut jumps = JumpGrid::new(corner.x, corner.y);
             (0..140).flat_map(|x| (0..7).map(move |y| (x, y))).for_each(|at| jumps.set(cell(at), !walls.contains(&at) || at == ends[0]));
             let steps = |&from: &Cell| {
-                let free = |&to: &Cell| [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| jumps.rows.get(cell.y, cell.x));
+                let free = |&to: &Cell| [to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)].iter().all(|&cell| jumps.rows.has(cell));
                 from.ring(1).filter(free).map(|to| (to, GoalArea(to, to).distance(from))).collect::<Vec<_>>()
             };
             let shortest = pathfinding::prelude::dijkstra(&start, steps, |&cell| goal.distance(cell) == 0).map(|(_, length)| length);

@@ -31,6 +31,8 @@ pub(crate) struct UnitEntities {
     by_id: Vec<Option<Entity>>,
     /// Sorted by id.
     living: Vec<Living>,
+    /// Every unit, in the order in which it came.
+    arrivals: Vec<UnitId>,
     /// Those who have died in this tick, and in the one before.
     fallen: [Vec<Entity>; 2],
     headcounts: BTreeMap<(TeamId, KindId), Headcount>,
@@ -44,6 +46,7 @@ impl UnitEntities {
         Self {
             by_id: vec![None; listed],
             living: Vec::new(),
+            arrivals: Vec::new(),
             fallen: Default::default(),
             headcounts: BTreeMap::new(),
             highest_numbers: BTreeMap::new(),
@@ -81,6 +84,25 @@ impl UnitEntities {
         self.fallen.iter().flatten().copied()
     }
 
+    pub fn arrivals(&self) -> &[UnitId] {
+        &self.arrivals
+    }
+
+    /// Counts all the dead as just fallen, so that what is derived from them is derived again.
+    pub fn revisit_dead(&mut self) {
+        let is_dead = |id: &&UnitId| {
+            self.living
+                .binary_search_by_key(*id, |unit| unit.id)
+                .is_err()
+        };
+        let dead = self
+            .arrivals
+            .iter()
+            .filter(is_dead)
+            .filter_map(|&id| self.entity(id));
+        self.fallen = [dead.collect(), Vec::new()];
+    }
+
     pub fn headcount(&self, team: TeamId, kind: KindId) -> Headcount {
         self.headcounts
             .get(&(team, kind))
@@ -103,6 +125,7 @@ impl UnitEntities {
             self.by_id
                 .resize(self.by_id.len().max(unit.id.index() + 1), None);
             self.by_id[unit.id.index()] = Some(unit.entity);
+            self.arrivals.push(unit.id);
             let count = self.headcounts.entry((unit.team, kind)).or_default();
             if is_alive {
                 count.living += 1;

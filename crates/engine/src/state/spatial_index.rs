@@ -81,6 +81,9 @@ pub(crate) struct SpatialIndex {
     contact_revisions: Vec<u64>,
     /// The buildings that are unfinished or damaged.
     jobs: SpatialHash<BuildingId>,
+    buildings_revision: Option<u64>,
+    /// How many units had ever come into the game when it was built.
+    pub arrivals: usize,
     /// For each team, whether it has a standing building.
     has_buildings: Vec<bool>,
     clouds: SpatialHash<Cloud>,
@@ -130,6 +133,8 @@ impl SpatialIndex {
             capacity,
             contact_revisions: Vec::new(),
             jobs: SpatialHash::new(size, side(8.0)),
+            buildings_revision: None,
+            arrivals: 0,
             has_buildings: vec![false; level.teams.len()],
             clouds: SpatialHash::new(size, side(8.0)),
             max_cloud_radius: 0.0,
@@ -207,7 +212,11 @@ impl SpatialIndex {
         revisions.eq(self.contact_revisions.iter().copied())
     }
 
-    fn index_buildings(&mut self, buildings: &Buildings) {
+    /// Does nothing unless the buildings have changed.
+    pub fn index_buildings(&mut self, buildings: &Buildings) {
+        if self.buildings_revision.replace(buildings.revision()) == Some(buildings.revision()) {
+            return;
+        }
         self.has_buildings.fill(false);
         for (id, building) in buildings.iter().filter(|(_, building)| building.stands()) {
             self.has_buildings[building.team.index()] = true;
@@ -427,6 +436,7 @@ pub(crate) fn rebuild_spatial_index(
     living.iter().for_each(&mut update);
     dead.iter_many(unit_entities.fallen()).for_each(update);
     spatial_index.queues.rebuild();
+    spatial_index.arrivals = unit_entities.arrivals().len();
     spatial_index.living = unit_entities.living().len();
     for unit in unit_entities.living() {
         let at = spatial_index.units_by_id[unit.id.index()].at;
@@ -443,12 +453,14 @@ pub(crate) fn rebuild_spatial_index(
     }
 }
 
-/// Indexes the contacts, shots and grenades again. Those lists change during a tick, and sensors
-/// also run between ticks, to explain a unit.
+/// Indexes the contacts, shots, grenades and buildings again. Those lists change during a tick, and
+/// sensors also run after it, for a level's conditions and to explain a unit.
 pub(crate) fn reindex_lists(
     teams: Res<Teams>,
     gunfire: Res<Gunfire>,
+    buildings: Res<Buildings>,
     mut spatial_index: ResMut<SpatialIndex>,
 ) {
     spatial_index.index_lists(&teams, &gunfire);
+    spatial_index.index_buildings(&buildings);
 }

@@ -83,7 +83,13 @@ fn a_restarted_game_is_the_same_as_a_new_one() {
     let open = |name: &str| Arc::new(Game::builder().open(name.as_ref()).unwrap());
     let mut game = Game::new(open("exhibition"), 1);
     game.run_until(Tick::at(20.0));
-    for name in ["wildlife", "capture_the_flag", "colony", "colony", "harvest_defend"] {
+    for name in [
+        "wildlife",
+        "capture_the_flag",
+        "colony",
+        "colony",
+        "harvest_defend",
+    ] {
         let level = open(name);
         game.restart(level.clone(), 2);
         game.run_until(Tick::at(30.0));

@@ -108,3 +108,33 @@ fn mistakes_in_scripts_are_reported() {
         assert!(errors.contains(cause), "{errors}");
     }
 }
+
+#[test]
+fn a_trigger_senses_what_effects_have_just_made_or_damaged() {
+    let outcome = |fields: &str| {
+        let mut story = Story::new(&field(40, 20), fields);
+        story.game.step();
+        story.game.outcome()
+    };
+    let one_house_for_all = r#"
+        rules: (targets: [(name: "hut", find: Best(of: Buildings, kinds: ["house"]))], kinds: [(name: "settler", goals: [])]),
+        units: [(kind: "settler", team: "blue", at: (5, 5)), (kind: "settler", team: "blue", at: (15, 5))],
+        triggers: [(who: "settler", does: [If([Below("hut.known", 1)], [Spawn("house")])])],
+        win: [Have("house", 1), Not(Have("house", 2))]"#;
+    let one_guard = r#"buildings: [(kind: "base", team: "blue", at: (5, 5), name: "hq")],
+        triggers: [
+            (who: "hq", when: [Below("hq", "allies", 1)], does: [Spawn("attacker")]),
+            (who: "hq", when: [Below("hq", "allies", 1)], does: [Spawn("harvester")]),
+        ],
+        win: [Have("attacker", 1), Not(Have("harvester", 1))]"#;
+    let damage = r#"buildings: [(kind: "house", team: "blue", at: (8, 10), name: "hut")],
+        units: [(kind: "builder", team: "blue", at: (20, 10), name: "bob")],
+        triggers: [(who: "hut", does: [Harm(20)]), (when: [AtLeast("bob", "damaged.known", 1)], does: [Spawn("attacker")], who: "bob")],
+        win: [Have("attacker", 1)]"#;
+    let newcomer = r#"rules: (buildings: [(name: "base", on_start: [Spawn("attacker")])]),
+        buildings: [(kind: "base", team: "blue", at: (5, 5), name: "hq")],
+        win: [AtLeast("hq", "allies", 1)]"#;
+    for fields in [one_house_for_all, one_guard, damage, newcomer] {
+        assert_eq!(outcome(fields), ironwill_level::Outcome::Won, "{fields}");
+    }
+}

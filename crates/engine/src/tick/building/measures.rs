@@ -127,11 +127,13 @@ fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
     let level = group.level();
     let eye = building.footprint.centre;
     let sight = level.rules_of(building.team).building(building.kind).sight;
-    // Units may have taken a step since they were indexed.
-    let indexed = group.world.spatial_index.units_near(eye, sight + 1.0);
     let (world, roster) = (group.ecs(), group.ecs().resource::<UnitEntities>());
+    // Units may have taken a step, or come into the game, since they were indexed.
+    let index = group.world.spatial_index;
+    let indexed = index.units_near(eye, sight + 1.0).map(|(id, _)| id);
     let near = indexed
-        .filter_map(|(id, _)| {
+        .chain(roster.arrivals()[index.arrivals..].iter().copied())
+        .filter_map(|id| {
             world
                 .entity(roster.entity(id)?)
                 .get_components::<(&Unit, &Body)>()

@@ -27,6 +27,7 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
         }
     }
     world.resource_mut::<UnitEntities>().highest_numbers.clear();
+    world.resource_mut::<UnitEntities>().revisit_dead();
     world.resource_mut::<Squads>().rebind(&old, &new);
     world.resource_mut::<Commanders>().rebind(&old, &new);
     world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {

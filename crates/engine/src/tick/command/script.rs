@@ -115,6 +115,7 @@ fn fire_triggers(world: &mut World, level: &Level, now: Tick) {
             }
             if !trigger.does.is_empty() {
                 effects::run_trigger(world, trigger, index);
+                refresh_spatial_index(world, level);
             }
         }
     }

@@ -13,8 +13,8 @@ use super::source::EffectSource;
 use crate::state::{
     Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext,
     HolderStates, Limit, PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals,
-    SpawnQueue, Teams, UnitEntities, UnitEvent, UnitEvents, amount_held, mark_dead, report_limit,
-    set_held, with_mind_of,
+    SpawnQueue, Teams, UnitEntities, UnitEvent, UnitEvents, amount_held, mark_dead,
+    rebuild_static_index, report_limit, set_held, with_mind_of,
 };
 
 /// Everything that one list of effects changes.
@@ -181,6 +181,7 @@ impl ChangeSet {
                     Vec::new(),
                 ));
                 world.resource_mut::<GroundChanged>().0 = true;
+                rebuild_static_index(world);
             }
             Mutation::Plant(resource, at, amount) => {
                 let blocks = !level.rules.is_flat(resource);

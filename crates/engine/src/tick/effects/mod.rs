@@ -22,8 +22,9 @@ use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
 use crate::state::{
     Blackboard, Buildings, Death, FailureSource, GameConfig, HolderContext, HolderStates, Limit,
-    PendingEffects, Signals, StepEnd, UnitEntities, fail_step, living_units, rebuild_static_index,
-    report_failure_once, report_limit, spawn_queued_units, update_ground_if_changed,
+    PendingEffects, Signals, SpatialIndex, StepEnd, UnitEntities, fail_step, living_units,
+    rebuild_static_index, report_failure_once, report_limit, spawn_queued_units,
+    update_ground_if_changed,
 };
 use crate::tick::sense::SenseProbe;
 
@@ -212,6 +213,11 @@ pub(super) fn run_trigger(world: &mut World, trigger: &Trigger, index: usize) {
                 reason,
             );
         }
+        // The next subject senses what this one has made or damaged.
+        refresh_static_index(world);
+        world.resource_scope(|world, mut index: Mut<SpatialIndex>| {
+            index.index_buildings(world.resource());
+        });
     }
     flush_pending(world);
     update_ground_if_changed(world);
@@ -225,6 +231,10 @@ fn flush_pending(world: &mut World) {
     {
         report_limit(world, Limit::Signals);
     }
+    refresh_static_index(world);
+}
+
+fn refresh_static_index(world: &mut World) {
     if std::mem::take(&mut world.resource_mut::<PendingEffects>().is_static_index_stale) {
         rebuild_static_index(world);
     }

@@ -25,8 +25,8 @@ pub(super) fn plugin(app: &mut App) {
         update_nav_grids,
         note_oversized_squads,
         collect_records,
-        end_tick,
         reindex_lists,
+        end_tick,
     );
     app.add_systems(Step, systems.chain().in_set(StageEnd(Stage::Judge)));
 }
