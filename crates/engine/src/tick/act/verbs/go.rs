@@ -92,6 +92,10 @@ impl Actor<'_> {
             }
             None if to_fire && let Some(spot) = self.firing_spot(place) => {
                 match self.walk(Footprint::point(spot), 0.0, care) {
+                    // With an empty gun there is no shot to wait for.
+                    Progress::Done if self.arms.gun().is_some_and(|gun| gun.rounds == 0) => {
+                        Progress::Done
+                    }
                     // The step ends when the enemy is sensed to be in range.
                     Progress::Done if self.has_waited_under_fire() => {
                         Progress::Failed("it has no shot from there")
