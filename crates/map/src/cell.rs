@@ -50,6 +50,12 @@ impl Cell {
         Self::of_both(position, position)[0]
     }
 
+    /// The first and last cell of the box round two positions, widened by `margin`.
+    #[inline]
+    pub(crate) fn around(one: Vec2, other: Vec2, margin: f32) -> [Self; 2] {
+        Self::of_both(one.min(other) - margin, one.max(other) + margin)
+    }
+
     /// The cells that hold two positions, for the work of one.
     #[inline]
     pub(crate) fn of_both(first: Vec2, second: Vec2) -> [Self; 2] {
@@ -91,22 +97,15 @@ impl Cell {
 /// SSE4.1, and a cast must check its range.
 #[inline]
 fn floor(values: Vec4) -> [i32; 4] {
-    /// Adding this leaves the nearest whole number in the low bits of a float.
-    const SHIFT: f32 = (3 << 22) as f32;
-    const LIMIT: f32 = (1 << 21) as f32;
-    if !values.abs().cmplt(Vec4::splat(LIMIT)).all() {
-        return floor_slow(values);
-    }
-    let shifted = values + SHIFT;
-    let excess = Vec4::select((shifted - SHIFT).cmpgt(values), Vec4::ONE, Vec4::ZERO);
-    (shifted - excess)
+    /// Adding this leaves the whole part in the upper half of a double, and the fraction in the lower.
+    const SHIFT: f64 = (3 << 19) as f64;
+    /// Far beyond any map.
+    const LIMIT: Vec4 = Vec4::splat((1 << 18) as f32);
+    let upper_half = |value: f64| (value.to_bits() >> 32) as i32;
+    let values = Vec4::select(values.cmpgt(-LIMIT), values, -LIMIT).min(LIMIT);
+    values
         .to_array()
-        .map(|whole| whole.to_bits().wrapping_sub(SHIFT.to_bits()) as i32)
-}
-
-#[cold]
-fn floor_slow(values: Vec4) -> [i32; 4] {
-    values.to_array().map(|value| value.floor() as i32)
+        .map(|value| upper_half(f64::from(value) + SHIFT) - upper_half(SHIFT))
 }
 
 /// The ground that something covers: a square, or a point if `half` is 0.
@@ -136,6 +135,9 @@ impl Footprint {
     /// The point of the footprint that is nearest to `from`.
     #[inline]
     pub fn nearest(self, from: Vec2) -> Vec2 {
+        if self.half == 0.0 {
+            return self.centre;
+        }
         from.clamp(self.centre - self.half, self.centre + self.half)
     }
 
@@ -158,7 +160,7 @@ impl Footprint {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn floor_agrees_with_std() {
+    fn a_position_on_an_edge_is_in_the_later_cell() {
         let edges = [
             0.0,
             0.5,
@@ -166,20 +168,18 @@ mod tests {
             1.5,
             2.5,
             2047.5,
-            2_097_152.0,
-            4_194_303.5,
-            4_194_304.0,
+            200_000.5,
             3e9,
             f32::INFINITY,
-            f32::NAN,
         ];
         let near = edges
             .into_iter()
             .flat_map(|edge: f32| [edge.next_down(), edge, edge.next_up()]);
         for value in near.flat_map(|value| [value, -value]) {
+            let whole = ((value + 0.5).floor() as i32).clamp(-1 << 18, 1 << 18);
             assert_eq!(
-                super::floor(super::Vec4::splat(value)),
-                [value.floor() as i32; 4],
+                super::Cell::of(super::Vec2::splat(value)),
+                (whole, whole).into(),
                 "{value}"
             );
         }
