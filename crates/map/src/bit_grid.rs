@@ -100,23 +100,6 @@ impl BitGrid {
         ]
     }
 
-    /// Whether every bit is set in the rectangle from `first` to `last`, each a line and a position
-    /// in it. The result is also false if the rectangle is wider than a word.
-    #[inline]
-    pub fn is_full(&self, first: (i32, i32), last: (i32, i32)) -> bool {
-        let Some(mask) = u64::MAX.checked_shr((63 - (last.1 - first.1)) as u32) else {
-            return false;
-        };
-        let (mut word, bit) = self.locate(first.0, first.1);
-        let mut common = [u64::MAX; 2];
-        for _ in first.0..last.0 + 1 {
-            let pair = &self.words[word..word + 2];
-            common = [common[0] & pair[0], common[1] & pair[1]];
-            word += self.words_per_line;
-        }
-        ((u128::from(common[1]) << 64 | u128::from(common[0])) >> bit) as u64 & mask == mask
-    }
-
     /// The cells that are set, and whose eight neighbours are all set too.
     pub fn eroded(&self) -> Self {
         let stride = self.words_per_line;

@@ -7,8 +7,9 @@ use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
 
 use crate::bit_grid::BitGrid;
+use crate::full_boxes::FullBoxes;
 use crate::jump_point_search::JumpGrid;
-use crate::search_cache::GroundId;
+use crate::search_cache::CacheKey;
 use crate::steps::{StepOrder, without_cut_corners};
 use crate::{Cell, Footprint, Grid, Map, Terrain, TieBreak};
 
@@ -23,12 +24,13 @@ pub struct Region(u32);
 pub struct Ground {
     /// The region of each cell. Two cells have the same number if a unit can walk between them.
     regions: Grid<u32>,
-    pub(super) id: GroundId,
+    pub(super) id: CacheKey,
     pub(super) jumps: JumpGrid,
     /// The largest region and its cells, which spare most look-ups in the far larger `regions`.
     mainland: (u32, BitGrid),
     /// The cells that have nothing blocked beside them.
     clear: BitGrid,
+    open_boxes: FullBoxes,
     pub tie_break: TieBreak,
     pub(super) step_order: StepOrder,
 }
@@ -73,7 +75,8 @@ impl Ground {
         }
 
         Self {
-            id: GroundId::new(),
+            id: CacheKey::new(),
+            open_boxes: FullBoxes::of(&jumps.rows, regions.width, regions.height),
             mainland: (largest, BitGrid::of(&regions, |&region| region == largest)),
             regions,
             clear: jumps.rows.eroded(),
@@ -142,18 +145,7 @@ impl Ground {
 
     /// Whether a unit of `radius` can walk straight from one position to another.
     pub fn can_walk(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
-        if (to - from).abs().max_element() + radius < 1.0 && self.is_clear(Cell::of(from)) {
-            return true;
-        }
-        // Most walks have no obstacle in their bounding box, which is quicker to test.
-        let [first, last] = Cell::of_both(from.min(to) - radius, from.max(to) + radius);
-        if self.contains(first)
-            && self.contains(last)
-            && self
-                .jumps
-                .rows
-                .is_full((first.y, first.x), (last.y, last.x))
-        {
+        if self.open_boxes.is_full(Cell::around(from, to, radius)) {
             return true;
         }
         // A little under the radius, since a unit that has been pushed off a wall just touches it.
@@ -171,16 +163,19 @@ impl Ground {
             if best.is_some_and(|(squared, _)| squared < radius * radius) {
                 break;
             }
-            let ring = Cell::default()
-                .ring(radius)
-                .map(|offset| self.tie_break.transform(offset.into()));
-            for cell in ring
-                .map(|(dx, dy)| goal.offset(dx, dy))
-                .filter(|&cell| self.is_open(cell))
-            {
-                let squared = (cell.x - goal.x).pow(2) + (cell.y - goal.y).pow(2);
-                if best.is_none_or(|(best_squared, _)| squared < best_squared) && accept(cell) {
-                    best = Some((squared, cell));
+            for y in -radius..radius + 1 {
+                let stride = if y.abs() == radius { 1 } else { 2 * radius };
+                let mut x = -radius;
+                while x <= radius {
+                    let squared = x * x + y * y;
+                    if best.is_none_or(|(best_squared, _)| squared < best_squared) {
+                        let (dx, dy) = self.tie_break.transform((x, y));
+                        let cell = goal.offset(dx, dy);
+                        if self.is_open(cell) && accept(cell) {
+                            best = Some((squared, cell));
+                        }
+                    }
+                    x += stride;
                 }
             }
         }

@@ -10,9 +10,11 @@ mod cone;
 mod cover;
 mod escape_routes;
 mod flood_fill;
+mod full_boxes;
 mod grid;
 mod ground;
 mod hazard;
+mod hazard_search;
 mod jump_point_search;
 mod matching;
 mod nearest;
@@ -25,6 +27,7 @@ mod search_cache;
 mod spatial_hash;
 mod steps;
 mod tie_break;
+mod view;
 
 use std::sync::OnceLock;
 
@@ -46,7 +49,10 @@ pub use self::pursuers::Pursuers;
 pub use self::rooms::MAX_ROOM_CELLS;
 pub use self::spatial_hash::SpatialHash;
 pub use self::tie_break::TieBreak;
+pub use self::view::View;
 use crate::bit_grid::BitGrid;
+use crate::full_boxes::FullBoxes;
+use crate::search_cache::CacheKey;
 
 /// The most cells along one side of a map.
 pub const MAX_MAP_SIDE: usize = 2048;
@@ -97,6 +103,8 @@ pub struct Map {
     /// when a byte for each cell would not.
     see_through: BitGrid,
     has_spot: BitGrid,
+    clear_boxes: FullBoxes,
+    key: CacheKey,
     outdoors: Grid<bool>,
     bare_ground: OnceLock<Ground>,
 }
@@ -104,8 +112,11 @@ pub struct Map {
 impl Map {
     pub fn new(terrain: Grid<Terrain>, placed: &[Spot]) -> Self {
         let size = Vec2::new(terrain.width as f32, terrain.height as f32);
+        let see_through = BitGrid::of(&terrain, |&terrain| terrain != Terrain::Wall);
         let mut map = Self {
-            see_through: BitGrid::of(&terrain, |&terrain| terrain != Terrain::Wall),
+            clear_boxes: FullBoxes::of(&see_through, terrain.width, terrain.height),
+            see_through,
+            key: CacheKey::new(),
             has_spot: BitGrid::new(terrain.width, terrain.height),
             bare_ground: OnceLock::new(),
             outdoors: terrain.map(|_| false),
@@ -158,13 +169,7 @@ impl Map {
 
     /// Whether no wall stands between two positions.
     pub fn has_line_of_sight(&self, from: Vec2, to: Vec2) -> bool {
-        // Most lines have no wall in their bounding box, which is quicker to test.
-        let [first, last] = Cell::of_both(from.min(to), from.max(to));
-        self.contains(first)
-            && self.contains(last)
-            && self
-                .see_through
-                .is_full((first.y, first.x), (last.y, last.x))
+        self.clear_boxes.is_full(Cell::around(from, to, 0.0))
             || self.see_through.line_is_clear(from, to)
     }
 

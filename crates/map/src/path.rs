@@ -1,24 +1,10 @@
 //! Pathfinding: a search over cells, followed by string pulling.
 
 use bevy_math::Vec2;
-use pathfinding::prelude::astar;
 use smallvec::SmallVec;
 
-use crate::jump_point_search::{DIAGONAL, GoalArea, STRAIGHT};
+use crate::jump_point_search::GoalArea;
 use crate::{Cell, Footprint, Ground, Hazards};
-
-/// How many steps of detour are worth one step at the edge of a hazard. It doubles toward the
-/// middle.
-const HAZARD_STEPS: f32 = 8.0;
-
-/// What a step onto `cell` costs beyond its length.
-fn hazard_cost(hazards: Hazards, cell: Cell) -> u32 {
-    let position = cell.centre();
-    let steps = hazards
-        .covering(position)
-        .map(|source| HAZARD_STEPS * (1.0 - source.clearance(position) / source.radius));
-    steps.fold(0.0, f32::max) as u32 * STRAIGHT
-}
 
 /// Finds the cells at which a shortest path turns.
 type Search = fn(&Ground, Cell, GoalArea) -> Option<Vec<Cell>>;
@@ -110,32 +96,6 @@ impl Ground {
         let mut points: SmallVec<[Vec2; 16]> = cells.into_iter().map(Cell::centre).collect();
         points.extend(is_point.then_some(end));
         self.smooth(request, &points)
-    }
-
-    /// Plain A*, cell by cell. Jump point search is only valid where every step costs the same.
-    fn search_around_hazards(
-        &self,
-        start: Cell,
-        area: GoalArea,
-        hazards: Hazards,
-    ) -> Option<Vec<Cell>> {
-        let successors = |&cell: &Cell| {
-            self.neighbours(cell).map(move |(next, diagonal)| {
-                (
-                    next,
-                    u64::from(
-                        if diagonal { DIAGONAL } else { STRAIGHT } + hazard_cost(hazards, next),
-                    ),
-                )
-            })
-        };
-        astar(
-            &start,
-            successors,
-            |&cell| area.distance(cell).into(),
-            |&cell| area.distance(cell) == 0,
-        )
-        .map(|(cells, _)| cells)
     }
 
     /// Drops every point that can be walked past, unless the short cut is more exposed than the

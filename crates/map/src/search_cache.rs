@@ -12,11 +12,11 @@ use crate::{Cell, Ground};
 
 const ENTRIES: usize = 2048;
 
-/// Tells one [`Ground`] from every other that the process has made.
+/// Tells one map or [`Ground`] from every other that the process has made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct GroundId(u64);
+pub(crate) struct CacheKey(u64);
 
-impl GroundId {
+impl CacheKey {
     pub fn new() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
@@ -25,7 +25,7 @@ impl GroundId {
 
 #[derive(Clone, Default)]
 struct Entry {
-    key: Option<(GroundId, [Cell; 3])>,
+    key: Option<(CacheKey, [Cell; 3])>,
     turns: Option<Vec<Cell>>,
 }
 

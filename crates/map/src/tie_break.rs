@@ -5,19 +5,32 @@ use bevy_math::Vec2;
 use crate::Cell;
 
 /// One of the eight symmetries of a square. Over eight consecutive seeds, no direction is favoured.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct TieBreak {
     swaps_axes: bool,
     flips_x: bool,
     flips_y: bool,
+    /// The direction in which [`TieBreak::bias`] rises.
+    slope: Vec2,
+}
+
+impl Default for TieBreak {
+    fn default() -> Self {
+        Self::of(0)
+    }
 }
 
 impl TieBreak {
     pub fn of(seed: u64) -> Self {
-        Self {
+        let symmetry = Self {
             flips_x: seed & 1 != 0,
             flips_y: seed & 2 != 0,
             swaps_axes: seed & 4 != 0,
+            slope: Vec2::ZERO,
+        };
+        Self {
+            slope: Cell::from(symmetry.transform((3, 8))).centre(),
+            ..symmetry
         }
     }
 
@@ -49,7 +62,7 @@ impl TieBreak {
     /// A tiny amount to add to the cost of what lies at `offset`, so that equal costs differ.
     #[inline]
     pub fn bias(self, offset: Vec2) -> f32 {
-        offset.dot(Cell::from(self.transform((3, 8))).centre()) * 1e-4
+        offset.dot(self.slope) * 1e-4
     }
 
     /// As [`Cell::of`], for a position that may lie just between cells, such as the middle of a

@@ -1,5 +1,6 @@
 //! Seeing static objects: deposits, pickups, buildings, the queues at them, and unexplored ground.
 
+use ironwill_map::Cell;
 use ironwill_rules::{BuildingId, DepositId, PickupId, PickupKind, Thing};
 
 use super::{Senses, sight};
@@ -140,12 +141,19 @@ fn can_use(senses: &Senses, pickup: &PickupKind) -> bool {
             || pickup.grenades > 0 && senses.arms.grenades < senses.kind.grenades)
 }
 
+/// The same few cells stay hidden behind walls for turn after turn, and the view from the unit's cell
+/// rules those out without a ray.
 pub(super) fn see_ground(senses: &Senses, observations: &mut Vec<Observation>) {
-    senses
-        .knowledge()
-        .for_each_unseen(senses.cone_bounds(), |cell| {
-            if senses.sees(cell.centre()) {
-                observations.push(Observation::Ground(cell));
-            }
-        });
+    let (map, at) = (senses.world.map(), senses.body.at);
+    map.with_view(Cell::of(at), |mut view| {
+        senses
+            .knowledge()
+            .for_each_unseen(senses.cone_bounds(), |cell| {
+                if view.shows(cell, || senses.has_in_cone(cell.centre()))
+                    && map.has_line_of_sight(at, cell.centre())
+                {
+                    observations.push(Observation::Ground(cell));
+                }
+            })
+    });
 }
