@@ -114,13 +114,19 @@ impl Mind {
         if inhibits {
             self.inhibit(rules);
         }
-        // Goals that all score nothing are in order as they are.
-        if self
-            .ranking
-            .iter()
-            .any(|ranked| ranked.score.to_bits() != 0)
-        {
-            self.sort_ranking();
+        // Most goals score nothing, and those are in order as they are.
+        let mut scoring = 0;
+        for index in 0..self.ranking.len() {
+            let ranked = self.ranking[index];
+            if ranked.score > 0.0 {
+                let better = self.ranking[..scoring]
+                    .iter()
+                    .take_while(|other| other.score >= ranked.score);
+                let place = better.count();
+                self.ranking.copy_within(place..index, place + 1);
+                self.ranking[place] = ranked;
+                scoring += 1;
+            }
         }
     }
 
