@@ -30,5 +30,5 @@ pub use self::tick::use_clock;
 pub use self::tick::{
     Actor, AddGroupVerb, AddOrder, AddQueryPart, AddSensor, AddToStage, AddVerb, Candidate,
     ExplainedCandidate, ExplainedTerm, GroupSearch, GroupStep, OrderRequest, OrderRule, Progress,
-    QueryExplanation, QueryRun, Search, Senses, Stage, Step,
+    QueryExplanation, QueryRun, Search, Senses, Stage,
 };

@@ -25,7 +25,7 @@
 pub use ironwill_engine::{
     Actor, AddGroupVerb, AddMeasure, AddOrder, AddQueryPart, AddSensor, AddState, AddToStage,
     AddVerb, Candidate, Dead, Extensions, Group, GroupSearch, GroupStep, Harm, Member,
-    OrderRequest, OrderRule, Progress, QueryRun, Search, Senses, Step,
+    OrderRequest, OrderRule, Progress, QueryRun, Search, Senses,
 };
 pub use ironwill_mind::Description;
 pub use ironwill_rules::{

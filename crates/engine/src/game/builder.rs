@@ -80,7 +80,7 @@ impl GameBuilder {
     }
 }
 
-pub(super) fn is_standard(registry: &Arc<Registry>) -> bool {
+pub(crate) fn is_standard(registry: &Arc<Registry>) -> bool {
     Arc::ptr_eq(registry, &STANDARD)
 }
 

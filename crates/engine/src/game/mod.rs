@@ -18,6 +18,7 @@ use ironwill_rules::{
 use ref_cast::{RefCastCustom, ref_cast_custom};
 
 pub use self::builder::GameBuilder;
+pub(crate) use self::builder::is_standard;
 pub use self::embed::SimulationPlugin;
 pub(crate) use self::snapshot::GameState;
 pub use self::snapshot::Snapshot;
@@ -26,7 +27,7 @@ use crate::state::{
     NavGrids, Pickups, Record, Signal, Signals, Squad, Squads, Table, Team, Teams,
     spawn_level_units,
 };
-use crate::tick::{Stage, Step, Stopwatch, check_site, room};
+use crate::tick::{Stage, Stopwatch, check_site, room};
 
 /// A level being played. The same level, seed and commands always give the same game.
 #[derive(RefCastCustom)]
@@ -54,7 +55,7 @@ impl Game {
         game
     }
 
-    /// Makes this the game that [`Game::new`] would start, which saves building the schedule again.
+    /// Makes this the game that [`Game::new`] would start, which saves adding the plugins again.
     pub fn restart(&mut self, level: Arc<Level>, seed: u64) {
         // A plugin may keep something that is no part of a snapshot.
         let is_standard = |level: &Level| builder::is_standard(&level.rules.registry);
@@ -120,11 +121,7 @@ impl Game {
 
     /// Plays one tick. The world goes on after the outcome, which then no longer changes.
     pub fn step(&mut self) {
-        let mut stopwatch = self.world.resource_mut::<Stopwatch>();
-        if stopwatch.is_running() {
-            *stopwatch = Stopwatch::start();
-        }
-        self.world.run_schedule(Step);
+        crate::tick::play(&mut self.world);
     }
 
     /// Plays until `stop`, or until the outcome if that comes first.

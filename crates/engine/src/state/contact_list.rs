@@ -43,6 +43,13 @@ impl ContactList {
         self.index_of(thing).ok().map(|index| &self.contacts[index])
     }
 
+    /// The contacts that are no units.
+    pub fn buildings(&self) -> &[Contact] {
+        &self.contacts[self
+            .contacts
+            .partition_point(|contact| contact.thing.unit().is_some())..]
+    }
+
     /// A number that stays the same for as long as the contacts do.
     pub fn revision(&self) -> u64 {
         self.revision

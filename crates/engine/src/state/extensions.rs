@@ -9,6 +9,7 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_ecs::world::EntityRefExcept;
+use ironwill_level::Level;
 use ironwill_rules::{Registry, SavedType, UnitId};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ use super::{
     Activity, Arms, Attempt, Blackboard, MoveIntent, Observations, SenseTimer, Unit, UnitEntities,
     UnitEvents,
 };
+use crate::game::is_standard;
 
 /// Makes a plugin's data part of the game's state: saved, hashed, rewound, and shown in the
 /// debugger.
@@ -207,8 +209,11 @@ pub(crate) struct ExtensionQuery<'w, 's> {
 
 impl ExtensionQuery<'_, '_> {
     /// The entities, in groups that have the same components. Unlike the archetypes, threads can
-    /// share these.
-    pub fn groups(&self) -> Vec<&[ArchetypeEntity]> {
+    /// share these. Only plugins read them, so a `level` that has none gets none.
+    pub fn groups(&self, level: &Level) -> Vec<&[ArchetypeEntity]> {
+        if is_standard(&level.rules.registry) {
+            return Vec::new();
+        }
         self.archetypes
             .iter()
             .map(|archetype| archetype.entities())

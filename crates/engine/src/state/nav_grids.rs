@@ -30,10 +30,12 @@ impl NavGrids {
     }
 
     fn is_current(&self, things: Things, team: TeamId, knowledge: &Knowledge) -> bool {
-        let believed = believed_obstacles(things, team, knowledge);
-        self.0
-            .get(team.index())
-            .is_some_and(|nav_grid| believed.eq(nav_grid.obstacles.iter().copied()))
+        self.0.get(team.index()).is_some_and(|nav_grid| {
+            let mut before = nav_grid.obstacles.iter();
+            believed_obstacles(things, team, knowledge)
+                .all(|obstacle| before.next() == Some(&obstacle))
+                && before.next().is_none()
+        })
     }
 
     /// Rebuilds the grids that are out of date, and returns their teams.
@@ -72,10 +74,14 @@ fn believed_obstacles(
     team: TeamId,
     knowledge: &Knowledge,
 ) -> impl Iterator<Item = Footprint> {
+    let sighted = knowledge.contacts.buildings();
     let buildings = buildings.iter().filter(move |(id, building)| {
         let thing = Thing::Building(*id);
         let is_believed = || {
-            knowledge.contact(thing).is_some() || knowledge.last_known_states.contains_key(&thing)
+            sighted
+                .binary_search_by_key(&thing, |contact| contact.thing)
+                .is_ok()
+                || knowledge.last_known_states.contains_key(&thing)
         };
         if config.are_allies(building.team, team) {
             building.stands()
@@ -93,7 +99,14 @@ fn believed_obstacles(
 
 /// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
 pub(crate) fn update_nav_grids(world: &mut World) {
-    let (things, nav_grids) = (things_of(world), world.resource::<NavGrids>());
+    let (buildings, deposits) = (world.resource::<Buildings>(), world.resource::<Deposits>());
+    if buildings.iter().len() + deposits.iter().len() == 0 {
+        return;
+    }
+    let (things, nav_grids) = (
+        (world.resource(), buildings, deposits),
+        world.resource::<NavGrids>(),
+    );
     let is_current = |(id, team): (_, &Team)| nav_grids.is_current(things, id, &team.knowledge);
     if world.resource::<Teams>().iter().all(is_current) {
         return;

@@ -99,35 +99,27 @@ pub(crate) struct SpatialIndex {
 
 impl SpatialIndex {
     pub fn new(level: &Level) -> Self {
-        Self::with_capacity(level, level.units.len())
+        Self::with_capacity(level, Self::capacity_for(level, 0))
     }
 
     /// The capacity follows from the game's state, since the order of neighbours follows from it.
     fn capacity_for(level: &Level, living: usize) -> usize {
-        const MIN_GROWTH: usize = 64;
-        let grown = if living < MIN_GROWTH {
-            0
-        } else {
-            1 << living.ilog2()
-        };
-        level.units.len().max(grown)
+        level.units.len().max(1 << living.max(1).ilog2())
     }
 
     fn with_capacity(level: &Level, capacity: usize) -> Self {
         let size = level.map.size();
-        // Buckets grow with the map, so that clearing them costs little on a large and empty one.
-        let side = |min_size: f32| {
-            (size.element_product() / (capacity * 8 + 128) as f32)
-                .sqrt()
-                .max(min_size)
-        };
+        // Clearing a bucket costs about as much as testing a unit, so few units get few buckets.
+        let buckets = (capacity * capacity / 8).clamp(1, capacity * 8) as f32;
+        let spacing = (size.element_product() / buckets).sqrt();
+        let side = |min_size: f32| (2.0 * spacing).max(min_size);
         Self {
             units_by_id: Vec::new(),
             sides: level.teams.iter().map(|team| team.side).collect(),
             neutral: level
                 .nobody()
                 .map(|nobody| level.teams[nobody.index()].side),
-            crowd: SpatialHash::new(size, side(2.0)),
+            crowd: SpatialHash::new(size, spacing.max(2.0)),
             teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
             reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
             capacity,

@@ -83,6 +83,9 @@ pub(crate) fn spawn_unit(
 
 /// Spawns as many queued units as this tick's budget allows.
 pub(crate) fn spawn_queued_units(world: &mut World) {
+    if world.resource::<SpawnQueue>().waiting.is_empty() {
+        return;
+    }
     let allowed = MAX_SPAWNS_PER_TICK - world.resource::<PendingEffects>().spawned;
     let waiting = &mut world.resource_mut::<SpawnQueue>().into_inner().waiting;
     let due = Vec::from_iter(waiting.drain(..allowed.min(waiting.len())));

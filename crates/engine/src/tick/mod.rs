@@ -30,14 +30,14 @@ pub use self::sense::{
 };
 pub(crate) use self::sense::{SenseProbe, sight_cone, sight_range};
 pub(crate) use self::squad::explain_posts;
-pub use self::stage::{AddToStage, Stage, Step};
+pub(crate) use self::stage::play;
+pub use self::stage::{AddToStage, Stage};
 pub(crate) use self::stopwatch::Stopwatch;
 #[cfg(target_arch = "wasm32")]
 pub use self::stopwatch::use_clock;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((
-        stage::plugin,
         command::plugin,
         sense::plugin,
         share::plugin,

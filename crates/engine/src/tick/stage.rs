@@ -2,38 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_ecs::system::ScheduleSystem;
 
 use super::Stopwatch;
 
-pub(super) fn plugin(app: &mut App) {
-    let mut schedule = Schedule::new(Step);
-    // The work is shared between threads inside a stage, never across stages.
-    schedule.set_executor(SingleThreadedExecutor::new());
-    schedule.set_build_settings(ScheduleBuildSettings {
-        ambiguity_detection: LogLevel::Error,
-        ..Default::default()
-    });
-    for stage in Stage::ALL {
-        let record_time = move |mut stopwatch: ResMut<Stopwatch>| stopwatch.end_stage(stage);
-        schedule.configure_sets((stage, StageEnd(stage), StageTiming(stage)).chain());
-        schedule.add_systems(record_time.in_set(StageTiming(stage)).in_set(Timing));
-    }
-    schedule.configure_sets(Timing.run_if(|stopwatch: Res<Stopwatch>| stopwatch.is_running()));
-    for pair in Stage::ALL.windows(2) {
-        schedule.configure_sets(StageTiming(pair[0]).before(pair[1]));
-    }
-    app.add_schedule(schedule)
-        .init_resource::<SystemGroupCounts>();
-}
-
-/// The schedule that plays one tick.
-#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Step;
-
 /// A part of a tick. They run in this order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Stage {
     /// Commands become orders, queues and edits.
     Command,
@@ -72,25 +47,115 @@ impl Stage {
     }
 }
 
-/// The systems that run at the end of a stage, after all that plugins have added to it.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct StageEnd(pub Stage);
+type OwnSystem = Box<dyn FnMut(&mut World) + Send + Sync>;
 
-/// The system that records how long a stage took.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct StageTiming(Stage);
+/// The systems of one stage, in the order in which they run. The engine's own are plain lists: most
+/// have nothing to do in most ticks, and a schedule would spend a tenth of a small game on them.
+#[derive(Default)]
+struct StageSystems {
+    first: Vec<OwnSystem>,
+    /// What plugins have added, and in how many calls.
+    added: Option<(Schedule, usize)>,
+    last: Vec<OwnSystem>,
+}
 
-/// The systems that time any stage.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Timing;
+/// It is taken out of the world while a tick is played.
+#[derive(Resource)]
+struct Stages(Option<Box<[StageSystems; Stage::ALL.len()]>>);
+
+impl Stages {
+    fn of(app: &mut App, stage: Stage) -> &mut StageSystems {
+        let stages = app.world_mut().get_resource_or_insert_with(|| Self(None));
+        &mut stages.into_inner().0.get_or_insert_default()[stage as usize]
+    }
+}
+
+/// Plays one tick.
+pub(crate) fn play(world: &mut World) {
+    let mut stages = (world.resource_mut::<Stages>().0.take()).expect("the last tick has ended");
+    let mut stopwatch = world
+        .resource::<Stopwatch>()
+        .is_running()
+        .then(Stopwatch::start);
+    for (systems, stage) in stages.iter_mut().zip(Stage::ALL) {
+        systems.first.iter_mut().for_each(|system| system(world));
+        if let Some((schedule, _)) = &mut systems.added {
+            schedule.run(world);
+        }
+        systems.last.iter_mut().for_each(|system| system(world));
+        if let Some(stopwatch) = &mut stopwatch {
+            stopwatch.end_stage(stage);
+        }
+    }
+    if let Some(stopwatch) = stopwatch {
+        *world.resource_mut() = stopwatch;
+    }
+    world.resource_mut::<Stages>().0 = Some(stages);
+}
+
+/// Adds the engine's own systems to a tick.
+pub(super) trait RunInStage {
+    /// Runs `system` in `stage`, after those that were added before it.
+    fn run_in(
+        &mut self,
+        stage: Stage,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self;
+
+    /// As [`RunInStage::run_in`], but after all that plugins add to the stage.
+    fn run_last_in(
+        &mut self,
+        stage: Stage,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self;
+}
+
+impl RunInStage for App {
+    fn run_in(
+        &mut self,
+        stage: Stage,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self {
+        Stages::of(self, stage).first.push(Box::new(system));
+        self
+    }
+
+    fn run_last_in(
+        &mut self,
+        stage: Stage,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self {
+        Stages::of(self, stage).last.push(Box::new(system));
+        self
+    }
+}
+
+/// A Bevy system, which takes its data as arguments, as a function of the world.
+pub(super) fn system<M, S: IntoSystem<(), (), M>>(system: S) -> impl FnMut(&mut World) + use<M, S> {
+    let (mut system, mut is_new) = (IntoSystem::into_system(system), true);
+    move |world| {
+        if std::mem::take(&mut is_new) {
+            system.initialize(world);
+        }
+        system.run((), world).expect("a game has all its resources");
+    }
+}
+
+/// Runs `work` only if it `has_work`, which is quicker to tell than its arguments are to fetch.
+pub(super) fn when(
+    has_work: fn(&World) -> bool,
+    mut work: impl FnMut(&mut World),
+) -> impl FnMut(&mut World) {
+    move |world| {
+        if has_work(world) {
+            work(world);
+        }
+    }
+}
 
 /// The systems of one call of [`AddToStage::add_to_stage`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct SystemGroup(Stage, usize);
-
-/// How many system groups each stage has.
-#[derive(Resource, Default)]
-struct SystemGroupCounts([usize; Stage::ALL.len()]);
+struct SystemGroup(usize);
 
 /// Adds systems to a tick.
 pub trait AddToStage {
@@ -109,15 +174,15 @@ impl AddToStage for App {
         stage: Stage,
         systems: impl IntoScheduleConfigs<ScheduleSystem, M>,
     ) -> &mut Self {
-        let count = &mut self
-            .world_mut()
-            .resource_mut::<SystemGroupCounts>()
-            .into_inner()
-            .0[stage as usize];
-        let previous = SystemGroup(stage, *count);
+        let (schedule, count) = Stages::of(self, stage).added.get_or_insert_with(|| {
+            let mut schedule = Schedule::default();
+            // The work is shared between threads inside a system, never across systems.
+            schedule.set_executor(SingleThreadedExecutor::new());
+            (schedule, 0)
+        });
         *count += 1;
-        let group = SystemGroup(stage, *count);
-        self.configure_sets(Step, group.in_set(stage).after(previous));
-        self.add_systems(Step, systems.chain().in_set(group))
+        schedule.configure_sets(SystemGroup(*count).after(SystemGroup(*count - 1)));
+        schedule.add_systems(systems.chain().in_set(SystemGroup(*count)));
+        self
     }
 }

@@ -21,16 +21,15 @@ use crate::state::{
     Activity, Aim, Arms, Attempt, Blackboard, Body, Brain, Dead, ExtensionQuery, Extensions,
     MoveIntent, Prefetch, SharedResources, SharedState, StepEnd, Unit, UnitEvents, prefetch,
 };
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(verbs::plugin).add_to_stage(
-        Stage::Act,
-        (
-            act,
-            path_queue::find_long_paths.run_if(path_queue::needs_path_queue),
-        ),
-    );
+    app.add_plugins(verbs::plugin)
+        .run_in(Stage::Act, system(act))
+        .run_in(
+            Stage::Act,
+            when(path_queue::is_needed, system(path_queue::find_long_paths)),
+        );
 }
 
 /// A verb with its arguments bound, as an action stores it.
@@ -126,7 +125,7 @@ fn act(
 ) {
     let world = shared.get();
     let now = *world.now;
-    let groups = everything.groups();
+    let groups = everything.groups(world.config);
     let extensions = everything.view(&groups);
     world.spatial_index.for_each_due(
         units.iter_mut().filter(|own| now >= own.move_intent.until),

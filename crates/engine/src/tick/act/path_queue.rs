@@ -53,8 +53,8 @@ pub(super) fn is_crowded(world: &SharedState) -> bool {
     world.spatial_index.living_count() >= MIN_UNITS_FOR_QUEUE
 }
 
-pub(super) fn needs_path_queue(spatial_index: Res<SpatialIndex>) -> bool {
-    spatial_index.living_count() >= MIN_UNITS_FOR_QUEUE
+pub(super) fn is_needed(world: &World) -> bool {
+    world.resource::<SpatialIndex>().living_count() >= MIN_UNITS_FOR_QUEUE
 }
 
 pub(super) fn find_long_paths(

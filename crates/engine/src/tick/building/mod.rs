@@ -3,6 +3,8 @@
 
 mod measures;
 
+use std::cell::LazyCell;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
@@ -12,7 +14,7 @@ use super::group::Thought;
 use super::sense::{
     Candidate, ENEMY_MEASURES, Finder, Generator, QueryRun, Spotter, add_generator,
 };
-use super::stage::{AddToStage, Stage};
+use super::stage::{RunInStage, Stage};
 use crate::state::{
     BuildingMind, BuildingMinds, Buildings, Contact, GameConfig, GameEvent, GameEvents, Group,
     SharedState, UnitEvent,
@@ -30,7 +32,7 @@ pub(super) fn plugin(app: &mut App) {
     };
     add_generator(app, Minds::BUILDINGS, traits, Generator::of(foes));
     app.add_plugins(measures::plugin)
-        .add_to_stage(Stage::Squad, think);
+        .run_in(Stage::Squad, think);
 }
 
 /// The target that a building's weapon fires at.
@@ -132,11 +134,12 @@ fn think(world: &mut World) {
 
 /// Each armed building that is ready to fire, with the enemy that it picks.
 pub(super) fn aim_weapons(world: &mut World) -> Vec<(BuildingId, Thing, bevy_math::Vec2)> {
-    let (config, now) = (world.resource::<GameConfig>(), *world.resource::<Tick>());
+    let clock = LazyCell::new(|| (world.resource::<GameConfig>(), *world.resource::<Tick>()));
     let ready = world
         .resource::<Buildings>()
         .iter()
         .filter(|(_, building)| {
+            let (config, now) = *clock;
             now >= building.ready
                 && building.is_working()
                 && config
@@ -155,7 +158,7 @@ pub(super) fn aim_weapons(world: &mut World) -> Vec<(BuildingId, Thing, bevy_mat
             // Rules can name any target, but the weapon still has its range.
             let aim = board.aim(enemy)?;
             group
-                .contact_aim(&Contact::new(aim.thing, aim.place, aim.health, now))
+                .contact_aim(&Contact::new(aim.thing, aim.place, aim.health, group.now))
                 .in_range
                 .then_some((aim.thing, aim.place.centre))
         },

@@ -26,25 +26,29 @@ use crate::state::{
     UnitEntities, rebuild_spatial_index, report_failure_once, spawn_unit, update_unit_summaries,
     with_mind_of,
 };
-use crate::tick::stage::{AddToStage, Stage, StageEnd, Step};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(orders::plugin)
-        .add_to_stage(
+        .run_in(Stage::Command, sites::cancel_blocked_sites)
+        .run_in(Stage::Command, run_commands)
+        .run_in(
             Stage::Command,
-            (
-                sites::cancel_blocked_sites,
-                run_commands,
-                upgrades::apply_upgrades,
-                tasks::update_tasks,
-            ),
+            when(upgrades::any_is_under_way, system(upgrades::apply_upgrades)),
         )
-        .add_systems(
-            Step,
-            (rebuild_spatial_index, update_unit_summaries)
-                .chain()
-                .in_set(StageEnd(Stage::Command)),
+        .run_in(Stage::Command, tasks::update_tasks)
+        .run_last_in(Stage::Command, system(rebuild_spatial_index))
+        .run_last_in(
+            Stage::Command,
+            when(needs_summaries, system(update_unit_summaries)),
         );
+}
+
+fn needs_summaries(world: &World) -> bool {
+    world
+        .resource::<GameConfig>()
+        .optional_systems
+        .unit_summaries
 }
 
 fn run_commands(world: &mut World) {
@@ -77,7 +81,11 @@ fn run_commands(world: &mut World) {
             fail_commanding_step(world, holder);
         }
     }
-    let commands = std::mem::take(&mut world.resource_mut::<Inbox>().commands);
+    let inbox = world.resource_mut::<Inbox>().into_inner();
+    if inbox.commands.is_empty() && inbox.last_commands.is_empty() {
+        return;
+    }
+    let commands = std::mem::take(&mut inbox.commands);
     let mut rejections = Vec::new();
     for (index, command) in commands.iter().enumerate() {
         if let Err(reason) =

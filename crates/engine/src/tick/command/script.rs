@@ -40,6 +40,9 @@ pub(super) fn update(world: &mut World) -> Vec<(TeamId, Command)> {
         .resource_mut::<TriggerState>()
         .fired
         .resize(level.triggers.len(), None);
+    if level.triggers.is_empty() && level.orders.is_empty() {
+        return Vec::new();
+    }
     if now.0.is_multiple_of(TRIGGER_PERIOD) {
         fire_triggers(world, &level, now);
     }

@@ -1,16 +1,18 @@
 //! Commands that change the ground: placing a building site, and demolishing a building.
 
+use std::cell::LazyCell;
+use std::f32::consts::SQRT_2;
+
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Building;
 use ironwill_map::{Cell, Footprint, Ground};
-use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, BuildingKindId, TeamId, Thing};
 
 use super::economy::{cancel_training, standing_building};
 use crate::state::{
-    Body, Buildings, Dead, Deposits, GameConfig, NavGrids, Pickups, Teams, Unit, check_id,
-    queue_building_death, update_ground,
+    Body, Buildings, Dead, Deposits, GameConfig, Knowledge, NavGrids, Pickups, StaticIndex, Teams,
+    Unit, check_id, queue_building_death, update_ground,
 };
 
 /// Cells from a new site within which a worker steps across the site, if it cuts the worker off
@@ -104,38 +106,58 @@ pub(super) fn place(
 /// A site may be placed on something that its team has not seen, since rejecting it would give that
 /// away. The site is cancelled once the team knows of the obstacle.
 pub(super) fn cancel_blocked_sites(world: &mut World) {
-    let sites = world
-        .resource::<Buildings>()
+    let buildings = world.resource::<Buildings>();
+    let things = LazyCell::new(|| {
+        (
+            world.resource(),
+            world.resource(),
+            world.resource::<Teams>(),
+        )
+    });
+    let sites = buildings
         .iter()
         .filter(|(_, site)| site.stands() && !site.is_built());
-    for id in Vec::from_iter(
-        sites
-            .filter(|&(id, site)| is_blocked(world, id, site))
-            .map(|(id, _)| id),
-    ) {
+    let blocked = sites.filter(|&(id, site)| {
+        let (index, deposits, teams) = *things;
+        is_blocked(id, buildings, deposits, index, &teams[site.team].knowledge)
+    });
+    for id in Vec::from_iter(blocked.map(|(id, _)| id)) {
         demolish(world, id).ok();
     }
 }
 
-/// Whether `site` overlaps an older building, or a blocking deposit, that its team knows of.
-fn is_blocked(world: &World, id: BuildingId, site: &Building) -> bool {
-    let buildings = world.resource::<Buildings>();
-    let knowledge = &world.resource::<Teams>()[site.team].knowledge;
+/// Whether the site `id` overlaps an older building, or a blocking deposit, that its team knows of.
+fn is_blocked(
+    id: BuildingId,
+    buildings: &Buildings,
+    deposits: &Deposits,
+    index: &StaticIndex,
+    knowledge: &Knowledge,
+) -> bool {
+    let site = buildings[id].footprint;
     let overlaps = |other: Footprint| {
-        (other.centre - site.footprint.centre).abs().max_element()
-            < other.half + site.footprint.half
+        (other.centre - site.centre).abs().max_element() < other.half + site.half
     };
-    let mut older = buildings
-        .iter()
-        .take(id.index())
-        .filter(|(other, _)| knowledge.contact(Thing::Building(*other)).is_some());
-    let mut deposits = world
-        .resource::<Deposits>()
-        .iter()
-        .filter(|(other, _)| knowledge.deposit(*other).is_some());
-    older.any(|(_, other)| other.stands() && overlaps(other.footprint))
-        || deposits
-            .any(|(_, other)| other.amount > 0 && other.blocks && overlaps(other.footprint()))
+    let mut near = index.0.near(
+        site.centre,
+        site.half * SQRT_2 + StaticIndex::MAX_BUILDING_RADIUS,
+    );
+    near.any(|(_, thing)| match thing {
+        Thing::Building(other) => {
+            other < id
+                && buildings[other].stands()
+                && overlaps(buildings[other].footprint)
+                && knowledge.contact(thing).is_some()
+        }
+        Thing::Deposit(other) => {
+            let deposit = &deposits[other];
+            deposit.blocks
+                && deposit.amount > 0
+                && overlaps(deposit.footprint())
+                && knowledge.deposit(other).is_some()
+        }
+        _ => false,
+    })
 }
 
 pub(super) fn demolish(world: &mut World, id: BuildingId) -> Result<(), String> {

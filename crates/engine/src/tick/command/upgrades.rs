@@ -24,6 +24,14 @@ pub(super) fn buy(world: &mut World, team: TeamId, id: UpgradeId) -> Result<(), 
     Ok(())
 }
 
+pub(super) fn any_is_under_way(world: &World) -> bool {
+    let mut upgrades = world
+        .resource::<Teams>()
+        .iter()
+        .flat_map(|(_, team)| &team.upgrades);
+    upgrades.any(|&(_, wait)| wait > 0)
+}
+
 pub(super) fn apply_upgrades(
     config: Res<GameConfig>,
     mut teams: ResMut<Teams>,

@@ -7,6 +7,8 @@ mod senses;
 mod targets;
 mod verbs;
 
+use std::cell::LazyCell;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
@@ -20,7 +22,7 @@ use crate::state::{
     UnitEvents,
 };
 use crate::tick::group::Thought;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, when};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((
@@ -29,14 +31,13 @@ pub(super) fn plugin(app: &mut App) {
         influence::plugin,
         verbs::plugin,
     ))
-    .add_to_stage(Stage::Squad, update_commanders.run_if(any_is_due));
+    .run_in(Stage::Squad, when(any_is_due, update_commanders));
 }
 
-fn any_is_due(commanders: Res<Commanders>, config: Res<GameConfig>, now: Res<Tick>) -> bool {
-    commanders
-        .0
-        .iter()
-        .any(|commander| commander.is_due(&config, *now))
+fn any_is_due(world: &World) -> bool {
+    let mut commanders = world.resource::<Commanders>().0.iter();
+    let clock = LazyCell::new(|| (world.resource(), *world.resource()));
+    commanders.any(|commander| commander.is_due(clock.0, clock.1))
 }
 
 fn update_commanders(world: &mut World) {

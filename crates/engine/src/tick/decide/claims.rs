@@ -1,6 +1,7 @@
 //! Granting the claims of plans. Minds think at once, so their claims are settled afterwards, one
 //! after another, and a mind whose claim is refused chooses again.
 
+use std::cell::LazyCell;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
@@ -59,9 +60,9 @@ fn wanted(beliefs: &BeliefsView, mind: &Mind) -> SmallVec<[(Claimed, WantedClaim
 pub(super) fn settle_changed(world: &mut World) {
     let (table, units) = (
         &world.resource::<Reservations>().0,
-        world.resource::<SpatialIndex>(),
+        LazyCell::new(|| world.resource::<SpatialIndex>()),
     );
-    for holder in table.claimants_where(|holder| !keeps_claims(world, units, holder)) {
+    for holder in table.claimants_where(|holder| !keeps_claims(world, &units, holder)) {
         world.resource_mut::<Reservations>().0.release(holder);
     }
     let changed = world

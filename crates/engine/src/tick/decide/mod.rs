@@ -14,7 +14,7 @@ use crate::state::{
     SharedResources, SharedState, StepEnd, Unit, UnitEvent, UnitEvents, prefetch,
 };
 use crate::tick::decide::claims::ChangedClaims;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system};
 
 mod claims;
 
@@ -22,7 +22,8 @@ pub(super) use self::claims::settle_claims;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ChangedClaims>()
-        .add_to_stage(Stage::Decide, (decide, claims::settle_changed));
+        .run_in(Stage::Decide, system(decide))
+        .run_in(Stage::Decide, claims::settle_changed);
 }
 
 /// Seconds after a hit for which a unit's fighting goals cannot stay set aside.

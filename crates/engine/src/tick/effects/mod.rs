@@ -95,10 +95,12 @@ pub(super) fn evaluate(
 
 /// Applies the effects of this tick's pickups and finished steps, and of the passing of time.
 pub(super) fn apply_pending(world: &mut World) {
-    for (taker, pickup) in std::mem::take(&mut world.resource_mut::<PendingEffects>().pickups) {
+    let pending = world.resource_mut::<PendingEffects>().into_inner();
+    let steps = std::mem::take(&mut pending.steps);
+    for (taker, pickup) in std::mem::take(&mut pending.pickups) {
         pickups::take(world, taker, pickup);
     }
-    for (holder, action) in std::mem::take(&mut world.resource_mut::<PendingEffects>().steps) {
+    for (holder, action) in steps {
         finish_step(world, holder, action);
     }
     spawn_queued_units(world);
@@ -144,10 +146,10 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
 /// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so
 /// the loop ends.
 pub(super) fn handle_deaths(world: &mut World) {
-    let level = GameConfig::level_of(world);
     while let deaths @ [_, ..] =
         &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..]
     {
+        let level = GameConfig::level_of(world);
         for Death { of, by, board } in deaths {
             let holder = Holder::Thing(*of);
             let Some(holder_context) = HolderContext::of(world, holder) else {

@@ -13,22 +13,20 @@ use crate::state::{
     Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvents,
     reindex_lists, report_limit, update_ground_if_changed, update_nav_grids,
 };
-use crate::tick::stage::{Stage, StageEnd, Step};
+use crate::tick::share::any_hit;
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
     // Deaths and the ground come first, since a plugin's system may have killed a unit or brought a
     // building down.
-    let systems = (
-        super::effects::handle_deaths,
-        update_ground_if_changed,
-        reveal_shooters,
-        update_nav_grids,
-        note_oversized_squads,
-        collect_records,
-        reindex_lists,
-        end_tick,
-    );
-    app.add_systems(Step, systems.chain().in_set(StageEnd(Stage::Judge)));
+    app.run_last_in(Stage::Judge, super::effects::handle_deaths)
+        .run_last_in(Stage::Judge, update_ground_if_changed)
+        .run_last_in(Stage::Judge, when(any_hit, system(reveal_shooters)))
+        .run_last_in(Stage::Judge, update_nav_grids)
+        .run_last_in(Stage::Judge, note_oversized_squads)
+        .run_last_in(Stage::Judge, system(collect_records))
+        .run_last_in(Stage::Judge, system(reindex_lists))
+        .run_last_in(Stage::Judge, end_tick);
 }
 
 /// Advances the clock, and then decides the outcome. A win in the same tick as a loss is a win,

@@ -17,10 +17,12 @@ use crate::state::{
     Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, StaticIndex, Strike,
 };
 use crate::tick::building::aim_weapons;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Resolve, aim_weapons.pipe(deal_damage));
+    app.run_in(Stage::Resolve, expire_gunfire)
+        .run_in(Stage::Resolve, aim_towers)
+        .run_in(Stage::Resolve, when(is_anything_fired, system(deal_damage)));
 }
 
 /// Seconds for which a shot can be heard, and a blast seen.
@@ -47,21 +49,39 @@ struct CombatContext<'w, 's> {
     harm: Harm<'w, 's>,
 }
 
-fn deal_damage(
-    In(tower_aims): In<Vec<(BuildingId, Thing, Vec2)>>,
-    mut attempts: ResMut<PendingAttempts>,
-    mut combat: CombatContext,
-) {
-    let now = *combat.now;
-    combat
-        .gunfire
+fn expire_gunfire(world: &mut World) {
+    let now = *world.resource::<Tick>();
+    let gunfire = world.resource_mut::<Gunfire>().into_inner();
+    gunfire
         .shots
         .retain(|shot| now.since(shot.tick) < SHOT_SECONDS);
-    combat
-        .gunfire
+    gunfire
         .blasts
         .retain(|blast| now.since(blast.tick) < BLAST_SECONDS);
-    combat.gunfire.clouds.retain(|cloud| now < cloud.until);
+    gunfire.clouds.retain(|cloud| now < cloud.until);
+}
+
+fn aim_towers(world: &mut World) {
+    let aims = aim_weapons(world);
+    if !aims.is_empty() {
+        world.resource_mut::<PendingAttempts>().tower_aims = aims;
+    }
+}
+
+fn is_anything_fired(world: &World) -> bool {
+    let PendingAttempts {
+        strikes,
+        throws,
+        tower_aims,
+        ..
+    } = world.resource();
+    let mut grenades = world.resource::<Gunfire>().grenades.iter();
+    !(strikes.is_empty() && throws.is_empty() && tower_aims.is_empty())
+        || grenades.any(|grenade| grenade.explodes <= *world.resource())
+}
+
+fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext) {
+    let now = *combat.now;
     // Suppression is read before any of this tick's fire lands, so that going first gives no
     // advantage.
     let with_suppression = |(id, strike)| {
@@ -76,7 +96,7 @@ fn deal_damage(
     {
         combat.strike(shooter, strike, suppression);
     }
-    combat.fire_towers(tower_aims);
+    combat.fire_towers(std::mem::take(&mut attempts.tower_aims));
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
         combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
     }

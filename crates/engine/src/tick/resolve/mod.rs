@@ -9,21 +9,21 @@ mod work;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use ironwill_rules::{UnitId, WeaponId};
+use ironwill_rules::{BuildingId, Thing, UnitId, WeaponId};
 
 use crate::state::{
     Attempt, Dead, GameConfig, Interaction, PendingEffects, Strike, Unit, Work,
     update_ground_if_changed,
 };
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PendingAttempts>()
-        .add_to_stage(Stage::Resolve, collect_attempts)
+        .run_in(Stage::Resolve, system(collect_attempts))
         .add_plugins((movement::plugin, work::plugin))
-        .add_to_stage(Stage::Resolve, super::effects::apply_pending)
+        .run_in(Stage::Resolve, super::effects::apply_pending)
         .add_plugins(combat::plugin)
-        .add_to_stage(Stage::Resolve, update_ground_if_changed)
+        .run_in(Stage::Resolve, update_ground_if_changed)
         .add_plugins(training::plugin);
 }
 
@@ -34,19 +34,25 @@ struct PendingAttempts {
     work: Vec<(UnitId, Work)>,
     strikes: Vec<(UnitId, Strike)>,
     throws: Vec<(UnitId, WeaponId, Vec2)>,
+    /// The armed buildings that are ready, each with its victim and where to aim.
+    tower_aims: Vec<(BuildingId, Thing, Vec2)>,
+    /// The units whose agents are told how their moves went.
+    reporting: Vec<Entity>,
 }
 
 fn collect_attempts(
     config: Res<GameConfig>,
     mut attempts: ResMut<PendingAttempts>,
     mut pending_effects: ResMut<PendingEffects>,
-    mut units: Query<(&Unit, &mut Attempt), Without<Dead>>,
+    mut units: Query<(Entity, &Unit, &mut Attempt), Without<Dead>>,
 ) {
     let mut finished = Vec::new();
-    for (unit, mut attempt) in units
-        .iter_mut()
-        .filter(|(_, attempt)| attempt.interaction.is_some() || attempt.finished.is_some())
-    {
+    for (entity, unit, mut attempt) in units.iter_mut().filter(|(.., attempt)| {
+        attempt.interaction.is_some() || attempt.finished.is_some() || attempt.reports_result
+    }) {
+        attempts
+            .reporting
+            .extend(attempt.reports_result.then_some(entity));
         finished.extend(attempt.finished.take().map(|action| (unit.id, action)));
         match attempt.interaction.take() {
             Some(Interaction::Work(work)) => attempts.work.push((unit.id, work)),

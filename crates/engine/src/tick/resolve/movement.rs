@@ -7,14 +7,16 @@ use bevy_math::Vec2;
 use ironwill_map::Ground;
 use ironwill_rules::{TICK_SECONDS, Tick};
 
+use super::PendingAttempts;
 use crate::state::{
-    Attempt, Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent,
-    UnitEvents,
+    Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent, UnitEvents,
 };
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Resolve, (move_units, note_collisions));
+    let any_reports = |world: &World| !world.resource::<PendingAttempts>().reporting.is_empty();
+    app.run_in(Stage::Resolve, system(move_units))
+        .run_in(Stage::Resolve, when(any_reports, system(note_collisions)));
 }
 
 const MAX_RADIUS: f32 = 0.45;
@@ -155,22 +157,11 @@ fn step_with_avoidance(
 /// Tells an outside agent when its unit is first stopped by something.
 fn note_collisions(
     spatial_index: Res<SpatialIndex>,
-    mut units: Query<
-        (
-            &Unit,
-            &Attempt,
-            &MoveIntent,
-            &Body,
-            &mut Blackboard,
-            &mut UnitEvents,
-        ),
-        Without<Dead>,
-    >,
+    mut attempts: ResMut<PendingAttempts>,
+    mut units: Query<(&Unit, &MoveIntent, &Body, &mut Blackboard, &mut UnitEvents)>,
 ) {
-    for (unit, _, move_intent, body, mut board, mut unit_events) in units
-        .iter_mut()
-        .filter(|(_, attempt, ..)| attempt.reports_result)
-    {
+    let mut reporting = units.iter_many_mut(attempts.reporting.drain(..));
+    while let Some((unit, move_intent, body, mut board, mut unit_events)) = reporting.fetch_next() {
         let blocked = (body.at - body.previous).dot(move_intent.step)
             < 0.5 * move_intent.step.length_squared();
         if board.guidance.update_blocked(blocked) {

@@ -11,7 +11,7 @@ use crate::state::{
     check_unit_limit, report_limit, spawn_unit,
 };
 use crate::tick::command;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage};
 
 /// Cells that new fighters leave between them at a rally point.
 const RALLY_SPACING: f32 = 1.3;
@@ -19,12 +19,10 @@ const RALLY_SPACING: f32 = 1.3;
 const MAX_CELLS_SEARCHED: usize = 150;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Resolve, train_units);
+    app.run_in(Stage::Resolve, train_units);
 }
 
 fn train_units(world: &mut World) {
-    let level = GameConfig::level_of(world);
-    let mut finished = Vec::new();
     if world
         .resource::<Buildings>()
         .iter()
@@ -32,6 +30,8 @@ fn train_units(world: &mut World) {
     {
         return;
     }
+    let level = GameConfig::level_of(world);
+    let mut finished = Vec::new();
     for (id, building) in world
         .resource_mut::<Buildings>()
         .iter_mut()

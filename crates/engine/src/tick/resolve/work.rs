@@ -5,10 +5,10 @@ use bevy_ecs::prelude::*;
 
 use super::PendingAttempts;
 use crate::state::{UnitEntities, fail_step};
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Resolve, do_work);
+    app.run_in(Stage::Resolve, do_work);
 }
 
 fn do_work(world: &mut World) {

@@ -35,11 +35,11 @@ pub(super) use self::sensors::{
 };
 pub(super) use self::sighting::{OUTRANGED_MEMORY_SECONDS, Spotter};
 use crate::state::{AddMeasure, Aim, Blackboard};
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((gauges::plugin, measures::plugin, sensors::plugin))
-        .add_to_stage(Stage::Sense, update::sense);
+        .run_in(Stage::Sense, system(update::sense));
 }
 
 /// Registers what minds can sense. Sensors and gauges run for many units in parallel, so they can

@@ -81,7 +81,8 @@ impl SenseProbe {
             .ok()?;
         let mut state = world.resource::<Self>().0.lock().ok()?;
         let (shared, everything) = state.get(world).ok()?;
-        let (shared, groups) = (shared.get(), everything.groups());
+        let shared = shared.get();
+        let groups = everything.groups(shared.config);
         let senses = Senses::new(own, body, arms, everything.view(&groups).of(unit), &shared);
         Some(read(&senses))
     }

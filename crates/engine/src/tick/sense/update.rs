@@ -71,7 +71,7 @@ pub(super) fn sense(
     // In a large game, units with neighbouring ids take their turn as a batch, which suits the
     // CPU's cache.
     let batch_size = (world.config.units.len() / 200).clamp(1, 50);
-    let groups = everything.groups();
+    let groups = everything.groups(world.config);
     let extensions = everything.view(&groups);
     world
         .spatial_index

@@ -10,6 +10,10 @@ use crate::tick::sense::{OUTRANGED_MEMORY_SECONDS, Spotter};
 /// The least threat that an attacker is given once it has done harm.
 const MIN_THREAT: f32 = 0.1;
 
+pub(in crate::tick) fn any_hit(world: &World) -> bool {
+    !world.resource::<Hits>().0.is_empty()
+}
+
 pub(in crate::tick) fn reveal_shooters(
     config: Res<GameConfig>,
     now: Res<Tick>,

@@ -10,6 +10,13 @@ use crate::state::{
     UnitSummaries,
 };
 
+pub(super) fn are_kept(world: &World) -> bool {
+    world
+        .resource::<GameConfig>()
+        .optional_systems
+        .last_known_states
+}
+
 pub(super) fn update_last_known_states(
     config: Res<GameConfig>,
     now: Res<Tick>,
@@ -20,9 +27,6 @@ pub(super) fn update_last_known_states(
     holder_states: Res<HolderStates>,
     mut teams: ResMut<Teams>,
 ) {
-    if !config.optional_systems.last_known_states {
-        return;
-    }
     let seen = *now;
     let observe = |thing| {
         last_known_state_of(

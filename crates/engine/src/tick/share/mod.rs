@@ -14,25 +14,33 @@ use ironwill_map::Cell;
 use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, TeamId, Thing, Tick};
 
-pub(super) use self::hits::reveal_shooters;
+pub(super) use self::hits::{any_hit, reveal_shooters};
 use crate::state::{
     Buildings, Contact, Dead, Deposits, GameConfig, Knowledge, Observation, Observations, Pickups,
     SpatialIndex, StaticIndex, Teams, Unit, update_nav_grids,
 };
 use crate::tick::sense::Spotter;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(
-        Stage::Share,
-        (
-            share_observations,
-            watch_from_buildings,
-            last_known_states::update_last_known_states,
-            update_nav_grids,
-        ),
-    )
-    .add_plugins(security::plugin);
+    app.run_in(Stage::Share, system(share_observations))
+        .run_in(
+            Stage::Share,
+            when(has_buildings, system(watch_from_buildings)),
+        )
+        .run_in(
+            Stage::Share,
+            when(
+                last_known_states::are_kept,
+                system(last_known_states::update_last_known_states),
+            ),
+        )
+        .run_in(Stage::Share, update_nav_grids)
+        .add_plugins(security::plugin);
+}
+
+fn has_buildings(world: &World) -> bool {
+    world.resource::<Buildings>().iter().next().is_some()
 }
 
 /// Ticks between two sight updates of a building.

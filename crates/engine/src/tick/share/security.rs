@@ -6,10 +6,10 @@ use ironwill_mind::Id;
 use ironwill_rules::{TICK_SECONDS, Tick};
 
 use crate::state::{Buildings, Contact, GameConfig, SpatialIndex, StaticIndex, Teams};
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Share, update_security);
+    app.run_in(Stage::Share, system(update_security));
 }
 
 /// Ticks between two updates.

@@ -12,10 +12,10 @@ use ironwill_rules::{Tag, Tick, UnitId};
 use crate::state::{
     Blackboard, GameConfig, Living, NavGrids, SpatialIndex, Squad, Squads, Unit, UnitEntities,
 };
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Squad, regroup);
+    app.run_in(Stage::Squad, system(regroup));
 }
 
 /// Ticks between two checks of which units are near each other.

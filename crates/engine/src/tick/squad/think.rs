@@ -6,7 +6,6 @@ use bevy_math::FloatOrd;
 use ironwill_map::median_position;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, Mind};
 use ironwill_rules::{Holder, Post, Rulebook, SquadId, Tactic, Tag, Thing, Tick, UnitId, Until};
-use smallvec::SmallVec;
 
 use super::targets::WAYPOINT;
 use super::{THINK_PERIOD, shared_route};
@@ -17,10 +16,10 @@ use crate::state::{
 use crate::tick::decide::think_for_group;
 use crate::tick::group::Thought;
 use crate::tick::squad::senses::SquadContext;
-use crate::tick::stage::{AddToStage, Stage};
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_to_stage(Stage::Squad, update_squads);
+    app.run_in(Stage::Squad, when(any_is_due, system(update_squads)));
 }
 
 /// Minimum seconds that a squad keeps a step that has sent its members to posts. With less, they
@@ -40,25 +39,28 @@ type MemberQuery = QueryState<
 >;
 type ListenerQuery = QueryState<(&'static mut Blackboard, &'static mut UnitEvents), Without<Dead>>;
 
+fn is_due(squad: &Squad, config: &GameConfig, now: Tick) -> bool {
+    config.teams[squad.team.index()].squads && config.is_due(now, squad.id.index(), THINK_PERIOD)
+}
+
+fn any_is_due(world: &World) -> bool {
+    let (config, now) = (world.resource(), *world.resource());
+    world
+        .resource::<Squads>()
+        .list
+        .iter()
+        .any(|squad| is_due(squad, config, now))
+}
+
 fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut ListenerQuery) {
-    let (config, now) = (ecs.resource::<GameConfig>(), *ecs.resource::<Tick>());
-    let is_due = |squad: &Squad| {
-        config.teams[squad.team.index()].squads
-            && config.is_due(now, squad.id.index(), THINK_PERIOD)
-    };
-    let turns = SmallVec::<[bool; 16]>::from_iter(ecs.resource::<Squads>().list.iter().map(is_due));
-    if !turns.contains(&true) {
-        return;
-    }
     let mut squads = std::mem::take(&mut ecs.resource_mut::<Squads>().list);
     units.update_archetypes(ecs);
     let (world, entities) = (SharedState::of(ecs), ecs.resource::<UnitEntities>());
     let mut due = Vec::from_iter(
         squads
             .iter_mut()
-            .zip(turns)
-            .filter(|(_, is_due)| *is_due)
-            .map(|(squad, _)| (squad, Thought::default())),
+            .filter(|squad| is_due(squad, world.config, *world.now))
+            .map(|squad| (squad, Thought::default())),
     );
     let (read_only, units) = (&*ecs, &*units);
     world

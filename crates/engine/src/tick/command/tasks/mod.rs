@@ -77,6 +77,13 @@ pub(super) fn call_off(world: &mut World, team: TeamId, id: TaskId) -> Result<()
 }
 
 pub(super) fn update_tasks(world: &mut World) {
+    if world
+        .resource::<Teams>()
+        .iter()
+        .all(|(_, team)| team.tasks.open.is_empty())
+    {
+        return;
+    }
     let now = *world.resource::<Tick>();
     let is_due = |team: TeamId, tasks: &Tasks| {
         let has_turn = || {
