@@ -14,9 +14,9 @@ use crate::state::{
 /// Cells by which a unit that has begun its work can be pushed away without having to come back.
 const REACH_SLACK: f32 = 0.6;
 
-/// The most ticks for which a unit keeps its course while it walks or fights.
+/// The most ticks for which a unit keeps its course while it fights, or walks toward another.
 pub(super) const MOVING_COURSE_TICKS: u32 = 3;
-/// The most ticks for which a unit keeps its course while it stands.
+/// The most ticks for which a unit keeps its course while it stands, or walks with nobody in its way.
 pub(super) const STANDING_COURSE_TICKS: u32 = 6;
 
 /// The status of a step after a tick.

@@ -4,7 +4,7 @@ use bevy_math::Vec2;
 use ironwill_map::Footprint;
 use ironwill_rules::{Care, TICK_SECONDS, Thing, Tick, ticks};
 
-use super::actor::MOVING_COURSE_TICKS;
+use super::actor::{MOVING_COURSE_TICKS, STANDING_COURSE_TICKS};
 use super::{Actor, Progress};
 use crate::state::{Aim, LastProgress};
 
@@ -27,14 +27,12 @@ const HELD_UP_SECONDS: f32 = 1.0;
 const CROWDED_WITHIN: f32 = 2.5;
 /// Cells ahead within which other units are avoided.
 const LOOK_AHEAD: f32 = 1.6;
+/// Cells ahead within which another unit may have to be avoided before a long course is over.
+const WATCH_AHEAD: f32 = 2.2;
 
 impl LastProgress {
     fn is_fresh(&self, now: Tick) -> bool {
-        now.0
-            <= self
-                .last_walked
-                .0
-                .saturating_add(SQUEEZE_AFTER_TICKS.into())
+        now.0 <= self.last_walked.0.saturating_add(STANDING_COURSE_TICKS)
     }
 }
 
@@ -140,7 +138,8 @@ impl Actor<'_> {
         } else {
             -1.0
         };
-        self.move_intent.step = (heading + sidestep_sign * self.sidestep(heading, length))
+        let sidestep = self.sidestep(heading, length);
+        self.move_intent.step = (heading + sidestep_sign * sidestep.unwrap_or_default())
             .normalize()
             * stride.min(length);
         self.move_intent.face = Some(heading);
@@ -152,7 +151,12 @@ impl Actor<'_> {
         } else {
             length.min(distance - within) / stride
         };
-        self.rerun_within(MOVING_COURSE_TICKS.min(free_strides as u32));
+        let course = if sidestep.is_some() {
+            MOVING_COURSE_TICKS
+        } else {
+            STANDING_COURSE_TICKS
+        };
+        self.rerun_within(course.min(free_strides as u32));
         self.activity.walk = Some(walk);
         Progress::Going
     }
@@ -221,29 +225,35 @@ impl Actor<'_> {
     }
 
     /// The steering offset that bends `heading` away from units in the next `clear` cells. Two
-    /// units that meet head on both keep to the same side.
-    fn sidestep(&self, heading: Vec2, clear: f32) -> Vec2 {
+    /// units that meet head on both keep to the same side. `None` if the unit is closing with nobody.
+    fn sidestep(&self, heading: Vec2, clear: f32) -> Option<Vec2> {
         let at = self.body.at;
         let right = heading.perp() * self.ground.tie_break.handedness();
-        let mut sidestep = 0.0;
+        let mut sidestep = None;
+        // Only what is ahead matters, so the circle is moved forward.
+        let centre = at + heading * (WATCH_AHEAD / 2.0);
         for (_, other) in self
             .world
             .spatial_index
-            .units_near(at, LOOK_AHEAD)
+            .units_near(centre, WATCH_AHEAD / 2.0 + 0.3)
             .filter(|(id, _)| *id != self.unit.id)
         {
             let ahead = (other.at - at).dot(heading);
             let aside = (other.at - at).dot(right);
             let width = self.kind.radius + other.radius + 0.1;
             let closing = 1.0 - other.velocity.dot(heading) / self.kind.speed;
-            if ahead > 0.0 && ahead < clear + 0.2 && aside.abs() < width && closing > 0.15 {
+            if ahead <= 0.0 || closing <= 0.15 {
+                continue;
+            }
+            let sidestep = sidestep.get_or_insert(0.0);
+            if ahead < clear + 0.2 && aside.abs() < width && other.at.distance(at) <= LOOK_AHEAD {
                 let side = if aside > 0.1 { -1.0 } else { 1.0 };
-                sidestep += side
+                *sidestep += side
                     * (1.2 - aside.abs() / width)
                     * (1.3 - ahead / LOOK_AHEAD)
                     * closing.min(1.2);
             }
         }
-        right * sidestep.clamp(-1.2, 1.2)
+        sidestep.map(|sidestep: f32| right * sidestep.clamp(-1.2, 1.2))
     }
 }

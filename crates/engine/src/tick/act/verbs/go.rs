@@ -187,6 +187,7 @@ impl Actor<'_> {
             Progress::Going => {
                 // Easing off near the place turns a series of short dashes into a steady walk.
                 self.move_intent.step *= (0.3 + 0.6 * place.distance(self.body.at)).min(1.0);
+                self.rerun_within(MOVING_COURSE_TICKS);
             }
             failure => return failure,
         }
