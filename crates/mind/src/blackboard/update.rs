@@ -39,7 +39,8 @@ impl Blackboard {
                 now,
                 planner,
                 budget,
-                on_event,
+                // Copying a closure that the caller has only just written stalls the processor.
+                &mut on_event,
             );
         }
         self.update(mind, rules, now, &mut planner.choice_memory, &mut on_event);
