@@ -4,23 +4,19 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 
 use crate::{
-    Effect, Formula, KindId, KindRef, Lifecycle, MindKind, OrderId, Query, Rulebook, Tag, VarScope,
-    WorldEffect,
+    Effect, Formula, KindId, KindRef, Lifecycle, MindKind, MindRules, OrderId, PerMind, Query,
+    Rulebook, Tag, VarScope, WorldEffect,
 };
 
 #[derive(Clone, Debug, Default)]
 pub struct Dependencies {
-    /// For each goal, the targets that its score and its plans read.
-    pub goal_targets: Vec<Vec<TargetId>>,
+    pub targets: PerMind<TargetNeeds>,
     /// For each order, the targets that the obeying goal reads under it.
     pub order_targets: Vec<Vec<TargetId>>,
     /// For each kind of unit, the targets that its variables, routines and pickups read, whatever
     /// its goal.
     pub kind_targets: Vec<Vec<TargetId>>,
 
-    /// For each measure of units, the targets that it depends on. The list is empty if no rule
-    /// reads the measure.
-    pub measure_targets: Vec<Vec<TargetId>>,
     /// The targets of the standard queries whose `value` some rule may read.
     pub valued_targets: IdSet<TargetId>,
     /// The targets that stand for the position in a suggestion.
@@ -35,6 +31,41 @@ pub struct Dependencies {
     /// The actions for which units record the time of last use.
     pub timed_actions: IdSet<ActionId>,
     pub optional_systems: OptionalSystems,
+}
+
+/// Which targets one kind of mind needs, and for what. It finds the rest only for explanations.
+#[derive(Clone, Debug, Default)]
+pub struct TargetNeeds {
+    /// For each goal, the targets that its score and its plans read.
+    pub of_goal: Vec<Vec<TargetId>>,
+    /// For each measure, the targets that it depends on. The list is empty if no rule reads the
+    /// measure.
+    pub of_measure: Vec<Vec<TargetId>>,
+    /// The targets that a group needs whatever its goal. Those of a unit depend on its kind.
+    pub of_group: Vec<TargetId>,
+}
+
+impl TargetNeeds {
+    fn of(mind: &MindRules, rules: &Rulebook) -> Self {
+        let of_goal = |(goal, _)| {
+            mind.targets_of_goal(goal, mind.actions_for(goal).iter().copied().collect())
+        };
+        let of_measure = |id| match mind.read.contains(id) {
+            true => mind.required_targets([id], []),
+            false => Vec::new(),
+        };
+        Self {
+            of_goal: mind.goals().iter().map(of_goal).collect(),
+            of_measure: (0..mind.measures.len())
+                .map(MeasureId::from_index)
+                .map(of_measure)
+                .collect(),
+            of_group: match mind.kind {
+                MindKind::Unit => Vec::new(),
+                _ => of_group(mind, rules),
+            },
+        }
+    }
 }
 
 /// The parts of a tick that run only if the rules need them.
@@ -122,6 +153,10 @@ impl Dependencies {
             .read
             .iter()
             .all(|measure| rules.squads.measures[measure.index()].var().is_none());
+        let mut targets = PerMind::default();
+        for mind in rules.minds() {
+            targets[mind.kind] = TargetNeeds::of(mind, rules);
+        }
         let goals = || rules.mind.goals().iter().map(|(goal, _)| goal);
         let targets_where = |suits: &dyn Fn(usize) -> bool| {
             (0..rules.mind.sensors.len())
@@ -130,14 +165,7 @@ impl Dependencies {
                 .collect()
         };
         Self {
-            goal_targets: goals()
-                .map(|goal| {
-                    rules.mind.targets_of_goal(
-                        goal,
-                        rules.mind.actions_for(goal).iter().copied().collect(),
-                    )
-                })
-                .collect(),
+            targets,
             order_targets: rules
                 .names
                 .orders
@@ -158,16 +186,6 @@ impl Dependencies {
                 .kinds
                 .iter()
                 .map(|(kind, _)| of_kind(kind, rules))
-                .collect(),
-            measure_targets: (0..rules.mind.measures.len())
-                .map(MeasureId::from_index)
-                .map(|id| {
-                    if read_by_units.contains(id) {
-                        rules.mind.required_targets([id], [])
-                    } else {
-                        Vec::new()
-                    }
-                })
                 .collect(),
             valued_targets: (0..rules.mind.queries.len())
                 .map(Id::from_index)
@@ -329,4 +347,39 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
         rates.chain(rules.pickup_effects().flat_map(Effect::measures)),
         named,
     )
+}
+
+/// What is read outside a group's goals, and what would forget its choice if it were not found.
+fn of_group(mind: &MindRules, rules: &Rulebook) -> Vec<TargetId> {
+    let own = rules
+        .variables
+        .iter()
+        .filter(|var| var.of.reader() == mind.kind);
+    let mut read = Vec::from_iter(own.flat_map(|var| &var.rate).flat_map(Formula::measures));
+    let mut named = Vec::from_iter(mind.memories.iter().map(|memory| memory.target));
+    named.extend(mind.vocabulary().targets.get("enemy"));
+    named.extend(
+        rules
+            .lifecycles_of(mind.kind)
+            .flat_map(|lifecycle| lifecycle.required_targets(mind)),
+    );
+    let keeps = |&at: &usize| mind.queries[at].as_ref().is_some_and(|query| query.keep);
+    named.extend(
+        (0..mind.queries.len())
+            .filter(keeps)
+            .map(TargetId::from_index),
+    );
+    if mind.kind == MindKind::Squad {
+        for post in &rules.posts {
+            read.extend(post.query.own_measures());
+            named.extend(
+                post.query
+                    .features()
+                    .filter_map(|feature| feature.measure.target()),
+            );
+        }
+        let ends = rules.tactics.iter().flat_map(|tactic| &tactic.ends_when);
+        read.extend(ends.flat_map(Formula::measures));
+    }
+    mind.required_targets(read, named)
 }

@@ -49,7 +49,7 @@ pub use self::amounts::{Amounts, AmountsSpec, amount_of, set_amount};
 pub use self::arguments::{Arguments, not_negative};
 pub use self::commander_kind::CommanderKind;
 pub(crate) use self::dependencies::Dependencies;
-pub use self::dependencies::OptionalSystems;
+pub use self::dependencies::{OptionalSystems, TargetNeeds};
 pub use self::effect::{Effect, EffectSpec, HasTarget, WorldEffect, target_of};
 pub use self::ids::*;
 pub use self::kinds::{Kind, Shape};
@@ -261,7 +261,7 @@ impl Rulebook {
         self.any_tagged(goals, Tag::Patrols)
             || self.any_tagged(goals, Tag::Fights)
             || goals.iter().any(|goal| {
-                self.dependencies.goal_targets[goal.index()]
+                self.dependencies.targets[MindKind::Unit].of_goal[goal.index()]
                     .iter()
                     .any(is_waypoint)
             })

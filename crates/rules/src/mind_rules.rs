@@ -128,12 +128,17 @@ impl MindRules {
             .iter()
             .map(|action| &self.does[action.index()]);
         let effects: Vec<&Effect> = lists.flat_map(|list| Effect::flatten(list)).collect();
+        let of_verbs = repertoire
+            .actions
+            .iter()
+            .flat_map(|action| self.verbs[action.index()].traits.reads);
         self.required_targets(
             read.iter()
                 .chain(effects.iter().flat_map(|effect| effect.measures())),
             named
                 .iter()
                 .chain(effects.iter().copied().filter_map(crate::target_of))
+                .chain(of_verbs.filter_map(|name| self.vocabulary().targets.get(name)))
                 .chain(self.choice(goal).map(|choice| choice.chosen)),
         )
     }

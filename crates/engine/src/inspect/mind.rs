@@ -1,4 +1,4 @@
-//! Any mind, as explanations see it. It has the targets of all its goals, whereas a unit in play
+//! Any mind, as explanations see it. It has the targets of all its goals, whereas a mind in play
 //! finds only those of goals that could win.
 
 use std::borrow::Cow;
@@ -52,7 +52,7 @@ impl Game {
                     .into_iter()
                     .flat_map(|order| &needs.order_targets[order.id.index()]);
                 goals
-                    .flat_map(|goal| &needs.goal_targets[goal.index()])
+                    .flat_map(|goal| &needs.targets[MindKind::Unit].of_goal[goal.index()])
                     .chain(&needs.kind_targets[kind.index()])
                     .chain(order)
                     .copied()
@@ -65,7 +65,7 @@ impl Game {
                 .map(|(target, _)| target)
                 .collect(),
         };
-        let of_obeying = &needs.goal_targets[rulebook.goals.obey.index()];
+        let of_obeying = &needs.targets[MindKind::Unit].of_goal[rulebook.goals.obey.index()];
         let to_sense = [
             &targets[..],
             if context.kind.is_some() {

@@ -74,8 +74,8 @@ pub struct Group<'a> {
     pub(crate) world: SharedState<'a>,
     pub(crate) squad: Option<&'a Squad>,
     pub(crate) commander: Option<&'a CommanderMemory>,
-    /// Whether a squad's costly sensors search in this thought.
-    pub(crate) is_search_due: bool,
+    /// Whether a squad has only just met an enemy, so that its costly sensors search out of turn.
+    pub(crate) is_first_contact: bool,
     ecs: &'a World,
     /// The measures that have been read, each with where its target was. Many take a pass over
     /// the members, or a search for a path.
@@ -101,7 +101,7 @@ impl<'a> Group<'a> {
             members: Arc::default(),
             squad: None,
             commander: None,
-            is_search_due: false,
+            is_first_contact: false,
             readings: Mutex::default(),
             at,
             holder,

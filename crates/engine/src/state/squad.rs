@@ -59,7 +59,7 @@ pub(crate) struct SquadMemory {
     pub(crate) foe: Option<Contact>,
     pub(crate) room: Option<Room>,
     pub(crate) ward: Option<UnitId>,
-    /// When the targets that take a search were last looked for.
+    /// When the room and the ward were last looked for.
     pub(crate) searched: Option<Tick>,
 }
 

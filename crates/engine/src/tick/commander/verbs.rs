@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
     add(app, "Resign", resign).about("Pulls down all the team's buildings.");
     add(app, "Scout", scout)
         .about("Sends the fastest fighter to the target, and then to the front.")
+        .reads(&[FRONT])
         .needs_target = true;
 }
 

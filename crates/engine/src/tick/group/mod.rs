@@ -154,7 +154,9 @@ impl Thought {
             }
         }
         let elapsed = group.begin_sensing(board);
-        Finder::new(group, mind, board, elapsed).find_all();
+        let mut finder = Finder::new(group, mind, board, elapsed);
+        finder.find_for_plan();
+        finder.find_for_goals(None);
         let began = think_for_group(group, mind, board, &mut thought.events);
         if let Some(step) = mind.step().filter(|_| began) {
             *step_began = now;

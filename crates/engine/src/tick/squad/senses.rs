@@ -5,17 +5,18 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Footprint, Ground};
-use ironwill_mind::{ActionId, TargetId};
+use ironwill_mind::{ActionId, Event, IdSet, TargetId};
 use ironwill_rules::{Holder, MindKind, SquadId, UnitId};
 
 use crate::state::{
     Arms, Blackboard, Body, Contact, Group, HolderContext, Member, SharedState, Squad, SquadMemory,
     Squads, Team, Unit, UnitEntities, prefetch,
 };
+use crate::tick::decide::think_for_group;
 use crate::tick::sense::Finder;
 
 /// Seconds between two searches for the costly targets.
-const SEARCH_SECONDS: f32 = 1.0;
+pub(super) const SEARCH_SECONDS: f32 = 1.0;
 
 /// The target that a squad manoeuvres against.
 const ENEMY: &str = "enemy";
@@ -69,16 +70,6 @@ impl<'a> SquadSenses<'a> {
             .board
             .aim_of_step(&self.squad.mind, step, &self.group.rules().squads);
         aim.map_or(self.at, |aim| aim.place.centre)
-    }
-
-    /// Whether a remaining step of the plan leads to `target`.
-    pub fn is_ahead(&self, target: TargetId) -> bool {
-        let rules = &self.world.rules(self.squad.team).squads;
-        self.squad
-            .mind
-            .steps_left()
-            .iter()
-            .any(|&step| rules.action(step).target == Some(target))
     }
 }
 
@@ -140,9 +131,38 @@ pub(in crate::tick) fn group_of<'a>(
     )
 }
 
+/// What a squad has sensed in one update, for a thought to go on from.
+pub(super) struct Sensed {
+    found: IdSet<TargetId>,
+    is_first_contact: bool,
+}
+
 impl Squad {
-    /// Finds the squad's targets. The enemy comes first, since the others' sensors go by it.
-    pub(super) fn find_targets(&mut self, context: &SquadContext) {
+    /// Finds the targets that other goals need, ranks the goals and plans. Returns whether a step has
+    /// begun.
+    pub(super) fn decide(
+        &mut self,
+        sensed: Sensed,
+        context: &SquadContext,
+        events: &mut Vec<Event>,
+    ) -> bool {
+        let (mut mind, mut board) = (
+            std::mem::take(&mut self.mind),
+            std::mem::take(&mut self.board),
+        );
+        let mut group = context.group(self);
+        group.is_first_contact = sensed.is_first_contact;
+        Finder::new(&group, &mind, &mut board, 0)
+            .after(sensed.found)
+            .find_for_goals(None);
+        let began = think_for_group(&group, &mut mind, &board, events);
+        drop(group);
+        (self.mind, self.board) = (mind, board);
+        began
+    }
+
+    /// Finds the targets of the squad's plan. The enemy comes first, since the others' sensors go by it.
+    pub(super) fn find_targets(&mut self, context: &SquadContext) -> Sensed {
         let (world, now) = (&context.world, *context.world.now);
         let enemy = world
             .rules(self.team)
@@ -181,12 +201,17 @@ impl Squad {
             self.memory.searched = Some(now);
         }
         let mut group = context.group(self);
-        group.is_search_due = is_due;
-        Finder::new(&group, &self.mind, &mut board, elapsed)
-            .skipping(enemy)
-            .find_all();
+        group.is_first_contact = is_first_contact;
+        let mut finder =
+            Finder::new(&group, &self.mind, &mut board, elapsed).after(enemy.into_iter().collect());
+        finder.find_for_plan();
+        let found = finder.into_found();
         drop(group);
         self.board = board;
+        Sensed {
+            found,
+            is_first_contact,
+        }
     }
     /// Merges the members' contacts, and sorts them as targets for fire.
     fn merge_contacts(&mut self, world: &SharedState, members: &[Member], at: Vec2) {

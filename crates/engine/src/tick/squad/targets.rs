@@ -4,11 +4,12 @@
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::{Cell, Footprint, flank_cell, median_position, min_by_lazy_cost};
+use ironwill_mind::{Mind, TargetId};
 use ironwill_rules::{GeneratorTraits, MindKind, Minds, TargetTypes, Thing, UnitId};
 
-use super::senses::SquadSenses;
+use super::senses::{SEARCH_SECONDS, SquadSenses};
 use super::{shared_route, shortest_range};
-use crate::state::{Aim, Room};
+use crate::state::{Aim, Group, Room};
 use crate::tick::sense::{
     Candidate, Generator, GroupSearch, PostStep, QueryRun, add_generator, add_sensor_of,
 };
@@ -109,21 +110,27 @@ fn cheap(search: &GroupSearch, find: impl FnOnce(&SquadSenses) -> Option<Vec2>) 
 
 /// Searches only at intervals. `find` gets the target's old place if the plan still leads there.
 fn costly(
-    search: &GroupSearch,
+    search: &mut GroupSearch,
     find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
 ) -> Option<Aim> {
-    if !search.senses.is_search_due {
+    if !search.is_search_due() && !search.senses.is_first_contact {
         return search.current;
     }
+    search.rest_for(SEARCH_SECONDS);
+    let kept = search
+        .current
+        .filter(|_| leads_to(search.mind, search.target, search.senses));
     cheap(search, |squad| {
-        find(
-            squad,
-            search
-                .current
-                .filter(|_| squad.is_ahead(search.target))
-                .map(|aim| aim.place.centre),
-        )
+        find(squad, kept.map(|aim| aim.place.centre))
     })
+}
+
+/// Whether a remaining step of the squad's plan leads to `target`.
+fn leads_to(mind: &Mind, target: TargetId, squad: &Group) -> bool {
+    let rules = &squad.rules().squads;
+    mind.steps_left()
+        .iter()
+        .any(|&step| rules.action(step).target == Some(target))
 }
 
 const DOOR: &str = "door";
@@ -304,7 +311,7 @@ impl SquadSenses<'_> {
             [DOOR, ROOM]
                 .iter()
                 .filter_map(|name| targets.get(name))
-                .any(|id| self.is_ahead(id))
+                .any(|id| leads_to(&self.squad.mind, id, self.group))
         };
         if self.memory.room.is_some() && is_clearing() {
             return self.memory.room.clone();

@@ -13,7 +13,6 @@ use crate::state::{
     Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, Member, SharedState, Squad,
     Squads, Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
-use crate::tick::decide::think_for_group;
 use crate::tick::group::Thought;
 use crate::tick::squad::senses::SquadContext;
 use crate::tick::stage::{RunInStage, Stage, system, when};
@@ -233,7 +232,7 @@ impl Squad {
             return;
         }
         let (step_before, goal_before) = (self.mind.step(), self.mind.goal());
-        self.find_targets(context);
+        let sensed = self.find_targets(context);
         if let Some(step) = step_before {
             self.end_step_if_over(step, is_settling, context, thought);
         }
@@ -249,17 +248,7 @@ impl Squad {
         }
         let keeps_plan =
             self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
-        let began = !keeps_plan && {
-            let mut mind = std::mem::take(&mut self.mind);
-            let began = think_for_group(
-                &context.group(self),
-                &mut mind,
-                &self.board,
-                &mut thought.events,
-            );
-            self.mind = mind;
-            began
-        };
+        let began = !keeps_plan && self.decide(sensed, context, &mut thought.events);
         if began {
             self.step_began = now;
             self.health_at_step_start = self.health(world);

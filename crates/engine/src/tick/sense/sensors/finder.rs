@@ -1,8 +1,8 @@
 //! Finding a mind's targets: each once in a thought, after those that it reads.
 
 use bevy_math::Vec2;
-use ironwill_mind::{Beliefs, Id, IdSet, MeasureId, Mind, TargetId};
-use ironwill_rules::{MindRules, Query, Thing, Tick};
+use ironwill_mind::{Beliefs, GoalId, Id, IdSet, MeasureId, Mind, TargetId};
+use ironwill_rules::{MindKind, MindRules, Query, TargetNeeds, Thing, Tick};
 use smallvec::SmallVec;
 
 use super::query::{QueryExplanation, QueryRun, Surroundings};
@@ -14,7 +14,9 @@ use crate::tick::sense::{GroupSearch, Senses};
 pub(in crate::tick) trait Sensing: Sized {
     fn mind_rules(&self) -> &MindRules;
 
+    fn target_needs(&self) -> &TargetNeeds;
     fn place_and_time(&self) -> (Vec2, Tick);
+    fn measure(&self, board: &Blackboard, measure: MeasureId) -> f32;
 
     /// Runs the target's query, or else its sensor. Returns the target, and the time of its next
     /// search.
@@ -40,8 +42,18 @@ impl Sensing for Senses<'_> {
     }
 
     #[inline]
+    fn target_needs(&self) -> &TargetNeeds {
+        &self.rules.dependencies.targets[MindKind::Unit]
+    }
+
+    #[inline]
     fn place_and_time(&self) -> (Vec2, Tick) {
         (self.body.at, self.now)
+    }
+
+    #[inline]
+    fn measure(&self, board: &Blackboard, measure: MeasureId) -> f32 {
+        self.beliefs_view(board).measure(measure)
     }
 
     #[inline]
@@ -65,8 +77,16 @@ impl Sensing for Group<'_> {
         self.rules().of(self.kind)
     }
 
+    fn target_needs(&self) -> &TargetNeeds {
+        &self.rules().dependencies.targets[self.kind]
+    }
+
     fn place_and_time(&self) -> (Vec2, Tick) {
         (self.at, self.now)
+    }
+
+    fn measure(&self, board: &Blackboard, measure: MeasureId) -> f32 {
+        self.beliefs_view(board).measure(measure)
     }
 
     fn find(search: Search<Self>, query: Option<&Query>) -> (Option<Aim>, Tick) {
@@ -124,10 +144,13 @@ impl<'a, S: Sensing> Finder<'a, S> {
         }
     }
 
-    /// Counts `targets` as found.
-    pub fn skipping(mut self, targets: impl IntoIterator<Item = TargetId>) -> Self {
-        self.found.extend(targets);
-        self
+    /// Goes on from another finder of the same tick, which has `found` these.
+    pub fn after(self, found: IdSet<TargetId>) -> Self {
+        Self { found, ..self }
+    }
+
+    pub fn into_found(self) -> IdSet<TargetId> {
+        self.found
     }
 
     #[inline]
@@ -135,11 +158,48 @@ impl<'a, S: Sensing> Finder<'a, S> {
         targets.iter().for_each(|&target| self.find_once(target));
     }
 
-    pub fn find_all(&mut self) {
-        let targets = &self.senses.mind_rules().vocabulary().targets;
-        targets
-            .iter()
-            .for_each(|(target, _)| self.find_once(target));
+    /// Finds the targets that a group needs to go on with its plan.
+    pub fn find_for_plan(&mut self) {
+        let needs = self.senses.target_needs();
+        self.find_each(&needs.of_group);
+        if let Some(goal) = self.mind.goal() {
+            self.find_each(&needs.of_goal[goal.index()]);
+        }
+    }
+
+    /// Finds the targets that it takes to score each goal, and for a goal that can win, those that
+    /// its plans read. All others are forgotten. `narrowed` is a goal that needs only some of its own.
+    #[inline]
+    pub fn find_for_goals(mut self, narrowed: Option<(GoalId, &[TargetId])>) {
+        let (mind, rules, needs) = (
+            self.mind,
+            self.senses.mind_rules(),
+            self.senses.target_needs(),
+        );
+        let required_goals = [
+            mind.goal(),
+            self.board.overrides.forced_goal,
+            self.board.suggestion().map(|suggestion| suggestion.goal),
+        ];
+        for goal in mind.repertoire().goals.iter() {
+            if required_goals.contains(&Some(goal))
+                || rules.choice(goal).is_some()
+                || mind.may_score(rules, goal, |measure| self.read(measure))
+            {
+                self.find_each(match narrowed {
+                    Some((narrowed, targets)) if narrowed == goal => targets,
+                    _ => &needs.of_goal[goal.index()],
+                });
+            }
+        }
+        self.board.targets.retain(&self.found);
+    }
+
+    /// Reads a measure, after finding the targets that it depends on.
+    #[inline]
+    fn read(&mut self, measure: MeasureId) -> f32 {
+        self.find_each(&self.senses.target_needs().of_measure[measure.index()]);
+        self.senses.measure(self.board, measure)
     }
 
     /// Scores every candidate of the query for `target`. `None` if no query finds it.
@@ -201,21 +261,7 @@ impl<'a, S: Sensing> Finder<'a, S> {
     }
 }
 
-impl Finder<'_, Senses<'_>> {
-    /// Reads a measure, after finding the targets that it depends on.
-    #[inline]
-    fn read(&mut self, measure: MeasureId) -> f32 {
-        let rules = self.senses.rules;
-        match rules.mind.measures[measure.index()].target() {
-            Some(target) => self.find_once(target),
-            None => self.find_each(&rules.dependencies.measure_targets[measure.index()]),
-        }
-        self.senses.beliefs_view(self.board).measure(measure)
-    }
-}
-
-/// Finds the targets that a unit needs to score each goal. For a goal that can win, it also finds
-/// those that its plans read.
+/// Finds the targets of a unit's thought.
 pub(in crate::tick::sense) fn find_targets(
     senses: &Senses,
     mind: &Mind,
@@ -226,34 +272,15 @@ pub(in crate::tick::sense) fn find_targets(
     let needs = &rules.dependencies;
     let mut finder = Finder::new(senses, mind, board, elapsed);
     finder.find_each(&needs.kind_targets[senses.unit.kind.index()]);
-    let board = &*finder.board;
     let later_targets: SmallVec<[TargetId; 8]> = later_step_targets(senses, mind)
-        .filter(|&target| board.aim(target).is_some())
+        .filter(|&target| finder.board.aim(target).is_some())
         .collect();
-    let required_goals = [
-        mind.goal(),
-        board.overrides.forced_goal,
-        board.suggestion().map(|suggestion| suggestion.goal),
-    ];
     // The debugger can override measures, so the order that the unit believes in may not be the
     // one that it has.
-    let order = board
-        .order()
-        .filter(|_| board.overrides.measures.is_empty())
-        .map(|order| order.id);
-    for goal in mind.repertoire().goals.iter() {
-        if required_goals.contains(&Some(goal))
-            || rules.mind.choice(goal).is_some()
-            || mind.may_score(&rules.mind, goal, |measure| finder.read(measure))
-        {
-            finder.find_each(match order.filter(|_| goal == rules.goals.obey) {
-                Some(order) => &needs.order_targets[order.index()],
-                None => &needs.goal_targets[goal.index()],
-            });
-        }
-    }
-    let Finder { board, found, .. } = finder;
-    board.targets.retain(&found);
+    let order = (finder.board.order())
+        .filter(|_| finder.board.overrides.measures.is_empty())
+        .map(|order| (rules.goals.obey, &needs.order_targets[order.id.index()][..]));
+    finder.find_for_goals(order);
     if later_targets
         .into_iter()
         .any(|target| board.aim(target).is_none())

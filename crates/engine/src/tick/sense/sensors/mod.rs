@@ -67,7 +67,7 @@ pub struct Search<'a, S = Senses<'a>> {
     pub current: Option<Aim>,
     pub(in crate::tick) target: TargetId,
     board: &'a mut Blackboard,
-    mind: &'a Mind,
+    pub(in crate::tick) mind: &'a Mind,
     /// Where it is.
     at: Vec2,
     now: Tick,
@@ -85,11 +85,20 @@ impl<S> Search<'_, S> {
 
     /// Whether a costly search is allowed now. If so, this starts the cooldown until the next one.
     pub fn may_search(&mut self) -> bool {
-        let allowed = self.now >= self.next_search;
+        let allowed = self.is_search_due();
         if allowed {
-            self.next_search = self.now.after(SEARCH_COOLDOWN_SECONDS);
+            self.rest_for(SEARCH_COOLDOWN_SECONDS);
         }
         allowed
+    }
+
+    pub(in crate::tick) fn is_search_due(&self) -> bool {
+        self.now >= self.next_search
+    }
+
+    /// Starts the cooldown until the next costly search.
+    pub(in crate::tick) fn rest_for(&mut self, seconds: f32) {
+        self.next_search = self.now.after(seconds);
     }
 
     /// Keeps the current target for as long as it is `valid`, and searches for another as soon as
