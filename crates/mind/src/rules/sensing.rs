@@ -33,6 +33,16 @@ impl Check {
         }
     }
 
+    /// True only if measures are enough to pass the check.
+    fn surely_passes(&self, read: &mut impl FnMut(MeasureId) -> f32) -> bool {
+        match self {
+            Self::Known(_) | Self::Unknown(_) => false,
+            Self::Above(measure, bound) => read(*measure) > *bound,
+            Self::Below(measure, bound) => read(*measure) < *bound,
+            Self::Any(checks) => checks.iter().any(|check| check.surely_passes(read)),
+        }
+    }
+
     /// The check as a designer would write it.
     pub fn written(&self, vocabulary: &Vocabulary) -> Test {
         match self {
@@ -76,6 +86,13 @@ pub(crate) enum Sensing {
 impl Sensing {
     pub fn is_sensed(&self) -> bool {
         !matches!(self, Self::None)
+    }
+
+    /// True only if measures are enough to tell that the fact's value is 1.
+    pub fn is_surely_set(&self, read: &mut impl FnMut(MeasureId) -> f32) -> bool {
+        matches!(self, Self::Cases(cases) if cases.first().is_some_and(|(value, checks)| {
+            *value == 1 && checks.iter().all(|check| check.surely_passes(read))
+        }))
     }
 
     pub fn read(&self, beliefs: &Reader<impl Beliefs>) -> i32 {
