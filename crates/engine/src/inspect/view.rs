@@ -265,7 +265,7 @@ impl<'a> UnitView<'a> {
         );
         let statics = world
             .resource::<StaticIndex>()
-            .0
+            .all
             .near(at, self.sight())
             .filter(|&(_, thing)| self.notices_static(thing));
         enemies

@@ -17,6 +17,9 @@ pub(crate) struct ContactList {
     hints: Vec<u32>,
     #[serde(skip)]
     revision: u64,
+    /// The revision for which the hints were last made.
+    #[serde(skip)]
+    hinted_revision: u64,
 }
 
 impl std::ops::Deref for ContactList {
@@ -72,8 +75,12 @@ impl ContactList {
     }
 
     pub fn retain(&mut self, keep: impl FnMut(&Contact) -> bool) {
-        self.revision += 1;
+        let before = self.contacts.len();
         self.contacts.retain(keep);
+        self.revision += u64::from(self.contacts.len() < before);
+        if std::mem::replace(&mut self.hinted_revision, self.revision) == self.revision {
+            return;
+        }
         for (index, id) in (0..).zip(
             self.contacts
                 .iter()

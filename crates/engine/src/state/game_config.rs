@@ -80,7 +80,12 @@ impl GameConfig {
         } else {
             phase
         };
-        first + offset as usize
+        let due = first + offset as usize;
+        debug_assert!(
+            self.is_due(now, due, period),
+            "this inverts `staggered_clock`"
+        );
+        due
     }
 
     /// The order in which units are processed one by one, lowest rank first. Of any two units, each

@@ -1,11 +1,16 @@
 //! Where units can walk, as buildings and deposits come and go.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use ironwill_map::{Cell, Ground, SpatialHash};
 use ironwill_rules::Thing;
 
 use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex, update_nav_grids};
 use crate::state::Teams;
+
+/// The side of a bucket of the static index, in cells.
+const BUCKET_SIZE: f32 = 8.0;
 
 /// Whether something that blocks the way has come or gone in this tick.
 #[derive(Resource, Default)]
@@ -51,11 +56,22 @@ pub(crate) fn rebuild_static_index(world: &mut World) {
     let pickups = world
         .resource::<Pickups>()
         .iter()
-        .filter(|&(id, pickup)| !pickup.taken || is_believed(id))
-        .map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
-    let mut index = SpatialHash::new(map.size(), 8.0);
-    index.fill(buildings.chain(deposits).chain(pickups));
-    world.insert_resource(StaticIndex(index));
+        .filter(|&(id, pickup)| !pickup.taken || is_believed(id));
+    let mut index = StaticIndex {
+        all: SpatialHash::new(map.size(), BUCKET_SIZE),
+        pickups: BTreeMap::new(),
+    };
+    for (id, pickup) in pickups.clone() {
+        let of_kind = index
+            .pickups
+            .entry(pickup.kind)
+            .or_insert_with(|| SpatialHash::new(map.size(), 4.0 * BUCKET_SIZE));
+        of_kind.add(pickup.at.centre(), id);
+    }
+    index.pickups.values_mut().for_each(SpatialHash::rebuild);
+    let pickups = pickups.map(|(id, pickup)| (pickup.at.centre(), Thing::Pickup(id)));
+    index.all.fill(buildings.chain(deposits).chain(pickups));
+    world.insert_resource(index);
 }
 
 /// Rebuilds the ground and the navigation grids. Units that stand on a cell that is now blocked

@@ -7,7 +7,9 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit, Level, Pickup};
 use ironwill_map::{Cell, SpatialHash};
-use ironwill_rules::{BuildingId, BuildingKindId, DepositId, KindId, PickupId, TeamId, Thing};
+use ironwill_rules::{
+    BuildingId, BuildingKindId, DepositId, KindId, PickupId, PickupKindId, TeamId, Thing,
+};
 
 use super::{Knowledge, Table};
 
@@ -66,14 +68,18 @@ impl Pickups {
 /// Every building and deposit that there has ever been, and every pickup that is there or that some
 /// team believes to be, by position.
 #[derive(Resource)]
-pub(crate) struct StaticIndex(pub SpatialHash<Thing>);
+pub(crate) struct StaticIndex {
+    pub all: SpatialHash<Thing>,
+    /// The pickups of each kind again, so that a search for a kind that is rare passes nothing else.
+    pub(super) pickups: BTreeMap<PickupKindId, SpatialHash<PickupId>>,
+}
 
 impl StaticIndex {
     /// Half the diagonal of the largest building.
     pub const MAX_BUILDING_RADIUS: f32 = 4.3;
 
     pub fn deposits_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = DepositId> {
-        self.0.near(centre, radius).filter_map(|(_, thing)| {
+        self.all.near(centre, radius).filter_map(|(_, thing)| {
             if let Thing::Deposit(id) = thing {
                 Some(id)
             } else {
@@ -83,7 +89,7 @@ impl StaticIndex {
     }
 
     pub fn pickups_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = PickupId> {
-        self.0
+        self.all
             .near(centre, radius)
             .filter_map(|(_, thing)| match thing {
                 Thing::Pickup(id) => Some(id),
@@ -91,9 +97,21 @@ impl StaticIndex {
             })
     }
 
+    pub fn pickups_of_kind_near(
+        &self,
+        kind: PickupKindId,
+        centre: Vec2,
+        radius: f32,
+    ) -> impl Iterator<Item = PickupId> {
+        let of_kind = self.pickups.get(&kind).into_iter();
+        of_kind
+            .flat_map(move |all| all.near(centre, radius))
+            .map(|(_, id)| id)
+    }
+
     /// The buildings that may reach to within `radius` of `centre`.
     pub fn buildings_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
-        self.0
+        self.all
             .near(centre, radius + Self::MAX_BUILDING_RADIUS)
             .filter_map(|(_, thing)| {
                 if let Thing::Building(id) = thing {

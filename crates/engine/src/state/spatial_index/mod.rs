@@ -1,16 +1,20 @@
 //! The spatial index: where every unit is at the start of a tick, so that parallel systems can look
 //! around.
 
+mod lists;
+
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_map::{Cone, SpatialHash};
 use ironwill_mind::Id;
-use ironwill_rules::{BuildingId, KindId, TICK_SECONDS, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{KindId, TICK_SECONDS, TeamId, Thing, UnitId};
 
+use self::lists::Lists;
+pub(crate) use self::lists::reindex_lists;
 use super::queues::Queues;
 use super::{Body, GameConfig, Gunfire, Teams, Unit, UnitEntities};
-use crate::state::{Buildings, Cloud, Dead, StaticIndex, prefetch};
+use crate::state::{Buildings, Dead, prefetch};
 
 /// What can be seen of a unit.
 #[derive(Clone, Copy, Debug)]
@@ -76,23 +80,9 @@ pub(crate) struct SpatialIndex {
     teams: Vec<SpatialHash<UnitId>>,
     /// How many units the buckets are sized for.
     capacity: usize,
-    /// For each team, the contacts in its knowledge, each with its index there.
-    reports: Vec<SpatialHash<(u32, Thing)>>,
-    contact_revisions: Vec<u64>,
-    /// The buildings that are unfinished or damaged.
-    jobs: SpatialHash<BuildingId>,
-    buildings_revision: Option<u64>,
+    lists: Lists,
     /// How many units had ever come into the game when it was built.
     pub arrivals: usize,
-    /// For each team, whether it has a standing building.
-    has_buildings: Vec<bool>,
-    clouds: SpatialHash<Cloud>,
-    max_cloud_radius: f32,
-    /// Indices into the list of shots.
-    noises: SpatialHash<u32>,
-    /// Indices into the list of live grenades.
-    grenades: SpatialHash<u32>,
-    max_blast_radius: f32,
     queues: Queues,
     living: usize,
 }
@@ -121,18 +111,9 @@ impl SpatialIndex {
                 .map(|nobody| level.teams[nobody.index()].side),
             crowd: SpatialHash::new(size, spacing.max(2.0)),
             teams: vec![SpatialHash::new(size, side(6.0)); level.teams.len()],
-            reports: vec![SpatialHash::new(size, side(8.0)); level.teams.len()],
+            lists: Lists::new(size, side(8.0), level.teams.len()),
             capacity,
-            contact_revisions: Vec::new(),
-            jobs: SpatialHash::new(size, side(8.0)),
-            buildings_revision: None,
             arrivals: 0,
-            has_buildings: vec![false; level.teams.len()],
-            clouds: SpatialHash::new(size, side(8.0)),
-            max_cloud_radius: 0.0,
-            noises: SpatialHash::new(size, side(8.0)),
-            grenades: SpatialHash::new(size, side(8.0)),
-            max_blast_radius: 0.0,
             queues: Queues::default(),
             living: 0,
         }
@@ -151,91 +132,6 @@ impl SpatialIndex {
     pub fn prefetch_after(&self, id: UnitId) {
         const AHEAD: usize = 64;
         self.units_by_id.get(id.index() + AHEAD).map(prefetch);
-    }
-
-    fn index_lists(&mut self, teams: &Teams, gunfire: &Gunfire) {
-        for (id, team) in teams.iter() {
-            let contacts = team.knowledge.contacts.iter().enumerate();
-            self.reports[id.index()].fill(
-                contacts
-                    .map(|(index, contact)| (contact.place.centre, (index as u32, contact.thing))),
-            );
-        }
-        self.contact_revisions.clear();
-        self.contact_revisions.extend(
-            teams
-                .iter()
-                .map(|(_, team)| team.knowledge.contacts.revision()),
-        );
-        self.clouds
-            .fill(gunfire.clouds.iter().map(|cloud| (cloud.at, *cloud)));
-        self.max_cloud_radius = gunfire
-            .clouds
-            .iter()
-            .map(|cloud| cloud.radius)
-            .fold(0.0, f32::max);
-        self.grenades.fill(
-            gunfire
-                .grenades
-                .iter()
-                .enumerate()
-                .map(|(index, grenade)| (grenade.to, index as u32)),
-        );
-        self.max_blast_radius = gunfire
-            .grenades
-            .iter()
-            .map(|grenade| grenade.blast)
-            .fold(0.0, f32::max);
-        let shots = gunfire
-            .shots
-            .iter()
-            .enumerate()
-            .filter(|(_, shot)| !shot.melee);
-        self.noises
-            .fill(shots.map(|(index, shot)| (shot.from, index as u32)));
-    }
-
-    /// The lists are indexed at the end of each tick. From then until units sense, only the contacts
-    /// can change.
-    fn has_current_lists(&self, teams: &Teams) -> bool {
-        let revisions = teams
-            .iter()
-            .map(|(_, team)| team.knowledge.contacts.revision());
-        revisions.eq(self.contact_revisions.iter().copied())
-    }
-
-    /// Does nothing unless the buildings have changed.
-    pub fn index_buildings(&mut self, buildings: &Buildings) {
-        if self.buildings_revision.replace(buildings.revision()) == Some(buildings.revision()) {
-            return;
-        }
-        self.has_buildings.fill(false);
-        for (id, building) in buildings.iter().filter(|(_, building)| building.stands()) {
-            self.has_buildings[building.team.index()] = true;
-            if !building.is_built() || building.health < 1.0 {
-                self.jobs.add(building.footprint.centre, id);
-            }
-        }
-        self.jobs.rebuild();
-    }
-
-    pub fn has_buildings(&self, team: TeamId) -> bool {
-        self.has_buildings[team.index()]
-    }
-
-    /// The unfinished or damaged buildings that may reach to within `radius` of `centre`.
-    pub fn jobs_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = BuildingId> {
-        self.jobs
-            .near(centre, radius + StaticIndex::MAX_BUILDING_RADIUS)
-            .map(|(_, id)| id)
-    }
-
-    /// Whether smoke lies on the line between two points.
-    pub fn is_obscured(&self, from: Vec2, to: Vec2, now: Tick) -> bool {
-        let mut near = self
-            .clouds
-            .near(from, from.distance(to) + self.max_cloud_radius + 1.0);
-        near.any(|(_, cloud)| now < cloud.until && cloud.obscures(from, to, now))
     }
 
     pub fn living_count(&self) -> usize {
@@ -338,42 +234,6 @@ impl SpatialIndex {
         self.sides[one.index()] == self.sides[other.index()]
     }
 
-    #[inline]
-    pub fn contacts_near(
-        &self,
-        team: TeamId,
-        centre: Vec2,
-        radius: f32,
-    ) -> impl Iterator<Item = usize> {
-        self.reports[team.index()]
-            .near(centre, radius)
-            .map(|(_, (index, _))| index as usize)
-    }
-
-    /// As [`SpatialIndex::contacts_near`], for after the sense stage too, when the list has changed.
-    pub fn reported_near(
-        &self,
-        team: TeamId,
-        centre: Vec2,
-        radius: f32,
-    ) -> impl Iterator<Item = Thing> {
-        self.reports[team.index()]
-            .near(centre, radius)
-            .map(|(_, (_, thing))| thing)
-    }
-
-    pub fn noises_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = usize> {
-        self.noises
-            .near(centre, radius)
-            .map(|(_, index)| index as usize)
-    }
-
-    pub fn grenades_near(&self, centre: Vec2, margin: f32) -> impl Iterator<Item = usize> {
-        self.grenades
-            .near(centre, self.max_blast_radius + margin)
-            .map(|(_, index)| index as usize)
-    }
-
     /// How many units are at `thing` ahead of `unit`: all of them, if it has not joined them.
     pub fn ahead_at(&self, thing: Thing, unit: UnitId) -> usize {
         self.queues.ahead_at(thing, unit)
@@ -440,19 +300,7 @@ pub(crate) fn rebuild_spatial_index(
     for team in &mut spatial_index.teams {
         team.rebuild();
     }
-    if !spatial_index.has_current_lists(&teams) {
-        spatial_index.index_lists(&teams, &gunfire);
+    if !spatial_index.lists.are_current(&teams) {
+        spatial_index.lists.fill(&teams, &gunfire);
     }
-}
-
-/// Indexes the contacts, shots, grenades and buildings again. Those lists change during a tick, and
-/// sensors also run after it, for a level's conditions and to explain a unit.
-pub(crate) fn reindex_lists(
-    teams: Res<Teams>,
-    gunfire: Res<Gunfire>,
-    buildings: Res<Buildings>,
-    mut spatial_index: ResMut<SpatialIndex>,
-) {
-    spatial_index.index_lists(&teams, &gunfire);
-    spatial_index.index_buildings(&buildings);
 }

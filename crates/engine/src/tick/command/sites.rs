@@ -138,7 +138,7 @@ fn is_blocked(
     let overlaps = |other: Footprint| {
         (other.centre - site.centre).abs().max_element() < other.half + site.half
     };
-    let mut near = index.0.near(
+    let mut near = index.all.near(
         site.centre,
         site.half * SQRT_2 + StaticIndex::MAX_BUILDING_RADIUS,
     );

@@ -27,7 +27,7 @@ pub(super) fn update(world: &mut World) {
     let now = *world.resource::<Tick>();
     world.resource_mut::<Signals>().remove_expired(now, &level);
     if level.optional_systems.routines {
-        for holder_context in with_routines(world) {
+        for holder_context in with_due_routines(world, now) {
             run_routines(world, &level, holder_context);
         }
     }
@@ -42,11 +42,23 @@ pub(super) fn update(world: &mut World) {
     }
 }
 
-/// The living units and then the working buildings that have routines, each in the seed's order.
-fn with_routines(world: &World) -> Vec<HolderContext> {
+/// The living units and then the working buildings that start or have a routine due, each in the
+/// seed's order.
+fn with_due_routines(world: &World, now: Tick) -> Vec<HolderContext> {
     let config = world.resource::<GameConfig>();
+    let states = &world.resource::<HolderStates>().by_holder;
     let has_any =
         |lifecycle: &Lifecycle| !lifecycle.on_start.is_empty() || !lifecycle.routines.is_empty();
+    let has_work = |holder: Holder, lifecycle: &Lifecycle| {
+        let started = || states.get(&holder)?.started;
+        let any_is_due = |started| {
+            lifecycle
+                .routines
+                .iter()
+                .any(|routine| is_due(routine, holder, started, now, config))
+        };
+        has_any(lifecycle) && started().is_none_or(any_is_due)
+    };
     let any_unit_has = config
         .rulebooks()
         .any(|rules| rules.lifecycles_of(MindKind::Unit).any(has_any));
@@ -55,12 +67,19 @@ fn with_routines(world: &World) -> Vec<HolderContext> {
         .into_iter()
         .flatten()
         .map(|(unit, ..)| unit);
-    let mut units = Vec::from_iter(
-        units.filter(|unit| has_any(&config.rules_of(unit.team).kind(unit.kind).lifecycle)),
-    );
+    let mut units = Vec::from_iter(units.filter(|unit| {
+        has_work(
+            unit.id.into(),
+            &config.rules_of(unit.team).kind(unit.kind).lifecycle,
+        )
+    }));
     units.sort_unstable_by_key(|unit| config.rank(unit.id));
-    let mut working = Vec::from_iter(world.resource::<Buildings>().iter().filter(|(_, own)| {
-        own.is_working() && has_any(&config.rules_of(own.team).building(own.kind).lifecycle)
+    let mut working = Vec::from_iter(world.resource::<Buildings>().iter().filter(|&(id, own)| {
+        own.is_working()
+            && has_work(
+                id.into(),
+                &config.rules_of(own.team).building(own.kind).lifecycle,
+            )
     }));
     working.sort_by_cached_key(|(id, _)| config.seeded_hash(Holder::from(*id).seed_key()));
     units
@@ -112,17 +131,8 @@ fn run_routines(world: &mut World, level: &Level, holder_context: HolderContext)
         report_failure_once(world, holder, FailureSource::Start, reason);
         return None;
     };
-    let age = now.0.saturating_sub(started.0);
     for (index, routine) in lifecycle.routines.iter().enumerate() {
-        // Frequent routines are staggered over the ticks.
-        let head_start = if routine.ticks() < TICKS_PER_SECOND {
-            world
-                .resource::<GameConfig>()
-                .seeded_hash(holder.seed_key())
-        } else {
-            0
-        };
-        if routine.is_due(age + head_start % routine.ticks())
+        if is_due(routine, holder, started, now, world.resource())
             && let Ok(prepared) = prepare_routine(world, holder, routine, index)
             && let Err(reason) = apply(world, prepared)
         {
@@ -130,6 +140,22 @@ fn run_routines(world: &mut World, level: &Level, holder_context: HolderContext)
         }
     }
     Some(())
+}
+
+fn is_due(
+    routine: &Routine,
+    holder: Holder,
+    started: Tick,
+    now: Tick,
+    config: &GameConfig,
+) -> bool {
+    // Frequent routines are staggered over the ticks.
+    let head_start = if routine.ticks() < TICKS_PER_SECOND {
+        config.seeded_hash(holder.seed_key())
+    } else {
+        0
+    };
+    routine.is_due(now.0.saturating_sub(started.0) + head_start % routine.ticks())
 }
 
 /// The outer error says why the routine is not tried at all, and the inner one why its effects

@@ -156,8 +156,8 @@ impl UnitBeliefs<'_> {
         let reach = radius.min(kind.radio.max(sight_range(self.level, self.unit, at)));
         let reported = self
             .spatial_index
-            .reported_near(self.unit.team, at, reach + StaticIndex::MAX_BUILDING_RADIUS)
-            .filter_map(|thing| knowledge.contact(thing))
+            .contacts_near(self.unit.team, at, reach + StaticIndex::MAX_BUILDING_RADIUS)
+            .filter_map(|(_, thing)| knowledge.contact(thing))
             .filter(|contact| contact.place.distance(at) <= reach);
         let believed =
             reported.filter_map(|contact| self.check_report(contact, &spotter, kind.radio));

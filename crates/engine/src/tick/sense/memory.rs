@@ -139,6 +139,7 @@ pub(super) fn read_team_contacts(
         for index in world
             .spatial_index
             .contacts_near(senses.unit.team, at, radius)
+            .map(|(index, _)| index)
             .filter(|&index| is_heard(&reported[index]))
         {
             near.add(senses.distance_to(reported[index].place), index);

@@ -39,7 +39,7 @@ fn see_objects(
     board.targets.set_nearby_pickup(None);
     for (position, thing) in world
         .static_index
-        .0
+        .all
         .near(at, senses.sight + StaticIndex::MAX_BUILDING_RADIUS)
     {
         match thing {

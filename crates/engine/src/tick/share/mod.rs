@@ -171,7 +171,7 @@ fn watch_from_buildings(
                 .map(Observation::Sighting),
         );
         for (_, thing) in static_index
-            .0
+            .all
             .near(centre, sight)
             .filter(|&(at, _)| sees(at))
         {

@@ -37,8 +37,11 @@ fn regroup(
         unit_entities: &unit_entities,
         units,
     };
+    let has_any_fallen = unit_entities.fallen().next().is_some();
     for squad in &mut squads.list {
-        candidates.remove_dead(squad);
+        if has_any_fallen {
+            candidates.remove_dead(squad);
+        }
         if !squad.named && config.is_due(*now, squad.id.index(), REGROUP_PERIOD) {
             candidates.remove_strays(squad);
         }

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use ironwill_level::Building;
 use ironwill_map::min_by_lazy_cost;
-use ironwill_rules::{DepositId, ResourceId, TargetTypes, Thing};
+use ironwill_rules::{BuildingId, DepositId, ResourceId, TargetTypes, Thing};
 
 use super::Search;
 use crate::state::Aim;
@@ -80,26 +80,28 @@ impl Search<'_> {
             })
     }
 
-    /// The unfinished or damaged buildings of the unit's team within `radius`. Under an order, only
-    /// the one that it names.
-    fn jobs(&self, radius: f32) -> impl Iterator<Item = (Aim, &Building)> {
+    /// The buildings with these `ids`. Under an order, only the one that it names.
+    fn jobs(
+        &self,
+        ids: impl Iterator<Item = BuildingId>,
+    ) -> impl Iterator<Item = (Aim, &Building)> {
         let ordered = self
             .board
             .order()
             .filter(|order| self.senses.rules.order(order.id).names_its_site)
             .map(|order| order.thing);
         let world = self.senses.world;
-        let near = world.spatial_index.jobs_near(self.at, radius);
-        near.filter(move |&id| ordered.is_none_or(|thing| thing == Thing::Building(id)))
+        ids.filter(move |&id| ordered.is_none_or(|thing| thing == Thing::Building(id)))
             .map(|id| (self.building_aim(id), &world.buildings[id]))
             .filter(|(_, building)| building.team == self.senses.unit.team && building.stands())
     }
 
     fn damaged(&mut self, (): &()) -> Option<Aim> {
         self.nearest_first(SWITCH_COST, |radius| {
+            let index = self.senses.world.spatial_index;
             let damaged = self
-                .jobs(radius)
-                .filter(|(aim, building)| building.is_built() && self.is_workable(aim));
+                .jobs(index.damaged_near(self.senses.unit.team, self.at, radius))
+                .filter(|(aim, _)| self.is_workable(aim));
             self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
         })
     }
@@ -115,8 +117,9 @@ impl Search<'_> {
             SWITCH_COST
         };
         self.nearest_first(bonus, |radius| {
+            let index = self.senses.world.spatial_index;
             let sites = self
-                .jobs(radius)
+                .jobs(index.sites_near(self.senses.unit.team, self.at, radius))
                 .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
             let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
             min_by_lazy_cost(priced, |(aim, site)| {

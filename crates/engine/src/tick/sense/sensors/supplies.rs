@@ -70,9 +70,8 @@ impl Search<'_> {
         let candidates = senses
             .world
             .static_index
-            .pickups_near(self.at, radius)
+            .pickups_of_kind_near(kind, self.at, radius)
             .map(|id| (id, &senses.world.pickups[id]))
-            .filter(|(_, pickup)| pickup.kind == kind)
             .map(|(id, pickup)| {
                 let seen = senses.knowledge().pickup(id).unwrap_or(senses.now);
                 Aim::at(

@@ -45,7 +45,7 @@ impl Search<'_> {
         let reported = world
             .spatial_index
             .contacts_near(team, place, furthest)
-            .map(|index| &senses.knowledge().contacts[index]);
+            .map(|(index, _)| &senses.knowledge().contacts[index]);
         reported
             .chain(self.board.contacts())
             .filter(|enemy| enemy.is_armed())
@@ -175,6 +175,9 @@ impl Search<'_> {
 
     pub(super) fn nearest_store(&self) -> Option<Aim> {
         let world = self.senses.world;
+        if !world.spatial_index.has_buildings(self.senses.unit.team) {
+            return None;
+        }
         self.nearest_first(SWITCH_COST, |radius| {
             self.best_store_among(world.static_index.buildings_near(self.at, radius))
         })
