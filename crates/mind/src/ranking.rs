@@ -37,25 +37,20 @@ pub struct Ranked {
 
 impl Mind {
     /// As [`Goal::may_score`](crate::Goal::may_score), for this mind's next thought. It rules more
-    /// out: goals that are at rest, and those that are achieved already.
+    /// out, since it knows which goals are at rest.
     #[inline]
     pub fn may_score<V>(
         &self,
         rules: &Rules<V>,
         goal: GoalId,
-        mut read: impl FnMut(MeasureId) -> f32,
+        read: impl FnMut(MeasureId) -> f32,
     ) -> bool {
         let state = if self.awake.contains(goal) {
             MaintainState::Awake
         } else {
             MaintainState::Resting
         };
-        let rule = rules.goal(goal);
-        rule.may_score_in(state, &mut read)
-            && !(rule.persistence == Persistence::Achieve
-                && rule.wants.iter().all(|need| {
-                    need.holds(1) && rules.sensing[need.fact.index()].is_surely_set(&mut read)
-                }))
+        rules.goal(goal).may_score_in(state, read)
     }
 
     /// The share by which commitment raises the score of `goal`.

@@ -41,6 +41,9 @@ pub struct TargetNeeds {
     /// For each measure, the targets that it depends on. The list is empty if no rule reads the
     /// measure.
     pub of_measure: Vec<Vec<TargetId>>,
+    /// The goals whose plans need their targets even while the goal is achieved, since one of those
+    /// has a history.
+    pub with_history: IdSet<GoalId>,
     /// The targets that a group needs whatever its goal. Those of a unit depend on its kind.
     pub of_group: Vec<TargetId>,
 }
@@ -54,8 +57,22 @@ impl TargetNeeds {
             true => mind.required_targets([id], []),
             false => Vec::new(),
         };
+        let of_goal: Vec<Vec<TargetId>> = mind.goals().iter().map(of_goal).collect();
+        let has_history = |&goal: &GoalId| {
+            let scored =
+                mind.required_targets(mind.goal(goal).factors().iter().map(|factor| factor.0), []);
+            of_goal[goal.index()]
+                .iter()
+                .any(|&target| !scored.contains(&target) && mind.has_history(target))
+        };
         Self {
-            of_goal: mind.goals().iter().map(of_goal).collect(),
+            with_history: mind
+                .goals()
+                .iter()
+                .map(|(goal, _)| goal)
+                .filter(has_history)
+                .collect(),
+            of_goal,
             of_measure: (0..mind.measures.len())
                 .map(MeasureId::from_index)
                 .map(of_measure)
@@ -349,25 +366,20 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
     )
 }
 
-/// What is read outside a group's goals, and what would forget its choice if it were not found.
+/// What is read outside a group's goals, and what has a history.
 fn of_group(mind: &MindRules, rules: &Rulebook) -> Vec<TargetId> {
     let own = rules
         .variables
         .iter()
         .filter(|var| var.of.reader() == mind.kind);
     let mut read = Vec::from_iter(own.flat_map(|var| &var.rate).flat_map(Formula::measures));
-    let mut named = Vec::from_iter(mind.memories.iter().map(|memory| memory.target));
+    let targets = mind.vocabulary().targets.iter().map(|(target, _)| target);
+    let mut named = Vec::from_iter(targets.filter(|&target| mind.has_history(target)));
     named.extend(mind.vocabulary().targets.get("enemy"));
     named.extend(
         rules
             .lifecycles_of(mind.kind)
             .flat_map(|lifecycle| lifecycle.required_targets(mind)),
-    );
-    let keeps = |&at: &usize| mind.queries[at].as_ref().is_some_and(|query| query.keep);
-    named.extend(
-        (0..mind.queries.len())
-            .filter(keeps)
-            .map(TargetId::from_index),
     );
     if mind.kind == MindKind::Squad {
         for post in &rules.posts {

@@ -79,6 +79,27 @@ impl MindRules {
         self.queries[target.index()].is_some()
     }
 
+    /// Whether `target`, or one that it reads, would lose something by not being found for a while.
+    pub(crate) fn has_history(&self, target: TargetId) -> bool {
+        let mut all = vec![target];
+        let mut seen = IdSet::default();
+        while let Some(next) = all.pop() {
+            let remembers = self.queries[next.index()]
+                .as_ref()
+                .is_some_and(|query| query.remembers);
+            if remembers || self.sensors[next.index()].traits.is_memory {
+                return true;
+            }
+            seen.insert(next);
+            all.extend(
+                self.found_after[next.index()]
+                    .iter()
+                    .filter(|&&other| !seen.contains(other)),
+            );
+        }
+        false
+    }
+
     /// Each target's query with the target's name, but for the copies that `for_each` makes.
     pub fn written_queries(&self) -> impl Iterator<Item = (&str, &Query)> {
         let names = self.vocabulary().targets.iter().map(|(_, name)| name);

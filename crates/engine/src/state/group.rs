@@ -74,8 +74,6 @@ pub struct Group<'a> {
     pub(crate) world: SharedState<'a>,
     pub(crate) squad: Option<&'a Squad>,
     pub(crate) commander: Option<&'a CommanderMemory>,
-    /// Whether a squad has only just met an enemy, so that its costly sensors search out of turn.
-    pub(crate) is_first_contact: bool,
     ecs: &'a World,
     /// The measures that have been read, each with where its target was. Many take a pass over
     /// the members, or a search for a path.
@@ -101,7 +99,6 @@ impl<'a> Group<'a> {
             members: Arc::default(),
             squad: None,
             commander: None,
-            is_first_contact: false,
             readings: Mutex::default(),
             at,
             holder,

@@ -343,6 +343,14 @@ impl<V> Rules<V> {
                 let action = self.action(id);
                 let operator = &self.operators[id.index()];
                 facts.extend(operator.needs.iter().map(|need| need.fact));
+                // A step ends when these are sensed to hold.
+                facts.extend(
+                    operator
+                        .changes
+                        .iter()
+                        .filter(|change| !change.adds)
+                        .map(|change| change.fact),
+                );
                 measures.extend(action.extra_costs.iter().map(|extra| extra.0));
                 targets.extend(
                     action
@@ -414,6 +422,15 @@ impl<V> Rules<V> {
             == (&other.sensing, &other.operators, &other.actions)
             && self.goals.len() == other.goals.len()
             && self.goals.iter().zip(&other.goals).all(same_wants)
+    }
+
+    /// Whether measures alone show that `goal` is achieved, so that it needs no plan. This reads no
+    /// more of them than it must, so a game can sense them on demand.
+    pub fn is_surely_achieved(&self, goal: GoalId, mut read: impl FnMut(MeasureId) -> f32) -> bool {
+        let rule = self.goal(goal);
+        let holds =
+            |need: &Need| need.holds(1) && self.sensing[need.fact.index()].is_surely_set(&mut read);
+        rule.persistence == Persistence::Achieve && rule.wants.iter().all(holds)
     }
 
     /// Whether all the effects of `action` can be sensed and hold, so that a step of it ends

@@ -88,6 +88,8 @@ pub struct Query {
     pub claims: Vec<MeasureId>,
     /// Its name in `queries`. One that is written inside a target has none.
     pub name: String,
+    /// Whether the rules make its choice depend on the one before.
+    pub(crate) remembers: bool,
     /// Whether it is a query of the units', which another kind of mind names.
     pub is_shared: bool,
     /// The parts of a query of the units' that this kind of mind cannot read.
@@ -162,6 +164,7 @@ impl SymbolTable<'_> {
             choice: None,
             claims: Vec::new(),
             name: String::new(),
+            remembers: false,
             is_shared: false,
             left_out: Vec::new(),
         })
@@ -276,6 +279,12 @@ impl QuerySpec {
         let takes_long = of.is_ground || !of.knows_detours && query.features().any(searches);
         let usual = if takes_long { SLOW_QUERY_INTERVAL } else { 0.0 };
         query.every = checker.bounded("every", self.every.unwrap_or(usual), SECONDS);
+        let reads_current = query
+            .features()
+            .any(|feature| feature.measure.pattern == "current");
+        let commits = query.commitment > 0.0 && !query.factors().is_empty();
+        query.remembers =
+            query.keep || commits || reads_current || self.every.is_some_and(|every| every > 0.0);
         Some(query)
     }
 

@@ -51,6 +51,15 @@ impl Targets {
         self.0.slots.retain(|target| targets.contains(target));
     }
 
+    /// Lets the targets that are `chosen` be searched for at the next chance.
+    pub fn end_cooldowns(&mut self, chosen: impl Iterator<Item = TargetId>) {
+        for target in chosen {
+            if let Some(slot) = self.0.slots.find_mut(target) {
+                slot.next_search = Tick(0);
+            }
+        }
+    }
+
     /// Moves the targets that stand for a suggestion's place, without waiting for the unit to
     /// sense.
     pub fn follow_suggestion(&mut self, aim: Option<Aim>, rules: &Rulebook) {

@@ -131,18 +131,12 @@ pub(in crate::tick) fn group_of<'a>(
     )
 }
 
-/// What a squad has sensed in one update, for a thought to go on from.
-pub(super) struct Sensed {
-    found: IdSet<TargetId>,
-    is_first_contact: bool,
-}
-
 impl Squad {
-    /// Finds the targets that other goals need, ranks the goals and plans. Returns whether a step has
-    /// begun.
+    /// Finds the targets that other goals need beyond those that are `found`, ranks the goals and plans.
+    /// Returns whether a step has begun.
     pub(super) fn decide(
         &mut self,
-        sensed: Sensed,
+        found: IdSet<TargetId>,
         context: &SquadContext,
         events: &mut Vec<Event>,
     ) -> bool {
@@ -150,10 +144,9 @@ impl Squad {
             std::mem::take(&mut self.mind),
             std::mem::take(&mut self.board),
         );
-        let mut group = context.group(self);
-        group.is_first_contact = sensed.is_first_contact;
+        let group = context.group(self);
         Finder::new(&group, &mind, &mut board, 0)
-            .after(sensed.found)
+            .after(found)
             .find_for_goals(None);
         let began = think_for_group(&group, &mut mind, &board, events);
         drop(group);
@@ -162,7 +155,7 @@ impl Squad {
     }
 
     /// Finds the targets of the squad's plan. The enemy comes first, since the others' sensors go by it.
-    pub(super) fn find_targets(&mut self, context: &SquadContext) -> Sensed {
+    pub(super) fn find_targets(&mut self, context: &SquadContext) -> IdSet<TargetId> {
         let (world, now) = (&context.world, *context.world.now);
         let enemy = world
             .rules(self.team)
@@ -200,18 +193,21 @@ impl Squad {
             (self.memory.room, self.memory.ward) = found.unwrap_or_default();
             self.memory.searched = Some(now);
         }
-        let mut group = context.group(self);
-        group.is_first_contact = is_first_contact;
+        if is_first_contact {
+            let rules = &world.rules(self.team).squads;
+            let all = rules.vocabulary().targets.iter().map(|(target, _)| target);
+            board
+                .targets
+                .end_cooldowns(all.filter(|&target| !rules.is_query(target)));
+        }
+        let group = context.group(self);
         let mut finder =
             Finder::new(&group, &self.mind, &mut board, elapsed).after(enemy.into_iter().collect());
         finder.find_for_plan();
         let found = finder.into_found();
         drop(group);
         self.board = board;
-        Sensed {
-            found,
-            is_first_contact,
-        }
+        found
     }
     /// Merges the members' contacts, and sorts them as targets for fire.
     fn merge_contacts(&mut self, world: &SharedState, members: &[Member], at: Vec2) {

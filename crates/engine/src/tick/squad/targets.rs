@@ -113,10 +113,9 @@ fn costly(
     search: &mut GroupSearch,
     find: fn(&SquadSenses, Option<Vec2>) -> Option<Vec2>,
 ) -> Option<Aim> {
-    if !search.is_search_due() && !search.senses.is_first_contact {
+    if !search.may_search_every(SEARCH_SECONDS) {
         return search.current;
     }
-    search.rest_for(SEARCH_SECONDS);
     let kept = search
         .current
         .filter(|_| leads_to(search.mind, search.target, search.senses));

@@ -232,7 +232,7 @@ impl Squad {
             return;
         }
         let (step_before, goal_before) = (self.mind.step(), self.mind.goal());
-        let sensed = self.find_targets(context);
+        let found = self.find_targets(context);
         if let Some(step) = step_before {
             self.end_step_if_over(step, is_settling, context, thought);
         }
@@ -248,7 +248,7 @@ impl Squad {
         }
         let keeps_plan =
             self.mind.step().is_some() && (is_settling || !changed && self.may_skip_thought(world));
-        let began = !keeps_plan && self.decide(sensed, context, &mut thought.events);
+        let began = !keeps_plan && self.decide(found, context, &mut thought.events);
         if began {
             self.step_began = now;
             self.health_at_step_start = self.health(world);

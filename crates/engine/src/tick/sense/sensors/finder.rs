@@ -185,6 +185,8 @@ impl<'a, S: Sensing> Finder<'a, S> {
             if required_goals.contains(&Some(goal))
                 || rules.choice(goal).is_some()
                 || mind.may_score(rules, goal, |measure| self.read(measure))
+                    && (needs.with_history.contains(goal)
+                        || !rules.is_surely_achieved(goal, |measure| self.read(measure)))
             {
                 self.find_each(match narrowed {
                     Some((narrowed, targets)) if narrowed == goal => targets,

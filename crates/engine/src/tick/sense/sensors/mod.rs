@@ -85,20 +85,15 @@ impl<S> Search<'_, S> {
 
     /// Whether a costly search is allowed now. If so, this starts the cooldown until the next one.
     pub fn may_search(&mut self) -> bool {
-        let allowed = self.is_search_due();
+        self.may_search_every(SEARCH_COOLDOWN_SECONDS)
+    }
+
+    pub(in crate::tick) fn may_search_every(&mut self, seconds: f32) -> bool {
+        let allowed = self.now >= self.next_search;
         if allowed {
-            self.rest_for(SEARCH_COOLDOWN_SECONDS);
+            self.next_search = self.now.after(seconds);
         }
         allowed
-    }
-
-    pub(in crate::tick) fn is_search_due(&self) -> bool {
-        self.now >= self.next_search
-    }
-
-    /// Starts the cooldown until the next costly search.
-    pub(in crate::tick) fn rest_for(&mut self, seconds: f32) {
-        self.next_search = self.now.after(seconds);
     }
 
     /// Keeps the current target for as long as it is `valid`, and searches for another as soon as
