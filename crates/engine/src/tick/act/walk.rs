@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 use ironwill_map::Footprint;
-use ironwill_rules::{Care, TICK_SECONDS, Thing, Tick, ticks};
+use ironwill_rules::{Care, TICK_SECONDS, Tag, Thing, Tick, ticks};
 
 use super::actor::{MOVING_COURSE_TICKS, STANDING_COURSE_TICKS};
 use super::{Actor, Progress};
@@ -151,7 +151,12 @@ impl Actor<'_> {
         } else {
             length.min(distance - within) / stride
         };
-        let course = if sidestep.is_some() {
+        // One that may have to flee turns as soon as it can.
+        let is_hunted = || {
+            self.rules.any_tagged(self.board.goals(), Tag::Flees)
+                && self.board.memory.armed().next().is_some()
+        };
+        let course = if sidestep.is_some() || is_hunted() {
             MOVING_COURSE_TICKS
         } else {
             STANDING_COURSE_TICKS
