@@ -59,8 +59,7 @@ impl Stored {
         if json.len() > MAX_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        // The quickest level, since packing is most of the time that it takes to save.
-        let packed = miniz_oxide::deflate::compress_to_vec(&json, 1);
+        let packed = miniz_oxide::deflate::compress_to_vec(&json, 3);
         let mut bytes = format!(
             "{MAGIC}{kind} format {FORMAT} {} {:016x}\n",
             packed.len(),
