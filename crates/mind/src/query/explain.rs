@@ -165,7 +165,7 @@ impl<K: PartialEq> QueryExplanation<K> {
         let name = &candidate.name;
         if let Some(why) = &candidate.ruled_out {
             let until = if candidate.is_chosen {
-                " It stays the target until the next look."
+                " It stays the target for now."
             } else {
                 ""
             };
@@ -196,7 +196,7 @@ impl<K: PartialEq> QueryExplanation<K> {
             }
             (false, _) if candidate.is_chosen => format!("{name} is chosen too."),
             (false, _) if candidate.beats(preferred) => {
-                format!("{name} is better now, but {chosen} is kept until the next look.")
+                format!("{name} is better, but {chosen} is kept for now.")
             }
             (false, _) => format!("{name} loses to {chosen}, {}.", preferred.margin(candidate)),
         }

@@ -10,14 +10,13 @@ use bevy_ecs::prelude::*;
 use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, GeneratorTraits, Minds, TargetTypes, Thing, Tick};
 
-use super::group::Thought;
+use super::group::{Thought, record_events};
 use super::sense::{
     Candidate, ENEMY_MEASURES, Finder, Generator, QueryRun, Spotter, add_generator,
 };
 use super::stage::{RunInStage, Stage};
 use crate::state::{
-    BuildingMind, BuildingMinds, Buildings, Contact, GameConfig, GameEvent, GameEvents, Group,
-    SharedState, UnitEvent,
+    BuildingMind, BuildingMinds, Buildings, Contact, GameConfig, Group, SharedState,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -113,18 +112,9 @@ fn think(world: &mut World) {
             Thought::of_commands(group, &mut own.mind, &mut own.board, &mut own.step_began);
         (thought, group.at)
     });
-    let level = GameConfig::level_of(world);
     for (id, (mut thought, at)) in thoughts {
         thought.conclude(world, id.into());
-        let rules = &level
-            .rules_of(world.resource::<Buildings>()[id].team)
-            .structures;
-        let events = thought
-            .events
-            .into_iter()
-            .filter_map(|event| UnitEvent::of(event, rules));
-        let events = events.map(|event| GameEvent::Thought(id.into(), at, event));
-        world.resource_mut::<GameEvents>().0.extend(events);
+        record_events(world, id.into(), at, thought.events);
         world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {
             let own = minds.of(id, world.resource(), world.resource::<GameConfig>());
             own.outbox.append(&mut thought.commands);

@@ -14,7 +14,7 @@ mod upgrades;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use ironwill_mind::Id;
+use ironwill_mind::Event;
 use ironwill_rules::{Holder, MindKind, Tick, UnitId};
 
 pub(crate) use self::economy::room;
@@ -22,10 +22,11 @@ pub use self::orders::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::sites::check_site;
 pub(crate) use self::tasks::explain_bids;
 use crate::state::{
-    BuildingMinds, Command, Commanders, Dead, FailureSource, GameConfig, HolderContext, Inbox,
-    UnitEntities, rebuild_spatial_index, report_failure_once, spawn_unit, update_unit_summaries,
-    with_mind_of,
+    BuildingMinds, Command, Commanders, Dead, FailureSource, GameConfig, Group, HolderContext,
+    Inbox, SharedState, UnitEntities, rebuild_spatial_index, report_failure_once, spawn_unit,
+    update_unit_summaries, with_mind_of,
 };
+use crate::tick::group::record_events;
 use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,7 +79,7 @@ fn run_commands(world: &mut World) {
     for (holder, command) in commanded {
         if let Err(reason) = run(world, command) {
             report_failure_once(world, holder, FailureSource::Order, &reason);
-            fail_commanding_step(world, holder);
+            fail_commanding_step(world, holder, reason);
         }
     }
     let inbox = world.resource_mut::<Inbox>().into_inner();
@@ -99,22 +100,21 @@ fn run_commands(world: &mut World) {
     inbox.rejections = rejections;
 }
 
-/// Fails a commander's or a building's step if it has effects, since a step whose command was
-/// rejected must not apply them.
-fn fail_commanding_step(world: &mut World, holder: Holder) -> Option<()> {
+/// Fails the step of a commander or a building whose command was rejected for this `reason`.
+fn fail_commanding_step(world: &mut World, holder: Holder, reason: String) -> Option<()> {
     let level = GameConfig::level_of(world);
     let rules = level
         .rules_of(HolderContext::of(world, holder)?.team)
         .of(MindKind::of(holder));
     let now = world.resource::<Tick>().seconds();
-    with_mind_of(world, holder, |mind, _| {
-        if mind
-            .step()
-            .is_some_and(|step| !rules.does[step.index()].is_empty())
-        {
-            mind.fail_step(rules, now);
-        }
-    })
+    let step = with_mind_of(world, holder, |mind, _| {
+        let step = mind.step();
+        mind.fail_step(rules, now);
+        step
+    })??;
+    let at = Group::of_scope(world, SharedState::of(world), holder)?.at;
+    let event = Event::StepInvalid(step, reason);
+    record_events(world, holder, at, vec![event])
 }
 
 fn check_allowed(world: &World, command: &Command) -> Result<(), String> {

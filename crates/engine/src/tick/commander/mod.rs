@@ -17,11 +17,10 @@ use ironwill_rules::{Holder, MindKind, TeamId, Tick};
 
 use self::senses::CommanderSenses;
 use crate::state::{
-    Arms, Blackboard, Body, Commander, CommanderMemory, Commanders, GameConfig, GameEvent,
-    GameEvents, Group, HolderContext, Member, SharedState, Teams, Unit, UnitEntities, UnitEvent,
-    UnitEvents,
+    Arms, Blackboard, Body, Commander, CommanderMemory, Commanders, GameConfig, Group,
+    HolderContext, Member, SharedState, Teams, Unit, UnitEntities,
 };
-use crate::tick::group::Thought;
+use crate::tick::group::{Thought, record_events};
 use crate::tick::stage::{RunInStage, Stage, when};
 
 pub(super) fn plugin(app: &mut App) {
@@ -119,29 +118,12 @@ impl Commander {
         (thought, group.at)
     }
 
-    /// Sends the commands of a thought that it had `at` this place, and has its first unit record the events.
+    /// Sends the commands of a thought that it had `at` this place, and records the events.
     fn act_on(&mut self, mut thought: Thought, at: Vec2, world: &mut World) {
         self.outbox.append(&mut thought.commands);
         if let Some(memory) = thought.memory {
             self.memory = memory;
         }
-        if thought.events.is_empty() {
-            return;
-        }
-        let (level, holder) = (GameConfig::level_of(world), Holder::Team(self.team));
-        let rules = &level.rules_of(self.team).command;
-        let events = thought
-            .events
-            .into_iter()
-            .filter_map(|event| UnitEvent::of(event, rules));
-        let events = events.map(|event| UnitEvent::InCommand(Box::new(event)));
-        let reporter = world.resource::<UnitEntities>().living_in(self.team).next();
-        match reporter.and_then(|reporter| world.get_mut::<UnitEvents>(reporter)) {
-            Some(mut unit_events) => unit_events.0.extend(events),
-            None => world
-                .resource_mut::<GameEvents>()
-                .0
-                .extend(events.map(|event| GameEvent::Thought(holder, at, event))),
-        }
+        record_events(world, Holder::Team(self.team), at, thought.events);
     }
 }

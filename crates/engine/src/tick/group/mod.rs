@@ -5,6 +5,7 @@ mod verbs;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 use ironwill_mind::{ActionId, Description, Event, GoalId, Id, Mind};
 use ironwill_rules::{Holder, MindKind, MindRules, Minds, Thing, Tick};
 
@@ -14,8 +15,9 @@ pub use self::verbs::{AddGroupVerb, GroupStep};
 use super::decide::{settle_claims, think_for_group};
 use super::sense::Finder;
 use crate::state::{
-    AddMeasure, BeliefsView, Blackboard, Body, Command, CommanderMemory, FAR, GameConfig, Group,
-    HolderContext, PendingEffects, SharedState, Squads, Unit, UnitEntities,
+    AddMeasure, BeliefsView, Blackboard, Body, Command, CommanderMemory, FAR, GameConfig,
+    GameEvent, GameEvents, Group, HolderContext, PendingEffects, SharedState, Squads, Unit,
+    UnitEntities, UnitEvent, UnitEvents,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -153,12 +155,24 @@ impl Thought {
                 return thought;
             }
         }
+        // Only a building's effects reach the thing itself. To a commander it is a place.
+        let subject = |mind: &Mind, board: &Blackboard| {
+            let step = mind.step().filter(|_| group.kind == MindKind::Building)?;
+            let thing = board.aim_of_step(mind, step, rules)?.thing;
+            (!matches!(thing, Thing::Ground(_))).then_some(thing)
+        };
+        let subject_before = subject(mind, board);
         let elapsed = group.begin_sensing(board);
         let mut finder = Finder::new(group, mind, board, elapsed);
         finder.find_for_plan();
         finder.find_for_goals(None);
         let began = think_for_group(group, mind, board, &mut thought.events);
-        if let Some(step) = mind.step().filter(|_| began) {
+        // Time that was spent on another target does not carry over.
+        let begins_again = !began && subject(mind, board) != subject_before;
+        if let Some(step) = mind.step().filter(|_| began || begins_again) {
+            thought
+                .events
+                .extend(begins_again.then_some(Event::Step(step)));
             *step_began = now;
             let mut context = GroupStep::new(group, board, board.aim_of_step(mind, step, rules));
             match rules.verbs[step.index()]
@@ -209,4 +223,38 @@ impl Thought {
             }
         }
     }
+}
+
+/// Records the `events` of a building's or a commander's mind, which is `at` this place. A commander's go
+/// to its team's first unit, if it has any.
+pub(super) fn record_events(
+    world: &mut World,
+    holder: Holder,
+    at: Vec2,
+    events: Vec<Event>,
+) -> Option<()> {
+    if events.is_empty() {
+        return None;
+    }
+    let level = GameConfig::level_of(world);
+    let team = HolderContext::of(world, holder)?.team;
+    let rules = level.rules_of(team).of(MindKind::of(holder));
+    let is_commander = rules.kind == MindKind::Commander;
+    let events = events
+        .into_iter()
+        .filter_map(|event| UnitEvent::of(event, rules))
+        .map(|event| match is_commander {
+            true => UnitEvent::InCommand(Box::new(event)),
+            false => event,
+        });
+    let first = world.resource::<UnitEntities>().living_in(team).next();
+    let reporter = first.filter(|_| is_commander);
+    match reporter.and_then(|reporter| world.get_mut::<UnitEvents>(reporter)) {
+        Some(mut unit_events) => unit_events.0.extend(events),
+        None => world
+            .resource_mut::<GameEvents>()
+            .0
+            .extend(events.map(|event| GameEvent::Thought(holder, at, event))),
+    }
+    Some(())
 }
