@@ -31,30 +31,20 @@ pub enum Curve {
 
 impl Curve {
     /// The factor for `measure`.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, measure: f32) -> f32 {
-        // Adding 0 turns the negative zero at the foot of a falling curve into a plain one.
-        let ramp = |from: f32, to: f32| ((measure - from) / (to - from)).clamp(0.0, 1.0) + 0.0;
         match *self {
-            Self::Linear(from, to) => ramp(from, to),
+            Self::Linear(from, to) => ramp(measure, from, to),
             Self::Smooth(from, to) => {
-                let x = ramp(from, to);
+                let x = ramp(measure, from, to);
                 x * x * (3.0 - 2.0 * x)
             }
-            Self::Power(from, to, exponent) => libm::powf(ramp(from, to), exponent),
+            Self::Power(from, to, exponent) => libm::powf(ramp(measure, from, to), exponent),
             Self::Logistic(middle, steepness) => {
                 1.0 / (1.0 + libm::expf(steepness * (middle - measure)))
             }
             Self::Step(edge) => f32::from(measure >= edge),
-            Self::Points(ref points) => match points.iter().position(|point| point.0 > measure) {
-                None => points.last().map_or(0.0, |point| point.1),
-                Some(0) => points[0].1,
-                Some(next) => {
-                    let left = points[next - 1];
-                    let right = points[next];
-                    left.1 + (right.1 - left.1) * ramp(left.0, right.0)
-                }
-            },
+            Self::Points(ref points) => interpolate(points, measure),
         }
     }
 
@@ -125,6 +115,24 @@ impl Curve {
             _ => return Ok(()),
         };
         Err(Mistake::new(cause, fix))
+    }
+}
+
+/// How far `measure` is on the way from one value to the other, from 0 to 1.
+#[inline(always)]
+fn ramp(measure: f32, from: f32, to: f32) -> f32 {
+    // Adding 0 turns the negative zero at the foot of a falling curve into a plain one.
+    ((measure - from) / (to - from)).clamp(0.0, 1.0) + 0.0
+}
+
+fn interpolate(points: &[(f32, f32)], measure: f32) -> f32 {
+    match points.iter().position(|point| point.0 > measure) {
+        None => points.last().map_or(0.0, |point| point.1),
+        Some(0) => points[0].1,
+        Some(next) => {
+            let (left, right) = (points[next - 1], points[next]);
+            left.1 + (right.1 - left.1) * ramp(measure, left.0, right.0)
+        }
     }
 }
 

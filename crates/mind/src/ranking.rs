@@ -123,8 +123,10 @@ impl Mind {
                     .iter()
                     .take_while(|other| other.score >= ranked.score);
                 let place = better.count();
-                self.ranking.copy_within(place..index, place + 1);
-                self.ranking[place] = ranked;
+                if place < index {
+                    self.ranking.copy_within(place..index, place + 1);
+                    self.ranking[place] = ranked;
+                }
                 scoring += 1;
             }
         }
