@@ -1,5 +1,6 @@
 //! The contents of a stored file, and their conversion to and from a game.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use ironwill_level::{Files, Level, LevelChanges};
@@ -88,12 +89,19 @@ impl LoadError {
 impl Contents {
     pub fn of_save(snapshot: &Snapshot) -> Self {
         // Outside agents will not be connected when the game is resumed.
-        let mut state = snapshot.state.clone();
-        for parts in &mut state.units {
-            parts.blackboard.detach_agent();
+        let mut state = Cow::Borrowed(&snapshot.state);
+        for (index, parts) in snapshot.state.units.iter().enumerate() {
+            if parts.blackboard.agent_control().is_some() {
+                state.to_mut().units[index].blackboard.detach_agent();
+            }
         }
-        for (_, team) in state.teams.iter_mut() {
-            team.delegated = false;
+        for (id, _) in snapshot
+            .state
+            .teams
+            .iter()
+            .filter(|(_, team)| team.delegated)
+        {
+            state.to_mut().teams[id].delegated = false;
         }
         let mut contents = Self {
             changes: snapshot.changes.clone(),

@@ -154,7 +154,10 @@ impl GameBuilder {
                 _ => damaged(),
             },
         )?;
-        let contents: Contents = serde_json::from_slice(&json).map_err(|_| damaged())?;
+        // Checking the text once is quicker than checking each string in it.
+        let json = String::from_utf8(json).map_err(|_| damaged())?;
+        let contents: Contents = serde_json::from_str(&json).map_err(|_| damaged())?;
+        drop(json);
         let mut replay = contents
             .into_replay(format, self)
             .map_err(|error| error.into_diagnostics(name))?;
