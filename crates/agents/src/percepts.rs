@@ -195,7 +195,10 @@ pub fn event(game: &Game, record: &Record) -> Option<Value> {
     let details = match &record.what {
         UnitEvent::Hit(_) | UnitEvent::Died(_) => json!({"by": line.name}),
         UnitEvent::Collided(with) => json!({"with": with.map(|_| line.name)}),
-        UnitEvent::StepFailed(..) | UnitEvent::VerbFailed(_) | UnitEvent::Refused(_) => {
+        UnitEvent::StepFailed(..)
+        | UnitEvent::VerbFailed(_)
+        | UnitEvent::Refused(_)
+        | UnitEvent::GaveUp(_) => {
             json!({"why": line.why})
         }
         UnitEvent::Delivered(..) => json!({"resource": line.name, "amount": line.amount}),

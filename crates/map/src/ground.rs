@@ -11,12 +11,12 @@ use crate::full_boxes::FullBoxes;
 use crate::jump_point_search::JumpGrid;
 use crate::search_cache::CacheKey;
 use crate::steps::{StepOrder, without_cut_corners};
-use crate::{Cell, Footprint, Grid, Map, Terrain, TieBreak};
+use crate::{Cell, Footprint, Grid, Hazards, Map, PathRequest, Terrain, TieBreak, path_segments};
 
 const BLOCKED: u32 = 0;
 const UNLABELLED: u32 = u32::MAX;
 /// A connected region: a unit can walk between any two of its cells.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Region(u32);
 
 /// The cells on which units can stand.
@@ -186,6 +186,33 @@ impl Ground {
     pub fn nearest_reachable(&self, from: Cell, goal: Cell) -> Cell {
         self.nearest(goal, |cell| self.connects(from, cell))
             .unwrap_or(from)
+    }
+
+    /// Where to break through from, if only buildings or deposits cut `from` off from `goal`: the
+    /// last place that can be reached on the way over the bare terrain.
+    pub fn breach(&self, map: &Map, from: Vec2, goal: Footprint) -> Option<Vec2> {
+        const RADIUS: f32 = 0.4;
+        const STEP: f32 = 0.5;
+        let bare = map.bare_ground();
+        if self.can_reach(from, goal) || !bare.can_reach(from, goal) {
+            return None;
+        }
+        let hazards = Hazards::none(map);
+        let corners = bare.find_path(&PathRequest {
+            from,
+            goal,
+            radius: RADIUS,
+            hazards,
+        });
+        let points = path_segments(from, &corners).flat_map(|(from, to)| {
+            let steps = (from.distance(to) / STEP) as u32;
+            (0..=steps).map(move |step| from.move_towards(to, step as f32 * STEP))
+        });
+        let last = points
+            .map(Cell::of)
+            .filter(|&cell| self.connects(Cell::of(from), cell))
+            .last();
+        last.map(Cell::centre)
     }
 
     /// The cells one step from `cell`, straight steps first, each with whether the step is

@@ -74,7 +74,7 @@ pub use self::tables::{KindRef, Tables};
 pub use self::tactic::{Post, Role, Tactic, Until};
 use self::tags::GoalTags;
 pub use self::tags::Tag;
-pub use self::task::{TaskKind, TaskMeasure};
+pub use self::task::{Fights, TaskKind, TaskMeasure};
 pub use self::team_rules::{OTHER_TEAM_FACT, align};
 pub use self::time::*;
 pub use self::tuning::Tuning;

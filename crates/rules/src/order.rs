@@ -114,4 +114,6 @@ pub struct OrderTraits {
     pub reserves_place: bool,
     /// Whether a builder works only on the building that the order names.
     pub names_its_site: bool,
+    /// Whether units that set out together walk at the speed of the slowest.
+    pub keeps_together: bool,
 }

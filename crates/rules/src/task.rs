@@ -184,6 +184,9 @@ layered! {
         /// Whether posting it again moves the open one rather than adding another, and false unless
         /// given.
         single: bool,
+        /// What its crew attacks: `Everything`, only `Units` and towers, or only the `Armed`. It is
+        /// `Everything` unless given.
+        fights: Fights,
         /// The tests that a squad or a lone fighter must pass to bid for the task.
         bids_if: Vec<Test>,
         /// Formulas, each with a weight, whose sum is the bid, which unless given is `worth` less
@@ -216,6 +219,15 @@ layered! {
     }
 }
 
+/// Which enemies are worth a task's while. The armed always are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Fights {
+    #[default]
+    Everything,
+    Units,
+    Armed,
+}
+
 /// A kind of task, such as `raid`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -232,6 +244,7 @@ pub struct TaskKind {
     pub takes: usize,
     /// Whether posting the task again moves the open one instead of adding another.
     pub single: bool,
+    pub fights: Fights,
     /// The query that ranks the parties. Its tests are `bids_if`, and its cost is the bid negated.
     pub bidding: Query<TaskMeasure>,
     pub hands_back_if: Formula<TaskMeasure>,
@@ -309,6 +322,7 @@ impl TaskSpec {
             needs: needs.unwrap_or(Formula::Number(1.0)),
             takes: checker.bounded("takes", self.takes.unwrap_or(1000), 1..=1000) as usize,
             single: self.single.unwrap_or(false),
+            fights: self.fights.unwrap_or_default(),
             bidding: Query::compile(written, &find, |_| false, checker),
             hands_back_if: trigger("hands_back_if", &self.hands_back_if, checker),
             rests: checker.bounded("rests", self.rests.unwrap_or(30.0), SECONDS),

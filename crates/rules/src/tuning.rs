@@ -112,4 +112,12 @@ tuning! {
     /// In how many turns a unit whose goals are all patient thinks only once while nothing is
     /// happening, from 1 to 30.
     patience: 1.0..=30.0,
+    /// How far apart the members of a squad march and stand guard, from 0.8 to 4 cells.
+    spacing: 0.8..=4.0,
+    /// How long a unit tries an order that makes no headway before it gives it up, from 0 to 3600
+    /// seconds. Where there is no way at all, it is 4 at most.
+    give_up_seconds: 0.0..=3600.0,
+    /// How long a team goes round the place from which it has lost somebody, from 0 to 3600
+    /// seconds.
+    danger_seconds: 0.0..=3600.0,
 }

@@ -198,6 +198,8 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
         UnitEvent::OnTask(_, TaskEvent::CalledForHelp) => {
             return Some("We need help here!".to_owned());
         }
+        UnitEvent::OnTask(_, TaskEvent::GivenUp(why)) => return Some(format!("Giving up: {why}")),
+        UnitEvent::GaveUp(why) => return Some(format!("Giving up: {why}")),
         UnitEvent::OnTask(_, TaskEvent::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };

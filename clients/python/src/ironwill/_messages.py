@@ -134,7 +134,7 @@ class Percept:
     unclaimed: tuple[str, ...] = ()
 
 
-_KNOWN_EVENTS = frozenset({"hit", "died", "collision", "arrived", "done", "failed", "refused", "delivered"})
+_KNOWN_EVENTS = frozenset({"hit", "died", "collision", "arrived", "done", "failed", "refused", "gave_up", "delivered"})
 
 
 def is_friend(thing: Thing, team: str) -> bool:

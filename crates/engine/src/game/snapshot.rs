@@ -12,8 +12,9 @@ use crate::state::{
     Activity, Arms, Blackboard, Body, Brain, BuildingCounts, BuildingMinds, Buildings, Commanders,
     Deposits, EventLog, ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire,
     Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups, Reservations, Signal, Signals,
-    SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Unit, UnitBundle, UnitEntities,
-    UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index, update_unit_summaries,
+    SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Trips, Unit, UnitBundle,
+    UnitEntities, UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index,
+    update_trips, update_unit_summaries,
 };
 use crate::tick::{SenseProbe, Stopwatch};
 
@@ -173,6 +174,7 @@ impl Snapshot {
         world.insert_resource(Hits::default());
         world.insert_resource(PendingEffects::default());
         world.insert_resource(UnitSummaries::default());
+        world.insert_resource(Trips::default());
         let probe = SenseProbe::new(world);
         world.insert_resource(probe);
         UnitBundle::spawn_all(units, world);
@@ -386,4 +388,5 @@ fn hash(value: &impl Serialize) -> u64 {
 pub(super) fn rebuild_indexes(world: &mut World) {
     world.run_system_once(rebuild_spatial_index).ok();
     world.run_system_once(update_unit_summaries).ok();
+    world.run_system_once(update_trips).ok();
 }

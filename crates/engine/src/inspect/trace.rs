@@ -182,6 +182,12 @@ impl Game {
                 why: Some(why),
                 ..line
             },
+            UnitEvent::GaveUp(why) => TraceLine {
+                event: "gave_up",
+                name: &rules.mind.goals()[rules.goals.obey],
+                why: Some(why),
+                ..line
+            },
             UnitEvent::Delivered(resource, amount) => TraceLine {
                 event: "delivered",
                 name: &rules.names.resources[*resource],
@@ -201,15 +207,17 @@ impl Game {
                 ..line
             },
             UnitEvent::OnTask(kind, news) => {
-                let event = match news {
-                    TaskEvent::Taken => "task_taken",
-                    TaskEvent::HandedBack => "task_handed_back",
-                    TaskEvent::CalledForHelp => "task_help",
-                    TaskEvent::WentIn => "task_go",
-                    TaskEvent::Done => "task_done",
+                let (event, why) = match *news {
+                    TaskEvent::Taken => ("task_taken", None),
+                    TaskEvent::HandedBack => ("task_handed_back", None),
+                    TaskEvent::CalledForHelp => ("task_help", None),
+                    TaskEvent::WentIn => ("task_go", None),
+                    TaskEvent::Done => ("task_done", None),
+                    TaskEvent::GivenUp(why) => ("task_given_up", Some(why)),
                 };
                 TraceLine {
                     event,
+                    why,
                     name: &rules.names.tasks[*kind],
                     ..line
                 }

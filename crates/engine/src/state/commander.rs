@@ -5,7 +5,7 @@ use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_map::Cell;
 use ironwill_mind::Mind;
-use ironwill_rules::{CommanderKindId, TeamId, Tick, UnitId};
+use ironwill_rules::{BuildingId, CommanderKindId, TeamId, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::{Command, Influence, InfluenceMap};
@@ -112,4 +112,17 @@ pub(crate) struct CommanderMemory {
     pub mobilised: bool,
     #[serde(default)]
     pub influence: InfluenceMap,
+    /// The units that have been put to work which is not their kind's.
+    #[serde(default)]
+    pub stand_ins: Vec<UnitId>,
+    #[serde(default)]
+    pub sites: Vec<SiteProgress>,
+}
+
+/// How far one of a commander's sites has got, and since when it has got no further.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct SiteProgress {
+    pub site: BuildingId,
+    pub progress: f32,
+    pub since: Tick,
 }

@@ -14,9 +14,15 @@ use super::{
 /// A site's hit points grow with its progress. With nothing delivered, it has this share of them.
 const MIN_SITE_STRENGTH: f32 = 0.02;
 
-/// The hits of this tick, each as its victim and its attacker. The list is empty between ticks.
+pub(crate) struct Hit {
+    pub victim: Thing,
+    pub by: Thing,
+    pub is_fatal: bool,
+}
+
+/// The hits of this tick. The list is empty between ticks.
 #[derive(Resource, Default)]
-pub(crate) struct Hits(pub Vec<(Thing, Thing)>);
+pub(crate) struct Hits(pub Vec<Hit>);
 
 /// A system parameter for damaging units and buildings, with all the consequences.
 #[derive(SystemParam)]
@@ -117,11 +123,31 @@ impl Harm<'_, '_> {
             }
             _ => return,
         };
-        self.hits.0.push((victim, by));
+        let is_fatal = !self.stands(victim);
+        self.hits.0.push(Hit {
+            victim,
+            by,
+            is_fatal,
+        });
         let team = &mut self.teams[team];
         team.recent_damage += alarm;
         if is_defenceless {
             team.call_for_help = Some((victim, now));
+        }
+    }
+
+    /// Whether a unit or a building has outlived the hits so far.
+    pub(crate) fn stands(&self, thing: Thing) -> bool {
+        match thing {
+            Thing::Unit(id) => {
+                let unit = self
+                    .unit_entities
+                    .entity(id)
+                    .and_then(|entity| self.units.get(entity).ok());
+                unit.is_some_and(|(_, body, ..)| body.health > 0.0)
+            }
+            Thing::Building(id) => self.buildings.get(id).is_some_and(Building::stands),
+            _ => false,
         }
     }
 

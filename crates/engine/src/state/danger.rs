@@ -6,6 +6,7 @@ use ironwill_rules::{TeamId, Thing};
 use smallvec::SmallVec;
 
 use super::{Blackboard, Contact, SharedState, Team};
+use crate::state::{Buildings, GameConfig, SpatialIndex};
 
 /// Cells that a unit keeps beyond the weapon range of an enemy who can come nearer, and of one who
 /// cannot.
@@ -62,17 +63,7 @@ impl SharedState<'_> {
     /// observer knows it.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
-        match thing {
-            Thing::Unit(id) => self.spatial_index.unit(id).reach,
-            Thing::Building(id) => {
-                let rules = self.rules(self.buildings[id].team);
-                rules
-                    .building(self.buildings[id].kind)
-                    .weapon
-                    .map_or(0.0, |weapon| rules.weapon(weapon).range)
-            }
-            _ => 0.0,
-        }
+        reach_of(thing, self.spatial_index, self.buildings, self.config)
     }
 
     /// The distance that a unit of average caution at `place` keeps from `enemy`.
@@ -151,6 +142,25 @@ impl SharedState<'_> {
                 ground.connects(here, cell) && !threats.any_covers(cell.centre())
             })
             .map_or(place, Cell::centre)
+    }
+}
+
+/// As [`SharedState::reach_of`], for a system that changes some of the shared state.
+#[inline]
+pub(crate) fn reach_of(
+    thing: Thing,
+    spatial_index: &SpatialIndex,
+    buildings: &Buildings,
+    config: &GameConfig,
+) -> f32 {
+    match thing {
+        Thing::Unit(id) => spatial_index.unit(id).reach,
+        Thing::Building(id) => {
+            let rules = config.rules_of(buildings[id].team);
+            let weapon = rules.building(buildings[id].kind).weapon;
+            weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
+        }
+        _ => 0.0,
     }
 }
 

@@ -11,6 +11,7 @@ use ironwill_rules::{BuildingId, DepositId, PickupId, TeamId, Thing, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{ContactList, LastKnownState};
+use crate::state::DangerZone;
 
 /// A belief about an enemy unit or building.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -102,7 +103,8 @@ pub(crate) enum Observation {
     Sighting(Contact),
     /// The enemy is not where it was seen at this tick.
     Gone(Thing, Tick),
-    Deposit(DepositId, bool),
+    /// The deposit holds this much.
+    Deposit(DepositId, u32),
     Pickup(PickupId, bool),
     Ground(Cell),
     /// The unit has seen a building that is not of its own side, whether standing or destroyed.
@@ -118,6 +120,12 @@ pub(crate) struct Observations(pub Vec<Observation>);
 pub struct Knowledge {
     /// For each deposit that is believed to hold something, when that was last seen.
     pub(crate) deposits: Vec<Option<Tick>>,
+    /// How much each deposit held when it was last seen. The list ends with the last that was.
+    #[serde(default)]
+    pub(crate) deposit_amounts: Vec<Option<u32>>,
+    /// Oldest first.
+    #[serde(default)]
+    pub(crate) danger_zones: Vec<DangerZone>,
     pub(crate) pickups: Vec<Option<Tick>>,
     pub(crate) contacts: ContactList,
     /// A bit for each cell of ground that nobody has seen yet, row by row.
@@ -152,6 +160,8 @@ impl Knowledge {
                 .collect(),
             last_known_states: LastKnownState::initial(level).collect(),
             contacts: ContactList::default(),
+            deposit_amounts: Vec::new(),
+            danger_zones: Vec::new(),
             unseen,
             words_per_row,
         }
@@ -169,12 +179,21 @@ impl Knowledge {
             pickups,
             words_per_row,
             words_per_row * level.map.height() as usize,
-        )
+        ) && (self.danger_zones.iter()).all(|zone| level.map.contains(Cell::of(zone.at)))
     }
 
     /// When the deposit was last seen to hold something, if it is believed to still.
     pub fn deposit(&self, id: DepositId) -> Option<Tick> {
         self.deposits[id.index()]
+    }
+
+    /// How much the team believes the `deposit` with this `id` to hold. One that it has not looked
+    /// at is taken to be full.
+    #[inline]
+    pub(crate) fn amount_in(&self, id: DepositId, deposit: &Deposit) -> u32 {
+        let seen = self.deposit_amounts.get(id.index()).copied().flatten();
+        self.deposit(id)
+            .map_or(0, |_| seen.unwrap_or(deposit.most).max(1))
     }
 
     /// When the pickup was last seen, if it is believed to be there still.
@@ -224,7 +243,13 @@ impl Knowledge {
                     known.until = Tick(0);
                 }
             }
-            Observation::Deposit(id, full) => self.deposits[id.index()] = full.then_some(now),
+            Observation::Deposit(id, amount) => {
+                self.deposits[id.index()] = (amount > 0).then_some(now);
+                if self.deposit_amounts.len() <= id.index() {
+                    self.deposit_amounts.resize(id.index() + 1, None);
+                }
+                self.deposit_amounts[id.index()] = Some(amount);
+            }
             Observation::Pickup(id, there) => self.pickups[id.index()] = there.then_some(now),
             Observation::Ground(cell) => self.mark_seen(cell),
             Observation::Building(id) => {

@@ -14,6 +14,7 @@ mod commander;
 mod contact_list;
 mod damage;
 mod danger;
+mod danger_zones;
 mod extensions;
 mod failures;
 mod game_config;
@@ -48,6 +49,7 @@ mod task;
 mod team;
 mod threads;
 mod trigger_state;
+mod trips;
 mod unit;
 mod unit_summaries;
 
@@ -59,18 +61,21 @@ pub use self::beliefs_view::BeliefsView;
 pub(crate) use self::beliefs_view::{Substitute, Thinker};
 pub use self::blackboard::{Blackboard, StandingOrder, Suggestion};
 pub(crate) use self::blackboard::{
-    FAR, GuidanceFields, InterruptsFields, Lead, MemoryFields, OrdersFields, OverridesFields,
-    QueryStats, ReadingsFields, RememberedTarget, RuleMemoryFields, Slot, StepEnd, TargetsFields,
-    WaitEstimate, WoundsFields,
+    FAR, Failing, GuidanceFields, InterruptsFields, Lead, MemoryFields, OrdersFields,
+    OverridesFields, QueryStats, ReadingsFields, RememberedTarget, RuleMemoryFields, Slot, StepEnd,
+    TargetsFields, WaitEstimate, WoundsFields,
 };
 pub use self::command::Command;
 pub(crate) use self::command::{Inbox, check_id};
 pub use self::commander::Commander;
-pub(crate) use self::commander::{CommanderMemory, Commanders};
+pub(crate) use self::commander::{CommanderMemory, Commanders, SiteProgress};
 pub(crate) use self::contact_list::ContactList;
 pub use self::damage::Harm;
-pub(crate) use self::damage::{Hits, apply_damage, kill, mark_dead, queue_building_death};
-pub(crate) use self::danger::{DANGER_SLACK, Dangers, FIELD_OF_FIRE_MARGIN, closing_range};
+pub(crate) use self::damage::{Hit, Hits, apply_damage, kill, mark_dead, queue_building_death};
+pub(crate) use self::danger::{
+    DANGER_SLACK, Dangers, FIELD_OF_FIRE_MARGIN, closing_range, reach_of,
+};
+pub(crate) use self::danger_zones::DangerZone;
 pub use self::extensions::{AddState, Extensions};
 pub(crate) use self::extensions::{ExtensionQuery, ExtensionState, SavedValues};
 pub use self::failures::Limit;
@@ -121,6 +126,7 @@ pub use self::team::Team;
 pub(crate) use self::team::Teams;
 pub use self::threads::use_threads;
 pub(crate) use self::trigger_state::TriggerState;
+pub(crate) use self::trips::{Trip, Trips, is_scarce, needs_trips, regrows, update_trips};
 pub use self::unit::{Arms, Body, Dead, Gun, Unit};
 pub(crate) use self::unit::{Brain, UnitBundle};
 pub(crate) use self::unit_summaries::{UnitSummaries, update_unit_summaries};

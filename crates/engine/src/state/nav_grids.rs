@@ -4,15 +4,17 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use ironwill_map::{Footprint, Ground, path_segments};
+use ironwill_map::{Cell, Footprint, Ground, path_segments};
 use ironwill_mind::Id;
-use ironwill_rules::{TeamId, Thing};
+use ironwill_rules::{TeamId, Thing, Tick};
 
 use super::{Activity, Body, Buildings, Dead, Deposits, GameConfig, Knowledge, Teams, Unit};
-use crate::state::Team;
+use crate::state::{Blackboard, Brain, Team};
 
 /// Cells by which a path must exceed the straight line to be planned again when ground is cleared.
 const REPATH_DETOUR: f32 = 4.0;
+/// Cells from its goal beyond which the end of a path is only the nearest that a unit could get.
+const SHORT_BY: f32 = 0.9;
 
 /// The grids are derived from what the teams know, so they are never stored.
 #[derive(Resource, Default)]
@@ -97,7 +99,8 @@ fn believed_obstacles(
         .chain(deposits.map(|(_, deposit)| deposit.footprint()))
 }
 
-/// Updates the grids. Units that are on a detour over a changed grid look for a shorter path.
+/// Updates the grids. Over a changed grid, units that are on a detour or in a dead end look for a
+/// better path, and those that stand short of their post go on.
 pub(crate) fn update_nav_grids(world: &mut World) {
     let (buildings, deposits) = (world.resource::<Buildings>(), world.resource::<Deposits>());
     if buildings.iter().len() + deposits.iter().len() == 0 {
@@ -111,10 +114,19 @@ pub(crate) fn update_nav_grids(world: &mut World) {
     if world.resource::<Teams>().iter().all(is_current) {
         return;
     }
+    let before = Vec::from_iter(nav_grids.0.iter().map(|grid| grid.ground.clone()));
     let changed =
         world.resource_scope(|world, mut nav_grids: Mut<NavGrids>| nav_grids.rebuild(world));
-    let mut units = world.query_filtered::<(&Unit, &Body, &mut Activity), Without<Dead>>();
-    for (_, body, mut activity) in units
+    let after = Vec::from_iter(
+        world
+            .resource::<NavGrids>()
+            .0
+            .iter()
+            .map(|grid| grid.ground.clone()),
+    );
+    let mut units = world
+        .query_filtered::<(&Unit, &Body, &Brain, &mut Blackboard, &mut Activity), Without<Dead>>();
+    for (unit, body, Brain(mind), mut board, mut activity) in units
         .iter_mut(world)
         .filter(|(unit, ..)| changed.contains(&unit.team))
     {
@@ -122,7 +134,24 @@ pub(crate) fn update_nav_grids(world: &mut World) {
             let length: f32 = path_segments(body.at, &walk.corners)
                 .map(|(from, to)| from.distance(to))
                 .sum();
-            walk.outdated |= length > walk.goal.distance(body.at) + REPATH_DETOUR;
+            let end = walk.corners.first().copied().unwrap_or(body.at);
+            let falls_short = walk.goal.distance(end) > SHORT_BY;
+            walk.outdated |= falls_short || length > walk.goal.distance(body.at) + REPATH_DETOUR;
+            if falls_short {
+                walk.checked = Tick(0);
+            }
+        }
+        let post = board
+            .orders
+            .waypoint_on(&unit.route)
+            .filter(|_| board.order().is_none());
+        let leads_to_post = |grids: &[Arc<Ground>]| {
+            let both = grids.get(unit.team.index()).zip(post);
+            both.is_some_and(|(ground, post)| ground.connects(Cell::of(body.at), post))
+        };
+        if leads_to_post(&after) && !leads_to_post(&before) {
+            board.interrupts.reconsider(mind.goal());
+            board.interrupts.wake();
         }
     }
 }

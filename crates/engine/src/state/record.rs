@@ -36,6 +36,8 @@ pub enum UnitEvent {
     Ordered(Option<OrderId>),
     /// The unit is not following its order, for this reason.
     Refused(String),
+    /// The unit has ended an order that it cannot carry out, for this reason.
+    GaveUp(String),
     /// The unit unloaded this much.
     Delivered(ResourceId, u32),
     /// The unit caused effects, which this text sums up.

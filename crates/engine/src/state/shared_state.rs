@@ -11,7 +11,7 @@ use super::{
     BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates,
     NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitSummaries,
 };
-use crate::state::{Aim, MeasureReaders, Reservations, Thinker};
+use crate::state::{Aim, MeasureReaders, Reservations, Thinker, Trips};
 
 /// Declares the same resources twice: as a system's parameter, and as plain references.
 macro_rules! shared_state {
@@ -56,6 +56,7 @@ shared_state! {
     signals: Signals,
     unit_summaries: UnitSummaries,
     reservations: Reservations,
+    trips: Trips,
 }
 
 impl<'a> SharedState<'a> {

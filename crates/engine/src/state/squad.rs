@@ -93,6 +93,10 @@ pub(crate) struct March {
     pub goal: Option<Vec2>,
     /// The remaining corners of the path, last first.
     pub corners: Vec<Vec2>,
+    /// How many older squads guard the same place.
+    pub lane: u8,
+    /// The speed of the slowest fighter nearby who has the same route, if that is less than its own.
+    pub pace: Option<f32>,
 }
 
 /// A small stretch of ground whose only ways in are narrow gaps in walls.

@@ -84,6 +84,8 @@ pub enum TaskEvent {
     WentIn,
     /// The task is at an end.
     Done,
+    /// The task is at an end without having been done, for this reason.
+    GivenUp(&'static str),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -132,3 +132,38 @@ fn a_harvest_order_ends_when_its_deposit_is_empty_and_the_load_is_home() {
     );
     assert_eq!(story.goals("miner"), ["obey", "harvest"]);
 }
+
+#[test]
+fn an_order_that_cannot_be_carried_out_is_given_up_with_a_plain_reason() {
+    let reason = |kind: &str, order: &str| {
+        let fields = format!(
+            r#"buildings: [(kind: "tower", team: "blue", at: (3, 0), needs: {{"stone": 1}}), (kind: "house", team: "red", at: (22, 0), name: "hut")],
+            units: [(kind: "{kind}", team: "blue", at: (0, 1), name: "ada")], orders: [(to: "ada", order: {order})]"#
+        );
+        let mut story = Story::new(&"......~~~~~~~~~~~~...... ".repeat(3), &fields);
+        assert!(
+            story.play(20.0).unit("ada").board.order().is_none(),
+            "{order}"
+        );
+        let given_up = story.lines.iter().filter(|line| line.event == "gave_up");
+        Vec::from_iter(given_up.map(|line| line.why.clone()))
+    };
+    for order in [
+        "Move(20, 2)",
+        "AttackMove(20, 2)",
+        "Attack(\"hut\")",
+        "FireAt(20, 2)",
+    ] {
+        assert_eq!(
+            reason("attacker", order),
+            ["there is no way there"],
+            "{order}"
+        );
+    }
+    assert_eq!(reason("builder", "Build(3, 0)"), ["it can get no material"]);
+    assert_eq!(
+        reason("attacker", "Move(9, 1)"),
+        [""; 0],
+        "the bank will do for water"
+    );
+}

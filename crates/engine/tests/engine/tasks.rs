@@ -167,3 +167,12 @@ fn a_team_can_have_only_so_many_tasks() {
         (Task::MAX_OPEN, 1)
     );
 }
+
+#[test]
+fn a_task_that_nobody_can_reach_is_given_up_aloud() {
+    let fields = r#"units: [(kind: "attacker", team: "blue", at: (1, 1), name: "ada")], orders: [(to: "blue", order: Task("guard", 14, 1))]"#;
+    let mut story = Story::new(&"......~~~~...... ".repeat(3), fields);
+    assert_eq!(tasks(story.play(5.0)).len(), 1);
+    assert!(tasks(story.play(15.0)).is_empty());
+    assert_eq!(story.names("ada", "task_given_up"), ["guard"]);
+}

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::convert::{Name, NameSet, ReadContext, StoredForm};
 use super::rule_state::StoredRuleMemory;
 use super::units::{
-    StoredAgentControl, StoredContact, StoredLead, StoredOrder, StoredSlot, StoredStepEnd,
-    StoredSuggestion, StoredWaitEstimate,
+    StoredAgentControl, StoredContact, StoredFailing, StoredLead, StoredOrder, StoredSlot,
+    StoredStepEnd, StoredSuggestion, StoredWaitEstimate,
 };
 use crate::state::{
     AgentControl, Blackboard, GuidanceFields, InterruptsFields, MemoryFields, OrdersFields,
@@ -43,6 +43,8 @@ pub(super) struct StoredBlackboard {
     order: Option<StoredOrder>,
     queued: Vec<StoredOrder>,
     obstacle: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failing: Option<StoredFailing>,
     waypoint: usize,
     suggestion: Option<StoredSuggestion>,
     #[serde(rename = "agency")]
@@ -94,6 +96,7 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             order: StoredForm::store(&orders.current),
             queued: StoredForm::store(&orders.queued),
             obstacle: orders.failure_reason.clone(),
+            failing: StoredForm::store(&orders.failing),
             waypoint: orders.waypoint,
             suggestion: StoredForm::store(&advice.suggestion),
             agent_control: advice.agent_control.as_deref().map(StoredForm::store),
@@ -138,6 +141,7 @@ impl StoredForm<Blackboard> for StoredBlackboard {
             current: self.order.restore(context)?,
             queued: self.queued.restore(context)?,
             failure_reason: self.obstacle,
+            failing: self.failing.restore(context)?,
             waypoint: self.waypoint,
         };
         let agent_control: Option<AgentControl> = self.agent_control.restore(context)?;

@@ -8,7 +8,7 @@ use ironwill_level::{Level, Outcome};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 use ironwill_rules::{
-    BuildingKindId, Care, CommanderKindId, Holder, KindId, MindKind, OrderId, PickupId,
+    BuildingId, BuildingKindId, Care, CommanderKindId, Holder, KindId, MindKind, OrderId, PickupId,
     PickupKindId, ResourceId, Rulebook, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick,
     UnitId, UpgradeId, VarId, WeaponId,
 };
@@ -181,6 +181,7 @@ stored_unchanged!(
     PickupId,
     SquadId,
     TeamId,
+    BuildingId,
     Care,
     Drive,
     Thoughts,

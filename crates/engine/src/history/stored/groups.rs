@@ -16,7 +16,8 @@ use crate::history::stored::blackboard::StoredBlackboard;
 use crate::history::stored::format_2::GroupBeliefs;
 use crate::state::{
     Assignment, Blackboard, BuildingMind, BuildingMinds, Command, Commander, CommanderMemory,
-    Commanders, InfluenceMap, InfluenceSource, March, Room, Squad, SquadMemory, Squads,
+    Commanders, InfluenceMap, InfluenceSource, March, Room, SiteProgress, Squad, SquadMemory,
+    Squads,
 };
 
 const SQUAD: usize = MindKind::Squad as usize;
@@ -58,7 +59,11 @@ stored!(StoredAssignment for Assignment {
     grenades: u8,
 });
 
-stored!(StoredMarch for March { trail: VecDeque<Vec2>, heading: Vec2, goal: Option<Vec2>, corners: Vec<Vec2>, });
+stored!(StoredMarch for March { trail: VecDeque<Vec2>, heading: Vec2, goal: Option<Vec2>, corners: Vec<Vec2>,
+    #[serde(default)]
+    lane: u8,
+    #[serde(default)]
+    pace: Option<f32>, });
 stored!(StoredRoom for Room { cells: BTreeSet<Cell>, door: Cell, #[serde(rename = "heart")] centre: Cell, });
 
 stored!(StoredCommander for Commander {
@@ -83,9 +88,15 @@ stored!(StoredCommanderMemory for CommanderMemory {
     mobilised: bool,
     #[serde(default)]
     influence: StoredInfluenceMap,
+    #[serde(default)]
+    stand_ins: Vec<UnitId>,
+    #[serde(default)]
+    sites: Vec<StoredSiteProgress>,
 });
 
 stored!(#[derive(Default)] StoredInfluenceMap for InfluenceMap { #[serde(rename = "traces")] sources: Vec<StoredTrace>, });
+stored!(StoredSiteProgress for SiteProgress { site: BuildingId, progress: f32, since: Tick, });
+
 stored!(StoredTrace for InfluenceSource { thing: Thing, at: Vec2, seen: Tick, strength: f32, });
 
 impl StoredForm<Commanders> for Vec<StoredCommander> {

@@ -11,8 +11,8 @@ use super::blackboard::StoredBlackboard;
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::mind::StoredMind;
 use crate::state::{
-    Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Gun, LastProgress, Lead,
-    MoveIntent, Slot, StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit,
+    Activity, AgentControl, Aim, Arms, Body, Contact, Detour, Drive, Failing, Gun, LastProgress,
+    Lead, MoveIntent, Slot, StandingOrder, StepEnd, Suggestion, SuppressionTimers, Thoughts, Unit,
     UnitBundle, WaitEstimate, Walk,
 };
 
@@ -174,7 +174,11 @@ pub(super) struct StoredOrder {
     place: Footprint,
     forced: bool,
     leash: Vec2,
+    #[serde(default)]
+    pace: Option<f32>,
 }
+
+stored!(StoredFailing for Failing { since: Tick, last: Tick, distance: f32, });
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
@@ -192,6 +196,7 @@ impl StoredForm<StandingOrder> for StoredOrder {
             place,
             forced,
             leash,
+            pace,
         }: &StandingOrder,
     ) -> Self {
         Self {
@@ -200,6 +205,7 @@ impl StoredForm<StandingOrder> for StoredOrder {
             place,
             forced,
             leash,
+            pace,
         }
     }
 
@@ -210,6 +216,7 @@ impl StoredForm<StandingOrder> for StoredOrder {
             place,
             forced,
             leash,
+            pace,
         } = self;
         let names = &context.level.rules.names;
         let id = match kind {
@@ -228,6 +235,7 @@ impl StoredForm<StandingOrder> for StoredOrder {
             place,
             forced,
             leash,
+            pace,
         })
     }
 }

@@ -18,8 +18,8 @@ use super::units::{StoredContact, StoredUnitBundle};
 use crate::game::GameState;
 use crate::history::stored::groups::StoredBuildingMinds;
 use crate::state::{
-    Blast, Cloud, Contact, ContactList, ExtensionState, Grenade, Gunfire, Knowledge, Reservations,
-    SavedValues, Shot, Team, TriggerState,
+    Blast, Cloud, Contact, ContactList, DangerZone, ExtensionState, Grenade, Gunfire, Knowledge,
+    Reservations, SavedValues, Shot, Team, TriggerState,
 };
 
 stored!(StoredState for GameState {
@@ -69,6 +69,10 @@ stored!(StoredTeam for Team {
 
 stored!(StoredKnowledge for Knowledge {
     deposits: Vec<Option<Tick>>,
+    #[serde(default)]
+    deposit_amounts: Vec<Option<u32>>,
+    #[serde(default)]
+    danger_zones: Vec<StoredDangerZone>,
     pickups: Vec<Option<Tick>>,
     contacts: Vec<StoredContact>,
     unseen: Vec<u64>,
@@ -76,6 +80,8 @@ stored!(StoredKnowledge for Knowledge {
     #[serde(default)]
     #[serde(rename = "impressions")] last_known_states: Vec<(Thing, StoredLastKnownState)>,
 });
+
+stored!(StoredDangerZone for DangerZone { at: Vec2, radius: f32, strength: f32, since: Tick, });
 
 impl StoredForm<ContactList> for Vec<StoredContact> {
     fn store(live: &ContactList) -> Self {

@@ -41,7 +41,7 @@ mod wounds;
 use bevy_ecs::prelude::Component;
 use bevy_math::Vec2;
 use ironwill_mind::{ActionId, GoalId, IdSet, MeasureId, Mind, Repertoire, Standing, TargetId};
-use ironwill_rules::{MindRules, Rulebook, Thing, Tick};
+use ironwill_rules::{Engages, MindRules, Rulebook, Thing, Tick};
 use serde::{Deserialize, Serialize};
 
 pub use self::guidance::Suggestion;
@@ -49,7 +49,7 @@ pub(crate) use self::guidance::{Guidance, GuidanceFields};
 pub(crate) use self::interrupts::{Interrupts, InterruptsFields, StepEnd};
 pub(crate) use self::memory::{Lead, Memory, MemoryFields, WaitEstimate};
 pub use self::orders::StandingOrder;
-pub(crate) use self::orders::{Orders, OrdersFields};
+pub(crate) use self::orders::{Failing, Orders, OrdersFields};
 pub(crate) use self::overrides::{Overrides, OverridesFields};
 pub(crate) use self::readings::{Readings, ReadingsFields};
 pub(crate) use self::rule_memory::{QueryStats, RememberedTarget, RuleMemory, RuleMemoryFields};
@@ -230,14 +230,27 @@ impl Blackboard {
         }
     }
 
+    /// Whether the unit carries its order out by playing a part in its squad's fight.
+    pub(crate) fn is_order_left_to_squad(&self, rules: &Rulebook) -> bool {
+        self.suggestion().is_some() && self.has_order_to_fight(rules)
+    }
+
+    /// Whether the unit has an order to fight what it meets, which leaves open how.
+    pub(crate) fn has_order_to_fight(&self, rules: &Rulebook) -> bool {
+        self.order().is_some_and(|order| {
+            !order.forced && rules.order(order.id).engages == Engages::AlongTheWay
+        })
+    }
+
     /// Why a unit with this `mind` is not following its order, if it has one and is not.
     pub(crate) fn refusal_reason(&self, mind: &Mind, rules: &Rulebook) -> Option<String> {
         let obey = mind
             .ranking()
             .iter()
             .find(|ranked| ranked.goal == rules.goals.obey)?;
-        let has_ranked_order =
-            self.order().is_some() && self.interrupts.changed_goal != Some(obey.goal);
+        let has_ranked_order = self.order().is_some()
+            && self.interrupts.changed_goal != Some(obey.goal)
+            && !self.is_order_left_to_squad(rules);
         let goal = mind
             .goal()
             .filter(|&goal| has_ranked_order && goal != obey.goal)?;

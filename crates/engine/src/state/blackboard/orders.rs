@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{OrderId, Rulebook, Thing};
+use ironwill_rules::{OrderId, Rulebook, Thing, Tick};
 use serde::{Deserialize, Serialize};
 
 /// An order that has not ended.
@@ -20,6 +20,22 @@ pub struct StandingOrder {
     /// Where the unit last had nothing to fight. An attack-move strays no further from here than it
     /// can see.
     pub(crate) leash: Vec2,
+    /// The speed of the slowest unit that was sent with this one, if that is less than its own.
+    pub(crate) pace: Option<f32>,
+}
+
+/// Seconds without a failure after which an order counts as going well again.
+const RECOVERY_SECONDS: f32 = 12.0;
+/// Cells that a unit must gain on its order's place for the same.
+const RECOVERY_DISTANCE: f32 = 3.0;
+
+/// A run of failures of one order.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Failing {
+    pub since: Tick,
+    pub last: Tick,
+    /// How far the unit was from the order's place at the first.
+    pub distance: f32,
 }
 
 part!(Orders(OrdersFields));
@@ -31,6 +47,7 @@ pub(crate) struct OrdersFields {
     pub queued: Vec<StandingOrder>,
     /// Why the order last failed.
     pub failure_reason: Option<String>,
+    pub failing: Option<Failing>,
     /// How far along its route the unit is.
     pub waypoint: usize,
 }
@@ -66,6 +83,27 @@ impl Orders {
     pub fn end_current(&mut self) {
         self.0.current = None;
         self.0.failure_reason = None;
+        self.0.failing = None;
+    }
+
+    /// Records that a unit `at` this place cannot go on with its order. Returns the seconds for
+    /// which it has made no headway.
+    pub fn record_failure(&mut self, at: Vec2, now: Tick) -> f32 {
+        let distance = self.current.map_or(0.0, |order| order.place.distance(at));
+        let run = self.failing.filter(|run| {
+            now.since(run.last) < RECOVERY_SECONDS && distance > run.distance - RECOVERY_DISTANCE
+        });
+        let run = run.unwrap_or(Failing {
+            since: now,
+            last: now,
+            distance,
+        });
+        self.0.failing = Some(Failing { last: now, ..run });
+        now.since(run.since)
+    }
+
+    pub fn record_success(&mut self) {
+        self.0.failing = None;
     }
 
     pub fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use bevy_math::Vec2;
 use ironwill_map::{Footprint, Hazard, Hazards, PathRequest, path_segments};
-use ironwill_rules::{Care, Tick};
+use ironwill_rules::{Care, Engages, Tag, Tick};
 
 use super::Actor;
 use crate::state::{DANGER_SLACK, Dangers, Walk};
@@ -28,10 +28,20 @@ impl Walk {
 }
 
 impl Actor<'_> {
-    /// The zones that a unit avoids when it walks with `care`.
-    fn hazards(&self, care: Care) -> Dangers {
-        let is_autonomous =
-            self.unit.ai && self.board.order().is_none() && self.board.guidance.drive().is_none();
+    /// Whether the unit may choose its own way, as it may not under a forced order or an agent.
+    fn picks_its_way(&self) -> bool {
+        self.unit.ai
+            && self.board.guidance.drive().is_none()
+            && self.board.order().is_none_or(|order| !order.forced)
+    }
+
+    /// Which enemies the unit's order tells it to fight, if it has one.
+    fn engages(&self) -> Option<Engages> {
+        Some(self.rules.order(self.board.order()?.id).engages)
+    }
+
+    /// The zones that a unit avoids when it walks to `goal` with `care`.
+    fn hazards(&self, goal: Footprint, care: Care) -> Dangers {
         match care {
             Care::Wary => self.world.dangers(self.unit.team, self.board),
             Care::Unseen => self
@@ -43,9 +53,49 @@ impl Actor<'_> {
                     radius: DETECTION_RADIUS,
                 })
                 .collect(),
-            Care::Bold if is_autonomous => self.world.threats(self.board),
+            Care::Bold if self.picks_its_way() => match self.engages() {
+                None => self.world.threats(self.board),
+                Some(Engages::AsUsual) => self.stronger_enemies_before(goal),
+                Some(_) => Dangers::new(),
+            },
             Care::Bold => Dangers::new(),
         }
+    }
+
+    /// The fields of fire of the enemies that the unit knows of, if they are too strong to walk past.
+    /// An order that sends it among them is carried out all the same.
+    fn stronger_enemies_before(&self, goal: Footprint) -> Dangers {
+        let enemies = || self.board.memory.armed();
+        let fields = Dangers::from_iter(enemies().map(|enemy| self.world.field_of_fire(enemy)));
+        let strength = enemies().map(|enemy| enemy.threat * enemy.health).sum();
+        let avoids = !fields.is_empty()
+            && fields
+                .iter()
+                .all(|field| field.clearance(goal.centre) > 0.0)
+            && self
+                .world
+                .is_outmatched(self.unit.team, self.body.at, strength);
+        if avoids { fields } else { Dangers::new() }
+    }
+
+    /// The team's danger zones that the unit would rather go round on its way to `goal`.
+    fn danger_zones_before(&self, goal: Footprint) -> Dangers {
+        if !self.picks_its_way() {
+            return Dangers::new();
+        }
+        self.world
+            .danger_zones_between(self.unit.team, self.body.at, goal.centre)
+    }
+
+    /// `goal`, or for a fighter whom buildings cut off from it, the place to break through from.
+    fn goal_or_breach(&self, goal: Footprint) -> Footprint {
+        let would_break_through = self.engages() != Some(Engages::AsUsual)
+            && self.rules.any_tagged(self.board.goals(), Tag::Fights);
+        let breach = || self.ground.breach(self.world.map(), self.body.at, goal);
+        would_break_through
+            .then(breach)
+            .flatten()
+            .map_or(goal, Footprint::point)
     }
 
     /// Whether a path along the unit's route takes it deeper into the range of a tower that is too
@@ -136,7 +186,20 @@ impl Actor<'_> {
             self.ground
                 .can_walk(at, at.move_towards(corner, 3.0), radius - 0.1)
         };
+        let has_new_zones = || {
+            self.world
+                .has_new_zone_since(self.unit.team, walk.checked.max(walk.planned))
+                && passes_too_close(
+                    at,
+                    &walk.corners,
+                    &Hazards {
+                        sources: &self.danger_zones_before(goal),
+                        ..*hazards
+                    },
+                )
+        };
         !walk.outdated
+            && !has_new_zones()
             && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
             && walk.corners.last().is_some_and(is_clear)
             && !(walk.care == Care::Wary && passes_too_close(at, &walk.corners, hazards))
@@ -168,7 +231,7 @@ impl Actor<'_> {
             return Ok(walk);
         }
 
-        let dangers = self.hazards(care);
+        let dangers = self.hazards(goal, care);
         let hazards = Hazards {
             map: world.map(),
             sources: &dangers,
@@ -179,8 +242,12 @@ impl Actor<'_> {
                 ..walk
             });
         }
+        let mut avoided = self.danger_zones_before(goal);
+        avoided.extend_from_slice(&dangers);
+        let end = self.goal_or_breach(goal);
         let is_queued = super::path_queue::is_crowded(world)
-            && dangers.is_empty()
+            && avoided.is_empty()
+            && end == goal
             && goal.distance(at) > LONG_PATH;
         let waiting_since = is_queued.then(|| {
             kept.as_ref()
@@ -192,15 +259,22 @@ impl Actor<'_> {
         } else {
             self.ground.find_path(&PathRequest {
                 from: at,
-                goal,
+                goal: end,
                 radius,
-                hazards,
+                hazards: Hazards {
+                    sources: &avoided,
+                    ..hazards
+                },
             })
         };
         if care == Care::Wary && passes_too_close(at, &corners, &hazards) {
             return Err("an enemy is in the way");
         }
-        if care == Care::Bold && !dangers.is_empty() && self.enters_tower_range(&corners) {
+        if care == Care::Bold
+            && !dangers.is_empty()
+            && self.board.order().is_none()
+            && self.enters_tower_range(&corners)
+        {
             return Err("a tower bars the way");
         }
         let (heading, stuck) = kept.map_or((Vec2::ZERO, 0), |walk| (walk.heading, walk.stuck));

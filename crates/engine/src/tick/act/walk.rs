@@ -51,7 +51,7 @@ impl Actor<'_> {
     /// get.
     pub fn walk(&mut self, goal: Footprint, within: f32, care: Care) -> Progress {
         let at = self.body.at;
-        let stride = self.kind.speed * TICK_SECONDS;
+        let stride = self.pace_to(goal) * TICK_SECONDS;
         let distance = goal.distance(at);
         if distance <= within.max(0.05)
             && self
@@ -164,6 +164,20 @@ impl Actor<'_> {
         self.rerun_within(course.min(free_strides as u32));
         self.activity.walk = Some(walk);
         Progress::Going
+    }
+
+    /// A unit that was sent with slower ones keeps to their speed, unless it could be fired on.
+    fn pace_to(&self, goal: Footprint) -> f32 {
+        let is_safe = |_: &f32| {
+            let mut enemies = self.board.memory.armed();
+            enemies.all(|enemy| self.world.field_of_fire(enemy).clearance(self.body.at) > 0.0)
+        };
+        let pace = self
+            .board
+            .order()
+            .and_then(|order| order.pace.filter(|_| order.place == goal));
+        pace.filter(is_safe)
+            .map_or(self.kind.speed, |pace| pace.max(0.0).min(self.kind.speed))
     }
 
     /// The care with which to walk the last stretch to `place`. Round an obstacle it is that of the

@@ -9,7 +9,7 @@ use ironwill_rules::TeamId;
 
 use crate::state::{
     Activity, Arms, Blackboard, Brain, BuildingMinds, Commanders, Dead, GameConfig, HolderContext,
-    HolderStates, LastKnownState, Signals, Squads, Teams, Unit, UnitEntities, UnitSummaries,
+    HolderStates, LastKnownState, Signals, Squads, Teams, Trips, Unit, UnitEntities, UnitSummaries,
     update_nav_grids,
 };
 
@@ -31,6 +31,7 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
     world.resource_mut::<UnitEntities>().revisit_dead();
     // The new rules may not keep them up to date.
     world.insert_resource(UnitSummaries::default());
+    world.insert_resource(Trips::default());
     world.resource_mut::<Squads>().rebind(&old, &new);
     world.resource_mut::<Commanders>().rebind(&old, &new);
     world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {

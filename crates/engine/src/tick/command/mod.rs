@@ -23,8 +23,8 @@ pub(crate) use self::sites::check_site;
 pub(crate) use self::tasks::explain_bids;
 use crate::state::{
     BuildingMinds, Command, Commanders, Dead, FailureSource, GameConfig, Group, HolderContext,
-    Inbox, SharedState, UnitEntities, rebuild_spatial_index, report_failure_once, spawn_unit,
-    update_unit_summaries, with_mind_of,
+    Inbox, SharedState, UnitEntities, needs_trips, rebuild_spatial_index, report_failure_once,
+    spawn_unit, update_trips, update_unit_summaries, with_mind_of,
 };
 use crate::tick::group::record_events;
 use crate::tick::stage::{RunInStage, Stage, system, when};
@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         )
         .run_in(Stage::Command, tasks::update_tasks)
         .run_last_in(Stage::Command, system(rebuild_spatial_index))
+        .run_last_in(Stage::Command, when(needs_trips, system(update_trips)))
         .run_last_in(
             Stage::Command,
             when(needs_summaries, system(update_unit_summaries)),

@@ -11,7 +11,7 @@ use super::living_entity;
 use crate::state::{
     Buildings, Command, FailureSource, GameConfig, GameEvent, GameEvents, Teams, TriggerState,
     Unit, living_units, rebuild_spatial_index, report_failure_once, spawn_level_units,
-    update_unit_summaries,
+    update_trips, update_unit_summaries,
 };
 use crate::tick::effects;
 use crate::tick::judge::holds;
@@ -90,6 +90,7 @@ fn refresh_spatial_index(world: &mut World, level: &Level) {
     if level.triggers_read_measures {
         world.run_system_cached(rebuild_spatial_index).ok();
         world.run_system_cached(update_unit_summaries).ok();
+        world.run_system_cached(update_trips).ok();
     }
 }
 

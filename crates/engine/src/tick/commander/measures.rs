@@ -249,11 +249,15 @@ fn read(view: &BeliefsView, read: impl FnOnce(&CommanderSenses) -> f32) -> f32 {
         .map_or(0.0, |senses| read(&senses))
 }
 
-fn add<'a>(app: &'a mut App, name: &'static str, of: fn(&CommanderSenses) -> f32) -> &'a mut App {
+pub(super) fn add<'a>(
+    app: &'a mut App,
+    name: &'static str,
+    of: fn(&CommanderSenses) -> f32,
+) -> &'a mut App {
     app.add_measure_for(Minds::COMMANDERS, name, move |view| read(view, of))
 }
 
-fn add_each<'a, S: Subject>(
+pub(super) fn add_each<'a, S: Subject>(
     app: &'a mut App,
     name: &'static str,
     of: fn(&CommanderSenses, S) -> f32,

@@ -1,6 +1,7 @@
 //! A commander is a mind one level above squads. It knows only what its team senses, and acts only
 //! through commands.
 
+mod economy;
 mod influence;
 mod measures;
 mod senses;
@@ -29,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         targets::plugin,
         influence::plugin,
         verbs::plugin,
+        economy::plugin,
     ))
     .run_in(Stage::Squad, when(any_is_due, update_commanders));
 }

@@ -132,8 +132,27 @@ impl<'a> CommanderSenses<'a> {
     }
 
     pub fn intruders(&self) -> impl Iterator<Item = &Contact> {
-        let is_near = |contact: &&Contact| {
-            self.buildings()
+        self.threats_near(self.buildings())
+    }
+
+    /// The threats to the buildings of the team's allies.
+    pub fn besiegers(&self) -> impl Iterator<Item = &Contact> {
+        let all = self.world.buildings.iter().map(|(_, building)| building);
+        self.threats_near(all.filter(|building| {
+            building.team != self.id
+                && self.world.spatial_index.are_allies(building.team, self.id)
+                && building.stands()
+        }))
+    }
+
+    /// The threats near any of `buildings` that the army could attack.
+    fn threats_near<'b>(
+        &'b self,
+        buildings: impl Iterator<Item = &'b Building> + Clone,
+    ) -> impl Iterator<Item = &'b Contact> {
+        let is_near = move |contact: &&Contact| {
+            buildings
+                .clone()
                 .any(|building| building.footprint.distance(contact.place.centre) < NEAR_RADIUS)
         };
         self.threats()
@@ -208,7 +227,7 @@ impl<'a> CommanderSenses<'a> {
             .path_length(self.world.map(), from, Footprint::point(to))
     }
 
-    /// Whether an enemy that the team remembers could fire on `place`.
+    /// Whether an enemy that the team remembers could fire on `place`, or has lately killed there.
     pub fn is_under_fire(&self, place: Vec2) -> bool {
         let mut armed = self
             .team
@@ -216,17 +235,18 @@ impl<'a> CommanderSenses<'a> {
             .contacts
             .iter()
             .filter(|contact| contact.is_armed());
-        armed.any(|enemy| {
-            // Builders stand beside a site, and keep as far from enemies as any worker does.
-            let radius = self.world.safe_distance(self.id, enemy, place)
-                * self.team.wariness().max(1.0)
-                + 1.0;
-            Hazard {
-                at: enemy.place.centre,
-                radius,
-            }
-            .covers(place, self.world.map())
-        })
+        self.world.is_in_danger_zone(self.id, place)
+            || armed.any(|enemy| {
+                // Builders stand beside a site, and keep as far from enemies as any worker does.
+                let radius = self.world.safe_distance(self.id, enemy, place)
+                    * self.team.wariness().max(1.0)
+                    + 1.0;
+                Hazard {
+                    at: enemy.place.centre,
+                    radius,
+                }
+                .covers(place, self.world.map())
+            })
     }
 }
 
@@ -245,6 +265,7 @@ impl CommanderMemory {
         if is_training || self.last_trained.is_none() {
             self.last_trained = Some(*world.now);
         }
+        super::economy::watch_sites(&mut self.sites, team, world);
         remember_enemies(&mut self.sighted, &world.teams[team], world);
         super::influence::update(&mut self.influence, &world.teams[team], world);
     }

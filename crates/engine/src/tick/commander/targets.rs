@@ -93,6 +93,22 @@ pub(super) fn plugin(app: &mut App) {
     );
     add(
         traits(
+            "Besiegers",
+            TargetTypes::ENEMIES,
+            "The armed enemies near its allies' buildings, each at the place to attack it from.",
+        ),
+        Generator::of(|run, all| {
+            with_senses(run, |senses| {
+                all.extend(
+                    senses
+                        .besiegers()
+                        .filter_map(|enemy| to_attack(run, senses, enemy)),
+                )
+            })
+        }),
+    );
+    add(
+        traits(
             "EnemyBuildings",
             TargetTypes::BUILDINGS,
             "The enemy's known buildings, each at the place to attack it from.",

@@ -38,9 +38,9 @@ pub(super) fn plugin(app: &mut App) {
 const SITE_RADIUS: i32 = 10;
 
 /// A step of a commander, with its senses.
-struct CommanderStep<'a, 'b> {
-    senses: CommanderSenses<'a>,
-    step: &'b mut GroupStep<'a>,
+pub(super) struct CommanderStep<'a, 'b> {
+    pub senses: CommanderSenses<'a>,
+    pub step: &'b mut GroupStep<'a>,
 }
 
 impl<'a> std::ops::Deref for CommanderStep<'a, '_> {
@@ -51,7 +51,7 @@ impl<'a> std::ops::Deref for CommanderStep<'a, '_> {
     }
 }
 
-fn add<'a, A: Arguments>(
+pub(super) fn add<'a, A: Arguments>(
     app: &'a mut App,
     name: &'static str,
     handler: fn(&mut CommanderStep, &A) -> Result<(), &'static str>,
@@ -158,9 +158,21 @@ fn resign(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 }
 
 fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
+    let CommanderSenses {
+        world, id, origin, ..
+    } = step.senses;
+    if !world.has_safe_way(id, origin, step.target) {
+        return Err("the team has lost somebody on every way there");
+    }
     let fastest = step
         .senses
         .army()
+        .filter(|soldier| {
+            !step
+                .senses
+                .rules
+                .any_tagged(soldier.board.goals(), Tag::Gathers)
+        })
         .max_by_key(|soldier| FloatOrd(soldier.kind.speed * soldier.body.health));
     let scout = fastest.ok_or("it has no fighter to send")?.unit.id;
     let front = place_of(FRONT, step.group, step.board);
@@ -181,7 +193,7 @@ fn scout(step: &mut CommanderStep, (): &()) -> Result<(), &'static str> {
 }
 
 impl CommanderStep<'_, '_> {
-    fn memory(&mut self) -> &mut CommanderMemory {
+    pub fn memory(&mut self) -> &mut CommanderMemory {
         self.step
             .memory
             .get_or_insert_with(|| self.senses.memory.clone())

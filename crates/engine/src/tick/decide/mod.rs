@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
-use ironwill_mind::{Event, Mind, Planner};
+use ironwill_mind::{Event, GoalId, Mind, Planner, Standing};
 use ironwill_rules::{Rulebook, Tag, Tick};
 
 use crate::state::{
@@ -17,8 +17,10 @@ use crate::tick::decide::claims::ChangedClaims;
 use crate::tick::stage::{RunInStage, Stage, system};
 
 mod claims;
+mod giving_up;
 
 pub(super) use self::claims::settle_claims;
+use self::giving_up::{NO_PLAN, give_up_if_hopeless};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<ChangedClaims>()
@@ -153,7 +155,9 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState, changed_claims: &
     let mind = &mut brain.into_inner().0;
     let events = &mut events.into_inner().0;
     let was_obeying = mind.goal() == Some(obey);
-    events.extend(apply_step_end(mind, board, unit, body, world));
+    let failure = apply_step_end(mind, board, unit, body, world);
+    let has_order_failed = was_obeying && failure.is_some();
+    events.extend(failure);
     let running = mind.step();
     let changed = board.interrupts.take_changed_goal();
     if let Some(goal) = changed {
@@ -178,7 +182,7 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState, changed_claims: &
             // progress.
             Event::Step(action) if Some(*action) != running => activity.restart(),
             Event::NoPlan(goal, why) if *goal == obey => {
-                obstacle = Some(format!("it has no plan for it: {why}"))
+                obstacle = Some(format!("{NO_PLAN}: {why}"))
             }
             _ => {}
         }
@@ -190,9 +194,20 @@ fn decide_for_unit(own: DecidingUnitItem, world: &SharedState, changed_claims: &
     if let Some(why) = obstacle {
         board.orders.set_failure_reason(why);
     }
+    if board.order().is_some()
+        && (has_order_failed || is_set_aside(mind, obey))
+        && let Some(why) = give_up_if_hopeless(unit, body, board, world)
+    {
+        events.push(UnitEvent::GaveUp(why));
+    }
     if was_obeying || changed == Some(obey) {
         events.extend(board.refusal_reason(mind, rules).map(UnitEvent::Refused));
     }
+}
+
+fn is_set_aside(mind: &Mind, goal: GoalId) -> bool {
+    let mut ranking = mind.ranking().iter();
+    ranking.any(|ranked| ranked.goal == goal && ranked.standing == Standing::SetAside)
 }
 
 /// Tells the mind how its current step has ended, if it has. Returns the event to record for a
@@ -226,6 +241,9 @@ fn apply_step_end(
     match step_end? {
         StepEnd::Done => {
             mind.finish_step();
+            if mind.steps_left().is_empty() && mind.goal() == Some(rules.goals.obey) {
+                board.orders.record_success();
+            }
             None
         }
         StepEnd::Failed(why) => {

@@ -14,7 +14,8 @@ use rand::RngExt;
 
 use super::PendingAttempts;
 use crate::state::{
-    Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, StaticIndex, Strike,
+    Arms, Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, StaticIndex,
+    Strike, UnitEntities,
 };
 use crate::tick::building::aim_weapons;
 use crate::tick::stage::{RunInStage, Stage, system, when};
@@ -36,8 +37,6 @@ const SUPPRESSION: [(f32, f32); 2] = [(0.1, 0.5), (0.3, Strike::SUPPRESSION_RADI
 const SUPPRESSING_ACCURACY: f32 = 0.7;
 /// Cells by which a miss goes to the side, at most.
 const MAX_MISS_OFFSET: f32 = 0.8;
-/// The share of a blast's damage that is left at its edge.
-const BLAST_EDGE_FACTOR: f32 = 0.4;
 
 #[derive(SystemParam)]
 struct CombatContext<'w, 's> {
@@ -47,6 +46,8 @@ struct CombatContext<'w, 's> {
     static_index: Res<'w, StaticIndex>,
     gunfire: ResMut<'w, Gunfire>,
     harm: Harm<'w, 's>,
+    unit_entities: Res<'w, UnitEntities>,
+    arms: Query<'w, 's, &'static mut Arms>,
 }
 
 fn expire_gunfire(world: &mut World) {
@@ -94,7 +95,11 @@ fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext)
     for (shooter, strike, suppression) in
         Vec::from_iter(attempts.strikes.drain(..).filter_map(with_suppression))
     {
-        combat.strike(shooter, strike, suppression);
+        if combat.is_wasted(&strike) {
+            combat.take_back(shooter, &strike);
+        } else {
+            combat.strike(shooter, strike, suppression);
+        }
     }
     combat.fire_towers(std::mem::take(&mut attempts.tower_aims));
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
@@ -125,6 +130,26 @@ impl CombatContext<'_, '_> {
             at: self.spatial_index.unit(id).at,
             team: self.spatial_index.unit(id).team,
         }
+    }
+
+    /// Whether another has brought the victim down in this tick. Nobody fires at one who falls.
+    fn is_wasted(&self, strike: &Strike) -> bool {
+        !strike.suppressing
+            && strike
+                .victim
+                .is_some_and(|victim| !self.harm.stands(victim))
+    }
+
+    /// Leaves a unit's weapon as it was before a `strike` that is not made after all.
+    fn take_back(&mut self, shooter: Shooter, strike: &Strike) -> Option<()> {
+        let entity = self.unit_entities.entity(shooter.thing.unit()?)?;
+        let arms = self.arms.get_mut(entity).ok()?.into_inner();
+        arms.ready = *self.now;
+        arms.guns
+            .get_mut(arms.held)
+            .filter(|_| !strike.melee)?
+            .rounds += 1;
+        Some(())
     }
 
     fn throw(&mut self, thrower: Shooter, weapon: WeaponId, aim_point: Vec2) {
@@ -199,18 +224,18 @@ impl CombatContext<'_, '_> {
     }
 
     /// A tower that a unit has just destroyed does not fire.
-    fn fire_towers(&mut self, aims: Vec<(BuildingId, Thing, Vec2)>) {
+    fn fire_towers(&mut self, mut aims: Vec<(BuildingId, Thing, Vec2)>) {
         let level = self.config.level.clone();
         let now = *self.now;
-        let mut strikes = Vec::new();
+        aims.retain(|&(id, ..)| self.harm.buildings[id].is_working());
         for (id, victim, aim_point) in aims {
+            let victim = Some(victim).filter(|victim| !matches!(victim, Thing::Ground(_)));
+            if victim.is_some_and(|victim| !self.harm.stands(victim)) {
+                continue;
+            }
             let tower = &mut self.harm.buildings[id];
             let rules = level.rules_of(tower.team);
-            let Some(weapon) = rules
-                .building(tower.kind)
-                .weapon
-                .filter(|_| tower.is_working())
-            else {
+            let Some(weapon) = rules.building(tower.kind).weapon else {
                 continue;
             };
             let at = tower.footprint.centre;
@@ -226,22 +251,12 @@ impl CombatContext<'_, '_> {
                     .cooldown
                     .max(if is_empty { stats.reload } else { 0.0 }),
             );
-            let strike = Strike::shot(
-                weapon,
-                Some(victim).filter(|victim| !matches!(victim, Thing::Ground(_))),
-                aim_point,
-            );
-            strikes.push((
-                Shooter {
-                    thing: Thing::Building(id),
-                    at,
-                    team: tower.team,
-                },
-                strike,
-            ));
-        }
-        for (tower, strike) in strikes {
-            self.strike(tower, strike, 0.0);
+            let tower = Shooter {
+                thing: Thing::Building(id),
+                at,
+                team: tower.team,
+            };
+            self.strike(tower, Strike::shot(weapon, victim, aim_point), 0.0);
         }
     }
 
@@ -409,8 +424,7 @@ impl CombatContext<'_, '_> {
                 && self.config.map.has_line_of_sight(at, point)
         });
         for (victim, _, point) in caught.collect::<Vec<_>>() {
-            let damage_factor =
-                1.0 - (1.0 - BLAST_EDGE_FACTOR) * point.distance(at) / radius.max(0.01);
+            let damage_factor = grenade.strength_at(point.distance(at));
             self.hurt(victim, grenade.weapon, damage_factor, thrower);
         }
     }

@@ -7,7 +7,9 @@ use ironwill_rules::Tag;
 use smallvec::SmallVec;
 
 use super::Senses;
-use crate::state::{Blackboard, Contact, Detour, FIELD_OF_FIRE_MARGIN, closing_range};
+use crate::state::{
+    Blackboard, Contact, DangerZone, Dangers, Detour, FIELD_OF_FIRE_MARGIN, closing_range,
+};
 
 /// The leash of a unit that has a route or buildings to guard, unless its kind has one of its own.
 const GUARD_LEASH: f32 = 17.0;
@@ -23,7 +25,7 @@ const MAX_MEASURED_DISTANCE: f32 = 25.0;
 /// Cells within which two enemies share a path, if nothing stands between them.
 const SHARED_PATH_RADIUS: f32 = 4.0;
 /// Cells from its post beyond which a unit is still on its way there.
-const EN_ROUTE_DISTANCE: f32 = 8.0;
+const EN_ROUTE_DISTANCE: f32 = 12.0;
 /// Cells within which allies count as support against towers.
 const SUPPORT_RADIUS: f32 = 12.0;
 /// How many times the strength of the towers a group needs to attack them.
@@ -46,6 +48,11 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
         .memory
         .armed()
         .any(|enemy| enemy.thing.unit().is_none());
+    let avoided = if is_busy {
+        Dangers::new()
+    } else {
+        senses.avoided_zones(board)
+    };
     let mut measured = SmallVec::<[usize; 8]>::new();
     for index in 0..board.contacts().len() {
         let enemy = board.contacts()[index];
@@ -89,12 +96,28 @@ pub(super) fn update_detours(senses: &Senses, board: &mut Blackboard, remeasure:
         let spot = || enemy.place.nearest(at).move_towards(at, range);
         let beyond = !is_near
             || detour.cells().is_none_or(|cells| cells > leash + slack)
+            || avoided
+                .iter()
+                .any(|zone| zone.clearance(enemy.place.centre) < -DangerZone::MARGIN)
             || knows_of_towers && senses.is_deterred(board, &enemy, spot());
         board.memory.set_reachability(index, detour, beyond);
     }
 }
 
 impl Senses<'_> {
+    /// The danger zones that the unit is going round on its way somewhere. It picks no fight there.
+    fn avoided_zones(&self, board: &Blackboard) -> Dangers {
+        const NEAR_RADIUS: f32 = 30.0;
+        let waypoint = || Some(board.orders.waypoint_on(&self.unit.route)?.centre());
+        let destination = match board.order() {
+            Some(order) => Some(order.place.centre).filter(|_| !order.forced),
+            None => waypoint(),
+        };
+        destination.map_or_else(Dangers::new, |to| {
+            self.world
+                .danger_zones_beside(self.unit.team, self.body.at, to, NEAR_RADIUS)
+        })
+    }
     /// The detour to another enemy who stands near `enemy`, which saves a path search. If
     /// `measured` is given, only the contacts at those indices count.
     fn neighbours_detour(
@@ -190,7 +213,10 @@ impl Senses<'_> {
         let friends = world
             .spatial_index
             .allies(self.unit.team, self.body.at, SUPPORT_RADIUS);
+        // Friends who stand well behind would not come.
+        let furthest = enemy.place.distance(self.body.at) + RETALIATION_SLACK;
         let ours: f32 = friends
+            .filter(|(_, friend)| enemy.place.distance(friend.at) < furthest)
             .map(|(_, friend)| friend.threat * friend.health)
             .sum();
         // Units that are already attacking go on for as long as they match the towers' strength.

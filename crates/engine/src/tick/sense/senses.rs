@@ -140,7 +140,7 @@ impl<'a> Senses<'a> {
             .new_observations
             .iter()
             .find_map(|observation| match *observation {
-                Observation::Deposit(other, full) if other == id => Some(full),
+                Observation::Deposit(other, amount) if other == id => Some(amount > 0),
                 _ => None,
             });
         seen.unwrap_or(self.knowledge().deposit(id).is_some())

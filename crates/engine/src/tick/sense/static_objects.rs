@@ -44,12 +44,12 @@ fn see_objects(
     {
         match thing {
             Thing::Deposit(id) if includes_deposit(id) => {
-                let full = world.deposits[id].amount > 0;
+                let amount = world.deposits[id].amount;
                 let is_underfoot = position.distance(at) < 1.1;
-                if (full || senses.knowledge().deposit(id).is_some())
+                if (amount > 0 || senses.knowledge().deposit(id).is_some())
                     && (senses.sees(position) || is_underfoot)
                 {
-                    observations.push(Observation::Deposit(id, full));
+                    observations.push(Observation::Deposit(id, amount));
                     see_queue(senses, board, thing, senses.kind.gather_seconds);
                 }
             }

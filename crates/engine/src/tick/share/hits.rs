@@ -3,8 +3,11 @@
 use bevy_ecs::prelude::*;
 use ironwill_rules::{Thing, Tick};
 
+use super::danger_zones::record_loss;
 use super::{BUILDING_MEMORY_SECONDS, tell_allies};
-use crate::state::{Buildings, Contact, GameConfig, Hits, Observation, SpatialIndex, Teams};
+use crate::state::{
+    Buildings, Contact, GameConfig, Hit, Hits, Observation, SpatialIndex, Teams, reach_of,
+};
 use crate::tick::sense::{OUTRANGED_MEMORY_SECONDS, Spotter};
 
 /// The least threat that an attacker is given once it has done harm.
@@ -22,7 +25,12 @@ pub(in crate::tick) fn reveal_shooters(
     mut hits: ResMut<Hits>,
     mut teams: ResMut<Teams>,
 ) {
-    for (victim, shooter) in hits.0.drain(..) {
+    for Hit {
+        victim,
+        by: shooter,
+        is_fatal,
+    } in hits.0.drain(..)
+    {
         let (team, safe_within, memory) = match victim {
             Thing::Unit(id) if spatial_index.unit(id).is_alive() => {
                 let unit = spatial_index.unit(id);
@@ -75,6 +83,10 @@ pub(in crate::tick) fn reveal_shooters(
                 &spatial_index,
                 *now,
             );
+            if is_fatal && config.rules_of(team).tuning.danger_seconds > 0.0 {
+                let reach = |enemy| reach_of(enemy, &spatial_index, &buildings, &config);
+                record_loss(team, &attacker, reach, &mut teams, &spatial_index, *now);
+            }
         }
     }
 }

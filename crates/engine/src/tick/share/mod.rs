@@ -1,6 +1,7 @@
 //! The share stage: the findings of units and buildings reach their team, and the team updates its
 //! `security`.
 
+mod danger_zones;
 mod hits;
 mod last_known_states;
 mod security;
@@ -36,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
             ),
         )
         .run_in(Stage::Share, update_nav_grids)
-        .add_plugins(security::plugin);
+        .add_plugins((security::plugin, danger_zones::plugin));
 }
 
 fn has_buildings(world: &World) -> bool {
@@ -177,7 +178,7 @@ fn watch_from_buildings(
         {
             match thing {
                 Thing::Deposit(id) => {
-                    observations.push(Observation::Deposit(id, deposits[id].amount > 0))
+                    observations.push(Observation::Deposit(id, deposits[id].amount))
                 }
                 Thing::Pickup(id) => observations.push(Observation::Pickup(id, !pickups[id].taken)),
                 Thing::Building(id)

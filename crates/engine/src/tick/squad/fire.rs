@@ -1,9 +1,12 @@
 //! Chooses the enemy that each member of a squad is told to fire at.
 
-use ironwill_rules::Thing;
+use ironwill_rules::{KindRef, Thing};
 use smallvec::SmallVec;
 
 use crate::state::{Contact, Member, SharedState, SquadMemory, Strike};
+
+/// How many enemies a squad shares its shots out among.
+const TRACKED: usize = 16;
 
 /// Assigns a squad's enemies to its members, one member at a time.
 pub(super) struct FirePlan<'a> {
@@ -11,6 +14,8 @@ pub(super) struct FirePlan<'a> {
     board: &'a SquadMemory,
     /// The enemies that spread fire has been assigned to so far.
     targets: SmallVec<[&'a Contact; 4]>,
+    /// For each of the first contacts, the share of its health that the next shots should take.
+    expected: [f32; TRACKED],
 }
 
 impl<'a> FirePlan<'a> {
@@ -19,16 +24,42 @@ impl<'a> FirePlan<'a> {
             world,
             board,
             targets: SmallVec::new(),
+            expected: [0.0; TRACKED],
         }
     }
 
-    /// The enemy that the squad would kill soonest, among those that `member` can hit.
-    pub fn focused(&self, member: &Member) -> Option<Thing> {
-        self.board
-            .contacts
-            .iter()
-            .find(|contact| member.can_hit(contact, self.world))
-            .map(|contact| contact.thing)
+    /// The enemy that the squad would kill soonest, among those that `member` can hit. One that
+    /// has shots enough coming is left to the others.
+    pub fn focused(&mut self, member: &Member) -> Option<Thing> {
+        let all = self.board.contacts.iter().enumerate();
+        let mut in_reach = all.filter(|(_, contact)| member.can_hit(contact, self.world));
+        let is_open = |&(at, contact): &(usize, &Contact)| {
+            self.expected
+                .get(at)
+                .is_none_or(|&share| share < contact.health)
+        };
+        let first = in_reach.next()?;
+        let (at, contact) = [first]
+            .into_iter()
+            .chain(in_reach)
+            .find(is_open)
+            .unwrap_or(first);
+        if at < TRACKED {
+            self.expected[at] += self.expected_harm(member, contact).unwrap_or(0.0);
+        }
+        Some(contact.thing)
+    }
+
+    /// The share of its health that one shot of `member` takes from an enemy unit, on average.
+    fn expected_harm(&self, member: &Member, contact: &Contact) -> Option<f32> {
+        let enemy = self.world.spatial_index.unit(contact.thing.unit()?);
+        let weapon = self
+            .world
+            .rules(member.unit.team)
+            .weapon(member.arms.gun()?.weapon);
+        let points = weapon.damage_to(KindRef::Unit(enemy.kind))
+            * weapon.chance_at(contact.place.distance(member.body.at));
+        Some(points / self.world.rules(enemy.team).kind(enemy.kind).health)
     }
 
     /// The enemy to fire at that would suppress the most enemies that nobody suppresses yet.

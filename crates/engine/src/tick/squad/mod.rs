@@ -1,6 +1,7 @@
 //! The squad stage. A squad is a mind too: it senses through its members, plans, and suggests goals
 //! to them.
 
+mod availability;
 mod fire;
 mod formation;
 mod measures;
@@ -76,10 +77,13 @@ impl SquadMemory {
     }
 }
 
-/// The route that all of `members` share, or an empty one.
+/// The route that all of `members` share, or an empty one. An order takes the place of a route.
 fn shared_route<'a>(members: &[Member<'a>]) -> &'a [Cell] {
     let route = &members[0].unit.route;
-    if members.iter().all(|member| member.unit.route == *route) {
+    if members
+        .iter()
+        .all(|member| member.unit.route == *route && member.board.order().is_none())
+    {
         route
     } else {
         &[]

@@ -94,7 +94,8 @@ impl Squad {
         });
         let lag = lag.fold(0.0, f32::max);
         if let Some(march) = &mut self.march {
-            march.advance(target, lag, members, world.map(), ground);
+            march.allow_for_others(self.id, target, context);
+            march.advance(target, lag, members, world);
         }
 
         let follows = roles.iter().any(|role| role.post == Post::Around);
@@ -132,7 +133,7 @@ impl Squad {
             };
             match (&role.post, &self.march) {
                 (Post::Formation, Some(march)) => {
-                    suggestion.place = march.slot(assignment.slot, ground)
+                    suggestion.place = march.slot(assignment.slot, rules.tuning.spacing, ground)
                 }
                 (Post::Target, _) => suggestion.place = target,
                 _ => {}
@@ -171,8 +172,11 @@ impl Squad {
                 None => members.len(),
             };
             let count = wanted.min(members.len() - openings.len());
+            let spacing = context.world.rules(self.team).tuning.spacing;
             let places = match self.march.as_ref().filter(|_| role.post == Post::Formation) {
-                Some(march) => (0..count).map(|slot| march.slot(slot, ground)).collect(),
+                Some(march) => (0..count)
+                    .map(|slot| march.slot(slot, spacing, ground))
+                    .collect(),
                 None => finder
                     .posts(role, count)
                     .or_else(|| (index > 0).then(|| vec![senses.at; count]))

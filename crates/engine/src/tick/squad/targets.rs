@@ -265,15 +265,18 @@ fn nearest_support(squad: &SquadSenses, enemy: Vec2) -> Option<Vec2> {
 
 fn call(squad: &SquadSenses, _: Option<Vec2>) -> Option<Vec2> {
     let world = squad.world;
-    let (caller, _) = squad
-        .team()
-        .call_for_help
-        .filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS)?;
-    let at = match caller {
-        Thing::Unit(id) => world.spatial_index.unit(id).at,
-        Thing::Building(id) => world.buildings[id].footprint.centre,
-        _ => return None,
-    };
+    let is_ally = |id| world.spatial_index.are_allies(id, squad.squad.team);
+    let calls = world
+        .teams
+        .iter()
+        .filter_map(|(id, team)| team.call_for_help.filter(|_| is_ally(id)));
+    let fresh = calls.filter(|&(_, tick)| world.now.since(tick) < CALL_SECONDS);
+    let places = fresh.filter_map(|(caller, _)| match caller {
+        Thing::Unit(id) => Some(world.spatial_index.unit(id).at),
+        Thing::Building(id) => Some(world.buildings[id].footprint.centre),
+        _ => None,
+    });
+    let at = places.min_by_key(|at| FloatOrd(at.distance(squad.at)))?;
     (at.distance(squad.at) < CALL_RADIUS && squad.walk_to(at)? < CALL_RADIUS).then_some(at)
 }
 

@@ -2,16 +2,14 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_math::FloatOrd;
-use ironwill_map::median_position;
 use ironwill_mind::{ActionId, Beliefs, GoalId, Id, Mind};
-use ironwill_rules::{Holder, Post, Rulebook, SquadId, Tactic, Tag, Thing, Tick, UnitId, Until};
+use ironwill_rules::{Holder, Post, Rulebook, SquadId, Tactic, Thing, Tick, UnitId, Until};
 
 use super::targets::WAYPOINT;
 use super::{THINK_PERIOD, shared_route};
 use crate::state::{
-    Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, Member, SharedState, Squad,
-    Squads, Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
+    Aim, Arms, Blackboard, Body, Brain, Dead, GameConfig, March, SharedState, Squad, Squads,
+    Suggestion, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 use crate::tick::group::Thought;
 use crate::tick::squad::senses::SquadContext;
@@ -69,9 +67,7 @@ fn update_squads(ecs: &mut World, units: &mut MemberQuery, listeners: &mut Liste
                 .members
                 .iter()
                 .filter_map(|&id| units.get_manual(read_only, entities.entity(id)?).ok());
-            let members = squad
-                .available_members(present, world.rules(squad.team))
-                .into();
+            let members = squad.available_members(present, &world).into();
             squad.think(
                 &SquadContext {
                     ecs: read_only,
@@ -173,39 +169,6 @@ impl Squad {
             suggest(board, suggestion, rules, now)
                 .map(|goal| UnitEvent::Suggested(goal, self.name.clone())),
         );
-    }
-
-    /// The members that are with the squad, under no order, and not running for their lives.
-    fn available_members<'a>(
-        &self,
-        present: impl Iterator<Item = (&'a Unit, &'a Body, &'a Arms, &'a Blackboard, &'a Brain)>,
-        rules: &'a Rulebook,
-    ) -> Vec<Member<'a>> {
-        let free = present.filter(|(unit, _, _, board, mind)| {
-            let saving_itself = mind
-                .0
-                .goal()
-                .is_some_and(|goal| rules.tagged(Tag::Vital).contains(&goal));
-            unit.ai
-                && board.order().is_none()
-                && !board.guidance.is_agent_controlled()
-                && !saving_itself
-        });
-        let mut members: Vec<Member> = free
-            .map(|(unit, body, arms, board, _)| Member::new((unit, body, arms, board), rules))
-            .collect();
-        let middle = median_position(members.iter().map(|member| member.body.at));
-        // A squad that has split up goes on with the half that it already had.
-        let was_away = |member: &Member| !self.available.contains(&member.unit.id);
-        let most_central = members.iter().min_by_key(|member| {
-            FloatOrd(member.body.at.distance(middle) + f32::from(was_away(member)) * 2.0)
-        });
-        let centre = most_central.map_or(middle, |member| member.body.at);
-        members.retain(|member| {
-            member.body.at.distance(centre)
-                <= rules.tuning.squad_leave - f32::from(was_away(member)) * 2.0
-        });
-        members
     }
 
     /// Runs one thought, and writes what comes of it to `thought`.

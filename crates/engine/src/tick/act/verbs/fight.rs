@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_map::Footprint;
-use ironwill_mind::Mistake;
+use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{
     Animation, Arguments, Care, Equipment, TICK_SECONDS, Tables, Tag, TargetTypes, Thing, Tick,
 };
@@ -57,12 +57,20 @@ pub(super) fn plugin(app: &mut App) {
 struct Fire {
     #[serde(default)]
     strafe: bool,
+    apart: Option<f32>,
 }
 
 impl Arguments for Fire {
     type Written = Self;
 
     fn compile(written: Self, _: &Tables) -> Result<Self, Mistake> {
+        in_range(written.apart.unwrap_or(0.0), 0.0..=4.0)?;
+        if written.apart.is_some() && !written.strafe {
+            return Err(Mistake::new(
+                "apart is for a unit that moves as it fires",
+                "add strafe: true, or leave out apart",
+            ));
+        }
         Ok(written)
     }
 }
@@ -76,6 +84,8 @@ const RANGE_TOLERANCE: f32 = 0.8;
 const STRAFE_RANGE: (f32, f32) = (0.6, 0.9);
 const STRAFE_PACE: f32 = 0.45;
 const STRAFE_SECONDS: f32 = 1.1;
+/// A strafing unit looks for friends to keep clear of at one in this many changes of course.
+const COURSES_PER_LOOK: u32 = 3;
 /// The cooldown of suppressing fire, as a share of that of aimed fire.
 const SUPPRESSING_COOLDOWN_SCALE: f32 = 0.75;
 const WIND_UP_SECONDS: f32 = 0.4;
@@ -90,10 +100,16 @@ enum FireMode {
 
 impl Actor<'_> {
     pub(in crate::tick::act) fn fire_standing(&mut self, aim: &Aim) -> Progress {
-        self.fire(aim, &Fire { strafe: false })
+        self.fire(
+            aim,
+            &Fire {
+                strafe: false,
+                apart: None,
+            },
+        )
     }
 
-    fn fire(&mut self, aim: &Aim, &Fire { strafe }: &Fire) -> Progress {
+    fn fire(&mut self, aim: &Aim, &Fire { strafe, apart }: &Fire) -> Progress {
         let Some(gun) = self.arms.gun().copied() else {
             return Progress::Failed("it has no gun");
         };
@@ -109,7 +125,7 @@ impl Actor<'_> {
         }
         let in_cover = self.world.map().has_cover_from(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
-            self.strafe(place.centre, self.rules.weapon(gun.weapon).range);
+            self.strafe(place.centre, self.rules.weapon(gun.weapon).range, apart);
         } else {
             self.move_intent.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
@@ -118,13 +134,24 @@ impl Actor<'_> {
     }
 
     /// Steps from side to side, and back or forward to keep the range, without losing the line of
-    /// fire.
-    fn strafe(&mut self, enemy: Vec2, range: f32) {
+    /// fire. In a squad's tactic, it steps away from friends who are within `apart`.
+    fn strafe(&mut self, enemy: Vec2, range: f32, apart: Option<f32>) {
         let at = self.body.at;
         let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
         let (toward, distance) = (enemy - at).normalize_and_length();
         let phase = self.period_count(STRAFE_SECONDS);
-        let side = if phase.is_multiple_of(2) {
+        let apart = apart.filter(|_| self.board.suggestion().is_some());
+        // Between two looks at its neighbours, it goes on the way that it was going.
+        let looks = (self.now.0 / MOVING_COURSE_TICKS).is_multiple_of(COURSES_PER_LOOK);
+        let away = |apart| {
+            if looks {
+                self.crowding(apart)
+            } else {
+                self.body.heading
+            }
+        };
+        let crowding = apart.map_or(0.0, |apart| away(apart).dot(toward.perp()));
+        let side = if crowding > 0.0 || crowding == 0.0 && phase.is_multiple_of(2) {
             toward.perp()
         } else {
             -toward.perp()

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2, ops};
+use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{Arguments, CallTraits, TICK_SECONDS, Tables, not_negative};
 use serde::Deserialize;
@@ -71,6 +72,8 @@ static GLANCES: LazyLock<[(f32, f32); 8]> = LazyLock::new(|| {
     [0.0, 0.0, 100.0, 180.0, 100.0, 0.0, -100.0, 0.0]
         .map(|degrees: f32| ops::sin_cos(degrees.to_radians()))
 });
+/// Cells from its order's place at which a unit that can get no nearer has arrived.
+const NEAR_ENOUGH: f32 = 1.5;
 const GLANCE_SECONDS: f32 = 0.9;
 /// Seconds after its last shot before a unit can hide again.
 const REVEALED_SECONDS: f32 = 3.0;
@@ -133,18 +136,21 @@ impl Actor<'_> {
         {
             return;
         }
-        let near = self
-            .world
-            .spatial_index
-            .friends(self.unit.team, at, apart)
-            .map(|(_, friend)| at - friend.at);
-        let crowding: Vec2 = near
-            .map(|away| away.normalize_or_zero() * (apart - away.length()))
-            .sum();
+        let crowding = self.crowding(apart);
         if crowding.length() > MIN_CROWDING {
             self.move_intent.step =
                 crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
         }
+    }
+
+    /// The step that would take the unit clear of the friends who are within `apart`.
+    pub(super) fn crowding(&self, apart: f32) -> Vec2 {
+        let at = self.body.at;
+        let near = self.world.spatial_index.units_near(at, apart);
+        near.filter(|(_, other)| other.team == self.unit.team)
+            .map(|(_, friend)| at - friend.at)
+            .map(|away| away.normalize_or_zero() * (apart - away.length()))
+            .sum()
     }
 
     /// Looks toward a noise, or else at the nearest armed enemy, or else scans all round.
@@ -187,6 +193,24 @@ impl Actor<'_> {
     }
 
     fn finish_order(&mut self) -> Progress {
+        // As near as can be is good enough for a wall or for water, but not for open ground.
+        let at = self.body.at;
+        let is_cut_off = |place: Footprint| {
+            place.distance(at) > NEAR_ENOUGH
+                && self.ground.is_open(Cell::of(place.centre))
+                && !self
+                    .ground
+                    .can_reach(self.ground.nearest_standable(at), place)
+        };
+        if self
+            .board
+            .order()
+            .is_some_and(|order| is_cut_off(order.place))
+        {
+            self.events
+                .0
+                .push(UnitEvent::GaveUp("there is no way there".to_owned()));
+        }
         self.board.orders.end_current();
         if self.board.agent_control().is_some() {
             self.events.0.push(UnitEvent::Arrived);

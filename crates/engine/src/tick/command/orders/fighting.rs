@@ -11,7 +11,9 @@ use crate::tick::sense::Senses;
 pub(super) fn plugin(app: &mut App) {
     app.add_order(
         "attack_move",
-        OrderRule::new(cells_through_walls).engages(Engages::AlongTheWay),
+        OrderRule::new(cells_through_walls)
+            .engages(Engages::AlongTheWay)
+            .keeps_together(),
     )
     .add_order(
         "attack",
@@ -28,12 +30,14 @@ fn cells_through_walls(request: &OrderRequest) -> Result<Vec<Aim>, String> {
         .knowledge
         .contacts();
     let has_walls = contacts.iter().any(|contact| contact.barrier);
-    Ok(match request.ground().nearest(request.cell, |_| true) {
-        Some(start) if has_walls && request.positions.len() > 1 => {
-            request.assign_cells_from(start, Vec::new())
-        }
-        _ => request.a_cell_each(),
-    })
+    if request.positions.len() == 1 {
+        return Ok(request.a_cell_each());
+    }
+    let open = request
+        .ground()
+        .nearest(request.cell, |_| true)
+        .filter(|_| has_walls);
+    Ok(request.in_ranks(open.unwrap_or_else(|| request.start_at(request.cell))))
 }
 
 fn at_cell(request: &OrderRequest) -> Result<Vec<Aim>, String> {

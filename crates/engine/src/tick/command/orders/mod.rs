@@ -11,10 +11,10 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
-use ironwill_map::Cell;
+use ironwill_map::{Cell, median_position};
 use ironwill_mind::Id;
 use ironwill_rules::{
-    Engages, NamedEntries, Order, OrderTraits, Registry, Tag, TeamId, Thing, Tick, UnitId,
+    Engages, Kind, NamedEntries, Order, OrderTraits, Registry, Tag, TeamId, Thing, Tick, UnitId,
 };
 
 use super::{for_each_living, living_entity};
@@ -35,6 +35,8 @@ const LARGE_GROUP_SIZE: usize = 32;
 /// senses.
 const UNITS_PER_TICK: usize = 200;
 const MAX_SPREAD_TICKS: usize = 6;
+/// Cells from the middle of those who are sent within which they walk together.
+const GROUP_RADIUS: f32 = 12.0;
 
 /// An order that is being given to some units.
 #[non_exhaustive]
@@ -49,6 +51,8 @@ pub struct OrderRequest<'a> {
     pub cell: Cell,
     /// The order's target: that cell, or the enemy to attack.
     pub thing: Thing,
+    /// Whether none of the units is a worker.
+    are_fighters: bool,
 }
 
 /// Returns each unit's aim, or the reason that the order cannot be given.
@@ -102,6 +106,12 @@ impl OrderRule {
     /// The sensors for sites and repairs find only the building that the order names.
     pub fn names_its_site(mut self) -> Self {
         self.traits.names_its_site = true;
+        self
+    }
+
+    /// Units that set out together walk at the speed of the slowest, unless the order is forced.
+    pub fn keeps_together(mut self) -> Self {
+        self.traits.keeps_together = true;
         self
     }
 
@@ -209,7 +219,14 @@ fn deliver(
         } else {
             Thing::Ground(cell)
         };
+        let units = entities
+            .iter()
+            .filter_map(|&entity| world.get::<Unit>(entity));
+        let kinds = Vec::from_iter(units.map(|unit| rules.kind(unit.kind)));
+        let pace =
+            (rules.order(id).keeps_together && !forced).then(|| common_pace(&positions, &kinds));
         let request = OrderRequest {
+            are_fighters: kinds.iter().all(|kind| !kind.worker),
             world,
             team,
             positions: &positions,
@@ -218,16 +235,25 @@ fn deliver(
         };
         let aims = world.resource::<OrderAims>().0.at(id.index())(&request)?;
 
-        let standing = |(Aim { thing, place, .. }, &leash)| {
+        let standing = |((Aim { thing, place, .. }, &leash), kind): ((Aim, &Vec2), &Kind)| {
             Some(StandingOrder {
                 id,
                 thing,
                 place,
                 forced,
                 leash,
+                pace: pace
+                    .as_ref()
+                    .and_then(|pace| pace(leash))
+                    .filter(|&pace| pace < kind.speed),
             })
         };
-        given = aims.into_iter().zip(&positions).map(standing).collect();
+        given = aims
+            .into_iter()
+            .zip(&positions)
+            .zip(kinds.iter().copied())
+            .map(standing)
+            .collect();
         attack_target = fighting::attack_target(&request)
             .filter(|_| rules.order(id).engages == Engages::ItsTarget);
         event = UnitEvent::Ordered(Some(id));
@@ -267,6 +293,18 @@ fn deliver(
         }
     }
     Ok(())
+}
+
+/// Gives the speed of the slowest in a group that can walk, to each place that is within the group.
+fn common_pace(positions: &[Vec2], kinds: &[&Kind]) -> impl Fn(Vec2) -> Option<f32> + use<> {
+    let middle = median_position(positions.iter().copied());
+    let is_in_group = move |at: Vec2| at.distance(middle) < GROUP_RADIUS;
+    let group = positions
+        .iter()
+        .zip(kinds)
+        .filter(|(at, kind)| is_in_group(**at) && kind.speed > 0.0);
+    let slowest = group.map(|(_, kind)| kind.speed).reduce(f32::min);
+    move |at| slowest.filter(|_| is_in_group(at))
 }
 
 pub(super) fn set_route(world: &mut World, units: &[UnitId], route: &[Cell]) -> Result<(), String> {

@@ -11,7 +11,7 @@ use super::{AddOrder, OrderRequest, OrderRule};
 use crate::state::{Aim, Blackboard, Body, FAR, Teams, UnitEntities};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_order("move", OrderRule::new(|request| Ok(request.a_cell_each())))
+    app.add_order("move", OrderRule::new(in_a_group).keeps_together())
         .add_order("flank", OrderRule::new(on_flank))
         .add_order(
             "take_cover",
@@ -36,6 +36,18 @@ const COVER_RADIUS: f32 = 8.0;
 const ENEMY_RADIUS: f32 = 20.0;
 /// Cells to the side of the ordered place at which a flanking move ends.
 const FLANK_DISTANCE: f32 = 5.0;
+
+fn in_a_group(request: &OrderRequest) -> Result<Vec<Aim>, String> {
+    /// So few are no gift to a grenade, and a player who moves them means the very spot.
+    const HANDFUL: usize = 4;
+    Ok(
+        if request.are_fighters && request.positions.len() > HANDFUL {
+            request.in_ranks(request.start_at(request.cell))
+        } else {
+            request.a_cell_each()
+        },
+    )
+}
 
 fn where_they_stand(request: &OrderRequest) -> Result<Vec<Aim>, String> {
     Ok(request

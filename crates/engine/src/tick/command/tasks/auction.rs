@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use bevy_math::FloatOrd;
-use ironwill_map::{Cell, Footprint};
+use ironwill_map::Cell;
 use ironwill_mind::query::{Column, Querier, Scorer};
 use ironwill_rules::{TaskId, TaskMeasure, TeamId, Thing};
 
-use super::TaskOutput;
 use super::party::{Army, Party};
+use super::{NO_WAY, TaskOutput};
 use crate::state::{Bid, CrewMember, Task, TaskEvent, Teams};
 use crate::tick::QueryExplanation;
 
@@ -94,8 +94,17 @@ impl<'a> Querier for Bidding<'a, '_> {
             .parties
             .iter()
             .filter(|(_, held)| *held != Some(self.index));
+        // A party with no such member is still listed, so that the reason can be shown.
+        let able = |whole: &Party<'a>| {
+            let able = whole.able_to_reach(self.tasks[self.index].at);
+            if able.members.is_empty() {
+                whole.clone()
+            } else {
+                able
+            }
+        };
         bidders.extend(others.map(|(whole, held)| Bidder {
-            party: whole.detachment(kind(self.index).takes),
+            party: able(whole).detachment(kind(self.index).takes),
             busy: held.map_or(0.0, |held| kind(held).worth),
         }));
     }
@@ -113,7 +122,11 @@ impl<'a> Querier for Bidding<'a, '_> {
         if task.bid_cooldowns.iter().any(|&(unit, _)| party.has(unit)) {
             return Some("it has just handed the task back");
         }
-        (!can_break_through_to(party, task.at, self.army)).then_some("there is no way there")
+        party
+            .able_to_reach(task.at)
+            .members
+            .is_empty()
+            .then_some(NO_WAY)
     }
 
     fn position(&self, bidder: &Bidder<'a>) -> [f32; 3] {
@@ -207,16 +220,6 @@ pub(crate) fn explain_bids(world: &World, team: TeamId, task: TaskId) -> Option<
         explained
     };
     Some(query.explanation(bidders.iter().map(explain).collect()))
-}
-
-fn can_break_through_to(party: &Party, place: Cell, army: &Army) -> bool {
-    let bare = army.config.map.bare_ground();
-    party.origin().is_some_and(|origin| {
-        bare.can_reach(
-            origin,
-            bare.standable_goal(Footprint::point(place.centre())),
-        )
-    })
 }
 
 /// Moves `party` to the task at index `won` from any other task, and records the routes that its

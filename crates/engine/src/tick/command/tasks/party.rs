@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_math::{FloatOrd, Vec2};
-use ironwill_map::{Cell, Ground, median_position};
+use ironwill_map::{Cell, Footprint, Ground, median_position};
 use ironwill_rules::{Kind, Rulebook, Tag, TaskMeasure, TeamId, Tick, UnitId};
 
 use crate::state::{
@@ -14,8 +14,10 @@ use crate::state::{
 
 /// Cells within which enemies and friends count as being at a place, or with a party.
 pub(super) const NEAR_RADIUS: f32 = 12.0;
-/// Cells within which a party has arrived at a place.
+/// Cells within which a party has arrived at a place. A large one needs more room: this many
+/// cells times the root of its size.
 const ARRIVAL_RADIUS: f32 = 7.0;
+const ROOM_PER_MEMBER: f32 = 2.0;
 /// Seconds for which a sighted enemy counts as fighting a party.
 const FRESH_SECONDS: f32 = 3.0;
 
@@ -123,6 +125,21 @@ impl<'a> Army<'a> {
             .collect()
     }
 
+    /// All the team's fighters, as one party.
+    pub fn everybody(&self) -> Party<'_> {
+        Party {
+            army: self,
+            members: self.fighters.iter().collect(),
+        }
+    }
+
+    /// Whether the team knows of anything to attack near `place`, walls included.
+    pub fn has_targets_near(&self, place: Vec2) -> bool {
+        self.contacts
+            .iter()
+            .any(|contact| contact.place.distance(place) < NEAR_RADIUS)
+    }
+
     /// All the fighters on `task`, as one party.
     pub fn crew(&self, task: &Task) -> Party<'_> {
         Party {
@@ -171,6 +188,20 @@ impl Party<'_> {
         self.members.iter().any(|member| member.unit.id == id)
     }
 
+    /// The members who could get to `place`, breaking through buildings if they must.
+    pub fn able_to_reach(&self, place: Cell) -> Self {
+        let bare = self.army.config.map.bare_ground();
+        let goal = bare.standable_goal(Footprint::point(place.centre()));
+        let able = self
+            .members
+            .iter()
+            .filter(|member| bare.can_reach(member.body.at, goal));
+        Self {
+            army: self.army,
+            members: able.copied().collect(),
+        }
+    }
+
     /// At most `max` members of the party: the fastest and healthiest.
     pub fn detachment(&self, max: usize) -> Self {
         let mut members = self.members.clone();
@@ -203,10 +234,11 @@ impl Party<'_> {
 
     /// Whether most of the party has arrived at `place`.
     pub fn is_at(&self, place: Cell) -> bool {
+        let radius = ARRIVAL_RADIUS.max(ROOM_PER_MEMBER * (self.members.len() as f32).sqrt());
         let there = self
             .members
             .iter()
-            .filter(|member| member.body.at.distance(place.centre()) < ARRIVAL_RADIUS)
+            .filter(|member| member.body.at.distance(place.centre()) < radius)
             .count();
         there * 3 > self.members.len() * 2
     }

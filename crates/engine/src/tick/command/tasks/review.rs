@@ -1,11 +1,18 @@
 //! Reviews each open task: the task may end, and a party on it may hand it back or call for help.
 
-use ironwill_map::Cell;
+use ironwill_map::{Cell, Footprint};
 use ironwill_rules::Order;
 
-use super::TaskOutput;
 use super::party::{Army, NEAR_RADIUS, Party};
+use super::{NO_WAY, TaskOutput};
 use crate::state::{Command, Task, TaskEvent, Tasks};
+
+/// Cells from the last place that it can reach at which a crew has come as far as it can.
+const AT_BREACH: f32 = 4.0;
+/// Seconds that a crew has to see what bars its way.
+const LOOK_SECONDS: f32 = 3.0;
+/// Seconds for which a task that no fighter can reach waits for a new one.
+const WAIT_SECONDS: f32 = 10.0;
 
 pub(super) fn review(tasks: &mut Tasks, army: &Army, output: &mut TaskOutput) {
     tasks
@@ -56,15 +63,46 @@ fn update_task(task: &mut Task, army: &Army, output: &mut TaskOutput) -> bool {
         .ends_if
         .value(&|measure| crew.measure(measure, task, 0.0))
         > 0.0;
-    if has_ended {
-        output.dismiss(&task.crew);
-        output.news.extend(
-            task.crew()
-                .next()
-                .map(|leader| (leader, task.kind, TaskEvent::Done)),
-        );
-    }
-    !has_ended
+    let is_deserted = task.crew.is_empty() && task.reached.is_none();
+    let ending = match has_ended {
+        _ if is_out_of_reach(task, &crew, army) => TaskEvent::GivenUp(NO_WAY),
+        true if is_deserted => TaskEvent::GivenUp("nobody is fit and free for it"),
+        true => TaskEvent::Done,
+        false => return true,
+    };
+    output.dismiss(&task.crew);
+    // A task that only squads post is nothing for the player to hear of, unless somebody took it.
+    let bystander = || {
+        let first = army
+            .everybody()
+            .members
+            .first()
+            .map(|fighter| fighter.unit.id);
+        first.filter(|_| ending != TaskEvent::Done && !army.rules.task(task.kind).about.is_empty())
+    };
+    let speaker = task.crew().next().or_else(bystander);
+    output
+        .news
+        .extend(speaker.map(|unit| (unit, task.kind, ending)));
+    false
+}
+
+/// Whether no fighter could get to the task, or its crew has come as far as it can and has nothing
+/// there to break through.
+fn is_out_of_reach(task: &Task, crew: &Party, army: &Army) -> bool {
+    let Some(origin) = crew.origin() else {
+        let all = army.everybody();
+        return army.now.since(task.posted) > WAIT_SECONDS
+            && !all.members.is_empty()
+            && all.able_to_reach(task.at).members.is_empty();
+    };
+    let place = Footprint::point(army.nearest_open_cell(task.at.centre(), origin).centre());
+    let breach = army.ground.breach(&army.config.map, origin, place);
+    task.reached.is_none()
+        && army.now.since(task.posted) > LOOK_SECONDS
+        && breach.is_some_and(|breach| {
+            origin.distance(breach) < AT_BREACH && !army.has_targets_near(breach)
+        })
 }
 
 /// Takes `party` off `task`. With only a route to go back to the party would keep fighting, so it

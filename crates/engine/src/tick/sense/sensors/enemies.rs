@@ -2,10 +2,10 @@
 
 use bevy_app::App;
 use ironwill_map::{Footprint, min_by_lazy_cost};
-use ironwill_rules::{Engages, Query, Tag, TargetTypes};
+use ironwill_rules::{Engages, Query, Tag, TargetTypes, Thing};
 
 use super::{Search, cheapest};
-use crate::state::{Aim, Contact, DANGER_SLACK};
+use crate::state::{Aim, Contact, DANGER_SLACK, Detour};
 use crate::tick::sense::sensors::query::Surroundings;
 use crate::tick::sense::{AddSensor, Senses};
 
@@ -153,7 +153,17 @@ impl Search<'_> {
             && contact.place.distance(self.at) < senses.range() + 1.0;
         let is_too_strong =
             contact.off_limits && contact.is_armed() && contact.thing.unit().is_none();
+        // It does not break ranks for a building that does no harm.
+        let is_passed_by = || {
+            is_in_formation
+                && contact.thing.unit().is_none()
+                && !contact.is_armed()
+                && !self.is_walled_off()
+        };
         let as_usual = || {
+            if is_passed_by() {
+                return false;
+            }
             !contact.off_limits && !is_left_to_squad
                 || !is_too_strong && (is_engaged || self.is_in_range(contact))
         };
@@ -163,10 +173,15 @@ impl Search<'_> {
         let fights = rules.any_tagged(self.board.goals(), Tag::Fights);
         match rules.order(order.id).engages {
             Engages::AsUsual => as_usual(),
+            Engages::ItsTarget if self.must_break_through(order.thing) => {
+                self.bars_the_way(contact)
+            }
             Engages::ItsTarget => contact.thing == order.thing,
+            Engages::AlongTheWay if self.board.is_order_left_to_squad(rules) => as_usual(),
             Engages::AlongTheWay => {
                 fights
                     && contact.detour.cells().is_some()
+                    && (!contact.off_limits || self.is_in_range(contact) || self.is_walled_off())
                     && senses.now.since(contact.seen) < RECENT_SECONDS
                     && contact.place.distance(order.leash) <= senses.sight
             }
@@ -178,6 +193,37 @@ impl Search<'_> {
                     && self.is_in_range(contact)
             }
         }
+    }
+
+    /// Whether the unit can get no shot at `target` until it has brought down a building that it
+    /// knows of.
+    fn must_break_through(&self, target: Thing) -> bool {
+        let is_cut_off = |target: &Contact| {
+            !self.senses.can_reach(target.place)
+                && (target.detour == Detour::UNMEASURED || target.detour.cells().is_none())
+                && !self.is_in_range(target)
+                && self
+                    .senses
+                    .world
+                    .map()
+                    .bare_ground()
+                    .can_reach(self.at, target.place)
+        };
+        self.board.memory.contact(target).is_some_and(is_cut_off)
+            && self
+                .board
+                .contacts()
+                .iter()
+                .any(|other| self.bars_the_way(other))
+    }
+
+    /// Whether `contact` is a wall that the unit can get to, or a building with other ground behind it.
+    fn bars_the_way(&self, contact: &Contact) -> bool {
+        let Senses { ground, region, .. } = *self.senses;
+        let is_beyond = |cell| ground.is_open(cell) && !ground.is_in(cell, region);
+        contact.thing.unit().is_none()
+            && self.senses.can_reach(contact.place)
+            && (contact.barrier || contact.place.cells(1).any(is_beyond))
     }
 
     pub(super) fn is_worth_attacking(&self, contact: &Contact) -> bool {

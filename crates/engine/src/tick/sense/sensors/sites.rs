@@ -6,9 +6,9 @@ use ironwill_map::min_by_lazy_cost;
 use ironwill_rules::{BuildingId, DepositId, ResourceId, TargetTypes, Thing};
 
 use super::Search;
-use crate::state::Aim;
-use crate::tick::sense::AddSensor;
+use crate::state::{Aim, Trip};
 use crate::tick::sense::sensors::SWITCH_COST;
+use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Site", |search, arguments| search.site(arguments))
@@ -38,8 +38,13 @@ const NEEDED_MATERIAL_BONUS: f32 = 8.0;
 /// Cells by which another site must be nearer for a builder to leave the one that it is fetching
 /// for.
 const CURRENT_SITE_BONUS: f32 = 100.0;
+/// Cells that a builder would walk further for a site that is all but finished, than for one that
+/// is not begun.
+const PROGRESS_BONUS: f32 = 20.0;
 /// Cells that a builder would walk further for a site that it can bring something to.
 const UNSUPPLIED_PENALTY: f32 = 1000.0;
+/// How many builders go to a building that has no health left. Less damage draws fewer.
+const REPAIRERS_FOR_A_RUIN: f32 = 10.0;
 
 impl Search<'_> {
     fn deposits_within(&self, radius: f32) -> impl Iterator<Item = DepositId> {
@@ -49,14 +54,31 @@ impl Search<'_> {
             .deposits_near(self.at, radius + 1.0)
     }
 
-    /// The places that the unit believes to have something that `site` lacks: the nearest store,
+    /// Whether a site would lack a load from `source` even after those that friends are bringing.
+    /// Under an order the unit fetches whatever it lacks now.
+    fn has_use_for(&self, id: BuildingId, source: &Aim) -> bool {
+        let Senses { world, unit, .. } = *self.senses;
+        let site = &world.buildings[id];
+        let Some(resource) = source.resource.filter(|&resource| site.lacks(resource) > 0) else {
+            return false;
+        };
+        let distance =
+            source.place.distance(self.at) + site.footprint.distance(source.place.centre);
+        let trip = Trip {
+            to: Thing::Building(id),
+            resource: Some(resource),
+            unit: unit.id,
+            distance,
+        };
+        self.board.order().is_some()
+            || world.amount_ahead_of(trip, unit.team) < world.ration(id, resource)
+                && !self.is_spoken_for(source)
+    }
+
+    /// The places that the unit believes to have something for the site `id`: the nearest store,
     /// and the deposits within `radius`.
-    fn sources_for<'a>(
-        &'a self,
-        site: &'a Building,
-        radius: f32,
-    ) -> impl Iterator<Item = Aim> + 'a {
-        let in_stock = site
+    fn sources_for(&self, id: BuildingId, radius: f32) -> impl Iterator<Item = Aim> {
+        let in_stock = self.senses.world.buildings[id]
             .needs
             .iter()
             .map(|need| need.0)
@@ -73,18 +95,14 @@ impl Search<'_> {
         known
             .map(|id| self.deposit_aim(id))
             .chain(stores)
-            .filter(|aim| {
-                aim.resource
-                    .is_some_and(|resource| site.lacks(resource) > 0)
-                    && self.is_workable(aim)
-            })
+            .filter(move |aim| self.has_use_for(id, aim) && self.is_workable(aim))
     }
 
     /// The buildings with these `ids`. Under an order, only the one that it names.
     fn jobs(
         &self,
         ids: impl Iterator<Item = BuildingId>,
-    ) -> impl Iterator<Item = (Aim, &Building)> {
+    ) -> impl Iterator<Item = (Aim, BuildingId)> {
         let ordered = self
             .board
             .order()
@@ -92,8 +110,25 @@ impl Search<'_> {
             .map(|order| order.thing);
         let world = self.senses.world;
         ids.filter(move |&id| ordered.is_none_or(|thing| thing == Thing::Building(id)))
-            .map(|id| (self.building_aim(id), &world.buildings[id]))
-            .filter(|(_, building)| building.team == self.senses.unit.team && building.stands())
+            .filter(|&id| {
+                world.buildings[id].team == self.senses.unit.team && world.buildings[id].stands()
+            })
+            .map(|id| (self.building_aim(id), id))
+    }
+
+    /// Whether a damaged building has fewer friends coming to it than the damage is worth.
+    fn needs_another_repairer(&self, aim: &Aim) -> bool {
+        let Senses { world, unit, .. } = *self.senses;
+        let distance = aim.place.distance(self.at);
+        let trip = Trip {
+            to: aim.thing,
+            resource: None,
+            unit: unit.id,
+            distance,
+        };
+        self.board.order().is_some()
+            || (world.amount_ahead_of(trip, unit.team) as f32)
+                < (1.0 - aim.health) * REPAIRERS_FOR_A_RUIN
     }
 
     fn damaged(&mut self, (): &()) -> Option<Aim> {
@@ -101,29 +136,32 @@ impl Search<'_> {
             let index = self.senses.world.spatial_index;
             let damaged = self
                 .jobs(index.damaged_near(self.senses.unit.team, self.at, radius))
-                .filter(|(aim, _)| self.is_workable(aim));
+                .filter(|(aim, _)| self.needs_another_repairer(aim) && self.is_workable(aim));
             self.cheapest_by_walk(damaged.map(|(aim, _)| (self.travel_cost(&aim), aim)))
         })
     }
 
+    /// The material that the unit has set out for, until it has delivered that.
+    fn fetched(&self) -> Option<ResourceId> {
+        self.current.filter(|_| !self.is_new_trip())?.resource
+    }
+
     /// The nearest site that lacks what the unit carries, or that it can fetch something for.
-    fn best_site(&self) -> Option<(Aim, &Building)> {
-        let is_fetching = self
-            .current
-            .is_some_and(|material| material.resource.is_some());
-        let bonus = if is_fetching {
+    fn best_site(&self) -> Option<(Aim, BuildingId)> {
+        let bonus = if self.fetched().is_some() {
             CURRENT_SITE_BONUS
         } else {
             SWITCH_COST
         };
-        self.nearest_first(bonus, |radius| {
-            let index = self.senses.world.spatial_index;
+        self.nearest_first(bonus + PROGRESS_BONUS, |radius| {
+            let (index, buildings) = (self.senses.world.spatial_index, self.senses.world.buildings);
             let sites = self
                 .jobs(index.sites_near(self.senses.unit.team, self.at, radius))
-                .filter(|(aim, building)| !building.is_built() && self.is_workable(aim));
-            let priced = sites.map(|(aim, site)| (self.site_cost(&aim, site), (aim, site)));
+                .filter(|(aim, id)| !buildings[*id].is_built() && self.is_workable(aim));
+            let priced =
+                sites.map(|(aim, site)| (self.site_cost(&aim, &buildings[site]), (aim, site)));
             min_by_lazy_cost(priced, |(aim, site)| {
-                let penalty = if self.can_supply(site) {
+                let penalty = if self.can_supply(*site) {
                     0.0
                 } else {
                     UNSUPPLIED_PENALTY
@@ -133,9 +171,9 @@ impl Search<'_> {
         })
     }
 
-    fn can_supply(&self, site: &Building) -> bool {
+    fn can_supply(&self, site: BuildingId) -> bool {
         match self.senses.body.load {
-            Some((resource, _)) => site.lacks(resource) > 0,
+            Some((resource, _)) => self.senses.world.ration(site, resource) > 0,
             None => self
                 .nearest_first(0.0, |radius| {
                     Some((0.0, self.sources_for(site, radius).next()?))
@@ -148,15 +186,14 @@ impl Search<'_> {
         // Without this bonus a builder could oscillate: the walk to each site's material brings the
         // other site nearer.
         let is_fetching_for_site = self
-            .current
-            .and_then(|material| material.resource)
+            .fetched()
             .is_some_and(|resource| site.lacks(resource) > 0);
         let bonus = if is_fetching_for_site {
             CURRENT_SITE_BONUS
         } else {
             0.0
         };
-        self.travel_cost(aim) - bonus
+        self.travel_cost(aim) - bonus - PROGRESS_BONUS * site.progress()
     }
 
     fn site(&mut self, (): &()) -> Option<Aim> {
@@ -166,7 +203,7 @@ impl Search<'_> {
                 self.senses
                     .body
                     .load
-                    .is_some_and(|load| site.lacks(load.0) > 0),
+                    .is_some_and(|load| self.senses.world.buildings[site].lacks(load.0) > 0),
             )
         });
         self.board
@@ -176,21 +213,18 @@ impl Search<'_> {
     }
 
     fn material(&mut self, (): &()) -> Option<Aim> {
-        let Thing::Building(id) = self.best_site()?.0.thing else {
-            return None;
-        };
+        let (_, site) = self.best_site()?;
         let world = self.senses.world;
-        let site = &world.buildings[id];
         let in_store = self.current.filter(|aim| match (aim.thing, aim.resource) {
             (Thing::Building(store), Some(resource)) => {
                 self.is_store(&world.buildings[store]) && self.senses.team.stock(resource) > 0
             }
             _ => false,
         });
-        let refreshed = self.current_deposit().or(in_store).filter(|aim| {
-            aim.resource
-                .is_some_and(|resource| site.lacks(resource) > 0)
-        });
+        let refreshed = self
+            .current_deposit()
+            .or(in_store)
+            .filter(|aim| self.has_use_for(site, aim));
         self.choose_source(refreshed, |search| {
             search.nearest_first(SWITCH_COST + NEEDED_MATERIAL_BONUS, |radius| {
                 search.best_source_for(site, radius)
@@ -198,10 +232,11 @@ impl Search<'_> {
         })
     }
 
-    /// The source of material with the shortest trip, from the unit to the source and on to `site`.
-    fn best_source_for(&self, site: &Building, radius: f32) -> Option<(f32, Aim)> {
+    /// The source of material with the shortest trip, from the unit to the source and on to the site.
+    fn best_source_for(&self, id: BuildingId, radius: f32) -> Option<(f32, Aim)> {
         let senses = self.senses;
-        let priced = self.sources_for(site, radius).map(|aim| {
+        let site = &senses.world.buildings[id];
+        let priced = self.sources_for(id, radius).map(|aim| {
             let share = aim.resource.map_or(0.0, |resource| {
                 site.lacks(resource) as f32 / site.needed as f32
             });

@@ -7,7 +7,7 @@ use ironwill_rules::{Arguments, PickupKindId, Tables, TargetTypes, Thing};
 use serde::Deserialize;
 
 use super::{SWITCH_COST, Search};
-use crate::state::Aim;
+use crate::state::{Aim, FAR};
 use crate::tick::sense::AddSensor;
 
 pub(super) fn plugin(app: &mut App) {
@@ -97,7 +97,9 @@ impl Search<'_> {
         // A pickup that the unit has seen and set out for counts as in sight, even if the path
         // turns away from it.
         let in_sight = visible || is_current && kept.is_some_and(|kept| kept.committed);
-        let penalty = if in_sight { 0.0 } else { UNSEEN_PENALTY }
+        let is_claimed = self.senses.beliefs_view(self.board).claimed(aim.thing) > 0.0;
+        let penalty = if is_claimed { FAR } else { 0.0 }
+            + if in_sight { 0.0 } else { UNSEEN_PENALTY }
             + if is_current { 0.0 } else { SWITCH_COST };
         (
             self.senses.distance_to(aim.place) + penalty,

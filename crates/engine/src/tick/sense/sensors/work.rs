@@ -8,9 +8,9 @@ use ironwill_mind::formula::range::ANY;
 use ironwill_rules::{BuildingId, DepositId, Query, Tag, TargetTypes, Term, Thing};
 
 use super::{SWITCH_COST, Search};
-use crate::state::{Aim, FIELD_OF_FIRE_MARGIN};
-use crate::tick::sense::AddSensor;
+use crate::state::{Aim, FIELD_OF_FIRE_MARGIN, Trip, is_scarce};
 use crate::tick::sense::sensors::query::Surroundings;
+use crate::tick::sense::{AddSensor, Senses};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Store", |search, arguments| search.store(arguments))
@@ -30,6 +30,29 @@ impl Search<'_> {
         !self.board.is_blacklisted(aim.thing)
             && self.senses.can_reach(aim.place)
             && !(flees && self.is_threatened(aim.place.centre))
+    }
+
+    /// Whether friends who are nearer will take all that is left in a deposit or a store. A unit
+    /// under an order goes all the same.
+    pub(super) fn is_spoken_for(&self, source: &Aim) -> bool {
+        let Senses {
+            world, unit, team, ..
+        } = *self.senses;
+        let left = match (source.thing, source.resource) {
+            (Thing::Deposit(id), _) => team.knowledge.amount_in(id, &world.deposits[id]),
+            (_, resource) => resource.map_or(0, |resource| team.stock(resource)),
+        };
+        let distance = source.place.distance(self.at);
+        let trip = Trip {
+            to: source.thing,
+            resource: source.resource,
+            unit: unit.id,
+            distance,
+        };
+        is_scarce(left)
+            && self.senses.body.load.is_none()
+            && self.board.order().is_none()
+            && world.amount_ahead_of(trip, unit.team) >= left
     }
 
     /// Whether an armed enemy that the unit or its team knows of is too near `place`, with a line
@@ -72,6 +95,11 @@ impl Search<'_> {
         building.is_store(self.senses.rules)
     }
 
+    /// Whether the unit has put its load down since its last thought.
+    pub(super) fn is_new_trip(&self) -> bool {
+        self.board.readings.load.is_some() && self.senses.body.load.is_none()
+    }
+
     /// Picks a new source for each trip. On the way the unit switches only to avoid a queue, and
     /// only once.
     pub(super) fn choose_source(
@@ -79,9 +107,10 @@ impl Search<'_> {
         refreshed: Option<Aim>,
         best: impl Fn(&Self) -> Option<Aim>,
     ) -> Option<Aim> {
-        let new_trip = self.board.readings.load.is_some() && self.senses.body.load.is_none();
+        let new_trip = self.is_new_trip();
         let committed = self.current.is_some_and(|aim| aim.committed);
-        match refreshed.filter(|aim| !new_trip && self.is_workable(aim)) {
+        match refreshed.filter(|aim| !new_trip && self.is_workable(aim) && !self.is_spoken_for(aim))
+        {
             Some(aim) if committed || aim.wait == 0.0 || self.senses.body.load.is_some() => {
                 Some(Aim { committed, ..aim })
             }

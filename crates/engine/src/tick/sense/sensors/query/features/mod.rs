@@ -1,5 +1,6 @@
 //! Reads the measures of a candidate. `docs/language.md` describes each.
 
+mod of_errand;
 mod of_place;
 mod of_thing;
 mod of_units;
@@ -10,7 +11,12 @@ use ironwill_rules::Minds;
 use crate::tick::sense::{AddQueryPart, Candidate, QueryRun};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((of_place::plugin, of_thing::plugin, of_units::plugin));
+    app.add_plugins((
+        of_errand::plugin,
+        of_place::plugin,
+        of_thing::plugin,
+        of_units::plugin,
+    ));
 }
 
 fn add<'a>(

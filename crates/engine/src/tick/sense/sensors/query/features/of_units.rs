@@ -63,11 +63,11 @@ pub(super) fn plugin(app: &mut App) {
         0.0..=30.0,
     ));
     add(app, "workable", |unit, it| {
-        unit.search.is_workable(&it.aim).into()
+        (unit.search.is_workable(&it.aim) && !unit.search.is_spoken_for(&it.aim)).into()
     })
     .about(Description::flag(
-        "Whether the unit can reach the candidate, has not just failed there, and knows \
-         of no enemy near it that it would flee from.",
+        "Whether the unit can reach the candidate, has not just failed there, knows of no \
+         enemy near it that it would flee from, and would not find it emptied by friends.",
     ));
     costly_from(app, |_, _, _| 0.0);
     add(app, "free", |unit, it| {
