@@ -112,25 +112,38 @@ fn with_demolition_an_undefended_base_falls_sooner() {
 }
 
 #[test]
-fn with_fire_discipline_the_hurt_are_shot_first() {
+fn with_fire_discipline_marksmen_are_shot_first() {
     let targets = r#"units: [
         (kind: "attacker", team: "blue", at: (3, 3), facing: East),
-        (kind: "attacker", team: "red", at: (7, 2), name: "near", ai: false), (kind: "attacker", team: "red", at: (9, 4), name: "hurt", health: 40, ai: false),
+        (kind: "attacker", team: "red", at: (7, 2), name: "near", ai: false), (kind: "marksman", team: "red", at: (9, 4), name: "far", ai: false),
     ]"#;
     let is_spared = without_and_with("fire_discipline", targets, 3.0)
-        .map(|story| story.names("hurt", "hit").is_empty());
+        .map(|story| story.names("far", "hit").is_empty());
     assert_eq!(is_spared, [true, false]);
 }
 
 #[test]
-fn a_market_turns_spare_gold_into_iron() {
-    let stocks = without_and_with(
+fn a_market_evens_the_stocks_out_at_a_profit() {
+    let [without, with] = without_and_with(
         "market",
         r#"buildings: [(kind: "base", team: "blue", at: (0, 0))]"#,
         40.0,
+    )
+    .map(|story| (story.stock("gold"), story.stock("iron")));
+    assert_eq!(without, (400, 0));
+    assert!(
+        with.0.abs_diff(with.1) <= 24 && with.0 + with.1 >= 320 + 2 * 19,
+        "{with:?}"
     );
-    assert_eq!(
-        stocks.map(|story| (story.stock("gold"), story.stock("iron"))),
-        [(400, 0), (200, 100)]
-    );
+}
+
+#[test]
+fn a_commander_with_no_iron_plans_its_fighters_by_way_of_the_market() {
+    let fields = r#"teams: [(name: "blue", commander: "easy"), (name: "red")],
+        rules: (include: ["rules/skirmish.ron"]),
+        buildings: [(kind: "base", team: "blue", at: (4, 2))],
+        deposits: [(resource: "gold", at: (0, 2), amount: 2000)],
+        units: [(kind: "harvester", team: "blue", at: (2, 2), count: 3)]"#;
+    let mut story = Story::new(&field(24, 7), fields);
+    assert!(story.play(120.0).game.unit_named("attacker-1").is_some());
 }
