@@ -100,8 +100,7 @@ impl MapTransform {
             );
             format!("{}{x}, {y})", &found["before"])
         };
-        let before =
-            r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |accuracy: \(|\("#;
+        let before = r#"kind: "(?<listed>\w+)"[^()]*at: \(|Place\("(?<placed>\w+)", |Task\("\w+", |accuracy: \(|\("#;
         pattern(&format!(r"(?<before>{before})(?<x>\d+), (?<y>\d+)\)"))
             .replace_all(text, transform_place)
             .into_owned()
