@@ -135,7 +135,7 @@ fn whoever_stands_on_an_emptied_deposit_steps_off_when_a_spare_load_is_put_back(
     let fields = r#"buildings: [(kind: "house", team: "blue", at: (14, 0), needs: {"wood": 1})],
         deposits: [(resource: "wood", at: (2, 1), amount: 2)],
         units: [(kind: "builder", team: "blue", at: (4, 1), count: 2), (kind: "patroller", team: "blue", at: (0, 1), name: "idler")],
-        orders: [(after: 5, to: "idler", order: Move(2, 1)), (after: 6, to: "idler", order: Hold)]"#;
+        orders: [(to: "blue", kind: "builder", order: Build(14, 0)), (after: 5, to: "idler", order: Move(2, 1)), (after: 6, to: "idler", order: Hold)]"#;
     let mut story = Story::new(&field(16, 3), fields);
     assert!(story.play(7.0).distance("idler", 2, 1) < 0.3);
     story.watch(30.0, |game| {
