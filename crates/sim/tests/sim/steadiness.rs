@@ -6,7 +6,7 @@ use ironwill_sim::state::UnitEvent;
 use ironwill_sim::{Game, Tick, UnitId};
 
 /// These goals are over within a second by nature.
-const BRIEF_GOALS: [&str; 2] = ["grenade", "dodge"];
+const BRIEF_GOALS: [&str; 3] = ["grenade", "grenade_volley", "dodge"];
 const PEACEFUL_GOALS: [&str; 4] = ["patrol", "harvest", "idle", "investigate"];
 
 #[derive(Default)]
