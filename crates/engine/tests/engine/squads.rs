@@ -151,16 +151,16 @@ fn a_squad_flushes_an_enemy_out_of_cover() {
 }
 
 #[test]
-fn a_squad_advances_by_bounds_on_an_enemy_that_waits() {
+fn a_squad_bounds_under_smoke_where_there_is_no_way_round() {
     let map = format!(
         "{0} {1}{0}",
-        field(34, 3),
-        ".........=......=......=.......... ".repeat(4)
+        field(34, 1),
+        ".........................=........ ".repeat(3)
     );
-    let fields = r#"rules: (squads: (goals: [(name: "bound", weight: 0.7)])),
-        units: [(kind: "attacker", team: "blue", at: (3, 5), name: "a", count: 4, squad: "alpha"), (kind: "attacker", team: "red", at: (26, 1), ai: false),
-        (kind: "patroller", team: "blue", at: (33, 9), goals: [], facing: NorthWest)]"#;
-    let done = squad_actions(&map, fields, 12.0);
+    let fields = r#"rules: (kinds: [(name: "attacker", grenades: 0)]), orders: [(to: "red", order: Hold, force: true)],
+        units: [(kind: "attacker", team: "blue", at: (3, 2), name: "a", count: 4, squad: "alpha", route: [(30, 2)]),
+        (kind: "attacker", team: "red", at: (26, 1), facing: West), (kind: "attacker", team: "red", at: (26, 3), facing: West)]"#;
+    let done = squad_actions(&map, fields, 16.0);
     assert!(
         done.contains("first_bound") && done.contains("second_bound"),
         "{done:?}"
