@@ -20,7 +20,8 @@ mod fights;
 const FIRST_SEED: u64 = 10_001;
 
 const NO_GRENADES: &str = r#"(kinds: [(name: "attacker", grenades: 0, smokes: 0)])"#;
-const NO_FLANK: &str = r#"(squads: (goals: [(name: "flank", weight: 0)]))"#;
+const NO_WAY_ROUND: &str =
+    r#"(squads: (goals: [(name: "flank", weight: 0), (name: "bound", weight: 0)]))"#;
 
 const fn drill(recipe: &'static str) -> Fight {
     Fight {
@@ -53,15 +54,16 @@ const MARKSMEN: &[(&str, &str)] = &[
 ];
 
 /// Each tactic, and the kind of fight that it is for.
-const TACTICS: [(&str, &str, Fight); 9] = [
+const TACTICS: [(&str, &str, Fight); 10] = [
     ("hold", "meeting, no grenades", BARE_MEETING),
     ("scatter", "picket", drill("picket")),
     ("flank", "siege", SIEGE),
+    ("bound", "causeway", drill("causeway")),
     (
         "advance",
-        "causeway, no flank",
+        "causeway, no flank or bound",
         Fight {
-            rules: NO_FLANK,
+            rules: NO_WAY_ROUND,
             ..drill("causeway")
         },
     ),
@@ -113,9 +115,8 @@ const REPORTED: &[(&str, &str)] = &[
 ];
 
 /// The tactics that are off by default, each with the weight that switches it on.
-const DISABLED_TACTICS: [(&str, f64, &str, Fight); 3] = [
+const DISABLED_TACTICS: [(&str, f64, &str, Fight); 2] = [
     ("clear_room", 0.95, "house", drill("house")),
-    ("bound", 0.85, "causeway", drill("causeway")),
     (
         "escort",
         0.2,
