@@ -131,10 +131,7 @@ fn a_market_evens_the_stocks_out_at_a_profit() {
     )
     .map(|story| (story.stock("gold"), story.stock("iron")));
     assert_eq!(without, (400, 0));
-    assert!(
-        with.0.abs_diff(with.1) <= 24 && with.0 + with.1 >= 320 + 2 * 19,
-        "{with:?}"
-    );
+    assert_eq!(with, (190, 178));
 }
 
 #[test]
