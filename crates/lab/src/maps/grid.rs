@@ -85,20 +85,36 @@ impl SymmetricGrid {
     }
 
     pub fn paint(&mut self, terrain: Terrain, covers: impl Fn(Vec2) -> bool) {
+        self.paint_within(terrain, Vec2::ZERO, self.half().length(), covers);
+    }
+
+    /// As [`SymmetricGrid::paint`], for a shape that lies within `radius` of `centre`.
+    pub fn paint_within(
+        &mut self,
+        terrain: Terrain,
+        centre: Vec2,
+        radius: f32,
+        covers: impl Fn(Vec2) -> bool,
+    ) {
         let origin = self.half() - 0.5;
-        for (cell, painted) in self.all().zip(&mut self.cells) {
-            if self
-                .rotations
-                .iter()
-                .any(|rotation| covers(rotation.rotate(cell.centre() - origin)))
-            {
-                *painted = terrain;
+        for rotation in &self.rotations {
+            let middle = Vec2::new(rotation.x, -rotation.y).rotate(centre) + origin;
+            let (from, to) = (
+                Cell::of(middle - radius - 1.0),
+                Cell::of(middle + radius + 1.0),
+            );
+            for y in from.y.max(0)..=to.y.min(self.height - 1) {
+                for x in from.x.max(0)..=to.x.min(self.width - 1) {
+                    if covers(rotation.rotate(Cell::new(x, y).centre() - origin)) {
+                        self.cells[(y * self.width + x) as usize] = terrain;
+                    }
+                }
             }
         }
     }
 
     pub fn disc(&mut self, terrain: Terrain, centre: Vec2, radius: f32) {
-        self.paint(terrain, |point| {
+        self.paint_within(terrain, centre, radius, |point| {
             point.distance_squared(centre) <= radius * radius
         });
     }
@@ -120,7 +136,7 @@ impl SymmetricGrid {
     /// Fills a rectangle of `size` cells, to the east and south from the cell at `corner`.
     pub fn block(&mut self, terrain: Terrain, corner: Vec2, size: Vec2) {
         let from = corner.floor();
-        self.paint(terrain, |point| {
+        self.paint_within(terrain, from + size / 2.0, size.length() / 2.0, |point| {
             point.cmpge(from).all() && point.cmplt(from + size).all()
         });
     }

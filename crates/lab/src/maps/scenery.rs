@@ -65,11 +65,9 @@ impl<'a> MapBuilder<'a> {
                 radius * self.rng.random_range(0.55..0.8),
             )
         });
-        self.grid.paint(terrain, |point| {
-            lobes
-                .iter()
-                .any(|&(lobe, size)| point.distance_squared(lobe) <= size * size)
-        });
+        for (lobe, size) in lobes {
+            self.grid.disc(terrain, lobe, size);
+        }
     }
 
     pub fn scatter_blobs(&mut self, terrain: Terrain, count: usize, largest: f32, reach: Vec2) {
