@@ -21,6 +21,15 @@ impl Ground {
     /// The corners of a path, last first. The path ends at a point or beside a square, or else as
     /// near as it can get.
     pub fn find_path(&self, request: &PathRequest) -> Vec<Vec2> {
+        self.find_path_by(request, Self::search)
+    }
+
+    /// As [`Ground::find_path`], for a path that is asked for again and again.
+    pub fn find_path_cached(&self, request: &PathRequest) -> Vec<Vec2> {
+        self.find_path_by(request, Self::search_cached)
+    }
+
+    fn find_path_by(&self, request: &PathRequest, search: Search) -> Vec<Vec2> {
         let PathRequest {
             from,
             mut goal,
@@ -36,7 +45,7 @@ impl Ground {
                 .centre(),
             );
         }
-        self.path_to_reachable(&PathRequest { goal, ..*request }, Self::search)
+        self.path_to_reachable(&PathRequest { goal, ..*request }, search)
             .into_vec()
     }
 

@@ -42,6 +42,12 @@ impl Ground {
         }
     }
 
+    /// Whether there is no way to `place` for one at `position`, even if it has been pushed into
+    /// the edge of an obstacle.
+    pub fn is_cut_off(&self, position: Vec2, place: Footprint) -> bool {
+        !self.can_reach(self.nearest_standable(position), place)
+    }
+
     /// `place`, or for a point on which nobody can stand, such as a building's middle, the ground
     /// beside it.
     pub fn standable_goal(&self, place: Footprint) -> Footprint {

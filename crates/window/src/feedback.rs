@@ -186,6 +186,7 @@ fn read_records(
 
 fn call_out(game: &Game, record: &Record) -> Option<String> {
     let rules = game.unit(record.unit)?.rules();
+    let giving_up = |why: &str| Some(format!("Giving up: {why}"));
     let says = match &record.what {
         UnitEvent::Action(action) => &rules.mind.action(*action).says,
         UnitEvent::InSquad(_, what) if let UnitEvent::Action(action) = **what => {
@@ -198,8 +199,8 @@ fn call_out(game: &Game, record: &Record) -> Option<String> {
         UnitEvent::OnTask(_, TaskEvent::CalledForHelp) => {
             return Some("We need help here!".to_owned());
         }
-        UnitEvent::OnTask(_, TaskEvent::GivenUp(why)) => return Some(format!("Giving up: {why}")),
-        UnitEvent::GaveUp(why) => return Some(format!("Giving up: {why}")),
+        UnitEvent::OnTask(_, TaskEvent::GivenUp(why)) => return giving_up(why),
+        UnitEvent::GaveUp(why) => return giving_up(why),
         UnitEvent::OnTask(_, TaskEvent::WentIn) => return Some("Go in, together!".to_owned()),
         _ => return None,
     };

@@ -60,7 +60,7 @@ impl SharedState<'_> {
         let mut lacking = ODDS_TO_PASS * strength;
         let mut friends = self.spatial_index.allies(team, at, SUPPORT_RADIUS);
         friends.all(|(_, friend)| {
-            lacking -= friend.threat * friend.health;
+            lacking -= friend.strength();
             lacking > 0.0
         })
     }

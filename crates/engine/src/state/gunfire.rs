@@ -45,13 +45,14 @@ pub struct Grenade {
 }
 
 impl Grenade {
+    /// How long a grenade is in the air.
+    pub const FLIGHT_SECONDS: f32 = 0.7;
+
     /// The share of its damage that the blast does at this `distance`, which is within it.
     pub(crate) fn strength_at(&self, distance: f32) -> f32 {
         const AT_THE_EDGE: f32 = 0.4;
         1.0 - (1.0 - AT_THE_EDGE) * distance / self.blast.max(0.01)
     }
-    /// How long a grenade is in the air.
-    pub const FLIGHT_SECONDS: f32 = 0.7;
 }
 
 /// A grenade that has gone off.

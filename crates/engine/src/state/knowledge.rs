@@ -64,6 +64,11 @@ impl Detour {
 }
 
 impl Contact {
+    /// Its threat, less for its wounds.
+    pub(crate) fn strength(&self) -> f32 {
+        self.threat * self.health
+    }
+
     /// A contact that is harmless, stands still and is forgotten at once.
     pub(crate) fn new(thing: Thing, place: Footprint, health: f32, seen: Tick) -> Self {
         Self {

@@ -100,7 +100,7 @@ pub(crate) use self::obstacles::{
 };
 pub(crate) use self::pending_effects::{Death, PendingEffects};
 pub(crate) use self::prefetch::{Prefetch, prefetch};
-pub(crate) use self::record::{EventLog, GameEvent, GameEvents, UnitEvents};
+pub(crate) use self::record::{EventLog, GameEvent, GameEvents, NO_WAY, UnitEvents};
 pub use self::record::{Record, UnitEvent};
 pub(crate) use self::reservations::{Claimed, Reservations};
 pub(crate) use self::roster::{Living, UnitEntities, living_units};

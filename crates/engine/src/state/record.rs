@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 
 use super::{FailureSource, TaskEvent};
 
+/// Why an order or a task is given up when its place cannot be reached.
+pub(crate) const NO_WAY: &str = "there is no way there";
+
 /// Something that happened to a unit.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -18,6 +18,12 @@ pub(crate) type Deposits = Table<DepositId, Deposit>;
 pub(crate) type Pickups = Table<PickupId, Pickup>;
 
 impl Buildings {
+    /// The unfinished buildings of `team`.
+    pub(crate) fn sites_of(&self, team: TeamId) -> impl Iterator<Item = (BuildingId, &Building)> {
+        let all = self.iter();
+        all.filter(move |(_, site)| site.team == team && site.stands() && !site.is_built())
+    }
+
     /// Of the buildings that are `eligible` and can train `kind` now, the one with the shortest
     /// queue.
     pub(crate) fn trainer(

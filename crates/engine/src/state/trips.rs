@@ -10,8 +10,7 @@ use ironwill_mind::Id;
 use ironwill_rules::{BuildingId, ResourceId, Rulebook, Tag, TeamId, Thing, UnitId};
 
 use super::{
-    Blackboard, Body, Brain, Buildings, Dead, Deposits, FAR, GameConfig, SharedState, Team, Teams,
-    Unit,
+    Blackboard, Body, Brain, Buildings, Dead, Deposits, GameConfig, SharedState, Team, Teams, Unit,
 };
 
 /// A deposit with no more than this many pieces may not have a load for everybody.
@@ -30,20 +29,30 @@ pub(crate) struct Trip {
     pub distance: f32,
 }
 
+/// A trip that is in a worker's plan.
+#[derive(Clone, Copy)]
+struct Planned {
+    trip: Trip,
+    /// How much it moves.
+    amount: u32,
+    /// Whether it delivers a load that the worker already has.
+    is_in_hand: bool,
+}
+
 /// The trips follow from the workers' plans at the start of a tick, so they are never stored.
 #[derive(Resource, Default)]
 pub(crate) struct Trips {
-    /// Each with how much it moves, sorted by where they go.
-    trips: Vec<(Trip, u32)>,
+    /// Sorted by where they go.
+    trips: Vec<Planned>,
     /// How much a site may have of a material, where that is less than it lacks. Sorted.
     rations: Vec<((BuildingId, ResourceId), u32)>,
 }
 
 impl Trips {
-    fn to(&self, thing: Thing) -> impl Iterator<Item = &(Trip, u32)> + Clone {
-        let first = self.trips.partition_point(|(trip, _)| trip.to < thing);
+    fn to(&self, thing: Thing) -> impl Iterator<Item = &Planned> + Clone {
+        let first = self.trips.partition_point(|other| other.trip.to < thing);
         let rest = self.trips[first..].iter();
-        rest.take_while(move |(trip, _)| trip.to == thing)
+        rest.take_while(move |other| other.trip.to == thing)
     }
 
     /// Adds the trips of the steps that are left of a unit's plan.
@@ -63,28 +72,30 @@ impl Trips {
             }
             distance += aim.place.distance(at);
             at = aim.place.centre;
-            let mut add = |resource, amount, distance| {
+            let mut add = |resource, amount, is_in_hand| {
                 let trip = Trip {
                     to: aim.thing,
                     resource,
                     unit: unit.id,
                     distance,
                 };
-                self.trips.push((trip, amount));
+                self.trips.push(Planned {
+                    trip,
+                    amount,
+                    is_in_hand,
+                });
             };
             match (aim.thing, aim.resource, cargo) {
                 (_, Some(resource), None) => {
                     let amount = rules.kind(unit.kind).capacity;
                     cargo = Some((resource, amount));
-                    add(Some(resource), amount, distance);
+                    add(Some(resource), amount, false);
                 }
                 (Thing::Building(id), _, Some((resource, amount))) if !buildings[id].is_built() => {
-                    // A load in hand comes before any that is still to be fetched.
-                    let head_start = if body.load.is_some() { FAR } else { 0.0 };
-                    add(Some(resource), amount, distance - head_start);
+                    add(Some(resource), amount, body.load.is_some());
                 }
                 (Thing::Building(id), _, None) if needs_repair(&buildings[id]) => {
-                    add(None, 1, distance)
+                    add(None, 1, false)
                 }
                 _ => {}
             }
@@ -155,9 +166,9 @@ impl Trips {
             .iter()
             .flat_map(|&(id, _)| self.to(Thing::Building(id)));
         let in_hand =
-            trips.filter(|(trip, _)| trip.resource == Some(resource) && trip.distance < 0.0);
+            trips.filter(|other| other.is_in_hand && other.trip.resource == Some(resource));
         lying
-            .chain(in_hand.map(|&(_, amount)| amount))
+            .chain(in_hand.map(|other| other.amount))
             .fold(team.stock(resource), u32::saturating_add)
     }
 }
@@ -169,19 +180,23 @@ impl SharedState<'_> {
         let alike = self
             .trips
             .to(own.to)
-            .filter(|(trip, _)| trip.resource == own.resource);
-        let listed = alike.clone().find(|(trip, _)| trip.unit == own.unit);
-        let distance = listed.map_or(own.distance + TAKEOVER_MARGIN, |(trip, _)| trip.distance);
-        let precedence = |distance, unit| (FloatOrd(distance), self.config.rank(unit));
-        let ahead = alike.filter(|(trip, _)| {
-            precedence(trip.distance, trip.unit) < precedence(distance, own.unit)
-                && self
-                    .spatial_index
-                    .are_allies(self.spatial_index.unit(trip.unit).team, team)
+            .filter(|other| other.trip.resource == own.resource);
+        // A load in hand comes before any that is still to be fetched.
+        let precedence = |is_in_hand: bool, distance, unit| {
+            (!is_in_hand, FloatOrd(distance), self.config.rank(unit))
+        };
+        let of =
+            |other: &Planned| precedence(other.is_in_hand, other.trip.distance, other.trip.unit);
+        let listed = alike.clone().find(|other| other.trip.unit == own.unit);
+        let own = listed.map_or(
+            precedence(false, own.distance + TAKEOVER_MARGIN, own.unit),
+            of,
+        );
+        let index = &self.spatial_index;
+        let ahead = alike.filter(|other| {
+            of(other) < own && index.are_allies(index.unit(other.trip.unit).team, team)
         });
-        ahead
-            .map(|&(_, amount)| amount)
-            .fold(0, u32::saturating_add)
+        ahead.map(|other| other.amount).fold(0, u32::saturating_add)
     }
 
     /// How much of `resource` should be brought to the site `id`, loads on the way included.
@@ -250,7 +265,6 @@ pub(crate) fn update_trips(
     }
     for parts @ (unit, _, _, board) in &units {
         let rules = config.rules_of(unit.team);
-
         if jobs
             .iter()
             .flatten()
@@ -261,13 +275,9 @@ pub(crate) fn update_trips(
     }
     trips
         .trips
-        .sort_unstable_by_key(|(trip, _)| (trip.to, trip.unit, FloatOrd(trip.distance)));
+        .sort_unstable_by_key(|Planned { trip, .. }| (trip.to, trip.unit, FloatOrd(trip.distance)));
     for (id, team) in teams.iter() {
-        let sites = Vec::from_iter(
-            buildings
-                .iter()
-                .filter(|(_, site)| site.team == id && site.stands() && !site.is_built()),
-        );
+        let sites = Vec::from_iter(buildings.sites_of(id));
         if sites.len() > 1 {
             let needs = sites.iter().flat_map(|(_, site)| &site.needs);
             let materials = BTreeSet::from_iter(needs.map(|need| need.0));

@@ -39,6 +39,11 @@ pub(crate) struct IndexedUnit {
 }
 
 impl IndexedUnit {
+    /// Its threat, less for its wounds.
+    pub fn strength(&self) -> f32 {
+        self.threat * self.health
+    }
+
     const ABSENT: Self = Self {
         at: Vec2::ZERO,
         velocity: Vec2::ZERO,

@@ -67,7 +67,7 @@ impl Actor<'_> {
     fn stronger_enemies_before(&self, goal: Footprint) -> Dangers {
         let enemies = || self.board.memory.armed();
         let fields = Dangers::from_iter(enemies().map(|enemy| self.world.field_of_fire(enemy)));
-        let strength = enemies().map(|enemy| enemy.threat * enemy.health).sum();
+        let strength = enemies().map(|enemy| enemy.strength()).sum();
         let avoids = !fields.is_empty()
             && fields
                 .iter()

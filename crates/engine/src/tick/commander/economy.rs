@@ -90,8 +90,6 @@ const STUCK_SECONDS: f32 = 30.0;
 
 /// Brings the list of the sites of `team` up to date.
 pub(super) fn watch_sites(watched: &mut Vec<SiteProgress>, team: TeamId, world: &SharedState) {
-    let all = world.buildings.iter();
-    let sites = all.filter(|(_, site)| site.team == team && site.stands() && !site.is_built());
     let update = |(site, building): (BuildingId, &Building)| {
         let (progress, since) = (building.progress(), *world.now);
         let unchanged = watched
@@ -103,7 +101,7 @@ pub(super) fn watch_sites(watched: &mut Vec<SiteProgress>, team: TeamId, world: 
             since,
         })
     };
-    *watched = sites.map(update).collect();
+    *watched = world.buildings.sites_of(team).map(update).collect();
 }
 
 impl CommanderSenses<'_> {
@@ -179,8 +177,7 @@ impl CommanderSenses<'_> {
     }
 
     fn sites(&self) -> impl Iterator<Item = (BuildingId, &Building)> {
-        let all = self.world.buildings.iter();
-        all.filter(|(_, site)| site.team == self.id && site.stands() && !site.is_built())
+        self.world.buildings.sites_of(self.id)
     }
 
     fn can_obtain(&self, amounts: &Amounts) -> bool {

@@ -45,7 +45,7 @@ pub(super) fn update(map: &mut InfluenceMap, team: &Team, world: &SharedState) {
         .iter()
         .filter(|contact| contact.is_armed() || contact.thing.unit().is_some())
     {
-        let strength = contact.threat * contact.health;
+        let strength = contact.strength();
         map.insert(InfluenceSource {
             thing: contact.thing,
             at: contact.place.centre,

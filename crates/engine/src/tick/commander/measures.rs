@@ -38,10 +38,7 @@ pub(super) fn plugin(app: &mut App) {
         0.0..=3.0,
     ));
     add(app, "intruders", |senses| {
-        senses
-            .intruders()
-            .map(|contact| contact.threat * contact.health)
-            .sum()
+        senses.intruders().map(|contact| contact.strength()).sum()
     })
     .about(Description::new(
         "The strength (threat times health) of the enemy towers and just seen fighters \
@@ -316,7 +313,7 @@ fn field_odds(senses: &CommanderSenses) -> f32 {
     let near = senses
         .threats()
         .filter(|contact| contact.place.distance(at) < NEAR_RADIUS);
-    let theirs: f32 = near.map(|contact| contact.threat * contact.health).sum();
+    let theirs: f32 = near.map(|contact| contact.strength()).sum();
     (ours / theirs.max(0.001)).min(FAR)
 }
 

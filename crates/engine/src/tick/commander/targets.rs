@@ -83,11 +83,7 @@ pub(super) fn plugin(app: &mut App) {
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
-                all.extend(
-                    senses
-                        .intruders()
-                        .filter_map(|enemy| to_attack(run, senses, enemy)),
-                )
+                all.extend(to_attack(run, senses, senses.intruders()))
             })
         }),
     );
@@ -99,11 +95,7 @@ pub(super) fn plugin(app: &mut App) {
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
-                all.extend(
-                    senses
-                        .besiegers()
-                        .filter_map(|enemy| to_attack(run, senses, enemy)),
-                )
+                all.extend(to_attack(run, senses, senses.besiegers()))
             })
         }),
     );
@@ -115,11 +107,7 @@ pub(super) fn plugin(app: &mut App) {
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
-                all.extend(
-                    senses
-                        .enemy_buildings()
-                        .filter_map(|enemy| to_attack(run, senses, enemy)),
-                )
+                all.extend(to_attack(run, senses, senses.enemy_buildings()))
             })
         }),
     );
@@ -200,11 +188,18 @@ fn at_point(mut candidate: Candidate, at: Vec2) -> Candidate {
     candidate
 }
 
-fn to_attack(run: &QueryRun, senses: &CommanderSenses, enemy: &Contact) -> Option<Candidate> {
-    Some(at_point(
-        run.enemy(enemy),
-        senses.attack_position(enemy.place)?,
-    ))
+/// Each of `enemies` at the place to attack it from, if there is one.
+fn to_attack<'a>(
+    run: &QueryRun,
+    senses: &CommanderSenses,
+    enemies: impl Iterator<Item = &'a Contact>,
+) -> impl Iterator<Item = Candidate> {
+    enemies.filter_map(|enemy| {
+        Some(at_point(
+            run.enemy(enemy),
+            senses.attack_position(enemy.place)?,
+        ))
+    })
 }
 
 /// The wanted deposits whose places pass `test`.
@@ -325,7 +320,7 @@ impl CommanderSenses<'_> {
             radius: 0.4,
             hazards: Hazards::none(map),
         };
-        for corner in ground.find_path(&request).into_iter().rev() {
+        for corner in ground.find_path_cached(&request).into_iter().rev() {
             let next = at.move_towards(corner, cells.max(0.0));
             cells -= at.distance(corner);
             at = next;

@@ -3,7 +3,7 @@
 use ironwill_map::Footprint;
 use ironwill_rules::Thing;
 
-use crate::state::{Blackboard, Body, SharedState, Unit};
+use crate::state::{Blackboard, Body, NO_WAY, SharedState, Unit};
 
 pub(super) const NO_PLAN: &str = "it has no plan for it";
 
@@ -32,7 +32,7 @@ pub(super) fn give_up_if_hopeless(
         half: order.place.half.max(0.5),
         ..order.place
     };
-    let is_cut_off = !ground.can_reach(ground.nearest_standable(body.at), beside);
+    let is_cut_off = ground.is_cut_off(body.at, beside);
     let of_a_step = board
         .orders
         .failure_reason
@@ -43,7 +43,7 @@ pub(super) fn give_up_if_hopeless(
         && matches!(order.thing, Thing::Building(id) if !world.buildings[id].is_built());
     let patience = rules.tuning.give_up_seconds;
     let (patience, why) = match (is_cut_off, lacks_material) {
-        (true, _) => (patience.min(LAST_TRY_SECONDS), "there is no way there"),
+        (true, _) => (patience.min(LAST_TRY_SECONDS), NO_WAY),
         // One with a mind of its own comes back to the site when there is some.
         (_, true) if unit.ai => (patience.min(LAST_TRY_SECONDS), "it can get no material"),
         (_, true) => (patience, "it can get no material"),

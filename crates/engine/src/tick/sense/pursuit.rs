@@ -118,6 +118,7 @@ impl Senses<'_> {
                 .danger_zones_beside(self.unit.team, self.body.at, to, NEAR_RADIUS)
         })
     }
+
     /// The detour to another enemy who stands near `enemy`, which saves a path search. If
     /// `measured` is given, only the contacts at those indices count.
     fn neighbours_detour(
@@ -209,7 +210,7 @@ impl Senses<'_> {
             }
             _ => false,
         };
-        let theirs: f32 = guards.iter().map(|tower| tower.threat * tower.health).sum();
+        let theirs: f32 = guards.iter().map(|tower| tower.strength()).sum();
         let friends = world
             .spatial_index
             .allies(self.unit.team, self.body.at, SUPPORT_RADIUS);
@@ -217,7 +218,7 @@ impl Senses<'_> {
         let furthest = enemy.place.distance(self.body.at) + RETALIATION_SLACK;
         let ours: f32 = friends
             .filter(|(_, friend)| enemy.place.distance(friend.at) < furthest)
-            .map(|(_, friend)| friend.threat * friend.health)
+            .map(|(_, friend)| friend.strength())
             .sum();
         // Units that are already attacking go on for as long as they match the towers' strength.
         let has_begun = enemy.detour != Detour::UNMEASURED

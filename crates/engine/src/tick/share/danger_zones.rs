@@ -31,14 +31,14 @@ pub(super) fn record_loss(
 ) {
     let at = killer.place.centre;
     let near = || enemies_at(at, team, &teams[team].knowledge, spatial_index);
-    let strength: f32 = near().map(|enemy| enemy.threat * enemy.health).sum();
+    let strength: f32 = near().map(|enemy| enemy.strength()).sum();
     // Those who are moving will be elsewhere.
     let settled = near().filter(|enemy| enemy.velocity == Vec2::ZERO);
     let reaches = settled.map(|enemy| enemy.place.centre.distance(at) + reach(enemy.thing));
     let zone = DangerZone {
         at,
         radius: reaches.fold(reach(killer.thing), f32::max) + DangerZone::MARGIN,
-        strength: strength.max(killer.threat * killer.health),
+        strength: strength.max(killer.strength()),
         since: now,
     };
     for (_, ally) in teams

@@ -207,13 +207,11 @@ fn odds(squad: &SquadSenses) -> f32 {
         .world
         .spatial_index
         .allies(squad.squad.team, squad.at, ENEMY_GROUP_RADIUS);
-    let ours: f32 = allies
-        .map(|(_, friend)| friend.threat * friend.health)
-        .sum();
+    let ours: f32 = allies.map(|(_, friend)| friend.strength()).sum();
     let theirs: f32 = squad
         .memory
         .armed_enemies()
-        .map(|contact| contact.threat * contact.health)
+        .map(|contact| contact.strength())
         .sum();
     (ours / theirs.max(0.001)).min(FAR)
 }

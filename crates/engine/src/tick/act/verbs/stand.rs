@@ -9,7 +9,7 @@ use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{Arguments, CallTraits, TICK_SECONDS, Tables, not_negative};
 use serde::Deserialize;
 
-use crate::state::{Aim, UnitEvent};
+use crate::state::{Aim, NO_WAY, UnitEvent};
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
@@ -198,18 +198,14 @@ impl Actor<'_> {
         let is_cut_off = |place: Footprint| {
             place.distance(at) > NEAR_ENOUGH
                 && self.ground.is_open(Cell::of(place.centre))
-                && !self
-                    .ground
-                    .can_reach(self.ground.nearest_standable(at), place)
+                && self.ground.is_cut_off(at, place)
         };
         if self
             .board
             .order()
             .is_some_and(|order| is_cut_off(order.place))
         {
-            self.events
-                .0
-                .push(UnitEvent::GaveUp("there is no way there".to_owned()));
+            self.events.0.push(UnitEvent::GaveUp(NO_WAY.to_owned()));
         }
         self.board.orders.end_current();
         if self.board.agent_control().is_some() {

@@ -9,9 +9,9 @@ use ironwill_map::Cell;
 use ironwill_mind::query::{Column, Querier, Scorer};
 use ironwill_rules::{TaskId, TaskMeasure, TeamId, Thing};
 
+use super::TaskOutput;
 use super::party::{Army, Party};
-use super::{NO_WAY, TaskOutput};
-use crate::state::{Bid, CrewMember, Task, TaskEvent, Teams};
+use crate::state::{Bid, CrewMember, NO_WAY, Task, TaskEvent, Teams};
 use crate::tick::QueryExplanation;
 
 /// How many winning bids a task keeps, and how many losing ones.

@@ -27,7 +27,6 @@ use crate::state::{
 const UPDATE_PERIOD: u32 = 30;
 /// Cells that a task can move before its crew has to gather again.
 const REGATHER_DISTANCE: f32 = 20.0;
-const NO_WAY: &str = "there is no way there";
 
 pub(super) fn post(
     world: &mut World,

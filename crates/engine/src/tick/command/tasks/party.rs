@@ -311,5 +311,5 @@ impl Party<'_> {
 }
 
 fn strength_of<'a>(enemies: impl Iterator<Item = &'a Contact>) -> f32 {
-    enemies.map(|enemy| enemy.threat * enemy.health).sum()
+    enemies.map(|enemy| enemy.strength()).sum()
 }

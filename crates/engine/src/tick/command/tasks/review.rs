@@ -3,9 +3,9 @@
 use ironwill_map::{Cell, Footprint};
 use ironwill_rules::Order;
 
+use super::TaskOutput;
 use super::party::{Army, NEAR_RADIUS, Party};
-use super::{NO_WAY, TaskOutput};
-use crate::state::{Command, Task, TaskEvent, Tasks};
+use crate::state::{Command, NO_WAY, Task, TaskEvent, Tasks};
 
 /// Cells from the last place that it can reach at which a crew has come as far as it can.
 const AT_BREACH: f32 = 4.0;
