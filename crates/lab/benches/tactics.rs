@@ -54,7 +54,7 @@ const MARKSMEN: &[(&str, &str)] = &[
 ];
 
 /// Each tactic, and the kind of fight that it is for.
-const TACTICS: [(&str, &str, Fight); 10] = [
+const TACTICS: [(&str, &str, Fight); 11] = [
     ("hold", "meeting, no grenades", BARE_MEETING),
     ("scatter", "picket", drill("picket")),
     ("flank", "siege", SIEGE),
@@ -83,6 +83,7 @@ const TACTICS: [(&str, &str, Fight); 10] = [
             ..drill("causeway")
         },
     ),
+    ("clear_room", "house", drill("house")),
     ("fall_back", "picket", drill("picket")),
     ("help", "raid", drill("raid")),
     (
@@ -115,18 +116,15 @@ const REPORTED: &[(&str, &str)] = &[
 ];
 
 /// The tactics that are off by default, each with the weight that switches it on.
-const DISABLED_TACTICS: [(&str, f64, &str, Fight); 2] = [
-    ("clear_room", 0.95, "house", drill("house")),
-    (
-        "escort",
-        0.2,
-        "raid, no post",
-        Fight {
-            edits: REPORTED.split_at(1).0,
-            ..drill("raid")
-        },
-    ),
-];
+const DISABLED_TACTICS: [(&str, f64, &str, Fight); 1] = [(
+    "escort",
+    0.2,
+    "raid, no post",
+    Fight {
+        edits: REPORTED.split_at(1).0,
+        ..drill("raid")
+    },
+)];
 
 /// The goals of units that come up in a fight.
 const UNIT_GOALS: [&str; 6] = [
