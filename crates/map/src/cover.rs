@@ -142,6 +142,7 @@ impl Map {
             );
         }
         self.has_spot = BitGrid::of(&self.shelter, |&sides| sides != 0);
+        self.has_lookouts = spots.iter().any(|spot| spot.kind == Purpose::Lookout);
         self.spots
             .fill(spots.iter().map(|spot| (spot.at.centre(), *spot)));
     }
@@ -152,7 +153,8 @@ impl Map {
     }
 
     pub fn is_lookout(&self, position: Vec2) -> bool {
-        self.is_spot(position)
+        self.has_lookouts
+            && self.is_spot(position)
             && self
                 .spots_near(position, 0.6)
                 .any(|spot| spot.kind == Purpose::Lookout)

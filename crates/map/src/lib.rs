@@ -103,6 +103,8 @@ pub struct Map {
     /// when a byte for each cell would not.
     see_through: BitGrid,
     has_spot: BitGrid,
+    /// Most maps have none, which spares each unit in cover a search of the spots.
+    has_lookouts: bool,
     clear_boxes: FullBoxes,
     key: CacheKey,
     outdoors: Grid<bool>,
@@ -118,6 +120,7 @@ impl Map {
             see_through,
             key: CacheKey::new(),
             has_spot: BitGrid::new(terrain.width, terrain.height),
+            has_lookouts: false,
             bare_ground: OnceLock::new(),
             outdoors: terrain.map(|_| false),
             shelter: terrain.map(|_| 0),
