@@ -15,6 +15,8 @@ mod deliberation;
 mod derived;
 mod description;
 mod dropping;
+#[cfg(feature = "ron")]
+pub mod editing;
 mod explain;
 mod facts;
 pub mod formula;

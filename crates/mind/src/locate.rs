@@ -14,6 +14,7 @@ impl Key {
         };
         match self {
             Self::Field(name) => node.field(name),
+            Self::Label(name) => node.field(name),
             Self::Index(index) => node.children().nth(*index),
             Self::Named(name) => node
                 .children()

@@ -16,6 +16,19 @@ pub enum Key {
     Word(String),
     /// These bytes of the value's text, counted from its start.
     Span(std::ops::Range<usize>),
+    /// As `Field`, for a name that is known only at run time.
+    Label(String),
+}
+
+impl Key {
+    /// The name of the field that it stands for, if it is one.
+    pub fn field_name(&self) -> Option<&str> {
+        match self {
+            Self::Field(name) => Some(name),
+            Self::Label(name) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// A fault in a description. A reader of files can follow `path` to a line and column.
@@ -90,6 +103,7 @@ impl fmt::Display for Mistakes {
 fn with_path(mistake: &Mistake) -> String {
     let keys = mistake.path.iter().map(|key| match key {
         Key::Field(name) => format!(".{name}"),
+        Key::Label(name) => format!(".{name}"),
         Key::Index(index) => format!("[{index}]"),
         Key::Named(name) => format!("[{name:?}]"),
         Key::Word(_) | Key::Span(_) => String::new(),

@@ -17,10 +17,11 @@ mod source;
 mod storage;
 mod syntax;
 
+pub use ironwill_mind::editing::quoted;
+
 pub use self::archive::Archive;
 pub use self::call::Call;
 pub use self::diagnostic::{Diagnostic, Diagnostics, Severity, is_control_code, printable};
-pub use self::edit::quoted;
 pub use self::file::WholeFile;
 pub use self::foreign::fix_for_foreign_name;
 pub use self::locate::{Locator, find_value};
