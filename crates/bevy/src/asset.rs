@@ -34,6 +34,13 @@ impl<V: Verbs> MindRules<V> {
         })
     }
 
+    pub(crate) fn of_text(text: String) -> Self {
+        Self {
+            spec: RulesSpec::from_ron(&text),
+            text,
+        }
+    }
+
     /// `mistake` as text, with its line and column or else its path.
     pub(crate) fn place(&self, mistake: Mistake) -> String {
         match mistake.line_and_column(&self.text) {
@@ -58,6 +65,10 @@ impl<V> VisitAssetDependencies for MindRules<V> {
     fn visit_dependencies(&self, _: &mut impl FnMut(UntypedAssetId)) {}
 }
 
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 pub(crate) struct RulesLoader<V>(pub PhantomData<V>);
 
 impl<V: Verbs> AssetLoader for RulesLoader<V> {
@@ -73,11 +84,7 @@ impl<V: Verbs> AssetLoader for RulesLoader<V> {
     ) -> Result<MindRules<V>, BevyError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
-        Ok(MindRules {
-            spec: RulesSpec::from_ron(&text),
-            text,
-        })
+        Ok(MindRules::of_text(decode(&bytes)))
     }
 
     fn extensions(&self) -> &[&str] {

@@ -234,7 +234,7 @@ fn may_read_claims<V>(rules: &Rules<V>, spec: &RulesSpec<V>) -> bool {
         || measures.any(|(_, name)| name.ends_with(".claimed"))
 }
 
-fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {
+pub(crate) fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {
     let warning = |(goal, missing): (GoalId, String)| {
         let name = &rules.goals()[goal];
         let cause = format!("the goal {name:?} can never get a plan: no action supplies {missing}");

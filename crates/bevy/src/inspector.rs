@@ -15,11 +15,13 @@ use ironwill_mind::{Rules, Sighting};
 use crate::cache::RulesCache;
 use crate::explaining::name_in;
 use crate::history::USUAL_CAPACITY;
+use crate::rule_editing::{AssetAccess, RuleEditing};
 use crate::{Brain, PauseOn, Verbs};
 
 /// Opens a window on the minds of a [`MindPlugin`](crate::MindPlugin): ranking, plan, blackboard,
 /// why and why not, why that candidate, curves to drag, the plot of scores, the search tree, a
 /// timeline of decisions, and pausing on a goal. A brain that it shows starts to keep a history.
+/// Its **Edit** tab is a mind editor, which can save to the rule file.
 ///
 /// It needs a camera. It adds `EguiPlugin` if that is not there yet, so add your own first.
 pub struct MindInspectorPlugin<B, V>(PhantomData<fn(B, V)>);
@@ -51,6 +53,8 @@ struct InspectorWindow {
     inspector: Inspector,
     /// The goals that have been changed here, and not in their file.
     tweaked: BTreeSet<String>,
+    is_editing: bool,
+    editing: RuleEditing,
 }
 
 type Minds<'w, 's, B, V> = Query<'w, 's, (NameOrEntity, &'static mut Brain<V>), With<B>>;
@@ -62,6 +66,7 @@ fn show_window<B: Component, V: Verbs>(
     mut clock: ResMut<Time<Virtual>>,
     mut cache: ResMut<RulesCache<B, V>>,
     mut inspected: ResMut<Inspected>,
+    mut assets: AssetAccess<V>,
     mut window: Local<InspectorWindow>,
 ) {
     let Ok(context) = contexts.ctx_mut() else {
@@ -107,7 +112,7 @@ fn show_window<B: Component, V: Verbs>(
                 }
             });
             if let Ok((_, brain)) = minds.get(shown) {
-                show_brain(ui, brain, &names, &mut cache, &mut window);
+                show_brain(ui, brain, &names, &mut cache, &mut assets, &mut window);
             }
         });
 }
@@ -117,6 +122,7 @@ fn show_brain<B: Component, V: Verbs>(
     brain: &Brain<V>,
     names: &Query<&Name>,
     cache: &mut ResMut<RulesCache<B, V>>,
+    assets: &mut AssetAccess<V>,
     window: &mut InspectorWindow,
 ) {
     let entry = cache.get(brain.asset.id());
@@ -134,7 +140,13 @@ fn show_brain<B: Component, V: Verbs>(
     if entry.is_some_and(|entry| !entry.is_tweaked) {
         window.tweaked.clear();
     }
-    offer_to_copy(ui, rules, &window.tweaked);
+    ui.horizontal(|ui| {
+        ui.selectable_value(&mut window.is_editing, false, "Inspect");
+        ui.selectable_value(&mut window.is_editing, true, "Edit");
+    });
+    if !window.is_editing {
+        offer_to_copy(ui, rules, &window.tweaked);
+    }
     ui.separator();
     let name_of = |thing: Sighting| name_in(|entity| names.get(entity).ok(), thing);
     let board = brain.blackboard();
@@ -143,6 +155,11 @@ fn show_brain<B: Component, V: Verbs>(
         .with_candidates(board, &name_of);
     if let Some(history) = brain.history() {
         view = view.with_history(history);
+    }
+    if window.is_editing {
+        return window
+            .editing
+            .show(ui, brain.asset.id(), rules, &view, assets);
     }
     if let Some(tweak) = window.inspector.show(ui, &view) {
         let (Tweak::Weight(goal, _) | Tweak::Curve(goal, ..)) = tweak;
@@ -217,7 +234,7 @@ fn pause_controls<V: Verbs>(ui: &mut Ui, mut brain: Mut<Brain<V>>, clock: &mut T
     }
 }
 
-/// The inspector never writes the rule file, so changes are offered as text to paste into it.
+/// What is dragged while inspecting is only a trial, so it is offered as text to paste.
 fn offer_to_copy<V>(ui: &mut Ui, rules: &Rules<V>, tweaked: &BTreeSet<String>) {
     ui.horizontal_wrapped(|ui| {
         if tweaked.is_empty() {

@@ -18,6 +18,8 @@ mod lifecycle;
 mod link;
 mod plugin;
 mod rematching;
+#[cfg(feature = "inspector")]
+mod rule_editing;
 mod scheduling;
 mod step;
 mod stored;

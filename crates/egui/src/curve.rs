@@ -59,7 +59,7 @@ pub(crate) fn graph(
     ui: &mut Ui,
     name: impl Hash + std::fmt::Debug,
     curve: &Curve,
-    value: f32,
+    value: Option<f32>,
     colour: Color32,
 ) -> Option<Curve> {
     let (frame, _) = ui.allocate_exact_size(vec2(132.0, 60.0), Sense::hover());
@@ -109,9 +109,10 @@ pub(crate) fn graph(
         .map(|step| low + (high - low) * step as f32 / 80.0)
         .map(|x| to_screen((x, shown.at(x))));
     painter.line(line.collect(), Stroke::new(1.5, colour));
-    let point = to_screen((value, shown.at(value)));
-    painter.vline(point.x, area.y_range(), Stroke::new(1.0, theme.raised));
-    painter.circle_filled(point, 3.5, ui.visuals().strong_text_color());
+    if let Some(point) = value.map(|value| to_screen((value, shown.at(value)))) {
+        painter.vline(point.x, area.y_range(), Stroke::new(1.0, theme.raised));
+        painter.circle_filled(point, 3.5, ui.visuals().strong_text_color());
+    }
     for handle in handles(&shown) {
         painter.circle_stroke(to_screen(handle), 4.5, Stroke::new(1.2, theme.accent));
         painter.text(
@@ -139,9 +140,9 @@ pub(crate) fn numbers(
         ui.spacing_mut().interact_size.x = 28.0;
         for (index, (x, y)) in handles(curve).into_iter().enumerate() {
             let gives = if matches!(curve, Curve::Step(_)) {
-                "1 from".to_owned()
+                "× 1 from".to_owned()
             } else {
-                format!("{} at", number(y))
+                format!("× {} at", number(y))
             };
             let gives = format!("{} {gives}", if index == 0 { "gives" } else { "and" });
             ui.add(Label::new(faint(gives).small()).extend());

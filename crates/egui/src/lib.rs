@@ -9,6 +9,7 @@ mod candidates;
 mod choices;
 mod curve;
 mod decisions;
+mod editor;
 mod inspector;
 mod look;
 pub mod parts;
@@ -22,6 +23,7 @@ mod view;
 
 pub use self::candidates::{Shade, candidates, shades, why_that_button};
 pub use self::decisions::decisions;
+pub use self::editor::{EditedRules, MindEditor, MindPage, Phrase, PlainWords, Words};
 pub use self::inspector::Inspector;
 pub use self::look::Look;
 pub use self::plan::steps;

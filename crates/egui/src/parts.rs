@@ -133,3 +133,58 @@ pub fn number_field(
     let is_typed = response.changed() && !response.dragged() && number(shown) != number(value);
     (is_dropped || is_typed).then_some((shown * 100.0).round() / 100.0)
 }
+
+/// A slider over the `usual` values, beside a number to type any other. It returns the new value
+/// once, when the drag or the typing is over.
+pub(crate) fn slider_field(ui: &mut Ui, value: f32, (low, high): (f32, f32)) -> Option<f32> {
+    const NUMBER_WIDTH: f32 = 56.0;
+    let id = ui.id().with("slider");
+    // A drag that was cut short, as by shutting the panel, is forgotten.
+    let pass = ui.ctx().cumulative_pass_nr();
+    let held = ui.data_mut(|data| data.remove_temp::<(u64, f32)>(id));
+    let mut shown = held
+        .filter(|(when, _)| when + 1 == pass)
+        .map_or(value, |(_, held)| held);
+    let step = 10_f64
+        .powi(((high - low) / 20.0).log10().floor() as i32)
+        .max(0.01);
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
+        let slider = egui::Slider::new(&mut shown, low..=high)
+            .step_by(step)
+            .show_value(false);
+        let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
+        // egui's slider misses a tap that begins and ends within one frame.
+        let tap = ui.input(|input| {
+            input
+                .pointer
+                .interact_pos()
+                .filter(|_| input.pointer.primary_pressed() && input.pointer.primary_clicked())
+        });
+        if let Some(at) = tap.filter(|_| slider.contains_pointer()) {
+            shown = egui::remap_clamp(at.x, slider.rect.x_range(), low..=high);
+        }
+        let is_held = slider.is_pointer_button_down_on();
+        if is_held {
+            ui.data_mut(|data| data.insert_temp(id, (pass, shown)));
+        }
+        let typed = number_field(
+            ui,
+            id.with("number"),
+            shown,
+            (high - low) / 200.0,
+            -1e6..=1e6,
+        );
+        typed
+            .or((!is_held && number(shown) != number(value))
+                .then(|| (shown * 100.0).round() / 100.0))
+    });
+    row.inner
+}
+
+/// A name from a rule file as a heading: `take_cover` as `Take cover`.
+pub fn title(name: &str) -> String {
+    let mut letters = name.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    String::from_iter(first.chain(letters)).replace('_', " ")
+}

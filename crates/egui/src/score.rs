@@ -47,7 +47,7 @@ impl<V, B: Beliefs> MindView<'_, V, B> {
                     ui,
                     (name, factor),
                     part.curve,
-                    part.value,
+                    Some(part.value),
                     (look.goal)(name),
                 );
                 let typed = ui.vertical(|ui| {
