@@ -10,7 +10,15 @@ use crate::game::LAST_GAME;
 use crate::store::{Writer, files_in, name_of, path_within, read, unique_path};
 use crate::{Settings, Store};
 
-const FOLDERS: [&str; 6] = ["levels", "drafts", "saves", "replays", "playground", "bin"];
+const FOLDERS: [&str; 7] = [
+    "levels",
+    "minds",
+    "drafts",
+    "saves",
+    "replays",
+    "playground",
+    "bin",
+];
 const SETTINGS: &str = "settings.ron";
 /// The file whose presence marks a zip as a backup.
 const MARKER_FILE: &str = "ironwill-backup.txt";

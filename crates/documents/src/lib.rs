@@ -15,6 +15,7 @@ mod game;
 mod import;
 mod level;
 mod library;
+mod minds;
 mod settings;
 mod store;
 
@@ -23,6 +24,7 @@ pub use game::{GameDocument, QuickSave};
 pub use import::Imported;
 pub use level::{FileProblem, LevelDocument, OWN_FILE};
 pub use library::{Description, FileEntry, FileKind};
+pub use minds::SavedMind;
 pub use settings::{Medals, Settings, SettingsDocument};
 pub use store::{Saved, Store};
 

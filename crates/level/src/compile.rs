@@ -250,6 +250,7 @@ pub(super) fn level(
         puzzle: spec.puzzle.clone(),
         landscape: spec.landscape,
         follow: spec.follow,
+        hides: spec.hides.clone(),
         fog: spec.fog.unwrap_or(true),
         triggers,
         units: unit_table.units,

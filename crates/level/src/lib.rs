@@ -20,10 +20,12 @@ mod objects;
 mod outcome;
 mod overrides;
 mod placement;
+mod portable_mind;
 mod puzzle;
 mod repertoires;
 mod restart;
 mod revision;
+mod rule_edits;
 mod script;
 mod selector;
 mod spec;
@@ -56,7 +58,7 @@ pub use self::restart::are_same_names;
 pub use self::revision::{Piece, Revision};
 pub use self::script::{Audience, CONTROL_GROUPS, Instruction, TimedOrder, Trigger};
 pub use self::selector::{GroupSelector, HolderSelector};
-pub use self::spec::{Landscape, LevelScore};
+pub use self::spec::{Controls, Landscape, LevelScore};
 pub use self::tweak::{LevelChanges, Owner, Tweak};
 pub use self::unit_table::MAX_UNITS;
 pub use self::warnings::Warning;
@@ -90,6 +92,8 @@ pub struct Level {
     pub landscape: Landscape,
     /// Whether the camera starts by following the action.
     pub follow: bool,
+    /// The controls that are hidden until a trigger shows them.
+    pub hides: Vec<Controls>,
     /// The source files that the level was compiled from.
     pub files: Files,
     pub teams: Vec<TeamSetup>,

@@ -30,6 +30,11 @@ impl Level {
                     .repertoire
             }
             Owner::Kind(name) => &rules.kind(rules.names.kinds.get(name)?).repertoire,
+            Owner::Commander(name) => {
+                &rules
+                    .commander(rules.names.commanders.get(name)?)
+                    .repertoire
+            }
         })
     }
 
@@ -40,7 +45,10 @@ impl Level {
         name: &str,
         on: bool,
     ) -> Result<Self, Diagnostics> {
-        let names = self.rules.mind.goals();
+        let names = match owner {
+            Owner::Commander(_) => self.rules.command.goals(),
+            _ => self.rules.mind.goals(),
+        };
         let Some(goal) = names.get(name) else {
             return self.with_source(None);
         };
@@ -105,16 +113,17 @@ impl<I: Id + PartialEq> SetEditor<'_, I> {
     /// Removes `word` from a list that opposes the change, or else adds it to the list that makes
     /// the change.
     fn edit_one_list(&self, level: &Level, word: &str, on: bool) -> Option<Source> {
+        let in_rules = |list, name: &String| {
+            let inner = vec![
+                Key::Field("rules"),
+                Key::Field(list),
+                Key::Named(name.clone()),
+            ];
+            [team_keys(self.team), inner].concat()
+        };
         let entry = match self.owner {
-            Owner::Kind(name) => [
-                team_keys(self.team),
-                vec![
-                    Key::Field("rules"),
-                    Key::Field("kinds"),
-                    Key::Named(name.clone()),
-                ],
-            ]
-            .concat(),
+            Owner::Kind(name) => in_rules("kinds", name),
+            Owner::Commander(name) => in_rules("commanders", name),
             Owner::Entry(name) => {
                 let (unit_list, index) =
                     level.units.iter().find(|unit| *unit.name == **name)?.entry;

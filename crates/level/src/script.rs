@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ironwill_map::Cell;
+use ironwill_mind::editing::RuleEdit;
 use ironwill_mind::{Checker, GoalId, Id, Mistake, at_most, in_range};
 use ironwill_rules::{
     BuildingKindId, Effect, HasTarget, KindId, KindRef, MindKind, Order, ResourceId, TaskKindId,
@@ -14,7 +15,7 @@ use crate::compile::{LevelScope, to_tick};
 use crate::condition::Condition;
 use crate::spec::{InstructionSpec, OrderSpec, TriggerSpec};
 use crate::unit_table::{MAX_WAYPOINTS, is_unit};
-use crate::{HolderSelector, Owner, Tweak};
+use crate::{Controls, HolderSelector, Owner, Tweak};
 
 pub const CONTROL_GROUPS: usize = 10;
 /// The limit on the orders of one list that are due in the same tick, counted once for each unit
@@ -39,6 +40,7 @@ pub struct Trigger {
     pub say: Option<String>,
     pub mark: Option<Cell>,
     pub pause: bool,
+    pub shows: Vec<Controls>,
     pub units: Range<usize>,
     pub orders: Vec<TimedOrder>,
     pub who: HolderSelector,
@@ -183,6 +185,7 @@ impl LevelScope<'_> {
                 .mark
                 .and_then(|mark| checker.keep("mark", self.placement.on_map(mark))),
             pause: spec.pause,
+            shows: spec.shows.clone(),
             every,
             units,
             orders,
@@ -414,6 +417,7 @@ impl LevelScope<'_> {
                     weight,
                 })
             }
+            Rules(ref text) => edit(Tweak::Rules(RuleEdit::from_file(text)?)),
             KindGoal(ref kind, ref goal, on) => edit(Tweak::Goal {
                 owner: owner(kind)?,
                 goal: named(goal)?,

@@ -53,9 +53,25 @@ pub(super) struct LevelSpec {
     #[serde(default)]
     pub follow: bool,
     #[serde(default)]
+    pub hides: Vec<Controls>,
+    #[serde(default)]
     pub rules: RuleFile,
     #[serde(default)]
     pub expect: Vec<Expectation>,
+}
+
+/// A group of the window's controls, which a level can hide until it has taught them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "the names are those on screen")]
+#[non_exhaustive]
+pub enum Controls {
+    Goals,
+    Orders,
+    Tasks,
+    Intent,
+    Build,
+    Train,
+    Upgrades,
 }
 
 #[derive(Debug, Deserialize)]
@@ -221,6 +237,7 @@ pub(super) enum InstructionSpec {
     KindGoal(String, String, bool),
     KindAction(String, String, bool),
     QueryCost(String, usize, f32),
+    Rules(String),
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -232,6 +249,7 @@ pub(super) struct TriggerSpec {
     pub say: Option<String>,
     pub mark: Option<Cell>,
     pub pause: bool,
+    pub shows: Vec<Controls>,
     pub who: Option<String>,
     pub does: Vec<EffectSpec>,
     pub units: Vec<UnitSpec>,

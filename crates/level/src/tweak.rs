@@ -1,5 +1,6 @@
 //! Tweaks: changes made in the debugger, written into the level's text.
 
+use ironwill_mind::editing::RuleEdit;
 use ironwill_mind::{Curve, Id, Key, Rules};
 use ironwill_rules::{MindKind, TeamId};
 use ironwill_text::{Diagnostic, Diagnostics, Source, quoted};
@@ -14,6 +15,8 @@ pub enum Owner {
     Entry(String),
     /// A kind.
     Kind(String),
+    /// A kind of commander.
+    Commander(String),
 }
 
 /// A change to a level. It refers to things by name, so it can be reapplied to a file that has
@@ -54,6 +57,8 @@ pub enum Tweak {
         cost: usize,
         weight: f32,
     },
+    /// Any edit of the rules, such as the mind editor makes.
+    Rules(RuleEdit),
 }
 
 /// How the level of a saved game differs from that level as it was last saved.
@@ -66,6 +71,23 @@ pub struct LevelChanges {
 }
 
 impl Tweak {
+    /// Whether it is an edit of the rules' text, of which several may make up one change.
+    pub fn is_rule_edit(&self) -> bool {
+        match self {
+            Self::ForTeam { tweak, .. } => tweak.is_rule_edit(),
+            tweak => matches!(tweak, Self::Rules(_)),
+        }
+    }
+
+    /// Whether a name means something else after it than before.
+    pub fn renames(&self) -> bool {
+        match self {
+            Self::ForTeam { tweak, .. } => tweak.renames(),
+            Self::Rules(edit) => edit.renames(),
+            _ => false,
+        }
+    }
+
     /// Whether both tweaks set the same value, so that the later one fully replaces the earlier.
     pub fn sets_same_value_as(&self, other: &Self) -> bool {
         match (self, other) {
@@ -128,6 +150,7 @@ impl Tweak {
                     tweak: other,
                 },
             ) => team == theirs && tweak.sets_same_value_as(other),
+            (Self::Rules(edit), Self::Rules(other)) => edit.sets_same_field_as(other),
             _ => false,
         }
     }
@@ -146,6 +169,8 @@ impl Level {
         teams.try_fold(level, |level, team| {
             if level.reflects(Some(team), tweak) {
                 Ok(level)
+            } else if let Some(error) = level.would_replace_own_list(team, tweak) {
+                Err(error)
             } else {
                 level.tweaked_for(Some(team), tweak)
             }
@@ -310,6 +335,7 @@ impl Level {
                     rules.kind(kind).repertoire.actions.contains(action) == *on
                 })
             }
+            Tweak::Rules(edit) => self.rule_entries(team).reflect(edit),
             _ => true,
         }
     }
@@ -359,6 +385,7 @@ impl Level {
                 Some(team) => return self.tweaked_for(Some(team), tweak),
                 None => None,
             },
+            Tweak::Rules(edit) => return self.with_rule_edit(team, edit),
             Tweak::Goal { owner, goal, on } => return self.with_goal(team, owner, goal, *on),
             Tweak::Action { owner, action, on } => {
                 return self.with_action(team, owner, action, *on);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{Checker, GoalId, Id, IdSet, Mistake, Repertoire};
-use ironwill_rules::{MindRules, OTHER_TEAM_FACT, Rulebook, Tag};
+use ironwill_rules::{MindRules, OTHER_TEAM_FACT, Rulebook, Tag, TeamId};
 
 use crate::spec::LevelSpec;
 use crate::{Files, Level, Loader, UnitList, UnitSetup, lint};
@@ -48,6 +48,13 @@ impl Level {
                 text: warning.to_string(),
             })
             .collect()
+    }
+
+    /// The warnings about the rules that `team` plays by, each with the path of its entry.
+    pub fn rule_warnings(&self, team: TeamId) -> Vec<Mistake> {
+        let applies = |(own, _): &(Option<usize>, _)| own.is_none_or(|own| own == team.index());
+        let all = in_rulebooks(self).into_iter().filter(applies);
+        all.flat_map(|(_, warnings)| warnings).collect()
     }
 }
 

@@ -203,8 +203,13 @@ impl LevelDocument {
     pub fn tweak(&mut self, tweak: Tweak) -> Result<(), Diagnostics> {
         let level = self.level.tweaked(&tweak)?;
         let tweaks = self.tweaks.clone().map(|mut tweaks| {
-            tweaks.retain(|earlier| !earlier.sets_same_value_as(&tweak));
-            tweaks.push(tweak);
+            let renamed = tweaks
+                .iter()
+                .rposition(Tweak::renames)
+                .map_or(0, |at| at + 1);
+            let mut since = tweaks.split_off(renamed);
+            since.retain(|earlier| !earlier.sets_same_value_as(&tweak));
+            tweaks.extend(since.into_iter().chain([tweak]));
             tweaks
         });
         self.change_to(level, tweaks, None);

@@ -1,8 +1,8 @@
 //! What a level tells its player: the ways to win and lose, and what its triggers say.
 
-use ironwill_level::{Condition, Outcome};
+use ironwill_level::{Condition, Controls, HolderSelector, Outcome};
 use ironwill_map::Cell;
-use ironwill_rules::{TeamId, Tick};
+use ironwill_rules::{TeamId, Tick, UnitId};
 
 use crate::game::Game;
 use crate::state::TriggerState;
@@ -32,6 +32,8 @@ pub struct Message<'a> {
     pub mark: Option<Cell>,
     /// Whether the game should pause for the player to read the message.
     pub pause: bool,
+    /// The trigger's position in the level's list.
+    trigger: usize,
 }
 
 impl Game {
@@ -80,17 +82,39 @@ impl Game {
             .iter()
             .zip(&self.world().resource::<TriggerState>().fired);
         let mut messages: Vec<Message> = fired
-            .filter_map(|(trigger, fired)| {
+            .enumerate()
+            .filter_map(|(index, (trigger, fired))| {
                 Some(Message {
                     tick: (*fired)?,
                     text: trigger.say.as_ref()?,
                     mark: trigger.mark,
                     pause: trigger.pause,
+                    trigger: index,
                 })
             })
             .collect();
         messages.sort_by_key(|message| message.tick);
         messages
+    }
+
+    /// The living units that `message` speaks of, which are its trigger's `who`.
+    pub fn subjects_of(&self, message: &Message) -> Vec<UnitId> {
+        let trigger = self.level().triggers.get(message.trigger);
+        let Some(HolderSelector::Units(who)) = trigger.map(|trigger| &trigger.who) else {
+            return Vec::new();
+        };
+        let living = self
+            .units()
+            .filter(|view| view.is_alive() && view.unit.is_among(who));
+        living.map(|view| view.unit.id).collect()
+    }
+
+    /// Whether the window shows `controls` by now.
+    pub fn has_introduced(&self, controls: Controls) -> bool {
+        let fired = &self.world().resource::<TriggerState>().fired;
+        let mut triggers = self.level().triggers.iter().zip(fired);
+        !self.level().hides.contains(&controls)
+            || triggers.any(|(trigger, fired)| fired.is_some() && trigger.shows.contains(&controls))
     }
 
     /// Whether the level's solution is playing.

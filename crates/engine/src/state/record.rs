@@ -110,6 +110,8 @@ pub struct Record {
     pub at: Vec2,
     /// The event.
     pub what: UnitEvent,
+    /// For a hit by a unit, where that unit was.
+    pub from: Option<Vec2>,
 }
 
 /// What has happened to one unit in this tick.

@@ -69,8 +69,16 @@ pub(crate) fn warnings(level: &Level, spec: &LevelSpec) -> Vec<Mistake> {
             ),
             (
                 "who",
-                written.who.is_some() && written.does.is_empty(),
-                "it has no does; an order names its units in to",
+                written.who.is_some() && written.does.is_empty() && written.say.is_none(),
+                "it has no does and no say; an order names its units in to",
+            ),
+            (
+                "shows",
+                written
+                    .shows
+                    .iter()
+                    .any(|shown| !level.hides.contains(shown)),
+                "the level's hides does not list them all",
             ),
             (
                 "mark",

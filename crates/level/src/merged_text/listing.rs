@@ -105,6 +105,11 @@ impl MergedText {
 }
 
 impl MergedRules {
+    /// As a rule file, without origins.
+    pub(crate) fn text(&self) -> String {
+        self.0.text()
+    }
+
     /// Every value, entry by entry.
     pub fn values(&self) -> Vec<RuleValue> {
         self.map_values(|path, text, origin| RuleValue {

@@ -5,13 +5,13 @@ mod conditions;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_level::{Condition, Level, Outcome};
-use ironwill_rules::{TeamId, Tick};
+use ironwill_rules::{TeamId, Thing, Tick};
 
 pub(crate) use self::conditions::{compared_values, count_owned, holds};
 use super::share::reveal_shooters;
 use crate::state::{
-    Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvents,
-    reindex_lists, report_limit, update_ground_if_changed, update_nav_grids,
+    Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvent,
+    UnitEvents, reindex_lists, report_limit, update_ground_if_changed, update_nav_grids,
 };
 use crate::tick::share::any_hit;
 use crate::tick::stage::{RunInStage, Stage, system, when};
@@ -108,6 +108,7 @@ fn collect_records(
                 unit: unit.id,
                 at: body.at,
                 what,
+                from: None,
             }));
         }
     };
@@ -119,6 +120,14 @@ fn collect_records(
         dead.iter().all(|(.., events)| events.0.is_empty()),
         "nothing happens to the long dead"
     );
+    for record in &mut log.0 {
+        if let UnitEvent::Hit(Thing::Unit(by)) = record.what {
+            let found = roster
+                .entity(by)
+                .and_then(|by| living.get(by).or_else(|_| dead.get(by)).ok());
+            record.from = found.map(|(_, body, _)| body.at);
+        }
+    }
     roster.end_tick();
     log.0.sort_by_key(|record| record.unit);
 }
