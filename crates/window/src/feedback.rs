@@ -47,8 +47,17 @@ pub struct Alert {
     latest: Tick,
 }
 
+/// The last hit on a unit.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub tick: Tick,
+    /// The way that the shot went.
+    pub direction: Vec2,
+}
+
 #[derive(Resource, Default)]
 pub struct Feedback {
+    hits: BTreeMap<UnitId, Hit>,
     call_outs: BTreeMap<UnitId, (String, Tick)>,
     deaths: Vec<(UnitId, Tick)>,
     alerts: Vec<Alert>,
@@ -60,6 +69,10 @@ pub struct Feedback {
 }
 
 impl Feedback {
+    pub fn hit_on(&self, unit: UnitId) -> Option<Hit> {
+        self.hits.get(&unit).copied()
+    }
+
     /// What units have lately called out.
     pub fn call_outs(&self) -> impl Iterator<Item = (UnitId, &str)> {
         self.call_outs
@@ -158,7 +171,20 @@ fn read_records(
     feedback
         .deaths
         .retain(|(_, tick)| now.since(*tick) < DEATH_SECONDS);
+    feedback
+        .hits
+        .retain(|_, hit| now.since(hit.tick) < DEATH_SECONDS);
     for record in game.records() {
+        if let UnitEvent::Hit(_) = record.what {
+            let direction = (record.at - record.from.unwrap_or(record.at)).normalize_or(Vec2::Y);
+            feedback.hits.insert(
+                record.unit,
+                Hit {
+                    tick: record.tick,
+                    direction,
+                },
+            );
+        }
         if let Some(text) = call_out(game, record) {
             feedback
                 .call_outs

@@ -11,16 +11,16 @@ use ironwill_level::{Building, Level};
 use ironwill_map::{Cell, Footprint};
 use ironwill_rules::{TeamId, Thing};
 
-use super::canvas::{Canvas, noise};
+use super::canvas::Canvas;
 use super::indicators::{draw_pennants, draw_variables};
+use super::masonry::{
+    SHADOW, STONE, TIMBER, battlements, cast_shadow, door, roof, stone_wall, window,
+};
+use super::noise::noise;
 use crate::frame::Draw;
 use crate::look::theme;
 use crate::session::Session;
 use crate::view::{FogOfWar, Selection, View, Viewpoint};
-
-const SHADOW: Color32 = Color32::from_black_alpha(95);
-pub(super) const STONE: Color32 = Color32::from_rgb(206, 200, 186);
-const TIMBER: Color32 = Color32::from_rgb(150, 106, 62);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, draw_buildings.in_set(Draw::Buildings));
@@ -135,7 +135,7 @@ fn draw_standing(
     }
     if building.health < 1.0 {
         canvas.bar(
-            centre - Vec2::Y * (half + 0.45),
+            centre - Vec2::Y * (half * if kind.weapon.is_some() { 2.4 } else { 1.4 } + 0.3),
             half * 1.8,
             building.health,
             theme::health(building.health),
@@ -220,26 +220,17 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     let Footprint { centre, half } = building.footprint;
     let colour = theme::team(game.level(), building.team);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
-    canvas.oval(at(0.4, 0.7), Vec2::new(1.2, 0.6) * half, SHADOW);
-    canvas.rounded(
-        at(-0.95, -0.7),
-        at(0.95, 1.0),
-        [0.0, 0.0, 0.3, 0.3],
-        theme::INK,
+    cast_shadow(canvas, at(-0.8, -0.2), at(0.8, 0.9), 2.4 * half);
+    stone_wall(canvas, at(-0.75, -1.2), at(0.75, 0.9), STONE);
+    door(canvas, at(0.0, 0.9), Vec2::new(0.5, 0.75) * half);
+    canvas.rect(at(-0.08, -0.7), at(0.08, -0.25), theme::INK);
+    stone_wall(
+        canvas,
+        at(-0.95, -1.5),
+        at(0.95, -1.05),
+        theme::lighter(STONE, 0.15),
     );
-    canvas.rounded(
-        at(-0.83, -0.7),
-        at(0.83, 0.88),
-        [0.0, 0.0, 0.25, 0.25],
-        theme::darker(STONE, 0.28),
-    );
-    let top = at(0.0, -0.7);
-    canvas.disc(top, 1.15 * half, theme::INK);
-    canvas.disc(top, 1.03 * half, STONE);
-    for gap in 0..8 {
-        let place = top + Vec2::from_angle(gap as f32 * 0.785) * 0.88 * half;
-        canvas.disc(place, 0.15 * half, theme::darker(STONE, 0.45));
-    }
+    let top = at(0.0, -1.75);
     let last_shot = game
         .gunfire()
         .shots
@@ -248,9 +239,10 @@ fn draw_tower(canvas: &mut Canvas, game: &Game, building: &Building) {
     let aim = last_shot.map_or(Vec2::new(0.6, 0.8), |shot| {
         (shot.to - top).normalize_or_zero()
     });
-    canvas.line(top, top + aim * 1.5 * half, 0.15, theme::INK);
-    canvas.disc(top, 0.64 * half, theme::INK);
-    canvas.disc(top, 0.54 * half, colour);
+    canvas.disc(top, 0.58 * half, theme::INK);
+    canvas.disc(top, 0.48 * half, colour);
+    canvas.line(top, top + aim * 1.4 * half, 0.15, theme::INK);
+    battlements(canvas, at(-0.95, -1.5), 1.9 * half);
 }
 
 /// A plinth, on ground of its owner's colour.
@@ -276,57 +268,59 @@ fn draw_landmark(canvas: &mut Canvas, level: &Level, building: &Building) {
 
 fn draw_hall(canvas: &mut Canvas, level: &Level, building: &Building) {
     let Footprint { centre, half } = building.footprint;
-    let roof = level.rules_of(building.team).building(building.kind).colour;
-    let colour = roof.map_or(theme::team(level, building.team), theme::rgb);
+    let own_colour = level.rules_of(building.team).building(building.kind).colour;
+    let colour = own_colour.map_or(theme::team(level, building.team), theme::rgb);
     let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
-    canvas.rounded(at(-0.92, -0.8), at(1.1, 1.12), [0.2; 4], SHADOW);
-    canvas.rounded(at(-0.94, -0.9), at(0.94, 0.98), [0.1; 4], theme::INK);
-    canvas.rect(at(-0.88, 0.3), at(0.88, 0.92), theme::darker(STONE, 0.25));
-    canvas.rounded(
-        at(-0.17, 0.52),
-        at(0.17, 0.92),
-        [0.15, 0.15, 0.0, 0.0],
-        theme::darker(TIMBER, 0.5),
-    );
+    cast_shadow(canvas, at(-0.9, -0.4), at(0.9, 0.92), 1.3 * half);
     if level.rules_of(building.team).building(building.kind).stores {
-        canvas.rect(at(-0.88, -0.84), at(0.88, 0.42), STONE);
-        for (corners, shade) in [
-            ([(-1, -1), (1, -1)], 0.0),
-            ([(1, -1), (1, 1)], 0.35),
-            ([(1, 1), (-1, 1)], 0.22),
-            ([(-1, 1), (-1, -1)], 0.08),
-        ] {
-            let eaves = corners.map(|(x, y)| at(x as f32 * 0.62, y as f32 * 0.48 - 0.22));
-            canvas.fan(
-                [at(0.0, -0.32), eaves[0], eaves[1]],
-                theme::darker(colour, shade),
-            );
-        }
-        for (x, y) in [(-0.76, -0.76), (0.76, -0.76), (-0.76, 0.42), (0.76, 0.42)] {
-            for (radius, colour) in [
-                (0.3, theme::INK),
-                (0.25, theme::lighter(STONE, 0.25)),
-                (0.15, theme::darker(colour, 0.15)),
-            ] {
-                canvas.disc(at(x, y), radius * half, colour);
-            }
-        }
-        flag(canvas, at(0.0, -0.32), 0.9, theme::lighter(colour, 0.3));
-    } else {
-        canvas.rect(at(-0.9, -0.86), at(0.9, -0.3), colour);
-        canvas.rect(at(-0.9, -0.3), at(0.9, 0.4), theme::darker(colour, 0.28));
-        canvas.line(
-            at(-0.9, -0.3),
-            at(0.9, -0.3),
-            0.06,
-            theme::lighter(colour, 0.4),
+        stone_wall(canvas, at(-0.5, -0.7), at(0.5, 0.2), STONE);
+        roof(
+            canvas,
+            at(-0.64, -0.7),
+            at(0.64, -0.7),
+            0.65 * half,
+            0.12,
+            colour,
         );
-        canvas.rect(at(0.4, -0.75), at(0.64, -0.42), theme::darker(STONE, 0.35));
-        for x in [-0.55, 0.55] {
-            canvas.rect(at(x - 0.13, 0.52), at(x + 0.13, 0.74), theme::ACCENT);
+        window(canvas, at(0.0, -0.35), Vec2::new(0.07, 0.12) * half);
+        flag(canvas, at(0.0, -1.35), 0.6, theme::lighter(colour, 0.3));
+        stone_wall(canvas, at(-0.7, 0.15), at(0.7, 0.88), STONE);
+        battlements(canvas, at(-0.5, 0.15), half);
+        door(canvas, at(0.0, 0.88), Vec2::new(0.42, 0.52) * half);
+        for x in [-0.74, 0.74] {
+            stone_wall(canvas, at(x - 0.21, -0.1), at(x + 0.21, 0.95), STONE);
+            roof(
+                canvas,
+                at(x - 0.3, -0.1),
+                at(x + 0.3, -0.1),
+                0.5 * half,
+                0.05,
+                colour,
+            );
+            canvas.rect(at(x - 0.04, 0.25), at(x + 0.04, 0.5), theme::INK);
+        }
+    } else {
+        stone_wall(
+            canvas,
+            at(0.38, -1.1),
+            at(0.62, -0.5),
+            theme::darker(STONE, 0.2),
+        );
+        stone_wall(canvas, at(-0.82, 0.05), at(0.82, 0.9), STONE);
+        roof(
+            canvas,
+            at(-0.98, 0.08),
+            at(0.98, 0.08),
+            0.95 * half,
+            0.68,
+            colour,
+        );
+        door(canvas, at(0.0, 0.9), Vec2::new(0.34, 0.52) * half);
+        for x in [-0.52, 0.52] {
+            window(canvas, at(x, 0.5), Vec2::splat(0.1 * half));
         }
     }
-    if roof.is_some() && Some(building.team) != level.nobody() {
+    if own_colour.is_some() && Some(building.team) != level.nobody() {
         flag(
             canvas,
             at(-0.75, -0.6),

@@ -36,7 +36,7 @@ impl Canvas {
 
     /// Whether small details would be too small to see.
     pub fn is_distant(&self) -> bool {
-        self.zoom < 11.0
+        self.zoom < 9.0
     }
 
     /// Fills a triangle fan. Every corner of the shape must be visible from the first.
@@ -53,6 +53,15 @@ impl Canvas {
             [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)],
             colour,
         );
+    }
+
+    /// A rectangle whose corners have these colours, clockwise from the top left.
+    pub(super) fn shaded_rect(&mut self, min: Vec2, max: Vec2, colours: [Color32; 4]) {
+        self.rect(min, max, colours[0]);
+        let corners = self.colours.last_chunk_mut::<4>().into_iter().flatten();
+        corners
+            .zip(colours)
+            .for_each(|(own, colour)| *own = linear(colour).to_f32_array());
     }
 
     /// Marching squares: fills the part of a square in which a field is above `threshold`. `values`
@@ -323,19 +332,10 @@ fn linear(colour: Color32) -> LinearRgba {
     )
 }
 
-fn polygon(sides: usize, rotation: f32) -> impl Iterator<Item = Vec2> {
+pub(super) fn polygon(sides: usize, rotation: f32) -> impl Iterator<Item = Vec2> {
     let step = Vec2::from_angle(TAU / sides as f32);
     std::iter::successors(Some(Vec2::from_angle(rotation * TAU)), move |&corner| {
         Some(step.rotate(corner))
     })
     .take(sides)
-}
-
-/// A hash of a cell and a `salt`, as a number from 0 to 1.
-pub(super) fn noise(cell: ironwill_map::Cell, salt: u32) -> f32 {
-    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1)
-        ^ (cell.y as u32).wrapping_mul(0x85EB_CA6B)
-        ^ salt.wrapping_mul(0xC2B2_AE35);
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D);
-    ((mixed ^ mixed >> 12).wrapping_mul(0x297A_2D39) >> 8) as f32 / (1 << 24) as f32
 }

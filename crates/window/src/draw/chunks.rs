@@ -8,14 +8,14 @@ use ironwill_level::Level;
 use ironwill_map::Cell;
 
 use super::render::SharedMaterial;
-use super::{Canvas, terrain};
+use super::{Canvas, scenery, terrain};
 use crate::frame::Draw;
 use crate::look::landscape::LandscapePalette;
 use crate::session::Session;
 use crate::view::View;
 
 /// Cells along one side of a chunk.
-const SIDE: i32 = 32;
+const SIDE: i32 = 16;
 /// The zoom that chunks are drawn for, whatever the view's is.
 const ZOOM: f32 = 40.0;
 
@@ -52,41 +52,40 @@ fn mesh_chunks_in_view(
         view.shows(middle, (SIDE / 2 + margin) as f32)
     };
     chunks.meshed.retain(|&(corner, was_low_detail), entity| {
-        let keep = same_map && was_low_detail == is_low_detail && is_near(corner, SIDE);
+        let keep = same_map && was_low_detail == is_low_detail && is_near(corner, 2 * SIDE);
         if !keep {
             commands.entity(*entity).despawn();
         }
         keep
     });
-    let starts = |length: i32| (0..length).step_by(SIDE as usize);
-    let corners =
-        starts(map.height()).flat_map(|y| starts(map.width()).map(move |x| Cell::new(x, y)));
-    for corner in corners.filter(|&corner| is_near(corner, 4)) {
+    let [first, last] = view
+        .corners()
+        .map(|cell| Cell::new(cell.x.div_euclid(SIDE), cell.y.div_euclid(SIDE)));
+    let corners = (first.y - 1..=last.y + 1)
+        .flat_map(|y| (first.x - 1..=last.x + 1).map(move |x| Cell::new(x * SIDE, y * SIDE)));
+    for corner in corners.filter(|&corner| is_near(corner, 3)) {
         chunks
             .meshed
             .entry((corner, is_low_detail))
             .or_insert_with(|| {
-                commands
-                    .spawn((
-                        Mesh2d(meshes.add(mesh_chunk(level, corner, is_low_detail))),
-                        shared.material(),
-                    ))
-                    .id()
+                let [ground, growth] = mesh_chunk(level, corner, is_low_detail)
+                    .map(|mesh| (Mesh2d(meshes.add(mesh)), shared.material()));
+                // Trees reach over the next chunk's ground, and those in front hide those behind.
+                let above = Transform::from_xyz(0.0, 0.0, 0.5 + corner.y as f32 * 1e-5);
+                commands.spawn(ground).with_child((growth, above)).id()
             });
     }
 }
 
-fn mesh_chunk(level: &Level, corner: Cell, is_low_detail: bool) -> Mesh {
-    let mut canvas = Canvas::new(ZOOM);
-    let cells = (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE));
-    for cell in cells.filter(|&cell| level.map.contains(cell)) {
-        terrain::draw_cell(
-            &mut canvas,
-            &level.map,
-            LandscapePalette::of(level.landscape),
-            cell,
-            is_low_detail,
-        );
+/// The chunk's ground, and what grows on it.
+fn mesh_chunk(level: &Level, corner: Cell, is_low_detail: bool) -> [Mesh; 2] {
+    let (mut ground, mut growth) = (Canvas::new(ZOOM), Canvas::new(ZOOM / 4.0));
+    let palette = LandscapePalette::of(level.landscape);
+    for cell in (0..SIDE * SIDE).map(|index| corner.offset(index % SIDE, index / SIDE)) {
+        terrain::draw_cell(&mut ground, &level.map, palette, cell, is_low_detail);
+        if !is_low_detail {
+            scenery::draw_growth(&mut growth, &level.map, palette, cell);
+        }
     }
-    canvas.into_mesh()
+    [ground, growth].map(Canvas::into_mesh)
 }

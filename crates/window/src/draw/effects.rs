@@ -5,7 +5,8 @@ use bevy_egui::egui::Color32;
 use ironwill_engine::Grenade;
 use ironwill_map::Cell;
 
-use super::canvas::{Canvas, noise};
+use super::canvas::Canvas;
+use super::noise::noise;
 use crate::feedback::{DEATH_SECONDS, Feedback};
 use crate::frame::Draw;
 use crate::look::theme;
@@ -17,6 +18,7 @@ const SPARK_SECONDS: f32 = 0.36;
 const BLAST_SECONDS: f32 = 0.7;
 const SMOKE: Color32 = Color32::from_rgb(214, 218, 224);
 const SOOT: Color32 = Color32::from_rgb(62, 58, 60);
+const DUST: Color32 = Color32::from_rgb(222, 206, 170);
 const FLAME: Color32 = Color32::from_rgb(255, 214, 120);
 
 pub(super) fn plugin(app: &mut App) {
@@ -77,7 +79,7 @@ fn draw_shots(
     fog: FogOfWar,
 ) {
     let game = session.game();
-    let tracer_width = canvas.points(1.8);
+    let tracer_width = canvas.points(2.2);
     for shot in &game.gunfire().shots {
         if !view.shows(shot.to, 10.0) || !fog.is_in_view(shot.to) && !fog.is_in_view(shot.from) {
             continue;
@@ -94,9 +96,17 @@ fn draw_shots(
                 tracer_width,
                 theme::lighter(theme::team(game.level(), shot.team), 0.6),
             );
-            canvas.disc(muzzle, 0.2 * (1.0 - flown * 2.0).max(0.0), FLAME);
+            canvas.disc(muzzle, 0.28 * (1.0 - flown * 2.0).max(0.0), FLAME);
         }
         let burst = age / SPARK_SECONDS;
+        if (0.3..1.0).contains(&burst) {
+            draw_dust(
+                &mut canvas,
+                shot.to + Vec2::Y * 0.3,
+                (shot.to - shot.from).normalize_or_zero(),
+                burst,
+            );
+        }
         if shot.hit && (0.3..1.0).contains(&burst) {
             for spark in 0..5 {
                 let direction = Vec2::from_angle(spark as f32 * 1.26 + shot.tick.0 as f32);
@@ -109,6 +119,18 @@ fn draw_shots(
                 );
             }
         }
+    }
+}
+
+/// Dust that is kicked up at `at` and drifts `onward`. `age` is from 0 to 1.
+fn draw_dust(canvas: &mut Canvas, at: Vec2, onward: Vec2, age: f32) {
+    for (aside, size) in [(-0.5, 0.8), (0.1, 1.1), (0.6, 0.7)] {
+        let drift = (onward + onward.perp() * aside) * 0.55 - Vec2::Y * 0.3 * size;
+        canvas.disc(
+            at + drift * age,
+            size * (0.08 + 0.2 * age),
+            DUST.gamma_multiply(0.75 * (1.0 - age)),
+        );
     }
 }
 
@@ -162,6 +184,14 @@ fn draw_deaths(
         };
         let progress = (clock.render_time(&session).since(tick) / DEATH_SECONDS).min(1.0);
         let colour = theme::team(game.level(), fallen.unit.team);
+        for side in [Vec2::X, Vec2::NEG_X] {
+            draw_dust(
+                &mut canvas,
+                fallen.body.at + Vec2::Y * 0.3,
+                side * 1.6,
+                progress,
+            );
+        }
         for shard in 0..7 {
             let direction = Vec2::from_angle(shard as f32 * 0.9 + tick.0 as f32);
             let at = fallen.body.at + direction * (0.2 + 0.9 * progress.sqrt());

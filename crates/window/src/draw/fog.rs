@@ -7,8 +7,8 @@ use ironwill_engine::{Contact, Game};
 use ironwill_map::Cell;
 use ironwill_rules::TeamId;
 
-use super::Canvas;
 use super::units::draw_shape;
+use super::{Canvas, scenery};
 use crate::frame::Draw;
 use crate::look::theme;
 use crate::session::Session;
@@ -16,6 +16,7 @@ use crate::view::{FogOfWar, View, Viewpoint};
 
 /// The fog is drawn in bands. Each has the shade at which it starts, and its alpha.
 const FOG_BANDS: [(f32, u8); 3] = [(0.14, 50), (0.3, 70), (0.6, 150)];
+const HAZE: f32 = 0.45;
 /// Seconds over which a ghost in the fog fades.
 const GHOST_SECONDS: f32 = 8.0;
 
@@ -40,10 +41,15 @@ pub(super) fn plugin(app: &mut App) {
 
 fn draw_fog(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<View>, fog: FogOfWar) {
     let map = &session.game().level().map;
-    let [first, last] = view.corners(map);
+    let [first, last] = view.corners();
+    // Nobody lights the land beyond the edge.
+    let shade = |cell| {
+        fog.shade(map.clamp(cell))
+            .max(HAZE * (scenery::depth(map, cell) / 3.0).min(1.0))
+    };
     let row = |y: i32| {
         (first.x - 1..=last.x + 1)
-            .map(|x| fog.shade(map.clamp(Cell::new(x, y))))
+            .map(|x| shade(Cell::new(x, y)))
             .collect()
     };
     let rows: Vec<Vec<f32>> = (first.y - 1..=last.y + 1).map(row).collect();
@@ -100,7 +106,7 @@ fn draw_unseen_ground(
     };
     let game = session.game();
     let knowledge = &game.teams()[viewer.unit.team].knowledge;
-    let [first, last] = view.corners(&game.level().map);
+    let [first, last] = view.corners_on(&game.level().map);
     for y in first.y..=last.y {
         let row: Vec<Cell> = (first.x..=last.x).map(|x| Cell::new(x, y)).collect();
         let runs = row.chunk_by(|a, b| knowledge.is_unseen(*a) == knowledge.is_unseen(*b));

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Color32, Painter, Rect, vec2};
 use ironwill_rules::{BuildingKind, Kind};
 
 use super::Canvas;
-use super::buildings::STONE;
+use super::masonry::STONE;
 use super::sprite::{HeldItem, UnitSprite};
 use crate::look::theme;
 

@@ -5,8 +5,9 @@ use bevy_egui::egui::Color32;
 use ironwill_level::{Deposit, Level, Pickup};
 use ironwill_rules::{TeamId, Thing};
 
-use super::canvas::{Canvas, noise};
+use super::canvas::Canvas;
 use super::indicators::draw_pennant;
+use super::noise::noise;
 use crate::frame::Draw;
 use crate::look::theme;
 use crate::session::Session;

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use ironwill_map::{Cell, Map, Terrain};
 
-use super::canvas::{Canvas, noise};
+use super::canvas::Canvas;
+use super::noise::noise;
 use crate::frame::Draw;
 use crate::look::landscape::LandscapePalette;
 use crate::look::theme;
@@ -27,7 +28,7 @@ fn draw_ripples(mut canvas: ResMut<Canvas>, session: Res<Session>, view: Res<Vie
     let game = session.game();
     let map = &game.level().map;
     let colour = theme::lighter(LandscapePalette::of(game.level().landscape).water[0], 0.5);
-    let [first, last] = view.corners(map);
+    let [first, last] = view.corners_on(map);
     let cells = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Cell::new(x, y)));
     for cell in cells.filter(|&cell| map.terrain(cell) == Terrain::Water) {
         let age = (game.tick().seconds() * 0.45 + f64::from(noise(cell, 6))).fract() as f32;

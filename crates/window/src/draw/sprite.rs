@@ -12,6 +12,7 @@ const SKIN: Color32 = Color32::from_rgb(240, 200, 160);
 const STEEL: Color32 = Color32::from_rgb(206, 214, 226);
 const STRAW: Color32 = Color32::from_rgb(232, 202, 122);
 const WOOD: Color32 = Color32::from_rgb(134, 92, 54);
+const OLIVE: Color32 = Color32::from_rgb(104, 112, 54);
 const OUTLINE: f32 = 0.05;
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,11 @@ pub(super) struct UnitSprite {
     pub crouch: f32,
     pub recoil: f32,
     pub opacity: f32,
+    /// From 0 to 1: how white a hit has just made it.
+    pub flash: f32,
+    /// How far a hit has knocked its head.
+    pub knock: Vec2,
+    pub grenades: u8,
 }
 
 impl UnitSprite {
@@ -54,6 +60,9 @@ impl UnitSprite {
             crouch: 0.0,
             recoil: 0.0,
             opacity: 1.0,
+            flash: 0.0,
+            knock: Vec2::ZERO,
+            grenades: 0,
         }
     }
 
@@ -61,7 +70,7 @@ impl UnitSprite {
     pub fn at(&self, ahead: f32, up: f32) -> Vec2 {
         let hand = if self.facing.x < 0.0 { -1.0 } else { 1.0 };
         let sunk = up.min(0.3) * self.crouch * 0.9 - self.stride.abs() * 0.04 * up.min(1.0);
-        let kick = self.facing * self.recoil * 0.12 * up;
+        let kick = (self.facing * self.recoil * 0.12 - self.knock) * up;
         self.foot
             + (Vec2::new((ahead + self.crouch * up * 0.12) * hand, sunk - up) - kick) * self.size
     }
@@ -85,6 +94,7 @@ impl UnitSprite {
             );
         }
         self.body(canvas);
+        self.grenades(canvas);
         self.outlined_disc(
             canvas,
             0.02,
@@ -95,6 +105,47 @@ impl UnitSprite {
         self.headgear(canvas);
         if !looks_away {
             self.weapon(canvas);
+        }
+    }
+
+    /// The shadow that it casts on the ground.
+    pub fn draw_shadow(&self, canvas: &mut Canvas) {
+        let length = (1.0 - 0.3 * self.crouch) * self.size;
+        let colour = Color32::from_black_alpha(85).gamma_multiply(self.opacity);
+        let outline = [
+            (-0.2, 0.0),
+            (0.05, -0.14),
+            (0.6, -0.02),
+            (0.95, 0.2),
+            (0.8, 0.33),
+            (0.2, 0.18),
+        ];
+        canvas.fan(
+            outline.map(|(x, y)| self.foot + Vec2::new(x, y) * length),
+            colour,
+        );
+    }
+
+    /// One who carries several grenades is a grenadier, with a belt of them, a pack and a dark
+    /// helmet.
+    fn is_grenadier(&self) -> bool {
+        self.grenades > 1
+    }
+
+    fn grenades(&self, canvas: &mut Canvas) {
+        if self.is_grenadier() {
+            self.outlined_polygon(
+                canvas,
+                &[(-0.62, 0.9), (-0.32, 0.92), (-0.3, 0.36), (-0.6, 0.4)],
+                OLIVE,
+            );
+            self.stroke(canvas, self.at(-0.32, 0.8), self.at(0.26, 0.36), 0.13, INK);
+        }
+        for (ahead, up) in [(0.18, 0.4), (-0.02, 0.56), (-0.22, 0.72)]
+            .into_iter()
+            .take(self.grenades.into())
+        {
+            self.outlined_disc(canvas, ahead, up, 0.065, theme::ACCENT);
         }
     }
 
@@ -204,6 +255,11 @@ impl UnitSprite {
             (0.24, 0.99),
         ];
         match self.shape {
+            _ if self.is_grenadier() => self.outlined_polygon(
+                canvas,
+                &[(-0.3, 0.95), dome[1], (0.02, 1.3), dome[3], (0.34, 0.97)],
+                OLIVE,
+            ),
             Shape::Shield => self.outlined_polygon(canvas, &dome, STEEL),
             Shape::Square => self.outlined_polygon(
                 canvas,
@@ -338,7 +394,19 @@ impl UnitSprite {
             points().map(|point| point.move_towards(middle, -1.6 * OUTLINE)),
             INK.gamma_multiply(self.opacity),
         );
-        canvas.fan(points(), colour.gamma_multiply(self.opacity));
+        canvas.fan(points(), self.tinted(theme::darker(colour, 0.3)));
+        // The lit part is the same shape, drawn in toward the top left.
+        let lit = points()
+            .min_by(|a, b| (a.x + a.y).total_cmp(&(b.x + b.y)))
+            .unwrap_or(middle);
+        canvas.fan(
+            points().map(|point| point.lerp(lit, 0.25)),
+            self.tinted(theme::lighter(colour, 0.06)),
+        );
+    }
+
+    fn tinted(&self, colour: Color32) -> Color32 {
+        theme::lighter(colour, self.flash).gamma_multiply(self.opacity)
     }
 
     fn outlined_disc(
@@ -357,7 +425,12 @@ impl UnitSprite {
         canvas.disc(
             self.at(ahead, up),
             radius * self.size,
-            colour.gamma_multiply(self.opacity),
+            self.tinted(theme::darker(colour, 0.25)),
+        );
+        canvas.disc(
+            self.at(ahead, up) - 0.16 * radius * self.size,
+            0.78 * radius * self.size,
+            self.tinted(colour),
         );
     }
 

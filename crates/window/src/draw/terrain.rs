@@ -2,18 +2,22 @@
 //! square cells.
 
 use bevy::prelude::*;
-use bevy_egui::egui::Color32;
+use bevy_egui::egui::{Color32, Rgba};
 use ironwill_map::{Cell, Footprint, Map, Terrain};
 
-use super::canvas::{Canvas, noise};
+use super::canvas::Canvas;
+use super::noise::{interpolate, noise, smooth_noise};
+use super::scenery::{depth, terrain_at};
 use crate::look::landscape::LandscapePalette;
 use crate::look::theme::{self, SANDBAG};
 
 /// Into how many parts each side of a cell at a shore or a cliff is cut.
 const PARTS: i32 = 4;
 /// How far above its foot the top of a rock is drawn, and the offset of its shadow, in cells.
-const HEIGHT: f32 = 0.42;
-const SHADOW: Vec2 = Vec2::new(0.22, 0.16);
+const HEIGHT: f32 = 0.62;
+const SHADOW: Vec2 = Vec2::new(0.55, 0.24);
+/// The heights at which the ground has a bank.
+const BANKS: [f32; 3] = [0.38, 0.54, 0.7];
 const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 
 /// Draws only inside the cell, so cells can be drawn in any order. `is_low_detail` leaves out the
@@ -25,37 +29,101 @@ pub(super) fn draw_cell(
     cell: Cell,
     is_low_detail: bool,
 ) {
-    let terrain = map.terrain(cell);
+    let terrain = terrain_at(map, cell);
     let min = cell.centre() - 0.5;
     if is_low_detail {
-        return canvas.rect(min, min + 1.0, palette.colour(terrain));
-    }
-    canvas.rect(min, min + 1.0, palette.ground[0]);
-    for (colour, offset, threshold) in [
-        (palette.ground[1], 0.0, 0.5),
-        (palette.ground[2], 40.0, 0.7),
-    ] {
-        canvas.fill_contour(
+        let shade = if map.contains(cell) { 0.0 } else { 0.35 };
+        return canvas.rect(
             min,
-            1.0,
-            CORNERS.map(|corner| patches(min + corner + offset)),
-            threshold,
-            colour,
+            min + 1.0,
+            theme::darker(palette.colour(terrain), shade),
         );
     }
-    let around = || {
+    let around = Vec::from_iter(
         Footprint::point(cell.centre())
             .cells(1)
-            .map(|other| map.terrain(map.clamp(other)))
+            .map(|other| terrain_at(map, other)),
+    );
+    // What covers the whole cell spares the renderer all that would lie under it.
+    let is_all = |of: Terrain| around.iter().all(|&other| other == of);
+    if is_all(Terrain::Wall) && terrain_at(map, cell.offset(0, 2)) == Terrain::Wall {
+        canvas.rect(min, min + 1.0, palette.rock[0]);
+    } else if is_all(Terrain::Water) {
+        canvas.rect(min, min + 1.0, palette.water[1]);
+    } else {
+        ground(canvas, palette, min);
+        shores_and_cliffs(canvas, map, palette, cell, &around);
+    }
+    if is_all(Terrain::Ground) {
+        ground_details(canvas, palette, cell);
+    }
+    match terrain {
+        Terrain::LowCover => sandbags(canvas, map, cell),
+        Terrain::Wall if terrain_at(map, cell.offset(0, 1)) == Terrain::Wall => {
+            crag(canvas, map, palette, cell)
+        }
+        _ => {}
+    }
+    // The land beyond the edge lies in shade, so that the eye stays on the map.
+    let shade = |corner: Vec2| {
+        let outside =
+            (min + corner).distance((min + corner).clamp(Vec2::splat(-0.5), map.size() - 0.5));
+        Color32::from_rgba_unmultiplied(10, 18, 30, (outside.min(2.0) * 60.0) as u8)
     };
-    let parts = |of: Terrain| match around().filter(|&other| other == of).count() {
+    if depth(map, cell) > 0.0 {
+        canvas.shaded_rect(min, min + 1.0, CORNERS.map(shade));
+    }
+}
+
+/// The ground of the cell whose top left corner is `min`. It rises in low banks, each with a
+/// shadow on the side away from the sun.
+fn ground(canvas: &mut Canvas, palette: &LandscapePalette, min: Vec2) {
+    let heights = CORNERS.map(|corner| height(min + corner));
+    let shifted = CORNERS.map(|corner| height(min + corner - Vec2::new(0.08, 0.16)));
+    let tints = [
+        (shifted, Color32::from_black_alpha(40)),
+        (heights, palette.ground[2].gamma_multiply(0.25)),
+    ];
+    let layers = Vec::from_iter(
+        BANKS
+            .iter()
+            .flat_map(|&level| tints.map(|(field, tint)| (level, field, tint))),
+    );
+    // The layers that cover the whole cell are mixed into its colour.
+    let whole = layers
+        .iter()
+        .take_while(|(level, field, _)| field.iter().all(|height| height > level))
+        .count();
+    let colour = |corner: Vec2| {
+        let tints = layers[..whole].iter().map(|layer| layer.2);
+        tints.fold(lit_ground(palette, min + corner), blended)
+    };
+    canvas.shaded_rect(min, min + 1.0, CORNERS.map(colour));
+    for &(level, field, tint) in &layers[whole..] {
+        canvas.fill_contour(min, 1.0, field, level, tint);
+    }
+}
+
+/// `tint` over `colour`, as the renderer would blend them.
+fn blended(colour: Color32, tint: Color32) -> Color32 {
+    let [red, green, blue, alpha] = tint.to_srgba_unmultiplied();
+    let share = f32::from(alpha) / 255.0;
+    (Rgba::from(colour) * (1.0 - share) + Rgba::from(Color32::from_rgb(red, green, blue)) * share)
+        .into()
+}
+
+fn shores_and_cliffs(
+    canvas: &mut Canvas,
+    map: &Map,
+    palette: &LandscapePalette,
+    cell: Cell,
+    around: &[Terrain],
+) {
+    let parts = |of: Terrain| match around.iter().filter(|&&other| other == of).count() {
         0 => 0,
         9 => 1,
         _ => PARTS,
     };
-    if around().all(|other| other == Terrain::Ground) {
-        ground_details(canvas, palette, cell);
-    }
     for (min, side) in squares(cell, parts(Terrain::Water)) {
         let depths = CORNERS.map(|corner| field(map, Terrain::Water, min + corner * side));
         let foam = theme::lighter(palette.water[0], 0.45);
@@ -71,13 +139,6 @@ pub(super) fn draw_cell(
     for (min, side) in squares(cell, parts(Terrain::Wall)) {
         rock(canvas, map, palette, min, side);
     }
-    match terrain {
-        Terrain::LowCover => sandbags(canvas, map, cell),
-        Terrain::Wall if map.terrain(map.clamp(cell.offset(0, 1))) == Terrain::Wall => {
-            crag(canvas, map, palette, cell)
-        }
-        _ => {}
-    }
 }
 
 /// The top left corner and the side of each part of a cell.
@@ -91,31 +152,27 @@ fn squares(cell: Cell, parts: i32) -> impl Iterator<Item = (Vec2, f32)> {
     })
 }
 
-/// Interpolates between the values at the four nearest cells.
-fn interpolate(point: Vec2, value: impl Fn(Cell) -> f32) -> f32 {
-    let cell = Cell::new(point.x.floor() as i32, point.y.floor() as i32);
-    let within = point - point.floor();
-    let eased = within.lerp(within * within * (3.0 - 2.0 * within), 0.5);
-    let row = |dy| value(cell.offset(0, dy)).lerp(value(cell.offset(1, dy)), eased.x);
-    row(0).lerp(row(1), eased.y)
-}
-
 /// A field that is 1 inside `terrain` and 0 away from it, with a ragged edge at one half.
 fn field(map: &Map, terrain: Terrain, point: Vec2) -> f32 {
-    let fraction = interpolate(point, |cell| {
-        f32::from(map.terrain(map.clamp(cell)) == terrain)
-    });
-    fraction
-        + fraction
-            * (1.0 - fraction)
-            * (interpolate(point * 1.7, |cell| noise(cell, 7)) - 0.5)
-            * 0.9
+    let fraction = interpolate(point, |cell| f32::from(terrain_at(map, cell) == terrain));
+    fraction + fraction * (1.0 - fraction) * (smooth_noise(point * 1.7, 7) - 0.5) * 0.9
 }
 
-/// Smooth noise from 0 to 1, in patches about six cells wide.
-fn patches(point: Vec2) -> f32 {
-    interpolate(point / 6.0, |cell| noise(cell, 2)) * 0.8
-        + interpolate(point / 1.5, |cell| noise(cell, 1)) * 0.2
+/// How high the ground looks, from 0 to 1. It changes nothing in the game.
+fn height(point: Vec2) -> f32 {
+    smooth_noise(point / 9.0, 2) * 0.85 + smooth_noise(point / 2.2, 1) * 0.15
+}
+
+/// The colour of the ground, which is lighter where it slopes toward the sun.
+fn lit_ground(palette: &LandscapePalette, point: Vec2) -> Color32 {
+    let rise = |point| smooth_noise(point / 9.0, 2);
+    let slope = (rise(point + Vec2::splat(0.7)) - rise(point - Vec2::splat(0.7))) * 0.9;
+    let colour = palette.ground[0].lerp_to_gamma(palette.ground[1], smooth_noise(point / 3.0, 5));
+    if slope > 0.0 {
+        colour.lerp_to_gamma(palette.bloom, slope)
+    } else {
+        theme::darker(colour, -slope)
+    }
 }
 
 fn rock(canvas: &mut Canvas, map: &Map, palette: &LandscapePalette, min: Vec2, side: f32) {
@@ -145,6 +202,13 @@ fn rock(canvas: &mut Canvas, map: &Map, palette: &LandscapePalette, min: Vec2, s
         0.42,
         face.lerp_to_gamma(top, noise(column, 3) * 0.35),
     );
+    canvas.fill_contour(
+        min,
+        side,
+        shifted(Vec2::Y * HEIGHT * 0.55),
+        0.42,
+        face.lerp_to_gamma(top, 0.25 + noise(column, 4) * 0.3),
+    );
     let heights = shifted(Vec2::Y * HEIGHT);
     canvas.fill_contour(min, side, heights, 0.42, theme::lighter(top, 0.22));
     canvas.fill_contour(min, side, heights, 0.56, top);
@@ -154,7 +218,7 @@ fn rock(canvas: &mut Canvas, map: &Map, palette: &LandscapePalette, min: Vec2, s
 fn crag(canvas: &mut Canvas, map: &Map, palette: &LandscapePalette, cell: Cell) {
     let is_wide = [-1, 1]
         .iter()
-        .all(|&dx| map.terrain(map.clamp(cell.offset(dx, 0))) == Terrain::Wall);
+        .all(|&dx| terrain_at(map, cell.offset(dx, 0)) == Terrain::Wall);
     if noise(cell, 9) > 0.6 {
         return;
     }
@@ -223,7 +287,7 @@ fn sandbags(canvas: &mut Canvas, map: &Map, cell: Cell) {
     let half = along * 0.245 + along.yx() * 0.17;
     canvas.rounded(
         cell.centre() - along * 0.5 - along.yx() * 0.38,
-        cell.centre() + along * 0.5 + along.yx() * 0.46,
+        cell.centre() + along * 0.5 + along.yx() * 0.5,
         [0.1; 4],
         Color32::from_black_alpha(80),
     );

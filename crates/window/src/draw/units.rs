@@ -16,6 +16,7 @@ use ironwill_rules::{Animation, Shape, Thing};
 use super::canvas::Canvas;
 use super::indicators::{draw_pennants, draw_variables};
 use super::sprite::{HeldItem, UnitSprite};
+use crate::feedback::Feedback;
 use crate::frame::Draw;
 use crate::look::theme;
 use crate::session::{Clock, Session};
@@ -27,6 +28,7 @@ const USUAL_RADIUS: f32 = 0.31;
 const FEET: Vec2 = Vec2::new(0.0, 0.35);
 /// With more units than this on screen, all are drawn as simple shapes.
 const MAX_SPRITES: usize = 400;
+const FLINCH_SECONDS: f32 = 0.3;
 const RECOIL_SECONDS: f32 = 0.16;
 /// Each team's plate: its number of sides, its rotation in turns, and its size. The first team's is
 /// round.
@@ -84,6 +86,7 @@ fn draw_living(
     session: Res<Session>,
     clock: Res<Clock>,
     selection: Res<Selection>,
+    feedback: Res<Feedback>,
     on_screen: OnScreen,
 ) {
     let level = session.game().level();
@@ -118,6 +121,12 @@ fn draw_living(
             .map(|shot| (Cell::of(shot.from), moment.since(shot.tick)))
             .collect();
         for unit in &living {
+            sprite_of(level, unit, moment.position(unit)).draw_shadow(&mut canvas);
+        }
+        for unit in &living {
+            let hit = feedback.hit_on(unit.unit.id).map_or(Vec2::ZERO, |hit| {
+                hit.direction * (1.0 - moment.since(hit.tick) / FLINCH_SECONDS).clamp(0.0, 1.0)
+            });
             let recoil = fired
                 .get(&Cell::of(unit.body.at))
                 .map_or(0.0, |age| (1.0 - age / RECOIL_SECONDS).max(0.0));
@@ -127,6 +136,7 @@ fn draw_living(
                 unit,
                 moment.position(unit),
                 recoil,
+                hit,
             );
         }
     }
@@ -294,12 +304,13 @@ fn sprite_of(level: &Level, unit: &UnitView, at: Vec2) -> UnitSprite {
     UnitSprite {
         size: unit.kind.radius / USUAL_RADIUS,
         facing: unit.body.facing,
+        grenades: unit.kind.grenades,
         ..standing
     }
 }
 
-/// `recoil` is from 0 to 1.
-fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil: f32) {
+/// `recoil` is from 0 to 1, and so is the length of `hit`, which points the way that a shot went.
+fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil: f32, hit: Vec2) {
     let level = game.level();
     let body = unit.body;
     let is_walking = body.at.distance_squared(body.previous) > 0.0004;
@@ -329,7 +340,9 @@ fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil
         },
         opacity: if body.hidden { 0.55 } else { 1.0 },
         recoil,
-        ..sprite_of(level, unit, at)
+        flash: (hit.length() * 1.6 - 0.7).max(0.0),
+        knock: hit * 0.22,
+        ..sprite_of(level, unit, at + hit * 0.12)
     };
     let goods = if body.load.is_some() {
         unit.carried()

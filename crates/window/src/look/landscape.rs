@@ -16,6 +16,7 @@ pub struct LandscapePalette {
     pub rock: [Color32; 2],
     pub plant: Color32,
     pub bloom: Color32,
+    pub has_conifers: bool,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -29,6 +30,7 @@ const MEADOW: LandscapePalette = LandscapePalette {
     rock: [rgb(0x9a9ca2), rgb(0x565866)],
     plant: rgb(0x46743f),
     bloom: rgb(0xf0e9b8),
+    has_conifers: false,
 };
 const DESERT: LandscapePalette = LandscapePalette {
     ground: [rgb(0xb99a68), rgb(0xc2a472), rgb(0xaf8c5c)],
@@ -37,6 +39,7 @@ const DESERT: LandscapePalette = LandscapePalette {
     rock: [rgb(0xb4714e), rgb(0x6e3f32)],
     plant: rgb(0x7c7f44),
     bloom: rgb(0xe2d2ac),
+    has_conifers: false,
 };
 const SNOW: LandscapePalette = LandscapePalette {
     ground: [rgb(0xb7c6d4), rgb(0xc3d0dc), rgb(0xa8b8c6)],
@@ -45,6 +48,7 @@ const SNOW: LandscapePalette = LandscapePalette {
     rock: [rgb(0x828c9e), rgb(0x444c60)],
     plant: rgb(0x6b8582),
     bloom: rgb(0xf4f8fc),
+    has_conifers: true,
 };
 
 impl LandscapePalette {
