@@ -25,6 +25,7 @@ mod layers;
 mod links;
 mod look;
 mod menu;
+mod mind_editor;
 mod notices;
 mod orders;
 mod overlays;
@@ -143,8 +144,8 @@ fn devices(app: &mut App) {
         window.fit_canvas_to_parent = true;
     } else {
         window.resize_constraints = WindowResizeConstraints {
-            min_width: 960.0,
-            min_height: 540.0,
+            min_width: 360.0,
+            min_height: 360.0,
             ..default()
         };
     }
@@ -201,6 +202,7 @@ fn features(app: &mut App) {
     ));
     app.add_plugins((
         debugger::plugin,
+        mind_editor::plugin,
         shortcuts::plugin,
         undo::plugin,
         editor::plugin,

@@ -1,26 +1,35 @@
-//! The bar along the bottom: the minimap, intent, the rows of buttons, and what is selected.
+//! The cards along the bottom: the minimap, the controls that can be used now, and what is
+//! selected. Each takes only the room that it needs.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Ui, vec2};
+use ironwill_engine::Game;
+use ironwill_level::Controls;
 
 use super::minimap::Minimap;
 use super::puzzle::RevealedHints;
 use super::summary::PlayerSummary;
 use super::{buttons, intent, production, selected, upgrades};
-use crate::debugger::DebuggerState;
-use crate::frame::{Pass, RootUi};
+use crate::debugger::{DebuggerState, MIND};
+use crate::frame::{MapUi, Pass};
 use crate::input::Bindings;
-use crate::look::widgets::{bar_frame, faint};
+use crate::layers::Layers;
+use crate::look::layout::is_compact;
+use crate::look::widgets::{card_frame, corner_of, faint};
+use crate::mind_editor::MIND_EDITOR;
 use crate::orders::ActiveTool;
+use crate::player::is_own;
 use crate::session::{LevelOpened, Session};
 use crate::states::Screen;
 use crate::view::Selection;
 
-const HEIGHT: f32 = 126.0;
-const MINIMAP_WIDTH: f32 = 150.0;
-const INTENT_WIDTH: f32 = 204.0;
-const SELECTED_WIDTH: f32 = 316.0;
+const MINIMAP_SIZE: egui::Vec2 = vec2(132.0, 84.0);
+const SELECTED_WIDTH: f32 = 290.0;
+const PUZZLE_WIDTH: f32 = 520.0;
+/// Points between two cards, and what a card's frame adds to its width.
+const GAP: f32 = 6.0;
+const FRAME: f32 = 20.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<RevealedHints>();
@@ -31,13 +40,17 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.add_systems(
         EguiPrimaryContextPass,
-        show_bar.run_if(in_state(Screen::Play)).in_set(Pass::Bottom),
+        show_cards
+            .run_if(in_state(Screen::Play))
+            .after(Pass::LayOut)
+            .before(Pass::Pointer),
     );
 }
 
-fn show_bar(
-    mut ui: ResMut<RootUi>,
+fn show_cards(
+    ui: Res<MapUi>,
     session: Res<Session>,
+    layers: Res<Layers>,
     mut selection: ResMut<Selection>,
     mut debugger: ResMut<DebuggerState>,
     bindings: Res<Bindings>,
@@ -47,108 +60,188 @@ fn show_bar(
     mut active_tool: ResMut<ActiveTool>,
     mut commands: Commands,
 ) {
-    let game = session.game();
-    egui::Panel::bottom("actions")
-        .frame(bar_frame())
-        .resizable(false)
-        .show(&mut ui, |ui| {
-            ui.horizontal_top(|ui| {
-                minimap.show(
-                    ui,
-                    vec2(MINIMAP_WIDTH, HEIGHT),
-                    game,
-                    &mut active_tool,
-                    &mut commands,
-                );
-                let width = ui.available_width() - SELECTED_WIDTH - 18.0;
-                if game.level().puzzle.is_some() {
-                    column(ui, "puzzle", width, |ui| {
-                        super::puzzle::show(ui, game, &bindings, &mut revealed_hints, &mut commands)
-                    });
-                } else {
-                    column(ui, "intent", INTENT_WIDTH, |ui| {
-                        intent::sliders(ui, game, &summary, &mut commands)
-                    });
-                    column(ui, "rows", width - INTENT_WIDTH - 6.0, |ui| {
-                        ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
-                        ui.spacing_mut().button_padding.x = 5.0;
-                        // The rows are always there, so that nothing jumps as the selection
-                        // changes.
-                        row(ui, "Goals", |ui| {
-                            intent::goal_switches(ui, game, &selection, &mut commands)
-                        });
-                        row(ui, "Order", |ui| {
-                            buttons::orders(
-                                ui,
-                                game,
-                                &selection,
-                                &bindings,
-                                &mut active_tool,
-                                &mut commands,
-                            )
-                        });
-                        row(ui, "Task", |ui| {
-                            if summary.has_fighters {
-                                buttons::tasks(ui, game, &mut active_tool);
-                            } else {
-                                ui.label(faint("You have no fighter.").size(12.0));
-                            }
-                            upgrades::menu(ui, game, &mut commands);
-                        });
-                        row(ui, "Build", |ui| {
-                            production::build_buttons(
-                                ui,
-                                game,
-                                &summary,
-                                &bindings,
-                                &mut active_tool,
-                            )
-                        });
-                        row(ui, "Train", |ui| {
-                            production::train_buttons(
-                                ui,
-                                game,
-                                &selection,
-                                &bindings,
-                                &mut active_tool,
-                                &mut commands,
-                            )
-                        });
-                    });
-                }
-                ui.separator();
-                column(ui, "selected", ui.available_width(), |ui| {
-                    selected::show(
-                        ui,
-                        game,
-                        &bindings,
-                        &mut selection,
-                        &mut debugger,
-                        &mut commands,
-                    );
-                });
+    let (game, is_compact) = (session.game(), is_compact(&ui));
+    let mut room = ui.max_rect();
+    let card = |name: &str, corner: Align2, room: egui::Rect, contents: &mut dyn FnMut(&mut Ui)| {
+        corner_of(&ui, room, name, corner, |ui| {
+            drop(card_frame().show(ui, contents))
+        })
+    };
+    // A panel that shows the selected unit's mind leaves nothing for this card to add.
+    let is_in_a_panel = layers.shows(MIND) && selection.units().len() == 1
+        || layers.shows(MIND_EDITOR) && selection.living(game).any(|view| is_own(&view));
+    if !selection.is_empty() && !is_in_a_panel {
+        let width = if is_compact {
+            (room.width() - 16.0 - FRAME).min(360.0)
+        } else {
+            SELECTED_WIDTH
+        };
+        let taken = card("selected", Align2::RIGHT_BOTTOM, room, &mut |ui| {
+            ui.set_width(width);
+            selected::show(
+                ui,
+                game,
+                &bindings,
+                &mut selection,
+                &mut debugger,
+                &mut commands,
+            );
+        });
+        if room.width() < 2.0 * taken.width() {
+            room.max.y -= taken.height() + GAP
+        } else {
+            room.max.x -= taken.width() + GAP
+        }
+    }
+    if !is_compact && minimap.is_needed(game) {
+        let taken = corner_of(&ui, room, "minimap", Align2::LEFT_BOTTOM, |ui| {
+            card_frame().inner_margin(3).show(ui, |ui| {
+                minimap.show(ui, MINIMAP_SIZE, game, &mut active_tool, &mut commands)
             });
         });
+        room.min.x += taken.width() + GAP;
+    }
+    let width = room.width() - 16.0 - FRAME;
+    if game.level().puzzle.is_some() {
+        card("puzzle", Align2::LEFT_BOTTOM, room, &mut |ui| {
+            ui.set_max_width(width.min(PUZZLE_WIDTH));
+            super::puzzle::show(
+                ui,
+                game,
+                &bindings,
+                &mut revealed_hints,
+                !layers.shows(MIND_EDITOR),
+                &mut commands,
+            );
+        });
+        return;
+    }
+    if selection.living(game).any(|view| is_own(&view)) {
+        buttons::take_order_keys(&ui, &bindings, &mut active_tool, &mut commands);
+    }
+    let offered = Offered::now(game, &summary, &selection);
+    if offered.any() && !(is_compact && layers.shows(MIND_EDITOR)) {
+        card("controls", Align2::LEFT_BOTTOM, room, &mut |ui| {
+            ui.set_max_width(width);
+            ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
+            ui.spacing_mut().button_padding.x = 5.0;
+            offered.show_for_selection(
+                ui,
+                game,
+                &selection,
+                &bindings,
+                &mut active_tool,
+                &mut commands,
+            );
+            offered.show_for_team(
+                ui,
+                game,
+                &summary,
+                &selection,
+                &bindings,
+                &mut active_tool,
+                &mut commands,
+            );
+        });
+    }
 }
 
-/// A column of the bar, which scrolls if a level's own rules give it more than fits.
-fn column(ui: &mut Ui, name: &str, width: f32, contents: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(
-        vec2(width, HEIGHT),
-        egui::Layout::top_down(egui::Align::Min),
-        |ui| {
-            ScrollArea::vertical()
-                .id_salt(name)
-                .max_height(HEIGHT)
-                .auto_shrink(false)
-                .show(ui, contents);
-        },
-    );
+/// The groups of controls that the level has introduced, and that can be used now.
+struct Offered(Vec<Controls>);
+
+impl Offered {
+    fn now(game: &Game, summary: &PlayerSummary, selection: &Selection) -> Self {
+        let commands_units = selection.living(game).any(|view| is_own(&view));
+        let all = [
+            (Controls::Goals, commands_units),
+            (Controls::Orders, commands_units),
+            // Tasks need no selection, so they take the orders' place when there is none.
+            (Controls::Tasks, !commands_units && summary.has_fighters),
+            (Controls::Intent, summary.has_units),
+            (Controls::Build, production::can_build(game, summary)),
+            (Controls::Train, production::can_train(game, selection)),
+            (Controls::Upgrades, upgrades::exist(game)),
+        ];
+        let offered = all
+            .into_iter()
+            .filter(|&(controls, is_usable)| is_usable && game.has_introduced(controls));
+        Self(offered.map(|(controls, _)| controls).collect())
+    }
+
+    fn has(&self, controls: Controls) -> bool {
+        self.0.contains(&controls)
+    }
+
+    fn any(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    fn show_for_selection(
+        &self,
+        ui: &mut Ui,
+        game: &Game,
+        selection: &Selection,
+        bindings: &Bindings,
+        active_tool: &mut ActiveTool,
+        commands: &mut Commands,
+    ) {
+        if self.has(Controls::Goals) || self.has(Controls::Orders) {
+            ui.horizontal_wrapped(|ui| {
+                if self.has(Controls::Goals) {
+                    row_name(ui, "Goals");
+                    intent::goal_switches(ui, game, selection, commands);
+                }
+                if self.has(Controls::Orders) {
+                    row_name(ui, "Order");
+                    buttons::orders(ui, game, selection, bindings, active_tool, commands);
+                }
+            });
+        }
+        if self.has(Controls::Tasks) {
+            row(ui, "Task", |ui| buttons::tasks(ui, game, active_tool));
+        }
+    }
+
+    fn show_for_team(
+        &self,
+        ui: &mut Ui,
+        game: &Game,
+        summary: &PlayerSummary,
+        selection: &Selection,
+        bindings: &Bindings,
+        active_tool: &mut ActiveTool,
+        commands: &mut Commands,
+    ) {
+        if self.has(Controls::Build) {
+            row(ui, "Build", |ui| {
+                production::build_buttons(ui, game, bindings, active_tool)
+            });
+        }
+        if self.has(Controls::Train) {
+            row(ui, "Train", |ui| {
+                production::train_buttons(ui, game, selection, bindings, active_tool, commands);
+                if self.has(Controls::Upgrades) {
+                    upgrades::menu(ui, game, commands);
+                }
+            });
+        } else if self.has(Controls::Upgrades) {
+            upgrades::menu(ui, game, commands);
+        }
+        if self.has(Controls::Intent) {
+            row(ui, "Intent", |ui| {
+                intent::sliders(ui, game, summary, commands)
+            });
+        }
+    }
 }
 
 fn row(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.horizontal_wrapped(|ui| {
-        ui.add_sized([36.0, 20.0], egui::Label::new(faint(name).size(12.0)));
+        row_name(ui, name);
         contents(ui);
     });
+}
+
+fn row_name(ui: &mut Ui, name: &str) {
+    ui.add_sized([36.0, 20.0], egui::Label::new(faint(name).size(12.0)));
 }

@@ -4,12 +4,13 @@ use bevy::prelude::Commands;
 use bevy_egui::egui::{Button, RichText, Ui};
 use ironwill_engine::Game;
 use ironwill_map::Vec2;
-use ironwill_rules::TeamId;
+use ironwill_rules::{Tag, TeamId};
 
 use crate::input::{Bindings, Control};
 use crate::look::theme;
 use crate::look::widgets::{faint, shortcut_toggle, title};
 use crate::orders::{ActiveTool, ORDERS, Tool, UseTool};
+use crate::player::is_own;
 use crate::view::Selection;
 
 /// A button with a keyboard shortcut. Its tooltip shows the key and a description.
@@ -36,12 +37,14 @@ impl<'a> KeyedButton<'a> {
 
     /// Returns whether the button was clicked or its key was pressed.
     pub fn show(self, ui: &mut Ui, bindings: &Bindings) -> bool {
+        self.is_clicked(ui, bindings) || bindings.pressed(ui, self.control)
+    }
+
+    fn is_clicked(&self, ui: &mut Ui, bindings: &Bindings) -> bool {
         let key = bindings.label(self.control);
         let tooltip = |ui: &mut Ui| tooltip(ui, self.name, key, None, self.about);
-        let response = shortcut_toggle(ui, self.name, key, self.selected)
-            .on_hover_ui(tooltip)
-            .on_disabled_hover_ui(tooltip);
-        response.clicked() || ui.is_enabled() && bindings.pressed(ui, self.control)
+        let response = shortcut_toggle(ui, self.name, key, self.selected).on_hover_ui(tooltip);
+        response.clicked()
     }
 }
 
@@ -56,6 +59,23 @@ pub(super) fn tooltip(ui: &mut Ui, name: &str, key: &str, price: Option<&str>, a
     ui.label(about);
 }
 
+/// The orders that some of the selected units can carry out.
+fn usable_orders(game: &Game, selection: &Selection) -> Vec<(Tool, Control, &'static str)> {
+    let own = || selection.living(game).filter(is_own);
+    let has_gun = own().any(|view| view.arms.gun().is_some());
+    let has_route_goal =
+        own().any(|view| view.rules().any_tagged(view.board.goals(), Tag::Patrols));
+    let is_usable = |tool| match tool {
+        Tool::AttackMove | Tool::TakeCover | Tool::FireAt => has_gun,
+        Tool::Guard | Tool::Patrol => has_gun || has_route_goal,
+        _ => true,
+    };
+    ORDERS
+        .into_iter()
+        .filter(|order| is_usable(order.0))
+        .collect()
+}
+
 pub(super) fn orders(
     ui: &mut Ui,
     game: &Game,
@@ -64,26 +84,40 @@ pub(super) fn orders(
     active_tool: &mut ActiveTool,
     commands: &mut Commands,
 ) {
-    if selection.commanded(game).is_empty() {
-        ui.disable();
+    for (tool, control, about) in usable_orders(game, selection) {
+        let button =
+            KeyedButton::new(tool.name(), control, about).selected(active_tool.is_active(tool));
+        if button.is_clicked(ui, bindings) {
+            take_up(tool, ui, active_tool, commands);
+        }
     }
-    for (tool, control, about) in ORDERS {
-        if !KeyedButton::new(tool.name(), control, about)
-            .selected(active_tool.is_active(tool))
-            .show(ui, bindings)
-        {
-            continue;
-        }
-        if tool.needs_place() {
-            active_tool.select(tool);
-        } else {
-            active_tool.clear();
-            commands.trigger(UseTool {
-                tool,
-                at: Vec2::ZERO,
-                modifiers: ui.input(|input| input.modifiers),
-            });
-        }
+}
+
+/// The keys of orders work whether their buttons are shown or not.
+pub(super) fn take_order_keys(
+    ui: &Ui,
+    bindings: &Bindings,
+    active_tool: &mut ActiveTool,
+    commands: &mut Commands,
+) {
+    for (tool, ..) in ORDERS
+        .into_iter()
+        .filter(|order| bindings.pressed(ui, order.1))
+    {
+        take_up(tool, ui, active_tool, commands);
+    }
+}
+
+fn take_up(tool: Tool, ui: &Ui, active_tool: &mut ActiveTool, commands: &mut Commands) {
+    if tool.needs_place() {
+        active_tool.select(tool);
+    } else {
+        active_tool.clear();
+        commands.trigger(UseTool {
+            tool,
+            at: Vec2::ZERO,
+            modifiers: ui.input(|input| input.modifiers),
+        });
     }
 }
 

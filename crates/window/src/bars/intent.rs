@@ -12,7 +12,7 @@ use ironwill_rules::{ResourceId, TeamId};
 
 use super::summary::PlayerSummary;
 use crate::look::theme;
-use crate::look::widgets::{capitals, faint, title};
+use crate::look::widgets::{faint, title};
 use crate::player::{is_own, optional_goals};
 use crate::session::Submit;
 use crate::view::Selection;
@@ -21,33 +21,27 @@ use crate::view::Selection;
 const MAX_WANT: u32 = 600;
 
 pub(super) fn sliders(ui: &mut Ui, game: &Game, summary: &PlayerSummary, commands: &mut Commands) {
-    ui.spacing_mut().slider_width = 84.0;
-    ui.label(capitals(ui, "Intent"));
-    egui::Grid::new("intent")
-        .spacing([6.0, 2.0])
-        .min_col_width(44.0)
-        .show(ui, |ui| {
-            for (resource, name) in game
-                .level()
-                .rules
-                .names
-                .resources
-                .iter()
-                .filter(|&(id, _)| summary.can_want(game, id))
-            {
-                want_row(
-                    ui,
-                    game,
-                    resource,
-                    name,
-                    summary.fetching(resource),
-                    commands,
-                );
-                ui.end_row();
-            }
-            caution_row(ui, game, commands);
+    ui.spacing_mut().slider_width = 64.0;
+    // A slider stays on one line with its name.
+    let keep_together = |ui: &mut Ui| {
+        if ui.available_size_before_wrap().x < 170.0 {
             ui.end_row();
-        });
+        }
+    };
+    let resources = game.level().rules.names.resources.iter();
+    for (resource, name) in resources.filter(|&(id, _)| summary.can_want(game, id)) {
+        keep_together(ui);
+        want_row(
+            ui,
+            game,
+            resource,
+            name,
+            summary.fetching(resource),
+            commands,
+        );
+    }
+    keep_together(ui);
+    caution_row(ui, game, commands);
 }
 
 fn want_row(
@@ -80,7 +74,13 @@ fn want_row(
             amount,
         }));
     }
-    let (area, _) = ui.allocate_exact_size(vec2(60.0, 16.0), Sense::hover());
+    let (area, _) = ui.allocate_exact_size(
+        vec2(
+            30.0 + 6.5 * fetching.min(10).div_ceil(2).max(3) as f32,
+            16.0,
+        ),
+        Sense::hover(),
+    );
     ui.painter().text(
         area.left_center(),
         Align2::LEFT_CENTER,
@@ -116,7 +116,8 @@ fn caution_row(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     ui.label(faint(word).size(12.0));
 }
 
-/// A switch for each main goal.
+/// A switch for each main goal that the selected units have or were born with. The rest are in a
+/// menu.
 pub(super) fn goal_switches(
     ui: &mut Ui,
     game: &Game,
@@ -125,15 +126,18 @@ pub(super) fn goal_switches(
 ) {
     let rules = &game.level().rules_of(TeamId::PLAYER).mind;
     let selected: Vec<UnitView> = selection.living(game).filter(is_own).collect();
-    if selected.is_empty() {
-        ui.label(faint(
-            "Select some of your units to switch their goals on and off.",
-        ));
-        return;
-    }
     ui.spacing_mut().item_spacing.x = 3.0;
-    for (goal, name) in optional_goals(game.level()).filter(|&(goal, _)| is_main(rules.goal(goal)))
-    {
+    // The orders see to routes.
+    let main = optional_goals(game.level()).filter(|&(goal, _)| {
+        is_main(rules.goal(goal)) && !rules.goal(goal).tags.iter().any(|tag| tag == "patrols")
+    });
+    let is_theirs = |goal| {
+        selected.iter().any(|view| {
+            view.board.goals().contains(goal) || view.kind.repertoire.goals.contains(goal)
+        })
+    };
+    let (own, others): (Vec<_>, Vec<_>) = main.partition(|&(goal, _)| is_theirs(goal));
+    let mut show = |ui: &mut Ui, (goal, name): (GoalId, &str)| {
         let count = selected
             .iter()
             .filter(|view| view.board.goals().contains(goal))
@@ -156,7 +160,11 @@ pub(super) fn goal_switches(
                 on,
             }));
         }
-    }
+    };
+    own.into_iter().for_each(|goal| show(ui, goal));
+    ui.menu_button("More…", |ui| {
+        others.into_iter().for_each(|goal| show(ui, goal))
+    });
 }
 
 /// Other goals are switched with the goal that they are part of, and a reflex such as dodging is
@@ -187,7 +195,13 @@ fn switch(ui: &mut Ui, name: &str, fraction: f32, score: f32) -> Response {
             theme::FAINT
         },
     );
-    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 11.0, 20.0), Sense::CLICK);
+    let (rect, response) = ui.allocate_exact_size(
+        vec2(
+            galley.size().x + 11.0,
+            ui.spacing().interact_size.y.max(20.0),
+        ),
+        Sense::CLICK,
+    );
     let filled =
         ui.ctx()
             .animate_value_with_time(egui::Id::new(("switch", name)), score.min(1.0), 0.25);

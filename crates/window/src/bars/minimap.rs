@@ -56,6 +56,15 @@ pub(super) struct Minimap<'w> {
 }
 
 impl Minimap<'_> {
+    /// Whether any of the map is off screen, while the view is the player's to move.
+    pub(super) fn is_needed(&self, game: &Game) -> bool {
+        let corners = [Vec2::ZERO, game.level().map.size() - 1.0];
+        !self.view.is_following()
+            && !corners
+                .into_iter()
+                .all(|corner| self.view.shows(corner, 0.0))
+    }
+
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,

@@ -5,14 +5,15 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{Align2, FontId, Rect, Sense, Stroke, StrokeKind, TextFormat, Ui, vec2};
 use ironwill_engine::{Command, Game};
 use ironwill_level::Level;
-use ironwill_rules::{Amounts, BuildingId, TICKS_PER_SECOND, TeamId};
+use ironwill_rules::{Amounts, BuildingId, BuildingKindId, TICKS_PER_SECOND, TeamId};
 
 use super::buttons::{KeyedButton, tooltip};
 use super::summary::PlayerSummary;
 use crate::draw::Icon;
 use crate::input::{Bindings, Control};
+use crate::look::layout::is_compact;
 use crate::look::theme;
-use crate::look::widgets::{faint, title};
+use crate::look::widgets::title;
 use crate::orders::{ActiveTool, Tool};
 use crate::player::{own_buildings, own_trainers, training_keys};
 use crate::session::Submit;
@@ -33,24 +34,14 @@ struct ProductionButton<'a> {
     queue: Option<(usize, f32)>,
 }
 
-/// Where a button shows its key and its cost.
-#[derive(Clone, Copy, PartialEq)]
-enum CostPosition {
-    BesideName,
-    BelowName,
-}
-
 impl ProductionButton<'_> {
     /// Returns how many times the button was clicked or its key was pressed in this frame.
-    fn show(
-        self,
-        ui: &mut Ui,
-        level: &Level,
-        bindings: &Bindings,
-        cost_position: CostPosition,
-    ) -> usize {
-        let is_tall = cost_position == CostPosition::BelowName;
-        let key = bindings.label(self.control);
+    fn show(self, ui: &mut Ui, level: &Level, bindings: &Bindings) -> usize {
+        let key = if is_compact(ui) {
+            ""
+        } else {
+            bindings.label(self.control)
+        };
         let text_colour = if self.is_affordable {
             theme::TEXT
         } else {
@@ -73,13 +64,9 @@ impl ProductionButton<'_> {
             add(&amount.to_string(), theme::resource(level, resource))
         });
         let details = ui.painter().layout_job(details);
-        let (icon_width, height) = if is_tall { (22.0, 32.0) } else { (21.0, 20.0) };
-        let offset = if is_tall {
-            vec2(0.0, 16.0)
-        } else {
-            vec2(name.size().x + 5.0, 1.5)
-        };
-        let width = icon_width + name.size().x.max(offset.x + details.size().x) + 7.0;
+        let (icon_width, height) = (21.0, ui.spacing().interact_size.y.max(20.0));
+        let offset = vec2(name.size().x + 5.0, 1.5);
+        let width = icon_width + offset.x + details.size().x + 7.0;
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::CLICK);
         let fill = if response.hovered() {
             theme::lighter(theme::RAISED, 0.12)
@@ -107,7 +94,7 @@ impl ProductionButton<'_> {
             painter,
             Rect::from_min_size(rect.min, vec2(icon_width, height)),
         );
-        let corner = rect.min + vec2(icon_width + 1.0, 2.0);
+        let corner = rect.min + vec2(icon_width + 1.0, height / 2.0 - 8.0);
         painter.galley(corner, name, text_colour);
         painter.galley(corner + offset, details, text_colour);
         if let Some((count, fraction)) = self.queue {
@@ -129,32 +116,29 @@ impl ProductionButton<'_> {
     }
 }
 
+fn placeable(game: &Game) -> impl Iterator<Item = (BuildingKindId, &str)> {
+    let rules = game.level().rules_of(TeamId::PLAYER);
+    let all = rules.names.buildings.iter();
+    all.filter(|(kind, _)| !rules.building(*kind).needs.is_empty())
+}
+
+pub(super) fn can_build(game: &Game, summary: &PlayerSummary) -> bool {
+    summary.has_builders && placeable(game).next().is_some()
+}
+
+pub(super) fn can_train(game: &Game, selection: &Selection) -> bool {
+    trainer(game, selection).is_some()
+}
+
 pub(super) fn build_buttons(
     ui: &mut Ui,
     game: &Game,
-    summary: &PlayerSummary,
     bindings: &Bindings,
     active_tool: &mut ActiveTool,
 ) {
     let level = game.level();
     let rules = level.rules_of(TeamId::PLAYER);
-    let placeable = Vec::from_iter(
-        rules
-            .names
-            .buildings
-            .iter()
-            .filter(|(kind, _)| !rules.building(*kind).needs.is_empty()),
-    );
-    if placeable.is_empty() || !summary.has_builders {
-        let reason = if placeable.is_empty() {
-            "Nothing can be built in this level."
-        } else {
-            "You have no builder."
-        };
-        ui.label(faint(reason).size(12.0));
-        return;
-    }
-    for (index, (kind, name)) in placeable.into_iter().enumerate() {
+    for (index, (kind, name)) in placeable(game).enumerate() {
         let stats = rules.building(kind);
         let button = ProductionButton {
             name: title(name),
@@ -167,7 +151,7 @@ pub(super) fn build_buttons(
             is_affordable: true,
             queue: None,
         };
-        if button.show(ui, level, bindings, CostPosition::BesideName) > 0 {
+        if button.show(ui, level, bindings) > 0 {
             active_tool.select(Tool::Place(kind));
         }
     }
@@ -182,13 +166,6 @@ pub(super) fn train_buttons(
     commands: &mut Commands,
 ) {
     let Some(building) = trainer(game, selection) else {
-        let is_under_construction = own_trainers(game).next().is_some();
-        let reason = if is_under_construction {
-            "Not until its building is finished."
-        } else {
-            "You have nothing that trains units."
-        };
-        ui.label(faint(reason).size(12.0));
         return;
     };
     let level = game.level();
@@ -226,7 +203,7 @@ pub(super) fn train_buttons(
             is_affordable: game.teams()[TeamId::PLAYER].can_afford(&stats.cost),
             queue: (queued > 0).then_some((queued, fraction)),
         };
-        for _ in 0..button.show(ui, level, bindings, CostPosition::BelowName) {
+        for _ in 0..button.show(ui, level, bindings) {
             commands.trigger(Submit(Command::Train { building, kind }));
         }
     }

@@ -1,10 +1,10 @@
-//! The corner of the bottom bar that shows what is selected: a unit's mind in brief, a group, or a
+//! The card that shows what is selected: a unit's mind in brief, a group, or a
 //! building.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::Commands;
-use bevy_egui::egui::{RichText, Ui};
+use bevy_egui::egui::{Button, Rect, RichText, Ui, vec2};
 use ironwill_engine::{Command, Game};
 use ironwill_rules::{BuildingId, KindId, TICKS_PER_SECOND, TeamId, UnitId};
 
@@ -12,6 +12,7 @@ use super::buttons::KeyedButton;
 use super::production::describe_cost;
 use crate::debugger::{DebuggerState, brief};
 use crate::input::{Bindings, Control};
+use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::{dot, faint, meter, title};
 use crate::session::Submit;
@@ -26,6 +27,15 @@ pub(super) fn show(
     commands: &mut Commands,
 ) {
     ui.spacing_mut().item_spacing.y = 2.0;
+    if is_compact(ui) {
+        let corner = Rect::from_min_size(
+            ui.max_rect().right_top() - vec2(30.0, 0.0),
+            vec2(30.0, 30.0),
+        );
+        if ui.place(corner, Button::new("×")).clicked() {
+            selection.clear();
+        }
+    }
     if let Some(id) = selection
         .building()
         .filter(|&id| game.buildings().get(id).is_some())
@@ -33,7 +43,6 @@ pub(super) fn show(
         return building(ui, game, id, bindings, commands);
     }
     let Some(unit) = selection.focus(game) else {
-        ui.label(faint("Click a unit, friend or enemy, to read its mind."));
         return;
     };
     if selection.living(game).nth(1).is_some() {
@@ -41,7 +50,7 @@ pub(super) fn show(
     } else {
         brief::header(ui, game.level(), &unit);
     }
-    brief::show(ui, &unit, debugger);
+    brief::show(ui, &unit, debugger, commands);
 }
 
 /// The selection's mean health, and a button for each kind, which narrows the selection to that

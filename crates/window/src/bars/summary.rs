@@ -24,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct PlayerSummary {
     /// Workers with nothing to do, lowest id first.
     pub idle: Vec<UnitId>,
+    pub has_units: bool,
     pub has_builders: bool,
     pub has_fighters: bool,
     has_gatherers: bool,
@@ -95,12 +96,16 @@ fn update_summary(session: Res<Session>, mut summary: ResMut<PlayerSummary>) {
         {
             next.idle.push(view.unit.id);
         }
+        next.has_units = true;
         next.has_fighters |= !view.kind.worker;
         next.has_builders |= rules.any_tagged(view.board.goals(), Tag::Builds);
         next.has_gatherers |= rules.any_tagged(view.board.goals(), Tag::Gathers);
         if let Some(resource) = fetched_by(game, &view) {
             *next.fetching.entry(resource).or_default() += 1;
         }
+    }
+    if !next.has_gatherers && !next.has_builders {
+        next.idle.clear();
     }
     *summary = next;
 }

@@ -1,4 +1,4 @@
-//! The bar along the top: stock, room, security, the next wave, the clock and its controls.
+//! The bar along the top: stock, room, the next wave, the clock and its controls.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -14,10 +14,12 @@ use crate::debugger::{MIND, TIMELINE};
 use crate::frame::{Pass, RootUi};
 use crate::input::{Bindings, Control};
 use crate::layers::Layers;
+use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::{
-    bar_frame, dot, faint, meter, number, shortcut_button, shortcut_toggle, title,
+    bar_frame, dot, faint, number, shortcut_button, shortcut_toggle, title,
 };
+use crate::mind_editor::MIND_EDITOR;
 use crate::session::{BackToTheEditor, Clock, Session};
 use crate::states::{Mode, Screen};
 use crate::view::{Selection, View};
@@ -48,29 +50,27 @@ fn show_bar(
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     exit_button(ui, session.mode(), &mut commands);
-                    if ui
-                        .selectable_label(help.is_open(), "Keys")
-                        .on_hover_text(bindings.label(Control::Help))
-                        .clicked()
-                    {
-                        help.toggle();
+                    let mut panels = vec![("Edit mind", MIND_EDITOR)];
+                    if !is_compact(ui) {
+                        let keys = ui.selectable_label(help.is_open(), "Keys");
+                        if keys.on_hover_text(bindings.label(Control::Help)).clicked() {
+                            help.toggle();
+                        }
+                        layer_menu(ui, &bindings, &mut layers);
+                        panels.splice(0..0, [("Timeline", TIMELINE), ("Debugger", MIND)]);
                     }
-                    layer_menu(ui, &bindings, &mut layers);
-                    for (name, layer) in [("Debugger", MIND), ("Timeline", TIMELINE)] {
-                        if shortcut_toggle(
-                            ui,
-                            name,
-                            bindings.label(Control::Layer(layer)),
-                            layers.shows(layer),
-                        )
-                        .clicked()
-                        {
+                    for (name, layer) in panels {
+                        let key = bindings.label(Control::Layer(layer));
+                        if shortcut_toggle(ui, name, key, layers.shows(layer)).clicked() {
                             layers.toggle(layer);
                         }
                     }
                     ui.separator();
                     clock_controls(ui, &bindings, &mut clock);
                     ui.label(RichText::new(game.tick().to_string()).size(15.0));
+                    if is_compact(ui) {
+                        return;
+                    }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.shrink_clip_rect(
                             ui.available_rect_before_wrap()
@@ -86,12 +86,27 @@ fn show_bar(
                             &mut selection,
                             &mut view,
                         );
-                        security(ui, game);
                         next_wave(ui, game);
                     });
                 });
             });
+            if is_compact(ui) && has_figures(game, &summary) {
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().interact_size.y = 0.0;
+                    stock(ui, game, &summary);
+                    variables(ui, game);
+                    next_wave(ui, game);
+                });
+            }
         });
+}
+
+/// Whether there is any stock, wave or variable to show.
+fn has_figures(game: &Game, summary: &PlayerSummary) -> bool {
+    let variables = game.variables(Holder::Team(TeamId::PLAYER));
+    !summary.resources_in_play(game).is_empty()
+        || !game.level().waves.is_empty()
+        || variables.iter().any(|var| var.variable.show)
 }
 
 fn exit_button(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
@@ -99,7 +114,7 @@ fn exit_button(ui: &mut Ui, mode: Mode, commands: &mut Commands) {
         if ui.button("Back to the editor").clicked() {
             commands.trigger(BackToTheEditor);
         }
-    } else if ui.button("Menu").on_hover_text("Esc").clicked() {
+    } else if ui.button("Menu").clicked() {
         commands.set_state(Screen::Menu);
     }
 }
@@ -237,15 +252,6 @@ fn idle_workers(
             view.look_at(unit.body.at);
         }
     }
-}
-
-fn security(ui: &mut Ui, game: &Game) {
-    let security = game.teams()[TeamId::PLAYER].security;
-    ui.separator();
-    (ui.label(faint("Security")) | meter(ui, 56.0, security, theme::health(security)))
-        .on_hover_text(
-            "It falls as enemies come near and damage is taken, and fighting then ranks higher.",
-        );
 }
 
 fn next_wave(ui: &mut Ui, game: &Game) {

@@ -12,15 +12,15 @@ use crate::session::Submit;
 
 const WIDTH: f32 = 340.0;
 
-/// The menu's button is highlighted while an upgrade can be bought. A level without upgrades has no
-/// button.
+pub(super) fn exist(game: &Game) -> bool {
+    game.level().rules.names.upgrades.iter().next().is_some()
+}
+
+/// The menu's button is highlighted while an upgrade can be bought.
 pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let rules = game.level().rules_of(TeamId::PLAYER);
     let team = &game.teams()[TeamId::PLAYER];
     let all = || rules.names.upgrades.iter().map(|(id, _)| id);
-    if all().next().is_none() {
-        return;
-    }
     let available = all()
         .filter(|&id| {
             team.ticks_until_upgrade(id).is_none() && team.can_afford(&rules.upgrade(id).cost)
@@ -30,7 +30,6 @@ pub(super) fn menu(ui: &mut Ui, game: &Game, commands: &mut Commands) {
         0 => RichText::new("Upgrades"),
         count => RichText::new(format!("Upgrades ({count})")).color(theme::ACCENT),
     };
-    ui.add_space(24.0);
     ui.menu_button(name, |ui| {
         ui.set_width(WIDTH);
         all().for_each(|id| entry(ui, game, id, commands));

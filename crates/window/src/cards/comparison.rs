@@ -4,7 +4,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_lab::{Error, Estimate, Trial, words};
-use ironwill_level::{Files, Tweak};
+use ironwill_level::Files;
 
 use crate::background::{BackgroundJob, JobHandle, JobProgress};
 use crate::look::theme;
@@ -23,23 +23,26 @@ pub(super) struct StartComparison;
 /// stops its games.
 #[derive(Resource)]
 pub(super) struct LabComparison {
-    /// The tweaks, and the saved files that they are compared with.
-    inputs: (Vec<Tweak>, Files),
+    /// The files as they are changed, and as they are saved.
+    inputs: (Files, Files),
     games: Option<JobHandle>,
     scores: Vec<f64>,
     result: Option<JobProgress>,
 }
 
 fn start(_: On<StartComparison>, builder: Res<Builder>, edits: Res<Edits>, mut commands: Commands) {
-    let Some((tweaks, saved)) = edits.tweaks().zip(edits.saved()) else {
+    let Some(saved) = edits.saved() else {
         return;
     };
     let trial = builder
         .load_files(saved)
         .map_err(Error::from)
-        .and_then(|saved| Trial::of_tweaks(saved.into(), tweaks));
+        .and_then(|saved| match edits.tweaks() {
+            Some(tweaks) => Trial::of_tweaks(saved.into(), tweaks),
+            None => Trial::of_changed(saved.into(), edits.level().clone()),
+        });
     commands.insert_resource(LabComparison {
-        inputs: (tweaks.to_vec(), saved.clone()),
+        inputs: (edits.level().files.clone(), saved.clone()),
         result: trial
             .as_ref()
             .err()
@@ -52,7 +55,10 @@ fn start(_: On<StartComparison>, builder: Res<Builder>, edits: Res<Edits>, mut c
 }
 
 fn update(mut comparison: ResMut<LabComparison>, edits: Res<Edits>, mut commands: Commands) {
-    if edits.tweaks().zip(edits.saved()) != Some((&comparison.inputs.0[..], &comparison.inputs.1)) {
+    if edits.is_changed()
+        && (&edits.level().files, edits.saved())
+            != (&comparison.inputs.0, Some(&comparison.inputs.1))
+    {
         commands.remove_resource::<LabComparison>();
     }
     for progress in comparison

@@ -7,20 +7,21 @@ use ironwill_engine::Game;
 use ironwill_level::Outcome;
 use ironwill_rules::TeamId;
 
-use super::turning_point::TurningPoint;
+use super::account::Account;
 use super::verdict::PuzzleVerdict;
 use super::{CardSet, Help, charts};
-use crate::debugger::TIMELINE;
 use crate::frame::{MapUi, Pass};
 use crate::layers::Layers;
+use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::{card_frame, corner, default_button, faint, title};
 use crate::menu::{epilogue, next_level};
+use crate::mind_editor::MIND_EDITOR;
 use crate::session::{
-    Edits, InitPerGame, LevelEdit, OpenFile, Restart, SaveReplay, Seek, Session, ShowSolution,
+    Edits, InitPerGame, LevelEdit, OpenFile, Restart, SaveReplay, Session, ShowSolution,
 };
+use crate::settings::Settings;
 use crate::states::{Mode, Screen};
-use crate::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<EndScreen>();
@@ -37,8 +38,8 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct EndScreen {
     is_dismissed: bool,
-    /// The outer `Option` is `None` until the search has run, so that it runs only once.
-    turning_point: Option<Option<TurningPoint>>,
+    /// Why the game was lost. It is worked out once.
+    account: Option<Account>,
 }
 
 impl EndScreen {
@@ -64,41 +65,56 @@ fn show_end_screen(
     edits: Res<Edits>,
     verdict: Res<PuzzleVerdict>,
     mut end_screen: ResMut<EndScreen>,
-    mut selection: ResMut<Selection>,
+    settings: Res<Settings>,
+    (hints, bindings): (Res<super::Hints>, Res<crate::input::Bindings>),
     mut layers: ResMut<Layers>,
     mut commands: Commands,
 ) {
     let game = session.game();
     let is_won = game.outcome() == Outcome::Won;
     let is_beaten = is_won && !verdict.is_unconfirmed();
+    let width = charts::WIDTH.min(ui.max_rect().width() - 36.0);
     corner(&ui, "ending", Align2::CENTER_CENTER, |ui| {
         card_frame().show(ui, |ui| {
-            ui.set_width(charts::WIDTH);
+            ui.set_width(width);
             ui.vertical_centered(|ui| {
                 result(ui, game);
                 verdict.show(ui);
                 if let Some(text) = session
                     .built_in_name()
                     .filter(|_| is_beaten)
-                    .and_then(epilogue)
+                    .and_then(|name| epilogue(name, &settings))
                 {
                     ui.add_space(6.0);
                     ui.label(RichText::new(text).size(15.0).color(theme::ACCENT));
                 }
-                if !is_won
-                    && let Some(point) = end_screen
-                        .turning_point
-                        .get_or_insert_with(|| TurningPoint::of(session.history()))
-                {
-                    offer_rewind(ui, point, &mut selection, &mut layers, &mut commands);
+                if !is_won {
+                    let account = end_screen
+                        .account
+                        .get_or_insert_with(|| Account::of_defeat(session.history()));
+                    ui.add_space(4.0);
+                    account.show(ui, &mut commands);
+                    // A puzzle's advice is for the next try.
+                    if let Some(advice) = hints
+                        .words(game, &bindings)
+                        .filter(|_| game.level().puzzle.is_some())
+                    {
+                        ui.label(RichText::new(advice).color(theme::ACCENT));
+                    }
                 }
             });
             ui.add_space(6.0);
-            if game.level().puzzle.is_none() {
+            if game.level().puzzle.is_none() && width == charts::WIDTH {
                 charts::show(ui, session.history());
                 ui.add_space(8.0);
             }
             ui.horizontal_wrapped(|ui| {
+                if !is_won
+                    && !layers.shows(MIND_EDITOR)
+                    && ui.button("Change their minds").clicked()
+                {
+                    layers.set(MIND_EDITOR, true);
+                }
                 buttons(
                     ui,
                     &session,
@@ -112,30 +128,12 @@ fn show_end_screen(
     });
 }
 
-fn offer_rewind(
-    ui: &mut Ui,
-    point: &TurningPoint,
-    selection: &mut Selection,
-    layers: &mut Layers,
-    commands: &mut Commands,
-) {
-    ui.label(&point.description);
-    if ui
-        .button(format!("Rewind to {}", point.rewind_to))
-        .clicked()
-    {
-        commands.trigger(Seek(point.rewind_to));
-        selection.select([point.unit]);
-        layers.set(TIMELINE, true);
-    }
-}
-
 fn result(ui: &mut Ui, game: &Game) {
     let headline = match game.outcome() {
         Outcome::Won => RichText::new("Victory").color(theme::GOOD),
         _ => RichText::new("Defeat").color(theme::BAD),
     };
-    ui.label(headline.size(38.0));
+    ui.label(headline.size(if is_compact(ui) { 24.0 } else { 38.0 }));
     for objective in game.objectives() {
         if objective.holds && objective.outcome == game.outcome() {
             ui.label(title(&objective.words));
@@ -169,7 +167,9 @@ fn play_again(
     let is_only_tweaked =
         session.mode() == Mode::Playing && edits.tweaks().is_some_and(|tweaks| !tweaks.is_empty());
     let reverts_tweaks = is_only_tweaked && is_beaten && session.built_in_name().is_some();
-    let name = if is_changed && !reverts_tweaks {
+    let name = if reverts_tweaks {
+        "Again without your changes"
+    } else if is_changed {
         "Again with your changes"
     } else {
         "Play again"
@@ -216,10 +216,10 @@ fn buttons(
     if ui.button("Look at the map").clicked() {
         end_screen.is_dismissed = true;
     }
-    if ui.button("Save replay").clicked() {
+    if !is_compact(ui) && ui.button("Save replay").clicked() {
         commands.trigger(SaveReplay);
     }
-    if ui.button("Menu").clicked() {
+    if !is_compact(ui) && ui.button("Menu").clicked() {
         commands.set_state(Screen::Menu);
     }
 }

@@ -93,7 +93,9 @@ fn unsaved(
     let is_puzzle = session.game().level().puzzle.is_some();
     let tweaks = edits
         .tweaks()
-        .filter(|tweaks| !tweaks.is_empty() && edits.mistakes().is_empty());
+        .filter(|tweaks| !tweaks.is_empty() && edits.mistakes().is_empty())
+        // The mind editor has its own count.
+        .filter(|tweaks| !tweaks.iter().any(ironwill_level::Tweak::is_rule_edit));
     let changes = tweaks.map_or("Changes".to_owned(), |tweaks| {
         counted(tweaks.len(), "change")
     });
@@ -115,7 +117,8 @@ fn unsaved(
     let hint = "Play many games with and without the changes, while this one goes on";
     if !is_puzzle
         && !is_comparing
-        && tweaks.is_some()
+        && edits.saved().is_some()
+        && edits.mistakes().is_empty()
         && ui.button("Is it better?").on_hover_text(hint).clicked()
     {
         commands.trigger(StartComparison);

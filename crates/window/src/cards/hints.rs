@@ -9,17 +9,16 @@ use ironwill_rules::TeamId;
 use super::CardSet;
 use crate::frame::{GameTick, InTick, MapUi};
 use crate::input::{Bindings, Control};
+use crate::look::layout::for_this_screen;
 use crate::look::theme;
 use crate::look::widgets::{card_frame, default_button};
 use crate::player::{own_trainers, training_keys};
 use crate::session::{Agents, Clock, InitPerGame, LevelOpened, Session, Submit};
 use crate::states::Mode;
-use crate::view::View;
+use crate::view::{Selection, View};
 
-/// Game seconds after which a message closes by itself.
-const SECONDS: f32 = 30.0;
-/// Game seconds after which the briefing closes. They are few, since it is read while the game is
-/// paused.
+/// Game seconds after which the briefing closes. It is read while the game is paused, so a player
+/// who has let the game run on has dismissed it.
 const BRIEFING_SECONDS: f64 = 5.0;
 
 pub(super) fn plugin(app: &mut App) {
@@ -29,7 +28,10 @@ pub(super) fn plugin(app: &mut App) {
         *briefing = Briefing::Pending
     });
     app.add_observer(resume_on_command);
-    app.add_systems(GameTick, pause_for_the_briefing.in_set(InTick::Read));
+    app.add_systems(
+        GameTick,
+        (pause_for_the_briefing, select_subjects).in_set(InTick::Read),
+    );
     app.add_systems(EguiPrimaryContextPass, show_mark.in_set(CardSet::Corners));
 }
 
@@ -51,7 +53,7 @@ fn pause_for_the_briefing(
 ) {
     let game = session.game();
     let is_wanted =
-        game.tick().0 == 1 && game.messages().is_empty() && !game.level().about.is_empty();
+        game.tick().0 == 1 && with_words(game).next().is_none() && !game.level().about.is_empty();
     if *briefing == Briefing::Pending
         && is_wanted
         && session.mode() == Mode::Playing
@@ -67,6 +69,21 @@ fn pause_for_the_briefing(
     }
 }
 
+/// Selects the units that a new message speaks of, unless the player is busy with others.
+fn select_subjects(session: Res<Session>, mut selection: ResMut<Selection>) {
+    let game = session.game();
+    let new = game
+        .messages()
+        .pop()
+        .filter(|message| message.tick.0 + 1 == game.tick().0);
+    if let Some(message) = new.filter(|message| message.pause || selection.units().len() < 2) {
+        let subjects = game.subjects_of(&message);
+        if !subjects.is_empty() {
+            selection.select(subjects);
+        }
+    }
+}
+
 /// A player who gives a command has read the message that paused the game, so the game resumes.
 fn resume_on_command(
     _: On<Submit>,
@@ -77,7 +94,7 @@ fn resume_on_command(
     let game = session.game();
     let message = hints
         .open
-        .and_then(|open| game.messages().get(open.index).copied());
+        .and_then(|open| game.messages().get(open).copied());
     // A command during a pause plays one tick, which may already have happened.
     if message.is_some_and(|message| message.pause && game.tick().0 <= message.tick.0 + 2) {
         clock.resume();
@@ -88,46 +105,49 @@ fn resume_on_command(
 pub struct Hints {
     /// How many messages the game had at the last update.
     message_count: usize,
-    open: Option<OpenMessage>,
+    /// The message that is shown. It stays until it is dismissed, or the next takes its place.
+    open: Option<usize>,
+    /// Whether anything was shown in the last frame.
+    is_shown: bool,
 }
 
-#[derive(Clone, Copy)]
-struct OpenMessage {
-    index: usize,
-    /// A message that the player has opened does not close by itself.
-    is_opened_by_player: bool,
+/// The positions of the messages that have words. One without only closes the one before it.
+fn with_words(game: &Game) -> impl DoubleEndedIterator<Item = usize> {
+    let all = game.messages().into_iter().enumerate();
+    all.filter(|(_, message)| !message.text.is_empty())
+        .map(|(index, _)| index)
 }
 
 impl Hints {
     /// The place that the open message points out.
     pub fn mark(&self, game: &Game) -> Option<Vec2> {
-        Some(game.messages().get(self.open?.index)?.mark?.centre())
+        Some(game.messages().get(self.open?)?.mark?.centre())
     }
 
-    pub(super) fn reopen(&mut self) {
-        self.open = self.message_count.checked_sub(1).map(|index| OpenMessage {
-            index,
-            is_opened_by_player: true,
-        });
+    /// The words of the open message.
+    pub(super) fn words(&self, game: &Game, bindings: &Bindings) -> Option<String> {
+        let text = game.messages().get(self.open?)?.text;
+        (!text.is_empty()).then(|| bindings.fill_in(&with_training_keys(text, game, bindings)))
+    }
+
+    pub(super) fn reopen(&mut self, game: &Game) {
+        self.open = with_words(game).next_back();
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.is_shown
     }
 
     pub(super) fn can_reopen(&self) -> bool {
-        self.message_count > 0 && self.open.is_none()
+        self.message_count > 0 && !self.is_shown
     }
 
-    /// Opens a new message, and closes one that has expired.
+    /// Opens a new message.
     fn update(&mut self, game: &Game) {
-        let messages = game.messages();
-        if self.message_count != messages.len() {
-            self.message_count = messages.len();
-            self.open = self.message_count.checked_sub(1).map(|index| OpenMessage {
-                index,
-                is_opened_by_player: false,
-            });
+        let count = game.messages().len();
+        if std::mem::replace(&mut self.message_count, count) != count {
+            self.open = count.checked_sub(1);
         }
-        self.open.take_if(|open| {
-            !open.is_opened_by_player && game.tick().since(messages[open.index].tick) >= SECONDS
-        });
     }
 
     pub(super) fn show(
@@ -140,22 +160,24 @@ impl Hints {
         briefing: &mut Briefing,
     ) {
         self.update(game);
-        let message = self.open.map(|open| game.messages()[open.index]);
+        let message = self
+            .open
+            .map(|open| game.messages()[open])
+            .filter(|message| !message.text.is_empty());
         let text: &str = match message {
             Some(message) => message.text,
             None if *briefing == Briefing::Open => &game.level().about,
             None => "",
         };
+        self.is_shown = !text.is_empty();
         if text.is_empty() {
             return;
         }
         card_frame()
             .stroke(Stroke::new(1.0, theme::ACCENT))
             .show(ui, |ui| {
-                ui.label(
-                    RichText::new(bindings.fill_in(&with_training_keys(text, game, bindings)))
-                        .size(14.0),
-                );
+                let text = bindings.fill_in(&with_training_keys(text, game, bindings));
+                ui.label(RichText::new(for_this_screen(ui, text)).size(14.0));
                 ui.add_space(3.0);
                 ui.horizontal(|ui| {
                     if default_button(ui, "Got it") {
@@ -171,24 +193,18 @@ impl Hints {
                     {
                         view.look_at(mark.centre());
                     }
-                    self.page_button(ui, "Earlier", -1);
-                    self.page_button(ui, "Later", 1);
+                    let open = self.open;
+                    let earlier =
+                        with_words(game).rfind(|&index| open.is_some_and(|open| index < open));
+                    let later =
+                        with_words(game).find(|&index| open.is_some_and(|open| index > open));
+                    for (name, other) in [("Earlier", earlier), ("Later", later)] {
+                        if other.is_some() && ui.button(name).clicked() {
+                            self.open = other;
+                        }
+                    }
                 });
             });
-    }
-
-    fn page_button(&mut self, ui: &mut Ui, name: &str, step: isize) {
-        if let Some(index) = self
-            .open
-            .and_then(|open| open.index.checked_add_signed(step))
-            && index < self.message_count
-            && ui.button(name).clicked()
-        {
-            self.open = Some(OpenMessage {
-                index,
-                is_opened_by_player: true,
-            });
-        }
     }
 }
 

@@ -1,15 +1,17 @@
 //! Cards over the map, and where each goes.
 
+mod account;
 mod charts;
 mod comparison;
 mod end_screen;
+mod fight;
+mod fight_causes;
 mod files;
 mod help;
 mod hints;
 mod notices;
 mod objectives;
 mod performance;
-mod turning_point;
 mod verdict;
 
 use bevy::prelude::*;
@@ -23,12 +25,14 @@ use self::performance::{SPEED, Timings};
 use crate::frame::{MapUi, Pass};
 use crate::input::Bindings;
 use crate::layers::Layers;
+use crate::look::layout::is_compact;
 use crate::look::widgets::{card_frame, corner};
+use crate::mind_editor::MIND_EDITOR;
 use crate::session::{Clock, Edits, Session};
 use crate::states::Screen;
 use crate::view::View;
 
-const OBJECTIVES_WIDTH: f32 = 240.0;
+const OBJECTIVES_WIDTH: f32 = 230.0;
 const HINT_WIDTH: f32 = 380.0;
 const MISTAKE_WIDTH: f32 = 540.0;
 
@@ -51,6 +55,7 @@ pub(super) fn plugin(app: &mut App) {
         (right_corner, left_corner).chain().in_set(CardSet::Corners),
     );
     app.add_plugins((
+        account::plugin,
         comparison::plugin,
         help::plugin,
         end_screen::plugin,
@@ -83,12 +88,21 @@ fn right_corner(
     timings: Res<Timings>,
     mut end_screen: ResMut<EndScreen>,
     mut hints: ResMut<Hints>,
+    mut last_fight: ResMut<account::LastFight>,
+    mut commands: Commands,
 ) {
+    // On a small screen the two corners are one, and a hint comes first.
+    if is_compact(&ui) && hints.is_open() {
+        return;
+    }
     corner(&ui, "right", Align2::RIGHT_TOP, |ui| {
         ui.set_max_width(right_width(&layers));
-        card_frame().show(ui, |ui| {
-            objectives::show(ui, session.game(), &mut end_screen, &mut hints)
-        });
+        if !(is_compact(ui) && layers.shows(MIND_EDITOR)) {
+            card_frame().show(ui, |ui| {
+                objectives::show(ui, session.game(), &mut end_screen, &mut hints)
+            });
+        }
+        last_fight.show(ui, &mut commands);
         if layers.shows(SPEED) {
             card_frame().show(ui, |ui| timings.show(ui));
         }
@@ -108,7 +122,12 @@ fn left_corner(
     mut briefing: ResMut<hints::Briefing>,
     mut commands: Commands,
 ) {
-    let room = ui.max_rect().width() - right_width(&layers) - 24.0;
+    let beside = if is_compact(&ui) {
+        0.0
+    } else {
+        right_width(&layers) + 8.0
+    };
+    let room = ui.max_rect().width() - beside - 16.0;
     let wanted = if edits.file_problem().is_some() {
         MISTAKE_WIDTH
     } else {
@@ -116,7 +135,9 @@ fn left_corner(
     };
     corner(&ui, "left", Align2::LEFT_TOP, |ui| {
         ui.set_max_width(room.min(wanted));
-        files::show(ui, &session, &edits, comparison.as_deref(), &mut commands);
+        if !is_compact(ui) || edits.needs_restart_for().is_some() {
+            files::show(ui, &session, &edits, comparison.as_deref(), &mut commands);
+        }
         hints.show(
             ui,
             session.game(),

@@ -7,6 +7,7 @@ use bevy_egui::egui::{self, Align2, RichText, vec2};
 use crate::feedback::Feedback;
 use crate::frame::{MapUi, Pass};
 use crate::input::{Bindings, Control};
+use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::card_frame;
 use crate::notices::Notices;
@@ -15,6 +16,8 @@ use crate::states::Screen;
 
 /// Game seconds for which an alert shows.
 const ALERT_SECONDS: f32 = 5.0;
+/// Points that are left below the card in play, for the controls.
+const ABOVE_THE_CARDS: f32 = 140.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show_notices.in_set(Pass::Notices));
@@ -36,16 +39,19 @@ fn show_notices(
         .collect();
     if *screen.get() == Screen::Play && !session.is_over() {
         let mut add = |text: String, colour| lines.push(RichText::new(text).color(colour));
-        if feedback
-            .alerts()
-            .last()
-            .is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS)
+        let with_key = |words: &str, control, purpose: &str| match is_compact(&ui) {
+            true => words.to_owned(),
+            false => format!("{words} Press {} to {purpose}.", bindings.label(control)),
+        };
+        // In a puzzle the player only watches.
+        if game.level().puzzle.is_none()
+            && feedback
+                .alerts()
+                .last()
+                .is_some_and(|alert| game.tick().since(alert.began) < ALERT_SECONDS)
         {
             add(
-                format!(
-                    "Under attack! Press {} to go there.",
-                    bindings.label(Control::LastAlert)
-                ),
+                with_key("Under attack!", Control::LastAlert, "go there"),
                 theme::BAD,
             );
         }
@@ -53,19 +59,21 @@ fn show_notices(
             add("The level's solution is playing.".to_owned(), theme::TEXT);
         }
         if clock.is_paused() {
-            add(
-                format!("Paused. Press {} to go on.", bindings.label(Control::Pause)),
-                theme::FAINT,
-            );
+            add(with_key("Paused.", Control::Pause, "go on"), theme::FAINT);
         }
     }
     if lines.is_empty() {
         return;
     }
     let room = ui.max_rect();
+    let lift = if *screen.get() == Screen::Play {
+        ABOVE_THE_CARDS.min(room.height() / 5.0)
+    } else {
+        8.0
+    };
     let area = egui::Area::new("notices".into())
         .pivot(Align2::CENTER_BOTTOM)
-        .fixed_pos(room.center_bottom() - vec2(0.0, 8.0))
+        .fixed_pos(room.center_bottom() - vec2(0.0, lift))
         .order(egui::Order::Foreground)
         .interactable(false)
         .fade_in(false);

@@ -5,7 +5,9 @@ use ironwill_engine::Game;
 use ironwill_level::{LevelScore, Outcome};
 
 use super::{EndScreen, Hints};
+use crate::look::layout::is_compact;
 use crate::look::theme;
+use crate::look::widgets::faint;
 
 pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: &mut Hints) {
     let level = game.level();
@@ -17,12 +19,16 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
                     end_screen.reopen();
                 }
             } else if hints.can_reopen() && ui.small_button("Hints").clicked() {
-                hints.reopen();
+                hints.reopen(game);
             }
             let name = egui::Label::new(RichText::new(&level.name).color(theme::ACCENT)).truncate();
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(name));
         });
     });
+    // A puzzle's briefing says what is wrong, and is wanted again and again.
+    if level.puzzle.is_some() && !hints.is_open() && !is_compact(ui) {
+        ui.label(faint(&level.about).size(12.0));
+    }
     for objective in game.objectives() {
         let (word, colour) = match objective.outcome {
             Outcome::Won if objective.holds => ("Win", theme::GOOD),

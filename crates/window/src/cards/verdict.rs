@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
 use ironwill_documents::Medals;
 use ironwill_engine::PuzzleResult;
-use ironwill_level::{Outcome, Puzzle};
+use ironwill_level::{Level, Outcome, Owner, Puzzle, Tweak};
+use ironwill_rules::TeamId;
 
 use crate::background::{BackgroundJob, JobHandle, JobProgress};
 use crate::frame::Advance;
@@ -35,6 +36,19 @@ struct PuzzleCheck {
     result: Option<Result<PuzzleResult, String>>,
 }
 
+/// The number that the mind editor lists, so that a new goal is one change however it was made.
+fn count_changes(tweaks: &[Tweak], level: &Level, edits: &Edits, builder: &Builder) -> usize {
+    let saved = edits
+        .saved()
+        .filter(|_| tweaks.iter().any(Tweak::is_rule_edit));
+    let Some(saved) = saved.and_then(|files| builder.load_files(files).ok()) else {
+        return tweaks.len();
+    };
+    let [now, before] = [level, &saved].map(|level| level.rule_entries(Some(TeamId::PLAYER)));
+    let is_of_units = |tweak: &&Tweak| matches!(tweak, Tweak::Goal { owner, .. } if !matches!(owner, Owner::Kind(_) | Owner::Commander(_)));
+    now.differences_from(&before).len() + tweaks.iter().filter(is_of_units).count()
+}
+
 impl PuzzleCheck {
     fn start(puzzle: &Puzzle, session: &Session, edits: &Edits, builder: &Builder) -> Self {
         let games = JobHandle::start(
@@ -55,7 +69,9 @@ impl PuzzleCheck {
             original.is_some_and(|original| original.needs_restart_for(level).is_none());
         let is_award_pending =
             has_same_scene && tweaks.is_some() && (is_original || edits.file_path().is_none());
-        let changes = tweaks.filter(|_| is_original).map(|tweaks| tweaks.len());
+        let changes = tweaks
+            .filter(|_| is_original)
+            .map(|tweaks| count_changes(&tweaks, level, edits, builder));
         Self {
             puzzle: puzzle.clone(),
             changes,

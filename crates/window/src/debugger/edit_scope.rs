@@ -65,8 +65,7 @@ fn team_only_checkbox(
     team: TeamId,
     debugger: &mut DebuggerState,
 ) -> bool {
-    // A team that has rules of its own is most likely meant to differ.
-    let mut is_team_only = debugger.is_team_only.unwrap_or(level.has_own_rules(team));
+    let mut is_team_only = debugger.is_team_only.unwrap_or(true);
     if ui
         .checkbox(
             &mut is_team_only,

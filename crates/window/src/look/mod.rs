@@ -1,6 +1,7 @@
 //! The theme, and the widgets that several panels share.
 
 pub mod landscape;
+pub mod layout;
 pub mod theme;
 pub mod thumbnail;
 pub mod widgets;

@@ -5,9 +5,10 @@ use bevy_egui::egui::{
     Rect, Response, RichText, Ui, vec2,
 };
 pub use ironwill_egui::parts::{
-    capitals, dot, heading, meter, number, number_field, section, text_in,
+    dot, heading, meter, number, number_field, section, text_in, title,
 };
 
+use super::layout::is_compact;
 use super::theme;
 use crate::input::take;
 use crate::platform::with_platform_key_names;
@@ -27,11 +28,22 @@ pub fn card_frame() -> Frame {
 
 /// An area for cards, at a corner or the centre of `ui`. Clicks on it do not reach the map.
 pub fn corner(ui: &Ui, name: &str, corner: Align2, contents: impl FnOnce(&mut Ui)) {
-    let place = corner.pos_in_rect(&ui.max_rect().shrink(8.0));
+    corner_of(ui, ui.max_rect(), name, corner, contents);
+}
+
+/// As [`corner`], within `room`. Returns the room that the area takes.
+pub fn corner_of(
+    ui: &Ui,
+    room: Rect,
+    name: &str,
+    corner: Align2,
+    contents: impl FnOnce(&mut Ui),
+) -> Rect {
+    let place = corner.pos_in_rect(&room.shrink(8.0));
     let area = egui::Area::new(name.to_owned().into())
         .pivot(corner)
         .fixed_pos(place);
-    area.fade_in(false).show(ui.ctx(), contents);
+    area.fade_in(false).show(ui.ctx(), contents).response.rect
 }
 
 /// A count with its noun, as in `1 change` and `2 changes`.
@@ -90,33 +102,24 @@ pub fn closable_heading(ui: &mut Ui, title: RichText) -> bool {
 
 /// A button that shows its key after its name, and is highlighted while `selected`.
 pub fn shortcut_toggle(ui: &mut Ui, name: &str, key: &str, selected: bool) -> Response {
-    ui.add(button_with_key(name, key).selected(selected))
+    ui.add(button_with_key(ui, name, key).selected(selected))
 }
 
 /// A button that shows its key after its name.
 pub fn shortcut_button(ui: &mut Ui, name: &str, key: &str) -> Response {
-    ui.add(button_with_key(name, key).selected(false))
+    ui.add(button_with_key(ui, name, key).selected(false))
 }
 
 /// The highlighted button that Enter presses too. Returns whether it was pressed in either way.
 pub fn default_button(ui: &mut Ui, name: &str) -> bool {
-    ui.add(button_with_key(name, "Enter").selected(true))
+    ui.add(button_with_key(ui, name, "Enter").selected(true))
         .clicked()
         || take(ui, Modifiers::NONE, Key::Enter)
 }
 
-fn button_with_key<'a>(name: &'a str, key: &str) -> egui::Button<'a> {
+fn button_with_key<'a>(ui: &Ui, name: &'a str, key: &str) -> egui::Button<'a> {
+    if is_compact(ui) {
+        return egui::Button::new(name);
+    }
     egui::Button::new((name, faint(with_platform_key_names(key)).small()))
-}
-
-/// A name from a rule file as a heading: `take_cover` as `Take cover`.
-pub fn title(name: &str) -> String {
-    let mut letters = name.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect::<String>()
-        .replace('_', " ")
 }

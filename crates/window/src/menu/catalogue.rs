@@ -8,7 +8,11 @@ use ironwill_documents::first_line;
 use ironwill_engine::GameBuilder;
 use ironwill_level::Level;
 
+use crate::settings::Settings;
+
 pub(super) const DEMO: &str = "harvest_defend";
+/// A puzzle of one minute, which shows what the game is about.
+pub(super) const OPENING: &str = "first_assault";
 const CAMPAIGN: &str = "campaign_";
 const PUZZLES: &str = "puzzle_";
 const SKIRMISHES: [&str; 2] = ["fords", "quarry"];
@@ -35,30 +39,33 @@ fn series(prefix: &str) -> Vec<&'static str> {
     names
 }
 
-/// The campaign follows the demo, and the puzzles the campaign.
+/// The demo follows the opening, the campaign the demo, and the puzzles the campaign.
 pub fn next_level(name: &str) -> Option<&'static str> {
-    [vec![DEMO], series(CAMPAIGN), series(PUZZLES)]
+    [vec![OPENING, DEMO], series(CAMPAIGN), series(PUZZLES)]
         .concat()
         .into_iter()
         .skip_while(|other| *other != name)
         .nth(1)
 }
 
-/// What the player is told on winning the last level of a series.
-pub fn epilogue(name: &str) -> Option<&'static str> {
+/// What the player is told on winning `name`, if all the others of its series are won too.
+pub fn epilogue(name: &str, settings: &Settings) -> Option<&'static str> {
     let endings = [
         (
             CAMPAIGN,
-            "The mill turns again, and the valley is at peace. You have finished the campaign. Twelve more minds are waiting to be mended.",
+            "The valley is at peace. You have finished the campaign. Twelve more minds are waiting to be mended.",
         ),
         (
             PUZZLES,
-            "That was the last puzzle. Make one of your own: any level can be one.",
+            "You have solved every puzzle. Make one of your own: any level can be one.",
         ),
     ];
+    let is_won = |level: &&str| {
+        *level == name || settings.best_time(level).is_some() || settings.medals(level).is_some()
+    };
     endings
         .into_iter()
-        .find(|(prefix, _)| series(prefix).last() == Some(&name))
+        .find(|(prefix, _)| name.starts_with(prefix) && series(prefix).iter().all(is_won))
         .map(|(_, words)| words)
 }
 
@@ -68,7 +75,7 @@ impl LevelCategory {
         (
             Self::Campaign,
             "Campaign",
-            "Six short levels, each with one idea. Start here.",
+            "Six short levels. You make a factor, a goal, a query and a tactic.",
         ),
         (
             Self::Puzzles,
@@ -83,13 +90,13 @@ impl LevelCategory {
         (
             Self::Showcase,
             "Showcase",
-            "Minds at work. Click a unit to read it.",
+            "Minds at work. Select a unit to read it.",
         ),
     ];
 
     pub(super) fn list(self, builder: &GameBuilder) -> Vec<Listing> {
         let is_shown = |name: &&str| {
-            *name != DEMO
+            ![DEMO, OPENING].contains(name)
                 && !SKIRMISHES.contains(name)
                 && !name.starts_with(CAMPAIGN)
                 && !name.starts_with(PUZZLES)
@@ -98,7 +105,7 @@ impl LevelCategory {
             Self::Campaign => series(CAMPAIGN).into_iter().map(PathBuf::from).collect(),
             Self::Puzzles => series(PUZZLES).into_iter().map(PathBuf::from).collect(),
             Self::Skirmish => SKIRMISHES.map(PathBuf::from).into(),
-            Self::Showcase => [DEMO]
+            Self::Showcase => [DEMO, OPENING]
                 .into_iter()
                 .chain(Level::built_in().filter(is_shown))
                 .map(PathBuf::from)

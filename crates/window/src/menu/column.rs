@@ -10,21 +10,23 @@ use ironwill_engine::GameBuilder;
 use ironwill_level::{Level, Outcome};
 use ironwill_text::Source;
 
-use super::catalogue::{DEMO, LevelCategory};
+use super::catalogue::{DEMO, LevelCategory, OPENING};
 use super::files::{FileCategory, FilesPage};
 use super::{FilesChanged, MenuPage};
 use crate::editor::EditLevel;
 use crate::frame::{Pass, RootUi};
 use crate::input::take;
 use crate::links::CopyLink;
+use crate::look::layout::is_compact;
 use crate::look::theme;
-use crate::look::widgets::{bar_frame, faint};
+use crate::look::widgets::{bar_frame, card_frame, corner_of, faint};
 use crate::platform::IS_BROWSER;
 use crate::playground::OpenPlayground;
 use crate::session::{
     BackToTheEditor, Builder, ClosedLevels, LeaveGame, OpenFile, QuickSave, Restart, Session,
     ShowSolution,
 };
+use crate::settings::Settings;
 use crate::states::{Mode, Screen};
 use crate::storage::Folders;
 
@@ -57,9 +59,15 @@ fn show_column(
     folders: Res<Folders>,
     closed: Res<ClosedLevels>,
     last_game: Res<LastGame>,
+    settings: Res<Settings>,
     mut page: ResMut<MenuPage>,
     mut commands: Commands,
 ) {
+    // On a small screen, a page takes the column's place.
+    if is_compact(&ui) && !matches!(*page, MenuPage::None) {
+        return;
+    }
+    let is_new = session.mode() == Mode::Backdrop && settings.medals(OPENING).is_none();
     let frame = bar_frame().inner_margin(Margin::symmetric(26, 16));
     egui::Panel::left("menu")
         .frame(frame)
@@ -71,6 +79,9 @@ fn show_column(
             ui.spacing_mut().button_padding.x = 12.0;
             egui::ScrollArea::vertical().show(ui, |ui| {
                 game_buttons(ui, &session, &mut page, &mut commands);
+                if is_new && is_compact(ui) {
+                    opening_card(ui, &mut commands);
+                }
                 if let Some(path) = last_game
                     .0
                     .as_ref()
@@ -82,10 +93,19 @@ fn show_column(
                 ui.add_space(10.0);
                 page_buttons(ui, &builder, &folders, &mut page);
                 ui.add_space(10.0);
-                creation_buttons(ui, &session, &builder, &closed, &mut commands);
+                if !is_compact(ui) {
+                    creation_buttons(ui, &session, &builder, &closed, &mut commands);
+                }
                 platform_buttons(ui, &mut commands);
             });
         });
+    if is_new && !is_compact(&ui) && matches!(*page, MenuPage::None) {
+        let beside = ui.available_rect_before_wrap().shrink2(vec2(16.0, 80.0));
+        corner_of(&ui, beside, "opening", egui::Align2::LEFT_TOP, |ui| {
+            ui.set_width(280.0);
+            opening_card(ui, &mut commands);
+        });
+    }
 }
 
 fn header(ui: &mut Ui) {
@@ -97,6 +117,17 @@ fn header(ui: &mut Ui) {
     );
     ui.label(faint("Every unit has a mind that you can read."));
     ui.add_space(14.0);
+}
+
+fn opening_card(ui: &mut Ui, commands: &mut Commands) {
+    ui.add_space(6.0);
+    card_frame().stroke(egui::Stroke::new(1.0, theme::ACCENT)).show(ui, |ui| {
+        ui.label("New here? A squad is about to lose an assault. Change one thing in its mind, and it wins.");
+        let name = RichText::new("Your first minute").size(16.0).color(theme::ACCENT);
+        if ui.add(egui::Button::new(name).min_size(vec2(ui.available_width(), 28.0))).clicked() {
+            commands.trigger(OpenFile(OPENING.into()));
+        }
+    });
 }
 
 fn platform_buttons(ui: &mut Ui, commands: &mut Commands) {
@@ -146,6 +177,7 @@ fn button(ui: &mut Ui, name: &str) -> bool {
 
 /// The highlighted button, which `key` presses too.
 fn default_button(ui: &mut Ui, name: &str, key: &str) -> bool {
+    let key = if is_compact(ui) { "" } else { key };
     ui.add(wide_button(ui.available_width(), name, key).selected(true))
         .clicked()
 }

@@ -9,6 +9,7 @@ use ironwill_rules::Tick;
 use super::catalogue::{LevelCategory, Listing};
 use crate::editor::EditLevel;
 use crate::input::Bindings;
+use crate::look::layout::is_compact;
 use crate::look::widgets::{faint, title};
 use crate::look::{theme, thumbnail};
 use crate::platform::unix_seconds;
@@ -54,7 +55,9 @@ pub(super) fn row(
     commands: &mut Commands,
 ) {
     ui.horizontal(|ui| {
-        picture(ui, listing);
+        if !is_compact(ui) {
+            picture(ui, listing);
+        }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, category, listing, settings, commands);
             ui.with_layout(Layout::top_down(Align::Min), |ui| {
@@ -106,7 +109,7 @@ fn labels(
             let name = number.map_or(level.name.clone(), |number| {
                 format!("{number}. {}", level.name)
             });
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.label(RichText::new(name).size(16.0));
                 if let Some(name) = listing.name.to_str() {
                     achievements(ui, name, settings);
@@ -156,7 +159,7 @@ fn buttons(
             commands.trigger(OpenFile(listing.name.clone()));
         }
     }
-    if ui.button("Edit").clicked() {
+    if !is_compact(ui) && ui.button("Edit").clicked() {
         commands.trigger(EditLevel {
             level: level.clone(),
             path: None,

@@ -17,6 +17,7 @@ use self::files::{FileContext, FilesPage};
 use self::random_map::RandomMap;
 use crate::frame::{MapUi, Pass};
 use crate::input::Bindings;
+use crate::look::layout::is_compact;
 use crate::look::widgets::{card_frame, corner};
 use crate::settings::{Settings, SettingsPage};
 use crate::states::Screen;
@@ -68,14 +69,18 @@ fn show_page(
     if matches!(*page, MenuPage::None) {
         return;
     }
-    let height = ui.max_rect().height() - 60.0;
+    let height = ui.max_rect().height() - if is_compact(&ui) { 90.0 } else { 60.0 };
+    let width = PAGE_WIDTH.min(ui.max_rect().width() - 48.0);
     let area = ScrollArea::vertical()
         .max_height(height)
         .min_scrolled_height(height)
         .auto_shrink([false, true]);
     corner(&ui, "page", Align2::LEFT_TOP, |ui| {
         card_frame().inner_margin(16).show(ui, |ui| {
-            ui.set_width(PAGE_WIDTH);
+            ui.set_width(width);
+            if is_compact(ui) && ui.button("‹ Back").clicked() {
+                *page = MenuPage::None;
+            }
             area.show(ui, |ui| {
                 page.show(
                     ui,

@@ -7,30 +7,37 @@ use ironwill_engine::{Game, UnitView};
 use ironwill_rules::{TeamId, Thing, UnitId};
 
 use super::ring::RightPress;
-use super::{ActiveTool, DragStart, PointerSet};
+use super::{ActiveTool, DragStart, PointerSet, RightClick};
 use crate::frame::MapUi;
+use crate::look::layout::is_compact;
 use crate::look::widgets::title;
 use crate::session::Session;
 use crate::view::{FogOfWar, MapResponse, Selection, View, thing_at};
 
 /// Points by which a click can miss a unit.
 const CLICK_TOLERANCE: f32 = 7.0;
+const TAP_TOLERANCE: f32 = 22.0;
 
 pub(super) fn plugin(app: &mut App) {
-    let steps = (click, drag_box, describe_hovered)
+    // On a touch screen a drag moves the view, and nothing hovers.
+    let with_mouse = (drag_box, describe_hovered)
+        .chain()
+        .run_if(|ui: Res<MapUi>| !is_compact(&ui));
+    let steps = (click, with_mouse)
         .chain()
         .run_if(|active_tool: Res<ActiveTool>| active_tool.tool().is_none());
     app.add_systems(EguiPrimaryContextPass, steps.in_set(PointerSet::Select));
 }
 
-fn hovered_thing(map: &MapResponse, game: &Game, view: &View, fog: &FogOfWar) -> Option<Thing> {
-    let pointer = map.pointer().filter(|_| map.hovered())?;
-    thing_at(
-        game,
-        fog,
-        view.to_world(pointer),
-        CLICK_TOLERANCE / view.zoom(),
-    )
+fn hovered_thing(
+    map: &MapResponse,
+    game: &Game,
+    view: &View,
+    fog: &FogOfWar,
+    tolerance: f32,
+) -> Option<Thing> {
+    let pointer = map.pointer().filter(|_| map.hovered() || map.clicked())?;
+    thing_at(game, fog, view.to_world(pointer), tolerance / view.zoom())
 }
 
 fn click(
@@ -40,19 +47,32 @@ fn click(
     view: Res<View>,
     fog: FogOfWar,
     mut selection: ResMut<Selection>,
+    mut commands: Commands,
 ) {
     if !map.clicked() {
         return;
     }
     let game = session.game();
     let modifiers = ui.input(|input| input.modifiers);
-    match hovered_thing(&map, game, &view, &fog) {
+    let tolerance = if is_compact(&ui) {
+        TAP_TOLERANCE
+    } else {
+        CLICK_TOLERANCE
+    };
+    // A touch screen has no right button, so a tap on the ground stands for it.
+    let gives_order =
+        is_compact(&ui) && game.level().puzzle.is_none() && !selection.commanded(game).is_empty();
+    match hovered_thing(&map, game, &view, &fog, tolerance) {
         Some(Thing::Unit(id)) if modifiers.shift => selection.toggle(id),
         Some(Thing::Unit(id)) if modifiers.command || map.double_clicked() => {
             selection.select(with_similar_units(game, &view, id, modifiers.command));
         }
         Some(Thing::Unit(id)) => selection.select([id]),
         Some(Thing::Building(id)) => selection.select_building(id),
+        _ if gives_order && let Some(pointer) = map.pointer() => commands.trigger(RightClick {
+            at: view.to_world(pointer),
+            modifiers,
+        }),
         _ if modifiers.shift => {}
         _ => selection.clear(),
     }
@@ -141,7 +161,7 @@ fn describe_hovered(
     right_press: Res<RightPress>,
 ) {
     if !right_press.is_held()
-        && let Some(thing) = hovered_thing(&map, session.game(), &view, &fog)
+        && let Some(thing) = hovered_thing(&map, session.game(), &view, &fog, CLICK_TOLERANCE)
         && let Some(text) = describe(session.game(), thing)
     {
         (**map).clone().on_hover_text_at_pointer(text);

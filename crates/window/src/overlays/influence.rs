@@ -46,7 +46,7 @@ fn draw_influence(
     let Some(commander) = debugger.commander(game).or(game.commanders().first()) else {
         return;
     };
-    let [first, last] = view.corners(&game.level().map);
+    let [first, last] = view.corners_on(&game.level().map);
     let side = 1 + (last.x - first.x) / MAX_SQUARES;
     let along = |from: i32, to: i32| (from - from % side..=to).step_by(side as usize);
     for (x, y) in along(first.y, last.y).flat_map(|y| along(first.x, last.x).map(move |x| (x, y))) {

@@ -7,6 +7,7 @@ use bevy_egui::egui::{Align2, FontId, Key, Painter, Rect, vec2};
 use ironwill_engine::{Game, UnitView};
 use ironwill_rules::{TeamId, Thing};
 
+use super::goal_icons;
 use super::tactics::{VisibleSquads, banner};
 use crate::feedback::Feedback;
 use crate::frame::{MapUi, Pass};
@@ -20,11 +21,12 @@ use crate::view::{FogOfWar, Selection, UnitPosition, UnitPositions, View, Viewpo
 const LABELS: Layer = Layer {
     name: "Labels",
     key: Key::F2,
-    about: "Each unit's goal and action",
-    starts_on: true,
+    about: "Each unit's goal and action, in words",
+    starts_on: false,
 };
 
 const MAX_LABELS: usize = 80;
+const MIN_ZOOM_FOR_ICONS: f32 = 9.0;
 const MAX_CALL_OUTS: usize = 8;
 /// With more units than this on screen, only refusals and banners show.
 const MAX_UNITS_FOR_LABELS: usize = 300;
@@ -84,9 +86,24 @@ pub(super) fn show_labels(
     let is_crowded = occupied.len() > MAX_UNITS_FOR_LABELS;
     label_control_groups(ui.painter(), game, &view, &unit_positions, is_shown);
     label_buildings(ui.painter(), game, &view, &fog, &viewpoint);
+    let above = |unit: &UnitView| {
+        view.to_screen(clock.render_time(&session).position(unit))
+            - vec2(0.0, view.zoom() * 1.3 + 3.0)
+    };
+    if !is_crowded && !layers.shows(LABELS) && view.zoom() >= MIN_ZOOM_FOR_ICONS {
+        let side = (view.zoom() * 0.6).clamp(13.0, 20.0);
+        let is_read = |dot: &UnitPosition| {
+            is_shown(dot) && (dot.is_own() || selection.units().contains(&dot.id))
+        };
+        for unit in unit_positions.units(game, is_read) {
+            occupied.extend(
+                unit.goal()
+                    .map(|goal| goal_icons::paint(ui.painter(), above(&unit), side, goal)),
+            );
+        }
+    }
     let mut label = |unit: &UnitView, text: &str, text_colour, background| {
-        let foot = view.to_screen(clock.render_time(&session).position(unit))
-            - vec2(0.0, view.zoom() * 1.3 + 3.0);
+        let foot = above(unit);
         tag(
             ui.painter(),
             foot,

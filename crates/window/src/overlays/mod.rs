@@ -2,6 +2,7 @@
 
 mod cover;
 mod danger;
+mod goal_icons;
 mod influence;
 mod labels;
 mod order_queue;

@@ -42,10 +42,11 @@ pub(super) fn draw_cones(
     let level = session.game().level();
     for unit in units.within(15.0) {
         let colour = theme::lighter(theme::team(level, unit.unit.team), 0.6);
-        cone(&unit, clock.render_time(&session).position(&unit)).draw(
+        cone(&unit, clock.render_time(&session).position(&unit)).fill(
             &mut canvas,
             &level.map,
             colour,
+            0.14,
         );
     }
 }
@@ -68,12 +69,12 @@ fn draw_permanent_cones(
         .filter(is_shown)
         .take(MAX_OVERLAY_UNITS)
     {
-        let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.5);
+        let colour = theme::lighter(theme::team(game.level(), unit.unit.team), 0.3);
         cone(&unit, clock.render_time(&session).position(&unit)).fill(
             &mut canvas,
             &game.level().map,
             colour,
-            0.09,
+            0.26,
         );
     }
 }

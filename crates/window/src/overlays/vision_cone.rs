@@ -29,7 +29,7 @@ impl VisionCone {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, map: &Map, colour: Color32) {
-        self.fill(canvas, map, colour, 0.025);
+        self.fill(canvas, map, colour, 0.05);
     }
 
     pub(super) fn fill(&self, canvas: &mut Canvas, map: &Map, colour: Color32, opacity: f32) {
@@ -42,12 +42,14 @@ impl VisionCone {
             [self.eye].into_iter().chain(rim.iter().copied()),
             colour.gamma_multiply(opacity),
         );
-        for pair in rim.windows(2) {
+        let eye = Some(self.eye).filter(|_| self.half_angle < PI);
+        let outline = Vec::from_iter(eye.into_iter().chain(rim).chain(eye));
+        for pair in outline.windows(2) {
             canvas.line(
                 pair[0],
                 pair[1],
-                canvas.points(1.0),
-                colour.gamma_multiply(0.35),
+                canvas.points(1.5),
+                colour.gamma_multiply((opacity * 6.0).min(0.9)),
             );
         }
     }

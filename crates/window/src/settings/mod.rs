@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use bevy::window::WindowMode;
-use bevy_egui::{EguiPrimaryContextPass, egui};
+use bevy_egui::EguiPrimaryContextPass;
 use ironwill_documents::SettingsDocument;
 use ironwill_level::Outcome;
 
@@ -15,9 +15,6 @@ pub use self::page::SettingsPage;
 use crate::frame::{Advance, Pass, RootUi};
 use crate::session::Session;
 use crate::states::Mode;
-
-/// The points that the layout needs. A window of any size is scaled to have at least this many.
-const MIN_LAYOUT_SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Settings>().add_plugins(file::plugin);
@@ -82,11 +79,5 @@ fn set_window_mode(settings: Res<Settings>, mut window: Single<&mut Window>) {
 }
 
 fn scale_interface(ui: Res<RootUi>, settings: Res<Settings>) {
-    let context = ui.ctx();
-    let largest =
-        (context.viewport_rect().size() * context.zoom_factor() / MIN_LAYOUT_SIZE).min_elem();
-    let zoom = largest.min(1.0 + (largest - 1.0) * settings.interface_size);
-    if (zoom - context.zoom_factor()).abs() > 0.01 && zoom > 0.1 {
-        context.set_zoom_factor(zoom);
-    }
+    crate::look::layout::fit(ui.ctx(), settings.interface_size);
 }

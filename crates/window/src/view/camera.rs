@@ -8,6 +8,7 @@ use ironwill_map::{Cell, Map};
 use ironwill_rules::TeamId;
 
 use crate::frame::{Pass, RootUi};
+use crate::look::layout::is_compact;
 use crate::session::{LevelOpened, Session};
 use crate::states::Screen;
 
@@ -16,6 +17,9 @@ const MAX_ZOOM: f32 = 96.0;
 const MAX_INITIAL_ZOOM: f32 = 48.0;
 const MIN_INITIAL_ZOOM: f32 = 17.0;
 const MIN_ZOOM: f32 = 4.0;
+/// Points at the bottom that the cards of play cover. A map that fits is kept above them.
+const CARDS_HEIGHT: f32 = 84.0;
+const MIN_COMPACT_ZOOM: f32 = 10.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<View>();
@@ -29,6 +33,9 @@ pub struct View {
     zoom: f32,
     area: Rect,
     window: Rect,
+    /// Points at the bottom of `area` that cards cover.
+    covered: f32,
+    is_compact: bool,
     /// Whether the player has moved the view. Until then, the view adapts to the size of `area`.
     moved: bool,
     /// Whether the player has asked for the whole map, however small that makes things.
@@ -47,6 +54,8 @@ impl Default for View {
             zoom: 20.0,
             area: window,
             window,
+            covered: 0.0,
+            is_compact: false,
             moved: false,
             shows_whole_map: false,
             home: None,
@@ -96,9 +105,14 @@ impl View {
             .contains(self.to_screen(position))
     }
 
+    /// The top left and bottom right cells on screen, which may be off the map.
+    pub fn corners(&self) -> [Cell; 2] {
+        [self.area.min, self.area.max].map(|corner| Cell::of(self.to_world(corner)))
+    }
+
     /// The top left and bottom right cells of `map` that are on screen.
-    pub fn corners(&self, map: &Map) -> [Cell; 2] {
-        [self.area.min, self.area.max].map(|corner| map.clamp(Cell::of(self.to_world(corner))))
+    pub fn corners_on(&self, map: &Map) -> [Cell; 2] {
+        self.corners().map(|corner| map.clamp(corner))
     }
 
     /// Fits the view into the space that the panels have left. An unmoved view shows the whole map,
@@ -115,17 +129,22 @@ impl View {
         } else {
             let min_zoom = if self.shows_whole_map {
                 MIN_ZOOM
+            } else if self.is_compact {
+                MIN_COMPACT_ZOOM
             } else {
                 MIN_INITIAL_ZOOM
             };
             self.zoom = self.zoom_to_fit(map).clamp(min_zoom, MAX_INITIAL_ZOOM);
             let half = self.cells_shown().min(map.size()) / 2.0;
             let home = *self.home.get_or_insert_with(|| home(game));
-            self.centre = home.max(half).min(map.size() - half) - 0.5;
+            self.centre = home.max(half).min(map.size() - half) - 0.5 + self.lift();
         }
         // The map's edge can come a little way into view, but not to the middle of it.
         let margin = (self.cells_shown() * 0.3).min((map.size() - 1.0) / 2.0);
-        self.centre = self.centre.max(margin).min(map.size() - 1.0 - margin);
+        self.centre = self
+            .centre
+            .max(margin)
+            .min(map.size() - 1.0 - margin + self.lift() * 2.0);
     }
 
     pub fn look_at(&mut self, position: Vec2) {
@@ -159,7 +178,7 @@ impl View {
         self.zoom = self.zoom.lerp(zoom, share);
         let half = self.cells_shown().min(map.size()) / 2.0;
         self.centre = self.centre.lerp(
-            (cells.center() + 0.5).max(half).min(map.size() - half) - 0.5,
+            (cells.center() + 0.5).max(half).min(map.size() - half) - 0.5 + self.lift(),
             share,
         );
         self.moved = true;
@@ -177,13 +196,23 @@ impl View {
         self.look_at(self.centre + anchor - self.to_world(point));
     }
 
+    /// The points of the area that no card covers.
+    fn clear_size(&self) -> Vec2 {
+        Vec2::new(self.area.width(), self.area.height() - self.covered)
+    }
+
+    /// The cells from the middle of those to the middle of the area.
+    fn lift(&self) -> Vec2 {
+        Vec2::Y * self.covered / 2.0 / self.zoom
+    }
+
     fn cells_shown(&self) -> Vec2 {
-        Vec2::new(self.area.width(), self.area.height()) / self.zoom
+        self.clear_size() / self.zoom
     }
 
     /// The zoom at which all of `map` is on screen.
     fn zoom_to_fit(&self, map: &Map) -> f32 {
-        (Vec2::new(self.area.width(), self.area.height()) / (map.size() + 0.5)).min_element()
+        (self.clear_size() / (map.size() + 0.5)).min_element()
     }
 }
 
@@ -210,6 +239,12 @@ pub(super) fn lay_out(
         window
     } else {
         rest.max_rect()
+    };
+    view.is_compact = is_compact(&rest);
+    view.covered = if *screen.get() == Screen::Play {
+        CARDS_HEIGHT.min(area.height() / 6.0)
+    } else {
+        0.0
     };
     view.fit(area, window, session.game());
     commands.insert_resource(rest);

@@ -8,6 +8,7 @@ use super::View;
 use super::camera::lay_out;
 use crate::frame::{MapUi, Pass, RootUi};
 use crate::input::{Bindings, Control, is_typing};
+use crate::look::layout::is_compact;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::states::Screen;
@@ -59,7 +60,19 @@ fn move_view_by_pointer(
     mut view: ResMut<View>,
 ) {
     let Some(pointer) = map.pointer() else { return };
-    if map.dragged_by(PointerButton::Middle) {
+    if let Some(fingers) = ui
+        .input(|input| input.multi_touch())
+        .filter(|fingers| ui.max_rect().contains(fingers.start_pos))
+    {
+        view.pan(-fingers.translation_delta);
+        view.zoom_at(
+            fingers.center_pos,
+            fingers.zoom_delta,
+            &session.game().level().map,
+        );
+        return;
+    }
+    if map.dragged_by(PointerButton::Middle) || is_compact(&ui) && map.dragged() {
         view.pan(-map.drag_delta());
     }
     // Two fingers on a trackpad, going sideways.
@@ -94,6 +107,7 @@ pub fn move_view_by_keys(
     }
     let pointer = ui.input(|input| input.pointer.hover_pos().filter(|_| input.focused));
     if settings.edge_scrolling
+        && !is_compact(&ui)
         && let Some(pointer) = pointer
     {
         let past = pointer - view.window().shrink(EDGE).clamp(pointer);

@@ -1,5 +1,6 @@
 //! A unit's mind in brief: one sentence, its best goals and its plan.
 
+use bevy::prelude::Commands;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, Label, RichText, TextFormat, Ui};
 use ironwill_egui::MindView;
@@ -9,8 +10,10 @@ use ironwill_mind::GoalId;
 use ironwill_rules::{MindKind, Tag};
 
 use crate::debugger::DebuggerState;
+use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::{dot, faint, meter, title};
+use crate::mind_editor::EditGoal;
 
 const MAX_GOALS: usize = 3;
 
@@ -24,7 +27,7 @@ pub fn header(ui: &mut Ui, level: &Level, view: &UnitView) {
     });
 }
 
-pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
+pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState, commands: &mut Commands) {
     if !view.is_alive() {
         ui.label(faint("It is dead."));
         return;
@@ -44,7 +47,12 @@ pub fn show(ui: &mut Ui, view: &UnitView, debugger: &mut DebuggerState) {
         // A ranking does not depend on the time.
         let mind = MindView::new(rules, view.mind, &beliefs_view, 0.0).suggested_by("squad");
         if let Some(goal) = mind.best_goals(ui, MAX_GOALS) {
-            debugger.explain_goal(MindKind::Unit, &rules.goals()[goal]);
+            // A small screen has no room for the debugger.
+            if is_compact(ui) {
+                commands.trigger(EditGoal(rules.goals()[goal].to_owned()));
+            } else {
+                debugger.explain_goal(MindKind::Unit, &rules.goals()[goal]);
+            }
         }
     }
     let mut plan = LayoutJob::default();

@@ -24,10 +24,10 @@ use super::DebuggerState;
 use super::state::thinking_building;
 use crate::frame::{Pass, RootUi};
 use crate::input::Bindings;
-use crate::layers::{AddLayer, Layer, Layers, shows};
+use crate::layers::{AddLayer, Layer, shows};
 use crate::look::theme;
 use crate::look::widgets::{bar_frame, faint};
-use crate::session::{InitPerGame, LevelOpened, Session};
+use crate::session::{InitPerGame, Session};
 use crate::states::Screen;
 use crate::view::{Selection, UnitPositions, View};
 
@@ -41,17 +41,10 @@ pub const MIND: Layer = Layer {
 pub(super) fn plugin(app: &mut App) {
     app.add_layer(MIND);
     app.init_per_game::<MindPanelTabs>();
-    app.add_observer(open_for_a_puzzle);
     let show = show_panel
         .run_if(in_state(Screen::Play))
         .run_if(shows(MIND));
     app.add_systems(EguiPrimaryContextPass, show.in_set(Pass::Right));
-}
-
-fn open_for_a_puzzle(_: On<LevelOpened>, session: Res<Session>, mut layers: ResMut<Layers>) {
-    if session.game().level().puzzle.is_some() {
-        layers.set(MIND, true);
-    }
 }
 
 /// Which of the panel's tabs are open.
