@@ -5,6 +5,7 @@ mod descriptions;
 mod digest;
 mod extending;
 mod fields;
+mod mind_edits;
 mod other_games;
 mod pinned_play;
 mod puzzles;

@@ -20,7 +20,10 @@ fn solved(level: &Arc<Level>) -> Arc<Level> {
 
 #[test]
 fn each_puzzle_is_lost_as_it_comes_and_its_solution_earns_both_medals() {
-    for name in (1..=12).map(|number| format!("puzzle_{number}")) {
+    for name in (1..=12)
+        .map(|number| format!("puzzle_{number}"))
+        .chain(["first_assault".to_owned()])
+    {
         let level = open(&name);
         let puzzle = level.puzzle.as_ref().unwrap();
         assert_eq!(PuzzleResult::of(&level).unwrap().won, 0, "{name}");
@@ -35,6 +38,48 @@ fn each_puzzle_is_lost_as_it_comes_and_its_solution_earns_both_medals() {
             "{name}"
         );
         assert!(puzzle.hints.len() >= 3, "{name}");
+    }
+}
+
+/// Each level of the campaign in which something is made, with other answers than its solution.
+const OTHER_ANSWERS: [(&str, &str); 4] = [
+    (
+        "campaign_2",
+        r#"(goals: [(name: "sit_by_the_fire", factors: [("health", Linear(0.5, 0.49))])])"#,
+    ),
+    (
+        "campaign_3",
+        r#"(goals: [(name: "help", kind: Perform, wants: [Is("friend_patched_up")], weight: 0.5)], kinds: [(name: "soldier", add_goals: ["help"])])"#,
+    ),
+    (
+        "campaign_4",
+        r#"(targets: [(name: "enemy", find: Enemy(add_tests: [Below("it.is.shield_bearer", 1)]))])"#,
+    ),
+    (
+        "campaign_5",
+        r#"(squads: (facts: [(name: "hidden")], goals: [(name: "screen", kind: Perform, wants: [Is("hidden")])], actions: [(
+            name: "screen", target: "enemy", effects: [Set("hidden")],
+            verb: (roles: [(name: "a", goal: "lay_smoke", boost: 1.6, post: FiringLine, members: 1), (name: "b", goal: "suppress", boost: 1.6, post: Stay)], seconds: 30),
+        )]))"#,
+    ),
+];
+
+#[test]
+fn the_campaigns_levels_are_lost_as_they_come_and_have_more_than_one_answer() {
+    for (name, answer) in OTHER_ANSWERS {
+        let level = open(name);
+        assert_eq!(PuzzleResult::of(&level).unwrap().won, 0, "{name}");
+        let tweak = Tweak::Rules(level.mind_edit(answer).unwrap()).into();
+        let other = level
+            .tweaked(&Tweak::ForTeam {
+                team: "blue".into(),
+                tweak,
+            })
+            .unwrap();
+        for answered in [solved(&level), other.into()] {
+            let result = PuzzleResult::of(&answered).unwrap();
+            assert!(result.is_solved(), "{name}: {result:?}");
+        }
     }
 }
 

@@ -1,15 +1,18 @@
 //! The window's plugins, driven by pointer and key events without a screen. Widgets are found by
 //! the text they paint.
 
+mod accounts;
 mod controls;
 mod debugger;
 mod editor;
 mod files;
 mod keeping;
 mod menu;
+mod mind_editor;
 #[expect(dead_code, reason = "the console takes only text")]
 #[path = "../../../../src/fuzz/mutate.rs"]
 mod mutate;
+mod phone;
 mod player;
 mod playground;
 mod playing;

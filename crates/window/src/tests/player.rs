@@ -403,6 +403,22 @@ impl Player {
         );
     }
 
+    /// The share of the window in which no panel or card covers the map.
+    pub fn share_of_map_in_view(&self) -> f32 {
+        let (window, area) = (self.view().window(), self.view().area());
+        let points = (0..100 * 100).map(|index| {
+            window.lerp_inside(vec2((index % 100) as f32 + 0.5, (index / 100) as f32 + 0.5) / 100.0)
+        });
+        let is_map = |point: &Pos2| {
+            area.contains(*point)
+                && self
+                    .context
+                    .layer_id_at(*point)
+                    .is_none_or(|layer| layer.order == egui::Order::Background)
+        };
+        points.filter(is_map).count() as f32 / 10_000.0
+    }
+
     pub fn cell(&self, x: f32, y: f32) -> Pos2 {
         self.view().to_screen(Vec2::new(x, y))
     }
