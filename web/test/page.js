@@ -13,7 +13,7 @@ import { Tab, address, builtFile, check, close, desktop, scratch, uploads } from
 const AT = {
   goOn: [150, 143],
   playground: [150, 380],
-  firstGoal: [1100, 633],
+  firstGoal: [1050, 646],
   weight: [77, 187],
   menu: [1248, 16],
   copyLink: [150, 175],

@@ -27,7 +27,7 @@ impl Player {
 
     /// Where a cell of the skirmish map is on the minimap.
     fn on_minimap(&self, x: f32, y: f32) -> bevy_egui::egui::Pos2 {
-        pos2(85.0, self.find("INTENT").top() + 61.0) + vec2(x - 31.5, y - 19.5) * 150.0 / 64.0
+        pos2(77.0, self.size.y - 54.0) + vec2(x - 31.5, y - 19.5) * 132.0 / 64.0
     }
 }
 
@@ -202,13 +202,16 @@ fn no_text_of_the_bars_is_cut_off_or_overlaps_in_any_window() {
         player.key(Key::Q);
         player.wait(0.5);
         let window = player.view().window();
-        let world = player.view().area();
         let texts: Vec<_> = player
             .texts
             .iter()
-            .filter(|(_, rect)| rect.is_positive() && !world.intersects(*rect))
+            .filter(|(_, rect)| rect.is_positive())
             .collect();
-        assert!(world.area() >= 0.75 * window.area(), "{world} at {size}");
+        assert!(
+            player.share_of_map_in_view() >= 0.8,
+            "{} at {size}",
+            player.share_of_map_in_view()
+        );
         assert!(window.width() >= 1279.0 && texts.len() > 50);
         for (index, (text, rect)) in texts.iter().enumerate() {
             assert!(window.contains_rect(*rect), "{text} at {size}");
@@ -238,6 +241,7 @@ fn what_an_agent_publishes_is_shown_like_any_other_mind() {
         units,
         thoughts: Some(thoughts),
     }));
+    player.key(Key::F2);
     player.wait(0.2);
     for text in [
         "Played from outside by bot|GOAL RANKING|wander|0.75|rest|0.25|PLAN|turn_left",
@@ -280,7 +284,7 @@ fn a_key_that_is_held_counts_once() {
 
 #[test]
 fn a_key_trains_the_same_kind_in_every_level() {
-    for level in ["fords", "campaign_2"] {
+    for level in ["fords", "harvest_defend"] {
         let mut player = Player::open(level);
         player.key(Key::W);
         let (_, base) = player.game().buildings().iter().next().unwrap();

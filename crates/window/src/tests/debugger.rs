@@ -300,7 +300,7 @@ fn an_edit_for_one_team_is_saved_in_that_teams_rules() {
     let mut player =
         Player::open(&LEVEL.replace(r#"(name: "blue")"#, r#"(name: "blue"), (name: "red")"#));
     player.click("patrol");
-    player.click("Edits are for blue only");
+    player.sees("Edits are for blue only");
     player.drag_weight(80.0);
     player.click("Save");
     let saved = player.file();
@@ -327,11 +327,12 @@ fn the_lab_says_whether_an_unsaved_change_is_better_until_it_is_changed_again() 
 
 #[test]
 fn the_tab_of_tasks_opens_while_a_unit_is_selected() {
-    let mut player = Player::open("harvest_defend");
+    let mut player = Player::open("fords");
+    player.key(Key::Escape);
     player.click("Scout");
     player.click_at(player.cell(20.0, 15.0));
     player.play(0.5);
-    player.click("south_watch");
+    player.click("patroller-1");
     player.click("Tasks");
     player.sees("It asks for");
 }

@@ -101,7 +101,7 @@ fn a_campaign_level_briefs_is_won_leads_to_the_next_and_is_remembered() {
     player.key(Key::Enter);
     assert_eq!(player.game().level().name, "The ford");
     player.wait(0.2);
-    player.sees("Press W three times");
+    player.sees("Four raids are coming");
 
     let mut player = Player::at_menu(player.folder);
     player.click("Campaign");

@@ -126,7 +126,7 @@ fn a_defeat_says_where_it_went_wrong_and_rewinds_there() {
         units: [(kind: "attacker", team: "blue", at: (0, 0), name: "ada", health: 5, facing: East), (kind: "attacker", team: "red", at: (29, 0), route: [(1, 0)])])"#,
     );
     player.play(14.0);
-    player.sees("when ada fell, while its goal was ");
+    player.sees("Your units went in badly hurt");
     let (rewind, _) = player
         .texts
         .iter()
@@ -171,11 +171,12 @@ fn the_camera_follows_the_action_until_the_player_moves_it() {
 
 #[test]
 fn doing_what_a_hint_asks_lets_the_game_go_on_and_every_press_counts() {
-    let mut player = Player::in_folder(
-        tempfile::tempdir().unwrap(),
-        "campaign_2".as_ref(),
-        super::Mode::Playing,
-    );
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.ron");
+    let level = r#"(map: Rows(["......", "......", "......"]), teams: [(name: "blue", stock: {"gold": 120, "iron": 90})],
+        buildings: [(kind: "base", team: "blue", at: (0, 0))], triggers: [(say: "Train three.", pause: true)])"#;
+    std::fs::write(&path, level).unwrap();
+    let mut player = Player::in_folder(folder, &path, super::Mode::Playing);
     assert!(player.is_paused());
     let stroke = |pressed| Event::Key {
         key: Key::W,

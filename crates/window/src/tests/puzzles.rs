@@ -31,14 +31,14 @@ fn a_puzzle_gives_hints_one_by_one_is_solved_and_is_played_again_as_it_came() {
     player.click("A hint (3 left)");
     assert!(
         player.all_text().contains("1. A unit does")
-            && !player.all_text().contains("2. Click a goal")
+            && !player.all_text().contains("2. Open a card")
     );
     player.click("explore");
     player.type_number("weight", "0.25");
     player.sees("|1 change|");
     player.run_to_the_verdict();
     player.sees("★ A medal for 1 change");
-    player.click("Play again");
+    player.click("Again without your changes");
     assert_eq!(
         (
             player.edits().is_unsaved(),
@@ -72,8 +72,8 @@ fn a_cost_of_a_query_is_typed() {
 fn a_backwards_curve_is_turned_round_by_typing_one_end_over_the_other() {
     let mut player = Player::open("puzzle_3");
     player.click("drink");
-    player.type_number("and 1 at", "0");
+    player.type_number("and × 1 at", "0");
     assert!(!player.edits().is_unsaved());
-    player.type_number("gives 0 at", "0");
+    player.type_number("gives × 0 at", "0");
     player.run_to_the_verdict();
 }

@@ -31,7 +31,7 @@ impl Player {
         let mut player = Self::at_menu(tempfile::tempdir().unwrap());
         player.trigger(OpenFile(file.to_owned()));
         player.wait(0.2);
-        player.sees("INTENT");
+        player.sees("Edit mind");
         if !player.is_paused() {
             player.key(Key::Space);
         }
