@@ -142,7 +142,7 @@ fn stored_games() -> Vec<[Stored; 2]> {
         ("room_clearing", 9.0),
         ("flank", 8.0),
         ("fords", 40.0),
-        ("campaign_5", 60.0),
+        ("winter_camp", 60.0),
     ];
     let in_rules_alone = [
         ("capture_the_flag", 14.0),

@@ -11,8 +11,9 @@ use crate::trial;
 const SEEDS: std::ops::Range<u64> = 2001..2011;
 
 pub fn trials() -> impl Iterator<Item = Trial> {
-    let lessons =
-        Level::built_in().filter(|&name| name == "harvest_defend" || name.starts_with("campaign_"));
+    let lessons = Level::built_in().filter(|&name| {
+        ["harvest_defend", "winter_camp"].contains(&name) || name.starts_with("campaign_")
+    });
     let lessons = lessons.map(|name| trial(format!("lessons::{name}"), || needs_its_lesson(name)));
     let levels = Level::built_in().map(|name| {
         trial(format!("built_in::{name}"), || {
@@ -37,7 +38,9 @@ fn holds_and_gets_no_warning(name: &str) {
 /// The demo and each level of the campaign are won with their lesson, and lost without it.
 fn needs_its_lesson(name: &str) {
     let level = Game::builder().open(name.as_ref()).unwrap();
-    for usual in ["do nothing", "attack-move everything"] {
+    // A puzzle takes no orders.
+    let by_orders = level.puzzle.is_none().then_some("attack-move everything");
+    for usual in ["do nothing"].into_iter().chain(by_orders) {
         assert!(
             level.lazy_ways().any(|way| way == usual),
             "{name} does not list {usual:?}"

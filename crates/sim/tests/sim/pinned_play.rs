@@ -15,7 +15,7 @@ fn whole_games_play_as_they_did() {
         "harvest_defend",
         "exhibition",
         "fords",
-        "campaign_5",
+        "winter_camp",
         "room_clearing",
         "house",
     ] {
