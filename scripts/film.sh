@@ -10,7 +10,7 @@ cargo build --quiet
 ironwill=${CARGO_TARGET_DIR:-target}/debug/ironwill
 
 # The showcase of a flank, from just before the squad meets the defenders.
-"$ironwill" run flank --seconds 5 --save "$work/start.save" >/dev/null
+"$ironwill" run flank --seconds 7 --save "$work/start.save" >/dev/null
 "$ironwill" play "$work/start.save" --status "$work/status.json" 2>/dev/null &
 game=$!
 trap 'kill $game; rm -rf "$work"' EXIT
@@ -18,8 +18,8 @@ trap 'kill $game; rm -rf "$work"' EXIT
 ticks() { grep -o '"ticks":[0-9]*' "$work/status.json" 2>/dev/null | cut -d: -f2 || echo 0; }
 until [ -s "$work/status.json" ]; do sleep 0.1; done
 xdotool windowfocus "$(xdotool search --sync --onlyvisible --pid $game | head -1)"
-# At a quarter of the speed, even software drawing shows every frame that is wanted.
-xdotool key minus minus mousemove 700 12
+# A saved game opens paused. At a quarter of the speed, even software drawing shows every frame.
+xdotool key minus minus space mousemove 300 12
 
 next=$(($(ticks) + 12))
 for frame in $(seq -w 1 96); do
