@@ -9,7 +9,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_egui::egui::Ui;
 use bevy_tasks::block_on;
 use ironwill_egui::{EditedRules, MindEditor, MindPage, MindView};
-use ironwill_mind::editing::WrittenRules;
+use ironwill_mind::editing::{WrittenRules, merge};
 use ironwill_mind::{Beliefs, Rules};
 
 use crate::asset::decode;
@@ -39,17 +39,20 @@ struct Draft {
 }
 
 impl Draft {
-    /// Follows a file that has been loaded again. Unsaved changes are made again on top of it.
-    fn follow(&mut self, loaded: &str) {
-        let changes = WrittenRules::parse(&self.text).edit_from(&WrittenRules::parse(&self.saved));
-        let Some(text) = changes.apply(loaded) else {
-            self.error =
-                Some("The file's brackets do not match, so your version stays in use.".to_owned());
-            return;
-        };
-        (self.text, self.error) = (text, None);
-        loaded.clone_into(&mut self.saved);
-        self.edited = None;
+    /// Follows a file that has been changed. Unsaved changes are made again on top of it. The error
+    /// says what the user should know before saving.
+    fn follow(&mut self, file: &str) -> Result<(), String> {
+        let merged = merge(&self.saved, &self.text, file)
+            .ok_or("The file's brackets do not match, so your version stays in use.")?;
+        (self.text, self.saved, self.edited) = (merged.text, file.to_owned(), None);
+        let names = Vec::from_iter(merged.conflicts.iter().map(|entry| entry.name.as_str()));
+        if names.is_empty() {
+            return Ok(());
+        }
+        Err(format!(
+            "The file has another change to {}. Under Changes, Undo takes the file's. Saving keeps yours.",
+            names.join(" and ")
+        ))
     }
 }
 
@@ -69,7 +72,7 @@ impl RuleEditing {
         let draft = self.drafts.entry(id.untyped()).or_default();
         let loaded = asset.text.clone();
         if loaded != draft.text {
-            draft.follow(&loaded);
+            draft.error = draft.follow(&loaded).err();
         }
         show_saving(ui, draft, id, &access.server);
         let version = std::ptr::from_ref(rules).addr();
@@ -106,6 +109,7 @@ fn show_saving<V: Verbs>(
 ) {
     ui.horizontal_wrapped(|ui| {
         if draft.text == draft.saved {
+            draft.error = None;
             ui.weak("Changes take effect at once, and are written when you save.");
             return;
         }
@@ -139,16 +143,9 @@ fn save(
     let writer = source.writer()?;
     let mut bytes = Vec::new();
     block_on(block_on(source.reader().read(path.path()))?.read_to_end(&mut bytes))?;
-    let on_disk = decode(&bytes);
-    let changes = WrittenRules::parse(&draft.text).edit_from(&WrittenRules::parse(&draft.saved));
-    let text = if on_disk == draft.saved {
-        Some(draft.text.clone())
-    } else {
-        changes.apply(&on_disk)
-    };
-    let text = text.ok_or("the file has been changed, and its brackets no longer match")?;
-    block_on(writer.write_bytes(path.path(), text.as_bytes()))?;
-    (draft.saved, draft.text, draft.edited) = (text.clone(), text, None);
+    draft.follow(&decode(&bytes))?;
+    block_on(writer.write_bytes(path.path(), draft.text.as_bytes()))?;
+    draft.saved.clone_from(&draft.text);
     Ok(())
 }
 
@@ -159,35 +156,48 @@ mod tests {
 
     use super::*;
 
-    #[test]
-    fn saving_keeps_a_change_that_was_made_in_the_file_meanwhile() {
-        let rules = |eat: f32, rest: f32| {
-            format!(
-                "// Mine.\n(goals: [(name: \"eat\", weight: {eat}), (name: \"rest\", weight: {rest})])"
-            )
-        };
+    fn rules(eat: f32, rest: f32) -> String {
+        format!(
+            "// Mine.\n(goals: [(name: \"eat\", weight: {eat}), (name: \"rest\", weight: {rest})])"
+        )
+    }
+
+    /// Saves `draft` over a file that holds `text`. Returns the result, and what the file then holds.
+    fn save_over(draft: &mut Draft, text: &str) -> (Result<(), BevyError>, String) {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("farmer.mind.ron");
-        std::fs::write(&file, rules(1.0, 3.0)).unwrap();
+        std::fs::write(&file, text).unwrap();
         let mut app = App::new();
         let assets = AssetPlugin {
             file_path: folder.path().display().to_string(),
             ..AssetPlugin::default()
         };
         app.add_plugins((TaskPoolPlugin::default(), assets));
+        let result = save(draft, &"farmer.mind.ron".into(), app.world().resource());
+        (result, std::fs::read_to_string(&file).unwrap())
+    }
 
-        let mut draft = Draft {
+    fn keener_to_eat() -> Draft {
+        Draft {
             saved: rules(1.0, 1.0),
             text: rules(2.0, 1.0),
             ..Draft::default()
-        };
-        save(
-            &mut draft,
-            &"farmer.mind.ron".into(),
-            app.world().resource(),
-        )
-        .unwrap();
-        assert_eq!(std::fs::read_to_string(&file).unwrap(), rules(2.0, 3.0));
+        }
+    }
+
+    #[test]
+    fn saving_keeps_a_change_that_was_made_in_the_file_meanwhile() {
+        let mut draft = keener_to_eat();
+        assert_eq!(save_over(&mut draft, &rules(1.0, 3.0)).1, rules(2.0, 3.0));
         assert_eq!(draft.saved, draft.text);
+    }
+
+    #[test]
+    fn saving_asks_again_before_it_replaces_a_change_in_the_file() {
+        let mut draft = keener_to_eat();
+        let (result, file) = save_over(&mut draft, &rules(5.0, 1.0));
+        assert!(result.unwrap_err().to_string().contains("change to eat"));
+        assert_eq!(file, rules(5.0, 1.0));
+        assert_eq!(save_over(&mut draft, &file).1, rules(2.0, 1.0));
     }
 }

@@ -126,7 +126,12 @@ impl WrittenRules {
         gifts
     }
 
-    fn field_differences(&self, entry: &EntryId, field: &str, base: &Self) -> Vec<Difference> {
+    pub(super) fn field_differences(
+        &self,
+        entry: &EntryId,
+        field: &str,
+        base: &Self,
+    ) -> Vec<Difference> {
         let [old, new] = [base, self].map(|rules| rules.field(entry, field));
         if old == new {
             return Vec::new();
@@ -157,7 +162,12 @@ impl WrittenRules {
         }
     }
 
-    fn item_differences(&self, entry: &EntryId, list: &str, base: &Self) -> Vec<Difference> {
+    pub(super) fn item_differences(
+        &self,
+        entry: &EntryId,
+        list: &str,
+        base: &Self,
+    ) -> Vec<Difference> {
         let (mut gone, mut came) = (base.items(entry, list), self.items(entry, list));
         came.retain(|item| {
             gone.iter()

@@ -16,11 +16,13 @@
 mod applying;
 mod differences;
 mod edit;
+mod merging;
 mod splice;
 mod written;
 
 pub use self::differences::Difference;
 pub use self::edit::{EditStep, RuleEdit};
+pub use self::merging::{Merged, merge};
 #[doc(hidden)]
 pub use self::splice::{RonText, quoted};
 pub use self::written::{EntryId, WrittenRules, argument, read, with_argument};
