@@ -49,7 +49,8 @@ const OTHER_ANSWERS: [(&str, &str); 4] = [
     ),
     (
         "campaign_3",
-        r#"(goals: [(name: "help", kind: Perform, wants: [Is("friend_patched_up")], weight: 0.5)], kinds: [(name: "soldier", add_goals: ["help"])])"#,
+        r#"(goals: [(name: "help", kind: Perform, wants: [Is("friend_patched_up")], weight: 0.5)], kinds: [(name: "medic", add_goals: ["help"])],
+            targets: [(name: "wounded_friend", find: Best(of: Allies, tests: [Below("it.health", 0.4)], costs: [("it.health", 1)]))])"#,
     ),
     (
         "campaign_4",

@@ -46,8 +46,8 @@ fn a_medics_goal_is_built_from_nothing_renamed_and_wins() {
     player.sees("Its plan now: go to wounded friend, then patch up friend.");
     player.click("+ Add a factor");
     player.pick("friend health", "The wounded friend's health");
-    player.click("Less as the wounded friend's health grows");
-    player.sees("Now 10%, which gives × 0.90");
+    player.click("Only if the wounded friend's health is under 50%");
+    player.sees("Now 28%, which gives × 1.00");
     player.click("Rename");
     player.type_text("First aid");
     player.key(Key::Enter);

@@ -70,7 +70,11 @@ fn a_cost_of_a_query_is_typed() {
 
 #[test]
 fn a_backwards_curve_is_turned_round_by_typing_one_end_over_the_other() {
-    let mut player = Player::open("puzzle_3");
+    let backwards = include_str!("../../../../levels/puzzle_3.ron").replace(
+        r#"("health", Linear(0.9, 0.8))"#,
+        r#"("thirst", Linear(1, 0))"#,
+    );
+    let mut player = Player::open(&backwards);
     player.click("drink");
     player.type_number("and × 1 at", "0");
     assert!(!player.edits().is_unsaved());
