@@ -134,6 +134,24 @@ pub fn number_field(
     (is_dropped || is_typed).then_some((shown * 100.0).round() / 100.0)
 }
 
+/// A bare slider. Unlike egui's, it takes a tap that begins and ends within one frame.
+pub fn slider(ui: &mut Ui, value: &mut f32, (low, high): (f32, f32), step: f32) -> egui::Response {
+    let slider = egui::Slider::new(value, low..=high)
+        .step_by(step.into())
+        .show_value(false);
+    let mut response = ui.add(slider.clamping(egui::SliderClamping::Edits));
+    let tap = ui.input(|input| {
+        let is_tap = input.pointer.primary_pressed() && input.pointer.primary_clicked();
+        input.pointer.interact_pos().filter(|_| is_tap)
+    });
+    if let Some(at) = tap.filter(|_| response.contains_pointer()) {
+        let tapped = egui::remap_clamp(at.x, response.rect.x_range(), low..=high);
+        *value = low + ((tapped - low) / step).round() * step;
+        response.mark_changed();
+    }
+    response
+}
+
 /// A slider over the `usual` values, beside a number to type any other. It returns the new value
 /// once, when the drag or the typing is over.
 pub(crate) fn slider_field(ui: &mut Ui, value: f32, (low, high): (f32, f32)) -> Option<f32> {
@@ -145,26 +163,12 @@ pub(crate) fn slider_field(ui: &mut Ui, value: f32, (low, high): (f32, f32)) -> 
     let mut shown = held
         .filter(|(when, _)| when + 1 == pass)
         .map_or(value, |(_, held)| held);
-    let step = 10_f64
+    let step = 10_f32
         .powi(((high - low) / 20.0).log10().floor() as i32)
         .max(0.01);
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
-        let slider = egui::Slider::new(&mut shown, low..=high)
-            .step_by(step)
-            .show_value(false);
-        let slider = ui.add(slider.clamping(egui::SliderClamping::Edits));
-        // egui's slider misses a tap that begins and ends within one frame.
-        let tap = ui.input(|input| {
-            input
-                .pointer
-                .interact_pos()
-                .filter(|_| input.pointer.primary_pressed() && input.pointer.primary_clicked())
-        });
-        if let Some(at) = tap.filter(|_| slider.contains_pointer()) {
-            shown = egui::remap_clamp(at.x, slider.rect.x_range(), low..=high);
-        }
-        let is_held = slider.is_pointer_button_down_on();
+        let is_held = slider(ui, &mut shown, (low, high), step).is_pointer_button_down_on();
         if is_held {
             ui.data_mut(|data| data.insert_temp(id, (pass, shown)));
         }

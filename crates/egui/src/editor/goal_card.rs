@@ -1,8 +1,8 @@
 //! The card of one goal.
 
 use egui::{Align, Key, Layout, RichText, TextEdit, Ui};
-use ironwill_mind::GoalKind;
-use ironwill_mind::editing::EntryId;
+use ironwill_mind::editing::{EntryId, read};
+use ironwill_mind::{Curve, GoalKind};
 
 use super::live::Live;
 use super::picker::{Picker, Wanted};
@@ -50,6 +50,14 @@ impl MindEditor {
             let weight = slider_field(ui, page.weight(goal), (0.0, HIGH_WEIGHT));
             self.make(weight.map(|weight| goal.set("weight", weight.max(0.0).to_string())));
         });
+        if let Some(reading) = blocking_factor(ui, page, live, goal) {
+            ui.label(
+                faint(format!(
+                    "At any weight it scores nothing just now. {reading}."
+                ))
+                .small(),
+            );
+        }
         if let Some(GoalKind::Maintain {
             measure,
             wake,
@@ -166,6 +174,29 @@ impl MindEditor {
     }
 }
 
+/// What the first factor that gives 0 reads, as in "Its health: 100%".
+fn blocking_factor<V>(
+    ui: &Ui,
+    page: &MindPage<V>,
+    live: &dyn Live,
+    goal: &EntryId,
+) -> Option<String> {
+    page.written()
+        .items(goal, "factors")
+        .iter()
+        .find_map(|item| {
+            let (measure, curve): (String, Curve) = read(item)?;
+            let value = live
+                .value(&measure, &goal.name)
+                .filter(|&value| curve.at(value) == 0.0)?;
+            Some(format!(
+                "{}: {}",
+                title(&page.phrase(&measure).text()),
+                page.reading(ui, &measure, value)
+            ))
+        })
+}
+
 /// The goal's name, score and sentence.
 fn summary<V>(ui: &mut Ui, page: &MindPage<V>, live: &dyn Live, goal: &EntryId) {
     let colour = (Look::of(ui).goal)(&goal.name);
@@ -177,6 +208,10 @@ fn summary<V>(ui: &mut Ui, page: &MindPage<V>, live: &dyn Live, goal: &EntryId) 
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(ranked) = live.ranked(&goal.name) {
+                if ranked.score == 0.0 && blocking_factor(ui, page, live, goal).is_some() {
+                    ui.label(faint("not now").small());
+                    return;
+                }
                 ui.label(format!("{:.2}", ranked.score));
                 ui.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
                 meter(ui, 60.0, ranked.score / HIGH_SCORE, colour);

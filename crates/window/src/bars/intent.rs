@@ -3,8 +3,7 @@
 
 use bevy::prelude::Commands;
 use bevy_egui::egui::{
-    self, Align2, FontId, Response, RichText, Sense, Slider, SliderClamping, Stroke, StrokeKind,
-    Ui, vec2,
+    self, Align2, FontId, Response, RichText, Sense, Stroke, StrokeKind, Ui, vec2,
 };
 use ironwill_engine::{Command, Game, UnitView};
 use ironwill_mind::GoalId;
@@ -12,7 +11,7 @@ use ironwill_rules::{ResourceId, TeamId};
 
 use super::summary::PlayerSummary;
 use crate::look::theme;
-use crate::look::widgets::{faint, title};
+use crate::look::widgets::{faint, slider, title};
 use crate::player::{is_own, optional_goals};
 use crate::session::Submit;
 use crate::view::Selection;
@@ -52,17 +51,14 @@ fn want_row(
     fetching: usize,
     commands: &mut Commands,
 ) {
-    let mut amount = game.teams()[TeamId::PLAYER].want(resource).unwrap_or(0);
+    let amount = game.teams()[TeamId::PLAYER].want(resource).unwrap_or(0);
     let max = MAX_WANT.max(amount);
 
     let colour = theme::resource(game.level(), resource);
     ui.label(RichText::new(title(name)).color(colour));
-    let slider = ui.add(
-        Slider::new(&mut amount, 0..=max)
-            .step_by(10.0)
-            .clamping(SliderClamping::Edits)
-            .show_value(false),
-    );
+    let mut wanted = amount as f32;
+    let slider = slider(ui, &mut wanted, (0.0, max as f32), 10.0);
+    let amount = wanted as u32;
     let are = if fetching == 1 { "is" } else { "are" };
     let hint = format!(
         "The team wants {amount} {name}, and {fetching} {are} fetching it. Harvesters go for whatever is furthest short."
@@ -99,12 +95,7 @@ fn want_row(
 fn caution_row(ui: &mut Ui, game: &Game, commands: &mut Commands) {
     let mut caution = game.teams()[TeamId::PLAYER].caution;
     ui.label("Caution");
-    let slider = ui.add(
-        Slider::new(&mut caution, 0.0..=1.0)
-            .step_by(0.125)
-            .clamping(SliderClamping::Edits)
-            .show_value(false),
-    );
+    let slider = slider(ui, &mut caution, (0.0, 1.0), 0.125);
     let hint = "Cautious workers run sooner. Cautious fighters rank cover higher and attack lower, and fall back earlier.";
     if slider.on_hover_text(hint).changed() {
         commands.trigger(Submit(Command::Caution {

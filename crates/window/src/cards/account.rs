@@ -58,14 +58,16 @@ impl Account {
     pub fn of_defeat(history: &History) -> Self {
         let is_recent =
             |fight: &Fight| history.game().tick().since(fight.end()) < AFTERMATH_SECONDS;
-        let fights = Fight::latest_first(history).take_while(is_recent);
-        let worst = fights.min_by_key(|fight| std::cmp::Reverse(fight.deaths(Side::Ours).count()));
+        let fights = Vec::from_iter(Fight::latest_first(history).take_while(is_recent));
+        let worst = fights
+            .iter()
+            .min_by_key(|fight| std::cmp::Reverse(fight.deaths(Side::Ours).count()));
         match worst.filter(|fight| fight.deaths(Side::Ours).next().is_some()) {
-            Some(fight) => Self::of_fight(&fight, Side::Ours),
+            Some(fight) => Self::of_fight(fight, Side::Ours),
             None => {
-                let last = Fight::latest_first(history).next().filter(is_recent);
-                let sentence = last
-                    .and_then(|fight| hits_spent_on_one_kind(&fight))
+                let sentence = fights
+                    .first()
+                    .and_then(hits_spent_on_one_kind)
                     .or_else(|| how_time_was_spent(history));
                 Self {
                     sentences: Vec::from_iter(sentence),
@@ -83,8 +85,13 @@ impl Account {
     }
 
     pub fn show(&self, ui: &mut Ui, commands: &mut Commands) {
-        for sentence in &self.sentences {
-            ui.label(RichText::new(sentence).size(14.5));
+        let (count, size) = if is_compact(ui) {
+            (1, 13.0)
+        } else {
+            (MAX_CAUSES, 14.5)
+        };
+        for sentence in self.sentences.iter().take(count) {
+            ui.label(RichText::new(sentence).size(size));
         }
         if let Some(point) = self.turning_point
             && ui

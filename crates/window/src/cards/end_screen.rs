@@ -74,7 +74,13 @@ fn show_end_screen(
     let is_won = game.outcome() == Outcome::Won;
     let is_beaten = is_won && !verdict.is_unconfirmed();
     let width = charts::WIDTH.min(ui.max_rect().width() - 36.0);
-    corner(&ui, "ending", Align2::CENTER_CENTER, |ui| {
+    // A puzzle's last moment is a clue, so the card leaves it in view.
+    let place = if game.level().puzzle.is_some() {
+        Align2::CENTER_TOP
+    } else {
+        Align2::CENTER_CENTER
+    };
+    corner(&ui, "ending", place, |ui| {
         card_frame().show(ui, |ui| {
             ui.set_width(width);
             ui.vertical_centered(|ui| {
@@ -138,6 +144,9 @@ fn result(ui: &mut Ui, game: &Game) {
         if objective.holds && objective.outcome == game.outcome() {
             ui.label(title(&objective.words));
         }
+    }
+    if is_compact(ui) && game.level().puzzle.is_some() {
+        return;
     }
     let dead = game.units().filter(|unit| !unit.is_alive());
     let (theirs, yours): (Vec<_>, Vec<_>) =

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{RichText, Stroke, Ui};
-use ironwill_engine::Game;
+use ironwill_engine::{Command, Game};
 use ironwill_rules::TeamId;
 
 use super::CardSet;
@@ -85,18 +85,25 @@ fn select_subjects(session: Res<Session>, mut selection: ResMut<Selection>) {
 }
 
 /// A player who gives a command has read the message that paused the game, so the game resumes.
+/// One who changes a setting may want to try another first.
 fn resume_on_command(
-    _: On<Submit>,
+    submit: On<Submit>,
     session: Res<Session>,
     hints: Res<Hints>,
     mut clock: ResMut<Clock>,
 ) {
+    if matches!(
+        submit.0,
+        Command::SetGoal { .. } | Command::Caution { .. } | Command::Want { .. }
+    ) {
+        return;
+    }
     let game = session.game();
     let message = hints
         .open
         .and_then(|open| game.messages().get(open).copied());
-    // A command during a pause plays one tick, which may already have happened.
-    if message.is_some_and(|message| message.pause && game.tick().0 <= message.tick.0 + 2) {
+    // Each command or edit during a pause plays one tick.
+    if message.is_some_and(|message| message.pause && game.tick().since(message.tick) <= 1.0) {
         clock.resume();
     }
 }

@@ -38,12 +38,10 @@ struct PuzzleCheck {
 
 /// The number that the mind editor lists, so that a new goal is one change however it was made.
 fn count_changes(tweaks: &[Tweak], level: &Level, edits: &Edits, builder: &Builder) -> usize {
-    let saved = edits
-        .saved()
-        .filter(|_| tweaks.iter().any(Tweak::is_rule_edit));
-    let Some(saved) = saved.and_then(|files| builder.load_files(files).ok()) else {
+    if !tweaks.iter().any(Tweak::is_rule_edit) {
         return tweaks.len();
-    };
+    }
+    let saved = edits.saved_level(builder);
     let [now, before] = [level, &saved].map(|level| level.rule_entries(Some(TeamId::PLAYER)));
     let is_of_units = |tweak: &&Tweak| matches!(tweak, Tweak::Goal { owner, .. } if !matches!(owner, Owner::Kind(_) | Owner::Commander(_)));
     now.differences_from(&before).len() + tweaks.iter().filter(is_of_units).count()

@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Rect, Response, RichText, Ui, vec2,
 };
 pub use ironwill_egui::parts::{
-    dot, heading, meter, number, number_field, section, text_in, title,
+    dot, heading, meter, number, number_field, section, slider, text_in, title,
 };
 
 use super::layout::is_compact;

@@ -30,14 +30,7 @@ impl Versions {
         let saved = match earlier {
             Some(same) if Arc::ptr_eq(&same.level, &level) && same.team == team => return same,
             Some(earlier) => earlier.saved,
-            // A level that arrived already changed has only itself to be compared with.
-            None => {
-                let saved = edits
-                    .saved()
-                    .filter(|_| edits.is_unsaved())
-                    .and_then(|files| builder.load_files(files).ok());
-                saved.map_or_else(|| level.clone(), Arc::new)
-            }
+            None => edits.saved_level(builder),
         };
         let warnings = |level: &Level| level.rule_warnings(team.unwrap_or(TeamId::PLAYER));
         let mut shown = warnings(&level);

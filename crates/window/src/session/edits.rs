@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use ironwill_documents::{BinReason, LevelDocument};
 use ironwill_engine::{Command, Game, Snapshot};
-use ironwill_level::{Revision, Tweak};
+use ironwill_level::{Level, Revision, Tweak};
 use ironwill_text::{Diagnostic, Diagnostics};
 
-use super::{Clock, GameBegan, Session, replace_game, time_passes};
+use super::{Builder, Clock, GameBegan, Session, replace_game, time_passes};
 use crate::drop_hook::DropHook;
 use crate::frame::{Advance, GameTick};
 use crate::notices::Notices;
@@ -89,6 +89,13 @@ impl Edits {
             invalid_field: None,
             drop_hook: default(),
         }
+    }
+
+    /// The level as it was saved. One that arrived already changed has only itself.
+    pub fn saved_level(&self, builder: &Builder) -> Arc<Level> {
+        let files = self.saved().filter(|_| self.is_unsaved());
+        let saved = files.and_then(|files| builder.load_files(files).ok());
+        saved.map_or_else(|| self.level().clone(), Arc::new)
     }
 
     /// Replaces the document, and returns the previous one.

@@ -1,9 +1,10 @@
 //! The settings page of the menu.
 
-use bevy_egui::egui::{self, Event, Key, Slider, Ui, vec2};
+use bevy_egui::egui::{self, Event, Key, Ui, vec2};
 
 use super::Settings;
 use crate::input::{Bindings, Control};
+use crate::look::widgets::slider;
 use crate::look::widgets::{faint, heading};
 
 const COLUMNS: usize = 3;
@@ -77,12 +78,12 @@ fn options(ui: &mut Ui, settings: &mut Settings) {
         .spacing([16.0, 6.0])
         .show(ui, |ui| {
             ui.label("Volume");
-            ui.add(Slider::new(&mut settings.volume, 0.0..=1.0).show_value(false));
+            slider(ui, &mut settings.volume, (0.0, 1.0), 0.01);
             ui.checkbox(&mut settings.edge_scrolling, "Pan at the window's edge");
             ui.end_row();
             ui.label("Interface size")
                 .on_hover_text("For windows larger than 1280×720");
-            ui.add(Slider::new(&mut settings.interface_size, 0.0..=1.0).show_value(false));
+            slider(ui, &mut settings.interface_size, (0.0, 1.0), 0.01);
             ui.checkbox(&mut settings.full_screen, "Full screen");
         });
 }
