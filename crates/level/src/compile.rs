@@ -28,6 +28,9 @@ const MAX_SECONDS: f32 = 1e6;
 
 /// Everything that a level's conditions, orders and expectations can refer to.
 pub(super) struct LevelScope<'a> {
+    /// Whether the orders are those of a solution. The player may since have removed a factor or a
+    /// cost that one counts, and that edit must not be refused.
+    pub is_solution: bool,
     pub unit_table: &'a UnitTable,
     pub placement: &'a Placement<'a>,
     pub buildings: &'a [Building],
@@ -179,6 +182,7 @@ pub(super) fn level(
         checker,
     );
     let scope = LevelScope {
+        is_solution: false,
         unit_table: &unit_table,
         placement: &placement,
         buildings: &buildings,

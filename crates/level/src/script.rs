@@ -124,7 +124,13 @@ impl LevelScope<'_> {
         let every = spec
             .every
             .map(|every| Tick::at(checker.bounded("every", every, 0.1..=1e6).into()));
-        let orders = self.orders(&spec.orders, checker);
+        let scope = LevelScope {
+            is_solution,
+            triggers: Default::default(),
+            read: Default::default(),
+            ..*self
+        };
+        let orders = scope.orders(&spec.orders, checker);
         if !spec.units.is_empty() && (is_solution || every.is_some()) {
             let cause = if is_solution {
                 "a solution cannot bring in units"
@@ -394,7 +400,7 @@ impl LevelScope<'_> {
                     .goal(goals.find(goal)?)
                     .factors()
                     .len();
-                if factor >= factors {
+                if factor >= factors && !self.is_solution {
                     return Err(Mistake::new(
                         format!("{goal:?} has {factors} factors"),
                         "count them from 0",
@@ -437,7 +443,7 @@ impl LevelScope<'_> {
                 let id = targets.find(target)?;
                 let query = rules.mind.queries.get(id.index()).and_then(Option::as_ref);
                 let costs = query.map_or(0, |query| query.costs().len());
-                if cost >= costs {
+                if cost >= costs && !self.is_solution {
                     return Err(Mistake::new(
                         format!("{target:?} has {costs} costs"),
                         "count them from 0",

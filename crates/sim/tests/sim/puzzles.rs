@@ -85,6 +85,25 @@ fn the_campaigns_levels_are_lost_as_they_come_and_have_more_than_one_answer() {
 }
 
 #[test]
+fn a_factor_or_a_cost_that_the_solution_counts_can_be_removed() {
+    for (name, rules) in [
+        ("puzzle_5", r#"(goals: [(name: "warm_up", factors: [])])"#),
+        (
+            "puzzle_7",
+            r#"(targets: [(name: "enemy", find: Enemy(costs: []))])"#,
+        ),
+    ] {
+        let level = open(name);
+        let tweak = Tweak::Rules(level.mind_edit(rules).unwrap()).into();
+        let edited = level.tweaked(&Tweak::ForTeam {
+            team: "blue".into(),
+            tweak,
+        });
+        assert_ne!(solved(&edited.unwrap().into()).files, level.files, "{name}");
+    }
+}
+
+#[test]
 fn a_puzzle_takes_no_orders() {
     let mut game = Game::new(open("puzzle_1"), 1);
     let units = game.units().map(|view| view.unit.id).collect();
