@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{RichText, Stroke, Ui};
-use ironwill_engine::{Command, Game};
+use ironwill_engine::{Command, Game, Message};
+use ironwill_level::Outcome;
 use ironwill_rules::TeamId;
 
 use super::CardSet;
@@ -20,6 +21,9 @@ use crate::view::{Selection, View};
 /// Game seconds after which the briefing closes. It is read while the game is paused, so a player
 /// who has let the game run on has dismissed it.
 const BRIEFING_SECONDS: f64 = 5.0;
+
+/// Real seconds for which a message is not replaced, however fast the game runs.
+const READING_SECONDS: f64 = 4.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<Hints>();
@@ -114,6 +118,7 @@ pub struct Hints {
     message_count: usize,
     /// The message that is shown. It stays until it is dismissed, or the next takes its place.
     open: Option<usize>,
+    opened_at: f64,
     /// Whether anything was shown in the last frame.
     is_shown: bool,
 }
@@ -149,11 +154,25 @@ impl Hints {
         self.message_count > 0 && !self.is_shown
     }
 
-    /// Opens a new message.
-    fn update(&mut self, game: &Game) {
-        let count = game.messages().len();
-        if std::mem::replace(&mut self.message_count, count) != count {
-            self.open = count.checked_sub(1);
+    /// Opens a new message, once there has been time to read the open one. `now` is real time.
+    fn update(&mut self, game: &Game, now: f64) {
+        let messages = game.messages();
+        let is_being_read =
+            self.is_shown && self.open.is_some() && now < self.opened_at + READING_SECONDS;
+        let can_wait = |new: &[_]| {
+            !new.is_empty()
+                && new
+                    .iter()
+                    .all(|message: &Message| !message.pause && !message.text.is_empty())
+        };
+        if is_being_read
+            && game.outcome() == Outcome::Undecided
+            && messages.get(self.message_count..).is_some_and(can_wait)
+        {
+            return;
+        }
+        if std::mem::replace(&mut self.message_count, messages.len()) != messages.len() {
+            (self.open, self.opened_at) = (messages.len().checked_sub(1), now);
         }
     }
 
@@ -166,7 +185,7 @@ impl Hints {
         clock: &mut Clock,
         briefing: &mut Briefing,
     ) {
-        self.update(game);
+        self.update(game, ui.input(|input| input.time));
         let message = self
             .open
             .map(|open| game.messages()[open])

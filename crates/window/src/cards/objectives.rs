@@ -29,10 +29,12 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
     if level.puzzle.is_some() && !hints.is_open() && !is_compact(ui) {
         ui.label(faint(&level.about).size(12.0));
     }
+    let mut wins = ["Win"].into_iter();
     for objective in game.objectives() {
+        // All of the conditions for a win must hold, and any one loses.
         let (word, colour) = match objective.outcome {
-            Outcome::Won if objective.holds => ("Win", theme::GOOD),
-            Outcome::Won => ("Win", theme::TEXT),
+            Outcome::Won if objective.holds => (wins.next().unwrap_or("And"), theme::GOOD),
+            Outcome::Won => (wins.next().unwrap_or("And"), theme::TEXT),
             _ => ("Lose", theme::FAINT),
         };
         ui.label(
