@@ -33,6 +33,8 @@ pub enum Condition {
     /// A trigger's index, and how long ago that trigger must have fired.
     After(usize, Tick),
     Compare(Box<Comparison>),
+    /// The formula adds up to more for the first holders than for the second. No bound is used.
+    Outscores(Box<[Comparison; 2]>),
     Of(TeamId, Box<Self>),
     Not(Box<Self>),
     Any(Vec<Self>),
@@ -57,7 +59,7 @@ impl Condition {
 
     pub(super) fn reads_measures(&self) -> bool {
         let mut parts = self.parts(None).into_iter();
-        parts.any(|(part, _)| matches!(part, Self::Compare(_)))
+        parts.any(|(part, _)| matches!(part, Self::Compare(_) | Self::Outscores(_)))
     }
 }
 
@@ -147,6 +149,10 @@ impl LevelScope<'_> {
                 at_least: false,
                 ..self.at_least(who, text, *bound)?
             })),
+            Outscores(who, other, text) => Condition::Outscores(Box::new([
+                self.at_least(who, text, 0.0)?,
+                self.at_least(other, text, 0.0)?,
+            ])),
             Of(team, spec) => Condition::Of(teams.find(team)?, inner(spec)?),
             Not(spec) => Condition::Not(inner(spec)?),
             Any(specs) => Condition::Any(

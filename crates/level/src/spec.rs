@@ -284,6 +284,7 @@ pub(crate) enum ConditionSpec {
     After(String, f32),
     AtLeast(String, String, f32),
     Below(String, String, f32),
+    Outscores(String, String, String),
     Of(String, Box<ConditionSpec>),
     Not(Box<ConditionSpec>),
     Any(Vec<ConditionSpec>),

@@ -6,7 +6,7 @@ use ironwill_rules::{TeamId, Tick, UnitId};
 
 use crate::game::Game;
 use crate::state::TriggerState;
-use crate::tick::{compared_values, count_owned, holds};
+use crate::tick::{compared_values, count_owned, holds, total};
 
 /// Something that wins or loses the level.
 #[derive(Clone, Debug, PartialEq)]
@@ -190,6 +190,13 @@ impl Game {
                     self.progress(condition, team)
                 )
             }
+            Condition::Outscores(sides) => {
+                let [[who, measure], [other, _]] = [&sides[0].texts, &sides[1].texts];
+                format!(
+                    "{who} has more {measure} than {other}{}",
+                    self.progress(condition, team)
+                )
+            }
             Condition::After(..) => "the time has come".to_owned(),
             Condition::Of(other, inner) => self.words(inner, *other),
             Condition::Not(inner) => format!("not: {}", self.words(inner, team)),
@@ -216,6 +223,12 @@ impl Game {
                 nearest
                     .map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0))
                     .unwrap_or_default()
+            }
+            Condition::Outscores(ref sides) => {
+                let [own, other] = sides
+                    .each_ref()
+                    .map(|side| (total(self.world(), side, team) * 10.0).floor() / 10.0);
+                format!(" ({own} to {other})")
             }
             Condition::Have(sort, _) => format!(" ({} now)", count_owned(self.world(), sort, team)),
             _ => String::new(),

@@ -23,7 +23,7 @@ pub(crate) use self::command::{check_site, explain_bids, room};
 pub(crate) use self::effects::{bearers, try_routines};
 pub(crate) use self::group::Believer;
 pub use self::group::{AddGroupVerb, GroupStep};
-pub(crate) use self::judge::{compared_values, count_owned, holds};
+pub(crate) use self::judge::{compared_values, count_owned, holds, total};
 pub use self::sense::{
     AddQueryPart, AddSensor, Candidate, ExplainedCandidate, ExplainedTerm, GroupSearch,
     QueryExplanation, QueryRun, Search, Senses,

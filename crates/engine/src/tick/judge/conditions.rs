@@ -64,6 +64,9 @@ pub(crate) fn holds(world: &World, condition: &Condition, team: TeamId) -> bool 
         Condition::Compare(ref comparison) => compared_values(world, comparison, team)
             .into_iter()
             .any(|value| (value >= comparison.bound) == comparison.at_least),
+        Condition::Outscores(ref sides) => {
+            total(world, &sides[0], team) > total(world, &sides[1], team)
+        }
         Condition::Of(other, ref inner) => holds(world, inner, other),
         Condition::Not(ref inner) => !holds(world, inner, team),
         Condition::Any(ref choices) => choices.iter().any(|choice| holds(world, choice, team)),
@@ -153,6 +156,13 @@ pub(crate) fn compared_values(world: &World, comparison: &Comparison, team: Team
     selected
         .filter_map(|holder_context| effects::evaluate(world, holder_context, &comparison.formula))
         .collect()
+}
+
+/// The sum of the [`compared_values`].
+pub(crate) fn total(world: &World, comparison: &Comparison, team: TeamId) -> f32 {
+    compared_values(world, comparison, team)
+        .into_iter()
+        .fold(0.0, |sum, value| sum + value)
 }
 
 /// How many living units, or finished buildings, of a kind a team has.

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use ironwill_level::{Condition, Level, Outcome};
 use ironwill_rules::{TeamId, Thing, Tick};
 
-pub(crate) use self::conditions::{compared_values, count_owned, holds};
+pub(crate) use self::conditions::{compared_values, count_owned, holds, total};
 use super::share::reveal_shooters;
 use crate::state::{
     Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvent,
