@@ -95,6 +95,43 @@ impl<'a> Lab<'a> {
             .ok_or(Error::Stopped)
     }
 
+    /// Plays `games` games of each of `count` trials. They are made and played a few at a time, so
+    /// that their levels need not all be in memory, and `finished` gets each few with their numbers.
+    pub fn play_trials(
+        &self,
+        count: usize,
+        games: u64,
+        trial: impl Fn(usize) -> Result<Trial, Error> + Sync,
+        mut finished: impl FnMut(Vec<(usize, Vec<Pair>)>),
+    ) -> Result<(), Error> {
+        self.watcher.begin("playing", games * count as u64);
+        // A cluster needs many batches at once to be kept busy.
+        let at_once = if self.delegate.is_some() {
+            128
+        } else {
+            4 * self.threads.max(1)
+        };
+        for first in (0..count).step_by(at_once) {
+            let batch = |index| {
+                Ok(Batch {
+                    trial: trial(first + index)?.into(),
+                    pairs: 0..games / 2,
+                    observes: false,
+                })
+            };
+            let batches = in_parallel(at_once.min(count - first), self.threads, batch);
+            let batches = batches.into_iter().collect::<Result<Vec<_>, Error>>()?;
+            let played = (first..).zip(self.play_until_stopped(&batches)?);
+            let whole = Vec::from_iter(played.filter(|(_, pairs)| pairs.len() as u64 == games / 2));
+            let is_stopped = whole.len() < batches.len();
+            finished(whole);
+            if is_stopped {
+                return Err(Error::Stopped);
+            }
+        }
+        Ok(())
+    }
+
     /// After a stop, each batch has only the pairs before its first unfinished one.
     pub(crate) fn play_until_stopped(&self, batches: &[Batch]) -> Result<Vec<Vec<Pair>>, Error> {
         if let Some(delegate) = self.delegate {
