@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ironwill_arena::Arena;
 use ironwill_engine::GameBuilder;
 use ironwill_level::Level;
 use ironwill_text::print::{print_error, print_line};
@@ -16,6 +17,9 @@ pub(super) struct Arguments {
     /// Levels, rule files or planning problems
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Check each as an entry for the arena
+    #[arg(long)]
+    entry: bool,
 }
 
 pub(super) fn main(
@@ -24,8 +28,13 @@ pub(super) fn main(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let mut result = Ok(());
+    let arena = arguments.entry.then(|| Arena::new(builder)).transpose()?;
     for path in &arguments.files {
-        match check(builder, path) {
+        let checked = match &arena {
+            Some(arena) => super::entries::read(arena, path).map(|_| Diagnostics::default()),
+            None => check(builder, path),
+        };
+        match checked {
             Ok(warnings) => {
                 for warning in &warnings.0 {
                     print_error(warning);

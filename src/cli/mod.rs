@@ -2,8 +2,8 @@
 
 mod changes;
 mod check;
+mod entries;
 mod explain;
-
 mod explain_query;
 mod explain_subject;
 mod inputs;
@@ -68,6 +68,8 @@ enum Command {
     Ablate(lab::ablate::Arguments),
     /// Search for better numbers, and write them as a rule file
     Tune(lab::tune::Arguments),
+    /// Play every pair of some entries for the arena, and rate them
+    Tournament(lab::tournament::Arguments),
     /// Print a level's rules after all their layers, with the file and line of each value
     Rules(rules::Arguments),
     /// List the numbers in a level's rules, by the paths that --set and --vary take
@@ -169,6 +171,7 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
         Command::Compare(arguments) => lab::compare::main(builder, arguments, out),
         Command::Ablate(arguments) => lab::ablate::main(builder, arguments, out),
         Command::Tune(arguments) => lab::tune::main(builder, arguments, out),
+        Command::Tournament(arguments) => lab::tournament::main(builder, arguments, out),
         Command::Rules(arguments) => rules::main(builder, arguments, out),
         Command::Numbers(arguments) => numbers::main(builder, arguments, out),
         Command::Batch(arguments) => lab::batch::main(builder, arguments, out),

@@ -32,6 +32,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     changes: super::changes::RuleFlags,
     #[command(flatten)]
+    entries: super::entries::EntryFlags,
+    #[command(flatten)]
     socket: super::listen::Arguments,
 }
 
@@ -46,6 +48,7 @@ impl Arguments {
             menu: true,
             solution: false,
             changes: Default::default(),
+            entries: Default::default(),
             socket: Default::default(),
         }
     }
@@ -53,11 +56,19 @@ impl Arguments {
 
 #[cfg(feature = "window")]
 pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Failure> {
+    use ironwill_lab::open::{GameOrigin, Opened};
     use ironwill_window::{Launch, Mode, WindowExit};
 
-    let mut opened = arguments
-        .changes
-        .open(builder, &arguments.level, arguments.seed)?;
+    let unsaved = |game| Opened::of(game, GameOrigin::None);
+    let mut opened = match super::entries::challenge(builder, &arguments.level, arguments.seed)? {
+        Some(game) => unsaved(game),
+        None => arguments
+            .changes
+            .open(builder, &arguments.level, arguments.seed)?,
+    };
+    if let Some(game) = arguments.entries.game(builder, opened.history.game())? {
+        opened = unsaved(game);
+    }
     if arguments.solution {
         opened.history.submit(ironwill_engine::Command::Solve);
     }

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Play one game for each of these seeds, such as 1..200, and print how they came out
-    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save"])]
+    #[arg(long, value_name = "A..B", value_parser = super::seeds::parse, conflicts_with_all = ["seed", "trace", "record", "save", "entries"])]
     seeds: Option<std::ops::RangeInclusive<u64>>,
     /// Have the level's solution play for the first team
     #[arg(long)]
@@ -51,6 +51,8 @@ pub(super) struct Arguments {
     /// Write the game as it is at the stop to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    entries: super::entries::EntryFlags,
     #[command(flatten)]
     changes: super::changes::RuleFlags,
 }
@@ -113,6 +115,7 @@ pub(super) fn main(
         .changes
         .game(builder, &arguments.level, &game)?
         .unwrap_or(game);
+    game = arguments.entries.game(builder, &game)?.unwrap_or(game);
     if let Some(level) = arguments.lazy_level(game.level())? {
         game = Game::new(level, game.seed());
     }

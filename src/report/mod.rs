@@ -3,6 +3,7 @@
 
 mod charts;
 mod habits;
+pub mod tournament;
 
 use ironwill_lab::{
     AblationResult, ComparisonResult, Journal, Scenario, TuningPlan, TuningResult, words,
@@ -69,6 +70,10 @@ fn page(kind: &str, scenarios: &[Scenario], body: &Markup) -> Markup {
         "{kind} at {}",
         Vec::from_iter(scenarios.iter().map(|scenario| scenario.name.as_str())).join(", ")
     );
+    titled_page(&title, body)
+}
+
+fn titled_page(title: &str, body: &Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -18,6 +18,7 @@ mod saves;
 mod shared_data;
 mod shared_levels;
 mod socket;
+mod tournament;
 
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;

@@ -8,6 +8,7 @@ use ironwill_text::print::{print_json, print_line};
 use serde_json::json;
 
 use super::LabFlags;
+use super::progress::LabProgress;
 use crate::cli::Failure;
 use crate::report;
 
@@ -39,7 +40,12 @@ pub(in crate::cli) fn main(
     plan.only = arguments.only.clone();
     plan.finds_cliffs = !arguments.no_cliffs;
     let page = |ablation: &AblationResult| report::of_ablation(ablation, &setup.scenarios);
-    let ablation = shared.experiment(builder, |lab| lab.ablate(&setup, &plan), page)?;
+    let ablation = shared.run.experiment(
+        builder,
+        &LabProgress::new(),
+        |lab| lab.ablate(&setup, &plan),
+        page,
+    )?;
     let AblationResult {
         contributions,
         unused,
@@ -47,7 +53,7 @@ pub(in crate::cli) fn main(
         numbers_tried,
         ..
     } = &ablation;
-    if shared.json {
+    if shared.run.json {
         return Ok(print_json(
             out,
             &json!({"games": plan.games, "parts": contributions, "unused": unused, "cliffs": cliffs, "numbers_tried": numbers_tried}),

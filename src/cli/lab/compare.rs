@@ -7,6 +7,7 @@ use ironwill_lab::{ComparisonResult, Length, words};
 use ironwill_text::print::{print_error, print_json, print_line};
 use serde_json::{Value, json};
 
+use super::progress::LabProgress;
 use super::{LabFlags, SideFlags, describe};
 use crate::cli::Failure;
 use crate::report;
@@ -54,8 +55,13 @@ pub(in crate::cli) fn main(
     let title = format!("A: {}. B: {}.", describe(&a), describe(&b));
     let page =
         |comparison: &ComparisonResult| report::of_comparison(&title, comparison, &setup.scenarios);
-    let comparison = shared.experiment(builder, |lab| lab.compare(trial, length), page)?;
-    if shared.json {
+    let comparison = shared.run.experiment(
+        builder,
+        &LabProgress::new(),
+        |lab| lab.compare(trial, length),
+        page,
+    )?;
+    if shared.run.json {
         print_json(out, &as_json(&comparison))?;
     } else {
         let notable = words::notable_games(&comparison)

@@ -5,6 +5,8 @@ pub(super) mod batch;
 pub(super) mod compare;
 mod journal;
 mod progress;
+pub(super) mod tournament;
+mod tournament_journal;
 pub(super) mod tune;
 
 use std::io::Write;
@@ -49,6 +51,13 @@ struct LabFlags {
     /// Have each level's solution play for the first team
     #[arg(long)]
     solution: bool,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+/// Where games are played, and how the result is given.
+#[derive(clap::Args)]
+struct RunFlags {
     /// Use this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -198,12 +207,19 @@ impl LabFlags {
             _ => Ok(games.or(allowed).unwrap_or(default)),
         }
     }
+}
+
+impl RunFlags {
+    fn threads(&self) -> usize {
+        self.threads.map_or_else(super::core_count, usize::from)
+    }
 
     /// Does `work` in the lab, and writes the page that `report` makes of its result, if one is
     /// wanted.
     fn experiment<T>(
         &self,
         builder: &GameBuilder,
+        progress: &LabProgress,
         work: impl FnOnce(&Lab) -> Result<T, ironwill_lab::Error>,
         report: impl FnOnce(&T) -> Markup,
     ) -> Result<T, Failure> {
@@ -211,12 +227,7 @@ impl LabFlags {
         // The file is created first, so that an unwritable path is found before the games are
         // played.
         let page = self.report.as_deref().map(Output::begin).transpose()?;
-        let progress = LabProgress::new();
-        let mut lab = Lab::new(
-            builder,
-            self.threads.map_or_else(super::core_count, usize::from),
-        )
-        .watched_by(&progress);
+        let mut lab = Lab::new(builder, self.threads()).watched_by(progress);
         if page.is_some() {
             lab = lab.observing();
         }

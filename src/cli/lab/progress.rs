@@ -18,8 +18,19 @@ pub(super) struct LabProgress {
 
 impl LabProgress {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos} of {len} games, {msg}")
-            .expect("a sound template");
+        Self::ending_with("{msg}")
+    }
+
+    /// For games between many sets of rules, which have no one score.
+    pub fn without_score() -> Self {
+        Self::ending_with("{eta} to go")
+    }
+
+    fn ending_with(end: &str) -> Self {
+        let style = ProgressStyle::with_template(&format!(
+            "{{prefix}} {{wide_bar}} {{pos}} of {{len}} games, {end}"
+        ))
+        .expect("a sound template");
         Self {
             bar: ProgressBar::new(0)
                 .with_style(style)

@@ -13,6 +13,7 @@ use ironwill_text::{Diagnostic, Source, WholeFile};
 use serde_json::{Value, json};
 
 use super::journal::JournalFile;
+use super::progress::LabProgress;
 use super::{LabFlags, SideFlags, compare, describe};
 use crate::cli::Failure;
 use crate::cli::changes::parse_number;
@@ -121,18 +122,18 @@ pub(in crate::cli) fn main(
     let page = |(rules, tuning, journal): &(String, TuningResult, Journal)| {
         report::of_tuning(&title, rules, &plan, tuning, journal, scenarios)
     };
-    let (rules, tuning, _) =
-        shared
-            .experiment(builder, work, page)
-            .map_err(|failure| match failure {
-                Failure::Interrupted => {
-                    Failure::Stopped("the same command goes on from here".to_owned())
-                }
-                other => other,
-            })?;
+    let (rules, tuning, _) = shared
+        .run
+        .experiment(builder, &LabProgress::new(), work, page)
+        .map_err(|failure| match failure {
+            Failure::Interrupted => {
+                Failure::Stopped("the same command goes on from here".to_owned())
+            }
+            other => other,
+        })?;
     WholeFile::write_to(file, rules.as_bytes()).map_err(Failure::writing(file))?;
     let command = replay_command(builder, &setup, &plan, &tuning, file)?;
-    if shared.json {
+    if shared.run.json {
         return Ok(print_json(out, &as_json(&plan, &tuning, file, &command))?);
     }
     let team = &scenarios[0].level.team_names[TeamId::PLAYER];

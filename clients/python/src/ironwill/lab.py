@@ -39,6 +39,11 @@ def tune(*arguments: str | os.PathLike[str], cluster: Client | Executor | None =
     return _run("tune", arguments, cluster)
 
 
+def tournament(*arguments: str | os.PathLike[str], cluster: Client | Executor | None = None) -> dict[str, Any]:
+    """The same for `ironwill tournament`."""
+    return _run("tournament", arguments, cluster)
+
+
 def _run(
     command: str, arguments: tuple[str | os.PathLike[str], ...], cluster: Client | Executor | None
 ) -> dict[str, Any]:
