@@ -83,7 +83,7 @@ async function copy(text, onCopied) {
 
 function takeFragment() {
   const fragment = location.hash;
-  if (!fragment.startsWith("#game=")) return undefined;
+  if (!/^#(game|challenge)=/.test(fragment)) return undefined;
   history.replaceState(null, "", location.pathname + location.search);
   return fragment;
 }

@@ -8,6 +8,7 @@
 //!
 //! Errors are sentences for the player.
 
+mod arena;
 mod backup;
 mod bin;
 mod bundle;
@@ -19,6 +20,7 @@ mod minds;
 mod settings;
 mod store;
 
+pub use self::arena::{ArenaProgress, Best, Rival};
 pub use bin::BinReason;
 pub use game::{GameDocument, QuickSave};
 pub use import::Imported;

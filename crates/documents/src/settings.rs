@@ -6,7 +6,7 @@ use ironwill_text::{Diagnostic, Source, storage};
 use serde::{Deserialize, Serialize};
 
 use crate::store::{Writer, read};
-use crate::{Store, first_line};
+use crate::{ArenaProgress, Store, first_line};
 
 /// The contents of `settings.ron`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,9 @@ pub struct Settings {
     won: BTreeMap<String, f32>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     solved: BTreeMap<String, Medals>,
+    /// Progress in the arena.
+    #[serde(skip_serializing_if = "ArenaProgress::is_empty")]
+    pub arena: ArenaProgress,
 }
 
 /// The medals that a solution of a puzzle has earned.
@@ -52,6 +55,7 @@ impl Default for Settings {
             keys: BTreeMap::new(),
             won: BTreeMap::new(),
             solved: BTreeMap::new(),
+            arena: ArenaProgress::default(),
         }
     }
 }
@@ -98,13 +102,6 @@ impl Settings {
 
     /// `theirs`, with what `self` has changed since `base`, and with the progress of both.
     pub(crate) fn merged(&self, base: &Self, theirs: &Self) -> Self {
-        fn pick<T: PartialEq + Clone>(own: &T, base: &T, theirs: &T) -> T {
-            if own == base {
-                theirs.clone()
-            } else {
-                own.clone()
-            }
-        }
         let mut merged = Self {
             volume: pick(&self.volume, &base.volume, &theirs.volume),
             edge_scrolling: pick(
@@ -119,6 +116,7 @@ impl Settings {
                 &theirs.interface_size,
             ),
             opponent: pick(&self.opponent, &base.opponent, &theirs.opponent),
+            arena: self.arena.merged(&base.arena, &theirs.arena),
             ..theirs.clone()
         };
         let controls = BTreeSet::from_iter(self.keys.keys().chain(base.keys.keys()));
@@ -142,6 +140,15 @@ impl Settings {
             .iter()
             .for_each(|(puzzle, medals)| merged.award(puzzle, *medals));
         merged
+    }
+}
+
+/// `own` if it has changed since `base`, and otherwise `theirs`.
+pub(crate) fn pick<T: PartialEq + Clone>(own: &T, base: &T, theirs: &T) -> T {
+    if own == base {
+        theirs.clone()
+    } else {
+        own.clone()
     }
 }
 

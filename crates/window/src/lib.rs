@@ -4,6 +4,7 @@
 //! owner's methods or events. `frame.rs` declares the order in which everything runs. Imports
 //! between the modules here go one way.
 
+mod arena;
 mod background;
 mod bars;
 #[cfg(target_arch = "wasm32")]
@@ -209,6 +210,7 @@ fn features(app: &mut App) {
         menu::plugin,
     ));
     app.add_plugins((
+        arena::plugin,
         playground::plugin,
         links::plugin,
         import::plugin,

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::Event as Input;
+use ironwill_arena::Challenge;
 use ironwill_engine::Link;
 
 use crate::clipboard::CopyText;
@@ -46,22 +47,29 @@ fn copy(
     let Some(fragment) = Link::new(snapshot, unit).fragment() else {
         return notices.notify("This game is too large for a link. Save it, and pass the file on.");
     };
-    let (text, advice) = cfg_select! {
-        target_arch = "wasm32" => (crate::page::address_with(&fragment), ""),
-        _ => (fragment, " Paste it into the game, or after the address of its web page."),
-    };
+    let (address, advice) = address_and_advice();
     let start = restart_for.map(|what| {
         format!(" It leads to the start, since your change to {what} needs a restart.")
     });
     commands.trigger(CopyText {
-        text,
+        text: address + &fragment,
         notice: format!("The link is copied.{}{advice}", start.unwrap_or_default()),
     });
 }
 
+/// What goes before a link's fragment here, and what the player is told to do with the link.
+pub fn address_and_advice() -> (String, &'static str) {
+    cfg_select! {
+        target_arch = "wasm32" => (crate::page::address_with(""), ""),
+        _ => (String::new(), " Paste it into the game, or after the address of its web page."),
+    }
+}
+
 fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
     let link = |event: &Input| match event {
-        Input::Paste(text) if text.contains("#game=") => Some(text.clone()),
+        Input::Paste(text) if text.contains("#game=") || Challenge::is_link(text) => {
+            Some(text.clone())
+        }
         _ => None,
     };
     if let Some(link) = ui

@@ -108,7 +108,8 @@ impl MindEditor {
                 ui.label(format!("It {clause}."));
             }
             // A goal that lists its steps does not search.
-            if page.written().field(goal, "plan").is_none() && ui.small_button("Change").clicked() {
+            let is_searched = page.written().field(goal, "plan").is_none();
+            if is_searched && page.words.offers_new_goals() && ui.small_button("Change").clicked() {
                 self.picker = Some(Picker::new(Wanted::Wants(goal.clone())));
             }
         });
@@ -131,7 +132,7 @@ impl MindEditor {
         if self.new_name.is_some() {
             return self.show_name_field(ui, page, goal);
         }
-        if ui.button("Copy").clicked() {
+        if page.words.offers_new_goals() && ui.button("Copy").clicked() {
             let (copy, edit) = goal_edits::copy(page, goal);
             self.make(edit);
             self.open_card(Some(copy));

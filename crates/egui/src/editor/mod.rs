@@ -91,8 +91,12 @@ impl MindEditor {
         ui.horizontal_wrapped(|ui| {
             let changes = format!("Changes ({})", page.edited.differences.len());
             ui.selectable_value(&mut self.tab, Tab::Goals, "Goals");
-            ui.selectable_value(&mut self.tab, Tab::Queries, "Queries")
-                .on_hover_text("How it chooses among enemies, places and other things");
+            if page.words.offers_queries() {
+                ui.selectable_value(&mut self.tab, Tab::Queries, "Queries")
+                    .on_hover_text("How it chooses among enemies, places and other things");
+            } else if self.tab == Tab::Queries {
+                self.tab = Tab::Goals;
+            }
             ui.selectable_value(&mut self.tab, Tab::Changes, changes);
             if self.tab == Tab::Goals && accent_button(ui, "+ Add a goal") {
                 self.picker = Some(Picker::new(Wanted::Goal));

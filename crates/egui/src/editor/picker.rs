@@ -236,6 +236,7 @@ fn rows_for<V>(page: &MindPage<V>, wanted: &Wanted) -> Vec<Row> {
                 new_tactic(page)
                     .into_iter()
                     .chain(new)
+                    .filter(|_| page.words.offers_new_goals())
                     .chain(ready_made_goals(page)),
             )
         }

@@ -45,6 +45,16 @@ pub trait Words {
         true
     }
 
+    /// Whether a goal can be made from nothing. For a mind with tactics, that is a new tactic too.
+    fn offers_new_goals(&self) -> bool {
+        true
+    }
+
+    /// Whether the editor has its tab of queries.
+    fn offers_queries(&self) -> bool {
+        true
+    }
+
     /// The measures of a query's candidate, each with its `it.`.
     fn candidate_measures(&self) -> Vec<(String, Description)> {
         let distance = Description::new("How far off it is.", "", 0.0..=20.0);

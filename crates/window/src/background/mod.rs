@@ -22,6 +22,8 @@ pub enum BackgroundJob {
     /// Plays a puzzle from its start, to test the player's rules.
     Puzzle(Files),
     Compare(Trial),
+    /// Plays the games of a verdict in the arena.
+    Verdict(Trial),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +36,7 @@ pub enum JobProgress {
         is_better: Option<bool>,
         words: String,
     },
+    Judged(ironwill_arena::Verdict),
     Failed(String),
 }
 
@@ -58,12 +61,14 @@ impl Watcher for SinkWatcher<'_> {
 
 impl BackgroundJob {
     fn run(self, builder: &GameBuilder, threads: usize, sink: &dyn ProgressSink) {
+        let watcher = SinkWatcher(sink);
+        let lab = Lab::new(builder, threads).watched_by(&watcher);
         let result = match self {
             Self::Puzzle(files) => try_puzzle(builder, &files),
-            Self::Compare(trial) => compare(
-                Lab::new(builder, threads).watched_by(&SinkWatcher(sink)),
-                trial,
-            ),
+            Self::Compare(trial) => compare(lab, trial),
+            Self::Verdict(trial) => ironwill_arena::Verdict::of(&lab, trial)
+                .map(JobProgress::Judged)
+                .map_err(|error| error.to_string()),
         };
         sink.send(result.unwrap_or_else(JobProgress::Failed));
     }

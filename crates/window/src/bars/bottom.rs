@@ -11,6 +11,7 @@ use super::minimap::Minimap;
 use super::puzzle::RevealedHints;
 use super::summary::PlayerSummary;
 use super::{buttons, intent, production, selected, upgrades};
+use crate::arena::ArenaCard;
 use crate::debugger::{DebuggerState, MIND};
 use crate::frame::{MapUi, Pass};
 use crate::input::Bindings;
@@ -58,6 +59,7 @@ fn show_cards(
     mut minimap: Minimap,
     mut revealed_hints: ResMut<RevealedHints>,
     mut active_tool: ResMut<ActiveTool>,
+    mut arena: ArenaCard,
     mut commands: Commands,
 ) {
     let (game, is_compact) = (session.game(), is_compact(&ui));
@@ -102,6 +104,13 @@ fn show_cards(
         room.min.x += taken.width() + GAP;
     }
     let width = room.width() - 16.0 - FRAME;
+    if arena.is_shown() {
+        card("arena", Align2::LEFT_BOTTOM, room, &mut |ui| {
+            ui.set_max_width(width.min(PUZZLE_WIDTH));
+            arena.show(ui);
+        });
+        return;
+    }
     if game.level().puzzle.is_some() {
         card("puzzle", Align2::LEFT_BOTTOM, room, &mut |ui| {
             ui.set_max_width(width.min(PUZZLE_WIDTH));

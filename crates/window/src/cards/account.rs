@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
+use ironwill_arena::MatchKind;
 use ironwill_engine::{History, UnitEvent};
-use ironwill_rules::{TeamId, Tick, UnitId};
+use ironwill_rules::{Tick, UnitId};
 
 use super::fight::{Fight, PAUSE_SECONDS, Side};
 use super::fight_causes::{causes, hits_spent_on_one_kind};
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(GameTick, notice_end_of_fight.in_set(InTick::Read));
 }
 
+#[derive(Default)]
 pub(super) struct Account {
     sentences: Vec<String>,
     turning_point: Option<TurningPoint>,
@@ -54,27 +56,35 @@ impl TurningPoint {
 }
 
 impl Account {
-    /// Why the player has lost the game.
-    pub fn of_defeat(history: &History) -> Self {
+    /// Why `loser` has lost the game.
+    pub fn of_defeat(history: &History, loser: Side) -> Self {
         let is_recent =
             |fight: &Fight| history.game().tick().since(fight.end()) < AFTERMATH_SECONDS;
         let fights = Vec::from_iter(Fight::latest_first(history).take_while(is_recent));
         let worst = fights
             .iter()
-            .min_by_key(|fight| std::cmp::Reverse(fight.deaths(Side::Ours).count()));
-        match worst.filter(|fight| fight.deaths(Side::Ours).next().is_some()) {
-            Some(fight) => Self::of_fight(fight, Side::Ours),
-            None => {
-                let sentence = fights
-                    .first()
-                    .and_then(hits_spent_on_one_kind)
-                    .or_else(|| how_time_was_spent(history));
-                Self {
-                    sentences: Vec::from_iter(sentence),
-                    turning_point: None,
-                }
-            }
+            .min_by_key(|fight| std::cmp::Reverse(fight.deaths(loser).count()));
+        let worst = worst.filter(|fight| fight.deaths(loser).next().is_some());
+        let mut account = worst.map_or_else(Self::default, |fight| Self::of_fight(fight, loser));
+        if MatchKind::of(history.game().level()).is_some_and(|kind| kind != MatchKind::Fight) {
+            // A score is won by what the units spend their time on.
+            account.sentences.truncate(1);
+            account.sentences.splice(
+                ..0,
+                [loser.other(), loser]
+                    .into_iter()
+                    .filter_map(|side| how_time_was_spent(history, side)),
+            );
+        } else if worst.is_none() {
+            let wasted = fights
+                .first()
+                .filter(|_| loser == Side::Ours)
+                .and_then(hits_spent_on_one_kind);
+            account
+                .sentences
+                .extend(wasted.or_else(|| how_time_was_spent(history, loser)));
         }
+        account
     }
 
     fn of_fight(fight: &Fight, loser: Side) -> Self {
@@ -88,7 +98,7 @@ impl Account {
         let (count, size) = if is_compact(ui) {
             (1, 13.0)
         } else {
-            (MAX_CAUSES, 14.5)
+            (usize::MAX, 14.5)
         };
         for sentence in self.sentences.iter().take(count) {
             ui.label(RichText::new(sentence).size(size));
@@ -128,8 +138,8 @@ fn rewind(
     }
 }
 
-/// For a defeat that no fight explains: which goal took most of the time of the player's units.
-fn how_time_was_spent(history: &History) -> Option<String> {
+/// For a defeat that no fight explains: which goal took most of the time of a side's units.
+fn how_time_was_spent(history: &History, side: Side) -> Option<String> {
     let game = history.game();
     let mut until = BTreeMap::new();
     let mut seconds: BTreeMap<&str, f32> = BTreeMap::new();
@@ -143,7 +153,7 @@ fn how_time_was_spent(history: &History) -> Option<String> {
         match record.what {
             _ if game
                 .unit(record.unit)
-                .is_none_or(|view| view.unit.team != TeamId::PLAYER) => {}
+                .is_none_or(|view| Side::of(game, view.unit.team) != side) => {}
             UnitEvent::Died(_) => drop(until.insert(record.unit, record.tick)),
             UnitEvent::Goal(goal) => {
                 let name = history
@@ -167,7 +177,8 @@ fn how_time_was_spent(history: &History) -> Option<String> {
         .max_by(|a, b| a.1.total_cmp(b.1))
         .filter(|_| total > 0.0)?;
     let spent = format!(
-        "Your units spent {:.0}% of their time on the goal {}",
+        "{} spent {:.0}% of their time on the goal {}",
+        side.units(game),
         100.0 * most / total,
         goal.replace('_', " ")
     );

@@ -8,8 +8,10 @@ use ironwill_level::Outcome;
 use ironwill_rules::TeamId;
 
 use super::account::Account;
+use super::fight::Side;
 use super::verdict::PuzzleVerdict;
 use super::{CardSet, Help, charts};
+use crate::arena::{CurrentMatch, headline};
 use crate::frame::{MapUi, Pass};
 use crate::layers::Layers;
 use crate::look::layout::is_compact;
@@ -63,7 +65,7 @@ fn show_end_screen(
     ui: Res<MapUi>,
     session: Res<Session>,
     edits: Res<Edits>,
-    verdict: Res<PuzzleVerdict>,
+    (verdict, current_match): (Res<PuzzleVerdict>, Res<CurrentMatch>),
     mut end_screen: ResMut<EndScreen>,
     settings: Res<Settings>,
     (hints, bindings): (Res<super::Hints>, Res<crate::input::Bindings>),
@@ -71,8 +73,15 @@ fn show_end_screen(
     mut commands: Commands,
 ) {
     let game = session.game();
-    let is_won = game.outcome() == Outcome::Won;
-    let is_beaten = is_won && !verdict.is_unconfirmed();
+    let of_match = headline(game, &current_match);
+    let is_won = of_match.map_or(game.outcome(), |(_, outcome)| outcome) == Outcome::Won;
+    // One game decides nothing in the arena.
+    let is_beaten = is_won && !verdict.is_unconfirmed() && of_match.is_none();
+    let loser = if current_match.is_swapped() {
+        Side::Theirs
+    } else {
+        Side::Ours
+    };
     let width = charts::WIDTH.min(ui.max_rect().width() - 36.0);
     // A puzzle's last moment is a clue, so the card leaves it in view.
     let place = if game.level().puzzle.is_some() {
@@ -84,7 +93,7 @@ fn show_end_screen(
         card_frame().show(ui, |ui| {
             ui.set_width(width);
             ui.vertical_centered(|ui| {
-                result(ui, game);
+                result(ui, game, of_match);
                 verdict.show(ui);
                 if let Some(text) = session
                     .built_in_name()
@@ -97,7 +106,7 @@ fn show_end_screen(
                 if !is_won {
                     let account = end_screen
                         .account
-                        .get_or_insert_with(|| Account::of_defeat(session.history()));
+                        .get_or_insert_with(|| Account::of_defeat(session.history(), loser));
                     ui.add_space(4.0);
                     account.show(ui, &mut commands);
                     // A puzzle's advice is for the next try.
@@ -134,18 +143,30 @@ fn show_end_screen(
     });
 }
 
-fn result(ui: &mut Ui, game: &Game) {
-    let headline = match game.outcome() {
-        Outcome::Won => RichText::new("Victory").color(theme::GOOD),
-        _ => RichText::new("Defeat").color(theme::BAD),
+fn result(ui: &mut Ui, game: &Game, of_match: Option<(&str, Outcome)>) {
+    let words = if game.outcome() == Outcome::Won {
+        "Victory"
+    } else {
+        "Defeat"
     };
-    ui.label(headline.size(if is_compact(ui) { 24.0 } else { 38.0 }));
+    let (words, outcome) = of_match.unwrap_or((words, game.outcome()));
+    let colour = match outcome {
+        Outcome::Won => theme::GOOD,
+        Outcome::Lost => theme::BAD,
+        _ => theme::TEXT,
+    };
+    let is_small = is_compact(ui) || of_match.is_some();
+    ui.label(
+        RichText::new(words)
+            .color(colour)
+            .size(if is_small { 24.0 } else { 38.0 }),
+    );
     for objective in game.objectives() {
         if objective.holds && objective.outcome == game.outcome() {
             ui.label(title(&objective.words));
         }
     }
-    if is_compact(ui) && game.level().puzzle.is_some() {
+    if is_small && game.level().puzzle.is_some() {
         return;
     }
     let dead = game.units().filter(|unit| !unit.is_alive());

@@ -1,6 +1,7 @@
 //! The player's fights, as the game's records tell them.
 
 use bevy::math::Vec2;
+use ironwill_arena::MatchKind;
 use ironwill_engine::{Game, History, Record, UnitEvent, UnitView};
 use ironwill_rules::{TeamId, Thing, Tick, UnitId};
 
@@ -19,11 +20,21 @@ pub(super) enum Side {
 }
 
 impl Side {
-    fn of(game: &Game, team: TeamId) -> Self {
+    pub fn of(game: &Game, team: TeamId) -> Self {
         if game.level().are_allies(team, TeamId::PLAYER) {
             Self::Ours
         } else {
             Self::Theirs
+        }
+    }
+
+    /// What a sentence calls the side. In the arena the player can be either, so it goes by colour.
+    pub fn units(self, game: &Game) -> &'static str {
+        match (self, MatchKind::of(game.level())) {
+            (Self::Ours, None) => "Your units",
+            (Self::Theirs, None) => "The enemy's units",
+            (Self::Ours, Some(_)) => "Blue's units",
+            (Self::Theirs, Some(_)) => "Red's units",
         }
     }
 

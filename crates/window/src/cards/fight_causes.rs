@@ -28,11 +28,7 @@ struct Loss<'a> {
 pub(super) fn causes(fight: &Fight, side: Side) -> Vec<String> {
     let mut dealt = fight.hits_on(side.other());
     dealt.retain(|hit| !hit.is_friendly);
-    let they = if side == Side::Ours {
-        "Your units"
-    } else {
-        "The enemy's units"
-    };
+    let they = side.units(fight.history.game());
     let loss = Loss {
         fight,
         side,

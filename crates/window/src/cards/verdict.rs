@@ -3,6 +3,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
+use ironwill_arena::MatchKind;
 use ironwill_documents::Medals;
 use ironwill_engine::PuzzleResult;
 use ironwill_level::{Level, Outcome, Owner, Puzzle, Tweak};
@@ -102,7 +103,9 @@ fn check_puzzle(
     mut settings: ResMut<Settings>,
 ) {
     let game = session.game();
-    let is_won = game.outcome() == Outcome::Won && !game.is_solving();
+    let is_won = game.outcome() == Outcome::Won
+        && !game.is_solving()
+        && MatchKind::of(game.level()).is_none();
     let Some(puzzle) = game.level().puzzle.as_ref().filter(|_| is_won) else {
         verdict.0 = None;
         return;

@@ -100,6 +100,7 @@ impl LevelCategory {
                 && !SKIRMISHES.contains(name)
                 && !name.starts_with(CAMPAIGN)
                 && !name.starts_with(PUZZLES)
+                && !name.starts_with("arena_")
         };
         let names: Vec<PathBuf> = match self {
             Self::Campaign => series(CAMPAIGN).into_iter().map(PathBuf::from).collect(),

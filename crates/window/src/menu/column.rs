@@ -245,6 +245,9 @@ fn page_buttons(ui: &mut Ui, builder: &GameBuilder, folders: &Folders, page: &mu
             *page = MenuPage::Levels(category, category.list(builder));
         }
     }
+    if page_button(ui, "Arena", matches!(page, MenuPage::Arena)) {
+        *page = MenuPage::Arena;
+    }
     for category in [FileCategory::Levels, FileCategory::Games] {
         if page_button(
             ui,

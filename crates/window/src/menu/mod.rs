@@ -15,6 +15,7 @@ use self::catalogue::{LevelCategory, Listing};
 pub use self::catalogue::{epilogue, next_level};
 use self::files::{FileContext, FilesPage};
 use self::random_map::RandomMap;
+use crate::arena::LoadedArena;
 use crate::frame::{MapUi, Pass};
 use crate::input::Bindings;
 use crate::look::layout::is_compact;
@@ -54,6 +55,7 @@ fn refresh_list(_: On<FilesChanged>, page: Option<ResMut<MenuPage>>, folders: Re
 enum MenuPage {
     None,
     Levels(LevelCategory, Vec<Listing>),
+    Arena,
     Files(FilesPage),
     Settings(SettingsPage),
 }
@@ -64,6 +66,7 @@ fn show_page(
     mut page: ResMut<MenuPage>,
     mut settings: ResMut<Settings>,
     mut bindings: ResMut<Bindings>,
+    arena: Res<LoadedArena>,
     mut context: FileContext,
 ) {
     if matches!(*page, MenuPage::None) {
@@ -87,6 +90,7 @@ fn show_page(
                     &mut random_map,
                     &mut settings,
                     &mut bindings,
+                    &arena,
                     &mut context,
                 )
             });
@@ -101,6 +105,7 @@ impl MenuPage {
         random_map: &mut Option<RandomMap>,
         settings: &mut Settings,
         bindings: &mut Bindings,
+        arena: &LoadedArena,
         context: &mut FileContext,
     ) {
         match self {
@@ -121,6 +126,17 @@ impl MenuPage {
                         settings,
                         bindings,
                         commands,
+                    );
+                }
+            }
+            Self::Arena => {
+                if let Some(arena) = arena.get(&context.builder) {
+                    crate::arena::show_page(
+                        ui,
+                        arena,
+                        &settings.arena,
+                        &mut context.notices,
+                        &mut context.commands,
                     );
                 }
             }

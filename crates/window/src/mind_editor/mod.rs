@@ -9,6 +9,7 @@ mod words;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, ComboBox, Key, RichText, Ui};
+use ironwill_arena::{MatchKind, Tool, Unlocked};
 use ironwill_egui::{MindEditor, MindPage, MindView};
 use ironwill_engine::Game;
 use ironwill_level::{Level, Tweak};
@@ -19,6 +20,7 @@ use self::kept_minds::KeptMinds;
 use self::subjects::{Subject, example_of, holder_of, subjects};
 use self::versions::Versions;
 use self::words::GameWords;
+use crate::arena::CurrentMatch;
 use crate::debugger::{DebuggerState, MIND};
 use crate::frame::{Pass, RootUi};
 use crate::layers::{AddLayer, Layer, Layers, shows};
@@ -147,6 +149,7 @@ fn show_panel(
     edits: Res<Edits>,
     builder: Res<Builder>,
     folders: Res<Folders>,
+    current_match: Res<CurrentMatch>,
     mut selection: ResMut<Selection>,
     mut notices: ResMut<Notices>,
     state: ResMut<EditorState>,
@@ -158,6 +161,8 @@ fn show_panel(
         .map(|team| level.team_names.name(team).map_or(TeamId::PLAYER, |_| team));
     let versions = Versions::up_to_date(state.versions.take(), &edits, state.team, &builder);
     let (team, mut edit) = (state.team, None);
+    let is_rivals = MatchKind::of(level).is_some() && team != Some(TeamId::PLAYER);
+    let unlocked = current_match.unlocked().filter(|_| !is_rivals);
     panel(&ui).show(&mut ui, |ui| {
         let footer = egui::Panel::bottom("mind editor's footer").resizable(false);
         footer
@@ -179,15 +184,27 @@ fn show_panel(
             let taken = kept_minds.show(ui, level, base, &folders, &mut notices);
             edit = taken.map(|edit| (Some(TeamId::PLAYER), edit));
             state.kept_minds.take_if(|_| is_left || edit.is_some());
-        } else if let Some(subject) = state.choose_subject(ui, game, level, &mut selection) {
+        } else if let Some(subject) =
+            state.choose_subject(ui, game, level, unlocked, &mut selection)
+        {
             let holder = holder_of(subject, team.unwrap_or(TeamId::PLAYER), game, &selection);
-            edit = show_page(ui, &mut state.editor, &versions, subject, game, holder)
-                .map(|edit| (team, edit));
+            edit = show_page(
+                ui,
+                &mut state.editor,
+                &versions,
+                subject,
+                game,
+                holder,
+                unlocked,
+            )
+            .map(|edit| (team, edit));
         } else {
             ui.label(faint("This side has no mind to edit."));
         }
     });
-    if let Some((team, edit)) = edit {
+    if is_rivals && edit.as_ref().is_some_and(|(own, _)| *own == team) {
+        notices.notify("You can read their mind, but not change it.");
+    } else if let Some((team, edit)) = edit {
         commands.trigger(LevelEdit::Tweak(tweak_for(level, team, edit)));
     }
     state.versions = Some(versions);
@@ -210,6 +227,7 @@ fn show_page(
     subject: Subject,
     game: &Game,
     holder: Option<Holder>,
+    unlocked: Option<&Unlocked>,
 ) -> Option<RuleEdit> {
     let (level, team) = (&versions.level, versions.team.unwrap_or(TeamId::PLAYER));
     let rulebook = if versions.team.is_some() {
@@ -234,9 +252,11 @@ fn show_page(
         ),
     };
     let words = GameWords {
+        level,
         rulebook,
         whose,
         posts: &versions.posts,
+        unlocked,
     };
     let page = MindPage::new(rulebook.of(whose), &versions.rules)
         .with_words(&words)
@@ -257,10 +277,14 @@ impl EditorState {
         ui: &mut Ui,
         game: &Game,
         level: &Level,
+        unlocked: Option<&Unlocked>,
         selection: &mut Selection,
     ) -> Option<Subject> {
         let team = self.team.unwrap_or(TeamId::PLAYER);
-        let subjects = subjects(game, level, team);
+        let mut subjects = subjects(game, level, team);
+        subjects.retain(|(subject, _)| {
+            *subject != Subject::Squad || unlocked.is_none_or(|unlocked| unlocked.has(Tool::Squads))
+        });
         // A squad's page stays as its members fall, and as the game begins again.
         if let Some(unit) = selection
             .focus(game)
@@ -338,6 +362,15 @@ impl EditorState {
                 .iter()
                 .filter(|&(team, _)| Some(team) != level.nobody()),
         );
+        if MatchKind::of(level).is_some() {
+            let is_own = self.team == Some(TeamId::PLAYER);
+            if ui
+                .add(egui::Button::new("Read their mind").selected(!is_own))
+                .clicked()
+            {
+                self.team = teams.get(usize::from(is_own)).map(|&(team, _)| team);
+            }
+        }
         if level.puzzle.is_some() || teams.len() < 2 {
             return;
         }

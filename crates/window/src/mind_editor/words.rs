@@ -1,6 +1,8 @@
 //! The game's words and choices, as the editor asks for them.
 
+use ironwill_arena::{Arena, Tool, Unlocked};
 use ironwill_egui::{Phrase, Words};
+use ironwill_level::Level;
 use ironwill_mind::Description;
 use ironwill_mind::editing::quoted;
 use ironwill_rules::{MeasureFamily, MindKind, Rulebook, name_list};
@@ -32,10 +34,13 @@ const ROLE_GOALS: [&str; 7] = [
 ];
 
 pub(super) struct GameWords<'a> {
+    pub level: &'a Level,
     pub rulebook: &'a Rulebook,
     pub whose: MindKind,
     /// The names of the queries for posts.
     pub posts: &'a [String],
+    /// What the player can use, if not everything.
+    pub unlocked: Option<&'a Unlocked>,
 }
 
 fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
@@ -48,6 +53,29 @@ fn look_up(table: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
 fn target_noun(name: &str) -> String {
     let known = TARGETS.iter().find(|entry| entry.0 == name);
     known.map_or_else(|| name.replace('_', " "), |entry| entry.1.to_owned())
+}
+
+impl GameWords<'_> {
+    /// The name and the description of each kind of unit or building that the level can have.
+    fn kinds_in_play(&self) -> impl Iterator<Item = (&str, &str)> {
+        let (level, rules) = (self.level, self.rulebook);
+        // In a puzzle nothing is trained or built, except by a commander.
+        let is_open =
+            level.puzzle.is_none() || level.teams.iter().any(|team| team.commander.is_some());
+        let units =
+            rules.names.kinds.iter().filter(move |&(kind, _)| {
+                is_open || level.units.iter().any(|unit| unit.kind == kind)
+            });
+        let buildings = rules.names.buildings.iter().filter(move |&(kind, _)| {
+            is_open || level.buildings.iter().any(|own| own.kind == kind)
+        });
+        let units = units.map(|(kind, name)| (name, &*rules.kind(kind).about));
+        units.chain(buildings.map(|(kind, name)| (name, &*rules.building(kind).about)))
+    }
+
+    fn has(&self, tool: Tool) -> bool {
+        self.unlocked.is_none_or(|unlocked| unlocked.has(tool))
+    }
 }
 
 impl Words for GameWords<'_> {
@@ -112,7 +140,26 @@ impl Words for GameWords<'_> {
         Some(words.unwrap_or_else(|| format!("“{}” is true", name.replace('_', " "))))
     }
 
+    fn offers_new_goals(&self) -> bool {
+        self.has(if self.whose == MindKind::Unit {
+            Tool::NewGoals
+        } else {
+            Tool::Everything
+        })
+    }
+
+    fn offers_queries(&self) -> bool {
+        self.has(Tool::Queries)
+    }
+
     fn offers(&self, measure: &str) -> bool {
+        if Arena::is_kept_by_the_match(measure)
+            || self
+                .unlocked
+                .is_some_and(|unlocked| !unlocked.has_measure(measure))
+        {
+            return false;
+        }
         let Some((target, what)) = measure.split_once('.').filter(|(head, _)| *head != "it") else {
             return true;
         };
@@ -144,7 +191,7 @@ impl Words for GameWords<'_> {
                 .goals()
                 .get(goal)
                 .is_some_and(|goal| universal.contains(&goal));
-        !is_universal
+        !is_universal && self.unlocked.is_none_or(|unlocked| unlocked.has_goal(goal))
     }
 
     fn candidate_measures(&self) -> Vec<(String, Description)> {
@@ -154,7 +201,13 @@ impl Words for GameWords<'_> {
             let subjects = match entry.family {
                 MeasureFamily::Single => vec![""],
                 MeasureFamily::AnyKinds => {
-                    [name_list(&names.kinds), name_list(&names.buildings)].concat()
+                    all.extend(self.kinds_in_play().map(|(name, about)| {
+                        (
+                            format!("it.{}", entry.pattern.replace("{}", name)),
+                            Description::flag(about.to_owned()),
+                        )
+                    }));
+                    continue;
                 }
                 MeasureFamily::Vars => name_list(&names.vars),
                 _ => Vec::new(),

@@ -28,7 +28,7 @@ pub use self::edits::{Edits, LevelEdit, Revised, SaveLevel};
 use self::opening::replace_game;
 pub use self::opening::{
     BackToTheEditor, Builder, GameBegan, InitPerGame, LevelOpened, LinkOpened, OpenDraft, OpenFile,
-    Reopen, Restart, ShowSolution, open_document, open_first, open_level,
+    Reopen, Restart, ShowSolution, WatchGame, open_document, open_first, open_level,
 };
 pub use self::saves::{QuickLoad, QuickSave, SaveReplay, write_replay};
 use crate::drop_hook::DropHook;

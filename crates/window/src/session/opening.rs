@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use ironwill_arena::Challenge;
 use ironwill_documents::{GameDocument, LevelDocument, Store, first_line};
 use ironwill_engine::{Command, Game, GameBuilder, History};
 use ironwill_lab::open::{GameOrigin, Opened};
@@ -12,6 +13,7 @@ use ironwill_rules::UnitId;
 
 use super::autosave::{AutosaveAll, ClosedLevels, DiscardGame, LeaveGame};
 use super::{Edits, Session, Submit, TimeJumped};
+use crate::arena::OpenChallenge;
 use crate::frame::Advance;
 use crate::notices::Notices;
 use crate::states::Mode;
@@ -22,7 +24,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(open_draft)
         .add_observer(reopen)
         .add_observer(back_to_the_editor);
-    app.add_observer(restart).add_observer(show_solution);
+    app.add_observer(restart)
+        .add_observer(show_solution)
+        .add_observer(watch_game);
     app.add_systems(Update, restart_backdrop.in_set(Advance::Prepare));
 }
 
@@ -53,6 +57,10 @@ pub struct Restart;
 /// Starts again, and lets the level's solution play.
 #[derive(Event)]
 pub struct ShowSolution;
+
+/// Plays this level and seed in place of the game. The open level's edits wait for the next.
+#[derive(Event)]
+pub struct WatchGame(pub Arc<Level>, pub u64);
 
 /// Another level has been opened, or the same in another mode. [`GameBegan`] follows.
 #[derive(Event)]
@@ -196,6 +204,9 @@ fn open_file(
     mut notices: ResMut<Notices>,
     mut commands: Commands,
 ) {
+    if let Some(link) = file.0.to_str().filter(|name| Challenge::is_link(name)) {
+        return commands.trigger(OpenChallenge(link.to_owned()));
+    }
     match ironwill_lab::open::open(&builder, &file.0, None) {
         Ok(opened) => open(&mut commands, opened, &builder, &folders),
         Err(errors) => {
@@ -287,6 +298,11 @@ fn show_solution(
     );
     commands.trigger(Submit(Command::Solve));
     commands.set_state(session.mode.screen());
+}
+
+fn watch_game(game: On<WatchGame>, mut edits: ResMut<Edits>, mut commands: Commands) {
+    edits.applies_to_game = false;
+    replace_game(&mut commands, Game::new(game.0.clone(), game.1));
 }
 
 fn restart_backdrop(session: Res<Session>, mut commands: Commands) {

@@ -2,6 +2,7 @@
 //! the text they paint.
 
 mod accounts;
+mod arena;
 mod controls;
 mod debugger;
 mod editor;

@@ -1,0 +1,229 @@
+//! The card of a match: the rival, the size of the player's mind, and the verdict.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{RichText, TextEdit, Ui};
+use ironwill_arena::{Arena, Boss, Challenge, MatchKind, Verdict};
+use ironwill_engine::Game;
+use ironwill_level::Outcome;
+
+use super::opening::{OpenMatch, WatchLoss};
+use super::{CurrentMatch, Judge, Judging, LoadedArena, Match, Rung};
+use crate::clipboard::CopyText;
+use crate::look::layout::is_compact;
+use crate::look::theme;
+use crate::look::widgets::{faint, title};
+use crate::notices::Notices;
+use crate::session::Builder;
+use crate::settings::Settings;
+
+#[derive(SystemParam)]
+pub struct ArenaCard<'w, 's> {
+    current: Res<'w, CurrentMatch>,
+    arena: Res<'w, LoadedArena>,
+    builder: Res<'w, Builder>,
+    settings: ResMut<'w, Settings>,
+    notices: ResMut<'w, Notices>,
+    commands: Commands<'w, 's>,
+    /// The player's name, while it is being asked for.
+    name: Local<'s, Option<String>>,
+    /// Which of the verdict's losses is watched next.
+    next_loss: Local<'s, usize>,
+}
+
+/// How a match has ended for the player, if `game` is one.
+pub fn headline(game: &Game, current: &CurrentMatch) -> Option<(&'static str, Outcome)> {
+    MatchKind::of(game.level())?;
+    Some(
+        match (game.outcome() == Outcome::Won) != current.is_swapped() {
+            _ if Arena::is_draw(game) => ("A draw", Outcome::Undecided),
+            true => ("This game is yours", Outcome::Won),
+            false => ("This game is theirs", Outcome::Lost),
+        },
+    )
+}
+
+impl ArenaCard<'_, '_> {
+    pub fn is_shown(&self) -> bool {
+        self.current.0.is_some()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let Self {
+            current,
+            arena,
+            builder,
+            settings,
+            notices,
+            commands,
+            name,
+            next_loss,
+        } = self;
+        let Some((current, arena)) = current.0.as_ref().zip(arena.get(builder)) else {
+            return;
+        };
+        let boss = current
+            .rung
+            .as_ref()
+            .map(|rung| (&arena.ladder().bosses[rung.boss], rung));
+        if let Some(typed) = &mut **name {
+            let Some(is_sent) = ask_for_name(ui, typed) else {
+                return;
+            };
+            if is_sent {
+                typed.trim().clone_into(&mut settings.arena.name);
+                match link(arena, current, typed) {
+                    Ok(copy) => commands.trigger(copy),
+                    Err(why) => notices.notify(why),
+                }
+            }
+            **name = None;
+            return;
+        }
+        heading(ui, current, boss);
+        match &current.judging {
+            Judging::Done(verdict) => result(ui, verdict, boss),
+            Judging::Failed(why) => drop(ui.label(RichText::new(why).color(theme::BAD))),
+            _ => {}
+        }
+        ui.horizontal_wrapped(|ui| {
+            match &current.judging {
+                Judging::Playing { games, .. } => {
+                    ui.spinner();
+                    ui.label(format!("{games} of {} games played", Verdict::GAMES));
+                }
+                Judging::Done(verdict) => {
+                    let next = boss.and_then(|(_, rung)| arena.ladder().bosses.get(rung.boss + 1));
+                    if let Some(next) = next.filter(|_| verdict.is_won())
+                        && ui
+                            .button(
+                                RichText::new(format!("On to {}", title(&next.name)))
+                                    .color(theme::ACCENT),
+                            )
+                            .clicked()
+                    {
+                        commands.trigger(OpenMatch(next.kind, next.entry.clone()));
+                    }
+                    // The player's own side is easier to follow.
+                    let count = verdict
+                        .losses
+                        .iter()
+                        .filter(|loss| loss.is_red == verdict.losses[0].is_red)
+                        .count();
+                    if count > 0 && ui.button("Watch a loss").clicked() {
+                        commands.trigger(WatchLoss(verdict.losses[**next_loss % count]));
+                        **next_loss += 1;
+                    }
+                }
+                Judging::NotYet | Judging::Failed(_) => {
+                    let words = RichText::new(format!("Play {} games", Verdict::GAMES))
+                        .color(theme::ACCENT);
+                    if ui
+                        .button(words)
+                        .on_hover_text("Ten from each side, in a few seconds")
+                        .clicked()
+                    {
+                        commands.trigger(Judge);
+                    }
+                }
+            }
+            if ui
+                .button(if boss.is_some() {
+                    "Challenge a friend"
+                } else {
+                    "Send a challenge"
+                })
+                .clicked()
+            {
+                **name = Some(settings.arena.name.clone());
+            }
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, current: &Match, boss: Option<(&Boss, &Rung)>) {
+    ui.horizontal_wrapped(|ui| {
+        let name = boss.map_or(current.level.name.clone(), |(boss, _)| title(&boss.name));
+        ui.label(RichText::new(format!("Against {name}")).strong());
+        if let Some((_, rung)) = boss {
+            let colour = if rung.size > rung.unlocked.budget {
+                theme::BAD
+            } else {
+                theme::FAINT
+            };
+            let size = RichText::new(format!(
+                "Your mind's size: {} of {}",
+                rung.size, rung.unlocked.budget
+            ));
+            ui.label(size.color(colour))
+                .on_hover_text("Each change counts one, and so does each factor of a new goal");
+        }
+    });
+    if let Some((boss, _)) =
+        boss.filter(|_| !is_compact(ui) && !matches!(current.judging, Judging::Done(_)))
+    {
+        ui.label(faint(&boss.about));
+        if let Some(news) = super::page::news(boss) {
+            ui.label(faint(news).small());
+        }
+    }
+}
+
+fn result(ui: &mut Ui, verdict: &Verdict, boss: Option<(&Boss, &Rung)>) {
+    let is_ahead = if boss.is_some() {
+        verdict.is_won()
+    } else {
+        verdict.won as usize > verdict.losses.len()
+    };
+    ui.horizontal_wrapped(|ui| {
+        let score = RichText::new(format!("You won {} of {}", verdict.won, Verdict::GAMES));
+        ui.label(
+            score
+                .size(if is_compact(ui) { 16.0 } else { 20.0 })
+                .color(if is_ahead { theme::GOOD } else { theme::BAD }),
+        );
+        if verdict.drawn() > 0 {
+            ui.label(format!("and drew {}.", verdict.drawn()));
+        }
+        if boss.is_some() && !is_ahead {
+            ui.label(faint(format!("It takes {}.", Verdict::TO_WIN)));
+        }
+    });
+    if let Some((boss, rung)) = boss.filter(|_| is_ahead) {
+        ui.horizontal_wrapped(|ui| {
+            super::page::medals(ui, boss, verdict.won, verdict.seconds, rung.size)
+        });
+    }
+}
+
+/// `Some(true)` when the link is wanted, and `Some(false)` when it no longer is.
+fn ask_for_name(ui: &mut Ui, name: &mut String) -> Option<bool> {
+    ui.label("Whoever opens the link fights this mind, can read it, and can send one back.");
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.add(
+            TextEdit::singleline(name)
+                .hint_text("Your name")
+                .char_limit(Challenge::MAX_NAME_LENGTH)
+                .desired_width(130.0),
+        );
+        let is_sent = ui
+            .button(RichText::new("Copy the link").color(theme::ACCENT))
+            .clicked();
+        (ui.button("Cancel").clicked() || is_sent).then_some(is_sent)
+    });
+    row.inner
+}
+
+fn link(arena: &Arena, current: &Match, name: &str) -> Result<CopyText, String> {
+    let challenge = Challenge {
+        kind: current.kind,
+        entry: current.mind(arena, name)?,
+    };
+    let (address, advice) = crate::links::address_and_advice();
+    Ok(CopyText {
+        text: challenge.link(&address).ok_or(
+            "This mind is too large for a link. Keep it under My minds, and pass the file on.",
+        )?,
+        notice: format!("The challenge is copied.{advice}"),
+    })
+}
