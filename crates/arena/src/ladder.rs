@@ -165,7 +165,7 @@ impl Unlocked {
         let differences = mind.differences_from(starter);
         if let Some(locked) = differences
             .iter()
-            .find_map(|difference| self.locked_in(difference, mind, starter))
+            .find_map(|difference| self.locked_in(difference, mind))
         {
             return Some(format!(
                 "You have not unlocked {} yet.",
@@ -181,12 +181,7 @@ impl Unlocked {
         })
     }
 
-    fn locked_in(
-        &self,
-        difference: &Difference,
-        mind: &WrittenRules,
-        starter: &WrittenRules,
-    ) -> Option<String> {
+    fn locked_in(&self, difference: &Difference, mind: &WrittenRules) -> Option<String> {
         let lacks = |tool: Tool| (!self.has(tool)).then(|| tool.words().to_owned());
         let measure_of = |item: &String| Tree::parse(item).root().children().next()?.string();
         let locked_measure = |item: &String| {
@@ -211,18 +206,16 @@ impl Unlocked {
             }
             Difference::Field(entry, field) => lacks(tool_for(entry, field)?),
             Difference::Item {
-                entry, list, new, ..
-            } => tool_for(entry, list).and_then(lacks).or_else(|| {
-                let is_old = |item: &&String| {
-                    starter
-                        .items(entry, list)
-                        .iter()
-                        .any(|old| measure_of(old) == measure_of(item))
-                };
-                new.as_ref()
-                    .filter(|item| !is_old(item) && list != "wants")
-                    .and_then(locked_measure)
-            }),
+                entry,
+                list,
+                old,
+                new,
+            } => {
+                let added = new.as_ref().filter(|_| old.is_none() && list != "wants");
+                tool_for(entry, list)
+                    .and_then(lacks)
+                    .or_else(|| locked_measure(added?))
+            }
             _ => None,
         }
     }

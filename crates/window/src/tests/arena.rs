@@ -50,7 +50,7 @@ fn a_win_unlocks_a_goal_a_loss_can_be_watched_and_a_mind_is_there_on_coming_back
     player.waits_to_see("This game is theirs");
 
     player.click("+ Add a goal");
-    assert!(!player.all_text().contains("A NEW GOAL") && !player.all_text().contains("Take cover"));
+    assert!(!player.all_text().contains("A NEW GOAL") && !player.all_text().contains("Fall back"));
     player.pick("dodge", "Dodge");
     player.waits_to_see("Your mind's size: 1 of");
     player.click("Play 20 games");
