@@ -54,7 +54,7 @@ impl MatchKind {
 /// The matches and the ladder, loaded.
 pub struct Arena {
     levels: [Level; 3],
-    /// The rules that an entry lies over, which are the same in every match.
+    /// The rules that an entry lies over. Every match has the same names.
     pub(crate) rules: WrittenRules,
     ladder: Ladder,
 }
@@ -100,14 +100,9 @@ impl Arena {
         empty.with_files(&files)
     }
 
-    /// The starting mind's rules after all their layers, which the size of a mind is counted from.
-    pub fn starter_rules(&self) -> Result<WrittenRules, Diagnostics> {
-        self.rules_with(&self.ladder.starter)
-    }
-
     /// The rules of a side that plays `entry`, after all their layers.
-    pub fn rules_with(&self, entry: &Entry) -> Result<WrittenRules, Diagnostics> {
-        let level = self.level(MatchKind::Fight, entry, &Entry::standard())?;
+    pub fn rules_with(&self, kind: MatchKind, entry: &Entry) -> Result<WrittenRules, Diagnostics> {
+        let level = self.level(kind, entry, &Entry::standard())?;
         Ok(level.rule_entries(Some(TeamId::PLAYER)))
     }
 

@@ -1,5 +1,6 @@
 //! The ladder can be climbed. The benchmark `ladder` measures it on other seeds.
 
+use ironwill_arena::MatchKind::Fight;
 use ironwill_arena::{Boss, Entry, Ladder};
 
 use crate::{ARENA, entry, verdict};
@@ -16,8 +17,10 @@ fn answer(beaten: usize, boss: &Boss, ending: &str) -> (Entry, usize) {
     };
     let answer = entry(&read(ending).or_else(|_| read("")).unwrap()).unwrap();
     let (mind, starter) = (
-        ARENA.rules_with(&answer).unwrap(),
-        ARENA.starter_rules().unwrap(),
+        ARENA.rules_with(boss.kind, &answer).unwrap(),
+        ARENA
+            .rules_with(boss.kind, &ARENA.ladder().starter)
+            .unwrap(),
     );
     assert_eq!(
         ARENA.ladder().unlocked(beaten).refusal(&mind, &starter),
@@ -71,11 +74,14 @@ fn each_boss_is_beaten_and_its_medals_for_size_and_time_are_earned_with_what_is_
 
 #[test]
 fn what_is_still_locked_or_over_the_budget_is_refused() {
-    let (ladder, starter) = (ARENA.ladder(), ARENA.starter_rules().unwrap());
+    let (ladder, starter) = (
+        ARENA.ladder(),
+        ARENA.rules_with(Fight, &ARENA.ladder().starter).unwrap(),
+    );
     let refusal = |beaten, entry: &Entry| {
         ladder
             .unlocked(beaten)
-            .refusal(&ARENA.rules_with(entry).unwrap(), &starter)
+            .refusal(&ARENA.rules_with(Fight, entry).unwrap(), &starter)
             .unwrap()
     };
     let of = |index: usize| answer(index, &ladder.bosses[index], "").0;

@@ -122,7 +122,9 @@ impl MindEditor {
                     || self.open.as_ref() == Some(goal)
             })
         };
-        let has = |goal: &&EntryId| page.has_goal(goal) || is_its_own(goal);
+        let is_out_of_use =
+            |goal: &EntryId| page.weight(goal) == 0.0 && !page.words.offers_goal(&goal.name);
+        let has = |goal: &&EntryId| page.has_goal(goal) && !is_out_of_use(goal) || is_its_own(goal);
         let mut goals = Vec::from_iter(page.list("goals").filter(has).cloned());
         let key = |goal: &EntryId| (live.score(&goal.name), page.weight(goal));
         goals.sort_by(|a, b| {

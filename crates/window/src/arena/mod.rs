@@ -125,7 +125,7 @@ impl Match {
         };
         let ladder = arena.ladder();
         let rung = |boss| {
-            let starter = starter.or_else(|| arena.starter_rules().ok())?;
+            let starter = starter.or_else(|| arena.rules_with(kind, &ladder.starter).ok())?;
             let (mind, unlocked) = (
                 level.rule_entries(Some(TeamId::PLAYER)),
                 ladder.unlocked(beaten(ladder, progress)),

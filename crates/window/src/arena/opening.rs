@@ -9,6 +9,7 @@ use ironwill_text::{Diagnostics, Source};
 
 use super::{CurrentMatch, Judge, LoadedArena};
 use crate::layers::Layers;
+use crate::look::widgets::title;
 use crate::mind_editor::MIND_EDITOR;
 use crate::notices::Notices;
 use crate::session::{AutosaveAll, Builder, Edits, OpenDraft, Restart, WatchGame, open_document};
@@ -57,14 +58,18 @@ fn open_match(
     } else {
         &standard
     };
-    match arena.level(*kind, base, rival) {
+    let mut rival = rival.clone();
+    if is_boss {
+        rival.name = title(&rival.name);
+    }
+    match arena.level(*kind, base, &rival) {
         Ok(level) => {
             // The draft that is looked for may not have been written yet.
             commands.trigger(AutosaveAll);
             let document = LevelDocument::new(Arc::new(level), None);
             commands.run_system_cached_with(
                 go_on_or_begin,
-                (document, *kind, (!is_boss).then(|| rival.clone())),
+                (document, *kind, (!is_boss).then_some(rival)),
             );
         }
         Err(errors) => notices.notify(first_line(errors)),

@@ -1,6 +1,7 @@
 //! The card that says how the level is won and lost.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui};
+use ironwill_arena::MatchKind;
 use ironwill_engine::Game;
 use ironwill_level::{LevelScore, Outcome};
 
@@ -29,8 +30,18 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
     if level.puzzle.is_some() && !hints.is_open() && !is_compact(ui) {
         ui.label(faint(&level.about).size(12.0));
     }
+    let mut objectives = game.objectives();
+    if MatchKind::of(level).is_some() {
+        // The briefing has the rules of a match, which leaves only the score to show.
+        let score = objectives
+            .iter()
+            .rfind(|objective| objective.outcome == Outcome::Won);
+        let numbers = score.and_then(|score| score.words.rsplit_once('(')?.1.strip_suffix(')'));
+        ui.label(format!("Blue to red: {}", numbers.unwrap_or_default()));
+        objectives.clear();
+    }
     let mut wins = ["Win"].into_iter();
-    for objective in game.objectives() {
+    for objective in objectives {
         // All of the conditions for a win must hold, and any one loses.
         let (word, colour) = match objective.outcome {
             Outcome::Won if objective.holds => (wins.next().unwrap_or("And"), theme::GOOD),
