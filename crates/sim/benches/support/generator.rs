@@ -201,6 +201,7 @@ impl RandomGame {
             format!("Sees({team:?})"),
             format!("Near({team:?}, {middle}, 6)"),
             format!("Dead({kind:?})"),
+            format!(r#"Outscores({team:?}, "blue", "stock.gold")"#),
             format!("Pursues({kind:?}, {goal:?})"),
             format!(r#"Titled("either", Any([HasGoal({kind:?}, {goal:?}), Sees("blue")]))"#),
         ];
