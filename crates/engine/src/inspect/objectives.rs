@@ -74,6 +74,21 @@ impl Game {
         single.chain(own).collect()
     }
 
+    /// The totals of the two sides, if the level is won by outscoring another.
+    pub fn scores(&self) -> Option<[f32; 2]> {
+        let mut conditions = self.level().win.iter();
+        conditions.find_map(|condition| self.scores_in(condition, TeamId::PLAYER))
+    }
+
+    fn scores_in(&self, condition: &Condition, team: TeamId) -> Option<[f32; 2]> {
+        let rounded = |side| (total(self.world(), side, team) * 10.0).floor() / 10.0;
+        match condition {
+            Condition::Outscores(sides) => Some(sides.each_ref().map(rounded)),
+            Condition::Titled(_, inner) => self.scores_in(inner, team),
+            _ => None,
+        }
+    }
+
     /// What the level's triggers have said so far, earliest first.
     pub fn messages(&self) -> Vec<Message<'_>> {
         let fired = self
@@ -224,12 +239,10 @@ impl Game {
                     .map(|value| format!(" ({} now)", (value * 10.0).floor() / 10.0))
                     .unwrap_or_default()
             }
-            Condition::Outscores(ref sides) => {
-                let [own, other] = sides
-                    .each_ref()
-                    .map(|side| (total(self.world(), side, team) * 10.0).floor() / 10.0);
-                format!(" ({own} to {other})")
-            }
+            Condition::Outscores(_) => self
+                .scores_in(condition, team)
+                .map(|[own, other]| format!(" ({own} to {other})"))
+                .unwrap_or_default(),
             Condition::Have(sort, _) => format!(" ({} now)", count_owned(self.world(), sort, team)),
             _ => String::new(),
         }

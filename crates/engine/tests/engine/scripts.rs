@@ -138,3 +138,25 @@ fn a_trigger_senses_what_effects_have_just_made_or_damaged() {
         assert_eq!(outcome(fields), ironwill_level::Outcome::Won, "{fields}");
     }
 }
+
+#[test]
+fn a_side_outscores_another_by_its_total_and_a_tie_is_no_win() {
+    let result = |reds: usize| {
+        let red = r#"(kind: "harvester", team: "red", squad: "reds", at: (29, 0), ai: false),"#
+            .repeat(reds);
+        let mut story = Story::new(
+            &field(30, 3),
+            &format!(
+                r#"units: [(kind: "harvester", team: "blue", squad: "blues", at: (0, 0)), (kind: "harvester", team: "blue", squad: "blues", at: (0, 2)), {red}],
+                win: [Titled("be more", Outscores("blues", "reds", "health"))]"#
+            ),
+        );
+        story.game.step();
+        (
+            story.game.scores(),
+            story.game.outcome() == ironwill_level::Outcome::Won,
+        )
+    };
+    assert_eq!(result(1), (Some([2.0, 1.0]), true));
+    assert_eq!(result(2), (Some([2.0, 2.0]), false));
+}

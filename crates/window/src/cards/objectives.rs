@@ -31,13 +31,9 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
         ui.label(faint(&level.about).size(12.0));
     }
     let mut objectives = game.objectives();
-    if MatchKind::of(level).is_some() {
+    if let Some([blue, red]) = MatchKind::of(level).and_then(|_| game.scores()) {
         // The briefing has the rules of a match, which leaves only the score to show.
-        let score = objectives
-            .iter()
-            .rfind(|objective| objective.outcome == Outcome::Won);
-        let numbers = score.and_then(|score| score.words.rsplit_once('(')?.1.strip_suffix(')'));
-        ui.label(format!("Blue to red: {}", numbers.unwrap_or_default()));
+        ui.label(format!("Blue to red: {blue} to {red}"));
         objectives.clear();
     }
     let mut wins = ["Win"].into_iter();
