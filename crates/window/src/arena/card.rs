@@ -8,7 +8,7 @@ use ironwill_engine::Game;
 use ironwill_level::Outcome;
 
 use super::opening::{OpenMatch, WatchLoss};
-use super::{CurrentMatch, Judge, Judging, LoadedArena, Match, Rung};
+use super::{CurrentMatch, LoadedArena, Match, PlayVerdict, Rung, VerdictState};
 use crate::clipboard::CopyText;
 use crate::look::layout::is_compact;
 use crate::look::theme;
@@ -80,19 +80,19 @@ impl ArenaCard<'_, '_> {
             **name = None;
             return;
         }
-        heading(ui, current, boss);
-        match &current.judging {
-            Judging::Done(verdict) => result(ui, verdict, boss),
-            Judging::Failed(why) => drop(ui.label(RichText::new(why).color(theme::BAD))),
+        heading(ui, arena, current, boss);
+        match &current.verdict {
+            VerdictState::Done(verdict) => result(ui, verdict, boss),
+            VerdictState::Failed(why) => drop(ui.label(RichText::new(why).color(theme::BAD))),
             _ => {}
         }
         ui.horizontal_wrapped(|ui| {
-            match &current.judging {
-                Judging::Playing { games, .. } => {
+            match &current.verdict {
+                VerdictState::Playing { games, .. } => {
                     ui.spinner();
                     ui.label(format!("{games} of {} games played", Verdict::GAMES));
                 }
-                Judging::Done(verdict) => {
+                VerdictState::Done(verdict) => {
                     let next = boss.and_then(|(_, rung)| arena.ladder().bosses.get(rung.boss + 1));
                     if let Some(next) = next.filter(|_| verdict.is_won())
                         && ui
@@ -115,7 +115,7 @@ impl ArenaCard<'_, '_> {
                         **next_loss += 1;
                     }
                 }
-                Judging::NotYet | Judging::Failed(_) => {
+                VerdictState::NotYet | VerdictState::Failed(_) => {
                     let words = RichText::new(format!("Play {} games", Verdict::GAMES))
                         .color(theme::ACCENT);
                     if ui
@@ -123,7 +123,7 @@ impl ArenaCard<'_, '_> {
                         .on_hover_text("Ten from each side, in a few seconds")
                         .clicked()
                     {
-                        commands.trigger(Judge);
+                        commands.trigger(PlayVerdict);
                     }
                 }
             }
@@ -141,9 +141,15 @@ impl ArenaCard<'_, '_> {
     }
 }
 
-fn heading(ui: &mut Ui, current: &Match, boss: Option<(&Boss, &Rung)>) {
+fn heading(ui: &mut Ui, arena: &Arena, current: &Match, boss: Option<(&Boss, &Rung)>) {
     ui.horizontal_wrapped(|ui| {
-        let name = boss.map_or(current.level.name.clone(), |(boss, _)| title(&boss.name));
+        let name = match boss {
+            Some((boss, _)) => title(&boss.name),
+            None if current.level.name == arena.empty_level(current.kind).name => {
+                "the standard mind".to_owned()
+            }
+            None => current.level.name.clone(),
+        };
         ui.label(RichText::new(format!("Against {name}")).strong());
         if let Some((_, rung)) = boss {
             let colour = if rung.size > rung.unlocked.budget {
@@ -160,7 +166,7 @@ fn heading(ui: &mut Ui, current: &Match, boss: Option<(&Boss, &Rung)>) {
         }
     });
     if let Some((boss, _)) =
-        boss.filter(|_| !is_compact(ui) && !matches!(current.judging, Judging::Done(_)))
+        boss.filter(|_| !is_compact(ui) && !matches!(current.verdict, VerdictState::Done(_)))
     {
         ui.label(faint(&boss.about));
         if let Some(news) = super::page::news(boss) {

@@ -31,7 +31,7 @@ const FIRST_SEED: u64 = 1;
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LoadedArena>()
         .init_resource::<CurrentMatch>();
-    app.add_plugins(opening::plugin).add_observer(judge);
+    app.add_plugins(opening::plugin).add_observer(play_verdict);
     app.add_observer(|_: On<LevelOpened>, mut current: ResMut<CurrentMatch>| current.0 = None);
     app.add_systems(
         Update,
@@ -62,7 +62,7 @@ struct Match {
     rival: Result<Entry, String>,
     /// What holds in a match against a boss.
     rung: Option<Rung>,
-    judging: Judging,
+    verdict: VerdictState,
     /// Whether the game on screen is a loss in which the player was red.
     is_swapped: bool,
 }
@@ -76,7 +76,7 @@ struct Rung {
     refusal: Option<String>,
 }
 
-enum Judging {
+enum VerdictState {
     NotYet,
     Playing {
         mind: Entry,
@@ -147,7 +147,7 @@ impl Match {
                 .and_then(|rival| ladder.position(kind, rival))
                 .and_then(rung),
             rival,
-            judging: Judging::NotYet,
+            verdict: VerdictState::NotYet,
             is_swapped: false,
         }
     }
@@ -165,7 +165,7 @@ impl Match {
         arena.entry(name, &blue).map_err(refusal)
     }
 
-    fn start_games(&self, arena: &Arena, builder: &GameBuilder) -> Result<Judging, String> {
+    fn start_games(&self, arena: &Arena, builder: &GameBuilder) -> Result<VerdictState, String> {
         if let Some(refusal) = self.rung.as_ref().and_then(|rung| rung.refusal.clone()) {
             return Err(refusal);
         }
@@ -173,7 +173,7 @@ impl Match {
         let trial = arena
             .trial(&[self.kind], &mind, self.rival.as_ref()?, FIRST_SEED)
             .map_err(first_line)?;
-        Ok(Judging::Playing {
+        Ok(VerdictState::Playing {
             mind,
             job: JobHandle::start(builder, BackgroundJob::Verdict(trial)),
             games: 0,
@@ -215,18 +215,18 @@ fn follow_edits(
 
 /// Plays the twenty games of a verdict in the background.
 #[derive(Event)]
-struct Judge;
+struct PlayVerdict;
 
-fn judge(
-    _: On<Judge>,
+fn play_verdict(
+    _: On<PlayVerdict>,
     arena: Res<LoadedArena>,
     builder: Res<Builder>,
     mut current: ResMut<CurrentMatch>,
 ) {
     if let Some((current, arena)) = current.0.as_mut().zip(arena.get(&builder)) {
-        current.judging = current
+        current.verdict = current
             .start_games(arena, &builder)
-            .unwrap_or_else(Judging::Failed);
+            .unwrap_or_else(VerdictState::Failed);
     }
 }
 
@@ -241,14 +241,14 @@ fn take_verdict(
     let Some(current) = &mut current.0 else {
         return;
     };
-    let Judging::Playing { mind, job, games } = &mut current.judging else {
+    let VerdictState::Playing { mind, job, games } = &mut current.verdict else {
         return;
     };
     let progress = job.take_progress();
     *games += 2 * progress.len();
     let verdict = match progress.into_iter().next_back() {
         Some(JobProgress::Judged(verdict)) => verdict,
-        Some(JobProgress::Failed(why)) => return current.judging = Judging::Failed(why),
+        Some(JobProgress::Failed(why)) => return current.verdict = VerdictState::Failed(why),
         _ => return,
     };
     let progress = &mut settings.arena;
@@ -270,5 +270,5 @@ fn take_verdict(
         (None, Ok(rival), _) => progress.meet(&rival.name, current.kind.name(), &rival.compact()),
         _ => {}
     }
-    current.judging = Judging::Done(verdict);
+    current.verdict = VerdictState::Done(verdict);
 }

@@ -7,7 +7,7 @@ use ironwill_arena::{Arena, Entry, Loss, MatchKind};
 use ironwill_documents::{LevelDocument, OWN_FILE, first_line};
 use ironwill_text::{Diagnostics, Source};
 
-use super::{CurrentMatch, Judge, LoadedArena};
+use super::{CurrentMatch, LoadedArena, PlayVerdict};
 use crate::layers::Layers;
 use crate::look::widgets::title;
 use crate::mind_editor::MIND_EDITOR;
@@ -122,7 +122,7 @@ fn open_challenge(
             );
             commands.trigger(OpenMatch(challenge.kind, challenge.entry));
             commands.run_system_cached(super::follow_edits);
-            commands.trigger(Judge);
+            commands.trigger(PlayVerdict);
         }
         Some(Err(errors)) => notices.notify(first_line(errors)),
         None => {}

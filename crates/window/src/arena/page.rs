@@ -29,11 +29,16 @@ pub fn show(
     if !progress.rivals().is_empty() {
         heading(ui, "Rivals");
     }
-    for rival in progress.rivals().iter().rev() {
+    for (index, rival) in progress.rivals().iter().enumerate().rev() {
         let Some(kind) = MatchKind::named(&rival.kind) else {
             continue;
         };
-        if row(ui, |ui| name_and_match(ui, arena, rival.name.clone(), kind)) {
+        let earlier = progress.rivals()[..index].iter();
+        let name = match earlier.filter(|other| other.name == rival.name).count() {
+            0 => rival.name.clone(),
+            namesakes => format!("{} ({})", rival.name, namesakes + 1),
+        };
+        if row(ui, |ui| name_and_match(ui, arena, name, kind)) {
             match stored_entry(arena, &rival.name, &rival.rules) {
                 Ok(entry) => commands.trigger(OpenMatch(kind, entry)),
                 Err(errors) => notices.notify(first_line(errors)),
