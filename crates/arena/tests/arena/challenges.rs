@@ -82,3 +82,14 @@ fn a_link_is_checked_as_any_entry_is() {
             .contains("body")
     );
 }
+
+#[test]
+fn a_stored_link_opens_whole() {
+    let link = include_str!("../../../../tests/stored/3/challenge.link");
+    let Challenge { kind, entry } = ARENA.challenge(link).unwrap();
+    assert_eq!((kind, &*entry.name), (MatchKind::Points, "Zoë"));
+    assert_eq!(
+        entry.rules(),
+        r#"(queries:[(name:"Enemy",add_costs:[("it.health",10)])],kinds:[(name:"attacker",remove_goals:["grenade"])])"#
+    );
+}

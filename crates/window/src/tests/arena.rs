@@ -111,3 +111,24 @@ fn a_challenge_goes_to_a_friend_and_back_and_both_see_the_same_games() {
     ada.click("Arena");
     ada.sees("A stranger");
 }
+
+#[test]
+fn stored_progress_opens_with_its_records_and_rivals() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = include_str!("../../../../tests/stored/3/settings.ron");
+    std::fs::write(folder.path().join("settings.ron"), stored).unwrap();
+    let mut player = Player::at_menu(folder);
+    let arena = &player.resource::<Settings>().arena;
+    let [bull, sparks] = ["bull", "sparks"].map(|boss| arena.best(boss).unwrap());
+    assert_eq!(
+        (bull.won, bull.seconds, bull.size),
+        (20, Some(14.5), Some(0))
+    );
+    assert_eq!((sparks.won, sparks.is_won()), (3, false));
+    assert_eq!(
+        (&*arena.name, arena.last_mind("fight")),
+        ("Ada", Some("()"))
+    );
+    player.click("Arena");
+    player.sees("Zoë");
+}
