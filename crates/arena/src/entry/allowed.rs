@@ -12,8 +12,9 @@ use crate::Arena;
 const MIND_LISTS: [&str; 7] = [
     "goals", "actions", "facts", "targets", "queries", "measures", "memories",
 ];
-const KIND_FIELDS: [&str; 10] = [
+const KIND_FIELDS: [&str; 11] = [
     "name",
+    "about",
     "goals",
     "add_goals",
     "remove_goals",
@@ -124,11 +125,18 @@ impl Checker<'_> {
             .children()
             .filter(|field| !KIND_FIELDS.contains(&field.label()))
         {
-            let cause = format!(
-                "{:?} would change the unit's body, and not its mind",
-                field.label()
-            );
-            self.refuse(field, cause, "take it out: both sides have the same units");
+            let (reason, fix) = match field.label() {
+                "vars" => (
+                    "could set the match's own variables",
+                    "give your variable a start",
+                ),
+                "personality" => ("is not open to an entry", "give the kind weights"),
+                _ => (
+                    "would change the unit's body, and not its mind",
+                    "take it out: both sides have the same units",
+                ),
+            };
+            self.refuse(field, format!("{:?} {reason}", field.label()), fix);
         }
     }
 
@@ -141,14 +149,15 @@ impl Checker<'_> {
                 let cause = format!("the match keeps {:?}", id.name);
                 self.refuse(entry, cause, "read it, or make a variable of another name");
             }
-        } else if all.any(|other| other.name == id.name && *other != id)
-            || !id.name.chars().all(is_in_a_name)
-        {
+        } else if let Some(other) = all.find(|other| other.name == id.name && **other != id) {
+            let cause = format!("one of the {} is called {:?} too", other.list, id.name);
+            self.refuse(entry, cause, "give it one word that nothing else is called");
+        } else if !id.name.chars().all(is_in_a_name) {
             let cause = format!(
                 "{:?} cannot be the name of a variable or a measure here",
                 id.name
             );
-            self.refuse(entry, cause, "give it one word that nothing else is called");
+            self.refuse(entry, cause, "use only letters, digits and _");
         }
     }
 
@@ -173,16 +182,18 @@ impl Checker<'_> {
 
     fn effect(&mut self, effect: Node) {
         let first = effect.children().next().and_then(Node::string);
+        // A variable that nobody has is a mistake, which the compiler reports.
+        let is_not_the_matchs = |var: &str| {
+            !self
+                .standard
+                .has(&EntryId::new(None, "vars", &var.to_lowercase()))
+        };
+        let inner = || effect.children().skip(1).flat_map(Node::children);
         match effect.word() {
             "Remember" | "Forget" => {}
-            "Change" | "SetTo" | "Spend"
-                if first.as_ref().is_some_and(|var| self.is_own_variable(var)) => {}
-            "If" | "Chance" => {
-                let lists = effect.children().skip(1);
-                lists
-                    .flat_map(Node::children)
-                    .for_each(|inner| self.effect(inner));
-            }
+            "On" | "At" if inner().all(|inner| inner.word() == "Remember") => {}
+            "Change" | "SetTo" | "Spend" if first.as_deref().is_some_and(is_not_the_matchs) => {}
+            "If" | "Chance" => inner().for_each(|inner| self.effect(inner)),
             word => self.refuse(
                 effect,
                 format!("this {word} would change the world, and not only the mind"),

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use ironwill_mind::Key;
 use ironwill_mind::editing::{RonText, WrittenRules, quoted};
-use ironwill_rules::TeamId;
+use ironwill_rules::{RuleFile, TeamId};
 use ironwill_syntax::{Node, Tree};
 use ironwill_text::{Diagnostic, Diagnostics, Source};
 
@@ -69,12 +69,15 @@ impl Entry {
                 && theirs.contains(&entry.name)
                 && !standard.has(entry)
         });
-        let names = BTreeSet::from_iter(shared.map(|entry| entry.name.as_str()));
-        names.into_iter().fold(self.rules.clone(), |text, name| {
-            let mut numbered = (2..).map(|number| format!("{name}_{number}"));
-            let new = numbered.find(|new| !taken.contains(new));
-            renamed(&text, name, &new.unwrap_or_default())
-        })
+        let names =
+            BTreeSet::from_iter(shared.map(|entry| (entry.name.as_str(), entry.list == "vars")));
+        names
+            .into_iter()
+            .fold(self.rules.clone(), |text, (name, is_variable)| {
+                let mut numbered = (2..).map(|number| format!("{name}_{number}"));
+                let new = numbered.find(|new| !taken.contains(new));
+                renamed(&text, name, is_variable, &new.unwrap_or_default())
+            })
     }
 }
 
@@ -100,14 +103,18 @@ impl Arena {
             return Err(too_large(&format!("{MAX_BYTES} bytes")));
         }
         let entry = Entry::trusted(name, source.text());
-        if source.tree().is_intact() {
-            if entry.compact().len() > MAX_COMPACT_BYTES {
-                return Err(too_large(&format!(
-                    "{MAX_COMPACT_BYTES} bytes without comments and layout"
-                )));
-            }
-            allowed::check(source, &self.rules)?;
+        if source.text().trim().is_empty() {
+            let fix = "write () for the standard mind, and add your rules between the brackets";
+            return Err(Diagnostic::of_file(source.name(), "it is empty", fix).into());
         }
+        // A slip of the pen is told as one, and not as something that an entry may not do.
+        source.parse::<RuleFile>()?;
+        if entry.compact().len() > MAX_COMPACT_BYTES {
+            return Err(too_large(&format!(
+                "{MAX_COMPACT_BYTES} bytes without comments and layout"
+            )));
+        }
+        allowed::check(source, &self.rules)?;
         let layer = (Some(TeamId::PLAYER), source.clone());
         let level = self.empty_level(MatchKind::Fight).overridden([layer])?;
         work::check(&level.rule_entries(Some(TeamId::PLAYER)), &self.rules)
@@ -149,7 +156,13 @@ fn words_of(tree: &Tree) -> BTreeSet<String> {
 }
 
 /// `text` with `new` for the variable or measure `name`, which no other entry is called.
-fn renamed(text: &str, name: &str, new: &str) -> String {
+fn renamed(text: &str, name: &str, is_variable: bool, new: &str) -> String {
+    // A candidate has variables, but no derived measures.
+    let owners: &[&str] = if is_variable {
+        &["it", "vars"]
+    } else {
+        &["measures"]
+    };
     let tree = Tree::parse(text);
     let mut result = text.to_owned();
     for (node, string) in Vec::from_iter(name_strings(&tree)).into_iter().rev() {
@@ -158,8 +171,7 @@ fn renamed(text: &str, name: &str, new: &str) -> String {
             let word = piece.trim_end_matches(|letter| !is_in_a_name(letter));
             // After any other word and a dot, it is one of that word's measures, as in `enemy.age`.
             let is_meant = !before.ends_with('.')
-                || ["it", "vars", "measures"]
-                    .contains(&words_in(&before).last().unwrap_or_default());
+                || owners.contains(&words_in(&before).last().unwrap_or_default());
             before.push_str(if word == name && is_meant { new } else { word });
             before.push_str(&piece[word.len()..]);
         }

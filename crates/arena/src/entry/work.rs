@@ -61,25 +61,21 @@ pub(super) fn check(rules: &WrittenRules, standard: &WrittenRules) -> Result<(),
 fn work(rules: &WrittenRules, entry: &EntryId) -> u32 {
     let fields = match &*entry.list {
         "targets" => query_of(rules, entry),
-        "posts" => Vec::from_iter(
-            rules
-                .lineage(entry)
-                .flat_map(|like| fields_of(rules, &like)),
-        ),
-        "goals" | "actions" | "facts" | "vars" => fields_of(rules, entry),
+        "posts" | "goals" | "actions" | "facts" | "vars" => fields_of(rules, entry),
         // Queries and measures count where they are used.
         _ => return 0,
     };
-    let value = |name: &str| Some(&*fields.iter().find(|(own, _)| own == name)?.1);
-    let number = |name| value(name).and_then(read::<f32>);
-    let candidates = if entry.list == "posts" || value("of").is_some_and(|of| GROUND.contains(&of))
-    {
-        let side = 2.0 * number("within").unwrap_or(DEFAULT_WITHIN) + 1.0;
-        (side * side).max(number("nearest").unwrap_or_default()) as u32
-    } else if entry.list == "targets" || value("for_each").is_some() {
-        THINGS
-    } else {
-        1
+    // A goal that chooses for itself runs its target's query again, and is scored for each candidate.
+    let chooses_among = value_in(&fields, "for_each")
+        .and_then(read::<String>)
+        .filter(|_| entry.list == "goals")
+        .map(|name| EntryId::new(entry.section.as_deref(), "targets", &name.to_lowercase()));
+    let (candidates, of_query) = match &chooses_among {
+        Some(target) => (
+            candidates(target, &query_of(rules, target)),
+            work(rules, target),
+        ),
+        None => (candidates(entry, &fields), 0),
     };
     let named = fields
         .iter()
@@ -88,13 +84,33 @@ fn work(rules: &WrittenRules, entry: &EntryId) -> u32 {
     readings
         .fold(1, u32::saturating_add)
         .saturating_mul(candidates)
+        .saturating_add(of_query)
 }
 
+fn value_in<'a>(fields: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    Some(&fields.iter().find(|(own, _)| own == name)?.1)
+}
+
+/// For how many candidates the measures in the `fields` of `entry` are read.
+fn candidates(entry: &EntryId, fields: &[(String, String)]) -> u32 {
+    let number = |name| value_in(fields, name).and_then(read::<f32>);
+    if entry.list == "posts" || value_in(fields, "of").is_some_and(|of| GROUND.contains(&of)) {
+        let side = 2.0 * number("within").unwrap_or(DEFAULT_WITHIN) + 1.0;
+        (side * side).max(number("nearest").unwrap_or_default()) as u32
+    } else if entry.list == "targets" {
+        THINGS
+    } else {
+        1
+    }
+}
+
+/// The fields of `entry`, and then those of the entries that it is `like`.
 fn fields_of(rules: &WrittenRules, entry: &EntryId) -> Vec<(String, String)> {
-    let fields = rules.fields(entry);
-    fields
-        .map(|(field, text)| (field.to_owned(), text.to_owned()))
-        .collect()
+    let own = |like: EntryId| {
+        let fields = rules.fields(&like);
+        Vec::from_iter(fields.map(|(field, text)| (field.to_owned(), text.to_owned())))
+    };
+    rules.lineage(entry).flat_map(own).collect()
 }
 
 /// The fields that a target gives its query, and then those of the named query that it starts from.

@@ -57,7 +57,7 @@ fn whatever_is_not_a_mind_is_refused_with_its_reason_and_place() {
             "change the world",
         ),
         (
-            &action(r#"verb: Nothing, does: Some([Change("score", 9)])"#),
+            &action(r#"verb: Nothing, does: Some([Change("Score", 9)])"#),
             "change the world",
         ),
         (
@@ -78,6 +78,36 @@ fn whatever_is_not_a_mind_is_refused_with_its_reason_and_place() {
 }
 
 #[test]
+fn a_slip_is_told_as_one() {
+    for (rules, words) in [
+        (r#"(goal: [])"#, r#"did you mean "goals""#),
+        (
+            r#"(kinds: [(name: "attacker", add_goal: [])])"#,
+            r#"did you mean "add_goals""#,
+        ),
+        (
+            r#"(vars: [(name: "anger")], actions: [(name: "fire", does: [Change("angr", 1)])])"#,
+            r#"did you mean "anger""#,
+        ),
+        (r#"(measures: [(name: "safe", is: 1)])"#, "one of the facts"),
+        (" ", "write ()"),
+    ] {
+        let why = entry(rules).unwrap_err();
+        assert!(why.contains(words), "{rules}: {why}");
+    }
+}
+
+#[test]
+fn an_entry_can_remember_a_target_and_name_a_measure_as_a_candidates_is_named() {
+    for rules in [
+        r#"(memories: [(name: "spot")], actions: [(name: "fire", does: [On("enemy", [Remember("spot")])])])"#,
+        r#"(measures: [(name: "distance", is: 1)], queries: [(name: "Enemy", add_costs: [("it.distance * distance", 1)])])"#,
+    ] {
+        entry(rules).unwrap();
+    }
+}
+
+#[test]
 fn size_and_work_are_limited() {
     let many = |count, rule: &str| {
         String::from_iter((0..count).map(|number| rule.replace('#', &number.to_string())))
@@ -94,7 +124,22 @@ fn size_and_work_are_limited() {
             "\"t0\" under targets",
         ),
         (
+            r#"(queries: [(name: "A", of: Cells, within: 15, costs: [("it.walk", 1)]), (name: "B", like: "A")], targets: [(name: "t", find: B)])"#.to_owned(),
+            "\"t\" under targets",
+        ),
+        (
             r#"(set: {"queries.cover.within": 15})"#.to_owned(),
+            "readings of measures",
+        ),
+        (
+            r#"(targets: [(name: "t", find: Best(of: Cells, within: 15))], goals: [(name: "g", for_each: "t", plan: ["stand"], factors: [("t.walk", Step(9))])])"#.to_owned(),
+            "\"g\" under goals",
+        ),
+        (
+            format!(
+                r#"(targets: [(name: "t", find: Best(of: Cells, within: 15))], goals: [(name: "g", for_each: "t", plan: ["stand"]), {}])"#,
+                many(9, r#"(name: "g#", like: "g"),"#)
+            ),
             "readings of measures",
         ),
     ] {
