@@ -16,8 +16,14 @@ pub(super) struct EntryFlags {
 }
 
 impl EntryFlags {
-    /// `game` from its start with the entries, if any are named.
-    pub fn game(&self, builder: &GameBuilder, game: &Game) -> Result<Option<Game>, Failure> {
+    /// `game` from its start with the entries, if any are named. Its level is called after red,
+    /// as the window expects, unless it `names_both`.
+    pub fn game(
+        &self,
+        builder: &GameBuilder,
+        game: &Game,
+        names_both: bool,
+    ) -> Result<Option<Game>, Failure> {
         let [blue, red] = &self.entries[..] else {
             return Ok(None);
         };
@@ -25,15 +31,31 @@ impl EntryFlags {
             Failure::Usage("entries play only in arena_fight, arena_points and arena_gather; name one of those".to_owned())
         })?;
         let arena = Arena::new(builder)?;
-        let level = arena.level(kind, &read(&arena, blue)?, &read(&arena, red)?)?;
-        Ok(Some(Game::new(level.into(), game.seed())))
+        let (blue, mut red) = (read(&arena, blue)?, read(&arena, red)?);
+        if names_both {
+            red.name = format!("{} against {}", blue.name, red.name);
+        }
+        Ok(Some(Game::new(
+            arena.level(kind, &blue, &red)?.into(),
+            game.seed(),
+        )))
+    }
+
+    /// A level has no draws, so it counts one as lost.
+    pub fn is_draw(&self, game: &Game) -> bool {
+        !self.entries.is_empty() && Arena::is_draw(game)
     }
 }
 
 /// What an entry in this file is called.
 pub(super) fn name_of(path: &Path) -> String {
-    path.file_stem()
-        .unwrap_or(path.as_os_str())
+    let stem = Path::new(path.file_stem().unwrap_or(path.as_os_str()));
+    // An editor may have put its own ending after `.ron`.
+    let is_doubled = stem
+        .extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case("ron"));
+    let name = stem.file_stem().filter(|_| is_doubled);
+    name.unwrap_or(stem.as_os_str())
         .to_string_lossy()
         .into_owned()
 }
@@ -49,7 +71,8 @@ pub(super) fn read(arena: &Arena, path: &Path) -> Result<Entry, Diagnostics> {
         }
     }
     let source = Source::read(path)?;
-    if !source.text().contains('(') && Challenge::is_link(source.text()) {
+    // Rules may have a link in a comment.
+    if Challenge::is_link(source.text()) && !source.tree().root().text().starts_with('(') {
         let placed = |errors: Diagnostics| {
             Diagnostics(
                 errors

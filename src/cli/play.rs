@@ -66,7 +66,10 @@ pub(super) fn main(builder: &GameBuilder, arguments: Arguments) -> Result<(), Fa
             .changes
             .open(builder, &arguments.level, arguments.seed)?,
     };
-    if let Some(game) = arguments.entries.game(builder, opened.history.game())? {
+    if let Some(game) = arguments
+        .entries
+        .game(builder, opened.history.game(), false)?
+    {
         opened = unsaved(game);
     }
     if arguments.solution {

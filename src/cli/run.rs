@@ -115,7 +115,10 @@ pub(super) fn main(
         .changes
         .game(builder, &arguments.level, &game)?
         .unwrap_or(game);
-    game = arguments.entries.game(builder, &game)?.unwrap_or(game);
+    game = arguments
+        .entries
+        .game(builder, &game, true)?
+        .unwrap_or(game);
     if let Some(level) = arguments.lazy_level(game.level())? {
         game = Game::new(level, game.seed());
     }
@@ -172,7 +175,14 @@ pub(super) fn main(
             .flatten()
             .collect(),
     )?;
-    report(&game, &timer, arguments.json, out)
+    report(&game, &timer, arguments.json, out)?;
+    if arguments.entries.is_draw(&game) && !arguments.json {
+        ironwill_text::print::print_line(
+            out,
+            "Neither side is ahead, so in a tournament this is a draw.",
+        )?;
+    }
+    Ok(())
 }
 
 /// `--seeds`: plays one game for each seed.

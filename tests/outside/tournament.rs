@@ -162,6 +162,29 @@ fn too_few_entries_and_another_file_in_the_journals_place_are_errors() {
 }
 
 #[test]
+fn nothing_in_a_folder_is_passed_over_in_silence_and_a_link_may_have_words_round_it() {
+    let folder = class();
+    let link = page("tests/stored/3/challenge.link");
+    folder.write("class/dee/entry.ron", "()").write(
+        "class/eve.ron.txt",
+        format!("My entry (class 7b):\n{link}Eve\n"),
+    );
+    let ran = folder.run("tournament class --games 2");
+    assert!(ran.out.contains(". eve "), "{}", ran.out);
+    assert!(
+        ran.err.contains("notes.txt is left out") && ran.err.contains("dee is left out"),
+        "{}",
+        ran.err
+    );
+}
+
+#[test]
+fn a_match_that_is_run_names_both_sides() {
+    let ran = class().run("run arena_fight --entries class/ada.ron class/<i>cy.ron");
+    assert!(ran.out.starts_with("ada against <i>cy: won"), "{}", ran.out);
+}
+
+#[test]
 fn the_manuals_entry_is_allowed() {
     let (folder, text) = (Folder::new(), page("docs/contest.md"));
     let example = text

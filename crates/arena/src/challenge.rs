@@ -61,34 +61,35 @@ fn plain_name(name: &str) -> String {
         .to_owned()
 }
 
+/// Mail programs break long lines, and words or a full stop may follow a link. So it ends with the
+/// first piece after which its checksum is right.
+fn unpack(text: &str) -> Option<String> {
+    let is_foreign = |letter: char| {
+        !letter.is_ascii_alphanumeric() && !letter.is_whitespace() && !"-_".contains(letter)
+    };
+    let mut packed = String::new();
+    let pieces = text.split(is_foreign).next()?.split_whitespace();
+    pieces.take(MAX_LINK_LENGTH).find_map(|piece| {
+        packed.push_str(piece);
+        let bytes = URL_SAFE_NO_PAD.decode(&packed).ok()?;
+        String::from_utf8(decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES).ok()?).ok()
+    })
+}
+
 impl Arena {
     /// Reads a whole address or its fragment, and checks its entry as any other.
     pub fn challenge(&self, link: &str) -> Result<Challenge, Diagnostics> {
         let damaged =
             || Diagnostic::of_file(NAME, "it is cut off or damaged", "copy all of it again");
-        // Mail programs break long lines.
-        let fragment = String::from_iter(
-            link.split_once(START)
-                .ok_or_else(damaged)?
-                .1
-                .split_whitespace(),
-        );
+        let (_, fragment) = link.split_once(START).ok_or_else(damaged)?;
         let (format, rest) = fragment.split_once('.').ok_or_else(damaged)?;
-        let format: u32 = format.parse().map_err(|_| damaged())?;
+        let format: u32 = format.trim().parse().map_err(|_| damaged())?;
         if format > FORMAT {
             let cause =
                 format!("format {format} is newer than this program, which reads format {FORMAT}");
             return Err(Diagnostic::of_file(NAME, cause, "use a newer Ironwill").into());
         }
-        // A link in a sentence may have a full stop or a bracket after it.
-        let packed = rest
-            .split(|letter: char| !letter.is_ascii_alphanumeric() && !"-_".contains(letter))
-            .next();
-        let packed = URL_SAFE_NO_PAD
-            .decode(packed.unwrap_or_default())
-            .map_err(|_| damaged())?;
-        let bytes = decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES).map_err(|_| damaged())?;
-        let text = String::from_utf8(bytes).map_err(|_| damaged())?;
+        let text = unpack(rest).ok_or_else(damaged)?;
         let [kind, name, rules] = Vec::from_iter(text.splitn(3, '\n'))[..] else {
             return Err(damaged().into());
         };

@@ -74,6 +74,12 @@ impl Field {
     fn add(&mut self, path: &Path, entry: Result<Entry, Diagnostics>) {
         let argument = path.display().to_string();
         match entry {
+            // A link cannot be renamed, and many have no name.
+            Ok(mut entry) if self.has(&entry.name) && Challenge::is_link(&argument) => {
+                let mut names = (2..).map(|number| format!("{} ({number})", entry.name));
+                entry.name = names.find(|name| !self.has(name)).unwrap_or_default();
+                self.add(path, Ok(entry));
+            }
             Ok(entry) if self.has(&entry.name) => {
                 let cause = format!("another entry is called {:?}", entry.name);
                 self.refuse(
@@ -95,17 +101,33 @@ impl Field {
 
 /// The files that are named, and those in the folders that are, each once.
 fn entry_files(named: &[PathBuf]) -> Vec<PathBuf> {
-    // An editor may have put its own ending after `.ron`.
     let is_entry = |path: &PathBuf| {
         let name = path
             .file_name()
             .unwrap_or_default()
             .to_string_lossy()
             .to_lowercase();
-        !name.starts_with('.')
-            && [".ron", ".ron.txt"]
-                .iter()
-                .any(|ending| name.ends_with(ending))
+        let is_hidden = name.starts_with('.');
+        let has_ending = [".ron", ".ron.txt"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
+        if !is_hidden && !has_ending {
+            let (cause, fix) = match path.is_dir() {
+                true => (
+                    "it is a folder",
+                    "move its entry up, and name that after its author",
+                ),
+                false => (
+                    "its name does not end in .ron",
+                    "rename it if it is an entry",
+                ),
+            };
+            print_error(format!(
+                "warning: {} is left out, since {cause}; {fix}",
+                path.display()
+            ));
+        }
+        !is_hidden && has_ending
     };
     let expand = |path: &PathBuf| {
         if !path.is_dir() {
@@ -172,6 +194,16 @@ pub(in crate::cli) fn main(
         first_seed: arguments.seed,
     };
     let path = &arguments.journal;
+    if arguments
+        .run
+        .report
+        .as_ref()
+        .is_some_and(|report| std::path::absolute(report).ok() == std::path::absolute(path).ok())
+    {
+        return Err(Failure::Usage(
+            "the report and the journal cannot be one file; give another --report".to_owned(),
+        ));
+    }
     let mut played = journal::read(path)?;
     let mut is_kept = true;
     let mut keep = |played: &_| {

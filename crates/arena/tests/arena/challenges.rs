@@ -17,7 +17,7 @@ fn every_boss_fits_a_link_and_comes_back_as_it_went() {
         .unwrap();
         let (start, end) = link.split_at(76);
         let back = ARENA
-            .challenge(&format!("Beat this ({start}\r\n{end})."))
+            .challenge(&format!("Beat this ({start}\r\n{end} from Ada)."))
             .unwrap();
         assert!(link.len() <= 2000);
         assert_eq!(
