@@ -40,6 +40,7 @@ pub(super) fn causes(fight: &Fight, side: Side) -> Vec<String> {
         loss.wrong_targets(),
         loss.open_against_cover(),
         loss.one_by_one(),
+        loss.caught_by_blasts(),
         loss.outranged(),
         loss.already_hurt(),
         loss.not_fighting(),
@@ -177,6 +178,27 @@ impl Loss<'_> {
             self.they
         );
         (all >= 3 && !self.dealt.is_empty()).then(|| (1.2 * late as f32 / all as f32, sentence))
+    }
+
+    /// A gun hits one in a tick, so several who are hit at once by one enemy were under a blast.
+    fn caught_by_blasts(&self) -> Cause {
+        let mut victims: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for hit in self.taken.iter().filter(|hit| !hit.is_friendly) {
+            victims
+                .entry((hit.tick, hit.by))
+                .or_default()
+                .push(hit.victim.unit.id);
+        }
+        let blasts = victims.values().filter(|victims| victims.len() > 1);
+        let (caught, all) = (
+            BTreeSet::from_iter(blasts.flatten()).len(),
+            self.arrivals().len(),
+        );
+        let sentence = format!(
+            "{} were caught together by blasts: {caught} of {all} stood where one went off.",
+            self.they
+        );
+        Some((0.9 * caught as f32 / all.max(1) as f32, sentence))
     }
 
     fn outranged(&self) -> Cause {
