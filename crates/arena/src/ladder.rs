@@ -34,6 +34,8 @@ pub struct Boss {
     pub name: String,
     /// What the player is told of it, which does not give the answer away.
     pub about: String,
+    /// What a player who keeps losing can ask for: first the idea, and then how to carry it out.
+    pub hints: Vec<String>,
     /// The match that it is met in.
     pub kind: MatchKind,
     /// What a player gains on reaching it.

@@ -142,6 +142,12 @@ impl MindEditor {
                 .filter_map(|row| Some((row.rank(&picker.search)?, row))),
         );
         found.sort_by_key(|(rank, _)| *rank);
+        if found.is_empty() {
+            ui.label(faint(match rows.is_empty() {
+                true => "There is nothing to choose from yet.",
+                false => "Nothing has those words. Try fewer, or others.",
+            }));
+        }
         let area = ScrollArea::vertical()
             .id_salt((picker.question(), &picker.search))
             .auto_shrink(false);
@@ -199,8 +205,7 @@ fn show_rows<V>(
         }
     }
     match rows.len() {
-        0 => drop(ui.label(faint("Nothing has those words. Try fewer, or others."))),
-        1..=MAX_ROWS => {}
+        0..=MAX_ROWS => {}
         count => drop(ui.label(faint(format!(
             "Search to find the other {}.",
             count - MAX_ROWS

@@ -17,6 +17,9 @@ use crate::notices::Notices;
 use crate::session::Builder;
 use crate::settings::Settings;
 
+/// Lost verdicts after which one more hint is offered.
+const TRIES_PER_HINT: usize = 2;
+
 #[derive(SystemParam)]
 pub struct ArenaCard<'w, 's> {
     current: Res<'w, CurrentMatch>,
@@ -29,6 +32,8 @@ pub struct ArenaCard<'w, 's> {
     name: Local<'s, Option<String>>,
     /// Which of the verdict's losses is watched next.
     next_loss: Local<'s, usize>,
+    /// The boss whose hints have been asked for, and how many of them.
+    hints: Local<'s, (usize, usize)>,
 }
 
 /// How a match has ended for the player, if `game` is one.
@@ -58,6 +63,7 @@ impl ArenaCard<'_, '_> {
             commands,
             name,
             next_loss,
+            hints,
         } = self;
         let Some((current, arena)) = current.0.as_ref().zip(arena.get(builder)) else {
             return;
@@ -81,8 +87,18 @@ impl ArenaCard<'_, '_> {
             return;
         }
         heading(ui, arena, current, boss);
+        let shown = boss
+            .filter(|(_, rung)| rung.boss == hints.0)
+            .map_or(0, |_| hints.1);
+        let is_beaten = current.tries.last() >= Some(&Verdict::TO_WIN);
+        if let Some(hint) = boss
+            .filter(|_| !is_beaten)
+            .and_then(|(boss, _)| boss.hints.get(shown.checked_sub(1)?))
+        {
+            ui.label(RichText::new(hint).color(theme::ACCENT));
+        }
         match &current.verdict {
-            VerdictState::Done(verdict) => result(ui, verdict, boss),
+            VerdictState::Done(verdict) => result(ui, verdict, &current.tries, boss),
             VerdictState::Failed(why) => drop(ui.label(RichText::new(why).color(theme::BAD))),
             _ => {}
         }
@@ -137,6 +153,15 @@ impl ArenaCard<'_, '_> {
             {
                 **name = Some(settings.arena.name.clone());
             }
+            if let Some((boss, rung)) = boss
+                && !is_beaten
+                && shown < boss.hints.len().min(current.tries.len() / TRIES_PER_HINT)
+                && ui
+                    .button(if shown == 0 { "Hint" } else { "Another hint" })
+                    .clicked()
+            {
+                **hints = (rung.boss, shown + 1);
+            }
         });
     }
 }
@@ -158,16 +183,17 @@ fn heading(ui: &mut Ui, arena: &Arena, current: &Match, boss: Option<(&Boss, &Ru
                 theme::FAINT
             };
             let size = RichText::new(format!(
-                "Your mind's size: {} of {}",
+                "Size: {} of {} changes",
                 rung.size, rung.unlocked.budget
             ));
             ui.label(size.color(colour))
                 .on_hover_text("Each change counts one, and so does each factor of a new goal");
         }
     });
-    if let Some((boss, _)) =
-        boss.filter(|_| !is_compact(ui) && !matches!(current.verdict, VerdictState::Done(_)))
-    {
+    if let Some((boss, _)) = boss.filter(|_| {
+        !is_compact(ui)
+            && !matches!(&current.verdict, VerdictState::Done(verdict) if verdict.is_won())
+    }) {
         ui.label(faint(&boss.about));
         if let Some(news) = super::page::news(boss) {
             ui.label(faint(news).small());
@@ -175,7 +201,7 @@ fn heading(ui: &mut Ui, arena: &Arena, current: &Match, boss: Option<(&Boss, &Ru
     }
 }
 
-fn result(ui: &mut Ui, verdict: &Verdict, boss: Option<(&Boss, &Rung)>) {
+fn result(ui: &mut Ui, verdict: &Verdict, tries: &[u32], boss: Option<(&Boss, &Rung)>) {
     let is_ahead = if boss.is_some() {
         verdict.is_won()
     } else {
@@ -193,6 +219,9 @@ fn result(ui: &mut Ui, verdict: &Verdict, boss: Option<(&Boss, &Rung)>) {
         }
         if boss.is_some() && !is_ahead {
             ui.label(faint(format!("It takes {}.", Verdict::TO_WIN)));
+        }
+        if let [.., before, _] = tries {
+            ui.label(faint(format!("The try before won {before}.")));
         }
     });
     if let Some((boss, rung)) = boss.filter(|_| is_ahead) {

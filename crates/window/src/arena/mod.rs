@@ -63,6 +63,8 @@ struct Match {
     /// What holds in a match against a boss.
     rung: Option<Rung>,
     verdict: VerdictState,
+    /// The wins of each verdict since the match was opened.
+    tries: Vec<u32>,
     /// Whether the game on screen is a loss in which the player was red.
     is_swapped: bool,
 }
@@ -119,9 +121,17 @@ impl Match {
         let ([_, red], name) = Arena::sides_of(level);
         // Checking the rival takes a while, and an edit seldom changes it.
         let earlier = earlier.filter(|earlier| Arena::sides_of(&earlier.level).0[1] == red);
-        let (rival, starter) = match earlier {
-            Some(earlier) => (earlier.rival, earlier.rung.map(|rung| rung.starter)),
-            None => (arena.entry(name, &red).map_err(first_line), None),
+        let (rival, starter, tries) = match earlier {
+            Some(earlier) => (
+                earlier.rival,
+                earlier.rung.map(|rung| rung.starter),
+                earlier.tries,
+            ),
+            None => (
+                arena.entry(name, &red).map_err(first_line),
+                None,
+                Vec::new(),
+            ),
         };
         let ladder = arena.ladder();
         let rung = |boss| {
@@ -148,6 +158,7 @@ impl Match {
                 .and_then(rung),
             rival,
             verdict: VerdictState::NotYet,
+            tries,
             is_swapped: false,
         }
     }
@@ -215,7 +226,7 @@ fn follow_edits(
 
 /// Plays the twenty games of a verdict in the background.
 #[derive(Event)]
-struct PlayVerdict;
+pub struct PlayVerdict;
 
 fn play_verdict(
     _: On<PlayVerdict>,
@@ -270,5 +281,6 @@ fn take_verdict(
         (None, Ok(rival), _) => progress.meet(&rival.name, current.kind.name(), &rival.compact()),
         _ => {}
     }
+    current.tries.push(verdict.won);
     current.verdict = VerdictState::Done(verdict);
 }

@@ -22,7 +22,7 @@ pub fn show(
 ) {
     ui.heading("Arena");
     ui.label(faint(format!(
-        "Your mind against theirs, with the same units and no orders. Win {} of {} games to go on. Each win unlocks more rules.",
+        "Your mind against theirs, with the same units and no orders. Win {} of {} games to go on. Each boss takes a new mind, and each win unlocks more rules. To open a friend's challenge, paste its link.",
         Verdict::TO_WIN,
         Verdict::GAMES
     )));
@@ -108,7 +108,7 @@ pub(super) fn news(boss: &Boss) -> Option<String> {
         .iter()
         .map(|goal| format!("the goal {}", title(goal)));
     let measures = (!boss.unlocks.measures.is_empty())
-        .then(|| format!("{} measures for factors", boss.unlocks.measures.len()));
+        .then(|| "more things that a choice can depend on".to_owned());
     let tools = boss
         .unlocks
         .tools

@@ -11,7 +11,7 @@ use super::account::Account;
 use super::fight::Side;
 use super::verdict::PuzzleVerdict;
 use super::{CardSet, Help, charts};
-use crate::arena::{CurrentMatch, headline};
+use crate::arena::{CurrentMatch, PlayVerdict, headline};
 use crate::frame::{MapUi, Pass};
 use crate::layers::Layers;
 use crate::look::layout::is_compact;
@@ -27,6 +27,10 @@ use crate::states::{Mode, Screen};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_per_game::<EndScreen>();
+    // One old game must not stand beside the verdict on twenty new ones.
+    app.add_observer(|_: On<PlayVerdict>, mut end_screen: ResMut<EndScreen>| {
+        end_screen.is_dismissed = true
+    });
     app.add_systems(
         EguiPrimaryContextPass,
         reopen_after_a_rewind.in_set(Pass::Prepare),
@@ -161,6 +165,10 @@ fn result(ui: &mut Ui, game: &Game, of_match: Option<(&str, Outcome)>) {
             .color(colour)
             .size(if is_small { 24.0 } else { 38.0 }),
     );
+    if let Some(score) = super::objectives::match_score(game) {
+        ui.label(score);
+        return;
+    }
     for objective in game.objectives() {
         if objective.holds && objective.outcome == game.outcome() {
             ui.label(title(&objective.words));

@@ -10,6 +10,17 @@ use crate::look::layout::is_compact;
 use crate::look::theme;
 use crate::look::widgets::faint;
 
+/// How a match of the arena stands, if `game` is one.
+pub(super) fn match_score(game: &Game) -> Option<String> {
+    let what = match MatchKind::of(game.level())? {
+        MatchKind::Fight => "Health left",
+        MatchKind::Points => "Score",
+        MatchKind::Gather => "Gold",
+    };
+    let [blue, red] = game.scores()?;
+    Some(format!("{what}: blue {blue}, red {red}"))
+}
+
 pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: &mut Hints) {
     let level = game.level();
     ui.set_width(ui.available_width());
@@ -31,9 +42,9 @@ pub(super) fn show(ui: &mut Ui, game: &Game, end_screen: &mut EndScreen, hints: 
         ui.label(faint(&level.about).size(12.0));
     }
     let mut objectives = game.objectives();
-    if let Some([blue, red]) = MatchKind::of(level).and_then(|_| game.scores()) {
+    if let Some(score) = match_score(game) {
         // The briefing has the rules of a match, which leaves only the score to show.
-        ui.label(format!("Blue to red: {blue} to {red}"));
+        ui.label(score);
         objectives.clear();
     }
     let mut wins = ["Win"].into_iter();

@@ -317,7 +317,12 @@ impl EditorState {
             .find(|(subject, _)| Some(*subject) == self.subject);
         self.subject = Some(known.or(subjects.first())?.0);
         ui.horizontal_wrapped(|ui| {
-            ui.label(faint("The mind of"));
+            ui.label(
+                match MatchKind::of(level).is_some() && team != TeamId::PLAYER {
+                    true => RichText::new("The mind of their").color(theme::BAD),
+                    false => faint("The mind of"),
+                },
+            );
             for (subject, name) in subjects {
                 if ui
                     .selectable_value(

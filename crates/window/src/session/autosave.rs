@@ -77,10 +77,11 @@ impl ClosedLevels {
         );
         let left = world.resource_mut::<Edits>().replace(next);
         if left.draft().is_some() {
-            let notice = format!(
-                "Your changes to {} are kept as a draft, under My levels",
-                left.level().name
-            );
+            let name = &left.level().name;
+            let notice = match ironwill_arena::MatchKind::of(left.level()) {
+                Some(_) => format!("Your mind against {name} is kept for when you come back"),
+                None => format!("Your changes to {name} are kept as a draft, under My levels"),
+            };
             world.resource_mut::<Notices>().notify_once_stored(notice);
         }
         let mut closed = world.resource_mut::<Self>();

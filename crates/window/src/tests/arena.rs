@@ -48,11 +48,12 @@ fn a_win_unlocks_a_goal_a_loss_can_be_watched_and_a_mind_is_there_on_coming_back
     player.click("Watch a loss");
     (0..3).for_each(|_| player.key(Key::Plus));
     player.waits_to_see("This game is theirs");
+    player.sees("caught together by blasts");
 
     player.click("+ Add a goal");
     assert!(!player.all_text().contains("A NEW GOAL") && !player.all_text().contains("Fall back"));
     player.pick("dodge", "Dodge");
-    player.waits_to_see("Your mind's size: 1 of");
+    player.waits_to_see("Size: 1 of");
     player.click("Play 20 games");
     assert!(player.wins() >= 13);
     assert_eq!(
@@ -80,8 +81,24 @@ fn a_win_unlocks_a_goal_a_loss_can_be_watched_and_a_mind_is_there_on_coming_back
             .min_by(|a, b| a.y.total_cmp(&b.y))
             .unwrap(),
     );
-    player.waits_to_see("Your mind's size: 1 of");
+    player.waits_to_see("Size: 1 of");
     player.sees("Against Sparks");
+}
+
+#[test]
+fn a_hint_is_offered_after_two_lost_verdicts() {
+    let mut player = against_the_first_boss();
+    player.click("Play 20 games");
+    player.wins();
+    player.click("On to Sparks");
+    player.waits_to_see("Against Sparks");
+    player.click("Play 20 games");
+    let first = player.wins();
+    assert!(!player.all_text().contains("Hint"));
+    player.trigger(crate::arena::PlayVerdict);
+    player.waits_to_see(&format!("The try before won {first}."));
+    player.click("Hint");
+    player.sees("lands at their feet");
 }
 
 #[test]
