@@ -2,12 +2,12 @@
 
 onmessage = async ({ data: { program, job } }) => {
   /** @param {string} news */
-  const tell = (news) => postMessage(news);
-  Object.assign(globalThis, { ironwill: { job: () => job, tell } });
+  const notify = (news) => postMessage(news);
+  Object.assign(globalThis, { ironwill: { job: () => job, notify } });
   try {
     const { default: run } = await import(new URL("ironwill.js", import.meta.url).href);
     await run({ module_or_path: program });
   } catch (error) {
-    tell(String(error));
+    notify(String(error));
   }
 };
