@@ -12,6 +12,7 @@ mod lab;
 mod lab_truth;
 mod limits;
 mod manual;
+mod page;
 mod program;
 mod rules;
 mod saves;
