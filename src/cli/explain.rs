@@ -52,6 +52,8 @@ struct Explanation<'a> {
     extensions: BTreeMap<String, String>,
     /// Its own variables, and for a unit those of its squad and its team.
     vars: BTreeMap<&'a str, f32>,
+    /// What each of its modifiers changes now, in words.
+    modifiers: BTreeMap<&'a str, String>,
     routines: Vec<RoutineView<'a>>,
 }
 
@@ -262,6 +264,9 @@ fn explain<'a>(
         decision: asked_goal(game, &view, goal)?.map(|asked| explain_decision(game, &view, asked)),
         extensions: unit.iter().flat_map(UnitView::extensions).collect(),
         vars: vars.map(|var| (var.name, var.value)).collect(),
+        modifiers: (game.modifiers(holder).into_iter())
+            .map(|(name, changes)| (name, ironwill_rules::Attributes::describe(changes)))
+            .collect(),
         routines: game.routines(holder),
     })
 }
@@ -389,6 +394,7 @@ fn to_lines(explanation: &Explanation, one_goal: bool) -> Vec<String> {
         decision,
         extensions,
         vars,
+        modifiers,
         routines,
     } = explanation;
     let heading = format!("{subject} at {seconds:.1} s");
@@ -404,12 +410,19 @@ fn to_lines(explanation: &Explanation, one_goal: bool) -> Vec<String> {
              post: [x, y],
          }| format!("{unit}: {role}, at ({x:.0}, {y:.0})"),
     );
-    let sections: [(_, Vec<String>); 4] = [
+    let sections: [(_, Vec<String>); 5] = [
         ("Its roles:", roles.collect()),
         (
             "Its variables:",
             vars.iter()
                 .map(|(name, value)| format!("{name}: {value:.2}"))
+                .collect(),
+        ),
+        (
+            "Its modifiers:",
+            modifiers
+                .iter()
+                .map(|(name, words)| format!("{name}: {words}"))
                 .collect(),
         ),
         (

@@ -8,7 +8,8 @@ use ironwill_sim::Game;
 use crate::program::Folder;
 
 /// The pages that say what can be written in a file.
-const REFERENCE: [&str; 7] = [
+const REFERENCE: [&str; 8] = [
+    "docs/bodies.md",
     "docs/upgrades.md",
     "docs/levels.md",
     "docs/rules.md",
@@ -51,6 +52,17 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
 }
 
 /// Follows the tutorial as a reader does. What a step expects must fail without its file.
+#[test]
+fn each_recipe_is_free_of_mistakes_and_meets_its_expectations() {
+    let folder = Folder::new();
+    for name in ["ants", "cloak", "ferry", "fire"] {
+        folder.write("recipe.ron", page(&format!("docs/recipes/{name}.ron")));
+        assert_eq!(folder.run("check recipe.ron").err, "", "{name}");
+        let tested = folder.run("test recipe.ron --seeds 1..5");
+        assert_eq!(tested.code, 0, "{name}: {}", tested.out);
+    }
+}
+
 #[test]
 fn each_step_of_the_tutorial_brings_about_what_it_expects() {
     let text = page("docs/tutorial.md");
@@ -129,6 +141,9 @@ fn the_manual_names_every_field_verb_and_curve() {
         ),
         ("crates/mind/src/claims.rs", "struct ClaimSpec", "\n}"),
         ("crates/rules/src/lifecycle.rs", "struct RoutineSpec", "\n}"),
+        ("crates/rules/src/event.rs", "struct ZoneSpec", "\n}"),
+        ("crates/rules/src/modifier.rs", "layered! {", "\n}"),
+        ("crates/rules/src/field.rs", "layered! {", "\n}"),
         ("crates/rules/src/tactic.rs", "enum Post", "impl<G>"),
         ("crates/rules/src/post.rs", "layered! {", "\n}"),
         ("crates/rules/src/task.rs", "layered! {", "\n}"),

@@ -22,8 +22,9 @@ pub use self::inspect::{
 pub use self::state::{
     AddMeasure, AddState, AgentControl, Aim, Arms, Assignment, BeliefsView, Bid, Blackboard, Blast,
     Body, Cloud, Command, Commander, Contact, Dead, Drive, Extensions, Grenade, Group, Gun,
-    Gunfire, Harm, Influence, Knowledge, Limit, Member, Record, Shot, Signal, Squad, StandingOrder,
-    Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent, use_threads,
+    Gunfire, Harm, Influence, Knowledge, Limit, Member, Projectile, Record, Shot, Signal, Squad,
+    StandingOrder, Suggestion, Table, Task, TaskEvent, TaskStage, Team, Thoughts, Unit, UnitEvent,
+    use_threads,
 };
 #[cfg(target_arch = "wasm32")]
 pub use self::tick::use_clock;

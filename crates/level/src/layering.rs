@@ -12,7 +12,7 @@ use crate::load::Loader;
 use crate::merged_text::{Difference, MergedText};
 use crate::names::check_name;
 use crate::spec::LevelSpec;
-use crate::stack::{LayerList, RuleLayer, RuleStack, share_resources, with_origins};
+use crate::stack::{LayerList, RuleLayer, RuleStack, share_with_all, with_origins};
 use crate::{Override, builtin, teams};
 
 /// The rule stack that all teams share, and the stack of each team that has its own rules, with
@@ -23,7 +23,7 @@ pub(super) struct RuleStacks {
     /// For `common` and then each of `of_teams`, the range of entries that come from files marked
     /// `last`.
     last_ranges: Vec<Range<usize>>,
-    /// Teams' changes to resources that another team's change overrides.
+    /// Teams' changes to resources and fields that another team's change overrides.
     conflicts: Vec<Difference>,
 }
 
@@ -166,7 +166,7 @@ impl Loader {
 
         let unknown = self.unknown_paths(Severity::Error);
         self.errors.extend(unknown);
-        let conflicts = share_resources(&mut common, &mut of_teams);
+        let conflicts = share_with_all(&mut common, &mut of_teams);
         RuleStacks {
             common,
             of_teams,

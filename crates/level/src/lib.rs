@@ -242,6 +242,12 @@ impl Level {
             .unwrap_or(&self.rules)
     }
 
+    /// How many cells far `building` sees now.
+    pub fn sight_of(&self, building: &Building) -> f32 {
+        let kind = self.rules_of(building.team).building(building.kind);
+        building.attributes.sight_of(kind.sight)
+    }
+
     /// The rules of `team`, or the shared rules for `None`.
     fn rules_or_shared(&self, team: Option<TeamId>) -> &Rulebook {
         team.map_or(&*self.rules, |team| self.rules_of(team))

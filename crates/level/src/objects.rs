@@ -34,6 +34,8 @@ pub struct Building {
     pub ready: Tick,
     /// The rounds that it has fired since it last reloaded.
     pub fired: u16,
+    /// What modifiers have made of it.
+    pub attributes: ironwill_rules::Modified,
 }
 
 impl Building {
@@ -59,6 +61,7 @@ impl Building {
             places: Self::DEFAULT_PLACES,
             ready: Tick(0),
             fired: 0,
+            attributes: Default::default(),
         }
     }
 

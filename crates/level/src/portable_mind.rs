@@ -13,7 +13,7 @@ const MIND_LISTS: [&str; 8] = [
     "goals", "actions", "facts", "targets", "queries", "measures", "memories", "posts",
 ];
 /// The other lists that those can name.
-const NAMED_LISTS: [&str; 3] = ["vars", "resources", "signals"];
+const NAMED_LISTS: [&str; 4] = ["vars", "resources", "signals", "fields"];
 /// The lists whose entries have goals.
 const OWNER_LISTS: [&str; 2] = ["kinds", "commanders"];
 

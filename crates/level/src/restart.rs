@@ -25,6 +25,7 @@ impl Level {
             && extends(&old.kinds, &new.kinds)
             && extends(&old.buildings, &new.buildings)
             && extends(&old.pickups, &new.pickups)
+            && extends(&old.fields, &new.fields)
             && extends(&old.tasks, &new.tasks)
             && extends(&old.upgrades, &new.upgrades)
             && extends(&old.weapons, &new.weapons);
@@ -51,7 +52,7 @@ impl Level {
             (self.nobody == edited.nobody, "the list of teams"),
             (
                 same_tables,
-                "the list of kinds, weapons, resources, tasks or upgrades",
+                "the list of kinds, weapons, resources, fields, tasks or upgrades",
             ),
             (
                 self.serialized_objects() == edited.serialized_objects(),

@@ -158,24 +158,23 @@ pub(super) fn with_origins(
     numbers.iter().zip(spans).map(with_origin).collect()
 }
 
-/// Deposits belong to no team, so a change to a resource in any team's rules applies to all teams.
-/// In a conflict the first team wins, and the changes that lose are returned.
-pub(super) fn share_resources(
+/// Deposits and the ground belong to no team, so a change to a resource or a field in any team's
+/// rules applies to all teams. In a conflict the first team wins, and the changes that lose are
+/// returned.
+pub(super) fn share_with_all(
     common: &mut RuleStack,
     teams: &mut [(usize, RuleStack)],
 ) -> Vec<Difference> {
-    if teams
-        .iter()
-        .all(|(_, team)| team.merged.resources == common.merged.resources)
-    {
+    let agrees = |team: &RuleFile| {
+        team.resources == common.merged.resources && team.fields == common.merged.fields
+    };
+    if teams.iter().all(|(_, team)| agrees(&team.merged)) {
         return Vec::new();
     }
     let base = common.written();
-    let changes = Vec::from_iter(
-        teams
-            .iter()
-            .map(|(_, team)| team.written().changes_to(&base, "resources")),
-    );
+    let changes = Vec::from_iter(teams.iter().flat_map(|(_, team)| {
+        ["resources", "fields"].map(|list| team.written().changes_to(&base, list))
+    }));
     let mut shared = MergedText::default();
     changes
         .iter()

@@ -69,6 +69,7 @@ pub(super) fn in_rulebooks(level: &Level) -> Vec<(Option<usize>, Vec<Mistake>)> 
     let has_squads = with_squads.any(|((team, _), _)| !level.has_own_rules(team));
     let mut common = in_rules(&level.rules, suggestion_warnings(&level.rules, has_squads));
     common.extend(lint::unused_variables(level));
+    common.extend(lint::unchanged_fields(level));
     common.extend(
         lint::empty_memories(level)
             .into_iter()
@@ -214,7 +215,11 @@ pub(super) fn in_level(level: &Level, spec: &LevelSpec) -> Vec<(Option<Cell>, Mi
 
 fn on_the_map(level: &Level, spec: &LevelSpec) -> Vec<(Cell, Mistake)> {
     // Deposits run out and buildings fall, so only terrain makes a place permanently unreachable.
-    let ground = level.map.bare_ground();
+    // Where some kind swims, it may also carry others across.
+    let swimming = (level.optional_systems.swimmers).then(|| {
+        ironwill_map::Ground::for_unit(&level.map, true, [], level.map.bare_ground().tie_break)
+    });
+    let ground = swimming.as_ref().unwrap_or(level.map.bare_ground());
     let mut warnings = Vec::new();
     let full = level
         .deposits

@@ -51,8 +51,18 @@ impl Ground {
         obstacles: impl IntoIterator<Item = Footprint>,
         tie_break: TieBreak,
     ) -> Self {
+        Self::for_unit(map, false, obstacles, tie_break)
+    }
+
+    /// As [`Ground::new`], with water open too for a unit that `swims`.
+    pub fn for_unit(
+        map: &Map,
+        swims: bool,
+        obstacles: impl IntoIterator<Item = Footprint>,
+        tie_break: TieBreak,
+    ) -> Self {
         let mut regions = map.terrain.map(|&terrain| {
-            if terrain == Terrain::Ground {
+            if terrain == Terrain::Ground || swims && terrain == Terrain::Water {
                 UNLABELLED
             } else {
                 BLOCKED

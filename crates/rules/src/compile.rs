@@ -84,11 +84,21 @@ impl Rulebook {
         let pickups = each("pickups", &file.pickups, checker, |pickup, checker| {
             pickup.compile(&units, checker)
         });
+        let modifiers = each(
+            "modifiers",
+            &file.modifiers,
+            checker,
+            |modifier, checker| {
+                modifier.compile(&symbols[modifier.scope().reader()], file, checker)
+            },
+        );
         let buildings = compile_buildings(
             &file.buildings,
             &symbols[MindKind::Building],
             &structures,
             &variables,
+            &modifiers,
+            &file.weapons,
             checker,
         );
         let personalities = Personalities::compile(
@@ -118,6 +128,10 @@ impl Rulebook {
                 &tuning,
                 checker,
             ),
+            fields: each("fields", &file.fields, checker, |field, checker| {
+                field.compile(&names, file, checker)
+            }),
+            modifiers,
             spec: file.clone(),
             registry: registry.clone(),
             dependencies: Dependencies::default(),
@@ -154,6 +168,7 @@ fn tables(file: &RuleFile, registry: &Registry) -> Tables {
         weapons: table("weapon", &file.weapons),
         commanders: table("commander", &file.commanders),
         vars: table("variable", &file.vars),
+        fields: table("field", &file.fields),
         signals: table("signal", &file.signals),
         tasks: table("task", &file.tasks),
         upgrades: table("upgrade", &file.upgrades),
@@ -213,5 +228,13 @@ fn kinds(
         });
         kinds.push(compiled);
     }
-    kinds.into_iter().map(|(_, kind)| kind).collect()
+    let mut kinds = Vec::from_iter(kinds.into_iter().map(|(_, kind)| kind));
+    let is_held = |weapon| kinds.iter().any(|kind| kind.has_weapon(weapon));
+    for handler in symbols.weapon_handlers(&file.weapons, is_held, checker) {
+        let has_it = |kind: &&mut Kind| handler.weapon.is_some_and(|own| kind.has_weapon(own));
+        for kind in kinds.iter_mut().filter(has_it) {
+            kind.lifecycle.handlers.push(handler.clone());
+        }
+    }
+    kinds
 }

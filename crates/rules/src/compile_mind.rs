@@ -15,8 +15,8 @@ use crate::registry::Registrations;
 use crate::section::{choice_name, each};
 use crate::spec::{TargetSpec, entry_names};
 use crate::{
-    CallTraits, Choice, CompiledCall, Measure, MeasureFamily, Memory, MindKind, MindRegistry,
-    MindRules, Query, RuleFile, Section, SymbolTable, Tables, Tuning,
+    CallTraits, Choice, CompiledCall, Equipment, Measure, MeasureFamily, Memory, MindKind,
+    MindRegistry, MindRules, Query, RuleFile, Section, SymbolTable, Tables, Tuning,
 };
 
 /// What all kinds of mind share.
@@ -233,7 +233,13 @@ impl<'a> MindCompiler<'a> {
         checker: &mut Checker,
     ) -> Option<f32> {
         let has_effects = action.does.as_ref().is_some_and(|does| !does.is_empty());
-        let walks_first = verb.stands_still && has_effects && action.target.is_some();
+        // The target of getting out only says on which side.
+        let exits = action
+            .does
+            .iter()
+            .flatten()
+            .any(|effect| *effect == EffectSpec::Exit);
+        let walks_first = verb.stands_still && has_effects && action.target.is_some() && !exits;
         let written = action.reach.filter(|_| self.kind == MindKind::Unit);
         written
             .map(|reach| checker.bounded("reach", reach, 0.0..=4096.0))
@@ -290,6 +296,14 @@ impl<'a> MindCompiler<'a> {
             .actions
             .iter()
             .map(|action| action.does.as_deref().unwrap_or_default());
+        if self.kind == MindKind::Unit && file.has_seats() {
+            let walks = |(action, verb): (&ActionSpec<_>, &CompiledCall)| {
+                action.reach.is_some()
+                    || verb.traits.needs_target && verb.traits.equipment != Some(Equipment::Gun)
+            };
+            let walks = Vec::from_iter(spec.actions.iter().zip(&verbs).map(walks));
+            inference.keep_walks_outside(&mut spec, walks.into_iter());
+        }
         inference.complete(&mut spec, &Vec::from_iter(does));
         (spec, verbs)
     }

@@ -4,8 +4,8 @@
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 
 use crate::{
-    Effect, Formula, KindId, KindRef, Lifecycle, MindKind, MindRules, OrderId, PerMind, Query,
-    Rulebook, Tag, VarScope, WorldEffect,
+    Effect, Event, Formula, KindId, KindRef, Lifecycle, MindKind, MindRules, Modifier, OrderId,
+    PerMind, Query, Rulebook, Tag, VarScope, WorldEffect,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -103,6 +103,14 @@ pub struct OptionalSystems {
     /// Whether some action of a unit has claims, and some action of any other mind.
     pub claims: bool,
     pub group_claims: bool,
+    /// Whether attributes can differ from a kind's.
+    pub modifiers: bool,
+    /// Whether some kind answers an event, and whether one does to what it sees or has in a zone.
+    pub events: bool,
+    pub zones: bool,
+    /// Whether some kind can hold units.
+    pub seats: bool,
+    pub swimmers: bool,
 }
 
 impl OptionalSystems {
@@ -118,6 +126,11 @@ impl OptionalSystems {
             building_minds: self.building_minds || other.building_minds,
             claims: self.claims || other.claims,
             group_claims: self.group_claims || other.group_claims,
+            modifiers: self.modifiers || other.modifiers,
+            events: self.events || other.events,
+            zones: self.zones || other.zones,
+            seats: self.seats || other.seats,
+            swimmers: self.swimmers || other.swimmers,
         }
     }
 
@@ -127,7 +140,16 @@ impl OptionalSystems {
             features.any(|feature| patterns.contains(&feature.measure.pattern))
         };
         let reads_states = reads(&["load", "carrying.{}", "{}"]);
+        let handlers = || rules.lifecycles().flat_map(|lifecycle| &lifecycle.handlers);
+        let seats = rules.spec.has_seats();
         Self {
+            // Those who are held cannot use their weapons.
+            modifiers: seats || !rules.modifiers.is_empty(),
+            events: handlers().next().is_some(),
+            zones: handlers()
+                .any(|own| matches!(own.event, Event::See | Event::Enter(_) | Event::Leave(_))),
+            swimmers: rules.kinds.iter().any(|kind| kind.swims),
+            seats,
             unit_summaries: reads_states || reads(&["claims", "pursues.{}"]),
             claims: rules.mind.has_claims(),
             group_claims: rules
@@ -273,6 +295,14 @@ impl Rulebook {
         of_targets.chain(self.posts.iter().map(|post| &post.query))
     }
 
+    fn modifier_measures(&self, kind: MindKind) -> impl Iterator<Item = MeasureId> {
+        let own = self
+            .modifiers
+            .iter()
+            .filter(move |own| own.of.reader() == kind);
+        own.flat_map(Modifier::measures)
+    }
+
     /// The measures that some rule reads of minds of this `kind`.
     pub(super) fn measures_read(&self, kind: MindKind) -> IdSet<MeasureId> {
         let mind = self.of(kind);
@@ -286,6 +316,7 @@ impl Rulebook {
         read.extend(rates.chain(derived).flat_map(Formula::measures));
         read.extend(self.effects_of(kind).flat_map(Effect::measures));
         read.extend(self.lifecycles_of(kind).flat_map(Lifecycle::measures));
+        read.extend(self.modifier_measures(kind));
         read.extend(mind.queries.iter().flatten().flat_map(Query::own_measures));
         if kind == MindKind::Squad {
             read.extend(self.posts.iter().flat_map(|post| post.query.own_measures()));
@@ -361,7 +392,13 @@ fn of_kind(kind: KindId, rules: &Rulebook) -> Vec<TargetId> {
         .chain(rules.pickup_effects().filter_map(crate::target_of))
         .chain(memories.map(|memory| memory.target));
     rules.mind.required_targets(
-        rates.chain(rules.pickup_effects().flat_map(Effect::measures)),
+        rates
+            .chain(rules.pickup_effects().flat_map(Effect::measures))
+            .chain(
+                rules
+                    .modifiers_for(KindRef::Unit(kind))
+                    .flat_map(Modifier::measures),
+            ),
         named,
     )
 }
@@ -373,6 +410,7 @@ fn of_group(mind: &MindRules, rules: &Rulebook) -> Vec<TargetId> {
         .iter()
         .filter(|var| var.of.reader() == mind.kind);
     let mut read = Vec::from_iter(own.flat_map(|var| &var.rate).flat_map(Formula::measures));
+    read.extend(rules.modifier_measures(mind.kind));
     let targets = mind.vocabulary().targets.iter().map(|(target, _)| target);
     let mut named = Vec::from_iter(targets.filter(|&target| mind.has_history(target)));
     named.extend(mind.vocabulary().targets.get("enemy"));

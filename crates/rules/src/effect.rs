@@ -6,12 +6,12 @@ use ironwill_mind::language::{
     CompiledDeed, DeedSymbols, OwnDeed, compile_deeds, compile_not_negative,
 };
 use ironwill_mind::{
-    Checker, Id, Key, MeasureId, Mistake, TargetId, at_most, deed_spec, did_you_mean,
+    Checker, Id, Key, MeasureId, Mistake, TargetId, at_most, deed_spec, did_you_mean, in_range,
 };
 
 use crate::formula::{Formula, Quantity};
 use crate::symbols::SymbolTable;
-use crate::{KindRef, PickupKindId, ResourceId, SignalId, VarId, name_list};
+use crate::{FieldId, KindRef, PickupKindId, ResourceId, SignalId, VarId, name_list};
 
 /// The maximum number of effects in one list, including nested ones.
 const MAX_EFFECTS: usize = 64;
@@ -52,6 +52,16 @@ deed_spec! {
         To(Vec<EffectSpec>),
         On(String, Vec<EffectSpec>),
         At(Cell, Vec<EffectSpec>),
+        Each(String, Vec<EffectSpec>),
+        SetFor(String, Quantity, Quantity),
+        Mark(String, Quantity),
+        MarkAround(String, Quantity, f32),
+        SpawnCopy,
+        Become(String),
+        Enter,
+        Admit,
+        Exit,
+        Toss(String, Quantity),
     }
 }
 
@@ -80,6 +90,18 @@ pub enum WorldEffect {
     To(Vec<Effect>),
     On(TargetId, Vec<Effect>),
     At(Cell, Vec<Effect>),
+    Each(TargetId, Vec<Effect>),
+    /// The variable, its value, and for how many seconds.
+    SetFor(VarId, Amount, Amount),
+    /// The field, what is added, and within how many cells.
+    Mark(FieldId, Amount, f32),
+    SpawnCopy,
+    Become(KindRef),
+    Enter,
+    Admit,
+    Exit,
+    /// The pickup, and its speed.
+    Toss(PickupKindId, Amount),
 }
 
 impl EffectSpec {
@@ -89,8 +111,14 @@ impl EffectSpec {
             Self::To(inner)
             | Self::On(_, inner)
             | Self::At(_, inner)
+            | Self::Each(_, inner)
             | Self::If(_, inner)
+            | Self::Else(inner)
             | Self::Chance(_, inner) => Self::flatten(inner),
+            Self::OneOf(choices) => choices
+                .iter()
+                .flat_map(|(_, inner)| Self::flatten(inner))
+                .collect(),
             _ => Vec::new(),
         };
         specs.iter().chain(specs.iter().flat_map(inner)).collect()
@@ -102,12 +130,14 @@ impl OwnDeed for WorldEffect {
 
     fn nested(&self) -> &[Effect] {
         match self {
-            Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) => inner,
+            Self::To(inner) | Self::On(_, inner) | Self::At(_, inner) | Self::Each(_, inner) => {
+                inner
+            }
             _ => &[],
         }
     }
 
-    fn amount(&self) -> Option<&Amount> {
+    fn amounts(&self) -> Vec<&Amount> {
         use WorldEffect::*;
         match self {
             Carry(_, amount)
@@ -116,8 +146,11 @@ impl OwnDeed for WorldEffect {
             | Stock(_, amount)
             | Plant(_, amount)
             | Harm(amount)
-            | Heal(amount) => Some(amount),
-            _ => None,
+            | Mark(_, amount, _)
+            | Toss(_, amount)
+            | Heal(amount) => vec![amount],
+            SetFor(_, value, seconds) => vec![value, seconds],
+            _ => Vec::new(),
         }
     }
 }
@@ -221,7 +254,10 @@ impl DeedSymbols for EffectSymbols<'_> {
         let Self(symbols, has_target) = *self;
         let names = symbols.names;
         if has_target == HasTarget::No
-            && matches!(spec, To(_) | Take(..) | Give(..) | Capture | Join)
+            && matches!(
+                spec,
+                To(_) | Take(..) | Give(..) | Capture | Join | Enter | Admit | Toss(..)
+            )
         {
             return Err(Mistake::new(
                 "this effect needs a target",
@@ -257,6 +293,45 @@ impl DeedSymbols for EffectSymbols<'_> {
             To(specs) => WorldEffect::To(inner(0, specs)),
             On(target, specs) => WorldEffect::On(symbols.target(target)?, inner(1, specs)),
             At(cell, specs) => WorldEffect::At(*cell, inner(1, specs)),
+            // The work would grow with a power of the number of results.
+            Each(_, specs)
+                if EffectSpec::flatten(specs)
+                    .iter()
+                    .any(|inner| matches!(inner, Each(..))) =>
+            {
+                return Err(Mistake::new(
+                    "there is another Each inside this one",
+                    "put it after this one, or in an event of the results",
+                ));
+            }
+            Each(target, specs) => {
+                WorldEffect::Each(symbols.query_target(target)?, inner(1, specs))
+            }
+            SetFor(var, value, seconds) => WorldEffect::SetFor(
+                self.variable(var)?,
+                symbols.quantity(value)?,
+                compile_not_negative(seconds, self)?,
+            ),
+            Mark(field, amount) => {
+                WorldEffect::Mark(names.fields.find(field)?, symbols.quantity(amount)?, 0.0)
+            }
+            MarkAround(field, amount, radius) => {
+                in_range(*radius, 0.0..=32.0)?;
+                WorldEffect::Mark(
+                    names.fields.find(field)?,
+                    symbols.quantity(amount)?,
+                    *radius,
+                )
+            }
+            SpawnCopy => WorldEffect::SpawnCopy,
+            Become(kind) => WorldEffect::Become(names.find_kind(kind)?),
+            Enter => WorldEffect::Enter,
+            Admit => WorldEffect::Admit,
+            Exit => WorldEffect::Exit,
+            Toss(kind, speed) => {
+                in_range(speed.number().unwrap_or(1.0), 1.0..=1000.0)?;
+                WorldEffect::Toss(names.pickups.find(kind)?, symbols.quantity(speed)?)
+            }
             _ => {
                 return Err(Mistake::new(
                     "this is no effect on the world",

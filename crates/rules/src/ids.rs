@@ -64,6 +64,10 @@ id_type! {
     pub VarId(u16)
 }
 id_type! {
+    /// A field: a number on each cell of the ground.
+    pub FieldId(u16)
+}
+id_type! {
     /// A kind of signal.
     pub SignalId(u16)
 }

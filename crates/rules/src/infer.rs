@@ -13,6 +13,11 @@ use crate::spec::VarSpec;
 /// The measure of how much more a unit can carry.
 const ROOM: &str = "pack_room";
 
+/// The measure of whether a unit is held by another, or by a building.
+const INSIDE: &str = "inside";
+/// The fact that is read from it. The space keeps it apart from those that rules name.
+const IS_INSIDE: &str = "inside something";
+
 /// The change that an action is certain to make to one measure of the unit that performs it.
 #[derive(Default)]
 struct NetChange {
@@ -61,10 +66,14 @@ impl NetChanges {
                 Spend(var, amount) => {
                     self.add_without_overdraft(var, amount.number().map(|amount| -amount))
                 }
-                SetTo(var, amount) => {
+                SetTo(var, amount) | SetFor(var, amount, _) => {
                     let change = self.0.entry(var.to_lowercase()).or_default();
                     change.set_to = amount.number();
                     change.is_unknown = change.set_to.is_none();
+                }
+                Enter | Exit => {
+                    self.0.entry(INSIDE.to_owned()).or_default().set_to =
+                        Some(f32::from(*effect == Enter))
                 }
                 _ => self.record_transfers(effect),
             }
@@ -125,6 +134,29 @@ impl Inference<'_> {
                     self.add_to_action(action, measure, change, &mut spec.facts);
                 }
             }
+        }
+    }
+
+    /// Makes each action that `walks` need the unit to be outside, so that a plan gets it out first.
+    pub fn keep_walks_outside<V>(
+        &self,
+        spec: &mut RulesSpec<V>,
+        walks: impl Iterator<Item = bool>,
+    ) {
+        spec.facts.push(FactSpec::when(
+            IS_INSIDE,
+            [Test::Above(INSIDE.to_owned(), 0.0)],
+        ));
+        for (action, _) in spec
+            .actions
+            .iter_mut()
+            .zip(walks)
+            .filter(|(_, walks)| *walks)
+        {
+            action
+                .needs
+                .get_or_insert_default()
+                .push(Condition::Not(IS_INSIDE.to_owned()));
         }
     }
 

@@ -4,7 +4,7 @@ use bevy_math::{Vec2, ops};
 use ironwill_mind::{Checker, Id, IdSet, Layered, Repertoire};
 use serde::{Deserialize, Serialize};
 
-use crate::lifecycle::{Lifecycle, LifecycleSpec};
+use crate::lifecycle::{Lifecycle, lifecycle_spec};
 use crate::spec::KindSpec;
 use crate::symbols::SymbolTable;
 use crate::{
@@ -25,6 +25,40 @@ pub enum Shape {
     Needle,
     Grazer,
     Hunter,
+    Cannon,
+    Wagon,
+}
+
+/// The room that a unit or a building has for units.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Seats {
+    /// How many units it can hold.
+    pub count: usize,
+    /// Whether they can use their weapons.
+    pub are_open: bool,
+}
+
+impl Seats {
+    pub(crate) fn compile(
+        count: Option<u16>,
+        are_open: Option<bool>,
+        checker: &mut Checker,
+    ) -> Self {
+        if are_open == Some(true) && count.is_none() {
+            checker.add(
+                "open_seats",
+                "it has no seats",
+                "add seats: 4, or leave this out",
+            );
+        }
+        Self {
+            count: checker
+                .bounded("seats", count.unwrap_or(0), 0..=1000)
+                .into(),
+            are_open: are_open.unwrap_or(false),
+        }
+    }
 }
 
 /// A kind of unit.
@@ -83,8 +117,22 @@ pub struct Kind {
     pub repertoire: Repertoire,
     /// The maximum that it carries of all resources together.
     pub carries: Option<u32>,
+    pub seats: Seats,
+    /// Whether it can cross water.
+    pub swims: bool,
     pub personality: Personality,
     pub lifecycle: Lifecycle,
+}
+
+impl Kind {
+    /// Cells a second. A quicker unit could step through a wall.
+    pub const MAX_SPEED: f32 = 8.0;
+
+    /// Whether it fires, swings or throws `weapon`.
+    pub fn has_weapon(&self, weapon: WeaponId) -> bool {
+        self.weapons.contains(&weapon)
+            || [self.melee, self.grenade, self.smoke].contains(&Some(weapon))
+    }
 }
 
 impl KindSpec {
@@ -149,7 +197,7 @@ impl KindSpec {
             colour: spec.colour,
             key: spec.key.map(|key| checker.bounded("key", key, 1..=5)),
             health: checker.bounded("health", spec.health.unwrap_or(100.0), 1.0..=1e6),
-            speed: checker.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=8.0),
+            speed: checker.bounded("speed", spec.speed.unwrap_or(3.0), 0.5..=Kind::MAX_SPEED),
             radius: checker.bounded("radius", spec.radius.unwrap_or(0.32), 0.3..=0.45),
             sight: checker.bounded("sight", spec.sight.unwrap_or(8.0), 1.0..=64.0),
             cone,
@@ -197,6 +245,8 @@ impl KindSpec {
             smokes: smoke.and(spec.smokes).unwrap_or(0),
             smoke,
             repertoire,
+            seats: Seats::compile(spec.seats, spec.open_seats, checker),
+            swims: spec.swims.unwrap_or(false),
             shows_sight: spec.shows_sight.unwrap_or(false),
             carries: spec
                 .carries
@@ -208,12 +258,7 @@ impl KindSpec {
                 caution: spec.caution,
             }
             .compile(mind.goals(), tables, personalities, checker),
-            lifecycle: LifecycleSpec {
-                on_start: &spec.on_start,
-                on_death: &spec.on_death,
-                routines: [&spec.routines, &spec.add_routines],
-            }
-            .compile(symbols, checker),
+            lifecycle: lifecycle_spec!(spec).compile(symbols, checker),
         };
         (spec, kind)
     }

@@ -10,6 +10,8 @@ mod compile;
 mod compile_mind;
 mod dependencies;
 mod effect;
+mod event;
+mod field;
 mod ids;
 mod infer;
 mod kinds;
@@ -17,6 +19,7 @@ mod lifecycle;
 mod measure;
 mod mind_kind;
 mod mind_rules;
+mod modifier;
 mod object_kinds;
 mod order;
 mod personality;
@@ -51,12 +54,15 @@ pub use self::commander_kind::CommanderKind;
 pub(crate) use self::dependencies::Dependencies;
 pub use self::dependencies::{OptionalSystems, TargetNeeds};
 pub use self::effect::{Effect, EffectSpec, HasTarget, WorldEffect, target_of};
+pub use self::event::{Event, Handler};
+pub use self::field::{Field, FieldScope, FieldSource};
 pub use self::ids::*;
-pub use self::kinds::{Kind, Shape};
+pub use self::kinds::{Kind, Seats, Shape};
 pub use self::lifecycle::{Lifecycle, Routine};
 pub use self::measure::{Measure, MeasureEntry, MeasureFamily, MeasureNames, Subject, name_list};
 pub use self::mind_kind::{MindKind, Minds, PerMind};
 pub use self::mind_rules::{Choice, Memory, MindRules};
+pub use self::modifier::{Attributes, Modified, Modifier};
 pub use self::object_kinds::{BuildingKind, PickupKind};
 pub use self::order::{Engages, Order, OrderTraits};
 pub use self::personality::{Personalities, Personality, PersonalitySpec};
@@ -80,7 +86,7 @@ pub use self::time::*;
 pub use self::tuning::Tuning;
 use self::tuning::TuningSpec;
 pub use self::upgrade::Upgrade;
-pub use self::variable::{SignalAudience, SignalKind, VarScope, Variable};
+pub use self::variable::{SignalAudience, SignalKind, StatusLook, VarScope, Variable};
 pub use self::verb::{Animation, CallTraits, Care, Equipment, TargetTypes};
 pub use self::weapon::Weapon;
 
@@ -110,6 +116,8 @@ pub struct Rulebook {
     pub registry: Arc<Registry>,
     pub variables: Vec<Variable>,
     pub personalities: Personalities,
+    pub modifiers: Vec<Modifier>,
+    fields: Vec<Field>,
     signals: Vec<SignalKind>,
     tactics: Vec<Tactic<GoalId>>,
     commanders: Vec<CommanderKind>,
@@ -179,6 +187,26 @@ impl Rulebook {
     /// The variable with this id.
     pub fn variable(&self, id: VarId) -> &Variable {
         &self.variables[id.index()]
+    }
+
+    /// The field with this id.
+    pub fn field(&self, id: FieldId) -> &Field {
+        &self.fields[id.index()]
+    }
+
+    /// The modifiers that may apply to a unit or a building of this kind.
+    pub fn modifiers_for(&self, kind_ref: KindRef) -> impl Iterator<Item = &Modifier> {
+        self.modifiers
+            .iter()
+            .filter(move |modifier| modifier.is_for(kind_ref))
+    }
+
+    /// How many units one of this kind can hold.
+    pub fn seats(&self, kind_ref: KindRef) -> Seats {
+        match kind_ref {
+            KindRef::Unit(kind) => self.kind(kind).seats,
+            KindRef::Building(kind) => self.building(kind).seats,
+        }
     }
 
     /// The kind of signal with this id.

@@ -1,15 +1,17 @@
-//! What a unit or a building does without thinking: effects at its start, periodic routines, and
-//! effects at its death.
+//! What a unit or a building does without thinking: effects at its start, periodic routines,
+//! answers to events, and effects at its death.
 
 use ironwill_mind::{Checker, MeasureId, TargetId, Test, at_most};
 use serde::{Deserialize, Serialize};
 
 use crate::effect::{Effect, EffectSpec, HasTarget};
+use crate::event::{Event, Handler, ZoneSpec};
 use crate::formula::Formula;
 use crate::symbols::SymbolTable;
-use crate::{MindRules, TICKS_PER_SECOND};
+use crate::{MindRules, TICKS_PER_SECOND, WeaponId};
 
 const MAX_ROUTINES: usize = 64;
+const MAX_ZONES: usize = 16;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +38,9 @@ pub struct Lifecycle {
     pub on_start: Vec<Effect>,
     pub on_death: Vec<Effect>,
     pub routines: Vec<Routine>,
+    /// Its own, and then those of its weapons.
+    pub handlers: Vec<Handler>,
+    pub zones: Vec<TargetId>,
 }
 
 /// The fields of a kind that define its lifecycle.
@@ -44,7 +49,29 @@ pub(super) struct LifecycleSpec<'a> {
     pub on_death: &'a Option<Vec<EffectSpec>>,
     /// `routines`, then `add_routines`.
     pub routines: [&'a Option<Vec<RoutineSpec>>; 2],
+    pub events: [(Event, &'a Option<Vec<EffectSpec>>); 5],
+    pub zones: &'a Option<Vec<ZoneSpec>>,
 }
+
+/// The [`LifecycleSpec`] of a kind of unit or of building, whose fields have the same names.
+macro_rules! lifecycle_spec {
+    ($spec:expr) => {
+        $crate::lifecycle::LifecycleSpec {
+            on_start: &$spec.on_start,
+            on_death: &$spec.on_death,
+            routines: [&$spec.routines, &$spec.add_routines],
+            events: [
+                ($crate::Event::Hit, &$spec.on_hit),
+                ($crate::Event::Hurt, &$spec.on_hurt),
+                ($crate::Event::Kill, &$spec.on_kill),
+                ($crate::Event::See, &$spec.on_see),
+                ($crate::Event::Captured, &$spec.on_captured),
+            ],
+            zones: &$spec.zones,
+        }
+    };
+}
+pub(super) use lifecycle_spec;
 
 impl LifecycleSpec<'_> {
     pub fn compile(&self, symbols: &SymbolTable, checker: &mut Checker) -> Lifecycle {
@@ -58,7 +85,20 @@ impl LifecycleSpec<'_> {
             "routines",
             at_most(MAX_ROUTINES, routines.len(), "routines"),
         );
+        let handler =
+            |(event, does): (Event, &Option<_>)| symbols.handler(event, does.as_ref(), checker);
+        let mut handlers = Vec::from_iter(self.events.into_iter().filter_map(handler));
+        let zones = self.zones.as_deref().unwrap_or_default();
+        checker.keep("zones", at_most(MAX_ZONES, zones.len(), "zones"));
+        let mut indexes = 0..;
+        let zones = checker.each(
+            "zones",
+            &zones[..zones.len().min(MAX_ZONES)],
+            |checker, zone| zone.compile(indexes.next()?, symbols, &mut handlers, checker),
+        );
         Lifecycle {
+            handlers,
+            zones,
             on_start: symbols.effects(
                 "on_start",
                 self.on_start.as_deref().unwrap_or_default(),
@@ -116,8 +156,21 @@ impl Lifecycle {
             .routines
             .iter()
             .map(|routine| &routine.does)
-            .chain([&self.on_start, &self.on_death]);
+            .chain([&self.on_start, &self.on_death])
+            .chain(self.handlers.iter().map(|handler| &handler.does));
         lists.flat_map(|list| Effect::flatten(list))
+    }
+
+    /// The lists that answer `event`, in which `weapon` was used.
+    pub fn answers(
+        &self,
+        event: Event,
+        weapon: Option<WeaponId>,
+    ) -> impl Iterator<Item = &[Effect]> {
+        let suits = move |own: &&Handler| {
+            own.event == event && (own.weapon.is_none() || own.weapon == weapon)
+        };
+        self.handlers.iter().filter(suits).map(|own| &own.does[..])
     }
 
     /// The measures that its tests and effects read.

@@ -2,7 +2,9 @@
 
 use ironwill_mind::{ActionId, Description, GoalId, Id, MeasureId, Names, TargetId, Vocabulary};
 
-use crate::{BuildingKindId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId};
+use crate::{
+    BuildingKindId, FieldId, KindId, OrderId, ResourceId, Tables, TaskKindId, UpgradeId, VarId,
+};
 
 /// What a measure is parameterised by. A family has one measure for each id of that type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,7 @@ pub enum MeasureFamily {
     Vars,
     Derived,
     Upgrades,
+    Fields,
     /// Every kind of unit, building, deposit, pickup and signal. Only a candidate has these.
     AnyKinds,
 }
@@ -49,7 +52,7 @@ subjects! {
     TaskKindId: Tasks,
     UpgradeId: Upgrades,
     VarId: Vars,
-
+    FieldId: Fields,
 }
 
 /// Describes how to read one of the rules' measures.
@@ -145,6 +148,7 @@ impl MeasureNames {
             (MeasureFamily::Tasks, name_list(&names.tasks)),
             (MeasureFamily::Upgrades, name_list(&names.upgrades)),
             (MeasureFamily::Vars, name_list(&names.vars)),
+            (MeasureFamily::Fields, name_list(&names.fields)),
         ];
         let chosen = name_list(&names.vars)
             .into_iter()

@@ -3,13 +3,14 @@
 use ironwill_mind::{Checker, Repertoire};
 
 use crate::formula::Formula;
-use crate::lifecycle::{Lifecycle, LifecycleSpec};
+use crate::lifecycle::{Lifecycle, lifecycle_spec};
 use crate::section::each;
 use crate::set_edit::with_repertoires;
-use crate::spec::{BuildingKindSpec, PickupKindSpec};
+use crate::spec::{BuildingKindSpec, PickupKindSpec, WeaponSpec};
 use crate::symbols::SymbolTable;
 use crate::{
-    Amounts, Effect, HasTarget, KindId, KindRef, MindRules, VarScope, Variable, WeaponId, ticks,
+    Amounts, Effect, HasTarget, KindId, KindRef, MindRules, Modifier, Seats, VarScope, Variable,
+    WeaponId, ticks,
 };
 
 /// A kind of building.
@@ -45,6 +46,7 @@ pub struct BuildingKind {
     /// Whether it is drawn with a fire and a smoking chimney.
     pub chimney: bool,
     pub threat: f32,
+    pub seats: Seats,
     pub lifecycle: Lifecycle,
     pub repertoire: Repertoire,
     /// Ticks between two thoughts, if it has goals or targets to keep up with.
@@ -71,6 +73,8 @@ pub(super) fn compile_buildings(
     symbols: &SymbolTable,
     rules: &MindRules,
     variables: &[Variable],
+    modifiers: &[Modifier],
+    weapons: &[WeaponSpec],
     checker: &mut Checker,
 ) -> Vec<BuildingKind> {
     let (specs, mut repertoires) = with_repertoires(
@@ -81,8 +85,17 @@ pub(super) fn compile_buildings(
         rules,
         checker,
     );
+    let is_mounted = |weapon| {
+        let mut mounted = specs.iter().filter_map(|spec| spec.weapon.as_ref());
+        mounted.any(|name| symbols.names.weapons.get(name) == Some(weapon))
+    };
+    let handlers = symbols.weapon_handlers(weapons, is_mounted, checker);
     each("buildings", &specs, checker, |spec, checker| {
         let mut kind = spec.compile(symbols, repertoires.next().unwrap_or_default(), checker);
+        let of_weapon = handlers
+            .iter()
+            .filter(|handler| handler.weapon == kind.weapon);
+        kind.lifecycle.handlers.extend(of_weapon.cloned());
         let own = symbols
             .names
             .buildings
@@ -92,9 +105,13 @@ pub(super) fn compile_buildings(
             .iter()
             .filter(|var| var.is_kept_by(VarScope::Building, own));
         let rates = kept.flat_map(|var| &var.rate).flat_map(Formula::measures);
+        let modified = modifiers
+            .iter()
+            .filter(|modifier| own.is_some_and(|own| modifier.is_for(own)));
+        let read = rates.chain(modified.flat_map(Modifier::measures));
         let is_mindless = kind.repertoire.goals.iter().next().is_none()
             && rules
-                .required_targets(rates, kind.lifecycle.required_targets(rules))
+                .required_targets(read, kind.lifecycle.required_targets(rules))
                 .is_empty();
         kind.think_every
             .take_if(|_| is_mindless && spec.think_every.is_none());
@@ -110,11 +127,7 @@ impl BuildingKindSpec {
         checker: &mut Checker,
     ) -> BuildingKind {
         let tables = symbols.names;
-        let lifecycle = LifecycleSpec {
-            on_start: &self.on_start,
-            on_death: &self.on_death,
-            routines: [&self.routines, &self.add_routines],
-        };
+        let lifecycle = lifecycle_spec!(self);
         BuildingKind {
             size: checker.bounded("size", self.size.unwrap_or(2), 1..=6),
             health: checker.required("health", self.health, 1.0..=1e6),
@@ -138,6 +151,7 @@ impl BuildingKindSpec {
                 .as_ref()
                 .and_then(|name| checker.keep("weapon", tables.weapons.find(name))),
             threat: checker.bounded("threat", self.threat.unwrap_or(0.0), 0.0..=100.0),
+            seats: Seats::compile(self.seats, self.open_seats, checker),
             barrier: self.barrier.unwrap_or(false),
             landmark: self.landmark.unwrap_or(false),
             colour: self.colour,

@@ -5,14 +5,17 @@ use ironwill_text::Call;
 use serde::Deserialize;
 
 use crate::effect::EffectSpec;
+use crate::event::ZoneSpec;
+use crate::field::FieldSpec;
 use crate::lifecycle::RoutineSpec;
+use crate::modifier::ModifierSpec;
 use crate::post::PostSpec;
 use crate::query::QuerySpec;
 use crate::section::{Section, add_implied_targets, written_names};
 use crate::set_edit::{SetEdit, SetLists};
 use crate::task::TaskSpec;
 use crate::upgrade::UpgradeSpec;
-use crate::variable::{SignalAudience, VarScope};
+use crate::variable::{SignalAudience, StatusLook, VarScope};
 use crate::{AmountsSpec, MindKind, Shape, Tactic, TuningSpec};
 
 layered! {
@@ -77,6 +80,16 @@ layered! {
         /// Kinds of unit or building, each with what the damage to it is multiplied by, from 0 to
         /// 100.
         against: Vec<(String, f32)>,
+        /// The distance within which it cannot be used, from 0 to its `range`, and 0 unless given.
+        min_range: f32,
+        /// How fast its shot flies, from 1 to 1000 cells a second, without which that arrives at
+        /// once.
+        shot_speed: f32,
+        /// The effects that happen for each unit or building that it hits, with that as their
+        /// target.
+        on_hit: Vec<EffectSpec>,
+        /// The effects that happen when its blast goes off, with that place as their target.
+        on_land: Vec<EffectSpec>,
     }
 }
 
@@ -178,6 +191,24 @@ layered! {
         vars: AmountsSpec<f32>,
         /// How cautious it is, from 0 to 1, and as cautious as its team unless given.
         caution: f32,
+        /// The effects that happen when one of its weapons hits, with the victim as their target.
+        on_hit: Vec<EffectSpec>,
+        /// The effects that happen when it is damaged, with whoever did that as their target.
+        on_hurt: Vec<EffectSpec>,
+        /// The effects that happen when it kills or destroys, with the victim as their target.
+        on_kill: Vec<EffectSpec>,
+        /// The effects that happen when an enemy unit comes into its view, with that as their target.
+        on_see: Vec<EffectSpec>,
+        /// The effects that happen when it changes teams, with whoever did that as their target.
+        on_captured: Vec<EffectSpec>,
+        /// Targets, each with effects for whatever enters or leaves the results of its query.
+        zones: Vec<ZoneSpec>,
+        /// How many units it can hold, from 0 to 1000, and none unless given.
+        seats: u16,
+        /// Whether the units that it holds can use their weapons, which they cannot unless given.
+        open_seats: bool,
+        /// Whether it can cross water, which it cannot unless given.
+        swims: bool,
         /// The effects that happen in the unit's first tick.
         on_start: Vec<EffectSpec>,
         /// The effects that happen when the unit is killed, with whoever did that as their target.
@@ -275,6 +306,22 @@ layered! {
         /// The colour of its roof, as red, green and blue from 0 to 255, and its team's unless
         /// given.
         colour: (u8, u8, u8),
+        /// The effects that happen when one of its weapons hits, with the victim as their target.
+        on_hit: Vec<EffectSpec>,
+        /// The effects that happen when it is damaged, with whoever did that as their target.
+        on_hurt: Vec<EffectSpec>,
+        /// The effects that happen when it kills or destroys, with the victim as their target.
+        on_kill: Vec<EffectSpec>,
+        /// The effects that happen when an enemy unit comes into its view, with that as their target.
+        on_see: Vec<EffectSpec>,
+        /// The effects that happen when it changes teams, with whoever did that as their target.
+        on_captured: Vec<EffectSpec>,
+        /// Targets, each with effects for whatever enters or leaves the results of its query.
+        zones: Vec<ZoneSpec>,
+        /// How many units it can hold, from 0 to 1000, and none unless given.
+        seats: u16,
+        /// Whether the units that it holds can use their weapons, which they cannot unless given.
+        open_seats: bool,
         /// The effects that happen in the building's first tick.
         on_start: Vec<EffectSpec>,
         /// The effects that happen when the building is destroyed, with whoever did that as their
@@ -359,6 +406,9 @@ ironwill_mind::variable_spec! {
         show: bool,
         /// The colour in which it is shown, as red, green and blue from 0 to 255.
         colour: (u8, u8, u8),
+        /// How a unit or a building looks while it is above its `min`, which is `Flames`, `Frost`,
+        /// `Stars`, `Bubble` or `Drops`.
+        look: StatusLook,
     }
 }
 
@@ -400,6 +450,8 @@ pub struct RuleFile {
     pub vars: Vec<VarSpec>,
     pub personalities: Vec<ironwill_mind::PersonalitySpec>,
     pub signals: Vec<SignalSpec>,
+    pub modifiers: Vec<ModifierSpec>,
+    pub fields: Vec<FieldSpec>,
     pub queries: Vec<QuerySpec>,
     pub measures: Vec<MeasureSpec>,
     pub facts: Vec<FactSpec>,
@@ -428,6 +480,8 @@ impl RuleFile {
         ("vars", VarSpec::FIELDS),
         ("personalities", ironwill_mind::PersonalitySpec::FIELDS),
         ("signals", SignalSpec::FIELDS),
+        ("modifiers", ModifierSpec::FIELDS),
+        ("fields", FieldSpec::FIELDS),
         ("queries", QuerySpec::FIELDS),
         ("measures", MeasureSpec::FIELDS),
         ("facts", FactSpec::FIELDS),
@@ -438,6 +492,12 @@ impl RuleFile {
         ("upgrades", UpgradeSpec::FIELDS),
         ("commanders", CommanderSpec::FIELDS),
     ];
+
+    pub(crate) fn has_seats(&self) -> bool {
+        let units = self.kinds.iter().map(|kind| kind.seats);
+        let mut seats = units.chain(self.buildings.iter().map(|kind| kind.seats));
+        seats.any(|seats| seats > Some(0))
+    }
 
     pub fn without_includes(self) -> Self {
         Self {
@@ -456,6 +516,8 @@ impl RuleFile {
         Layered::layer(&mut self.targets, later.targets);
         Layered::layer(&mut self.vars, later.vars);
         Layered::layer(&mut self.signals, later.signals);
+        Layered::layer(&mut self.modifiers, later.modifiers);
+        Layered::layer(&mut self.fields, later.fields);
         Layered::layer(&mut self.queries, later.queries);
         Layered::layer(&mut self.measures, later.measures);
         Layered::layer(&mut self.facts, later.facts);
@@ -550,6 +612,8 @@ impl RuleFile {
             ("vars", entry_names(&self.vars)),
             ("personalities", entry_names(&self.personalities)),
             ("signals", entry_names(&self.signals)),
+            ("modifiers", entry_names(&self.modifiers)),
+            ("fields", entry_names(&self.fields)),
             ("queries", entry_names(&self.queries)),
             ("measures", entry_names(&self.measures)),
             ("facts", entry_names(&self.facts)),

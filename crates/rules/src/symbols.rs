@@ -72,6 +72,23 @@ impl SymbolTable<'_> {
         self.vocabulary.targets.find(name)
     }
 
+    /// A target that can list all its results. A memory can, and so another team's placeholder.
+    pub(crate) fn query_target(&self, name: &str) -> Result<TargetId, Mistake> {
+        let target = self.target(name)?;
+        let single = || {
+            let cause = format!("the target {name:?} has no list of results");
+            Mistake::new(
+                cause,
+                "give it a query, such as find: Count(of: Units, within: 3)",
+            )
+            .word(name)
+        };
+        let traits = &self.sensors[target.index()].traits;
+        (traits.has_results || traits.is_memory)
+            .then_some(target)
+            .ok_or_else(single)
+    }
+
     /// Improves the fix for each unknown measure whose name looks like something else.
     pub fn clarify(&self, mistakes: &mut [Mistake]) {
         for mistake in mistakes {

@@ -3,7 +3,7 @@
 use ironwill_mind::{Mistake, Names, did_you_mean};
 
 use crate::{
-    BuildingKindId, CommanderKindId, KindId, OrderId, PickupKindId, ResourceId, SignalId,
+    BuildingKindId, CommanderKindId, FieldId, KindId, OrderId, PickupKindId, ResourceId, SignalId,
     TaskKindId, UpgradeId, VarId, WeaponId,
 };
 
@@ -27,6 +27,8 @@ pub struct Tables {
     pub orders: Names<OrderId>,
     /// Variables.
     pub vars: Names<VarId>,
+    /// Fields on the ground.
+    pub fields: Names<FieldId>,
     /// Kinds of signal.
     pub signals: Names<SignalId>,
     /// Kinds of task.

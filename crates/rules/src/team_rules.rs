@@ -28,6 +28,7 @@ pub fn align(files: &mut [&mut RuleFile]) {
     fill(files, |file| &mut file.kinds, Clone::clone);
     fill(files, |file| &mut file.commanders, Clone::clone);
     fill(files, |file| &mut file.signals, Clone::clone);
+    fill(files, |file| &mut file.fields, Clone::clone);
     fill(files, |file| &mut file.tasks, Clone::clone);
     fill(files, |file| &mut file.upgrades, Clone::clone);
     fill(

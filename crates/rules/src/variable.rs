@@ -40,6 +40,22 @@ impl VarScope {
     }
 }
 
+/// How a unit or a building looks while it has a status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum StatusLook {
+    /// Flames rise from it.
+    Flames,
+    /// Crystals stand round its feet.
+    Frost,
+    /// Stars circle over it.
+    Stars,
+    /// A bubble surrounds it.
+    Bubble,
+    /// Drops fall from it.
+    Drops,
+}
+
 /// A number that the rules keep for each unit, squad, building or team.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -51,6 +67,8 @@ pub struct Variable {
     pub show: bool,
     /// The RGB colour in which it is shown.
     pub colour: Option<(u8, u8, u8)>,
+    /// How its holder looks while it is above its minimum.
+    pub look: Option<StatusLook>,
     /// The kinds that have the variable. `None` means every kind.
     kinds: Option<Vec<KindRef>>,
 }
@@ -90,17 +108,19 @@ impl VarSpec {
             number: self.written().compile(symbols, checker),
             show: self.show.unwrap_or(false),
             colour: self.colour,
+            look: self.look,
             kinds: self
                 .kinds
                 .as_ref()
-                .map(|listed| holder_kinds(listed, of, symbols.names, file, checker)),
+                .map(|listed| holder_kinds("kinds", listed, of, symbols.names, file, checker)),
             of,
         }
     }
 }
 
 /// The `listed` kinds, and those that inherit from them through `like`.
-fn holder_kinds(
+pub(crate) fn holder_kinds(
+    field: &'static str,
     listed: &[String],
     of: VarScope,
     names: &Tables,
@@ -115,7 +135,7 @@ fn holder_kinds(
             "leave out kinds",
         )),
     };
-    let mut kind_refs = checker.within([Key::Field("kinds")], |checker| {
+    let mut kind_refs = checker.within([Key::Field(field)], |checker| {
         Vec::from_iter(
             listed
                 .iter()

@@ -41,6 +41,8 @@ pub struct CallTraits {
     pub targets: TargetTypes,
     /// Whether the sensor's target is set by effects.
     pub is_memory: bool,
+    /// Whether the sensor is a query that can list all its results, for `Each` and for a zone.
+    pub has_results: bool,
 }
 
 impl CallTraits {

@@ -8,6 +8,9 @@ use crate::{KindRef, SECONDS, Tables};
 #[derive(Clone, Debug)]
 pub struct Weapon {
     pub range: f32,
+    pub min_range: f32,
+    /// Cells a second. With `None` a shot arrives at once.
+    pub shot_speed: Option<f32>,
     pub damage: f32,
     pub cooldown: f32,
     /// The cooldown between two throws, which is 0 unless `cooldown` is written.
@@ -58,8 +61,13 @@ impl WeaponSpec {
             },
         );
         let (near, far) = self.accuracy.unwrap_or((1.0, 1.0));
+        let range = checker.required("range", self.range, 0.5..=64.0);
         Weapon {
-            range: checker.required("range", self.range, 0.5..=64.0),
+            range,
+            min_range: checker.bounded("min_range", self.min_range.unwrap_or(0.0), 0.0..=range),
+            shot_speed: self
+                .shot_speed
+                .map(|speed| checker.bounded("shot_speed", speed, 1.0..=1000.0)),
             damage: checker.required("damage", self.damage, 0.0..=1e6),
             cooldown: checker.bounded("cooldown", self.cooldown.unwrap_or(1.0), SECONDS),
             throw_cooldown: self.cooldown.unwrap_or(0.0),

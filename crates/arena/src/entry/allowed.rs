@@ -192,7 +192,19 @@ impl Checker<'_> {
         match effect.word() {
             "Remember" | "Forget" => {}
             "On" | "At" if inner().all(|inner| inner.word() == "Remember") => {}
-            "Change" | "SetTo" | "Spend" if first.as_deref().is_some_and(is_not_the_matchs) => {}
+            "Change" | "SetTo" | "SetFor" | "Spend"
+                if first.as_deref().is_some_and(is_not_the_matchs) => {}
+            "Else" => effect
+                .children()
+                .flat_map(Node::children)
+                .for_each(|inner| self.effect(inner)),
+            "OneOf" => {
+                let choices = effect.children().flat_map(Node::children);
+                let lists = choices.flat_map(|choice| choice.children().skip(1));
+                lists
+                    .flat_map(Node::children)
+                    .for_each(|inner| self.effect(inner));
+            }
             "If" | "Chance" => inner().for_each(|inner| self.effect(inner)),
             word => self.refuse(
                 effect,

@@ -31,6 +31,31 @@ fn whatever_is_not_a_mind_is_refused_with_its_reason_and_place() {
             r#"(weapons: [(name: "rifle", damage: 99)])"#,
             "not part of a mind",
         ),
+        (
+            r#"(modifiers: [(name: "haste", speed: 2)])"#,
+            "not part of a mind",
+        ),
+        (r#"(fields: [(name: "mud")])"#, "not part of a mind"),
+        (
+            r#"(kinds: [(name: "attacker", on_hit: [Heal(9)])])"#,
+            "body",
+        ),
+        (
+            r#"(kinds: [(name: "attacker", seats: 4, swims: true)])"#,
+            "body",
+        ),
+        (
+            &action(r#"verb: Nothing, does: [Become("marksman")]"#),
+            "change the world",
+        ),
+        (
+            &action(r#"verb: Nothing, does: [If([], []), Else([OneOf([(1, [Heal(9)])])])]"#),
+            "change the world",
+        ),
+        (
+            &action(r#"verb: Nothing, does: [Each("point", [Change("mood", 1)])]"#),
+            "change the world",
+        ),
         ("(tuning: (cover_factor: 0))", "not part of a mind"),
         (r#"(structures: (goals: []))"#, "not part of a mind"),
         (r#"(include: ["more.ron"])"#, "one file"),

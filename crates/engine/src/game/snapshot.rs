@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::state::{
     Activity, Arms, Blackboard, Body, Brain, BuildingCounts, BuildingMinds, Buildings, Commanders,
-    Deposits, EventLog, ExtensionState, Failures, GameConfig, GameEvents, GroundChanged, Gunfire,
-    Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups, Reservations, Signal, Signals,
-    SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState, Trips, Unit, UnitBundle,
-    UnitEntities, UnitSummaries, rebuild_ground, rebuild_nav_grids, rebuild_spatial_index,
-    update_trips, update_unit_summaries,
+    Deposits, EventLog, Events, ExtensionState, Failures, Fields, GameConfig, GameEvents,
+    GroundChanged, Gunfire, Hits, HolderStates, Inbox, MoveIntent, PendingEffects, Pickups,
+    Reservations, Signal, Signals, SpatialIndex, SpawnQueue, Squads, Team, Teams, TriggerState,
+    Trips, Unit, UnitBundle, UnitEntities, UnitSummaries, rebuild_ground, rebuild_nav_grids,
+    rebuild_spatial_index, update_trips, update_unit_summaries,
 };
 use crate::tick::{SenseProbe, Stopwatch};
 
@@ -45,6 +45,8 @@ pub(crate) struct GameState {
     pub signals: Signals,
     pub recruits: SpawnQueue,
     pub failures: Failures,
+    pub events: Events,
+    pub fields: Fields,
     /// Sorted by id.
     pub units: Vec<UnitBundle>,
     pub extensions: ExtensionState,
@@ -75,6 +77,8 @@ impl Snapshot {
             signals: Signals::default(),
             recruits: SpawnQueue::default(),
             failures: Failures::default(),
+            events: Events::default(),
+            fields: Fields::default(),
             units: Vec::new(),
             extensions: ExtensionState::default(),
         };
@@ -105,6 +109,8 @@ impl Snapshot {
             signals: world.resource::<Signals>().clone(),
             recruits: world.resource::<SpawnQueue>().clone(),
             failures: world.resource::<Failures>().clone(),
+            events: world.resource::<Events>().clone(),
+            fields: world.resource::<Fields>().clone(),
             units: world
                 .resource::<UnitEntities>()
                 .entities()
@@ -138,6 +144,8 @@ impl Snapshot {
             signals,
             recruits,
             failures,
+            events,
+            fields,
             units,
             extensions,
         } = self.state.clone();
@@ -162,6 +170,8 @@ impl Snapshot {
         world.insert_resource(signals);
         world.insert_resource(recruits);
         world.insert_resource(failures);
+        world.insert_resource(events);
+        world.insert_resource(fields);
         world.insert_resource(UnitEntities::new(self.level.units.len()));
         world.insert_resource(BuildingCounts::default());
         world.insert_resource(SpatialIndex::new(&self.level));
@@ -208,7 +218,15 @@ impl Snapshot {
             + (squads.list.len() + self.state.commanders.0.len()) * 4096
             + self.state.building_minds.by_id.len() * 2048
             + self.state.reservations.0.iter().count() * 256
-            + (gunfire.shots.len() + gunfire.clouds.len()) * 64
+            + (gunfire.shots.len() + gunfire.clouds.len() + gunfire.projectiles.len()) * 64
+            + size_of_val(&self.state.events.waiting[..])
+            + (self.state.events.zones.values())
+                .map(|things| 64 + size_of_val(&things[..]))
+                .sum::<usize>()
+            + (self.state.fields.layers.iter())
+                .map(|layer| size_of_val(&layer.cells[..]))
+                .sum::<usize>()
+            + self.state.holder_states.timers.len() * 128
             + self.state.signals.live.len() * size_of::<Signal>()
             + self.state.recruits.waiting.len() * 16
             + self.state.failures.reported.len() * 128

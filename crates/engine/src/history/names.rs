@@ -8,7 +8,7 @@ use crate::game::Game;
 use crate::state::Command;
 
 /// The lists of names that ids point into.
-pub(super) const LISTS: [&str; 28] = [
+pub(super) const LISTS: [&str; 29] = [
     "goals",
     "actions",
     "measures",
@@ -37,6 +37,7 @@ pub(super) const LISTS: [&str; 28] = [
     "signals",
     "tasks",
     "upgrades",
+    "fields",
 ];
 
 /// The names in one of [`LISTS`], by id.
@@ -54,6 +55,7 @@ pub(super) fn names_in<'a>(list: &str, rules: &'a Rulebook) -> Vec<&'a str> {
         ("orders", _) => name_list(&rules.names.orders),
         ("vars", _) => name_list(&rules.names.vars),
         ("signals", _) => name_list(&rules.names.signals),
+        ("fields", _) => name_list(&rules.names.fields),
         ("tasks", _) => name_list(&rules.names.tasks),
         ("upgrades", _) => name_list(&rules.names.upgrades),
         ("gauges", _) => rules

@@ -1,9 +1,11 @@
 //! The variables and goods of any holder, as the screen and reports show them.
 
-use ironwill_rules::{Amounts, Holder, Thing, VarScope, Variable};
+use ironwill_map::Cell;
+use ironwill_rules::{Amounts, Attributes, FieldId, Holder, TeamId, Thing, VarScope, Variable};
 
 use crate::game::Game;
-use crate::state::{HolderContext, HolderStates, goods_of};
+use crate::state::{Fields, HolderContext, HolderStates, goods_of};
+use crate::tick::explain_modifiers;
 
 /// A variable with its value.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +56,23 @@ impl Game {
             }
         };
         kept.map(read).collect()
+    }
+
+    /// The name of each modifier that is for a unit or a building, with what it changes now, or
+    /// `None` while its tests fail.
+    pub fn modifiers(&self, of: Holder) -> Vec<(&str, Option<Attributes>)> {
+        if self.has(of) {
+            explain_modifiers(self.world(), of)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The cells on which the `field` that `team` uses differs from its start, with their values.
+    pub fn field(&self, field: FieldId, team: TeamId) -> &[(Cell, f32)] {
+        self.world()
+            .resource::<Fields>()
+            .cells(field, Fields::side_of(field, team, self.level()))
     }
 
     /// All that a unit carries, a building or a deposit holds, or a team has in stock. A store has

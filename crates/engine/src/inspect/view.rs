@@ -9,8 +9,8 @@ use ironwill_rules::{Amounts, Animation, Kind, Rulebook, Thing, UnitId};
 
 use crate::game::Game;
 use crate::state::{
-    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, SpatialIndex, Squad,
-    StaticIndex, Thoughts, Unit, UnitEntities,
+    Activity, Aim, Arms, BeliefsView, Blackboard, Body, Brain, ExtensionState, HolderContext,
+    SpatialIndex, Squad, StaticIndex, Thoughts, Unit, UnitEntities,
 };
 use crate::tick::{sight_cone, sight_range};
 
@@ -64,6 +64,18 @@ impl Game {
             entity,
             self.world().entity(entity).get_components::<Parts>().ok()?,
         ))
+    }
+
+    /// The units that are inside a unit or a building, lowest id first.
+    pub fn riders(&self, container: Thing) -> impl Iterator<Item = UnitView<'_>> {
+        let living = self.world().resource::<UnitEntities>().living();
+        let has_seats =
+            HolderContext::seats(self.world(), container).is_some_and(|seats| seats.count > 0);
+        let units = living
+            .iter()
+            .take_while(move |_| has_seats)
+            .filter_map(|own| self.unit(own.id));
+        units.filter(move |view| view.body.inside == Some(container))
     }
 
     /// The unit with this name, whatever the letter case.
@@ -136,7 +148,7 @@ impl<'a> UnitView<'a> {
 
     /// How many cells far the unit sees from where it stands.
     pub fn sight(&self) -> f32 {
-        sight_range(self.game.level(), self.unit, self.body.at)
+        sight_range(self.game.level(), self.unit, self.body)
     }
 
     /// Whether the unit would see something at `point`: in its range and cone, with no wall
@@ -150,7 +162,7 @@ impl<'a> UnitView<'a> {
     pub fn range(&self) -> f32 {
         self.arms
             .weapon(self.kind, self.rules())
-            .map_or(0.0, |weapon| weapon.range)
+            .map_or(0.0, |weapon| self.body.attributes.range_of(weapon.range))
     }
 
     /// The unit's blackboard as its mind reads it.
@@ -260,7 +272,7 @@ impl<'a> UnitView<'a> {
             });
         let friends = friends.chain(
             strangers
-                .filter(|(_, stranger)| !stranger.hidden)
+                .filter(|(_, stranger)| stranger.is_plain_to(self.body.attributes.detection))
                 .map(|(id, stranger)| (stranger.at, Thing::Unit(id))),
         );
         let statics = world

@@ -9,7 +9,7 @@ use ironwill_rules::{
     Choice, Measure, MeasureFamily, MindKind, MindRules, Rulebook, Thing, Tick, amount_of,
 };
 
-use super::{Blackboard, Body, Buildings, HolderStates, SpatialIndex, Team, Unit};
+use super::{Blackboard, Body, Buildings, Fields, HolderStates, SpatialIndex, Team, Unit};
 use crate::state::{Aim, Group, HolderContext, MeasureReaders, Reservations, SharedState};
 
 /// Whose beliefs they are.
@@ -41,9 +41,12 @@ pub struct BeliefsView<'a> {
     pub(crate) holder_states: &'a HolderStates,
     pub(crate) reservations: &'a Reservations,
     pub(crate) ground: &'a Ground,
+    pub(crate) fields: &'a Fields,
     pub(crate) spatial_index: &'a SpatialIndex,
     pub(crate) buildings: &'a Buildings,
     pub(crate) substitute: Option<Substitute<'a>>,
+    /// The damage of the event that is being answered.
+    pub(crate) damage: f32,
     readers: &'a MeasureReaders,
 }
 
@@ -57,9 +60,13 @@ impl<'a> BeliefsView<'a> {
         thinker: Thinker<'a>,
         board: &'a Blackboard,
     ) -> Self {
-        let (team, kind) = match thinker {
-            Thinker::Unit(unit, _) => (unit.team, MindKind::Unit),
-            Thinker::Group(group) => (group.holder.team, group.kind),
+        let (team, kind, ground) = match thinker {
+            Thinker::Unit(unit, _) => (unit.team, MindKind::Unit, world.ground_of(unit)),
+            Thinker::Group(group) => (
+                group.holder.team,
+                group.kind,
+                world.ground(group.holder.team),
+            ),
         };
         let rules = world.rules(team);
         Self {
@@ -68,10 +75,12 @@ impl<'a> BeliefsView<'a> {
             mind: rules.of(kind),
             holder_states: world.holder_states,
             reservations: world.reservations,
-            ground: world.ground(team),
+            ground,
+            fields: world.fields,
             spatial_index: world.spatial_index,
             buildings: world.buildings,
             substitute: None,
+            damage: 0.0,
             readers: world.measures,
             board,
             thinker,

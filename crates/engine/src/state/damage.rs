@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Level};
-use ironwill_rules::{BuildingId, KindRef, Thing, Tick, UnitId};
+use ironwill_rules::{BuildingId, Event, KindRef, Modified, Thing, Tick, UnitId, WeaponId};
 
 use super::{
-    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, GameConfig, GroundChanged,
-    MoveIntent, PendingEffects, Teams, Unit, UnitEntities, UnitEvent, UnitEvents,
+    Activity, Blackboard, Body, Brain, Buildings, Dead, Death, Events, GameConfig, GroundChanged,
+    MoveIntent, PendingEffects, PendingEvent, Teams, Unit, UnitEntities, UnitEvent, UnitEvents,
 };
 
 /// A site's hit points grow with its progress. With nothing delivered, it has this share of them.
@@ -33,6 +33,7 @@ pub struct Harm<'w, 's> {
     ground_changed: ResMut<'w, GroundChanged>,
     hits: ResMut<'w, Hits>,
     teams: ResMut<'w, Teams>,
+    events: ResMut<'w, Events>,
     pub(crate) buildings: ResMut<'w, Buildings>,
     units: Query<
         'w,
@@ -69,7 +70,7 @@ impl Harm<'_, '_> {
     /// Takes hit points from a unit or a building. `by` is the unit or building that gets the
     /// blame.
     pub fn hurt(&mut self, victim: Thing, points: f32, by: Thing) {
-        self.hurt_by_kind(victim, |_| points.max(0.0), by);
+        self.hurt_by_kind(victim, |_| points.max(0.0), by, None);
     }
 
     pub(crate) fn hurt_by_kind(
@@ -77,10 +78,11 @@ impl Harm<'_, '_> {
         victim: Thing,
         damage_to: impl Fn(KindRef) -> f32,
         by: Thing,
+        weapon: Option<WeaponId>,
     ) {
         let level = &*self.config;
         let now = *self.now;
-        let (team, alarm, is_defenceless) = match victim {
+        let (team, alarm, is_defenceless, damage) = match victim {
             Thing::Building(id) if self.buildings.get(id).is_some_and(Building::stands) => {
                 let building = &mut self.buildings[id];
                 let kind = level.rules_of(building.team).building(building.kind);
@@ -88,14 +90,17 @@ impl Harm<'_, '_> {
                     return;
                 }
                 let strength = kind.health * building.progress().max(MIN_SITE_STRENGTH);
-                let share = damage_to(KindRef::Building(building.kind)) / strength;
+                let share = damage_to(KindRef::Building(building.kind))
+                    * building.attributes.damage_taken
+                    / strength;
+                let damage = share.min(building.health) * strength;
                 building.health = (building.health - share).max(0.0);
                 if !building.stands() {
                     self.ground_changed.0 = true;
                     self.commands
                         .queue(move |world: &mut World| queue_building_death(world, id, Some(by)));
                 }
-                (building.team, share.min(0.25) * 4.0, true)
+                (building.team, share.min(0.25) * 4.0, true, damage)
             }
             Thing::Unit(id) => {
                 let Some(entity) = self.unit_entities.entity(id) else {
@@ -110,7 +115,9 @@ impl Harm<'_, '_> {
                     return;
                 };
                 let kind = level.rules_of(unit.team).kind(unit.kind);
-                let share = damage_to(KindRef::Unit(unit.kind)) / kind.health;
+                let share = damage_to(KindRef::Unit(unit.kind)) * body.attributes.damage_taken
+                    / kind.health;
+                let damage = share.min(body.health) * kind.health;
                 apply_damage(&mut body, &mut board, share, Some(by), now);
                 events.0.push(UnitEvent::Hit(by));
                 if body.health == 0.0 {
@@ -119,7 +126,7 @@ impl Harm<'_, '_> {
                         .entity(entity)
                         .queue(move |mut entity: EntityWorldMut| kill(&mut entity, Some(by)));
                 }
-                (unit.team, share, kind.worker)
+                (unit.team, share, kind.worker, damage)
             }
             _ => return,
         };
@@ -129,10 +136,56 @@ impl Harm<'_, '_> {
             by,
             is_fatal,
         });
+        if level.optional_systems.events {
+            let mut push = |doer, event, other| {
+                self.events.push(PendingEvent {
+                    weapon,
+                    damage,
+                    ..PendingEvent::new(doer, event, other)
+                })
+            };
+            if weapon.is_some() {
+                push(by, Event::Hit, victim);
+            }
+            push(victim, Event::Hurt, by);
+            if is_fatal && by != victim {
+                push(by, Event::Kill, victim);
+            }
+        }
         let team = &mut self.teams[team];
         team.recent_damage += alarm;
         if is_defenceless {
             team.call_for_help = Some((victim, now));
+        }
+    }
+
+    /// Notes that a blast of `weapon` has gone off `at` a cell.
+    pub(crate) fn note_landing(&mut self, by: Thing, weapon: WeaponId, at: ironwill_map::Cell) {
+        if self.config.optional_systems.events {
+            self.events.push(PendingEvent {
+                weapon: Some(weapon),
+                ..PendingEvent::new(by, Event::Land, Thing::Ground(at))
+            });
+        }
+    }
+
+    fn body_of(&self, id: UnitId) -> Option<&Body> {
+        Some(self.units.get(self.unit_entities.entity(id)?).ok()?.1)
+    }
+
+    /// Whether `thing` is a unit inside something, where no weapon reaches it.
+    pub(crate) fn is_inside(&self, thing: Thing) -> bool {
+        self.config.optional_systems.seats
+            && (thing.unit().and_then(|id| self.body_of(id)))
+                .is_some_and(|body| body.inside.is_some())
+    }
+
+    /// The attributes of a living unit or of a building, unless the rules have no modifiers.
+    pub(crate) fn attributes_of(&self, thing: Thing) -> Option<&Modified> {
+        match thing {
+            _ if !self.config.optional_systems.modifiers => None,
+            Thing::Building(id) => Some(&self.buildings.get(id)?.attributes),
+            _ => Some(&self.body_of(thing.unit()?)?.attributes),
         }
     }
 
@@ -152,8 +205,7 @@ impl Harm<'_, '_> {
     }
 
     pub(crate) fn suppression_of(&self, id: UnitId) -> Option<f32> {
-        let (_, body, ..) = self.units.get(self.unit_entities.entity(id)?).ok()?;
-        Some(body.suppression)
+        Some(self.body_of(id)?.suppression)
     }
 
     /// Suppresses a unit with a round fired from `muzzle`. A round that `pins` can make it duck
@@ -208,13 +260,12 @@ pub(crate) fn queue_building_death(world: &mut World, id: BuildingId, by: Option
 /// Marks a unit as dead and queues its death effects, which run before the tick ends.
 pub(crate) fn kill(entity: &mut EntityWorldMut, by: Option<Thing>) {
     if let Ok((unit, board)) = entity.get_components::<(&Unit, &Blackboard)>() {
-        let has_effects = !entity
+        let lifecycle = &entity
             .resource::<GameConfig>()
             .rules_of(unit.team)
             .kind(unit.kind)
-            .lifecycle
-            .on_death
-            .is_empty();
+            .lifecycle;
+        let has_effects = !lifecycle.on_death.is_empty() || !lifecycle.handlers.is_empty();
         let death = Death {
             of: Thing::Unit(unit.id),
             by,
@@ -235,6 +286,8 @@ pub(crate) fn mark_dead(entity: &mut EntityWorldMut) {
     body.previous = at;
     body.claim = None;
     body.hidden = false;
+    body.inside = None;
+    body.attributes = Modified::default();
     body.suppression_timers = Default::default();
     body.anchored = false;
     entity.resource_mut::<UnitEntities>().record_death(id, kind);

@@ -59,8 +59,7 @@ impl Contact {
 }
 
 impl SharedState<'_> {
-    /// The range of the longest weapon of a unit or building. It depends only on the kind, so any
-    /// observer knows it.
+    /// The range of the longest weapon of a unit or building. Any observer can tell it.
     #[inline]
     pub fn reach_of(&self, thing: Thing) -> f32 {
         reach_of(thing, self.spatial_index, self.buildings, self.config)
@@ -158,7 +157,9 @@ pub(crate) fn reach_of(
         Thing::Building(id) => {
             let rules = config.rules_of(buildings[id].team);
             let weapon = rules.building(buildings[id].kind).weapon;
-            weapon.map_or(0.0, |weapon| rules.weapon(weapon).range)
+            weapon.map_or(0.0, |weapon| {
+                buildings[id].attributes.range_of(rules.range(weapon))
+            })
         }
         _ => 0.0,
     }

@@ -6,7 +6,7 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use ironwill_level::MAX_UNITS;
-use ironwill_rules::{Holder, Thing, Tick};
+use ironwill_rules::{Event, Holder, Thing, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Assignment, GameEvent, GameEvents, Task, UnitEntities, UnitEvent, UnitEvents};
@@ -32,6 +32,8 @@ pub enum Limit {
     Tasks,
     /// The members of one squad that get a role.
     Roles,
+    /// Events that wait to be answered in one tick.
+    Events,
 }
 
 impl Limit {
@@ -40,7 +42,7 @@ impl Limit {
         match self {
             Self::Units => MAX_UNITS,
             Self::Buildings | Self::Deposits | Self::Pickups => 10_000,
-            Self::Signals => 100_000,
+            Self::Signals | Self::Events => 100_000,
             Self::QueuedOrders => 4096,
             Self::Tasks => Task::MAX_OPEN,
             Self::Roles => Assignment::MAX_PER_SQUAD,
@@ -58,6 +60,7 @@ impl fmt::Display for Limit {
             Self::Signals => ("live signals", "the oldest fade early"),
             Self::QueuedOrders => ("queued orders for a unit", "further ones are refused"),
             Self::Tasks => ("open tasks for a team", "further ones are not posted"),
+            Self::Events => ("events in a tick", "further ones have no effects"),
             Self::Roles => (
                 "roles in a squad",
                 "its other members are left to themselves",
@@ -84,6 +87,7 @@ pub(crate) enum FailureSource {
     Step,
     /// An order of the level's, or a command of a commander's.
     Order,
+    Event(Event),
 }
 
 impl FailureSource {
@@ -96,6 +100,7 @@ impl FailureSource {
             Self::Trigger(index) => ("trigger", Some(index + 1)),
             Self::Step => ("does", None),
             Self::Order => ("order", None),
+            Self::Event(event) => (event.field(), None),
         }
     }
 }

@@ -37,7 +37,9 @@ impl<'a> Member<'a> {
         rules: &'a Rulebook,
     ) -> Self {
         let kind = rules.kind(unit.kind);
-        let range = arms.weapon(kind, rules).map_or(0.0, |weapon| weapon.range);
+        let range = arms
+            .weapon(kind, rules)
+            .map_or(0.0, |weapon| body.attributes.range_of(weapon.range));
         Self {
             unit,
             kind,

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::Resource;
 use bevy_math::Vec2;
-use ironwill_rules::{TeamId, Thing, Tick, WeaponId};
+use ironwill_rules::{PickupKindId, TeamId, Thing, Tick, WeaponId};
 use serde::{Deserialize, Serialize};
 
 /// A round that was fired, or a melee attack.
@@ -21,6 +21,32 @@ pub struct Shot {
     pub melee: bool,
     /// When the shot was fired.
     pub tick: Tick,
+    /// Whether the shot takes time to arrive, as a [`Projectile`] or a [`Grenade`].
+    pub is_slow: bool,
+}
+
+/// A shot without a blast, or a pickup that has been tossed, while it is in the air.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// The unit or building that sent it.
+    pub by: Thing,
+    /// The sender's team.
+    pub team: TeamId,
+    /// Where it started.
+    pub from: Vec2,
+    /// Where it is aimed.
+    pub to: Vec2,
+    /// When it started.
+    pub sent: Tick,
+    /// When it arrives.
+    pub arrives: Tick,
+    /// The pickup, if it is one.
+    pub pickup: Option<PickupKindId>,
+    /// Whom a shot is going to hit, and with which weapon. A miss has none.
+    pub hit: Option<(Thing, WeaponId)>,
+    /// What the weapon's damage is multiplied by.
+    pub(crate) strength: f32,
 }
 
 /// A grenade or a shell that has not yet gone off.
@@ -42,16 +68,20 @@ pub struct Grenade {
     pub(crate) weapon: WeaponId,
     /// Whether this is a shell, which spares the side that fired it.
     pub(crate) is_shell: bool,
+    /// Seconds for which the grenade is in the air.
+    pub flight: f32,
+    /// What the weapon's damage is multiplied by.
+    pub(crate) strength: f32,
 }
 
 impl Grenade {
-    /// How long a grenade is in the air.
+    /// How long a grenade is in the air, unless its weapon has a `shot_speed`.
     pub const FLIGHT_SECONDS: f32 = 0.7;
 
     /// The share of its damage that the blast does at this `distance`, which is within it.
     pub(crate) fn strength_at(&self, distance: f32) -> f32 {
         const AT_THE_EDGE: f32 = 0.4;
-        1.0 - (1.0 - AT_THE_EDGE) * distance / self.blast.max(0.01)
+        (1.0 - (1.0 - AT_THE_EDGE) * distance / self.blast.max(0.01)) * self.strength
     }
 }
 
@@ -106,4 +136,6 @@ pub struct Gunfire {
     /// Smoke.
     #[serde(default)]
     pub clouds: Vec<Cloud>,
+    /// Slow shots and tossed pickups.
+    pub projectiles: Vec<Projectile>,
 }

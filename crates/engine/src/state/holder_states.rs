@@ -7,12 +7,12 @@ use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_mind::Id;
 use ironwill_rules::{
-    Amounts, BuildingId, Holder, KindId, KindRef, ResourceId, SquadId, TeamId, Thing, Tick, VarId,
-    VarScope, amount_of, set_amount,
+    Amounts, BuildingId, Holder, KindId, KindRef, ResourceId, Seats, SquadId, TeamId, Thing, Tick,
+    VarId, VarScope, amount_of, set_amount,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Buildings, Squads, Unit, UnitEntities};
+use super::{Buildings, GameConfig, Squads, Unit, UnitEntities};
 
 /// The variables and goods of one holder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,8 @@ pub(crate) struct HolderState {
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct HolderStates {
     pub by_holder: BTreeMap<Holder, HolderState>,
+    /// When each variable that has been set for a time goes back to its first value.
+    pub timers: BTreeMap<Holder, Vec<(VarId, Tick)>>,
 }
 
 /// A holder, with the ids that are needed to find its variables and those of its squad and team.
@@ -89,6 +91,18 @@ impl HolderContext {
         }
     }
 
+    /// The seats of a unit or of a finished building.
+    pub fn seats(world: &World, thing: Thing) -> Option<Seats> {
+        let is_site = matches!(thing, Thing::Building(id) if !world.resource::<Buildings>().get(id)?.is_built());
+        let own = Self::of(world, Holder::Thing(thing)).filter(|_| !is_site)?;
+        Some(
+            world
+                .resource::<GameConfig>()
+                .rules_of(own.team)
+                .seats(own.kind_ref(world)?),
+        )
+    }
+
     /// The holder that owns the variables of `scope`: this one, its squad or its team.
     pub fn scope_owner(self, scope: VarScope) -> Option<Holder> {
         match scope {
@@ -135,7 +149,29 @@ impl HolderStates {
                     (BuildingId::from_index(index).into(), holder_state(holds))
                 })
                 .collect(),
+            timers: BTreeMap::new(),
         }
+    }
+
+    /// Has `var` go back to its first value at `end`, or later if it was already to last longer.
+    pub fn set_timer(&mut self, owner: Holder, var: VarId, end: Tick) {
+        let timers = self.timers.entry(owner).or_default();
+        set_amount(timers, var, amount_of(timers, var).max(Some(end)));
+    }
+
+    /// Resets the variables whose time is up, and returns their holders.
+    pub fn end_timers(&mut self, now: Tick) -> Vec<Holder> {
+        let mut changed = Vec::new();
+        self.timers.retain(|holder, timers| {
+            for (var, _) in timers.extract_if(.., |timer| timer.1 <= now) {
+                changed.push(*holder);
+                if let Some(own) = self.by_holder.get_mut(holder) {
+                    set_amount(&mut own.values, var, None);
+                }
+            }
+            !timers.is_empty()
+        });
+        changed
     }
 
     pub fn value(&self, holder_context: HolderContext, var: VarId, level: &Level) -> f64 {

@@ -2,6 +2,7 @@
 //! with time.
 
 use bevy_math::Vec2;
+use ironwill_map::{Cell, Map};
 use ironwill_rules::{Thing, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,24 @@ impl InfluenceMap {
             Ok(at) => self.sources[at] = source,
             Err(at) => self.sources.insert(at, source),
         }
+    }
+
+    /// The cells of `map` that a source reaches, in order.
+    pub fn cells(&self, map: &Map) -> Vec<Cell> {
+        let reach = RADIUS.ceil() as i32;
+        let centres = || self.sources.iter().map(|source| source.at);
+        let (Some(least), Some(most)) = (centres().reduce(Vec2::min), centres().reduce(Vec2::max))
+        else {
+            return Vec::new();
+        };
+        let first = map.clamp(Cell::of(least).offset(-reach, -reach));
+        let last = map.clamp(Cell::of(most).offset(reach, reach));
+        let all = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| Cell::new(x, y)));
+        let is_reached =
+            |cell: &Cell| centres().any(|at| at.distance_squared(cell.centre()) < RADIUS * RADIUS);
+        let mut cells = Vec::from_iter(all.filter(is_reached));
+        cells.sort_unstable();
+        cells
     }
 
     pub fn at(&self, place: Vec2, now: Tick) -> Influence {

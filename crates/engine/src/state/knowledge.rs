@@ -128,6 +128,8 @@ pub struct Knowledge {
     /// How much each deposit held when it was last seen. The list ends with the last that was.
     #[serde(default)]
     pub(crate) deposit_amounts: Vec<Option<u32>>,
+    /// The other sides' buildings that let it through when it last saw them, sorted.
+    pub(crate) open_buildings: Vec<ironwill_rules::BuildingId>,
     /// Oldest first.
     #[serde(default)]
     pub(crate) danger_zones: Vec<DangerZone>,
@@ -166,6 +168,7 @@ impl Knowledge {
             last_known_states: LastKnownState::initial(level).collect(),
             contacts: ContactList::default(),
             deposit_amounts: Vec::new(),
+            open_buildings: Vec::new(),
             danger_zones: Vec::new(),
             unseen,
             words_per_row,

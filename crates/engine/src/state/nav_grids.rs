@@ -23,12 +23,24 @@ pub(crate) struct NavGrids(Vec<NavGrid>);
 struct NavGrid {
     obstacles: Vec<Footprint>,
     ground: Arc<Ground>,
+    /// The grid of those who swim, if any kind does.
+    swimming: Option<Arc<Ground>>,
 }
 
 impl NavGrids {
     #[inline]
     pub fn of(&self, team: TeamId) -> &Ground {
         &self.0[team.index()].ground
+    }
+
+    /// The grid of those units of `team` that are of a kind which `swims`, or of one which does not.
+    #[inline]
+    pub fn for_unit(&self, team: TeamId, swims: impl FnOnce() -> bool) -> &Ground {
+        let grid = &self.0[team.index()];
+        grid.swimming
+            .as_ref()
+            .filter(|_| swims())
+            .unwrap_or(&grid.ground)
     }
 
     fn is_current(&self, things: Things, team: TeamId, knowledge: &Knowledge) -> bool {
@@ -51,13 +63,30 @@ impl NavGrids {
                 continue;
             }
             let obstacles: Vec<Footprint> = believed().collect();
-            let ground = match self.0.iter().find(|other| other.obstacles == obstacles) {
-                Some(same) => same.ground.clone(),
-                None => Arc::new(Ground::new(&config.map, believed(), config.tie_break())),
+            let build = |swims| {
+                Arc::new(Ground::for_unit(
+                    &config.map,
+                    swims,
+                    believed(),
+                    config.tie_break(),
+                ))
+            };
+            let (ground, swimming) = match self.0.iter().find(|other| other.obstacles == obstacles)
+            {
+                Some(same) => (same.ground.clone(), same.swimming.clone()),
+                None => (
+                    build(false),
+                    config.optional_systems.swimmers.then(|| build(true)),
+                ),
+            };
+            let grid = NavGrid {
+                obstacles,
+                ground,
+                swimming,
             };
             match self.0.get_mut(id.index()) {
-                Some(nav_grid) => *nav_grid = NavGrid { obstacles, ground },
-                None => self.0.push(NavGrid { obstacles, ground }),
+                Some(nav_grid) => *nav_grid = grid,
+                None => self.0.push(grid),
             }
             changed.push(id);
         }
@@ -86,9 +115,9 @@ fn believed_obstacles(
                 || knowledge.last_known_states.contains_key(&thing)
         };
         if config.are_allies(building.team, team) {
-            building.stands()
+            building.stands() && building.attributes.blocks_allies
         } else {
-            is_believed()
+            is_believed() && !knowledge.open_buildings.contains(id)
         }
     });
     let deposits = deposits

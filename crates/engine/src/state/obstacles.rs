@@ -6,8 +6,9 @@ use bevy_ecs::prelude::*;
 use ironwill_map::{Cell, Ground, SpatialHash};
 use ironwill_rules::Thing;
 
+use super::true_grounds::blocking_deposits;
 use super::{Body, Buildings, Dead, Deposits, GameConfig, Pickups, StaticIndex, update_nav_grids};
-use crate::state::Teams;
+use crate::state::{Teams, TrueGrounds, Unit};
 
 /// The side of a bucket of the static index, in cells.
 const BUCKET_SIZE: f32 = 8.0;
@@ -20,20 +21,17 @@ pub(crate) struct GroundChanged(pub bool);
 pub(crate) fn rebuild_ground(world: &mut World) {
     let map = &world.resource::<GameConfig>().map;
     let buildings = world.resource::<Buildings>().iter();
-    let deposits = world.resource::<Deposits>().iter();
     let standing = buildings
         .filter(|(_, building)| building.stands())
         .map(|(_, building)| building.footprint);
-    let full = deposits
-        .filter(|(_, deposit)| deposit.amount > 0 && deposit.blocks)
-        .map(|(_, deposit)| deposit.footprint());
     let ground = Ground::new(
         map,
-        standing.chain(full),
+        standing.chain(blocking_deposits(world)),
         world.resource::<GameConfig>().tie_break(),
     );
 
     world.insert_resource(ground);
+    world.insert_resource(TrueGrounds::build(world));
     rebuild_static_index(world);
 }
 
@@ -79,15 +77,26 @@ pub(crate) fn rebuild_static_index(world: &mut World) {
 pub(crate) fn update_ground(world: &mut World) {
     rebuild_ground(world);
     update_nav_grids(world);
-    world.resource_scope(|world, ground: Mut<Ground>| {
-        let mut units = world.query_filtered::<&mut Body, Without<Dead>>();
-        for mut body in units.iter_mut(world) {
-            if !ground.is_open(Cell::of(body.at)) {
-                let open = ground.push_out(body.at, 0.0);
-                body.teleport(open);
-            }
+    let mut units = world.query_filtered::<(Entity, &Unit, &Body), Without<Dead>>();
+    let (config, grounds, common) = (
+        world.resource::<GameConfig>(),
+        world.resource::<TrueGrounds>(),
+        world.resource(),
+    );
+    let moves = Vec::from_iter(units.iter(world).filter_map(|(entity, unit, body)| {
+        let ground = grounds.of(
+            unit.team,
+            config.rules_of(unit.team).kind(unit.kind).swims,
+            common,
+        );
+        let is_blocked = !ground.is_open(Cell::of(body.at)) && body.inside.is_none();
+        is_blocked.then(|| (entity, ground.push_out(body.at, 0.0)))
+    }));
+    for (entity, open) in moves {
+        if let Some(mut body) = world.get_mut::<Body>(entity) {
+            body.teleport(open);
         }
-    });
+    }
 }
 
 pub(crate) fn update_ground_if_changed(world: &mut World) {

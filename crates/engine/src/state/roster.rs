@@ -84,6 +84,14 @@ impl UnitEntities {
         self.fallen.iter().flatten().copied()
     }
 
+    /// Whether a unit's events are still collected, which they are until the tick after its death.
+    pub fn is_heard(&self, id: UnitId) -> bool {
+        self.living
+            .binary_search_by_key(&id, |unit| unit.id)
+            .is_ok()
+            || self.fallen().any(|entity| Some(entity) == self.entity(id))
+    }
+
     pub fn arrivals(&self) -> &[UnitId] {
         &self.arrivals
     }
@@ -148,10 +156,11 @@ impl UnitEntities {
         }
     }
 
-    pub fn record_capture(&mut self, id: UnitId, kind: KindId, team: TeamId) {
+    /// Notes that a unit of the `old` kind is now of this `kind` and `team`.
+    pub fn record_change(&mut self, id: UnitId, old: KindId, kind: KindId, team: TeamId) {
         if let Ok(at) = self.living.binary_search_by_key(&id, |unit| unit.id) {
             let before = std::mem::replace(&mut self.living[at].team, team);
-            self.headcounts.entry((before, kind)).or_default().living -= 1;
+            self.headcounts.entry((before, old)).or_default().living -= 1;
             self.headcounts.entry((team, kind)).or_default().living += 1;
         }
     }

@@ -8,8 +8,9 @@ use ironwill_map::{Ground, Map};
 use ironwill_rules::{BuildingId, DepositId, Rulebook, TeamId, Thing, Tick};
 
 use super::{
-    BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, Grenade, Gunfire, HolderStates,
-    NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit, UnitSummaries,
+    BeliefsView, Blackboard, Body, Buildings, Deposits, Fields, GameConfig, Grenade, Gunfire,
+    HolderStates, NavGrids, Pickups, Signals, SpatialIndex, StaticIndex, Teams, Unit,
+    UnitSummaries,
 };
 use crate::state::{Aim, MeasureReaders, Reservations, Thinker, Trips};
 
@@ -57,6 +58,7 @@ shared_state! {
     unit_summaries: UnitSummaries,
     reservations: Reservations,
     trips: Trips,
+    fields: Fields,
 }
 
 impl<'a> SharedState<'a> {
@@ -74,6 +76,13 @@ impl<'a> SharedState<'a> {
     #[inline]
     pub fn ground(&self, team: TeamId) -> &'a Ground {
         self.nav_grids.of(team)
+    }
+
+    /// Where `unit` believes that it can go, which for one that swims includes water.
+    #[inline]
+    pub fn ground_of(&self, unit: &Unit) -> &'a Ground {
+        self.nav_grids
+            .for_unit(unit.team, || self.rules(unit.team).kind(unit.kind).swims)
     }
 
     #[inline]

@@ -8,7 +8,8 @@ use ironwill_level::{Level, UnitSelector, UnitSetup};
 use ironwill_map::Cell;
 use ironwill_mind::Mind;
 use ironwill_rules::{
-    Kind, KindId, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, Weapon, WeaponId,
+    Kind, KindId, Modified, ResourceId, Rulebook, SquadId, TeamId, Thing, Tick, UnitId, Weapon,
+    WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -75,9 +76,20 @@ pub struct Body {
     pub(crate) heading: Vec2,
     /// Ticks for which the unit can still slip through friends.
     pub(crate) squeezing: u8,
+    /// The unit or building that holds the unit.
+    pub inside: Option<Thing>,
+    /// What modifiers have made of the unit.
+    pub attributes: Modified,
 }
 
 impl Body {
+    /// How many cells a second the unit walks now, if it is of this `kind`.
+    #[inline]
+    pub fn speed(&self, kind: &Kind) -> f32 {
+        self.attributes
+            .scale(kind.speed, |own| own.speed, Kind::MAX_SPEED)
+    }
+
     /// Whether suppressing fire has pinned the unit behind cover.
     pub fn is_pinned(&self) -> bool {
         self.suppression_timers.pinned > 0
@@ -157,6 +169,27 @@ impl Arms {
         }
     }
 
+    /// The arms of a unit that has changed its kind. A weapon that both kinds have stays as it is,
+    /// so that changing back and forth is no way to reload.
+    pub(crate) fn carried_over_to(&self, old: &Kind, new: &Kind, rules: &Rulebook) -> Self {
+        let mut guns = Self::of(new, rules).guns;
+        for gun in &mut guns {
+            *gun = *self
+                .guns
+                .iter()
+                .find(|own| own.weapon == gun.weapon)
+                .unwrap_or(gun);
+        }
+        let left = |is_same: bool, had: u8, most: u8| if is_same { had.min(most) } else { most };
+        Self {
+            guns,
+            held: 0,
+            grenades: left(old.grenade == new.grenade, self.grenades, new.grenades),
+            smokes: left(old.smoke == new.smoke, self.smokes, new.smokes),
+            ..*self
+        }
+    }
+
     /// The gun in the unit's hands.
     pub fn gun(&self) -> Option<&Gun> {
         self.guns.get(self.held)
@@ -172,7 +205,7 @@ impl Arms {
 
     /// The range at which the unit can hurt an enemy that it sees: that of its gun, while it has a
     /// round left.
-    pub(crate) fn range(&self, kind: &Kind, rules: &Rulebook) -> f32 {
+    pub(crate) fn range(&self, kind: &Kind, body: &Body, rules: &Rulebook) -> f32 {
         let is_out_of_ammo = self
             .guns
             .iter()
@@ -183,8 +216,8 @@ impl Arms {
             self.gun().map(|gun| gun.weapon)
         };
         weapon
-            .map_or(0.0, |weapon| rules.range(weapon))
-            .min(kind.sight)
+            .map_or(0.0, |weapon| body.attributes.range_of(rules.range(weapon)))
+            .min(body.attributes.sight_of(kind.sight))
     }
 
     /// The share of the main weapon's spare clips that is left.
@@ -264,6 +297,8 @@ impl UnitBundle {
                 anchored: false,
                 heading: Vec2::ZERO,
                 squeezing: 0,
+                inside: None,
+                attributes: Modified::default(),
             },
             arms: Arms::of(rules.kind(kind), rules),
             blackboard: Blackboard::new(at),

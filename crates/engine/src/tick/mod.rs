@@ -20,7 +20,7 @@ use bevy_app::App;
 pub use self::act::{Actor, AddVerb, Progress};
 pub use self::command::{AddOrder, OrderRequest, OrderRule};
 pub(crate) use self::command::{check_site, explain_bids, room};
-pub(crate) use self::effects::{bearers, try_routines};
+pub(crate) use self::effects::{bearers, explain_modifiers, try_routines};
 pub(crate) use self::group::Believer;
 pub use self::group::{AddGroupVerb, GroupStep};
 pub(crate) use self::judge::{compared_values, count_owned, holds, total};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ironwill_engine::{Game, History};
+use ironwill_engine::{Game, History, Stored};
 use ironwill_level::Level;
 use ironwill_rules::Tick;
 
@@ -48,6 +48,42 @@ fn a_game_that_is_restored_at_every_tick_stays_the_same() {
                 straight.hash(),
                 restored.hash(),
                 "{name} at {:?}",
+                straight.tick()
+            );
+        }
+    }
+}
+
+/// Between them, the recipes have statuses, attributes, riders and fields.
+#[test]
+fn a_recipe_that_is_saved_and_opened_again_and_again_stays_the_same() {
+    for recipe in [
+        include_str!("../../../../docs/recipes/ants.ron"),
+        include_str!("../../../../docs/recipes/cloak.ron"),
+        include_str!("../../../../docs/recipes/ferry.ron"),
+        include_str!("../../../../docs/recipes/fire.ron"),
+    ] {
+        let [mut straight, mut restored] =
+            [load(recipe), load(recipe)].map(|level| Game::new(level, 3));
+        while straight.tick() < Tick::at(25.0) {
+            straight.step();
+            let mut snapshot = restored.snapshot();
+            if straight.tick().0.is_multiple_of(85) {
+                let bytes = Stored::Save(snapshot.into()).to_bytes().unwrap();
+                let Ok(Stored::Save(opened)) =
+                    Game::builder().stored_from_bytes("recipe.save", &bytes)
+                else {
+                    panic!("the save does not open");
+                };
+                snapshot = *opened;
+            }
+            restored.restore(&snapshot);
+            restored.step();
+            assert_eq!(
+                straight.hash(),
+                restored.hash(),
+                "{} at {:?}",
+                straight.level().name,
                 straight.tick()
             );
         }

@@ -1,11 +1,13 @@
 //! Tweaks written into a level's text, saved, and taken over by a running game.
 
-use ironwill_engine::Command;
-use ironwill_level::{Owner, Tweak};
-use ironwill_mind::Curve;
-use ironwill_rules::MindKind;
+use std::sync::Arc;
 
-use crate::story::{Story, load};
+use ironwill_engine::Command;
+use ironwill_level::{Level, Owner, Tweak};
+use ironwill_mind::Curve;
+use ironwill_rules::{MindKind, TeamId};
+
+use crate::story::{Story, field, level_text, load};
 
 const LEVEL: &str = r#"// A yard.
 Level(
@@ -135,4 +137,44 @@ fn rules_are_compiled_again_just_when_an_edit_touches_them() {
         .replace(r#", (name: "red")"#, "")
         .replace("teams: [", r#"teams: [(name: "red"), "#);
     assert!(!keeps_rules(red_first));
+}
+
+#[test]
+fn an_edit_keeps_statuses_fields_and_riders_and_lets_out_those_who_lose_their_seat() {
+    let level = |first: &str, seats: u32, speed: f32| {
+        let fields = format!(
+            r#"units: [(kind: "ox", team: "blue", at: (1, 1), name: "rider"), (kind: "cart", team: "blue", at: (2, 1))],
+            rules: (
+                vars: [{first} (name: "slowed")], fields: [(name: "smell"), {first}],
+                modifiers: [(name: "slow", when: [Above("slowed", 0)], speed: {speed})],
+                targets: [(name: "cart", find: Best(of: Units, kinds: ["cart"]))],
+                kinds: [
+                    (name: "cart", seats: {seats}),
+                    (name: "ox", routines: [(when: [Below("time", 1.5)], does: [SetFor("slowed", 1, 5), Mark("smell", 1), Each("cart", [Enter])])]),
+                ],
+            )"#
+        );
+        load(&level_text(&field(9, 3), &fields))
+    };
+    let state = |story: &Story| {
+        let smell = story.game.level().rules.names.fields.get("smell").unwrap();
+        let body = story.unit("rider").body;
+        (
+            body.attributes.speed,
+            body.inside.is_some(),
+            story.game.field(smell, TeamId::PLAYER).is_empty(),
+        )
+    };
+    let edit = |level: Arc<Level>| Command::Edit(level.files.clone().into());
+    let mut story = Story::of(level("", 1, 0.5), 1);
+    assert_eq!(state(story.play(2.0)), (0.5, true, false));
+    story
+        .game
+        .submit(edit(level(r#"(name: "other"),"#, 1, 0.25)));
+    assert_eq!(story.play(3.0).rejections(), [""; 0]);
+    assert_eq!(state(&story), (0.25, true, false));
+    story
+        .game
+        .submit(edit(level(r#"(name: "other"),"#, 0, 0.25)));
+    assert_eq!(state(story.play(8.0)), (1.0, false, false));
 }

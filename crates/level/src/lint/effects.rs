@@ -2,8 +2,8 @@
 
 use ironwill_mind::{ActionId, Id, Key, MeasureId, Mistake, TargetId};
 use ironwill_rules::{
-    Effect, Formula, Gives, KindRef, Lifecycle, MindRules, ResourceId, Rulebook, TargetTypes,
-    VarId, VarScope, WorldEffect,
+    Effect, Event, Formula, Gives, KindRef, Lifecycle, MindRules, ResourceId, Rulebook,
+    TargetTypes, VarId, VarScope, WorldEffect,
 };
 
 use crate::HolderSelector;
@@ -18,6 +18,8 @@ struct PossibleParticipants {
     resources: Vec<ResourceId>,
     is_ally: bool,
     is_dead: bool,
+    /// Whether it is the doer of its own `on_death`.
+    is_dying: bool,
 }
 
 impl PossibleParticipants {
@@ -29,6 +31,7 @@ impl PossibleParticipants {
             resources: Vec::new(),
             is_ally: false,
             is_dead: false,
+            is_dying: false,
         }
     }
 
@@ -125,7 +128,7 @@ impl PossibleParticipants {
     /// Why the effect called `word` can never find this participant still there.
     fn presence_error(&self, word: &str) -> Option<String> {
         self.is_dead
-            .then(|| format!("{word} needs a target that is dead once Melee has ended"))
+            .then(|| format!("{word} needs a living target, and this one is dead by then"))
     }
 
     /// Why the effect called `word` can never find a living unit or building here.
@@ -144,6 +147,20 @@ impl PossibleParticipants {
         };
         self.presence_error(word)
             .or((!self.can_hold(resource)).then(cause))
+    }
+
+    fn unit_error(&self, word: &str) -> Option<String> {
+        (!self.finds.intersects(TargetTypes::UNITS))
+            .then(|| format!("{word} needs a unit, and never has one here"))
+    }
+
+    fn seats_error(&self, word: &str, rules: &Rulebook) -> Option<String> {
+        let has_seats = |&kind_ref: &KindRef| rules.seats(kind_ref).count > 0;
+        let may_have = rules.dependencies.optional_systems.seats
+            && (self.kind_refs.is_empty() || self.kind_refs.iter().any(has_seats));
+        (!self.has_health() || !may_have).then(|| {
+            format!("{word} needs a unit or a building with seats, and never has one here")
+        })
     }
 
     /// Why `amount` can never be carried.
@@ -214,8 +231,35 @@ impl EffectList<'_> {
             | Effect::Own(WorldEffect::At(_, ref inner)) => {
                 self.first_obstacle_for(inner, &PossibleParticipants::any(TargetTypes::PLACES))
             }
-            Effect::If(_, ref inner) | Effect::Chance(_, ref inner) => {
+            Effect::If(_, ref inner) | Effect::Chance(_, ref inner) | Effect::Else(ref inner) => {
                 self.first_obstacle(inner, subject, partner)
+            }
+            Effect::OneOf(ref choices) => choices
+                .iter()
+                .find_map(|(_, inner)| self.first_obstacle(inner, subject, partner)),
+            Effect::Own(WorldEffect::Each(target, ref inner)) if self.source.has_health() => self
+                .first_obstacle_for(
+                    inner,
+                    &PossibleParticipants::of_target(target, self.source.mind(rules)),
+                ),
+            Effect::Own(WorldEffect::Enter) => self
+                .source
+                .unit_error("Enter")
+                .or(partner?.seats_error("Enter", rules)),
+            Effect::Own(WorldEffect::Admit) => partner?
+                .unit_error("Admit")
+                .or(self.source.seats_error("Admit", rules)),
+            Effect::Own(WorldEffect::Exit) => subject.unit_error("Exit"),
+            Effect::Own(WorldEffect::SpawnCopy) => subject.unit_error("SpawnCopy"),
+            Effect::Own(WorldEffect::Become(_)) if subject.is_dead || subject.is_dying => {
+                Some("the dead cannot Become anything; use Spawn".to_owned())
+            }
+            Effect::Own(WorldEffect::Become(KindRef::Unit(_))) => subject.unit_error("Become"),
+            Effect::Own(WorldEffect::Become(KindRef::Building(new))) => {
+                let fits = |&old: &KindRef| matches!(old, KindRef::Building(old) if rules.building(old).size == rules.building(new).size);
+                let may_fit = subject.kind_refs.is_empty() || subject.kind_refs.iter().any(fits);
+                (!subject.finds.intersects(TargetTypes::BUILDINGS) || !may_fit)
+                    .then(|| "only a building of the same size can Become that building".to_owned())
             }
             Effect::Own(WorldEffect::Harm(_)) => subject.health_error("Harm"),
             Effect::Own(WorldEffect::Heal(_)) => subject.health_error("Heal"),
@@ -242,7 +286,10 @@ impl EffectList<'_> {
             Effect::Own(WorldEffect::Give(resource, ref amount)) => partner?
                 .holding_error("Give", resource, rules)
                 .or(partner?.capacity_error(amount, rules)),
-            Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _)
+            Effect::Change(var, _)
+            | Effect::SetTo(var, _)
+            | Effect::Spend(var, _)
+            | Effect::Own(WorldEffect::SetFor(var, ..))
                 if [subject]
                     .into_iter()
                     .chain(partner)
@@ -382,11 +429,42 @@ fn of_lifecycle(
             .map(|warning| warning.field("on_start")),
     );
     let killer = Some(PossibleParticipants::any(TargetTypes::ENEMIES));
+    let mut at_death = list(killer);
+    at_death.source.is_dying = true;
     warnings.extend(
-        list(killer)
+        at_death
             .check("on_death", &lifecycle.on_death)
             .map(|warning| warning.field("on_death")),
     );
+    for handler in &lifecycle.handlers {
+        let field = handler.event.field();
+        let (other, keys) = match handler.event {
+            Event::Enter(index) | Event::Leave(index) => {
+                let mind = PossibleParticipants::of_kind_ref(kind_ref).mind(rules);
+                let zone = lifecycle.zones.get(usize::from(index));
+                (
+                    zone.map(|&target| PossibleParticipants::of_target(target, mind)),
+                    vec![Key::Field("zones"), Key::Index(index.into())],
+                )
+            }
+            Event::Land => (
+                Some(PossibleParticipants::any(TargetTypes::PLACES)),
+                Vec::new(),
+            ),
+            event => (
+                Some(PossibleParticipants {
+                    is_dead: event == Event::Kill,
+                    ..PossibleParticipants::any(TargetTypes::ENEMIES)
+                }),
+                Vec::new(),
+            ),
+        };
+        let what = handler.weapon.map_or(field.to_owned(), |weapon| {
+            format!("the {field} of {:?}", &rules.names.weapons[weapon])
+        });
+        let warning = list(other).check(&what, &handler.does);
+        warnings.extend(warning.map(|warning| warning.field(field).within(keys)));
+    }
     for (index, routine) in lifecycle.routines.iter().enumerate() {
         let target = routine.target.map(|target| {
             PossibleParticipants::of_target(

@@ -13,7 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use ironwill_mind::{
     ActionId, Curve, Goal, GoalId, Id, IdSet, MeasureId, Mistake, Repertoire, TargetId,
 };
-use ironwill_rules::{Effect, KindId, Measure, MindKind, Query, Rulebook, TargetTypes, VarId};
+use ironwill_rules::{
+    Effect, KindId, Measure, MindKind, Query, Rulebook, TargetTypes, VarId, WorldEffect,
+};
 
 use crate::Level;
 
@@ -315,7 +317,11 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
             .map(|&(var, _)| var),
     );
     for effect in all_effects(level) {
-        if let Effect::Change(var, _) | Effect::SetTo(var, _) | Effect::Spend(var, _) = *effect {
+        if let Effect::Change(var, _)
+        | Effect::SetTo(var, _)
+        | Effect::Spend(var, _)
+        | Effect::Own(WorldEffect::SetFor(var, ..)) = *effect
+        {
             changed.insert(var);
             read.extend(matches!(effect, Effect::Spend(..)).then_some(var));
         }
@@ -328,7 +334,7 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
                 .vars
                 .iter()
                 .map(|(var, _)| var)
-                .filter(|&var| rules.variable(var).show),
+                .filter(|&var| rules.variable(var).show || rules.variable(var).look.is_some()),
         );
         changed.extend(
             rules
@@ -358,6 +364,34 @@ pub(super) fn unused_variables(level: &Level) -> Vec<Mistake> {
         );
     }
     warnings
+}
+
+/// Warns of fields that stay as they start, and of marks that a field's source wipes out.
+pub(super) fn unchanged_fields(level: &Level) -> impl Iterator<Item = Mistake> {
+    let has_commander =
+        (level.team_names.iter()).any(|(team, _)| level.commander_of(team).is_some());
+    level.rules.names.fields.iter().filter_map(move |(id, name)| {
+        let field = level.rules.field(id);
+        let is_marked = all_effects(level)
+            .any(|effect| matches!(*effect, Effect::Own(WorldEffect::Mark(marked, ..)) if marked == id));
+        let is_fed = (field.rate.iter()).any(|rate| rate.measures().iter().any(|&input| input != id));
+        let (cause, fix) = match field.source {
+            Some(_) if is_marked => (
+                "has a source, which wipes out what is marked on it",
+                "mark another field".to_owned(),
+            ),
+            Some(_) if !has_commander => (
+                "stays at 0, since no team has a commander to keep an influence map",
+                r#"give a team commander: "normal""#.to_owned(),
+            ),
+            None if !is_marked && !is_fed => (
+                "is never changed",
+                format!("add the effect Mark({name:?}, 1) somewhere, since a rate works only on cells that have been marked"),
+            ),
+            _ => return None,
+        };
+        Some(Mistake::new(format!("the field {name:?} {cause}"), fix).named("fields", name))
+    })
 }
 
 /// Warns of memory targets that no effect fills.

@@ -329,7 +329,9 @@ fn is_only_others(kind: KindId, team: TeamId, level: &Level) -> bool {
         matches!(
             effect,
             Effect::Own(WorldEffect::Capture) | Effect::Own(WorldEffect::Join)
-        ) || *effect == Effect::Own(WorldEffect::Spawn(KindRef::Unit(kind)))
+        ) || [WorldEffect::Spawn, WorldEffect::Become]
+            .iter()
+            .any(|make| *effect == Effect::Own(make(KindRef::Unit(kind))))
     };
     let mut trainers = level
         .buildings

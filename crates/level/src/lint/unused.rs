@@ -133,8 +133,9 @@ pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) 
                 ["squads", "actions"] => idle[1].contains(&name),
                 ["command", "actions"] => idle[2].contains(&name),
                 ["structures", "actions"] => idle[3].contains(&name),
-                // Every squad has every goal, and variables have a warning of their own.
-                ["squads", "goals"] | ["vars"] => false,
+                // Every squad has every goal, nothing names a modifier, and variables have a warning
+                // of their own.
+                ["squads", "goals"] | ["vars" | "modifiers"] => false,
                 ["goals"]
                     if [rules.goals.obey, rules.goals.idle]
                         .iter()

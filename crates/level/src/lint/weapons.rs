@@ -95,6 +95,18 @@ fn of_weapon(id: WeaponId, rules: &Rulebook) -> Vec<Mistake> {
         ),
         ("fuse", weapon.fuse > 0.0 && weapon.blast == 0.0, NO_BLAST),
         ("smoke", weapon.smoke > 0.0 && weapon.blast == 0.0, NO_BLAST),
+        (
+            "on_land",
+            spec.on_land.is_some() && weapon.blast == 0.0,
+            NO_BLAST,
+        ),
+        ("on_land", spec.on_land.is_some() && makes_smoke, ONLY_SMOKE),
+        ("on_hit", spec.on_hit.is_some() && makes_smoke, ONLY_SMOKE),
+        (
+            "shot_speed",
+            weapon.shot_speed.is_some() && makes_smoke,
+            ONLY_SMOKE,
+        ),
         ("fuse", weapon.fuse > 0.0 && makes_smoke, ONLY_SMOKE),
         ("damage", weapon.damage > 0.0 && makes_smoke, ONLY_SMOKE),
         ("against", spec.against.is_some() && makes_smoke, ONLY_SMOKE),

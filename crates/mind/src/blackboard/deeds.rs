@@ -78,7 +78,20 @@ struct Transaction<'a> {
 impl Transaction<'_> {
     /// The error is a variable that has less than is to be spent.
     fn add(&mut self, deeds: &[BlackboardDeed]) -> Result<(), MeasureId> {
-        deeds.iter().try_for_each(|deed| self.add_one(deed))
+        let mut was_taken = false;
+        deeds.iter().try_for_each(|deed| {
+            let mut seed = self.seed;
+            let chosen = deed.chosen(
+                &mut was_taken,
+                |formula| self.at_first(formula),
+                || roll(&mut seed),
+            );
+            self.seed = seed;
+            match chosen {
+                Some(inner) => self.add(inner),
+                None => self.add_one(deed),
+            }
+        })
     }
 
     fn add_one(&mut self, deed: &BlackboardDeed) -> Result<(), MeasureId> {
@@ -99,17 +112,10 @@ impl Transaction<'_> {
             }
             BlackboardDeed::Remember(memory) => self.memories.push((*memory, Some(self.aim))),
             BlackboardDeed::Forget(memory) => self.memories.push((*memory, None)),
-            BlackboardDeed::If(tests, inner) => {
-                if tests.iter().all(|test| self.at_first(test) > 0.0) {
-                    self.add(inner)?;
-                }
-            }
-            BlackboardDeed::Chance(chance, inner) => {
-                let roll = self.roll();
-                if roll < self.at_first(chance) {
-                    self.add(inner)?;
-                }
-            }
+            BlackboardDeed::If(..)
+            | BlackboardDeed::Chance(..)
+            | BlackboardDeed::Else(_)
+            | BlackboardDeed::OneOf(_) => {}
             BlackboardDeed::Own(never) => match *never {},
         }
         Ok(())
@@ -136,12 +142,12 @@ impl Transaction<'_> {
     fn at_first(&self, formula: &Formula<MeasureId>) -> f32 {
         formula.value(&|measure| self.board.as_chosen(self.goal, measure, self.board_rules))
     }
+}
 
-    /// A number from 0 up to 1, by SplitMix64, under which neighbouring seeds are unrelated.
-    fn roll(&mut self) -> f32 {
-        self.seed = self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let bits = (self.seed ^ (self.seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (bits >> 40) as f32 / (1u32 << 24) as f32
-    }
+/// A number from 0 up to 1, by SplitMix64, under which neighbouring seeds are unrelated.
+fn roll(seed: &mut u64) -> f32 {
+    *seed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let bits = (*seed ^ (*seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 40) as f32 / (1u32 << 24) as f32
 }

@@ -24,6 +24,10 @@ macro_rules! deed_spec {
             If(Vec<$crate::Test>, Vec<$name>),
             /// Effects that happen with this chance, from 0 to 1.
             Chance($crate::Quantity, Vec<$name>),
+            /// Effects that happen only if those of the `If` or `Chance` before it did not.
+            Else(Vec<$name>),
+            /// One of several lists of effects, chosen by chance in proportion to its weight.
+            OneOf(Vec<($crate::Quantity, Vec<$name>)>),
             $($own)*
         }
 
@@ -39,6 +43,8 @@ macro_rules! deed_spec {
                     Self::Forget(memory) => DeedForm::Forget(memory),
                     Self::If(tests, inner) => DeedForm::If(tests, inner),
                     Self::Chance(chance, inner) => DeedForm::Chance(chance, inner),
+                    Self::Else(inner) => DeedForm::Else(inner),
+                    Self::OneOf(choices) => DeedForm::OneOf(choices),
                     _ => return None,
                 })
             }
@@ -68,6 +74,8 @@ pub enum DeedForm<'a, W> {
     Forget(&'a str),
     If(&'a [Test], &'a [W]),
     Chance(&'a Quantity, &'a [W]),
+    Else(&'a [W]),
+    OneOf(&'a [(Quantity, Vec<W>)]),
 }
 
 /// A game's own compiled effects.
@@ -80,9 +88,9 @@ pub trait OwnDeed: Sized {
         &[]
     }
 
-    /// The formula that it reads.
-    fn amount(&self) -> Option<&Formula<MeasureId>> {
-        None
+    /// The formulas that it reads.
+    fn amounts(&self) -> Vec<&Formula<MeasureId>> {
+        Vec::new()
     }
 }
 
@@ -97,6 +105,8 @@ pub enum CompiledDeed<G: OwnDeed> {
     Forget(TargetId),
     If(Vec<Formula<MeasureId>>, Vec<Self>),
     Chance(Formula<MeasureId>, Vec<Self>),
+    Else(Vec<Self>),
+    OneOf(Vec<(Formula<MeasureId>, Vec<Self>)>),
     Own(G),
 }
 
@@ -104,11 +114,45 @@ impl<G: OwnDeed> CompiledDeed<G> {
     /// `deeds` and all that are nested in them.
     pub fn flatten<'a>(deeds: &'a [Self]) -> Vec<&'a Self> {
         let nested = |deed: &'a Self| match deed {
-            Self::If(_, inner) | Self::Chance(_, inner) => Self::flatten(inner),
+            Self::If(_, inner) | Self::Chance(_, inner) | Self::Else(inner) => Self::flatten(inner),
+            Self::OneOf(choices) => choices
+                .iter()
+                .flat_map(|(_, inner)| Self::flatten(inner))
+                .collect(),
             Self::Own(own) => Self::flatten(own.nested()),
             _ => Vec::new(),
         };
         deeds.iter().chain(deeds.iter().flat_map(nested)).collect()
+    }
+
+    /// The list that this effect chooses, which may be empty, or `None` if it is not a choice.
+    /// `was_taken` tells an `Else` how the choice before it went, and `roll` gives a number from 0
+    /// up to 1.
+    pub fn chosen(
+        &self,
+        was_taken: &mut bool,
+        value: impl Fn(&Formula<MeasureId>) -> f32,
+        roll: impl FnOnce() -> f32,
+    ) -> Option<&[Self]> {
+        let chosen = match self {
+            Self::If(tests, inner) => tests.iter().all(|test| value(test) > 0.0).then_some(inner),
+            Self::Chance(chance, inner) => (roll() < value(chance)).then_some(inner),
+            Self::Else(inner) => (!*was_taken).then_some(inner),
+            Self::OneOf(choices) => {
+                let weighted = choices.iter().map(|(weight, inner)| (value(weight), inner));
+                let possible = Vec::from_iter(weighted.filter(|(weight, _)| *weight > 0.0));
+                let mut left = roll() * possible.iter().map(|choice| choice.0).sum::<f32>();
+                let found = possible.iter().find(|(weight, _)| {
+                    left -= weight;
+                    left < 0.0
+                });
+                // Rounding can leave a little over.
+                found.or(possible.last()).map(|choice| choice.1)
+            }
+            _ => return None,
+        };
+        *was_taken = chosen.is_some();
+        Some(chosen.map_or(&[], |inner| inner))
     }
 
     /// The measures that this effect reads, without those of nested ones.
@@ -119,8 +163,16 @@ impl<G: OwnDeed> CompiledDeed<G> {
             | Self::Spend(_, amount)
             | Self::Chance(amount, _) => amount.measures(),
             Self::If(tests, _) => tests.iter().flat_map(Formula::measures).collect(),
-            Self::Own(own) => own.amount().map(Formula::measures).unwrap_or_default(),
-            Self::Remember(_) | Self::Forget(_) => Vec::new(),
+            Self::OneOf(choices) => choices
+                .iter()
+                .flat_map(|(weight, _)| weight.measures())
+                .collect(),
+            Self::Own(own) => own
+                .amounts()
+                .into_iter()
+                .flat_map(Formula::measures)
+                .collect(),
+            Self::Remember(_) | Self::Forget(_) | Self::Else(_) => Vec::new(),
         }
     }
 }
@@ -152,16 +204,28 @@ pub fn compile_deeds<S: DeedSymbols>(
     symbols: &S,
     checker: &mut Checker,
 ) -> Vec<CompiledDeed<S::Own>> {
-    let compile = |(index, written)| {
+    let compile = |(index, written): (usize, &S::Written)| {
         let keys = checker
             .has_room()
             .then(|| [key.clone(), Key::Index(index)])?;
         checker.within(keys, |checker| {
-            let compiled = compile_deed(written, symbols, checker);
+            let compiled = check_else(written, list[..index].last())
+                .and_then(|()| compile_deed(written, symbols, checker));
             checker.ok(compiled)
         })
     };
     list.iter().enumerate().filter_map(compile).collect()
+}
+
+fn check_else<W: WrittenDeed>(written: &W, before: Option<&W>) -> Result<(), Mistake> {
+    match (written.form(), before.and_then(W::form)) {
+        (Some(DeedForm::Else(_)), Some(DeedForm::If(..) | DeedForm::Chance(..))) => Ok(()),
+        (Some(DeedForm::Else(_)), _) => Err(Mistake::new(
+            "this Else has no If or Chance before it",
+            "put it straight after one, in the same list",
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn compile_deed<S: DeedSymbols>(
@@ -195,6 +259,24 @@ fn compile_deed<S: DeedSymbols>(
         DeedForm::Chance(chance, inner) => {
             in_range(chance.number().unwrap_or(0.0), 0.0..=1.0)?;
             CompiledDeed::Chance(chance.compile(find)?, nested(inner))
+        }
+        DeedForm::Else(inner) => {
+            CompiledDeed::Else(compile_deeds(Key::Index(0), inner, symbols, checker))
+        }
+        DeedForm::OneOf([]) => {
+            return Err(Mistake::new(
+                "there is nothing to choose from",
+                "add pairs of a weight and a list, as in (2, […])",
+            ));
+        }
+        DeedForm::OneOf(choices) => {
+            let compile = |(index, (weight, inner)): (usize, &(Quantity, Vec<_>))| {
+                checker.within([Key::Index(0), Key::Index(index)], |checker| {
+                    let inner = compile_deeds(Key::Index(1), inner, symbols, checker);
+                    Some((checker.ok(compile_not_negative(weight, symbols))?, inner))
+                })
+            };
+            CompiledDeed::OneOf(choices.iter().enumerate().filter_map(compile).collect())
         }
     })
 }

@@ -74,6 +74,7 @@ impl Feature {
             MeasureFamily::Targets => symbols.vocabulary.targets.find(subject)?.index(),
             MeasureFamily::Goals => symbols.unit_goals.find(subject)?.index(),
             MeasureFamily::Resources => names.resources.find(subject)?.index(),
+            MeasureFamily::Fields => names.fields.find(subject)?.index(),
             MeasureFamily::AnyKinds => {
                 kind = AnyKind::find(subject, names)?;
                 0

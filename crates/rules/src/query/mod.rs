@@ -228,6 +228,7 @@ impl QuerySpec {
         CallTraits {
             targets,
             provides,
+            has_results: of.is_some_and(|of| !registry.generators.at(of).has_policy),
             ..CallTraits::default()
         }
     }

@@ -17,6 +17,7 @@ use super::masonry::{
     SHADOW, STONE, TIMBER, battlements, cast_shadow, door, roof, stone_wall, window,
 };
 use super::noise::noise;
+use super::statuses::{draw_riders, draw_statuses};
 use crate::frame::Draw;
 use crate::look::theme;
 use crate::session::Session;
@@ -68,6 +69,13 @@ fn draw_buildings(
             );
             let Footprint { centre, half } = building.footprint;
             if fog.knows_state_of(building) {
+                draw_statuses(&mut canvas, game, Thing::Building(id), centre, 2.0 * half);
+                draw_riders(
+                    &mut canvas,
+                    game,
+                    Thing::Building(id),
+                    centre + Vec2::Y * (half - 0.1),
+                );
                 draw_pennants(&mut canvas, game, id.into(), centre);
                 draw_variables(
                     &mut canvas,
@@ -113,6 +121,10 @@ fn draw_standing(
     }
     if !building.is_built() {
         draw_site(canvas, level, building);
+    } else if kind.barrier
+        && !(building.attributes.blocks_allies && building.attributes.blocks_enemies)
+    {
+        draw_archway(canvas, level, building);
     } else if kind.barrier {
         draw_wall(canvas, level, building, wall_cells);
     } else if kind.landmark && kind.colour.is_none() {
@@ -128,7 +140,9 @@ fn draw_standing(
     if is_selected && let Some(weapon) = kind.weapon {
         canvas.ring(
             centre,
-            level.rules_of(building.team).range(weapon),
+            building
+                .attributes
+                .range_of(level.rules_of(building.team).range(weapon)),
             canvas.points(1.2),
             theme::TEXT.gamma_multiply(0.5),
         );
@@ -213,6 +227,27 @@ fn draw_wall(canvas: &mut Canvas, level: &Level, building: &Building, wall_cells
         stud + 0.3 * half,
         [0.04; 4],
         theme::darker(theme::team(level, building.team), 0.15),
+    );
+}
+
+/// A barrier that lets somebody through. It has bars while it stops enemies.
+fn draw_archway(canvas: &mut Canvas, level: &Level, building: &Building) {
+    let Footprint { centre, half } = building.footprint;
+    let at = |x: f32, y: f32| centre + Vec2::new(x, y) * half;
+    for x in [-0.35, 0.0, 0.35]
+        .into_iter()
+        .filter(|_| building.attributes.blocks_enemies)
+    {
+        canvas.line(at(x, -0.8), at(x, 0.9), 0.07, theme::INK);
+    }
+    for x in [-1.0, 0.6] {
+        stone_wall(canvas, at(x, -0.9), at(x + 0.4, 0.95), STONE);
+    }
+    stone_wall(
+        canvas,
+        at(-1.0, -1.3),
+        at(1.0, -0.75),
+        theme::team(level, building.team),
     );
 }
 

@@ -56,7 +56,7 @@ impl Canvas {
     }
 
     /// A rectangle whose corners have these colours, clockwise from the top left.
-    pub(super) fn shaded_rect(&mut self, min: Vec2, max: Vec2, colours: [Color32; 4]) {
+    pub(crate) fn shaded_rect(&mut self, min: Vec2, max: Vec2, colours: [Color32; 4]) {
         self.rect(min, max, colours[0]);
         let corners = self.colours.last_chunk_mut::<4>().into_iter().flatten();
         corners

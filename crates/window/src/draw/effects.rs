@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         PostUpdate,
         (
             draw_shots,
+            draw_projectiles,
             draw_grenades,
             draw_deaths,
             draw_blasts,
@@ -80,7 +81,7 @@ fn draw_shots(
 ) {
     let game = session.game();
     let tracer_width = canvas.points(2.2);
-    for shot in &game.gunfire().shots {
+    for shot in game.gunfire().shots.iter().filter(|shot| !shot.is_slow) {
         if !view.shows(shot.to, 10.0) || !fog.is_in_view(shot.to) && !fog.is_in_view(shot.from) {
             continue;
         }
@@ -122,6 +123,53 @@ fn draw_shots(
     }
 }
 
+fn draw_projectiles(
+    mut canvas: ResMut<Canvas>,
+    session: Res<Session>,
+    clock: Res<Clock>,
+    view: Res<View>,
+    fog: FogOfWar,
+) {
+    let (game, moment) = (session.game(), clock.render_time(&session));
+    for projectile in &game.gunfire().projectiles {
+        // A shot that is going to hit follows its victim.
+        let victim = projectile
+            .hit
+            .and_then(|(victim, _)| game.unit(victim.unit()?));
+        let to = victim.map_or(projectile.to, |victim| moment.position(&victim));
+        let flown = (moment.since(projectile.sent)
+            / projectile.arrives.since(projectile.sent).max(0.01))
+        .min(1.0);
+        let at = projectile.from.lerp(to, flown);
+        if !view.shows(at, 2.0) || !fog.is_in_view(at) {
+            continue;
+        }
+        let team_colour = theme::lighter(theme::team(game.level(), projectile.team), 0.6);
+        if let Some(kind) = projectile.pickup {
+            let above = at - Vec2::Y * flown * (1.0 - flown) * 5.0;
+            canvas.disc(at, 0.15, Color32::from_black_alpha(120));
+            canvas.disc(above, 0.24, theme::INK);
+            canvas.disc(
+                above,
+                0.18,
+                game.level()
+                    .rules
+                    .pickup(kind)
+                    .colour
+                    .map_or(team_colour, theme::rgb),
+            );
+        } else {
+            canvas.line(
+                at.move_towards(projectile.from, 0.6),
+                at,
+                0.07,
+                team_colour.gamma_multiply(0.6),
+            );
+            canvas.disc(at, 0.11, team_colour);
+        }
+    }
+}
+
 /// Dust that is kicked up at `at` and drifts `onward`. `age` is from 0 to 1.
 fn draw_dust(canvas: &mut Canvas, at: Vec2, onward: Vec2, age: f32) {
     for (aside, size) in [(-0.5, 0.8), (0.1, 1.1), (0.6, 0.7)] {
@@ -150,7 +198,7 @@ fn draw_grenades(
     };
     for grenade in session.game().gunfire().grenades.iter().filter(is_shown) {
         let age = clock.render_time(&session).since(grenade.thrown);
-        let flown = (age / Grenade::FLIGHT_SECONDS).min(1.0);
+        let flown = (age / grenade.flight.max(0.01)).min(1.0);
         let ground = grenade.from.lerp(grenade.to, flown);
         let height = flown * (1.0 - flown) * 6.0;
         if flown >= 1.0 {

@@ -15,6 +15,7 @@ pub(super) mod render;
 mod ripples;
 mod scenery;
 mod sprite;
+mod statuses;
 mod terrain;
 mod units;
 

@@ -76,8 +76,11 @@ impl UnitSprite {
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {
-        if matches!(self.shape, Shape::Grazer | Shape::Hunter) {
-            return self.beast(canvas);
+        match self.shape {
+            Shape::Grazer | Shape::Hunter => return self.beast(canvas),
+            Shape::Cannon => return self.cannon(canvas),
+            Shape::Wagon => return self.wagon(canvas),
+            _ => {}
         }
         let looks_away = self.facing.y < -0.4;
         if looks_away {
@@ -157,6 +160,11 @@ impl UnitSprite {
             Vec2::new(0.62, 0.24) * self.size,
             Color32::from_black_alpha(70),
         );
+        if matches!(self.shape, Shape::Cannon | Shape::Wagon) {
+            let wreck = [(-0.5, 0.02), (-0.3, 0.36), (0.34, 0.22), (0.42, 0.0)];
+            self.outlined_polygon(canvas, &wreck, dull(self.colour));
+            return self.outlined_disc(canvas, 0.5, 0.1, 0.16, dull(WOOD));
+        }
         for (ahead, up) in [(0.58, 0.02), (0.52, 0.24)] {
             self.stroke(
                 canvas,
@@ -384,6 +392,42 @@ impl UnitSprite {
                 colour,
             );
         }
+    }
+
+    fn cannon(&self, canvas: &mut Canvas) {
+        let back = self.recoil * 0.14;
+        let barrel = [(-0.3, 0.5), (0.26, 1.12), (0.54, 0.88), (0.02, 0.24)];
+        self.outlined_polygon(
+            canvas,
+            &barrel.map(|(ahead, up)| (ahead - back, up - back)),
+            theme::darker(STEEL, 0.35),
+        );
+        let carriage = [(-0.66, 0.04), (-0.2, 0.56), (0.3, 0.5), (0.3, 0.2)];
+        self.outlined_polygon(canvas, &carriage, self.colour);
+        self.wheel(canvas, 0.1, 0.24);
+    }
+
+    fn wagon(&self, canvas: &mut Canvas) {
+        self.weapon(canvas);
+        let hull = [
+            (-0.74, 0.72),
+            (0.56, 0.72),
+            (0.82, 0.48),
+            (0.58, 0.16),
+            (-0.66, 0.16),
+        ];
+        self.outlined_polygon(canvas, &hull, self.colour);
+        self.stroke(canvas, self.at(-0.74, 0.7), self.at(0.58, 0.7), 0.1, STEEL);
+        for ahead in [-0.42, 0.0, 0.42] {
+            self.wheel(canvas, ahead, 0.17);
+        }
+    }
+
+    fn wheel(&self, canvas: &mut Canvas, ahead: f32, radius: f32) {
+        self.outlined_disc(canvas, ahead, radius, radius, WOOD);
+        let spoke = Vec2::from_angle(self.stride) * radius * 0.8;
+        let [from, to] = [spoke, -spoke].map(|end| self.at(ahead + end.x, radius + end.y));
+        self.stroke(canvas, from, to, 0.05, INK);
     }
 
     /// A convex shape with an outline.

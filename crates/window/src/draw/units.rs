@@ -16,6 +16,7 @@ use ironwill_rules::{Animation, Shape, Thing};
 use super::canvas::Canvas;
 use super::indicators::{draw_pennants, draw_variables};
 use super::sprite::{HeldItem, UnitSprite};
+use super::statuses::{draw_riders, draw_statuses};
 use crate::feedback::Feedback;
 use crate::frame::Draw;
 use crate::look::theme;
@@ -61,6 +62,7 @@ impl OnScreen<'_> {
     fn living<'a>(&self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {
         self.unit_positions
             .units(game, move |dot| dot.is_alive && self.shows(dot))
+            .filter(|unit| unit.body.inside.is_none())
     }
 
     fn dead<'a>(&self, game: &'a Game) -> impl Iterator<Item = UnitView<'a>> {
@@ -148,6 +150,15 @@ fn draw_living(
             draw_pennants(&mut canvas, session.game(), unit.unit.id.into(), at);
         }
         if !canvas.is_distant() {
+            let thing = Thing::Unit(unit.unit.id);
+            draw_statuses(
+                &mut canvas,
+                session.game(),
+                thing,
+                at,
+                unit.kind.radius / USUAL_RADIUS,
+            );
+            draw_riders(&mut canvas, session.game(), thing, at + Vec2::Y * 0.6);
             draw_variables(
                 &mut canvas,
                 session.game(),
@@ -251,6 +262,17 @@ fn parts(shape: Shape) -> &'static [&'static [(f32, f32)]] {
         Shape::Dart => &[&[(1.5, 0.0), (-1.05, 1.05), (-0.5, 0.0), (-1.05, -1.05)]],
         Shape::Needle => &[&[(1.3, 0.0), (0.0, 0.95), (-1.3, 0.0), (0.0, -0.95)]],
         Shape::Square => &[&[(0.88, 0.88), (-0.88, 0.88), (-0.88, -0.88), (0.88, -0.88)]],
+        Shape::Cannon => &[
+            &[(0.3, 0.95), (-0.9, 0.95), (-0.9, -0.95), (0.3, -0.95)],
+            &[(1.4, 0.35), (0.0, 0.35), (0.0, -0.35), (1.4, -0.35)],
+        ],
+        Shape::Wagon => &[&[
+            (1.5, 0.0),
+            (0.9, 0.85),
+            (-1.3, 0.85),
+            (-1.3, -0.85),
+            (0.9, -0.85),
+        ]],
         Shape::Cross => &[
             &[(1.1, 0.45), (-1.1, 0.45), (-1.1, -0.45), (1.1, -0.45)],
             &[(0.45, 1.1), (-0.45, 1.1), (-0.45, -1.1), (0.45, -1.1)],
@@ -338,7 +360,11 @@ fn draw_body(canvas: &mut Canvas, game: &Game, unit: &UnitView, at: Vec2, recoil
         } else {
             f32::from(!is_walking && is_sheltering()) * 0.6
         },
-        opacity: if body.hidden { 0.55 } else { 1.0 },
+        opacity: if body.hidden || body.attributes.stealth > 0.0 {
+            0.55
+        } else {
+            1.0
+        },
         recoil,
         flash: (hit.length() * 1.6 - 0.7).max(0.0),
         knock: hit * 0.22,

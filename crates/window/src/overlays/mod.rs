@@ -2,6 +2,7 @@
 
 mod cover;
 mod danger;
+mod fields;
 mod goal_icons;
 mod influence;
 mod labels;
@@ -27,6 +28,7 @@ const MAX_OVERLAY_UNITS: usize = 200;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(cover::plugin);
     app.add_plugins(danger::plugin);
+    app.add_plugins(fields::plugin);
     app.add_plugins(influence::plugin);
     app.add_plugins(labels::plugin);
     app.add_plugins(order_queue::plugin);

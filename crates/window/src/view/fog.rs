@@ -77,7 +77,9 @@ impl FogOfWar<'_> {
             Thing::Unit(id) => game.unit(id).is_some_and(|unit| {
                 // A team has no contacts for dead units, for units of no team, or for every unit of
                 // a crowd.
-                let lies_in_view = !unit.body.hidden && self.is_in_view(unit.body.at);
+                let lies_in_view = !unit.body.hidden
+                    && unit.body.attributes.stealth == 0.0
+                    && self.is_in_view(unit.body.at);
                 is_friend(unit.unit.team) || lies_in_view || in_sight()
             }),
             Thing::Building(id) => {
@@ -197,7 +199,7 @@ impl LitGround {
         for (id, building) in game.buildings().iter() {
             if building.is_working() && is_due(building.team, id.index()) {
                 let eye = building.footprint.centre;
-                let sight = level.rules_of(building.team).building(building.kind).sight;
+                let sight = level.sight_of(building);
                 let sees = |point: Vec2| {
                     point.distance(eye) <= sight && level.map.has_line_of_sight(eye, point)
                 };

@@ -34,7 +34,7 @@ pub struct UnitPosition {
     pub team: TeamId,
     pub at: Vec2,
     pub is_alive: bool,
-    /// Whether the fog lets the player see the unit.
+    /// Whether the unit is outside, and the fog lets the player see it.
     pub is_revealed: bool,
     pub shows_sight: bool,
 }
@@ -87,7 +87,7 @@ fn update(session: Res<Session>, fog: FogOfWar, mut unit_positions: ResMut<UnitP
             team: unit.team,
             at: body.at,
             is_alive: body.health > 0.0,
-            is_revealed: !is_foggy || fog.reveals(Thing::Unit(unit.id)),
+            is_revealed: body.inside.is_none() && (!is_foggy || fog.reveals(Thing::Unit(unit.id))),
             shows_sight: kind.shows_sight,
         },
     );

@@ -8,9 +8,9 @@ use ironwill_level::{Level, Outcome};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{ActionId, GoalId, Id, IdSet, MeasureId, TargetId};
 use ironwill_rules::{
-    BuildingId, BuildingKindId, Care, CommanderKindId, Holder, KindId, MindKind, OrderId, PickupId,
-    PickupKindId, ResourceId, Rulebook, SignalId, SquadId, TaskId, TaskKindId, TeamId, Thing, Tick,
-    UnitId, UpgradeId, VarId, WeaponId,
+    BuildingId, BuildingKindId, Care, CommanderKindId, Event, FieldId, Holder, KindId, MindKind,
+    Modified, OrderId, PickupId, PickupKindId, ResourceId, Rulebook, SignalId, SquadId, TaskId,
+    TaskKindId, TeamId, Thing, Tick, UnitId, UpgradeId, VarId, WeaponId,
 };
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -191,6 +191,8 @@ stored_unchanged!(
 );
 stored_unchanged!(
     Limit,
+    Event,
+    Modified,
     Reservations,
     BTreeSet<(Holder, FailureSource, String)>
 );
@@ -231,6 +233,7 @@ by_name! {
     SignalId: "signals",
     TaskKindId: "tasks",
     UpgradeId: "upgrades",
+    FieldId: "fields",
 }
 
 /// A set of names, stored as one bit for each index.

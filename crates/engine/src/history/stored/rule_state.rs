@@ -1,20 +1,48 @@
-//! The stored form of the state that rules keep: variables, goods, signals, recruits, failures and
-//! memories.
+//! The stored form of the state that rules keep: variables, goods, signals, events, fields,
+//! recruits, failures and memories.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{Holder, TeamId, Thing, Tick};
+use ironwill_rules::{Event, Holder, TeamId, Thing, Tick};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use crate::state::{
-    FailureSource, Failures, HolderState, HolderStates, LastKnownState, Limit, PendingSpawn,
-    QueryStats, RememberedTarget, RuleMemoryFields, Signal, Signals, SpawnQueue,
+    Events, FailureSource, Failures, FieldLayer, Fields, HolderState, HolderStates, LastKnownState,
+    Limit, PendingEvent, PendingSpawn, QueryStats, RememberedTarget, RuleMemoryFields, Signal,
+    Signals, SpawnQueue,
 };
 
 stored!(#[derive(Default)] StoredHolderStates for HolderStates {
     #[serde(rename = "accounts")] by_holder: Vec<(Holder, StoredHolderState)>,
+    #[serde(default)]
+    timers: Vec<(Holder, Vec<(Name, Tick)>)>,
+});
+
+stored!(#[derive(Default)] StoredEvents for Events {
+    waiting: Vec<StoredPendingEvent>,
+    zones: Vec<((Thing, Option<u8>), Vec<Thing>)>,
+});
+
+stored!(StoredPendingEvent for PendingEvent {
+    doer: Thing,
+    event: Event,
+    weapon: Option<Name>,
+    other: Thing,
+    damage: f32,
+    unit_kind: Option<Name>,
+    building_kind: Option<Name>,
+});
+
+stored!(#[derive(Default)] StoredFields for Fields {
+    layers: Vec<StoredFieldLayer>,
+});
+
+stored!(StoredFieldLayer for FieldLayer {
+    field: Name,
+    side: Option<usize>,
+    cells: Vec<(Cell, f32)>,
 });
 
 stored!(StoredHolderState for HolderState {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{Care, SquadId, TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{Care, Modified, SquadId, TeamId, Thing, Tick, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::blackboard::StoredBlackboard;
@@ -52,6 +52,10 @@ stored!(StoredBody for Body {
     anchored: bool,
     heading: Vec2,
     squeezing: u8,
+    #[serde(default)]
+    inside: Option<Thing>,
+    #[serde(default)]
+    attributes: Modified,
 });
 
 stored!(#[derive(Default)] StoredSuppressionTimers for SuppressionTimers { pinned: u8, #[serde(rename = "crossed")] crossfire: u8, fired_on: u8, from: Vec2, });

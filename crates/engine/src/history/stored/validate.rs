@@ -7,7 +7,7 @@ use bevy_math::Vec2;
 use ironwill_level::{Building, Level};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{Id, Names};
-use ironwill_rules::{Holder, Thing, Tick, VarId};
+use ironwill_rules::{Attributes, FieldScope, Holder, Thing, Tick, VarId};
 
 use crate::game::GameState;
 use crate::state::{
@@ -33,6 +33,10 @@ fn is_fraction(value: f32) -> bool {
     (0.0..=1.0).contains(&value)
 }
 
+fn are_possible(attributes: &Attributes) -> bool {
+    attributes.clamped() == *attributes
+}
+
 fn are_in_range(values: &[(VarId, f64)]) -> bool {
     values.iter().all(|(_, value)| value.abs() <= 1e9)
 }
@@ -40,7 +44,7 @@ fn are_in_range(values: &[(VarId, f64)]) -> bool {
 /// Names the part of `state` that no game of `level` could have, if there is one.
 pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static str> {
     let validator = Validator { level, state };
-    let checks: [(&str, &dyn Fn() -> bool); 9] = [
+    let checks: [(&str, &dyn Fn() -> bool); 10] = [
         ("the clock", &|| {
             state.tick < MAX_TICK
                 && state
@@ -71,6 +75,9 @@ pub(super) fn invalid_part(state: &GameState, level: &Level) -> Option<&'static 
             validator.building_minds() && validator.reservations()
         }),
         ("a variable, a load or a signal", &|| validator.rule_state()),
+        ("an event or a field", &|| {
+            validator.events() && validator.fields()
+        }),
         ("the gunfire", &|| validator.gunfire()),
     ];
     checks
@@ -149,6 +156,7 @@ impl Validator<'_> {
                 .all(|&cell| self.level.map.contains(cell))
             && self.place(building.footprint)
             && is_fraction(building.health)
+            && are_possible(&building.attributes)
             && building.places > 0
             && building.trained < MAX_TICK.0
             && building.fired < u16::MAX
@@ -336,9 +344,49 @@ impl Validator<'_> {
             })
     }
 
+    fn events(&self) -> bool {
+        let events = &self.state.events;
+        let waiting = events
+            .waiting
+            .iter()
+            .flat_map(|own| [&own.doer, &own.other]);
+        let in_zones = events
+            .zones
+            .iter()
+            .flat_map(|(key, things)| things.iter().chain([&key.0]));
+        waiting.chain(in_zones).all(|&thing| self.thing(thing))
+            && self
+                .state
+                .holder_states
+                .timers
+                .keys()
+                .all(|&holder| self.holder(holder))
+    }
+
+    fn fields(&self) -> bool {
+        let layers = &self.state.fields.layers;
+        layers.is_sorted_by(|a, b| (a.field, a.side) < (b.field, b.side))
+            && layers.iter().all(|layer| {
+                let field = self.level.rules.field(layer.field);
+                let is_possible = |&(cell, value): &(Cell, f32)| {
+                    self.level.map.contains(cell) && (0.0..=field.max).contains(&value)
+                };
+                layer.side.is_some() == (field.of == FieldScope::Team)
+                    && layer.cells.is_sorted_by(|a, b| a.0 < b.0)
+                    && layer.cells.iter().all(is_possible)
+            })
+    }
+
     fn gunfire(&self) -> bool {
         let gunfire = &self.state.gunfire;
-        gunfire.shots.iter().all(|shot| {
+        gunfire.projectiles.iter().all(|own| {
+            has(&self.level.team_names, own.team)
+                && self.thing(own.by)
+                && own.hit.is_none_or(|(victim, _)| self.thing(victim))
+                && self.point(own.from)
+                && self.point(own.to)
+                && (0.0..=1e6).contains(&own.strength)
+        }) && gunfire.shots.iter().all(|shot| {
             has(&self.level.team_names, shot.team) && self.point(shot.from) && self.point(shot.to)
         }) && gunfire
             .clouds
@@ -347,6 +395,7 @@ impl Validator<'_> {
             && gunfire.grenades.iter().all(|grenade| {
                 self.thing(grenade.thrower)
                     && self.point(grenade.to)
+                    && (0.0..=1e6).contains(&grenade.strength)
                     && (0.0..=16.0).contains(&grenade.blast)
             })
     }
@@ -407,6 +456,8 @@ impl Validator<'_> {
                 .chain(body.claim.map(|(thing, _)| thing))
                 .all(|thing| self.thing(thing))
             && is_fraction(body.health)
+            && are_possible(&body.attributes)
+            && body.inside.is_none_or(|container| self.thing(container))
             && body.load.is_none_or(|(_, amount)| amount > 0)
             && arms.held <= 1
             && activity.worked < MAX_TICK.0

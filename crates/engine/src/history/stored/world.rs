@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use bevy_math::Vec2;
 use ironwill_level::{Building, Deposit, Outcome, Pickup};
 use ironwill_map::{Cell, Footprint};
-use ironwill_rules::{TeamId, Thing, Tick, UnitId};
+use ironwill_rules::{BuildingId, Modified, TeamId, Thing, Tick, UnitId};
 
 use super::convert::{Name, ReadContext, StoredForm, stored};
 use super::groups::{StoredCommander, StoredSquads};
 use super::rule_state::{
-    StoredFailures, StoredHolderStates, StoredLastKnownState, StoredSignals, StoredSpawnQueue,
+    StoredEvents, StoredFailures, StoredFields, StoredHolderStates, StoredLastKnownState,
+    StoredSignals, StoredSpawnQueue,
 };
 use super::tasks::StoredTasks;
 use super::units::{StoredContact, StoredUnitBundle};
@@ -19,7 +20,7 @@ use crate::game::GameState;
 use crate::history::stored::groups::StoredBuildingMinds;
 use crate::state::{
     Blast, Cloud, Contact, ContactList, DangerZone, ExtensionState, Grenade, Gunfire, Knowledge,
-    Reservations, SavedValues, Shot, Team, TriggerState,
+    Projectile, Reservations, SavedValues, Shot, Team, TriggerState,
 };
 
 stored!(StoredState for GameState {
@@ -46,6 +47,10 @@ stored!(StoredState for GameState {
     recruits: StoredSpawnQueue,
     #[serde(default)]
     failures: StoredFailures,
+    #[serde(default)]
+    events: StoredEvents,
+    #[serde(default)]
+    fields: StoredFields,
     units: Vec<StoredUnitBundle>,
     #[serde(default)]
     extensions: Option<StoredExtensions>,
@@ -71,6 +76,8 @@ stored!(StoredKnowledge for Knowledge {
     deposits: Vec<Option<Tick>>,
     #[serde(default)]
     deposit_amounts: Vec<Option<u32>>,
+    #[serde(default)]
+    open_buildings: Vec<BuildingId>,
     #[serde(default)]
     danger_zones: Vec<StoredDangerZone>,
     pickups: Vec<Option<Tick>>,
@@ -108,6 +115,8 @@ stored!(StoredBuilding for Building {
     ready: Tick,
     #[serde(default)]
     fired: u16,
+    #[serde(default)]
+    attributes: Modified,
 });
 
 stored!(StoredDeposit for Deposit { resource: Name, at: Cell, amount: u32,
@@ -127,10 +136,24 @@ stored!(StoredGunfire for Gunfire {
     blasts: Vec<StoredBlast>,
     #[serde(default)]
     clouds: Vec<StoredCloud>,
+    #[serde(default)]
+    projectiles: Vec<StoredProjectile>,
+});
+
+stored!(StoredProjectile for Projectile {
+    by: Thing,
+    team: TeamId,
+    from: Vec2,
+    to: Vec2,
+    sent: Tick,
+    arrives: Tick,
+    pickup: Option<Name>,
+    hit: Option<(Thing, Name)>,
+    strength: f32,
 });
 
 stored!(StoredCloud for Cloud { from: Vec2, at: Vec2, radius: f32, thrown: Tick, until: Tick, });
-stored!(StoredShot for Shot { team: TeamId, from: Vec2, to: Vec2, hit: bool, melee: bool, tick: Tick, });
+stored!(StoredShot for Shot { team: TeamId, from: Vec2, to: Vec2, hit: bool, melee: bool, tick: Tick, #[serde(default)] is_slow: bool, });
 stored!(StoredBlast for Blast { at: Vec2, radius: f32, tick: Tick, });
 
 stored!(StoredGrenade for Grenade {
@@ -143,7 +166,19 @@ stored!(StoredGrenade for Grenade {
     weapon: Name,
     #[serde(default)]
     is_shell: bool,
+    #[serde(default = "usual_flight")]
+    flight: f32,
+    #[serde(default = "one")]
+    strength: f32,
 });
+
+fn usual_flight() -> f32 {
+    Grenade::FLIGHT_SECONDS
+}
+
+fn one() -> f32 {
+    1.0
+}
 
 /// A unit is stored as its bare id.
 #[derive(serde::Serialize, serde::Deserialize)]

@@ -8,7 +8,7 @@ use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_map::{Cone, SpatialHash};
 use ironwill_mind::Id;
-use ironwill_rules::{KindId, TICK_SECONDS, TeamId, Thing, UnitId};
+use ironwill_rules::{Kind, KindId, TICK_SECONDS, TeamId, Thing, UnitId};
 
 use self::lists::Lists;
 pub(crate) use self::lists::reindex_lists;
@@ -28,6 +28,8 @@ pub(crate) struct IndexedUnit {
     pub threat: f32,
     /// The range of the unit's longest weapon.
     pub reach: f32,
+    /// It is without limit for a unit that is inside something.
+    pub stealth: f32,
     pub team: TeamId,
     pub kind: KindId,
     pub worker: bool,
@@ -52,6 +54,7 @@ impl IndexedUnit {
         health: 0.0,
         threat: 0.0,
         reach: 0.0,
+        stealth: 0.0,
         team: TeamId::PLAYER,
         kind: KindId::FIRST,
         worker: false,
@@ -64,6 +67,18 @@ impl IndexedUnit {
 
     pub fn is_alive(&self) -> bool {
         self.health > 0.0
+    }
+
+    /// Whether one with this `detection` can see it at all.
+    #[inline]
+    pub fn shows_to(&self, detection: f32) -> bool {
+        self.stealth <= detection
+    }
+
+    /// Whether one with this `detection` can see it from any distance.
+    #[inline]
+    pub fn is_plain_to(&self, detection: f32) -> bool {
+        !self.hidden && self.shows_to(detection)
     }
 
     pub fn stands_still(&self) -> bool {
@@ -90,6 +105,8 @@ pub(crate) struct SpatialIndex {
     pub arrivals: usize,
     queues: Queues,
     living: usize,
+    /// Each unit that is inside something, after its container, sorted. It is in no bucket.
+    riders: Vec<(Thing, UnitId)>,
 }
 
 impl SpatialIndex {
@@ -121,6 +138,7 @@ impl SpatialIndex {
             arrivals: 0,
             queues: Queues::default(),
             living: 0,
+            riders: Vec::new(),
         }
     }
 
@@ -137,6 +155,25 @@ impl SpatialIndex {
     pub fn prefetch_after(&self, id: UnitId) {
         const AHEAD: usize = 64;
         self.units_by_id.get(id.index() + AHEAD).map(prefetch);
+    }
+
+    /// Takes in a change that modifiers have made since the index was built.
+    pub fn update_attributes(&mut self, id: UnitId, kind: &Kind, body: &Body) {
+        let indexed = &mut self.units_by_id[id.index()];
+        (indexed.reach, indexed.stealth) = reach_and_stealth(kind, body);
+    }
+
+    pub fn has_riders(&self) -> bool {
+        !self.riders.is_empty()
+    }
+
+    /// The units that are inside `container`, lowest id first.
+    pub fn riders_of(&self, container: Thing) -> impl Iterator<Item = UnitId> {
+        let first = self.riders.partition_point(|rider| rider.0 < container);
+        let own = self.riders[first..]
+            .iter()
+            .take_while(move |rider| rider.0 == container);
+        own.map(|rider| rider.1)
     }
 
     pub fn living_count(&self) -> usize {
@@ -245,6 +282,16 @@ impl SpatialIndex {
     }
 }
 
+#[inline]
+fn reach_and_stealth(kind: &Kind, body: &Body) -> (f32, f32) {
+    let stealth = if body.inside.is_some() {
+        f32::INFINITY
+    } else {
+        body.attributes.stealth
+    };
+    (body.attributes.range_of(kind.reach), stealth)
+}
+
 pub(crate) fn rebuild_spatial_index(
     config: Res<GameConfig>,
     unit_entities: Res<UnitEntities>,
@@ -267,8 +314,13 @@ pub(crate) fn rebuild_spatial_index(
     spatial_index
         .units_by_id
         .resize(unit_entities.id_count(), IndexedUnit::ABSENT);
+    spatial_index.riders.clear();
     let mut update = |(unit, body): (&Unit, &Body)| {
         let kind = config.rules_of(unit.team).kind(unit.kind);
+        let (reach, stealth) = reach_and_stealth(kind, body);
+        if let Some(container) = body.inside {
+            spatial_index.riders.push((container, unit.id));
+        }
         spatial_index.units_by_id[unit.id.index()] = IndexedUnit {
             at: body.at,
             velocity: (body.at - body.previous) / TICK_SECONDS,
@@ -276,7 +328,8 @@ pub(crate) fn rebuild_spatial_index(
             radius: kind.radius,
             health: body.health,
             threat: kind.threat,
-            reach: kind.reach,
+            reach,
+            stealth,
             team: unit.team,
             kind: unit.kind,
             worker: kind.worker,
@@ -296,10 +349,13 @@ pub(crate) fn rebuild_spatial_index(
     spatial_index.arrivals = unit_entities.arrivals().len();
     spatial_index.living = unit_entities.living().len();
     for unit in unit_entities.living() {
-        let at = spatial_index.units_by_id[unit.id.index()].at;
-        spatial_index.crowd.add(at, unit.id);
-        spatial_index.teams[unit.team.index()].add(at, unit.id);
+        let IndexedUnit { at, stealth, .. } = spatial_index.units_by_id[unit.id.index()];
+        if stealth < f32::INFINITY {
+            spatial_index.crowd.add(at, unit.id);
+            spatial_index.teams[unit.team.index()].add(at, unit.id);
+        }
     }
+    spatial_index.riders.sort_unstable();
     spatial_index.index_buildings(&buildings);
     spatial_index.crowd.rebuild();
     for team in &mut spatial_index.teams {

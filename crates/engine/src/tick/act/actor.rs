@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::Ground;
 use ironwill_mind::Id;
-use ironwill_rules::{Kind, Rulebook, Thing, Tick, ticks};
+use ironwill_rules::{Kind, Rulebook, Thing, Tick, WeaponId, ticks};
 
 use crate::state::{
     Activity, Aim, Arms, Attempt, Blackboard, Body, Extensions, Interaction, MoveIntent,
@@ -60,6 +60,18 @@ impl Actor<'_> {
     /// What the unit knows.
     pub fn board(&self) -> &Blackboard {
         self.board
+    }
+
+    /// How many cells a second the unit walks now.
+    #[inline]
+    pub fn speed(&self) -> f32 {
+        self.body.speed(self.kind)
+    }
+
+    /// How far `weapon` reaches in the unit's hands.
+    #[inline]
+    pub(super) fn range_of(&self, weapon: WeaponId) -> f32 {
+        self.body.attributes.range_of(self.rules.range(weapon))
     }
 
     /// Spends a tick on work that takes `seconds`. True when it is finished.

@@ -35,7 +35,7 @@ impl Actor<'_> {
             Drive::Head { direction, running } => {
                 self.move_intent.face = direction.try_normalize();
                 self.move_intent.step =
-                    direction.normalize_or_zero() * self.kind.speed * TICK_SECONDS * pace(running);
+                    direction.normalize_or_zero() * self.speed() * TICK_SECONDS * pace(running);
             }
             Drive::Go { to, running } => {
                 let progress = self.walk(Footprint::point(to), 0.0, Care::Bold);

@@ -170,7 +170,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         body,
         extensions,
         world,
-        ground: world.ground(unit.team),
+        ground: world.ground_of(unit),
         arms: arms.into_inner(),
         board: board.bypass_change_detection(),
         activity: activity.into_inner(),
@@ -179,6 +179,7 @@ fn act_for_unit(extensions: Extensions, own: ActingUnitItem, world: &SharedState
         events: events.into_inner(),
     };
     match (actor.board.guidance.drive(), mind.step()) {
+        _ if !body.attributes.acts => {}
         (Some(drive), _) => actor.drive(drive),
         (None, Some(action)) if actor.board.interrupts.step_end.is_none() => {
             run_step(&mut actor, mind, action)

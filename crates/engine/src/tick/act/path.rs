@@ -1,11 +1,11 @@
 //! A walking unit's path: kept while it is valid, and searched for again when it is not.
 
-use bevy_math::Vec2;
-use ironwill_map::{Footprint, Hazard, Hazards, PathRequest, path_segments};
+use bevy_math::{FloatOrd, Vec2};
+use ironwill_map::{Cell, Footprint, Hazard, Hazards, PathRequest, path_segments};
 use ironwill_rules::{Care, Engages, Tag, Tick};
 
 use super::Actor;
-use crate::state::{DANGER_SLACK, Dangers, Walk};
+use crate::state::{DANGER_SLACK, Dangers, Fields, Walk};
 
 /// Ticks between two checks of whether the path is still valid.
 const PATH_CHECK_TICKS: u32 = 8;
@@ -20,6 +20,11 @@ const LONG_PATH: f32 = 24.0;
 const BLOCKER_RADIUS: f32 = 2.5;
 /// Cells by which a path round such an enemy clears it.
 const BLOCKER_CLEARANCE: f32 = 1.2;
+
+/// Cells by which a path clears a cell of a field that the unit avoids.
+const FIELD_CLEARANCE: f32 = 1.2;
+/// How many such cells a path goes round, nearest first. It is planned again as others come near.
+const MAX_AVOIDED_CELLS: usize = 128;
 
 impl Walk {
     pub(super) fn is_due_for_check(&self, now: Tick) -> bool {
@@ -85,6 +90,38 @@ impl Actor<'_> {
         }
         self.world
             .danger_zones_between(self.unit.team, self.body.at, goal.centre)
+    }
+
+    fn has_fields(&self) -> bool {
+        !self.world.fields.layers.is_empty()
+    }
+
+    /// The cells in the unit's sight on which a field is so strong that it goes round them.
+    fn avoided_cells(&self) -> Dangers {
+        let (world, at) = (self.world, self.body.at);
+        let mut cells: Vec<Cell> = Vec::new();
+        for (id, _) in self
+            .rules
+            .names
+            .fields
+            .iter()
+            .filter(|_| self.picks_its_way())
+        {
+            if let Some(most) = self.rules.field(id).avoided_above(self.unit.kind) {
+                let beliefs = world.beliefs_view(self.unit, self.body, self.board);
+                let all = world
+                    .fields
+                    .cells(id, Fields::side_of(id, self.unit.team, world.config));
+                let strong = all.iter().filter(|own| own.1 > most).map(|own| own.0);
+                cells.extend(strong.filter(|cell| beliefs.could_see(cell.centre())));
+            }
+        }
+        cells.sort_by_key(|cell| FloatOrd(self.ground.tie_break.distance(at, cell.centre())));
+        let hazard = |cell: &Cell| Hazard {
+            at: cell.centre(),
+            radius: FIELD_CLEARANCE,
+        };
+        cells.iter().take(MAX_AVOIDED_CELLS).map(hazard).collect()
     }
 
     /// `goal`, or for a fighter whom buildings cut off from it, the place to break through from.
@@ -198,7 +235,19 @@ impl Actor<'_> {
                     },
                 )
         };
+        let crosses_a_field = || {
+            let sources = &self.avoided_cells();
+            passes_too_close(
+                at,
+                &walk.corners,
+                &Hazards {
+                    sources,
+                    ..*hazards
+                },
+            )
+        };
         !walk.outdated
+            && !(self.has_fields() && age > 0.5 && crosses_a_field())
             && !has_new_zones()
             && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
             && walk.corners.last().is_some_and(is_clear)
@@ -244,6 +293,9 @@ impl Actor<'_> {
         }
         let mut avoided = self.danger_zones_before(goal);
         avoided.extend_from_slice(&dangers);
+        if self.has_fields() {
+            avoided.extend(self.avoided_cells());
+        }
         let end = self.goal_or_breach(goal);
         let is_queued = super::path_queue::is_crowded(world)
             && avoided.is_empty()

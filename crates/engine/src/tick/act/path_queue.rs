@@ -87,7 +87,7 @@ pub(super) fn find_long_paths(
         let Some(walk) = &mut activity.into_inner().walk else {
             continue;
         };
-        let ground = world.ground(unit.team);
+        let ground = world.ground_of(unit);
         let from = body.at;
         let goal = walk.goal;
         let radius = world.rules(unit.team).kind(unit.kind).radius;

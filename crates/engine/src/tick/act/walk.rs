@@ -61,6 +61,13 @@ impl Actor<'_> {
         {
             return Progress::Done;
         }
+        if self.body.inside.is_some() {
+            return Progress::Failed("it is inside something");
+        }
+        // A unit that is held to the spot waits, since its way is not blocked.
+        if stride == 0.0 {
+            return Progress::Going;
+        }
         let mut walk = match self.path_to(goal, care) {
             Ok(walk) => walk,
             Err(why) => return Progress::Failed(why),
@@ -177,7 +184,7 @@ impl Actor<'_> {
             .order()
             .and_then(|order| order.pace.filter(|_| order.place == goal));
         pace.filter(is_safe)
-            .map_or(self.kind.speed, |pace| pace.max(0.0).min(self.kind.speed))
+            .map_or(self.speed(), |pace| pace.max(0.0).min(self.speed()))
     }
 
     /// The care with which to walk the last stretch to `place`. Round an obstacle it is that of the
@@ -207,7 +214,7 @@ impl Actor<'_> {
     fn track_stall(&mut self, awaits_path: bool, care: Care, min_progress: f32) -> f32 {
         let at = self.body.at;
         let now = self.now;
-        let far = min_progress.min(0.5 * self.kind.speed);
+        let far = min_progress.min(0.5 * self.speed());
         let holds =
             |last: &LastProgress| !awaits_path && last.at.distance(at) <= far && last.is_fresh(now);
         let last = self
@@ -260,7 +267,7 @@ impl Actor<'_> {
             let ahead = (other.at - at).dot(heading);
             let aside = (other.at - at).dot(right);
             let width = self.kind.radius + other.radius + 0.1;
-            let closing = 1.0 - other.velocity.dot(heading) / self.kind.speed;
+            let closing = 1.0 - other.velocity.dot(heading) / self.speed();
             if ahead <= 0.0 || closing <= 0.15 {
                 continue;
             }

@@ -126,7 +126,7 @@ fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
     };
     let level = group.level();
     let eye = building.footprint.centre;
-    let sight = level.rules_of(building.team).building(building.kind).sight;
+    let sight = level.sight_of(building);
     let (world, roster) = (group.ecs(), group.ecs().resource::<UnitEntities>());
     // Units may have taken a step, or come into the game, since they were indexed.
     let index = group.world.spatial_index;
@@ -140,7 +140,13 @@ fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
                 .ok()
         })
         .filter(|(unit, body)| {
-            is_included(unit.team) && body.health > 0.0 && body.at.distance(eye) <= sight
+            let shows = body.attributes.stealth <= building.attributes.detection
+                || level.are_allies(unit.team, building.team);
+            is_included(unit.team)
+                && shows
+                && body.inside.is_none()
+                && body.health > 0.0
+                && body.at.distance(eye) <= sight
         });
     near.filter(|(_, body)| !body.hidden && level.map.has_line_of_sight(eye, body.at))
         .count() as f32

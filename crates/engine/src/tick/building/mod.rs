@@ -42,7 +42,11 @@ fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
         return;
     };
     let (world, rules) = (run.world, run.beliefs.rules);
-    let kind = rules.building(building.kind);
+    let weapon = rules
+        .building(building.kind)
+        .weapon
+        .map(|weapon| rules.weapon(weapon));
+    let least = weapon.map_or(0.0, |weapon| weapon.min_range);
     let spotter = Spotter {
         knowledge: &run.beliefs.team.knowledge,
         spatial_index: world.spatial_index,
@@ -54,10 +58,15 @@ fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
     let near = world.spatial_index.enemies(
         run.team,
         run.at,
-        kind.weapon.map_or(kind.sight, |weapon| rules.range(weapon)),
+        weapon.map_or(world.config.sight_of(building), |weapon| {
+            building.attributes.range_of(weapon.range)
+        }),
     );
-    let in_view =
-        near.filter(|(_, enemy)| !enemy.hidden && world.map().has_line_of_sight(run.at, enemy.at));
+    let in_view = near.filter(|(_, enemy)| {
+        enemy.is_plain_to(building.attributes.detection)
+            && enemy.at.distance(run.at) >= least
+            && world.map().has_line_of_sight(run.at, enemy.at)
+    });
     let contacts = in_view.filter_map(|(id, _)| spotter.sighting(Thing::Unit(id)));
     all.extend(contacts.map(|contact| {
         run.enemy(&Contact {
@@ -90,6 +99,10 @@ fn with_minds<T>(
     results
 }
 
+fn acts(group: &Group) -> bool {
+    group.building().is_some_and(|own| own.attributes.acts)
+}
+
 fn think(world: &mut World) {
     let config = world.resource::<GameConfig>();
     if !config.optional_systems.building_minds {
@@ -108,6 +121,13 @@ fn think(world: &mut World) {
                 && period.is_some_and(|period| config.is_due(now, id.index(), period))
         });
     let thoughts = with_minds(world, due.map(|(id, _)| id).collect(), |group, own| {
+        if !acts(group) {
+            // It goes on sensing, since its modifiers and routines read what it finds.
+            let elapsed = group.begin_sensing(&mut own.board);
+            Finder::new(group, &own.mind, &mut own.board, elapsed).find_for_plan();
+            own.step_began = group.now;
+            return (Thought::default(), group.at);
+        }
         let thought =
             Thought::of_commands(group, &mut own.mind, &mut own.board, &mut own.step_began);
         (thought, group.at)
@@ -146,7 +166,7 @@ pub(super) fn aim_weapons(world: &mut World) -> Vec<(BuildingId, Thing, bevy_mat
             let elapsed = group.begin_sensing(board);
             Finder::new(group, mind, board, elapsed).find_each(&[enemy]);
             // Rules can name any target, but the weapon still has its range.
-            let aim = board.aim(enemy)?;
+            let aim = board.aim(enemy).filter(|_| acts(group))?;
             group
                 .contact_aim(&Contact::new(aim.thing, aim.place, aim.health, group.now))
                 .in_range

@@ -8,9 +8,9 @@ use ironwill_mind::{GoalId, Id, IdSet, Repertoire};
 use ironwill_rules::TeamId;
 
 use crate::state::{
-    Activity, Arms, Blackboard, Brain, BuildingMinds, Commanders, Dead, GameConfig, HolderContext,
-    HolderStates, LastKnownState, Signals, Squads, Teams, Trips, Unit, UnitEntities, UnitSummaries,
-    update_nav_grids,
+    Activity, Arms, Blackboard, Body, Brain, BuildingMinds, Buildings, Commanders, Dead, Events,
+    Fields, GameConfig, HolderContext, HolderStates, LastKnownState, Signals, Squads, Teams, Trips,
+    Unit, UnitEntities, UnitSummaries, rebuild_nav_grids, update_ground, update_nav_grids,
 };
 
 pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String> {
@@ -37,9 +37,34 @@ pub(super) fn apply_edit(world: &mut World, files: &Files) -> Result<(), String>
     world.resource_scope(|world, mut minds: Mut<BuildingMinds>| {
         minds.rebind(world.resource(), &old, &new)
     });
-    world.resource_mut::<GameConfig>().level = new;
+    world.resource_mut::<Fields>().rebind(&new);
+    world.resource_mut::<GameConfig>().level = new.clone();
+    let (before, after) = (old.optional_systems, new.optional_systems);
+    if before.modifiers && !after.modifiers {
+        clear_attributes(world);
+    }
+    if !after.events {
+        world.insert_resource(Events::default());
+    }
+    if before.modifiers || before.swimmers || after.swimmers {
+        rebuild_nav_grids(world);
+        update_ground(world);
+    }
     update_nav_grids(world);
     Ok(())
+}
+
+/// Rules without modifiers never work attributes out again.
+fn clear_attributes(world: &mut World) {
+    for mut body in world.query::<&mut Body>().iter_mut(world) {
+        body.attributes = Default::default();
+    }
+    for (_, building) in world.resource_mut::<Buildings>().iter_mut() {
+        building.attributes = Default::default();
+    }
+    for (_, team) in world.resource_mut::<Teams>().iter_mut() {
+        team.knowledge.open_buildings.clear();
+    }
 }
 
 fn reload_units(world: &mut World, old: &Level, new: &Level) {
@@ -114,6 +139,10 @@ fn rebind_variables_and_signals(world: &mut World, old: &Level, new: &Level) {
                 .map_or(TeamId::PLAYER, |holder_context| holder_context.team);
             HolderStates::rebind(&mut holder_state.values, old, new, team);
         }
+        for timers in holder_states.timers.values_mut() {
+            let same = |var| old.rules.names.vars.translate(var, &new.rules.names.vars);
+            timers.retain_mut(|timer| same(timer.0).map(|var| timer.0 = var).is_some());
+        }
     });
     for (id, team) in world.resource_mut::<Teams>().iter_mut() {
         let last_known_states = &mut team.knowledge.last_known_states;
@@ -145,7 +174,7 @@ fn configured_repertoire<'a>(unit: &Unit, level: &'a Level) -> &'a Repertoire {
     level
         .units
         .get(unit.id.index())
-        .filter(|setup| setup.team == unit.team)
+        .filter(|setup| (setup.team, setup.kind) == (unit.team, unit.kind))
         .map_or(
             &level.rules_of(unit.team).kind(unit.kind).repertoire,
             |setup| &setup.repertoire,

@@ -26,6 +26,7 @@ use crate::state::{
     Inbox, SharedState, UnitEntities, needs_trips, rebuild_spatial_index, report_failure_once,
     spawn_unit, update_trips, update_unit_summaries, with_mind_of,
 };
+use crate::tick::effects::attributes;
 use crate::tick::group::record_events;
 use crate::tick::stage::{RunInStage, Stage, system, when};
 
@@ -43,6 +44,10 @@ pub(super) fn plugin(app: &mut App) {
         .run_last_in(
             Stage::Command,
             when(needs_summaries, system(update_unit_summaries)),
+        )
+        .run_last_in(
+            Stage::Command,
+            when(attributes::are_needed, attributes::update),
         );
 }
 

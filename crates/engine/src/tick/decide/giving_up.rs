@@ -26,7 +26,7 @@ pub(super) fn give_up_if_hopeless(
         return None;
     }
     let seconds = board.orders.record_failure(body.at, *world.now);
-    let ground = world.ground(unit.team);
+    let ground = world.ground_of(unit);
     // A place can be a building's own cell, so reaching its side is enough.
     let beside = Footprint {
         half: order.place.half.max(0.5),

@@ -19,21 +19,7 @@ pub(super) fn change_team(
 ) -> Option<()> {
     let before = HolderContext::of(world, Holder::Thing(thing))
         .filter(|holder_context| holder_context.team != team)?;
-    // The thing's variables keep their values, even where its new team has other starting values.
-    let after = HolderContext { team, ..before };
-    for (var, _) in level
-        .rules
-        .names
-        .vars
-        .iter()
-        .filter(|&(var, _)| before.initial_value(var, level) != after.initial_value(var, level))
-    {
-        let mut holder_states = world.resource_mut::<HolderStates>();
-        if before.scope_owner(level.rules.variable(var).of) == Some(before.holder) {
-            let value = holder_states.value(before, var, level);
-            holder_states.set_value(before.holder, var, value);
-        }
-    }
+    keep_variables(world, level, before, HolderContext { team, ..before });
     match thing {
         Thing::Unit(id) => capture_unit(world, level, id, team)?,
         Thing::Building(id) => capture_building(world, level, id, team),
@@ -63,6 +49,28 @@ pub(super) fn change_team(
     Some(())
 }
 
+/// Keeps the values of a thing's variables, where its new team or kind has other starting values.
+pub(super) fn keep_variables(
+    world: &mut World,
+    level: &Level,
+    before: HolderContext,
+    after: HolderContext,
+) {
+    for (var, _) in level
+        .rules
+        .names
+        .vars
+        .iter()
+        .filter(|&(var, _)| before.initial_value(var, level) != after.initial_value(var, level))
+    {
+        let mut holder_states = world.resource_mut::<HolderStates>();
+        if before.scope_owner(level.rules.variable(var).of) == Some(before.holder) {
+            let value = holder_states.value(before, var, level);
+            holder_states.set_value(before.holder, var, value);
+        }
+    }
+}
+
 /// The unit starts afresh, with the goals that its kind has on the new team.
 fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> Option<()> {
     let rules = level.rules_of(team);
@@ -81,7 +89,7 @@ fn capture_unit(world: &mut World, level: &Level, id: UnitId, team: TeamId) -> O
     entity.insert((board, Brain(mind), Activity::default()));
     world
         .resource_mut::<UnitEntities>()
-        .record_capture(id, kind, team);
+        .record_change(id, kind, kind, team);
     if let Some(squad) =
         squad.and_then(|squad| world.resource_mut::<Squads>().into_inner().get_mut(squad))
     {

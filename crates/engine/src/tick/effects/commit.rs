@@ -1,20 +1,21 @@
 //! Applies the changes that a transaction has prepared. Nothing here can fail.
 
 use bevy_ecs::prelude::*;
-use ironwill_level::{Building, Deposit, Level, Pickup};
+use ironwill_level::{Building, Deposit, Level};
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::TargetId;
 use ironwill_rules::{
-    BuildingKindId, Holder, KindId, PickupKindId, ResourceId, TeamId, Thing, VarId,
+    BuildingKindId, Event, FieldId, Holder, KindId, KindRef, PickupKindId, ResourceId, TeamId,
+    Thing, Tick, UnitId, VarId,
 };
 
-use super::capture;
-use super::source::EffectSource;
+use super::source::{EffectSource, Participant};
+use super::{capture, change_kind, pickups, riders};
 use crate::state::{
-    Blackboard, Body, Buildings, Deposits, GameConfig, GroundChanged, Harm, HolderContext,
-    HolderStates, Limit, PendingEffects, PendingSpawn, Pickups, RememberedTarget, Signal, Signals,
-    SpawnQueue, Teams, UnitEntities, UnitEvent, UnitEvents, amount_held, mark_dead,
-    rebuild_static_index, report_limit, set_held, with_mind_of,
+    Blackboard, Body, Buildings, Deposits, Events, Fields, GameConfig, GroundChanged, Gunfire,
+    Harm, HolderContext, HolderStates, Limit, PendingEffects, PendingEvent, PendingSpawn, Pickups,
+    Projectile, RememberedTarget, Signal, Signals, SpawnQueue, Teams, UnitEntities, UnitEvent,
+    UnitEvents, amount_held, mark_dead, rebuild_static_index, report_limit, set_held, with_mind_of,
 };
 
 /// Everything that one list of effects changes.
@@ -35,6 +36,13 @@ pub(super) enum Mutation {
     Heal(Thing, f32),
     Remove(Thing),
     ChangeTeam(Thing, TeamId),
+    ChangeKind(Thing, KindRef),
+    /// The unit goes inside the thing.
+    Enter(UnitId, Thing),
+    Exit(UnitId, Cell),
+    SetTimer(Holder, VarId, Tick),
+    Mark(FieldId, Cell, f32),
+    Toss(Projectile),
     SpawnUnit(KindId, Cell),
     SpawnBuilding(BuildingKindId, Cell, Footprint),
     Plant(ResourceId, Cell, u32),
@@ -68,7 +76,16 @@ impl Mutation {
             Self::Plant(resource, ..) => format!("plant {}", &names.resources[resource]),
             Self::SpawnPickup(kind, _) => format!("drop {}", &names.pickups[kind]),
             Self::Signal(signal) => format!("signal {}", &names.signals[signal.kind]),
-            Self::Remember(..) | Self::ReportLimit(_) => return None,
+            Self::ChangeKind(_, kind_ref) => format!("become {}", names.name_of(kind_ref)),
+            Self::Enter(..) => "get in".to_owned(),
+            Self::Exit(..) => "get out".to_owned(),
+            Self::Mark(field, _, amount) => format!(
+                "mark {} {:+}",
+                &names.fields[field],
+                (amount * 1e3).round() / 1e3
+            ),
+            Self::Toss(projectile) => format!("toss {}", &names.pickups[projectile.pickup?]),
+            Self::Remember(..) | Self::SetTimer(..) | Self::ReportLimit(_) => return None,
         })
     }
 }
@@ -161,7 +178,39 @@ impl ChangeSet {
             }
             Mutation::Heal(target, points) => heal(world, level, target, points)?,
             Mutation::Remove(thing) => remove(world, thing)?,
-            Mutation::ChangeTeam(thing, team) => capture::change_team(world, level, thing, team)?,
+            Mutation::ChangeTeam(thing, team) => {
+                capture::change_team(world, level, thing, team)?;
+                riders::let_out_other_sides(world, level, thing, team);
+                if level.optional_systems.events {
+                    let by = if let Holder::Thing(source) = self.source {
+                        source
+                    } else {
+                        thing
+                    };
+                    world.resource_mut::<Events>().push(PendingEvent::new(
+                        thing,
+                        Event::Captured,
+                        by,
+                    ));
+                }
+            }
+            Mutation::ChangeKind(thing, kind_ref) => {
+                change_kind::apply(world, level, thing, kind_ref)?
+            }
+            Mutation::Enter(rider, container) => {
+                let at = Participant::possibly_gone(world, container)?.place.centre;
+                riders::seat(world, rider, Some(container), at)?
+            }
+            Mutation::Exit(rider, cell) => riders::seat(world, rider, None, cell.centre())?,
+            Mutation::SetTimer(keeper, var, end) => world
+                .resource_mut::<HolderStates>()
+                .set_timer(keeper, var, end),
+            Mutation::Mark(field, cell, amount) => world
+                .resource_mut::<Fields>()
+                .add(field, self.team, cell, amount, level),
+            Mutation::Toss(projectile) => {
+                world.resource_mut::<Gunfire>().projectiles.push(projectile)
+            }
             Mutation::SpawnUnit(kind, at) => {
                 world
                     .resource_mut::<SpawnQueue>()
@@ -202,21 +251,7 @@ impl ChangeSet {
                 world.resource_mut::<GroundChanged>().0 |= blocks;
                 world.resource_mut::<PendingEffects>().is_static_index_stale = true;
             }
-            Mutation::SpawnPickup(kind, at) => {
-                let now = *world.resource();
-                world.resource_mut::<Pickups>().push(Pickup {
-                    kind,
-                    at,
-                    taken: false,
-                    hidden: true,
-                });
-                for (id, team) in world.resource_mut::<Teams>().iter_mut() {
-                    team.knowledge
-                        .pickups
-                        .push(level.are_allies(id, self.team).then_some(now));
-                }
-                world.resource_mut::<PendingEffects>().is_static_index_stale = true;
-            }
+            Mutation::SpawnPickup(kind, at) => drop(pickups::lay_down(world, kind, at, self.team)),
             Mutation::Signal(signal) => {
                 world.resource_mut::<Signals>().live.push(signal);
                 world.resource_mut::<PendingEffects>().has_new_signals = true;
@@ -236,7 +271,8 @@ fn unit_of(world: &World, holder: Holder) -> Option<Entity> {
     let Holder::Thing(Thing::Unit(id)) = holder else {
         return None;
     };
-    world.resource::<UnitEntities>().entity(id)
+    let roster = world.resource::<UnitEntities>();
+    roster.entity(id).filter(|_| roster.is_heard(id))
 }
 
 /// A unit whose load has changed may be able to find a plan that it lacked before.

@@ -1,13 +1,19 @@
 //! Effects on the world. A list of effects is prepared as a transaction, and is applied only if all
 //! of it can be.
 
+pub(super) mod attributes;
 mod capture;
+mod change_kind;
 mod commit;
+pub(super) mod events;
+mod fields;
 mod pickups;
+pub(super) mod riders;
 mod source;
 mod spawn;
 mod transaction;
 mod upkeep;
+mod zones;
 
 use bevy_ecs::prelude::*;
 use ironwill_level::{Building, HolderSelector, Trigger};
@@ -15,6 +21,7 @@ use ironwill_map::Footprint;
 use ironwill_mind::{ActionId, Id, MeasureId, TargetId};
 use ironwill_rules::{BuildingId, Effect, Formula, Holder, MindKind, Thing};
 
+pub(crate) use self::attributes::explain_modifiers;
 use self::commit::ChangeSet;
 pub(super) use self::source::home_of;
 use self::source::{EffectSource, Participant};
@@ -38,6 +45,8 @@ enum EffectCause {
     Death,
     Routine(usize),
     Trigger(usize),
+    /// The list with this number among those that answer the tick's events.
+    Event(u32),
 }
 
 /// Computes what `effects` would change. `other` is the second participant.
@@ -100,6 +109,7 @@ pub(super) fn apply_pending(world: &mut World) {
     for (taker, pickup) in std::mem::take(&mut pending.pickups) {
         pickups::take(world, taker, pickup);
     }
+    pickups::land_tossed(world);
     for (holder, action) in steps {
         finish_step(world, holder, action);
     }
@@ -169,7 +179,9 @@ pub(super) fn handle_deaths(world: &mut World) {
                     report_failure_once(world, holder, FailureSource::Death, reason);
                 }
             }
-            let by_holder = &mut world.resource_mut::<HolderStates>().into_inner().by_holder;
+            let HolderStates { by_holder, timers } =
+                world.resource_mut::<HolderStates>().into_inner();
+            timers.remove(&holder);
             if by_holder
                 .get(&holder)
                 .is_some_and(|holder_state| holder_state.goods.is_empty())

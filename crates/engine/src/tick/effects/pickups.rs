@@ -1,16 +1,72 @@
-//! Taking a pickup: its health and ammunition, what it holds, and its effects.
+//! Laying a pickup down, catching one, and taking it: its health and ammunition, what it holds, and
+//! its effects.
 
 use bevy_ecs::prelude::*;
+use bevy_math::FloatOrd;
+use ironwill_level::Pickup;
+use ironwill_map::Cell;
 use ironwill_mind::Id;
-use ironwill_rules::{PickupId, PickupKind, Rulebook, Thing, Tick, UnitId};
+use ironwill_rules::{PickupId, PickupKind, PickupKindId, Rulebook, TeamId, Thing, Tick, UnitId};
 
 use super::EffectCause;
 use super::commit::ChangeSet;
 use super::source::{EffectSource, Participant};
 use super::transaction::{EffectError, Transaction};
 use crate::state::{
-    Arms, Blackboard, Body, Brain, GameConfig, Pickups, StepEnd, Unit, UnitEntities, fail_step,
+    Arms, Blackboard, Body, Brain, GameConfig, Gunfire, PendingEffects, Pickups, SpatialIndex,
+    StepEnd, Teams, Unit, UnitEntities, fail_step,
 };
+
+/// Cells from where a tossed pickup comes down within which a unit catches it.
+const CATCH_RADIUS: f32 = 1.0;
+
+/// Puts a new pickup on the map, of which the side of `team` knows.
+pub(super) fn lay_down(world: &mut World, kind: PickupKindId, at: Cell, team: TeamId) -> PickupId {
+    let (level, now) = (GameConfig::level_of(world), *world.resource());
+    let mut pickups = world.resource_mut::<Pickups>();
+    let id = PickupId::from_index(pickups.iter().len());
+    pickups.push(Pickup {
+        kind,
+        at,
+        taken: false,
+        hidden: true,
+    });
+    for (other, own) in world.resource_mut::<Teams>().iter_mut() {
+        own.knowledge
+            .pickups
+            .push(level.are_allies(other, team).then_some(now));
+    }
+    world.resource_mut::<PendingEffects>().is_static_index_stale = true;
+    id
+}
+
+/// Of those near a tossed pickup as it comes down, the nearest that can take it does, on any side.
+pub(super) fn land_tossed(world: &mut World) {
+    let now = *world.resource::<Tick>();
+    let flying = &mut world.resource_mut::<Gunfire>().into_inner().projectiles;
+    for tossed in
+        Vec::from_iter(flying.extract_if(.., |own| own.pickup.is_some() && own.arrives <= now))
+    {
+        let Some(kind) = tossed.pickup else { continue };
+        let config = world.resource::<GameConfig>();
+        let cell = config.map.clamp(Cell::of(tossed.to));
+        let near = world
+            .resource::<SpatialIndex>()
+            .units_near(tossed.to, CATCH_RADIUS);
+        let others = near.filter(|&(id, _)| Thing::Unit(id) != tossed.by);
+        let mut catchers = Vec::from_iter(
+            others.map(|(id, unit)| (FloatOrd(unit.at.distance(tossed.to)), config.rank(id), id)),
+        );
+        catchers.sort_unstable();
+        let pickup = lay_down(world, kind, cell, tossed.team);
+        for (.., catcher) in catchers {
+            if world.resource::<Pickups>()[pickup].taken {
+                break;
+            }
+            take(world, catcher, pickup);
+        }
+    }
+}
 
 /// A second taker finds nothing. That fails its step only if the pickup or the step has effects.
 pub(super) fn take(world: &mut World, taker: UnitId, id: PickupId) -> Option<()> {

@@ -5,14 +5,15 @@ use std::sync::LazyLock;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use ironwill_map::{Cell, Footprint};
-use ironwill_mind::{Beliefs, GoalId, MeasureId, TargetId};
+use ironwill_mind::{Beliefs, GoalId, Id, MeasureId, TargetId};
 use ironwill_rules::{Formula, Holder, MindKind, TeamId, Thing};
 
 use crate::state::{
     Aim, BeliefsView, Blackboard, Body, Buildings, Deposits, GameConfig, HolderContext, Pickups,
-    UnitEntities, mind_of,
+    Substitute, UnitEntities, mind_of,
 };
 use crate::tick::group::Believer;
+use crate::tick::sense::SenseProbe;
 
 /// Something that an effect can be about.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,13 @@ impl Participant {
             holder: Holder::Thing(thing),
             place,
         })
+    }
+
+    /// `thing` where it is, or where it was at its end.
+    pub fn possibly_gone(world: &World, thing: Thing) -> Option<Self> {
+        let (place, _) = locate(world, thing)?;
+        let holder = Holder::Thing(thing);
+        Some(Self { holder, place })
     }
 
     pub fn thing(self) -> Option<Thing> {
@@ -69,6 +77,13 @@ fn locate(world: &World, thing: Thing) -> Option<(Footprint, bool)> {
     })
 }
 
+/// The result of a query that only a list of effects can run.
+pub(super) struct Found {
+    pub target: TargetId,
+    pub aim: Aim,
+    value: f32,
+}
+
 /// What a team knows, and a building that has no mind yet.
 static BLANK_BOARD: LazyLock<Blackboard> = LazyLock::new(Blackboard::default);
 
@@ -81,6 +96,8 @@ pub(super) struct EffectSource<'a> {
     board: &'a Blackboard,
     /// The goal of the step that has ended. It may have a choice of its own for a target.
     goal: Option<GoalId>,
+    /// The damage of the event that it answers.
+    damage: f32,
 }
 
 impl<'a> EffectSource<'a> {
@@ -150,11 +167,18 @@ impl<'a> EffectSource<'a> {
             believer,
             board,
             goal,
+            damage: 0.0,
         })
     }
 
-    fn beliefs(&self) -> BeliefsView<'_> {
-        self.believer.view(self.board).for_goal(self.goal)
+    pub(super) fn with_damage(self, damage: f32) -> Self {
+        Self { damage, ..self }
+    }
+
+    pub(super) fn beliefs(&self) -> BeliefsView<'_> {
+        let mut beliefs = self.believer.view(self.board).for_goal(self.goal);
+        beliefs.damage = self.damage;
+        beliefs
     }
 
     /// Whether it has memories to fill. A team has none, though its commander has.
@@ -171,8 +195,65 @@ impl<'a> EffectSource<'a> {
     }
 
     pub fn evaluate(&self, formula: &Formula<MeasureId>) -> f32 {
-        let beliefs = self.beliefs();
-        formula.value(&|id| beliefs.measure(id))
+        self.evaluate_with(formula, None, &[])
+    }
+
+    /// As [`Self::evaluate`], with one `result` of a query in place of that query's target, and with
+    /// what was `found` for the list of effects.
+    pub fn evaluate_with(
+        &self,
+        formula: &Formula<MeasureId>,
+        result: Option<Substitute>,
+        found: &[Found],
+    ) -> f32 {
+        let mut beliefs = self.beliefs();
+        beliefs.substitute = result.or(beliefs.substitute);
+        formula.value(&|id| {
+            let is_read = |own: &&Found| {
+                beliefs
+                    .mind
+                    .required_targets([id], [])
+                    .contains(&own.target)
+            };
+            let Some(&Found {
+                target,
+                ref aim,
+                value,
+            }) = found.iter().find(is_read)
+            else {
+                return beliefs.measure(id);
+            };
+            let mut beliefs = beliefs;
+            beliefs.substitute = Some(Substitute { target, aim, value });
+            beliefs.measure(id)
+        })
+    }
+
+    /// What the queries of `Other` make of `other`. A thought has no other party, so it cannot find
+    /// them.
+    pub(super) fn find_other(&self, other: Thing) -> Vec<Found> {
+        let queries = self.beliefs().mind.queries.iter().enumerate();
+        let of_other = queries.filter(|(_, query)| {
+            query
+                .as_ref()
+                .is_some_and(|query| query.generator.name == "Other")
+        });
+        let find = |(index, _)| {
+            let target = TargetId::from_index(index);
+            let (aim, value) = self.results(target, Some(other)).pop()?;
+            Some(Found { target, aim, value })
+        };
+        of_other.filter_map(find).collect()
+    }
+
+    pub fn measure(&self, id: MeasureId) -> f32 {
+        self.beliefs().measure(id)
+    }
+
+    /// All that the query of `target` finds now, each with its `value`. `other` is the target of
+    /// the list that asks.
+    pub(super) fn results(&self, target: TargetId, other: Option<Thing>) -> Vec<(Aim, f32)> {
+        SenseProbe::results(self.world, &self.believer, self.board, target, other)
     }
 
     /// For a squad or a commander, a target is only a place.

@@ -3,11 +3,11 @@
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Deposit;
 use ironwill_map::{Cell, Footprint, Ground};
-use ironwill_rules::{Holder, KindRef, PickupKindId, ResourceId, Thing};
+use ironwill_rules::{Holder, KindRef, PickupKindId, ResourceId, Thing, Tick};
 
 use super::commit::Mutation;
 use super::transaction::{EffectError, Transaction};
-use crate::state::{Buildings, Deposits, Limit, Pickups, count_living};
+use crate::state::{Buildings, Deposits, Limit, Pickups, Projectile, count_living};
 
 /// Cells within which a place is searched for.
 const SEARCH_RADIUS: i32 = 6;
@@ -156,6 +156,41 @@ impl Transaction<'_> {
             self.add_goods(holder, resource, -i64::from(amount) * i64::from(count))?;
         }
         self.spawn_pickups(kind, place, count)
+    }
+
+    /// Sends a pickup of `kind` through the air. The thrower must carry what it holds.
+    pub(super) fn toss(
+        &mut self,
+        kind: PickupKindId,
+        by: Thing,
+        place: Footprint,
+        speed: f32,
+    ) -> Result<(), EffectError> {
+        self.allow_one_more(Limit::Pickups)?;
+        let team = self.source.holder_context.team;
+        let (from, to) = (
+            self.source.participant.place.centre,
+            self.open_cell(place).centre(),
+        );
+        if !self.level.map.has_line_of_sight(from, to) {
+            return Err("a wall is in the way".into());
+        }
+        for &(resource, amount) in &self.level.rules_of(team).pickup(kind).holds {
+            self.add_goods(Holder::Thing(by), resource, -i64::from(amount))?;
+        }
+        let sent = *self.world.resource::<Tick>();
+        self.changes.mutations.push(Mutation::Toss(Projectile {
+            arrives: sent.after(from.distance(to) / speed.max(1.0)),
+            pickup: Some(kind),
+            hit: None,
+            strength: 0.0,
+            by,
+            team,
+            from,
+            to,
+            sent,
+        }));
+        Ok(())
     }
 
     /// An open cell at `place` or near it.

@@ -1,20 +1,23 @@
 //! A transaction computes what a list of effects would change, and whether it can, without changing
 //! the world.
 
+use std::rc::Rc;
+
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
+use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{MeasureId, TargetId};
 use ironwill_rules::{
-    Effect, Formula, Holder, ResourceId, Thing, Tick, VarId, VarScope, WorldEffect,
+    Effect, Formula, Holder, KindRef, ResourceId, Thing, Tick, VarId, VarScope, WorldEffect,
 };
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use super::EffectCause;
 use super::commit::{ChangeSet, Mutation};
-use super::source::{EffectSource, Participant};
+use super::source::{EffectSource, Found, Participant};
 use crate::state::{
-    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal,
+    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal, Substitute,
     amount_held, goods_of, goods_owner, total_amount,
 };
 
@@ -22,6 +25,9 @@ use crate::state::{
 #[derive(Clone, Copy)]
 pub(super) enum EffectError {
     Impossible(&'static str),
+    /// An effect is about somebody who is gone, or is not of the sort that it needs. An event and an
+    /// `Each` do not choose whom they are about, so they go on without it.
+    DoesNotApply(&'static str),
     TooMany(Limit),
 }
 
@@ -34,7 +40,7 @@ impl From<&'static str> for EffectError {
 impl EffectError {
     pub fn message(self) -> &'static str {
         match self {
-            Self::Impossible(reason) => reason,
+            Self::Impossible(reason) | Self::DoesNotApply(reason) => reason,
             Self::TooMany(_) => "there are too many already",
         }
     }
@@ -50,6 +56,8 @@ pub(super) struct Transaction<'a> {
     pub(super) level: &'a Level,
     /// The target of the action or routine, the killer, or the pickup.
     other: Option<Participant>,
+    /// The targets that stand for `other`.
+    found: Rc<[Found]>,
     cause: EffectCause,
     rng: Pcg32,
     pub(super) changes: ChangeSet,
@@ -57,12 +65,14 @@ pub(super) struct Transaction<'a> {
 
 /// The participants that effects apply to.
 #[derive(Clone, Copy)]
-struct EffectScope {
+struct EffectScope<'a> {
     subject: Participant,
     /// The other participant, for effects that involve the source and one more.
     partner: Option<Participant>,
     /// Whether the effects are inside `To`, where the source and its target swap places.
     is_swapped: bool,
+    /// Inside `Each`, the result that the effects are for.
+    result: Option<Substitute<'a>>,
 }
 
 impl<'a> Transaction<'a> {
@@ -86,6 +96,8 @@ impl<'a> Transaction<'a> {
             world,
             level: config,
             other,
+            found: (other.and_then(Participant::thing))
+                .map_or_else(Rc::default, |thing| source.find_other(thing).into()),
             cause,
             rng: Pcg32::seed_from_u64(seed.into()),
             changes: ChangeSet::by(source),
@@ -99,6 +111,7 @@ impl<'a> Transaction<'a> {
                 subject: self.source.participant,
                 partner: self.other,
                 is_swapped: false,
+                result: None,
             },
         )
     }
@@ -140,18 +153,34 @@ impl<'a> Transaction<'a> {
     }
 
     fn add_within(&mut self, effects: &[Effect], scope: EffectScope) -> Result<(), EffectError> {
-        effects
-            .iter()
-            .try_for_each(|effect| self.add_one(effect, scope))
+        let (source, found, mut was_taken) = (self.source, self.found.clone(), false);
+        let is_lenient = scope.result.is_some() || matches!(self.cause, EffectCause::Event(_));
+        effects.iter().try_for_each(|effect| {
+            let value =
+                |formula: &Formula<MeasureId>| source.evaluate_with(formula, scope.result, &found);
+            if let Some(inner) = effect.chosen(&mut was_taken, value, || self.rng.random()) {
+                return self.add_within(inner, scope);
+            }
+            match self.add_one(effect, scope) {
+                Err(EffectError::DoesNotApply(_)) if is_lenient => Ok(()),
+                outcome => outcome,
+            }
+        })
     }
 
-    fn add_for(&mut self, effects: &[Effect], participant: Participant) -> Result<(), EffectError> {
+    fn add_for(
+        &mut self,
+        effects: &[Effect],
+        participant: Participant,
+        result: Option<Substitute>,
+    ) -> Result<(), EffectError> {
         self.add_within(
             effects,
             EffectScope {
                 subject: participant,
                 partner: Some(participant),
                 is_swapped: false,
+                result,
             },
         )
     }
@@ -173,14 +202,17 @@ impl<'a> Transaction<'a> {
     }
 
     fn add_one(&mut self, effect: &Effect, scope: EffectScope) -> Result<(), EffectError> {
-        let source = self.source;
-        let value_of = |amount: &Formula<MeasureId>| source.evaluate(amount);
+        let (source, found) = (self.source, self.found.clone());
+        let value_of =
+            |amount: &Formula<MeasureId>| source.evaluate_with(amount, scope.result, &found);
         match *effect {
-            Effect::Change(var, ref amount) => self.change(scope, var, |value| {
-                Some(value + f64::from(value_of(amount)))
-            })?,
+            Effect::Change(var, ref amount) => {
+                self.change(scope, var, |value| {
+                    Some(value + f64::from(value_of(amount)))
+                })?;
+            }
             Effect::SetTo(var, ref amount) => {
-                self.change(scope, var, |_| Some(value_of(amount).into()))?
+                self.change(scope, var, |_| Some(value_of(amount).into()))?;
             }
             Effect::Spend(var, ref amount) => {
                 let amount = value_of(amount).max(0.0);
@@ -202,15 +234,7 @@ impl<'a> Transaction<'a> {
                 target,
                 None,
             )),
-            Effect::If(ref tests, ref effects) if tests.iter().all(|test| value_of(test) > 0.0) => {
-                self.add_within(effects, scope)?
-            }
-            Effect::Chance(ref chance, ref effects)
-                if self.rng.random::<f32>() < value_of(chance) =>
-            {
-                self.add_within(effects, scope)?
-            }
-            Effect::If(..) | Effect::Chance(..) => {}
+            Effect::If(..) | Effect::Chance(..) | Effect::Else(_) | Effect::OneOf(_) => {}
             Effect::Own(ref effect) => self.add_world_effect(effect, scope)?,
         }
         Ok(())
@@ -250,8 +274,9 @@ impl<'a> Transaction<'a> {
         effect: &WorldEffect,
         scope: EffectScope,
     ) -> Result<(), EffectError> {
-        let source = self.source;
-        let value_of = |amount: &Formula<MeasureId>| source.evaluate(amount);
+        let (source, found) = (self.source, self.found.clone());
+        let value_of =
+            |amount: &Formula<MeasureId>| source.evaluate_with(amount, scope.result, &found);
         let count_of = |amount: &Formula<MeasureId>| value_of(amount).round() as i64;
         let subject = scope.subject;
         let partner = scope.partner.ok_or("its target is not known");
@@ -264,6 +289,9 @@ impl<'a> Transaction<'a> {
             | WorldEffect::Give(..)
             | WorldEffect::Capture
             | WorldEffect::Join
+            | WorldEffect::Enter
+            | WorldEffect::Admit
+            | WorldEffect::Toss(..)
                 if scope.partner.is_none() && matches!(self.cause, EffectCause::Death) => {}
             WorldEffect::Carry(resource, ref amount) => {
                 self.add_goods(self.existing(subject)?, resource, count_of(amount))?
@@ -280,7 +308,7 @@ impl<'a> Transaction<'a> {
                 self.transfer(source.participant, partner?, resource, count_of(amount))?
             }
             WorldEffect::Harm(ref points) => self.changes.mutations.push(Mutation::Harm(
-                self.unit_or_building(subject)?,
+                self.exposed(self.unit_or_building(subject)?)?,
                 value_of(points).max(0.0),
             )),
             WorldEffect::Heal(ref points) => self.changes.mutations.push(Mutation::Heal(
@@ -288,6 +316,11 @@ impl<'a> Transaction<'a> {
                 value_of(points).max(0.0),
             )),
             WorldEffect::Spawn(kind_ref) => self.spawn(kind_ref, subject.place)?,
+            WorldEffect::SpawnCopy => {
+                let kind = HolderContext::of(self.world, subject.holder).and_then(|own| own.kind);
+                let kind = kind.ok_or(EffectError::DoesNotApply("only a unit can be copied"))?;
+                self.spawn(KindRef::Unit(kind), subject.place)?
+            }
             WorldEffect::SpawnPickup(kind) => self.spawn_pickups(kind, subject.place, 1)?,
             WorldEffect::Plant(resource, ref amount) => {
                 self.plant(resource, count_of(amount).max(0), subject.place)?
@@ -307,7 +340,7 @@ impl<'a> Transaction<'a> {
                 self.changes.mutations.push(
                     (!is_taken)
                         .then_some(Mutation::ChangeTeam(captured, source.holder_context.team))
-                        .ok_or("that is its side's already")?,
+                        .ok_or(EffectError::DoesNotApply("that is its side's already"))?,
                 );
             }
             WorldEffect::Join => {
@@ -341,28 +374,91 @@ impl<'a> Transaction<'a> {
                         subject: other,
                         partner: Some(other),
                         is_swapped: true,
+                        ..scope
                     },
                 )?;
             }
-            WorldEffect::On(target, ref effects) => self.add_for(
-                effects,
-                source.target(target).ok_or("a target is not known")?,
-            )?,
+            WorldEffect::On(target, ref effects) => {
+                let other = self
+                    .other
+                    .filter(|_| found.iter().any(|own| own.target == target));
+                let known = other.or_else(|| source.target(target));
+                self.add_for(
+                    effects,
+                    known.ok_or(EffectError::DoesNotApply("a target is not known"))?,
+                    scope.result,
+                )?
+            }
             WorldEffect::At(cell, ref effects) => self.add_for(
                 effects,
                 Participant::ground(self.level.map.clamp(cell).centre()),
+                scope.result,
+            )?,
+            WorldEffect::Each(target, ref effects) => {
+                for (aim, value) in source.results(target, self.other.and_then(Participant::thing))
+                {
+                    let participant = Participant {
+                        holder: Holder::Thing(aim.thing),
+                        place: aim.place,
+                    };
+                    self.add_for(
+                        effects,
+                        participant,
+                        Some(Substitute {
+                            target,
+                            aim: &aim,
+                            value,
+                        }),
+                    )?;
+                }
+            }
+            WorldEffect::SetFor(var, ref value, ref seconds) => {
+                let keeper = self.change(scope, var, |_| Some(value_of(value).into()))?;
+                let end = now.after(value_of(seconds).max(0.0));
+                (self.changes.mutations)
+                    .extend(keeper.map(|keeper| Mutation::SetTimer(keeper, var, end)));
+            }
+            WorldEffect::Mark(field, ref amount, radius) => {
+                let (map, amount) = (&self.level.map, value_of(amount));
+                let middle = map.clamp(Cell::of(subject.place.centre)).centre();
+                let cells = Footprint::point(middle).cells(radius as i32);
+                let cells = cells
+                    .filter(|&cell| map.contains(cell) && cell.centre().distance(middle) <= radius);
+                (self.changes.mutations)
+                    .extend(cells.map(|cell| Mutation::Mark(field, cell, amount)));
+            }
+            WorldEffect::Become(kind_ref) => {
+                self.change_kind(self.unit_or_building(subject)?, kind_ref)?
+            }
+            WorldEffect::Enter => self.enter(
+                self.unit_or_building(source.participant)?,
+                self.unit_or_building(partner?)?,
+            )?,
+            WorldEffect::Admit => self.enter(
+                self.unit_or_building(partner?)?,
+                self.unit_or_building(source.participant)?,
+            )?,
+            WorldEffect::Exit => self.exit(
+                self.unit_or_building(subject)?,
+                self.other.map(|other| other.place.centre),
+            )?,
+            WorldEffect::Toss(kind, ref speed) => self.toss(
+                kind,
+                self.unit_or_building(source.participant)?,
+                partner?.place,
+                value_of(speed),
             )?,
         }
         Ok(())
     }
 
     /// The holder of `participant`, or an error if it is gone. The source itself may be dying.
-    fn existing(&self, participant: Participant) -> Result<Holder, EffectError> {
+    pub(super) fn existing(&self, participant: Participant) -> Result<Holder, EffectError> {
         let is_gone = |thing| Participant::living(self.world, thing).is_none();
         if participant.holder != self.source.participant.holder
             && participant.thing().is_some_and(is_gone)
         {
-            Err("its target is gone".into())
+            Err(EffectError::DoesNotApply("its target is gone"))
         } else {
             Ok(participant.holder)
         }
@@ -371,7 +467,9 @@ impl<'a> Transaction<'a> {
     fn unit_or_building(&self, participant: Participant) -> Result<Thing, EffectError> {
         match self.existing(participant)? {
             Holder::Thing(thing @ (Thing::Unit(_) | Thing::Building(_))) => Ok(thing),
-            _ => Err("that is neither a unit nor a building".into()),
+            _ => Err(EffectError::DoesNotApply(
+                "that is neither a unit nor a building",
+            )),
         }
     }
 
@@ -405,13 +503,14 @@ impl<'a> Transaction<'a> {
         ))
     }
 
-    /// Changes the subject's variable, or the partner's if the subject does not have it.
+    /// Changes the subject's variable, or the partner's if the subject does not have it. Returns
+    /// whose it is.
     fn change(
         &mut self,
         scope: EffectScope,
         var: VarId,
         change: impl Fn(f64) -> Option<f64>,
-    ) -> Result<(), EffectError> {
+    ) -> Result<Option<Holder>, EffectError> {
         let of = self.level.rules.variable(var).of;
         let partner = scope.partner.filter(|_| of != VarScope::Squad);
         let found = self
@@ -421,9 +520,11 @@ impl<'a> Transaction<'a> {
             // Squads form and break up, so it is no error if a unit has no squad at the moment.
             let start = self.source.holder_context.initial_value(var, self.level);
             return if of == VarScope::Squad {
-                change(start).map(drop).ok_or(CANNOT_SPEND)
+                change(start).map(|_| None).ok_or(CANNOT_SPEND)
             } else {
-                Err("neither it nor its target has the variable: see the variable's `of` and `kinds`".into())
+                Err(EffectError::DoesNotApply(
+                    "neither it nor its target has the variable: see the variable's `of` and `kinds`",
+                ))
             };
         };
         if keeper == participant.holder {
@@ -451,7 +552,7 @@ impl<'a> Transaction<'a> {
                 .variable(var)
                 .clamp(value),
         ));
-        Ok(())
+        Ok(Some(keeper))
     }
 
     pub(super) fn held(&self, holder: Holder, resource: ResourceId) -> u32 {
@@ -505,8 +606,9 @@ impl<'a> Transaction<'a> {
         resource: ResourceId,
         amount: i64,
     ) -> Result<(), EffectError> {
-        self.add_goods(self.existing(from)?, resource, -amount.max(0))?;
-        self.add_goods(self.existing(to)?, resource, amount.max(0))
+        let (from, to) = (self.existing(from)?, self.existing(to)?);
+        self.add_goods(from, resource, -amount.max(0))?;
+        self.add_goods(to, resource, amount.max(0))
     }
 
     fn remove(&mut self, participant: Participant) -> Result<(), EffectError> {
@@ -541,6 +643,7 @@ impl EffectCause {
             Self::Pickup => 1,
             Self::Start => 2,
             Self::Death => 3,
+            Self::Event(number) => !number,
             Self::Routine(index) => 4 + 2 * index as u32,
             Self::Trigger(index) => 5 + 2 * index as u32,
         }

@@ -1,5 +1,5 @@
-//! What time does by itself: variables change by their rates, routines run, deposits regrow and
-//! signals fade.
+//! What time does by itself: variables change by their rates, statuses end, routines run, deposits
+//! regrow, and signals and fields fade.
 
 use std::cell::LazyCell;
 
@@ -13,10 +13,10 @@ use ironwill_rules::{
 
 use super::commit::ChangeSet;
 use super::transaction::EffectError;
-use super::{EffectCause, EffectSource, apply, prepare};
+use super::{EffectCause, EffectSource, apply, fields, prepare};
 use crate::state::{
     Blackboard, Body, Buildings, Dead, FailureSource, GameConfig, HolderContext, HolderStates,
-    SharedState, Signals, Squads, Unit, living_units, report_failure_once, set_held,
+    SharedState, Signals, Squads, Unit, living_units, report_failure_once, set_held, with_mind_of,
 };
 
 /// Ticks between two applications of the variables' rates.
@@ -26,6 +26,12 @@ pub(super) fn update(world: &mut World) {
     let level = GameConfig::level_of(world);
     let now = *world.resource::<Tick>();
     world.resource_mut::<Signals>().remove_expired(now, &level);
+    for holder in world.resource_mut::<HolderStates>().end_timers(now) {
+        with_mind_of(world, holder, |_, board| board.interrupts.flag_new_target());
+    }
+    if !level.rules.names.fields.is_empty() && (now.0 + 1).is_multiple_of(fields::PERIOD) {
+        fields::update(world, &level);
+    }
     if level.optional_systems.routines {
         for holder_context in with_due_routines(world, now) {
             run_routines(world, &level, holder_context);

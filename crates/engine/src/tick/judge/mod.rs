@@ -8,6 +8,7 @@ use ironwill_level::{Condition, Level, Outcome};
 use ironwill_rules::{TeamId, Thing, Tick};
 
 pub(crate) use self::conditions::{compared_values, count_owned, holds, total};
+use super::effects::events;
 use super::share::reveal_shooters;
 use crate::state::{
     Body, Dead, EventLog, GameConfig, Limit, Record, Squads, Unit, UnitEntities, UnitEvent,
@@ -17,9 +18,10 @@ use crate::tick::share::any_hit;
 use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
-    // Deaths and the ground come first, since a plugin's system may have killed a unit or brought a
+    // Events, deaths and the ground come first, since a plugin's system may have killed a unit or brought a
     // building down.
-    app.run_last_in(Stage::Judge, super::effects::handle_deaths)
+    app.run_last_in(Stage::Judge, when(events::are_needed, events::answer_all))
+        .run_last_in(Stage::Judge, super::effects::handle_deaths)
         .run_last_in(Stage::Judge, update_ground_if_changed)
         .run_last_in(Stage::Judge, when(any_hit, system(reveal_shooters)))
         .run_last_in(Stage::Judge, update_nav_grids)

@@ -8,14 +8,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::{FloatOrd, Vec2};
 use ironwill_level::Building;
-use ironwill_map::POINT_BLANK;
-use ironwill_rules::{BuildingId, TeamId, Thing, Tick, UnitId, WeaponId};
+use ironwill_map::{Cell, POINT_BLANK};
+use ironwill_rules::{Attributes, BuildingId, TeamId, Thing, Tick, UnitId, WeaponId};
 use rand::RngExt;
 
 use super::PendingAttempts;
 use crate::state::{
-    Arms, Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Shot, SpatialIndex, StaticIndex,
-    Strike, UnitEntities,
+    Arms, Blast, Cloud, GameConfig, Grenade, Gunfire, Harm, Projectile, Shot, SpatialIndex,
+    StaticIndex, Strike, UnitEntities,
 };
 use crate::tick::building::aim_weapons;
 use crate::tick::stage::{RunInStage, Stage, system, when};
@@ -76,9 +76,18 @@ fn is_anything_fired(world: &World) -> bool {
         tower_aims,
         ..
     } = world.resource();
-    let mut grenades = world.resource::<Gunfire>().grenades.iter();
+    let Gunfire {
+        grenades,
+        projectiles,
+        ..
+    } = world.resource();
     !(strikes.is_empty() && throws.is_empty() && tower_aims.is_empty())
-        || grenades.any(|grenade| grenade.explodes <= *world.resource())
+        || grenades
+            .iter()
+            .any(|grenade| grenade.explodes <= *world.resource())
+        || projectiles
+            .iter()
+            .any(|shot| shot.arrives <= *world.resource())
 }
 
 fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext) {
@@ -104,6 +113,19 @@ fn deal_damage(mut attempts: ResMut<PendingAttempts>, mut combat: CombatContext)
     combat.fire_towers(std::mem::take(&mut attempts.tower_aims));
     for (thrower, weapon, aim_point) in attempts.throws.drain(..) {
         combat.throw(combat.unit_shooter(thrower), weapon, aim_point);
+    }
+    let flying = &mut combat.gunfire.projectiles;
+    for shot in
+        Vec::from_iter(flying.extract_if(.., |own| own.pickup.is_none() && own.arrives <= now))
+    {
+        if let Some((victim, weapon)) = shot.hit {
+            let shooter = Shooter {
+                thing: shot.by,
+                at: shot.from,
+                team: shot.team,
+            };
+            combat.hurt(victim, weapon, shot.strength, shooter);
+        }
     }
     for grenade in combat
         .gunfire
@@ -132,6 +154,12 @@ impl CombatContext<'_, '_> {
         }
     }
 
+    fn attributes_of(&self, shooter: Shooter) -> &Attributes {
+        self.harm
+            .attributes_of(shooter.thing)
+            .map_or(&Attributes::PLAIN, |own| own)
+    }
+
     /// Whether another has brought the victim down in this tick. Nobody fires at one who falls.
     fn is_wasted(&self, strike: &Strike) -> bool {
         !strike.suppressing
@@ -155,7 +183,9 @@ impl CombatContext<'_, '_> {
     fn throw(&mut self, thrower: Shooter, weapon: WeaponId, aim_point: Vec2) {
         let stats = self.config.rules_of(thrower.team).weapon(weapon);
         let mut rng = self.config.rng(thrower.thing, *self.now);
-        let is_on_target = rng.random::<f32>() < stats.chance_at(thrower.at.distance(aim_point));
+        let is_on_target = rng.random::<f32>()
+            < stats.chance_at(thrower.at.distance(aim_point))
+                * self.attributes_of(thrower).accuracy;
         let to = if is_on_target {
             aim_point
         } else {
@@ -185,8 +215,16 @@ impl CombatContext<'_, '_> {
 
     fn shell(&self, shooter: Shooter, weapon: WeaponId, to: Vec2) -> Grenade {
         let stats = self.config.rules_of(shooter.team).weapon(weapon);
-        let (thrown, bursts) = (*self.now, self.now.after(stats.fuse));
+        let flight = stats
+            .shot_speed
+            .map(|speed| shooter.at.distance(to) / speed);
+        let (thrown, bursts) = (
+            *self.now,
+            self.now.after(flight.unwrap_or(0.0) + stats.fuse),
+        );
         Grenade {
+            flight: flight.unwrap_or(Grenade::FLIGHT_SECONDS),
+            strength: self.attributes_of(shooter).damage,
             thrower: shooter.thing,
             from: shooter.at,
             to,
@@ -247,9 +285,11 @@ impl CombatContext<'_, '_> {
             };
             let is_empty = stats.reloads && tower.fired == 0;
             tower.ready = now.after(
-                stats
-                    .cooldown
-                    .max(if is_empty { stats.reload } else { 0.0 }),
+                (stats.cooldown * tower.attributes.cooldown).max(if is_empty {
+                    stats.reload
+                } else {
+                    0.0
+                }),
             );
             let tower = Shooter {
                 thing: Thing::Building(id),
@@ -285,11 +325,13 @@ impl CombatContext<'_, '_> {
                 .spatial_index
                 .is_obscured(shooter.at, strike.aim_point, *self.now);
         let is_crossfire = !strike.melee && target.is_some_and(|target| target.in_crossfire);
-        let damage_factor = if is_crossfire {
-            tuning.crossfire_factor
-        } else {
-            1.0
-        };
+        let own = *self.attributes_of(shooter);
+        let damage_factor = own.damage
+            * if is_crossfire {
+                tuning.crossfire_factor
+            } else {
+                1.0
+            };
         let factors = [
             (is_sheltered, target_tuning.cover_factor),
             (
@@ -316,7 +358,7 @@ impl CombatContext<'_, '_> {
             .product();
         let chance = match victim {
             Some(Thing::Building(_)) => 1.0,
-            _ => weapon.chance_at(distance) * accuracy,
+            _ => weapon.chance_at(distance) * accuracy * own.accuracy,
         };
         let mut rng = self.config.rng(shooter.thing, *self.now);
         let struck = victim.filter(|_| rng.random::<f32>() < chance);
@@ -337,6 +379,7 @@ impl CombatContext<'_, '_> {
             to,
             hit: struck.is_some(),
             melee: strike.melee,
+            is_slow: weapon.shot_speed.is_some(),
             tick: *self.now,
         };
         self.gunfire.shots.push(shot);
@@ -351,6 +394,18 @@ impl CombatContext<'_, '_> {
         }
         if weapon.blast > 0.0 {
             self.land(self.shell(shooter, strike.weapon, to), shooter.team);
+        } else if let Some(speed) = weapon.shot_speed {
+            self.gunfire.projectiles.push(Projectile {
+                by: shooter.thing,
+                team: shooter.team,
+                from: shooter.at,
+                to,
+                sent: *self.now,
+                arrives: self.now.after(distance / speed),
+                pickup: None,
+                hit: struck.map(|victim| (victim, strike.weapon)),
+                strength: damage_factor,
+            });
         } else if let Some(victim) = struck {
             self.hurt(victim, strike.weapon, damage_factor, shooter);
         }
@@ -392,6 +447,8 @@ impl CombatContext<'_, '_> {
             radius,
             tick: *self.now,
         });
+        self.harm
+            .note_landing(grenade.thrower, grenade.weapon, Cell::of(at));
         let thrower = match grenade.thrower {
             Thing::Building(id) => Shooter {
                 thing: grenade.thrower,
@@ -429,12 +486,16 @@ impl CombatContext<'_, '_> {
         }
     }
 
-    fn hurt(&mut self, victim: Thing, weapon: WeaponId, damage_factor: f32, by: Shooter) {
-        let weapon = self.config.rules_of(by.team).weapon(weapon);
+    fn hurt(&mut self, victim: Thing, id: WeaponId, damage_factor: f32, by: Shooter) {
+        if self.harm.is_inside(victim) {
+            return;
+        }
+        let weapon = self.config.rules_of(by.team).weapon(id);
         self.harm.hurt_by_kind(
             victim,
             |kind_ref| weapon.damage_to(kind_ref) * damage_factor,
             by.thing,
+            Some(id),
         );
     }
 }

@@ -15,12 +15,15 @@ use crate::state::{
     Attempt, Dead, GameConfig, Interaction, PendingEffects, Strike, Unit, Work,
     update_ground_if_changed,
 };
-use crate::tick::stage::{RunInStage, Stage, system};
+use crate::tick::effects::riders;
+use crate::tick::stage::{RunInStage, Stage, system, when};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PendingAttempts>()
         .run_in(Stage::Resolve, system(collect_attempts))
-        .add_plugins((movement::plugin, work::plugin))
+        .add_plugins(movement::plugin)
+        .run_in(Stage::Resolve, when(riders::any_is_inside, riders::carry))
+        .add_plugins(work::plugin)
         .run_in(Stage::Resolve, super::effects::apply_pending)
         .add_plugins(combat::plugin)
         .run_in(Stage::Resolve, update_ground_if_changed)

@@ -9,7 +9,8 @@ use ironwill_rules::{TICK_SECONDS, Tick};
 
 use super::PendingAttempts;
 use crate::state::{
-    Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, Unit, UnitEvent, UnitEvents,
+    Blackboard, Body, Dead, GameConfig, MoveIntent, SpatialIndex, TrueGrounds, Unit, UnitEvent,
+    UnitEvents,
 };
 use crate::tick::stage::{RunInStage, Stage, system, when};
 
@@ -35,6 +36,7 @@ fn move_units(
     config: Res<GameConfig>,
     now: Res<Tick>,
     ground: Res<Ground>,
+    grounds: Res<TrueGrounds>,
     spatial_index: Res<SpatialIndex>,
     mut units: Query<(&Unit, &MoveIntent, &mut Body), Without<Dead>>,
 ) {
@@ -48,7 +50,7 @@ fn move_units(
                 body.into_inner(),
                 &config,
                 *now,
-                &ground,
+                (&grounds, &ground),
                 &spatial_index,
             )
         },
@@ -62,13 +64,14 @@ fn move_unit(
     body: &mut Body,
     config: &GameConfig,
     now: Tick,
-    ground: &Ground,
+    (grounds, ground): (&TrueGrounds, &Ground),
     spatial_index: &SpatialIndex,
 ) {
     let kind = config.rules_of(unit.team).kind(unit.kind);
     spatial_index.prefetch_after(unit.id);
     let is_at_rest = move_intent.step == Vec2::ZERO && body.previous == body.at;
-    if !is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD) {
+    if (!is_at_rest || now.0.is_multiple_of(REST_CHECK_PERIOD)) && body.inside.is_none() {
+        let ground = grounds.of(unit.team, kind.swims, ground);
         let step = step_with_avoidance(unit, body, move_intent, kind.radius, spatial_index);
         let at = ground.push_out(body.at + step.clamp_length_max(MAX_STEP), kind.radius);
         body.walked += at.distance(body.at);

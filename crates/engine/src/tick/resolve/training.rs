@@ -35,7 +35,7 @@ fn train_units(world: &mut World) {
     for (id, building) in world
         .resource_mut::<Buildings>()
         .iter_mut()
-        .filter(|(_, building)| building.stands())
+        .filter(|(_, building)| building.stands() && building.attributes.acts)
     {
         let Some(&kind) = building.queue.first() else {
             continue;

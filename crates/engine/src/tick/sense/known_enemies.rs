@@ -12,7 +12,7 @@ use crate::state::{Aim, BeliefsView, Body, Contact, Group, StaticIndex, Thinker,
 
 fn unit_sees(level: &Level, unit: &Unit, body: &Body, point: Vec2) -> bool {
     let kind = level.rules_of(unit.team).kind(unit.kind);
-    sight_cone(body, kind, sight_range(level, unit, body.at)).contains(point)
+    sight_cone(body, kind, sight_range(level, unit, body)).contains(point)
         && level.map.has_line_of_sight(body.at, point)
 }
 
@@ -24,7 +24,7 @@ impl BeliefsView<'_> {
             Thinker::Group(group) => {
                 let sight = group
                     .building()
-                    .map(|building| self.rules.building(building.kind).sight);
+                    .map(|building| self.level.sight_of(building));
                 sight.is_some_and(|sight| {
                     group.at.distance(point) <= sight
                         && self.level.map.has_line_of_sight(group.at, point)
@@ -34,6 +34,52 @@ impl BeliefsView<'_> {
                     .any(|member| unit_sees(self.level, member.unit, member.body, point))
             }
         }
+    }
+
+    /// As [`Self::sees`], but a unit need only turn its head.
+    pub(crate) fn could_see(&self, point: Vec2) -> bool {
+        self.unit().map_or_else(
+            || self.sees(point),
+            |(unit, body)| {
+                body.at.distance(point) <= sight_range(self.level, unit, body)
+                    && self.level.map.has_line_of_sight(body.at, point)
+            },
+        )
+    }
+
+    /// The detection of the unit or the building, or the best among a group's members.
+    pub(crate) fn detection(&self) -> f32 {
+        match self.thinker {
+            Thinker::Unit(_, body) => body.attributes.detection,
+            Thinker::Group(group) => {
+                let members = group.members().iter().map(|member| &member.body.attributes);
+                let all = members.chain(group.building().map(|building| &building.attributes));
+                all.map(|own| own.detection).fold(0.0, f32::max)
+            }
+        }
+    }
+
+    /// The enemy units that a unit or a building has in plain view.
+    pub(crate) fn enemies_in_view(&self) -> Vec<UnitId> {
+        if let Some((unit, body)) = self.unit() {
+            return UnitBeliefs {
+                view: self,
+                unit,
+                body,
+            }
+            .enemies_in_view(f32::MAX)
+            .collect();
+        }
+        let sight = self
+            .group()
+            .and_then(Group::building)
+            .map_or(0.0, |own| self.level.sight_of(own));
+        let near = self
+            .spatial_index
+            .enemies(self.holder().team, self.at(), sight);
+        let seen =
+            near.filter(|(_, enemy)| enemy.is_plain_to(self.detection()) && self.sees(enemy.at));
+        seen.map(|(id, _)| id).collect()
     }
 
     /// Whether the unit has the enemy `id` in plain view.
@@ -81,12 +127,15 @@ impl Group<'_> {
     /// A contact as the group's target. It is in range if the building or any member can hit it.
     pub(in crate::tick) fn contact_aim(&self, contact: &Contact) -> Aim {
         let (map, place) = (self.world.map(), contact.place);
-        let reach = self
-            .building()
-            .and_then(|building| self.rules().building(building.kind).weapon);
+        let reach = self.building().and_then(|building| {
+            let weapon = self
+                .rules()
+                .weapon(self.rules().building(building.kind).weapon?);
+            Some(weapon.min_range..=building.attributes.range_of(weapon.range))
+        });
         Aim {
-            in_range: reach.is_some_and(|weapon| {
-                place.distance(self.at) <= self.rules().range(weapon)
+            in_range: reach.is_some_and(|reach| {
+                reach.contains(&place.distance(self.at))
                     && map.has_line_of_sight(self.at, place.centre)
             }) || self
                 .members()
@@ -121,10 +170,11 @@ impl UnitBeliefs<'_> {
         let near = self.spatial_index.enemies(
             self.unit.team,
             at,
-            radius.min(sight_range(self.level, self.unit, at)),
+            radius.min(sight_range(self.level, self.unit, self.body)),
         );
         let unhidden = near.filter(move |(_, enemy)| {
-            !enemy.hidden || enemy.at.distance(at) <= self.rules.tuning.hidden_within
+            enemy.shows_to(self.body.attributes.detection)
+                && (!enemy.hidden || enemy.at.distance(at) <= self.rules.tuning.hidden_within)
         });
         unhidden
             .filter(|(_, enemy)| self.sees(enemy.at))
@@ -153,7 +203,10 @@ impl UnitBeliefs<'_> {
             ..contact
         });
 
-        let reach = radius.min(kind.radio.max(sight_range(self.level, self.unit, at)));
+        let reach = radius.min(
+            kind.radio
+                .max(sight_range(self.level, self.unit, self.body)),
+        );
         let reported = self
             .spatial_index
             .contacts_near(self.unit.team, at, reach + StaticIndex::MAX_BUILDING_RADIUS)

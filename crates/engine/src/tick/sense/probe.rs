@@ -11,9 +11,12 @@ use ironwill_rules::{Holder, MindKind, Thing, UnitId};
 
 use super::{QueryExplanation, Senses};
 use crate::state::{
-    Arms, Blackboard, Body, ExtensionQuery, Group, SharedResources, Unit, UnitEntities, mind_of,
+    Aim, Arms, Blackboard, Body, ExtensionQuery, Group, SharedResources, Unit, UnitEntities,
+    mind_of,
 };
+use crate::tick::group::Believer;
 use crate::tick::sense::Finder;
+use crate::tick::sense::sensors::ForEffect;
 
 /// Read-only access to the world, as the sense stage sees it.
 #[derive(Resource)]
@@ -65,6 +68,30 @@ impl SenseProbe {
                 .find_each(targets),
         }
         Some(board)
+    }
+
+    /// Every result of the query for `target`, with its `value`, for a list of effects whose own
+    /// target is `other`.
+    pub(in crate::tick) fn results(
+        world: &World,
+        believer: &Believer,
+        board: &Blackboard,
+        target: TargetId,
+        other: Option<Thing>,
+    ) -> Vec<(Aim, f32)> {
+        let (mind, mut board, effect) = (Mind::default(), board.clone(), ForEffect { other });
+        match believer {
+            Believer::Unit(shared, unit, body) => {
+                board.readings.begin(body.at, *shared.now);
+                let find = |senses: &Senses| {
+                    Finder::of_missing(senses, &mind, &mut board).results(target, effect)
+                };
+                Self::with_senses(world, unit.id, find).unwrap_or_default()
+            }
+            Believer::Group(group) => {
+                Finder::of_missing(group, &mind, &mut board).results(target, effect)
+            }
+        }
     }
 
     /// A building that has no mind yet gets a blank one.

@@ -1,9 +1,11 @@
 //! What sensors and gauges read: one unit, and what it can tell from where it stands.
 
+use std::ops::RangeInclusive;
+
 use bevy_math::Vec2;
 use ironwill_level::Level;
 use ironwill_map::{Cell, Cone, Footprint, Ground, Region};
-use ironwill_rules::{DepositId, Kind, PickupId, Rulebook, Tick, Weapon};
+use ironwill_rules::{DepositId, Kind, PickupId, Rulebook, Tick};
 
 use crate::state::{
     Arms, BeliefsView, Blackboard, Body, Extensions, Knowledge, Observation, SharedState, Team,
@@ -58,10 +60,10 @@ impl<'a> Senses<'a> {
         Self {
             now: *world.now,
             team: &world.teams[unit.team],
-            sight: sight_range(world.config, unit, body.at),
-            ground: world.ground(unit.team),
-            region: world.ground(unit.team).region_at(body.at),
-            range: arms.range(kind, rules),
+            sight: sight_range(world.config, unit, body),
+            ground: world.ground_of(unit),
+            region: world.ground_of(unit).region_at(body.at),
+            range: arms.range(kind, body, rules),
             new_observations: &[],
             unit,
             kind,
@@ -130,8 +132,14 @@ impl<'a> Senses<'a> {
         &self.team.knowledge
     }
 
-    pub(super) fn weapon(&self) -> Option<&Weapon> {
-        self.arms.weapon(self.kind, self.rules)
+    /// The distances at which the unit can use the weapon that it holds, short of its range by
+    /// `margin`.
+    #[inline]
+    pub(super) fn firing_range(&self, margin: f32) -> RangeInclusive<f32> {
+        let Some(weapon) = self.arms.weapon(self.kind, self.rules) else {
+            return 0.0..=0.0;
+        };
+        weapon.min_range..=self.body.attributes.range_of(weapon.range) - margin
     }
 
     /// What the unit has just seen overrides what its team last knew.
@@ -204,10 +212,10 @@ pub(crate) fn sight_cone(body: &Body, kind: &Kind, sight: f32) -> Cone {
 }
 
 /// How far a unit sees from where it stands.
-pub(crate) fn sight_range(level: &Level, unit: &Unit, at: Vec2) -> f32 {
+pub(crate) fn sight_range(level: &Level, unit: &Unit, body: &Body) -> f32 {
     let rules = level.rules_of(unit.team);
-    rules.kind(unit.kind).sight
-        * if level.map.is_lookout(at) {
+    body.attributes.sight_of(rules.kind(unit.kind).sight)
+        * if level.map.is_lookout(body.at) {
             rules.tuning.lookout_factor
         } else {
             1.0

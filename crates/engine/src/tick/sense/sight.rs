@@ -44,6 +44,7 @@ pub(super) fn see_enemies(
     ]
     .map(|thing| thing?.unit());
     let hidden_within = senses.rules.tuning.hidden_within;
+    let detection = senses.body.attributes.detection;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_under_fire = was_just_hit(senses, board);
     let mut candidates = NearestFirst::default();
@@ -51,7 +52,9 @@ pub(super) fn see_enemies(
     world
         .spatial_index
         .for_each_enemy_in(senses.unit.team, cone, |id, enemy| {
-            if !enemy.hidden || enemy.at.distance(at) <= hidden_within {
+            if enemy.shows_to(detection)
+                && (!enemy.hidden || enemy.at.distance(at) <= hidden_within)
+            {
                 let unarmed_penalty = if is_under_fire && enemy.threat == 0.0 {
                     senses.sight * senses.sight
                 } else {

@@ -76,7 +76,7 @@ fn review_zones(
     // A unit that has only just come into range may not have looked yet.
     let sees_well = |(unit, body): (&Unit, &Body), place: Vec2| {
         let kind = config.rules_of(unit.team).kind(unit.kind);
-        sight_cone(body, kind, sight_range(&config, unit, body.at) - 1.5).contains(place)
+        sight_cone(body, kind, sight_range(&config, unit, body) - 1.5).contains(place)
             && config.map.has_line_of_sight(body.at, place)
     };
     for (id, team) in teams.iter_mut() {

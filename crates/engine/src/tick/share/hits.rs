@@ -41,7 +41,7 @@ pub(in crate::tick) fn reveal_shooters(
             Thing::Building(id) => {
                 let building = &buildings[id];
                 let sight = if building.is_working() {
-                    config.rules_of(building.team).building(building.kind).sight
+                    config.sight_of(building)
                 } else {
                     0.0
                 };

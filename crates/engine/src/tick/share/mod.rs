@@ -145,7 +145,7 @@ fn watch_from_buildings(
         .filter(|(id, _)| config.is_due(*now, id.index(), BUILDING_SIGHT_TICKS))
     {
         let centre = building.footprint.centre;
-        let sight = config.rules_of(building.team).building(building.kind).sight;
+        let sight = config.sight_of(building);
         if sight == 0.0 || !building.is_working() {
             continue;
         }
@@ -164,7 +164,15 @@ fn watch_from_buildings(
         };
         let in_view = spatial_index
             .enemies(building.team, centre, sight)
-            .filter(|(_, enemy)| !enemy.hidden && sees(enemy.at));
+            .filter(|(_, enemy)| {
+                enemy.is_plain_to(building.attributes.detection) && sees(enemy.at)
+            });
+        let is_hidden = |id: BuildingId| {
+            let other = &buildings[id];
+            other.attributes.stealth > building.attributes.detection
+                && other.stands()
+                && spatial_index.are_enemies(other.team, building.team)
+        };
         observations.clear();
         observations.extend(
             in_view
@@ -182,7 +190,8 @@ fn watch_from_buildings(
                 }
                 Thing::Pickup(id) => observations.push(Observation::Pickup(id, !pickups[id].taken)),
                 Thing::Building(id)
-                    if spatial_index.are_enemies(buildings[id].team, building.team) =>
+                    if spatial_index.are_enemies(buildings[id].team, building.team)
+                        && !is_hidden(id) =>
                 {
                     observations.push(
                         spotter
@@ -196,9 +205,9 @@ fn watch_from_buildings(
         if config.optional_systems.last_known_states {
             let is_foreign =
                 |id: &BuildingId| !spatial_index.are_allies(buildings[*id].team, building.team);
-            let seen = static_index
-                .buildings_near(centre, sight)
-                .filter(|id| is_foreign(id) && sees(buildings[*id].footprint.centre));
+            let seen = static_index.buildings_near(centre, sight).filter(|id| {
+                is_foreign(id) && !is_hidden(*id) && sees(buildings[*id].footprint.centre)
+            });
             observations.extend(seen.map(Observation::Building));
         }
         let outdated = outdated.entry(building.team).or_insert_with(|| {

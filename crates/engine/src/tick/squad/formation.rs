@@ -210,6 +210,6 @@ fn file(index: usize, ground: &Ground) -> f32 {
 fn slowest_speed(members: &[Member]) -> f32 {
     members
         .iter()
-        .map(|member| member.kind.speed)
+        .map(|member| member.body.speed(member.kind))
         .fold(f32::MAX, f32::min)
 }

@@ -1,9 +1,9 @@
-//! The variables that a mind can read: its own, its squad's and its team's.
+//! The variables that a mind can read: its own, its squad's and its team's. Its modifiers follow.
 
 use bevy_egui::egui::Ui;
 use ironwill_egui::parts::table;
 use ironwill_engine::Game;
-use ironwill_rules::Holder;
+use ironwill_rules::{Attributes, Holder};
 
 use crate::debugger::holder::{team_of, unit_of};
 use crate::look::theme;
@@ -24,7 +24,8 @@ pub(super) fn show(ui: &mut Ui, game: &Game, holder: Holder) {
             .map(move |var| (whose, var))
     });
     let variables = Vec::from_iter(own);
-    if variables.is_empty() {
+    let modifiers = game.modifiers(holder);
+    if variables.is_empty() && modifiers.is_empty() {
         return;
     }
     table(ui, "variables", 140.0, |ui| {
@@ -39,6 +40,11 @@ pub(super) fn show(ui: &mut Ui, game: &Game, holder: Holder) {
                 }
                 ui.label(number(var.value));
             });
+            ui.end_row();
+        }
+        for (name, changes) in modifiers {
+            ui.label(faint(name));
+            ui.label(Attributes::describe(changes));
             ui.end_row();
         }
     });

@@ -6,6 +6,7 @@ use ironwill_map::Footprint;
 use ironwill_mind::{Mistake, in_range};
 use ironwill_rules::{
     Animation, Arguments, Care, Equipment, TICK_SECONDS, Tables, Tag, TargetTypes, Thing, Tick,
+    WeaponId,
 };
 use serde::Deserialize;
 
@@ -125,7 +126,7 @@ impl Actor<'_> {
         }
         let in_cover = self.world.map().has_cover_from(self.body.at, place.centre);
         if strafe && aim.thing.unit().is_some() && !in_cover && !self.board.readings.must_stay {
-            self.strafe(place.centre, self.rules.weapon(gun.weapon).range, apart);
+            self.strafe(place.centre, gun.weapon, apart);
         } else {
             self.move_intent.anchored = in_cover || !strafe || self.board.readings.must_stay;
         }
@@ -135,9 +136,10 @@ impl Actor<'_> {
 
     /// Steps from side to side, and back or forward to keep the range, without losing the line of
     /// fire. In a squad's tactic, it steps away from friends who are within `apart`.
-    fn strafe(&mut self, enemy: Vec2, range: f32, apart: Option<f32>) {
+    fn strafe(&mut self, enemy: Vec2, weapon: WeaponId, apart: Option<f32>) {
+        let (least, range) = (self.rules.weapon(weapon).min_range, self.range_of(weapon));
         let at = self.body.at;
-        let stride = self.kind.speed * TICK_SECONDS * STRAFE_PACE;
+        let stride = self.speed() * TICK_SECONDS * STRAFE_PACE;
         let (toward, distance) = (enemy - at).normalize_and_length();
         let phase = self.period_count(STRAFE_SECONDS);
         let apart = apart.filter(|_| self.board.suggestion().is_some());
@@ -156,8 +158,8 @@ impl Actor<'_> {
         } else {
             -toward.perp()
         };
-        let forward = f32::from(distance > range * STRAFE_RANGE.1)
-            - f32::from(distance < range * STRAFE_RANGE.0);
+        let forward = f32::from(distance > least + (range - least) * STRAFE_RANGE.1)
+            - f32::from(distance < least + (range - least) * STRAFE_RANGE.0);
         let direction = (side + toward * forward * 1.5).normalize_or_zero();
         let ahead = at + direction * 0.5;
         if self.ground.can_walk(at, ahead, self.kind.radius)
@@ -192,7 +194,7 @@ impl Actor<'_> {
         let Some(gun) = self.arms.gun().filter(|gun| may_fire && gun.rounds > 0) else {
             return;
         };
-        let range = rules.weapon(gun.weapon).range;
+        let range = self.range_of(gun.weapon);
         // An enemy who was just out of range when last sensed may have come into it since.
         let range_gap = |contact: &Contact| match contact.place.distance(at) - range {
             gap if gap.abs() <= RANGE_TOLERANCE => self.track(&contact.aim()).distance(at) - range,
@@ -222,6 +224,12 @@ impl Actor<'_> {
         self.shoot(place, Some(contact.thing), mode);
     }
 
+    /// Whether the unit can use `weapon` at this `distance`, which may be a little beyond its range.
+    fn reaches(&self, weapon: WeaponId, distance: f32, tolerance: f32) -> bool {
+        let range = self.range_of(weapon);
+        range > 0.0 && (self.rules.weapon(weapon).min_range..=range + tolerance).contains(&distance)
+    }
+
     fn shoot(&mut self, place: Footprint, victim: Option<Thing>, mode: FireMode) {
         let suppressing = mode == FireMode::Suppressing;
         let on_the_move = mode == FireMode::OnTheMove;
@@ -232,9 +240,11 @@ impl Actor<'_> {
             |mark: &Vec2| place.half == 0.0 || self.world.map().has_line_of_sight(at, *mark);
         let mark = marks.into_iter().find(is_clear).unwrap_or(marks[0]);
         self.face(mark);
-        let Some(gun) = self.arms.guns.get_mut(self.arms.held) else {
+        let Some(weapon) = self.arms.gun().map(|gun| gun.weapon) else {
             return;
         };
+        let reaches = self.reaches(weapon, place.distance(at), RANGE_TOLERANCE);
+        let gun = &mut self.arms.guns[self.arms.held];
         let weapon = self.rules.weapon(gun.weapon);
         let aimed = self
             .move_intent
@@ -242,13 +252,14 @@ impl Actor<'_> {
             .is_none_or(|direction| direction.dot(self.body.facing) >= MIN_AIM_COSINE);
         if self.now >= self.arms.ready
             && aimed
-            && place.distance(at) <= weapon.range + RANGE_TOLERANCE
+            && reaches
             && self.world.map().has_line_of_sight(at, mark)
         {
             gun.rounds -= 1;
             gun.reload_ticks = 0;
             self.arms.ready = self.now.after(
                 weapon.cooldown
+                    * self.body.attributes.cooldown
                     * if suppressing {
                         SUPPRESSING_COOLDOWN_SCALE
                     } else {
@@ -279,7 +290,7 @@ impl Actor<'_> {
         let weapon = self.rules.weapon(id);
         let place = self.track(aim);
         let gap = place.distance(self.body.at);
-        if gap > weapon.range * 0.8
+        if gap > self.range_of(id) * 0.8
             && !self.board.readings.must_stay
             && let failure @ Progress::Failed(_) = self.walk(place, 0.0, Care::Bold)
         {
@@ -287,8 +298,10 @@ impl Actor<'_> {
         }
         let mark = place.nearest(self.body.at);
         self.face(mark);
-        if gap <= weapon.range && self.now >= self.arms.ready {
-            self.arms.ready = self.now.after(weapon.cooldown);
+        if self.reaches(id, gap, 0.0) && self.now >= self.arms.ready {
+            self.arms.ready = self
+                .now
+                .after(weapon.cooldown * self.body.attributes.cooldown);
             let strike = Strike {
                 melee: true,
                 ..Strike::shot(id, Some(aim.thing), mark)
@@ -305,7 +318,7 @@ impl Actor<'_> {
         let weapon = self.rules.weapon(id);
         let at = self.body.at;
         let mark = self.track(aim).centre;
-        if mark.distance(at) > weapon.range + RANGE_TOLERANCE
+        if !self.reaches(id, mark.distance(at), RANGE_TOLERANCE)
             || !self.world.map().has_line_of_sight(at, mark)
         {
             return Progress::Failed("the target is out of reach");
@@ -321,7 +334,9 @@ impl Actor<'_> {
             return Progress::Failed("a friend is too near the target");
         }
         self.arms.grenades -= 1;
-        self.arms.grenade_ready = self.now.after(weapon.throw_cooldown);
+        self.arms.grenade_ready = self
+            .now
+            .after(weapon.throw_cooldown * self.body.attributes.cooldown);
         self.attempt.interaction = Some(Interaction::Throw(id, mark));
         Progress::Done
     }
@@ -340,7 +355,10 @@ impl Actor<'_> {
         let mark = self
             .body
             .at
-            .move_towards(self.track(aim).centre, self.rules.weapon(id).range);
+            .move_towards(self.track(aim).centre, self.range_of(id));
+        if !self.reaches(id, mark.distance(self.body.at), RANGE_TOLERANCE) {
+            return Progress::Failed("the target is out of reach");
+        }
         if !self.world.map().has_line_of_sight(self.body.at, mark) {
             return Progress::Failed("a wall is in the way");
         }
@@ -349,7 +367,9 @@ impl Actor<'_> {
             return Progress::Going;
         }
         self.arms.smokes -= 1;
-        self.arms.smoke_ready = self.now.after(self.rules.weapon(id).throw_cooldown);
+        self.arms.smoke_ready = self
+            .now
+            .after(self.rules.weapon(id).throw_cooldown * self.body.attributes.cooldown);
         self.attempt.interaction = Some(Interaction::Throw(id, mark));
         Progress::Done
     }

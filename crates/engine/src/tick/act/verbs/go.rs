@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_math::Vec2;
-use ironwill_map::Footprint;
+use ironwill_map::{Cell, Footprint};
 use ironwill_mind::Mistake;
 use ironwill_rules::{Arguments, Care, TICK_SECONDS, Tables, Thing, not_negative, ticks};
 use serde::Deserialize;
@@ -12,6 +12,9 @@ use crate::tick::act::actor::MOVING_COURSE_TICKS;
 use crate::tick::act::{Actor, AddVerb, Progress};
 
 const SHOT_WAIT_SECONDS: f32 = 2.0;
+
+/// Cells beyond the least range of its weapon from which a unit that has backed off fires.
+const MIN_RANGE_MARGIN: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("GoTo", |actor, aim, arguments| actor.go_to(aim, arguments))
@@ -147,7 +150,22 @@ impl Actor<'_> {
     /// Where to go to have `enemy` in range, if that beats walking at it, as across a river.
     fn firing_spot(&self, enemy: Footprint) -> Option<Vec2> {
         let map = self.world.map();
-        let range = self.arms.range(self.kind, self.rules);
+        let range = self.arms.range(self.kind, self.body, self.rules);
+        let least = self
+            .arms
+            .weapon(self.kind, self.rules)
+            .map_or(0.0, |weapon| weapon.min_range);
+        if least > 0.0 && enemy.distance(self.body.at) < least + MIN_RANGE_MARGIN {
+            let away = (self.body.at - enemy.centre).normalize_or(Vec2::X);
+            let spot = map.clamp(Cell::of(
+                enemy.centre + away * (enemy.half + least + 2.0 * MIN_RANGE_MARGIN),
+            ));
+            return Some(
+                self.ground
+                    .nearest_reachable(Cell::of(self.body.at), spot)
+                    .centre(),
+            );
+        }
         if let Some(walk) = self
             .activity
             .walk
@@ -191,7 +209,7 @@ impl Actor<'_> {
             }
             failure => return failure,
         }
-        if self.move_intent.step.length() < 0.5 * self.kind.speed * TICK_SECONDS {
+        if self.move_intent.step.length() < 0.5 * self.speed() * TICK_SECONDS {
             self.fire_opportunistically();
         }
         Progress::Going

@@ -139,7 +139,7 @@ impl Actor<'_> {
         let crowding = self.crowding(apart);
         if crowding.length() > MIN_CROWDING {
             self.move_intent.step =
-                crowding.normalize() * SHUFFLE_SPEED.min(self.kind.speed) * TICK_SECONDS;
+                crowding.normalize() * SHUFFLE_SPEED.min(self.speed()) * TICK_SECONDS;
         }
     }
 

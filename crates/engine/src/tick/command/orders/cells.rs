@@ -38,7 +38,9 @@ impl OrderRequest<'_> {
     }
 
     pub(super) fn ground(&self) -> &Ground {
-        self.world.resource::<NavGrids>().of(self.team)
+        self.world
+            .resource::<NavGrids>()
+            .for_unit(self.team, || self.all_swim)
     }
 
     /// Assigns `cells` to the units, and fills any shortfall with reachable cells around `goal`.

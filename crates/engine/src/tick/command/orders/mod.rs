@@ -53,6 +53,7 @@ pub struct OrderRequest<'a> {
     pub thing: Thing,
     /// Whether none of the units is a worker.
     are_fighters: bool,
+    all_swim: bool,
 }
 
 /// Returns each unit's aim, or the reason that the order cannot be given.
@@ -226,6 +227,7 @@ fn deliver(
         let pace =
             (rules.order(id).keeps_together && !forced).then(|| common_pace(&positions, &kinds));
         let request = OrderRequest {
+            all_swim: kinds.iter().all(|kind| kind.swims),
             are_fighters: kinds.iter().all(|kind| !kind.worker),
             world,
             team,

@@ -64,7 +64,6 @@ pub(in crate::tick::sense) fn has_entered_range(senses: &Senses, contact: &Conta
 #[inline]
 fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
     let at = senses.body.at;
-    let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
     // An enemy that was seen a moment ago counts too, since the unit need only turn to see it.
     let is_just_out_of_view = || {
         senses.now.since(contact.seen) < RECENT_SECONDS
@@ -73,7 +72,10 @@ fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
                 .map()
                 .has_line_of_sight(at, contact.place.centre)
     };
-    contact.place.distance(at) <= range && (contact.visible || is_just_out_of_view())
+    senses
+        .firing_range(margin)
+        .contains(&contact.place.distance(at))
+        && (contact.visible || is_just_out_of_view())
 }
 
 impl Search<'_> {
@@ -344,8 +346,10 @@ impl Search<'_> {
             return Some(self.contact_aim(contact));
         }
         let at = self.at;
-        let range = self.senses.weapon().map_or(0.0, |weapon| weapon.range);
-        let in_range = order.place.distance(at) <= range
+        let in_range = self
+            .senses
+            .firing_range(0.0)
+            .contains(&order.place.distance(at))
             && self
                 .senses
                 .world

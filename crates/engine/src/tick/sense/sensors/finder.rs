@@ -5,7 +5,7 @@ use ironwill_mind::{Beliefs, GoalId, Id, IdSet, MeasureId, Mind, TargetId};
 use ironwill_rules::{MindKind, MindRules, Query, TargetNeeds, Thing, Tick};
 use smallvec::SmallVec;
 
-use super::query::{QueryExplanation, QueryRun, Surroundings};
+use super::query::{ForEffect, QueryExplanation, QueryRun, Surroundings};
 use super::{GroupSensor, Search, Sensor};
 use crate::state::{Aim, Blackboard, Group, Slot};
 use crate::tick::sense::{GroupSearch, Senses};
@@ -24,6 +24,9 @@ pub(in crate::tick) trait Sensing: Sized {
 
     /// Scores every candidate of `query`.
     fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation;
+
+    /// Every result of `query`, with its `value`.
+    fn results(search: Search<Self>, query: &Query, effect: ForEffect) -> Vec<(Aim, f32)>;
 }
 
 /// Says what sentences call a thing.
@@ -70,6 +73,10 @@ impl Sensing for Senses<'_> {
     fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation {
         Surroundings::of(&search).run(query).explain(name)
     }
+
+    fn results(search: Search<Self>, query: &Query, effect: ForEffect) -> Vec<(Aim, f32)> {
+        Surroundings::of(&search).run(query).results(effect)
+    }
 }
 
 impl Sensing for Group<'_> {
@@ -104,6 +111,10 @@ impl Sensing for Group<'_> {
 
     fn explain(search: Search<Self>, query: &Query, name: &Namer) -> QueryExplanation {
         search.query_run(query).explain(name)
+    }
+
+    fn results(search: Search<Self>, query: &Query, effect: ForEffect) -> Vec<(Aim, f32)> {
+        search.query_run(query).results(effect)
     }
 }
 
@@ -210,11 +221,31 @@ impl<'a, S: Sensing> Finder<'a, S> {
         target: TargetId,
         name: &dyn Fn(Thing) -> String,
     ) -> Option<QueryExplanation> {
+        let (search, query) = self.prepare(target)?;
+        Some(S::explain(search, query, name))
+    }
+
+    /// Every result of the query for `target`, with its `value`, or what a memory holds.
+    pub fn results(mut self, target: TargetId, effect: ForEffect) -> Vec<(Aim, f32)> {
+        if self.senses.mind_rules().sensors[target.index()]
+            .traits
+            .is_memory
+        {
+            self.find(target);
+            return Vec::from_iter(self.board.targets.slot(target).aim.map(|aim| (aim, 0.0)));
+        }
+        (self.prepare(target)).map_or_else(Vec::new, |(search, query)| {
+            S::results(search, query, effect)
+        })
+    }
+
+    /// Finds the targets that the query for `target` reads.
+    fn prepare(&mut self, target: TargetId) -> Option<(Search<'_, S>, &'a Query)> {
         self.found.insert(target);
         self.find_each(self.senses.mind_rules().found_after.get(target.index())?);
         let query = self.senses.mind_rules().queries[target.index()].as_ref()?;
         let slot = self.board.targets.slot(target);
-        Some(S::explain(self.search(slot), query, name))
+        Some((self.search(slot), query))
     }
 
     #[inline]

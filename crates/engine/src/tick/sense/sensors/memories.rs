@@ -144,7 +144,8 @@ impl Search<'_> {
         match thing {
             Thing::Unit(id) => {
                 let indexed = world.spatial_index.unit(id);
-                let visible = !indexed.hidden && senses.sees(indexed.at);
+                let visible = indexed.is_plain_to(senses.body.attributes.detection)
+                    && senses.sees(indexed.at);
                 let is_heard = world
                     .spatial_index
                     .are_allies(indexed.team, senses.unit.team)

@@ -23,6 +23,7 @@ pub(in crate::tick) use self::enemies::ENEMY_MEASURES;
 pub(super) use self::enemies::{has_entered_range, is_in_range};
 pub(in crate::tick) use self::finder::Finder;
 pub(super) use self::finder::find_targets;
+pub(super) use self::query::ForEffect;
 pub use self::query::{
     AddQueryPart, Candidate, ExplainedCandidate, ExplainedTerm, QueryExplanation, QueryRun,
 };

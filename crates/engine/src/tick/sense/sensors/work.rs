@@ -143,7 +143,7 @@ impl Search<'_> {
             0.0
         };
         self.senses.distance_to(aim.place)
-            + self.board.memory.expected_wait(aim.thing) * self.senses.kind.speed
+            + self.board.memory.expected_wait(aim.thing) * self.senses.body.speed(self.senses.kind)
             - bonus
     }
 

@@ -250,7 +250,7 @@ impl Candidate {
 }
 
 /// A unit hears from its friends as far as it sees or its radio carries. A group knows them all.
-fn allies(run: &QueryRun, all: &mut Vec<Candidate>) {
+pub(super) fn allies(run: &QueryRun, all: &mut Vec<Candidate>) {
     let heard = run.unit.map_or(f32::MAX, |unit| unit.search.report_range());
     let near = if run.query.around.is_some() {
         heard
@@ -283,7 +283,7 @@ fn own_units(run: &QueryRun, all: &mut Vec<Candidate>) {
     all.extend(ids.map(|id| run.unit(id, run.world.spatial_index.unit(id))));
 }
 
-fn strangers(run: &QueryRun, all: &mut Vec<Candidate>) {
+pub(super) fn strangers(run: &QueryRun, all: &mut Vec<Candidate>) {
     let sight = run.unit.map_or(run.world.map().size().length(), |unit| {
         unit.search.senses.sight
     });
@@ -295,12 +295,14 @@ fn strangers(run: &QueryRun, all: &mut Vec<Candidate>) {
         .flat_map(|nobody| run.world.spatial_index.friends(nobody, run.at, sight));
     let own = run.beliefs.holder().holder;
     let seen = near.filter(|&(id, indexed)| {
-        own != id.into() && !indexed.hidden && run.beliefs.sees(indexed.at)
+        own != id.into()
+            && indexed.is_plain_to(run.beliefs.detection())
+            && run.beliefs.sees(indexed.at)
     });
     all.extend(seen.map(|(id, indexed)| run.unit(id, indexed)));
 }
 
-fn enemies(run: &QueryRun, all: &mut Vec<Candidate>) {
+pub(super) fn enemies(run: &QueryRun, all: &mut Vec<Candidate>) {
     let known = run
         .beliefs
         .known_enemies(run.radius() + run.centre().map_or(0.0, |centre| centre.distance(run.at)));
@@ -332,6 +334,13 @@ fn foes(run: &QueryRun, all: &mut Vec<Candidate>) {
         if candidate.aim.in_range || !search.board.is_blacklisted(contact.thing) {
             all.push(candidate);
         }
+    }
+    // One that cannot move does not wait for an enemy that it cannot hit, while there is another.
+    let body = search.senses.body;
+    if (body.inside.is_some() || body.attributes.speed == 0.0)
+        && all.iter().any(|own| own.aim.in_range)
+    {
+        all.retain(|own| own.aim.in_range);
     }
 }
 
@@ -416,7 +425,7 @@ fn cover(run: &QueryRun, all: &mut Vec<Candidate>) {
 }
 
 impl QueryRun<'_> {
-    fn unit(&self, id: UnitId, indexed: &IndexedUnit) -> Candidate {
+    pub(super) fn unit(&self, id: UnitId, indexed: &IndexedUnit) -> Candidate {
         let aim = Aim::at(Thing::Unit(id), Footprint::point(indexed.at), self.now());
         Candidate {
             kind: AnyKind {

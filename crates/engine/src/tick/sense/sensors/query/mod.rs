@@ -4,6 +4,7 @@
 mod explain;
 mod features;
 mod generators;
+mod results;
 mod run;
 mod surroundings;
 
@@ -17,6 +18,7 @@ use ironwill_rules::{
 };
 
 pub use self::generators::Candidate;
+pub(in crate::tick::sense) use self::results::ForEffect;
 pub use self::run::QueryRun;
 use self::run::Update;
 pub(in crate::tick) use self::run::{PostStep, best_first};
@@ -31,7 +33,7 @@ pub type ExplainedCandidate = ironwill_mind::query::ExplainedCandidate<Thing>;
 pub use ironwill_mind::query::ExplainedTerm;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins((generators::plugin, features::plugin));
+    app.add_plugins((generators::plugin, results::plugin, features::plugin));
 }
 
 type Generate = fn(&QueryRun, &mut Vec<Candidate>);

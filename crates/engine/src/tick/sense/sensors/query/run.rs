@@ -9,7 +9,7 @@ use ironwill_mind::query::{Column, Finding, Found, Querier, Ranking, Score, Scor
 use ironwill_mind::{Beliefs, Id, Mind, TargetId};
 use ironwill_rules::{MindKind, Query, TeamId, Term, Tick};
 
-use super::{Candidate, FeatureReader, Generator, QueryReaders, Surroundings};
+use super::{Candidate, FeatureReader, ForEffect, Generator, QueryReaders, Surroundings};
 use crate::state::{Aim, BeliefsView, Blackboard, Group, QueryStats, SharedState, Substitute};
 use crate::tick::sense::Search;
 
@@ -57,6 +57,7 @@ pub struct QueryRun<'a> {
     /// Lists the candidates in place of the query's generator.
     pub(in crate::tick) given: Option<&'a dyn Fn(&mut Vec<Candidate>)>,
     pub(super) unit: Option<&'a Surroundings<'a>>,
+    pub(super) effect: Option<ForEffect>,
     pub(super) target: TargetId,
     pub(super) current: Option<&'a Aim>,
     pub(super) next_search: Tick,
@@ -86,6 +87,7 @@ impl<'a> QueryRun<'a> {
             step: None,
             given: None,
             unit: None,
+            effect: None,
             target: TargetId::from_index(0),
             current: None,
             next_search: Tick(0),
@@ -204,7 +206,7 @@ impl<'a> QueryRun<'a> {
         (aim, QueryStats { count, value })
     }
 
-    fn finish(&self, candidate: &Candidate) -> Aim {
+    pub(super) fn finish(&self, candidate: &Candidate) -> Aim {
         self.generator.map_or(candidate.aim, |generator| {
             (generator.finish)(self, candidate)
         })
@@ -323,7 +325,9 @@ impl Querier for QueryRun<'_> {
                     .may_have_plan(goal, self.mind.repertoire(), beliefs)
             })
         };
-        if walks && self.beliefs.board.is_blacklisted(thing) {
+        if self.effect.is_some() {
+            None
+        } else if walks && self.beliefs.board.is_blacklisted(thing) {
             Some("a step has just failed at it")
         } else if walks && !self.can_reach(place) {
             Some("there is no way to it")

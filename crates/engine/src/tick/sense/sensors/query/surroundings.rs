@@ -106,10 +106,11 @@ impl<'a> Surroundings<'a> {
         } else {
             RANGE_MARGIN
         };
-        let range = senses.weapon().map_or(0.0, |weapon| weapon.range - margin);
+        let range = senses.firing_range(margin);
         let map = senses.world.map();
         self.shooters().iter().any(|&enemy| {
-            cell.centre().distance(enemy) <= range && map.has_line_of_sight(cell.centre(), enemy)
+            range.contains(&cell.centre().distance(enemy))
+                && map.has_line_of_sight(cell.centre(), enemy)
         })
     }
 

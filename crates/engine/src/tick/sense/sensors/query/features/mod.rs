@@ -2,6 +2,7 @@
 
 mod of_errand;
 mod of_place;
+mod of_rules;
 mod of_thing;
 mod of_units;
 
@@ -16,6 +17,7 @@ pub(super) fn plugin(app: &mut App) {
         of_place::plugin,
         of_thing::plugin,
         of_units::plugin,
+        of_rules::plugin,
     ));
 }
 

@@ -204,8 +204,9 @@ impl QueryRun<'_> {
     }
 
     /// Whether the mind knows how the candidate is now, and not only how it was when last seen.
-    fn is_state_known(&self, candidate: &Candidate) -> bool {
-        self.is_ours(candidate)
+    pub(super) fn is_state_known(&self, candidate: &Candidate) -> bool {
+        self.effect.is_some()
+            || self.is_ours(candidate)
             || candidate.aim.thing.unit().is_some() && candidate.team == self.world.config.nobody()
     }
 
@@ -221,7 +222,7 @@ impl QueryRun<'_> {
                     resource,
                 );
             }
-            Thing::Building(id) if self.is_ours(candidate) => {
+            Thing::Building(id) if self.is_state_known(candidate) => {
                 let building = &world.buildings[id];
                 let is_store = building.is_store(world.rules(building.team));
                 if is_store {

@@ -54,7 +54,7 @@ pub(super) fn plugin(app: &mut App) {
         0.0..=10.0,
     ));
     add(app, "queue", |unit, it| {
-        it.aim.wait * unit.search.senses.kind.speed
+        it.aim.wait * unit.search.senses.body.speed(unit.search.senses.kind)
     })
     .about(Description::new(
         "How far the unit could walk in the time that it expects to queue at the \
