@@ -32,6 +32,8 @@ const GOALS: [&str; 10] = [
 
 /// The extra rules that one level in three has.
 const MEDDLERS: &str = include_str!("meddlers.ron");
+/// The extra rules that half of the other levels have.
+const SHIFTERS: &str = include_str!("shifters.ron");
 
 pub struct RandomGame(Pcg32);
 
@@ -157,20 +159,27 @@ impl RandomGame {
         });
         let triggers = self.triggers(names, Cell::new(width as i32 / 2, height as i32 / 2));
         let rules = self.rules();
-        // The meddlers' rules are a team's own rules, so that sides which differ are soaked too.
-        if self.0.random_ratio(1, 3) {
-            let own = MEDDLERS.split_once('\n').unwrap_or_default().1;
+        let extra = if self.0.random_ratio(1, 3) {
+            Some((MEDDLERS, "depot", &["meddler"][..]))
+        } else {
+            (self.0.random_bool(0.5)).then_some((SHIFTERS, "den", &["shifter", "barge"][..]))
+        };
+        // The extra rules are a team's own rules, so that sides which differ are soaked too.
+        if let Some((text, building, kinds)) = extra {
+            let own = text.split_once('\n').unwrap_or_default().1;
             teams = teams.replacen(
                 "stock:",
                 &format!("rules: {own}, stock:"),
                 self.0.random_range(1..=names.len()),
             );
-            buildings += &format!("(kind: \"depot\", team: \"nobody\", at: {:?}), ", plot());
+            buildings += &format!("(kind: {building:?}, team: \"nobody\", at: {:?}), ", plot());
             for team in names {
-                units += &format!(
-                    "(kind: \"meddler\", team: {team:?}, at: {:?}, count: 3), ",
-                    plot()
-                );
+                for kind in kinds {
+                    units += &format!(
+                        "(kind: {kind:?}, team: {team:?}, at: {:?}, count: 3), ",
+                        plot()
+                    );
+                }
             }
         }
         let rows: Vec<String> = rows.iter().map(String::from_iter).collect();

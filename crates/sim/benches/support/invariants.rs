@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ironwill_level::Building;
 use ironwill_mind::{Beliefs, Id};
 use ironwill_sim::ids::ResourceId;
 use ironwill_sim::map::Terrain;
 use ironwill_sim::rules::{Amounts, Tag};
 use ironwill_sim::state::UnitEvent;
-use ironwill_sim::{Cell, Footprint, Game, Tick, UnitId, UnitView, Vec2};
+use ironwill_sim::{Cell, Footprint, Game, Thing, Tick, UnitId, UnitView, Vec2};
 
 const MAX_STALL_SECONDS: f32 = 20.0;
 /// A unit must move or fight before it has been hit this many times, over more than
@@ -42,6 +43,8 @@ pub struct InvariantChecker {
     hit_streaks: BTreeMap<UnitId, HitStreak>,
     /// The units that were dead a tick ago.
     dead: BTreeSet<UnitId>,
+    /// The riders that lacked their place a tick ago.
+    unseated: BTreeSet<UnitId>,
 }
 
 impl InvariantChecker {
@@ -65,7 +68,9 @@ impl InvariantChecker {
         }
         for view in game.units() {
             let fault = match view.is_alive() {
-                true if !is_open(game, Cell::of(view.body.at)) => "is inside something",
+                true if self.is_unseated(game, &view) => "has no seat in what holds it",
+                true if view.body.inside.is_some() => continue,
+                true if !is_open(game, &view) => "is inside something",
                 true if self.has_stalled(game, &view) => "has made no progress",
                 true if self.is_passive_under_fire(game, &view) => {
                     "is hit again and again, and neither fights nor moves"
@@ -138,6 +143,19 @@ impl InvariantChecker {
             add(&view.kind.cost, is_trained.into());
         }
         totals
+    }
+
+    /// A rider is a tick behind what happens to its holder at the end of a tick.
+    fn is_unseated(&mut self, game: &Game, view: &UnitView) -> bool {
+        if view
+            .body
+            .inside
+            .is_none_or(|holder| is_held_by(game, view, holder))
+        {
+            self.unseated.remove(&view.unit.id);
+            return false;
+        }
+        !self.unseated.insert(view.unit.id)
     }
 
     fn is_passive_under_fire(&mut self, game: &Game, view: &UnitView) -> bool {
@@ -223,15 +241,50 @@ fn may_stay_under_fire(game: &Game, view: &UnitView) -> bool {
         wants_to_react && view.mind.goal().is_some_and(|goal| has(Tag::Patrols, goal));
     is_kept_at_post
         || !view.unit.ai
+        || !view.body.attributes.acts
         || view.board.agent_control().is_some()
         || !can_react
         || ["must_stay", "forced", "cornered"].into_iter().any(is_true)
 }
 
-fn is_open(game: &Game, cell: Cell) -> bool {
-    game.level().map.terrain(cell) == Terrain::Ground
+/// Whether `holder` is still there, is where its rider is, and holds no more than it can.
+fn is_held_by(game: &Game, rider: &UnitView, holder: Thing) -> bool {
+    let (seats, is_there) = match holder {
+        Thing::Unit(id) => game.unit(id).map_or((0, false), |own| {
+            (
+                own.kind.seats.count,
+                own.is_alive() && own.body.at.distance(rider.body.at) < 1.0,
+            )
+        }),
+        Thing::Building(id) => {
+            let own = &game.buildings()[id];
+            (
+                game.level()
+                    .rules_of(own.team)
+                    .building(own.kind)
+                    .seats
+                    .count,
+                own.stands(),
+            )
+        }
+        _ => (0, false),
+    };
+    is_there && game.riders(holder).count() <= seats
+}
+
+fn is_open(game: &Game, view: &UnitView) -> bool {
+    let cell = Cell::of(view.body.at);
+    let terrain = game.level().map.terrain(cell);
+    let lets_through =
+        |building: &Building| match game.level().are_allies(building.team, view.unit.team) {
+            true => !building.attributes.blocks_allies,
+            false => !building.attributes.blocks_enemies,
+        };
+    (terrain == Terrain::Ground || terrain == Terrain::Water && view.kind.swims)
         && game.buildings().iter().all(|(_, building)| {
-            !building.stands() || building.footprint.distance(cell.centre()) > 0.0
+            !building.stands()
+                || lets_through(building)
+                || building.footprint.distance(cell.centre()) > 0.0
         })
         && game
             .deposits()
