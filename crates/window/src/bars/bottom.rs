@@ -221,19 +221,24 @@ impl Offered {
         active_tool: &mut ActiveTool,
         commands: &mut Commands,
     ) {
+        // The upgrades end the first of these rows, which is the shorter.
+        let mut has_upgrades = self.has(Controls::Upgrades);
         if self.has(Controls::Build) {
             row(ui, "Build", |ui| {
-                production::build_buttons(ui, game, bindings, active_tool)
+                production::build_buttons(ui, game, bindings, active_tool);
+                if std::mem::take(&mut has_upgrades) {
+                    upgrades::menu(ui, game, commands);
+                }
             });
         }
         if self.has(Controls::Train) {
             row(ui, "Train", |ui| {
                 production::train_buttons(ui, game, selection, bindings, active_tool, commands);
-                if self.has(Controls::Upgrades) {
+                if has_upgrades {
                     upgrades::menu(ui, game, commands);
                 }
             });
-        } else if self.has(Controls::Upgrades) {
+        } else if has_upgrades {
             upgrades::menu(ui, game, commands);
         }
         if self.has(Controls::Intent) {

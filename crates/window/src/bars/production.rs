@@ -19,6 +19,9 @@ use crate::player::{own_buildings, own_trainers, training_keys};
 use crate::session::Submit;
 use crate::view::Selection;
 
+/// How many kinds of unit have a button in the row, and a key.
+const IN_THE_ROW: usize = 5;
+
 /// The button for one kind of building or unit.
 struct ProductionButton<'a> {
     name: String,
@@ -175,7 +178,7 @@ pub(super) fn train_buttons(
         &rules.building(game.buildings()[building].kind).trains,
     );
     kinds.sort_by_key(|&(_, key)| key);
-    for (kind, key) in kinds {
+    let mut show = |ui: &mut Ui, (kind, key)| {
         let stats = rules.kind(kind);
         let queues = || own_buildings(game).map(|(_, building)| building);
         let queued = queues()
@@ -206,6 +209,15 @@ pub(super) fn train_buttons(
         for _ in 0..button.show(ui, level, bindings) {
             commands.trigger(Submit(Command::Train { building, kind }));
         }
+    };
+    // The kinds that can have no key go in a menu, so that the row stays one line.
+    let (keyed, others): (Vec<_>, Vec<_>) =
+        (kinds.into_iter()).partition(|&(_, key)| key < IN_THE_ROW);
+    keyed.into_iter().for_each(|kind| show(ui, kind));
+    if !others.is_empty() {
+        ui.menu_button("Others…", |ui| {
+            others.into_iter().for_each(|kind| show(ui, kind))
+        });
     }
     let rally = KeyedButton::new("Rally", Control::Rally, "Click where new units should go.");
     if rally

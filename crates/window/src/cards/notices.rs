@@ -67,7 +67,17 @@ fn show_notices(
     }
     let room = ui.max_rect();
     let lift = if *screen.get() == Screen::Play {
-        ABOVE_THE_CARDS.min(room.height() / 5.0)
+        let height = |name: &str| {
+            let layer = egui::LayerId::new(egui::Order::Middle, egui::Id::new(name));
+            ui.ctx().memory(|memory| {
+                let card = memory
+                    .area_rect(layer.id)
+                    .filter(|_| memory.areas().is_visible(&layer));
+                card.map_or(0.0, |card| card.height() + 12.0)
+            })
+        };
+        let above_controls = height("controls").max(height("arena"));
+        ABOVE_THE_CARDS.min(room.height() / 5.0).max(above_controls)
     } else {
         8.0
     };
