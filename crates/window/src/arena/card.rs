@@ -91,9 +91,11 @@ impl ArenaCard<'_, '_> {
             .filter(|(_, rung)| rung.boss == hints.0)
             .map_or(0, |_| hints.1);
         let is_beaten = current.tries.last() >= Some(&Verdict::TO_WIN);
-        if let Some(hint) = boss
-            .filter(|_| !is_beaten)
-            .and_then(|(boss, _)| boss.hints.get(shown.checked_sub(1)?))
+        let unbeaten = boss.filter(|_| !is_beaten);
+        for hint in unbeaten
+            .iter()
+            .flat_map(|(boss, _)| &boss.hints)
+            .take(shown)
         {
             ui.label(RichText::new(hint).color(theme::ACCENT));
         }
