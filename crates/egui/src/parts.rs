@@ -163,9 +163,10 @@ pub(crate) fn slider_field(ui: &mut Ui, value: f32, (low, high): (f32, f32)) -> 
     let mut shown = held
         .filter(|(when, _)| when + 1 == pass)
         .map_or(value, |(_, held)| held);
-    let step = 10_f32
-        .powi(((high - low) / 20.0).log10().floor() as i32)
-        .max(0.01);
+    let step = [1e4, 1e3, 100.0, 10.0, 1.0, 0.1]
+        .into_iter()
+        .find(|step| 20.0 * step <= high - low)
+        .unwrap_or(0.01_f32);
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().slider_width = (ui.available_width() - NUMBER_WIDTH).max(40.0);
         let is_held = slider(ui, &mut shown, (low, high), step).is_pointer_button_down_on();

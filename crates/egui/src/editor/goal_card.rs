@@ -192,7 +192,7 @@ fn blocking_factor<V>(
                 .filter(|&value| curve.at(value) == 0.0)?;
             Some(format!(
                 "{}: {}",
-                title(&page.phrase(&measure).text()),
+                title(page.phrase(&measure).text()),
                 page.reading(ui, &measure, value)
             ))
         })
