@@ -247,7 +247,7 @@ impl Actor<'_> {
             )
         };
         !walk.outdated
-            && !(self.has_fields() && age > 0.5 && crosses_a_field())
+            && (!self.has_fields() || age <= 0.5 || !crosses_a_field())
             && !has_new_zones()
             && walk.goal.centre.distance(goal.centre) < 0.15 * goal.distance(at)
             && walk.corners.last().is_some_and(is_clear)

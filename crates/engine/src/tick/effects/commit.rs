@@ -143,14 +143,12 @@ impl ChangeSet {
                 (value * 1e3).round() / 1e3
             )
         });
-        Vec::from_iter(
-            goods.chain(values).chain(
-                self.mutations
-                    .iter()
-                    .filter_map(|mutation| mutation.describe(level)),
-            ),
-        )
-        .join(", ")
+        // A patch of a field is one mark, however many cells it has.
+        let patches = self.mutations.chunk_by(|a, b| {
+            matches!((a, b), (Mutation::Mark(a, _, x), Mutation::Mark(b, _, y)) if (a, x) == (b, y))
+        });
+        let mutations = patches.filter_map(|same| same[0].describe(level));
+        Vec::from_iter(goods.chain(values).chain(mutations)).join(", ")
     }
 
     fn owner_prefix(&self, holder: Holder) -> &'static str {

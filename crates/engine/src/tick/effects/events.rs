@@ -51,10 +51,7 @@ fn lists_for(rules: &Rulebook, pending: PendingEvent) -> Option<Vec<&[Effect]>> 
         KindRef::Unit(kind) => (&rules.kind(kind).lifecycle, MindKind::Unit),
         KindRef::Building(kind) => (&rules.building(kind).lifecycle, MindKind::Building),
     };
-    let mut lists = Vec::from_iter(
-        own.answers(pending.event, pending.weapon)
-            .map(|list| &list[..]),
-    );
+    let mut lists = Vec::from_iter(own.answers(pending.event, pending.weapon));
     let is_of_weapon = |handler: &&Handler| {
         handler.event == pending.event
             && handler.weapon.is_some()

@@ -7,12 +7,14 @@ mod change_kind;
 mod commit;
 pub(super) mod events;
 mod fields;
+mod goods;
 mod pickups;
 pub(super) mod riders;
 mod source;
 mod spawn;
 mod transaction;
 mod upkeep;
+mod variables;
 mod zones;
 
 use bevy_ecs::prelude::*;

@@ -7,9 +7,7 @@ use bevy_ecs::prelude::*;
 use ironwill_level::Level;
 use ironwill_map::{Cell, Footprint};
 use ironwill_mind::{MeasureId, TargetId};
-use ironwill_rules::{
-    Effect, Formula, Holder, KindRef, ResourceId, Thing, Tick, VarId, VarScope, WorldEffect,
-};
+use ironwill_rules::{Effect, Formula, Holder, KindRef, Thing, Tick, WorldEffect};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -17,8 +15,7 @@ use super::EffectCause;
 use super::commit::{ChangeSet, Mutation};
 use super::source::{EffectSource, Found, Participant};
 use crate::state::{
-    Deposits, GameConfig, HolderContext, HolderStates, Limit, RememberedTarget, Signal, Substitute,
-    amount_held, goods_of, goods_owner, total_amount,
+    Deposits, GameConfig, HolderContext, Limit, RememberedTarget, Signal, Substitute,
 };
 
 /// Why a list of effects cannot be applied.
@@ -46,9 +43,6 @@ impl EffectError {
     }
 }
 
-const CANNOT_SPEND: EffectError =
-    EffectError::Impossible("a variable has less than is to be spent");
-
 /// Collects the changes of one list of effects. Each effect sees the changes of those before it.
 pub(super) struct Transaction<'a> {
     pub(super) source: &'a EffectSource<'a>,
@@ -65,10 +59,10 @@ pub(super) struct Transaction<'a> {
 
 /// The participants that effects apply to.
 #[derive(Clone, Copy)]
-struct EffectScope<'a> {
-    subject: Participant,
+pub(super) struct EffectScope<'a> {
+    pub subject: Participant,
     /// The other participant, for effects that involve the source and one more.
-    partner: Option<Participant>,
+    pub partner: Option<Participant>,
     /// Whether the effects are inside `To`, where the source and its target swap places.
     is_swapped: bool,
     /// Inside `Each`, the result that the effects are for.
@@ -114,42 +108,6 @@ impl<'a> Transaction<'a> {
                 result: None,
             },
         )
-    }
-
-    /// Returns the changes, or an error if they would leave a unit with more than it can carry.
-    pub fn finish(self) -> Result<ChangeSet, EffectError> {
-        for &(holder, ..) in &self.changes.goods {
-            let Some(HolderContext {
-                kind: Some(kind),
-                team,
-                ..
-            }) = HolderContext::of(self.world, holder)
-            else {
-                continue;
-            };
-            let changed = self
-                .changes
-                .goods
-                .iter()
-                .filter(|(other, ..)| *other == holder);
-            let gain: i64 = changed
-                .map(|&(_, resource, amount)| {
-                    i64::from(amount) - i64::from(amount_held(self.world, holder, resource))
-                })
-                .sum();
-            let after = i64::from(total_amount(goods_of(self.world, holder), None)) + gain;
-            if gain > 0
-                && self
-                    .level
-                    .rules_of(team)
-                    .kind(kind)
-                    .carries
-                    .is_some_and(|max| after > max.into())
-            {
-                return Err("that is more than can be carried".into());
-            }
-        }
-        Ok(self.changes)
     }
 
     fn add_within(&mut self, effects: &[Effect], scope: EffectScope) -> Result<(), EffectError> {
@@ -474,141 +432,8 @@ impl<'a> Transaction<'a> {
     }
 
     /// A participant that has no team uses the source's bearer.
-    fn holder_context(&self, participant: Participant) -> HolderContext {
+    pub(super) fn holder_context(&self, participant: Participant) -> HolderContext {
         HolderContext::of(self.world, participant.holder).unwrap_or(self.source.holder_context)
-    }
-
-    /// Finds the holder that stores `var` for `participant`, if it has that variable.
-    fn find_keeper(
-        &self,
-        participant: Participant,
-        var: VarId,
-    ) -> Option<(Participant, HolderContext, Holder)> {
-        let of = self.level.rules.variable(var).of;
-        let holder_context = if of == VarScope::Team {
-            Some(self.holder_context(participant))
-        } else {
-            HolderContext::of(self.world, participant.holder)
-        }?;
-        let is_kept = matches!(of, VarScope::Squad | VarScope::Team)
-            || self
-                .level
-                .rules_of(holder_context.team)
-                .variable(var)
-                .is_kept_by(of, holder_context.kind_ref(self.world));
-        Some((
-            participant,
-            holder_context,
-            holder_context.scope_owner(of).filter(|_| is_kept)?,
-        ))
-    }
-
-    /// Changes the subject's variable, or the partner's if the subject does not have it. Returns
-    /// whose it is.
-    fn change(
-        &mut self,
-        scope: EffectScope,
-        var: VarId,
-        change: impl Fn(f64) -> Option<f64>,
-    ) -> Result<Option<Holder>, EffectError> {
-        let of = self.level.rules.variable(var).of;
-        let partner = scope.partner.filter(|_| of != VarScope::Squad);
-        let found = self
-            .find_keeper(scope.subject, var)
-            .or_else(|| self.find_keeper(partner?, var));
-        let Some((participant, holder_context, keeper)) = found else {
-            // Squads form and break up, so it is no error if a unit has no squad at the moment.
-            let start = self.source.holder_context.initial_value(var, self.level);
-            return if of == VarScope::Squad {
-                change(start).map(|_| None).ok_or(CANNOT_SPEND)
-            } else {
-                Err(EffectError::DoesNotApply(
-                    "neither it nor its target has the variable: see the variable's `of` and `kinds`",
-                ))
-            };
-        };
-        if keeper == participant.holder {
-            self.existing(participant)?;
-        }
-        let pending = self
-            .changes
-            .values
-            .iter()
-            .position(|&(holder, own, _)| (holder, own) == (keeper, var));
-        let value = pending.map_or_else(
-            || {
-                self.world
-                    .resource::<HolderStates>()
-                    .value(holder_context, var, self.level)
-            },
-            |at| self.changes.values.remove(at).2,
-        );
-        let value = change(value).ok_or(CANNOT_SPEND)?;
-        self.changes.values.push((
-            keeper,
-            var,
-            self.level
-                .rules_of(holder_context.team)
-                .variable(var)
-                .clamp(value),
-        ));
-        Ok(Some(keeper))
-    }
-
-    pub(super) fn held(&self, holder: Holder, resource: ResourceId) -> u32 {
-        let pocket = goods_owner(self.world, holder);
-        let pending = self
-            .changes
-            .goods
-            .iter()
-            .find(|&&(other, own, _)| (other, own) == (pocket, resource));
-        pending.map_or_else(
-            || amount_held(self.world, pocket, resource),
-            |&(.., amount)| amount,
-        )
-    }
-
-    pub(super) fn add_goods(
-        &mut self,
-        holder: Holder,
-        resource: ResourceId,
-        by: i64,
-    ) -> Result<(), EffectError> {
-        let can_hold = match holder {
-            Holder::Thing(Thing::Deposit(id)) => {
-                self.world.resource::<Deposits>()[id].resource == resource
-            }
-            Holder::Thing(Thing::Pickup(_) | Thing::Ground(_)) | Holder::Squad(_) => false,
-            _ => true,
-        };
-        if !can_hold {
-            return Err("that cannot be kept there".into());
-        }
-        let amount = i64::from(self.held(holder, resource)) + by;
-        let amount = u32::try_from(amount).map_err(|_| match holder {
-            _ if amount > 0 => "there is too much",
-            Holder::Team(_) => "the team's stock has not enough",
-            _ if holder == self.source.participant.holder => "it does not carry enough",
-            _ => "its target has not enough",
-        })?;
-        let pocket = goods_owner(self.world, holder);
-        self.changes
-            .goods
-            .retain(|&(other, own, _)| (other, own) != (pocket, resource));
-        self.changes.goods.push((pocket, resource, amount));
-        Ok(())
-    }
-
-    fn transfer(
-        &mut self,
-        from: Participant,
-        to: Participant,
-        resource: ResourceId,
-        amount: i64,
-    ) -> Result<(), EffectError> {
-        let (from, to) = (self.existing(from)?, self.existing(to)?);
-        self.add_goods(from, resource, -amount.max(0))?;
-        self.add_goods(to, resource, amount.max(0))
     }
 
     fn remove(&mut self, participant: Participant) -> Result<(), EffectError> {

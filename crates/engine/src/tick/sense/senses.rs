@@ -139,7 +139,12 @@ impl<'a> Senses<'a> {
         let Some(weapon) = self.arms.weapon(self.kind, self.rules) else {
             return 0.0..=0.0;
         };
-        weapon.min_range..=self.body.attributes.range_of(weapon.range) - margin
+        let mut range = self.body.attributes.range_of(weapon.range);
+        // It cannot aim at what a modifier keeps it from seeing.
+        if !self.body.attributes.is_plain() {
+            range = range.min(self.sight);
+        }
+        weapon.min_range..=range - margin
     }
 
     /// What the unit has just seen overrides what its team last knew.
