@@ -283,7 +283,7 @@ fn level_fields(
     )
     .join(", ");
     let ending = format!(
-        "    rules: (include: [\"rules/skirmish.ron\"]),\n    win: [{fallen}],\n    lose: [Lost(\"base\")],\n"
+        "    rules: (include: [\"rules/skirmish.ron\", \"rules/armoury.ron\"]),\n    win: [{fallen}],\n    lose: [Lost(\"base\")],\n"
     );
     [
         list("buildings: [", bases, "]"),
