@@ -12,19 +12,24 @@ import { Tab, address, builtFile, check, close, desktop, scratch, uploads } from
  */
 const AT = {
   goOn: [150, 143],
-  playground: [150, 380],
+  arena: [150, 277],
+  openingOnAPhone: [150, 215],
+  firstBoss: [941, 125],
+  firstOnCard: [60, 696],
+  secondOnCard: [195, 696],
+  playground: [150, 411],
   firstGoal: [1050, 646],
   weight: [77, 187],
   menu: [1248, 16],
   copyLink: [150, 175],
-  myLevels: [150, 401],
+  myLevels: [150, 432],
   more: [935, 141],
   download: [945, 196],
-  storedGames: [150, 401],
+  storedGames: [150, 432],
   moreOfAGame: [935, 163],
   downloadOfAGame: [945, 218],
   everything: [745, 35],
-  settings: [150, 339],
+  settings: [150, 370],
   edgeScrolling: [700, 59],
   firstKey: [350, 146],
   text: [300, 300],
@@ -162,6 +167,62 @@ inATab("a reload after a link goes on with the later game", async (tab) => {
   await tab.reload();
   assert.equal((await tab.files("saves")).filter((path) => path.endsWith("unfinished.save")).length, 2);
 }, CLIPBOARD);
+
+/**
+ * Waits until a verdict of the arena has been stored, and returns the settings.
+ * @param {Tab} tab
+ */
+async function verdict(tab) {
+  const settings = "ironwill/settings.ron";
+  await tab.page.waitForFunction((path) => {
+    const bytes = Object(globalThis).ironwill.read(path);
+    return bytes && /last_minds: \{\s*"fight"/.test(new TextDecoder().decode(bytes));
+  }, settings, { polling: 200 });
+  await tab.settle();
+  return tab.text(settings);
+}
+
+/**
+ * The button that asks for a name and the one that copies are in the same place.
+ * @param {Tab} tab
+ */
+async function copyChallenge(tab) {
+  await tab.click(AT.secondOnCard);
+  await tab.click(AT.secondOnCard);
+  await tab.isTold(/challenge is copied/);
+  return tab.page.evaluate(() => navigator.clipboard.readText());
+}
+
+inATab("a challenge goes to another browser and back", async (tab) => {
+  await tab.load();
+  await tab.click(AT.arena);
+  await tab.click(AT.firstBoss);
+  const link = await copyChallenge(tab);
+  assert.ok(link.startsWith(address) && link.length <= 2000);
+  await tab.click(AT.firstOnCard);
+  assert.match(await verdict(tab), /"bull": \(\s*won: 20/);
+  await tab.page.goto("about:blank");
+
+  const friend = await Tab.fresh(CLIPBOARD);
+  await friend.load(link);
+  assert.match(await verdict(friend), /rivals: \[\s*\(\s*name: "A stranger"/);
+  await friend.screenshot("challenge_received");
+  const reply = await copyChallenge(friend);
+  await friend.close();
+
+  await tab.load(reply);
+  await tab.until((status) => status.mode === "playing" && status.game.level === "A stranger");
+  const { ranking } = desktop("tournament", "starter", reply, "--match", "fight", "--games", "20");
+  assert.equal(ranking[0].name, "A stranger");
+}, CLIPBOARD);
+
+inATab("on a phone a puzzle is started by a tap", async (tab) => {
+  await tab.load();
+  await tab.screenshot("phone_menu");
+  await tab.page.touchscreen.tap(...AT.openingOnAPhone);
+  const { game } = await tab.until((status) => status.mode === "playing");
+  assert.equal(game.level, "First assault");
+}, { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
 
 inATab("a link that the clipboard refuses is shown instead", async (tab) => {
   await tab.page.addInitScript(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
