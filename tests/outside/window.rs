@@ -114,7 +114,7 @@ fn the_demo_takes_keys_clicks_and_orders() {
         status["game"]["seconds"].as_f64() > Some(1.0)
     });
     assert_eq!(
-        (&status["selected"], &status["layers"][1]),
+        (&status["selected"], &status["layers"][2]),
         (&json!(["miner-1"]), &json!("mind"))
     );
 
@@ -136,7 +136,10 @@ fn the_demo_takes_keys_clicks_and_orders() {
     window.input("mousemove 1255 560");
     assert_eq!(window.input("click 1")["selected"], json!(["miner-1"]));
     let status = window.input("key F1");
-    assert_eq!(status["layers"], json!(["tactics", "paths", "fog"]));
+    assert_eq!(
+        status["layers"],
+        json!(["fields", "tactics", "paths", "fog"])
+    );
 
     window.point_at(&status, &unit(&status, "north_watch")["at"]);
     assert_eq!(window.input("click 1")["selected"], json!(["north_watch"]));
