@@ -188,3 +188,16 @@ fn effects_on_the_dead_are_warned_of() {
         assert!(text.contains("dead"), "{text}");
     }
 }
+
+#[test]
+fn a_unit_does_not_stand_aiming_at_a_shooter_that_it_cannot_see() {
+    let mut story = Story::new(
+        &field(20, 3),
+        r#"units: [(kind: "attacker", team: "blue", at: (1, 1), name: "a", facing: East, goals: ["attack"]), (kind: "x", team: "red", at: (6, 1), facing: West)],
+        rules: (
+            weapons: [(name: "gun", range: 7, damage: 1, cooldown: 0.5, accuracy: (1, 1), clip: 99)], modifiers: [(name: "unseen", kinds: ["x"], stealth: 1)],
+            kinds: [(name: "x", threat: 1, weapons: ["gun"], goals: ["attack"])],
+        )"#,
+    );
+    assert!(story.play(4.0).distance("a", 1, 1) > 1.0);
+}

@@ -71,6 +71,11 @@ fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
                 .world
                 .map()
                 .has_line_of_sight(at, contact.place.centre)
+            // No turn shows one with stealth, though its shots keep giving its place away.
+            && contact.thing.unit().is_none_or(|id| {
+                let enemy = senses.world.spatial_index.unit(id);
+                enemy.shows_to(senses.body.attributes.detection)
+            })
     };
     senses
         .firing_range(margin)
