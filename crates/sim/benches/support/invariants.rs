@@ -38,7 +38,8 @@ pub struct InvariantChecker {
     /// What each building lacked when it was first seen, and how many units were already there or
     /// were to come.
     needed: Vec<Amounts>,
-    trained: BTreeMap<UnitId, bool>,
+    /// What each trained unit cost, though it may since have become another kind.
+    trained: BTreeMap<UnitId, Option<Amounts>>,
     last_progress: BTreeMap<UnitId, ProgressCheckpoint>,
     hit_streaks: BTreeMap<UnitId, HitStreak>,
     /// The units that were dead a tick ago.
@@ -136,11 +137,11 @@ impl InvariantChecker {
         }
         for view in game.units() {
             add(&game.goods(view.unit.id.into()), 1);
-            let is_trained = *self
-                .trained
-                .entry(view.unit.id)
-                .or_insert_with(|| level.entry_of(&view.unit.name).is_empty());
-            add(&view.kind.cost, is_trained.into());
+            let paid = self.trained.entry(view.unit.id).or_insert_with(|| {
+                let is_trained = level.entry_of(&view.unit.name).is_empty();
+                is_trained.then(|| view.kind.cost.clone())
+            });
+            paid.iter().for_each(|cost| add(cost, 1));
         }
         totals
     }
