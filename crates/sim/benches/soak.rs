@@ -2,8 +2,8 @@
 //!
 //! `cargo bench -p ironwill-sim --bench soak -- HOURS [FIRST_SEED]` plays that many hours of game,
 //! in games of five minutes. A twin of each game is restored over and over, and must stay the same.
-//! It fails if an invariant breaks, and leaves the level and the trace of that game in the folder
-//! for temporary files.
+//! It fails if an invariant breaks, and leaves the level, the trace and the last moment of that game
+//! in the folder for temporary files, where `ironwill explain` can ask about it.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -83,12 +83,20 @@ fn reopen(game: &Game) -> Result<(), String> {
     }
 }
 
-/// Plays a game again, and returns where its trace is. Its level is beside that.
+/// Plays a game again, and returns where its trace is. Its level and a save are beside that.
 fn save_failure(seed: u64) -> PathBuf {
     let path = std::env::temp_dir().join(format!("ironwill-soak-{seed}.jsonl"));
     let mut trace = String::new();
     let json = |line: TraceLine| serde_json::to_string(&line).expect("a line is plain data") + "\n";
-    play(seed, |game| trace.extend(game.trace().map(json))).ok();
+    let mut last = None;
+    play(seed, |game| {
+        trace.extend(game.trace().map(json));
+        last = Some(game.snapshot());
+    })
+    .ok();
+    if let Some(Ok(bytes)) = last.map(|snapshot| Stored::Save(snapshot.into()).to_bytes()) {
+        std::fs::write(path.with_extension("save"), bytes).expect("the folder can be written to");
+    }
     std::fs::write(
         path.with_extension("ron"),
         generator::RandomGame::new(seed).level(),
