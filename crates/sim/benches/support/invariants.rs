@@ -312,7 +312,20 @@ fn should_make_progress(game: &Game, view: &UnitView) -> bool {
     }
 }
 
-/// Whether the unit wants to harvest, knows of no enemy, and can get to both a deposit and a store.
+/// How much the allies of `view` who are at a deposit, or on their way to it, will take from it.
+fn amount_spoken_for(game: &Game, view: &UnitView, deposit: Thing) -> u32 {
+    game.units()
+        .filter(|other| {
+            other.is_alive()
+                && game.level().are_allies(other.unit.team, view.unit.team)
+                && other.aim().is_some_and(|aim| aim.thing == deposit)
+        })
+        .map(|other| other.kind.capacity)
+        .sum()
+}
+
+/// Whether the unit wants to harvest, knows of no enemy, and can get to both a store and a deposit
+/// that its friends will not empty.
 fn could_harvest(game: &Game, view: &UnitView) -> bool {
     let rules = &game.level().rules;
     let team = view.unit.team;
@@ -331,7 +344,9 @@ fn could_harvest(game: &Game, view: &UnitView) -> bool {
         && knowledge.contacts().is_empty()
         && view.board.contacts().is_empty()
         && game.deposits().iter().any(|(id, deposit)| {
-            deposit.amount > 0 && knowledge.deposit(id).is_some() && can_reach(deposit.footprint())
+            deposit.amount > amount_spoken_for(game, view, Thing::Deposit(id))
+                && knowledge.deposit(id).is_some()
+                && can_reach(deposit.footprint())
         })
         && game.buildings().iter().any(|(_, store)| {
             store.team == team
