@@ -12,8 +12,9 @@ use crate::infer::Inference;
 use crate::measure::LocalNames;
 use crate::query::QuerySpec;
 use crate::registry::Registrations;
+use crate::rule_file::entry_names;
 use crate::section::{choice_name, each};
-use crate::spec::{TargetSpec, entry_names};
+use crate::spec::TargetSpec;
 use crate::{
     CallTraits, Choice, CompiledCall, Equipment, Measure, MeasureFamily, Memory, MindKind,
     MindRegistry, MindRules, Query, RuleFile, Section, SymbolTable, Tables, Tuning,

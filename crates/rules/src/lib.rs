@@ -27,6 +27,7 @@ mod post;
 mod query;
 mod registry;
 
+mod rule_file;
 mod section;
 mod set_edit;
 mod spec;
@@ -72,9 +73,10 @@ pub(crate) use self::registry::CompiledCall;
 pub use self::registry::{
     MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registry, SavedType,
 };
+pub use self::rule_file::RuleFile;
 pub use self::section::Section;
 pub use self::set_edit::SetEdit;
-pub use self::spec::{KindSpec, RuleFile, WeaponSpec};
+pub use self::spec::{KindSpec, WeaponSpec};
 pub use self::symbols::SymbolTable;
 pub use self::tables::{KindRef, Tables};
 pub use self::tactic::{Post, Role, Tactic, Until};

@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use crate::effect::EffectSpec;
 use crate::query::QuerySpec;
-use crate::spec::{TargetSpec, entry_names};
+use crate::rule_file::entry_names;
+use crate::spec::TargetSpec;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(

@@ -7,7 +7,8 @@ use ironwill_mind::{
 use ironwill_text::Call;
 
 use crate::formula::Quantity;
-use crate::spec::{RuleFile, TargetSpec, VarSpec};
+use crate::rule_file::RuleFile;
+use crate::spec::{TargetSpec, VarSpec};
 use crate::{EffectSpec, Rulebook};
 
 /// A fact that always holds. It is the only want of the placeholder for another team's goal.
