@@ -47,6 +47,11 @@ pub(super) fn see_enemies(
     let detection = senses.body.attributes.detection;
     // Under fire, armed enemies come before nearer ones, so that a crowd cannot hide a shooter.
     let is_under_fire = was_just_hit(senses, board);
+    // Nor can armed ones hide the enemy that it has turned to fire on.
+    let is_aimed_at = |id| {
+        let mut aims = board.aims();
+        aims.any(|(_, aim)| aim.in_range && aim.thing == Thing::Unit(id))
+    };
     let mut candidates = NearestFirst::default();
     let cone = sight_cone(senses.body, senses.kind, senses.sight);
     world
@@ -60,11 +65,12 @@ pub(super) fn see_enemies(
                 } else {
                     0.0
                 };
-                let sort_key = if priority_targets.contains(&Some(id)) {
-                    0.0
-                } else {
-                    enemy.at.distance_squared(at) + unarmed_penalty
-                };
+                let sort_key =
+                    if priority_targets.contains(&Some(id)) || is_under_fire && is_aimed_at(id) {
+                        0.0
+                    } else {
+                        enemy.at.distance_squared(at) + unarmed_penalty
+                    };
                 candidates.add(
                     sort_key + senses.ground.tie_break.bias(enemy.at - at),
                     id.index(),

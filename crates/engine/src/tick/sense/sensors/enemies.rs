@@ -63,24 +63,28 @@ pub(in crate::tick::sense) fn has_entered_range(senses: &Senses, contact: &Conta
 
 #[inline]
 fn is_in_range_by(senses: &Senses, contact: &Contact, margin: f32) -> bool {
-    let at = senses.body.at;
-    // An enemy that was seen a moment ago counts too, since the unit need only turn to see it.
-    let is_just_out_of_view = || {
-        senses.now.since(contact.seen) < RECENT_SECONDS
-            && senses
-                .world
-                .map()
-                .has_line_of_sight(at, contact.place.centre)
-            // No turn shows one with stealth, though its shots keep giving its place away.
-            && contact.thing.unit().is_none_or(|id| {
-                let enemy = senses.world.spatial_index.unit(id);
-                enemy.shows_to(senses.body.attributes.detection)
-            })
-    };
     senses
         .firing_range(margin)
-        .contains(&contact.place.distance(at))
-        && (contact.visible || is_just_out_of_view())
+        .contains(&contact.place.distance(senses.body.at))
+        && (contact.visible
+            || senses.now.since(contact.seen) < RECENT_SECONDS
+                && is_seen_by_turning(senses, contact))
+}
+
+/// Whether the unit need only turn to see an enemy. No turn shows one with stealth, though its shots
+/// keep giving its place away.
+fn is_seen_by_turning(senses: &Senses, contact: &Contact) -> bool {
+    let world = senses.world;
+    let shows = |id| {
+        world
+            .spatial_index
+            .unit(id)
+            .shows_to(senses.body.attributes.detection)
+    };
+    contact.thing.unit().is_none_or(shows)
+        && world
+            .map()
+            .has_line_of_sight(senses.body.at, contact.place.centre)
 }
 
 impl Search<'_> {
