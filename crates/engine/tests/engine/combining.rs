@@ -201,3 +201,9 @@ fn a_unit_does_not_stand_aiming_at_a_shooter_that_it_cannot_see() {
     );
     assert!(story.play(4.0).distance("a", 1, 1) > 1.0);
 }
+
+#[test]
+fn a_teams_trigger_that_names_a_target_is_warned_of() {
+    let text = diagnostics(r#"triggers: [(does: [Each("enemy", [Harm(1)])])]"#);
+    assert!(text.contains("a team has no targets"), "{text}");
+}

@@ -536,13 +536,29 @@ pub(super) fn of_trigger(
         }
         HolderSelector::Team(_) => PossibleParticipants::team(),
     };
-    let mut warning = EffectList {
-        rules,
-        source,
-        other: None,
-    }
-    .check("what the trigger does", does)?;
-    if matches!(who, HolderSelector::Team(_)) {
+    let is_team = matches!(who, HolderSelector::Team(_));
+    let named = Effect::flatten(does)
+        .into_iter()
+        .find_map(|effect| match effect {
+            Effect::Own(WorldEffect::On(target, _) | WorldEffect::Each(target, _)) => Some(*target),
+            _ => None,
+        });
+    let mut warning = match named.filter(|_| is_team) {
+        Some(target) => {
+            let target = &rules.structures.vocabulary().targets[target];
+            Mistake::new(
+                format!("the trigger never finds {target:?}, since a team has no targets"),
+                "",
+            )
+        }
+        None => EffectList {
+            rules,
+            source,
+            other: None,
+        }
+        .check("what the trigger does", does)?,
+    };
+    if is_team {
         warning.fix = "its doer is a team, so name units or buildings in who".to_owned();
     }
     Some(warning.field("does"))
