@@ -273,6 +273,13 @@ impl Rulebook {
             .chain(taken)
     }
 
+    pub fn lifecycle(&self, kind_ref: KindRef) -> &Lifecycle {
+        match kind_ref {
+            KindRef::Unit(kind) => &self.kind(kind).lifecycle,
+            KindRef::Building(kind) => &self.building(kind).lifecycle,
+        }
+    }
+
     /// The lifecycles of the kinds of unit, or of building.
     pub fn lifecycles_of(&self, kind: MindKind) -> impl Iterator<Item = &Lifecycle> {
         let units = self

@@ -200,6 +200,12 @@ impl Modified {
         self.scale(base, |own| own.range, 64.0)
     }
 
+    /// Whether something with these attributes can see something with those of `other`.
+    #[inline]
+    pub fn detects(&self, other: &Attributes) -> bool {
+        other.stealth <= self.detection
+    }
+
     /// How far something sees whose kind has the sight `base`.
     #[inline]
     pub fn sight_of(&self, base: f32) -> f32 {

@@ -5,7 +5,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
 use bevy_ecs::system::ScheduleSystem;
 
+use ironwill_rules::OptionalSystems;
+
 use super::Stopwatch;
+use crate::state::GameConfig;
 
 /// A part of a tick. They run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,7 +50,19 @@ impl Stage {
     }
 }
 
-type OwnSystem = Box<dyn FnMut(&mut World) + Send + Sync>;
+/// One of the engine's own systems, with a test of whether the rules need it.
+struct OwnSystem {
+    is_needed: Option<fn(&OptionalSystems) -> bool>,
+    run: Box<dyn FnMut(&mut World) + Send + Sync>,
+}
+
+fn run_each(systems: &mut [OwnSystem], world: &mut World, needed: &OptionalSystems) {
+    for system in systems {
+        if system.is_needed.is_none_or(|is_needed| is_needed(needed)) {
+            (system.run)(world);
+        }
+    }
+}
 
 /// The systems of one stage, in the order in which they run. The engine's own are plain lists: most
 /// have nothing to do in most ticks, and a schedule would spend a tenth of a small game on them.
@@ -77,12 +92,17 @@ pub(crate) fn play(world: &mut World) {
         .resource::<Stopwatch>()
         .is_running()
         .then(Stopwatch::start);
+    let mut needed = OptionalSystems::default();
     for (systems, stage) in stages.iter_mut().zip(Stage::ALL) {
-        systems.first.iter_mut().for_each(|system| system(world));
+        run_each(&mut systems.first, world, &needed);
+        if stage == Stage::Command {
+            // Only a command can change the rules.
+            needed = world.resource::<GameConfig>().optional_systems;
+        }
         if let Some((schedule, _)) = &mut systems.added {
             schedule.run(world);
         }
-        systems.last.iter_mut().for_each(|system| system(world));
+        run_each(&mut systems.last, world, &needed);
         if let Some(stopwatch) = &mut stopwatch {
             stopwatch.end_stage(stage);
         }
@@ -108,6 +128,22 @@ pub(super) trait RunInStage {
         stage: Stage,
         system: impl FnMut(&mut World) + Send + Sync + 'static,
     ) -> &mut Self;
+
+    /// As [`RunInStage::run_in`], in games whose rules need it. `stage` must come after the commands.
+    fn run_if(
+        &mut self,
+        stage: Stage,
+        is_needed: fn(&OptionalSystems) -> bool,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self;
+
+    /// As [`RunInStage::run_last_in`], in games whose rules need it.
+    fn run_last_if(
+        &mut self,
+        stage: Stage,
+        is_needed: fn(&OptionalSystems) -> bool,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self;
 }
 
 impl RunInStage for App {
@@ -116,7 +152,10 @@ impl RunInStage for App {
         stage: Stage,
         system: impl FnMut(&mut World) + Send + Sync + 'static,
     ) -> &mut Self {
-        Stages::of(self, stage).first.push(Box::new(system));
+        Stages::of(self, stage).first.push(OwnSystem {
+            is_needed: None,
+            run: Box::new(system),
+        });
         self
     }
 
@@ -125,7 +164,36 @@ impl RunInStage for App {
         stage: Stage,
         system: impl FnMut(&mut World) + Send + Sync + 'static,
     ) -> &mut Self {
-        Stages::of(self, stage).last.push(Box::new(system));
+        Stages::of(self, stage).last.push(OwnSystem {
+            is_needed: None,
+            run: Box::new(system),
+        });
+        self
+    }
+
+    fn run_last_if(
+        &mut self,
+        stage: Stage,
+        is_needed: fn(&OptionalSystems) -> bool,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self {
+        Stages::of(self, stage).last.push(OwnSystem {
+            is_needed: Some(is_needed),
+            run: Box::new(system),
+        });
+        self
+    }
+
+    fn run_if(
+        &mut self,
+        stage: Stage,
+        is_needed: fn(&OptionalSystems) -> bool,
+        system: impl FnMut(&mut World) + Send + Sync + 'static,
+    ) -> &mut Self {
+        Stages::of(self, stage).first.push(OwnSystem {
+            is_needed: Some(is_needed),
+            run: Box::new(system),
+        });
         self
     }
 }

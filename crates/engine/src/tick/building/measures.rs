@@ -140,7 +140,7 @@ fn in_sight(group: &Group, is_included: impl Fn(TeamId) -> bool) -> f32 {
                 .ok()
         })
         .filter(|(unit, body)| {
-            let shows = body.attributes.stealth <= building.attributes.detection
+            let shows = building.attributes.detects(&body.attributes)
                 || level.are_allies(unit.team, building.team);
             is_included(unit.team)
                 && shows

@@ -41,21 +41,16 @@ pub(super) fn plugin(app: &mut App) {
         .run_in(Stage::Command, tasks::update_tasks)
         .run_last_in(Stage::Command, system(rebuild_spatial_index))
         .run_last_in(Stage::Command, when(needs_trips, system(update_trips)))
-        .run_last_in(
+        .run_last_if(
             Stage::Command,
-            when(needs_summaries, system(update_unit_summaries)),
+            |needed| needed.unit_summaries,
+            system(update_unit_summaries),
         )
-        .run_last_in(
+        .run_last_if(
             Stage::Command,
-            when(attributes::are_needed, attributes::update),
+            |needed| needed.modifiers,
+            system(attributes::update),
         );
-}
-
-fn needs_summaries(world: &World) -> bool {
-    world
-        .resource::<GameConfig>()
-        .optional_systems
-        .unit_summaries
 }
 
 fn run_commands(world: &mut World) {

@@ -16,14 +16,12 @@ use crate::state::{
 /// than every tick.
 const IN_VIEW_SECONDS: f32 = 0.7;
 
-pub(in crate::tick) fn are_needed(world: &World) -> bool {
-    world.resource::<GameConfig>().optional_systems.modifiers
-}
-
 /// Every value is read before any is set, so their order does not matter.
-pub(in crate::tick) fn update(world: &mut World) {
+pub(in crate::tick) fn update(
+    world: &mut World,
+    units: &mut QueryState<(Entity, &Unit, &Body, &Blackboard), Without<Dead>>,
+) {
     let level = GameConfig::level_of(world);
-    let mut units = world.query_filtered::<(Entity, &Unit, &Body, &Blackboard), Without<Dead>>();
     let shared = SharedState::of(world);
     let time = level.rules.mind.vocabulary().measures.get("time");
     let seconds = shared.now.seconds() as f32;

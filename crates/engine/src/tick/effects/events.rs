@@ -3,7 +3,7 @@
 
 use bevy_ecs::prelude::*;
 use ironwill_level::Level;
-use ironwill_rules::{Effect, Event, Handler, Holder, KindRef, MindKind, Rulebook, Thing};
+use ironwill_rules::{Effect, Event, Handler, Holder, MindKind, Rulebook, Thing};
 
 use super::source::{EffectSource, Participant};
 use super::{EffectCause, apply, prepare, zones};
@@ -11,10 +11,6 @@ use crate::state::{
     Events, FailureSource, GameConfig, HolderContext, Limit, PendingEffects, PendingEvent,
     rebuild_spatial_index, report_failure_once, report_limit,
 };
-
-pub(in crate::tick) fn are_needed(world: &World) -> bool {
-    world.resource::<GameConfig>().optional_systems.events
-}
 
 pub(in crate::tick) fn answer_all(world: &mut World) {
     let level = GameConfig::level_of(world);
@@ -47,10 +43,7 @@ pub(in crate::tick) fn answer_all(world: &mut World) {
 /// The lists that answer an event. A slow shot keeps those of its weapon, even if the shooter has
 /// become a kind that lacks it.
 fn lists_for(rules: &Rulebook, pending: PendingEvent) -> Option<Vec<&[Effect]>> {
-    let (own, mind) = match pending.former_kind()? {
-        KindRef::Unit(kind) => (&rules.kind(kind).lifecycle, MindKind::Unit),
-        KindRef::Building(kind) => (&rules.building(kind).lifecycle, MindKind::Building),
-    };
+    let own = rules.lifecycle(pending.former_kind()?);
     let mut lists = Vec::from_iter(own.answers(pending.event, pending.weapon));
     let is_of_weapon = |handler: &&Handler| {
         handler.event == pending.event
@@ -60,6 +53,7 @@ fn lists_for(rules: &Rulebook, pending: PendingEvent) -> Option<Vec<&[Effect]>> 
     if matches!(pending.event, Event::Hit | Event::Land)
         && !own.handlers.iter().any(|handler| is_of_weapon(&handler))
     {
+        let mind = MindKind::of(Holder::Thing(pending.doer));
         let mut all = rules.lifecycles_of(mind).flat_map(|other| &other.handlers);
         lists.extend(all.find(is_of_weapon).map(|handler| &handler.does[..]));
     }

@@ -7,16 +7,17 @@ use bevy_ecs::prelude::*;
 use ironwill_level::{Building, Deposit, Level};
 use ironwill_mind::{Beliefs, Id, MeasureId};
 use ironwill_rules::{
-    DepositId, Formula, Holder, KindRef, Lifecycle, MindKind, Routine, TICK_SECONDS,
-    TICKS_PER_SECOND, Thing, Tick, VarId, VarScope, Variable,
+    DepositId, Formula, Holder, Lifecycle, MindKind, Routine, TICK_SECONDS, TICKS_PER_SECOND,
+    Thing, Tick, VarId, VarScope, Variable,
 };
 
 use super::commit::ChangeSet;
 use super::transaction::EffectError;
 use super::{EffectCause, EffectSource, apply, fields, prepare};
 use crate::state::{
-    Blackboard, Body, Buildings, Dead, FailureSource, GameConfig, HolderContext, HolderStates,
-    SharedState, Signals, Squads, Unit, living_units, report_failure_once, set_held, with_mind_of,
+    Blackboard, Body, Buildings, Dead, Deposits, FailureSource, GameConfig, HolderContext,
+    HolderStates, SharedState, Signals, Squads, StaticIndex, Unit, living_units,
+    report_failure_once, set_held, with_mind_of,
 };
 
 /// Ticks between two applications of the variables' rates.
@@ -44,7 +45,7 @@ pub(super) fn update(world: &mut World) {
         }
     }
     if level.optional_systems.regrowth {
-        regrow(world, &level, now);
+        regrow(world, now);
     }
 }
 
@@ -105,10 +106,7 @@ pub(super) fn lifecycle_of<'a>(
     holder_context: HolderContext,
 ) -> Option<&'a Lifecycle> {
     let rules = level.rules_of(holder_context.team);
-    Some(match holder_context.kind_ref(world)? {
-        KindRef::Unit(kind) => &rules.kind(kind).lifecycle,
-        KindRef::Building(kind) => &rules.building(kind).lifecycle,
-    })
+    Some(rules.lifecycle(holder_context.kind_ref(world)?))
 }
 
 /// Runs `on_start` the first time, and the due routines after that. A routine that fails waits
@@ -296,14 +294,14 @@ fn rates_of<'a>(
     })
 }
 
-fn regrow(world: &mut World, level: &Level, now: Tick) {
-    let shared = SharedState::of(world);
-    let deposits = shared.deposits.iter();
+fn regrow(world: &mut World, now: Tick) {
+    let config = world.resource::<GameConfig>();
+    let deposits = world.resource::<Deposits>().iter();
     let grown = deposits.filter_map(|(id, deposit)| {
         Some((
             id,
             deposit.resource,
-            regrown_amount(&shared, level, id, deposit, now)?,
+            regrown_amount(world, config, id, deposit, now)?,
         ))
     });
     for (id, resource, amount) in Vec::from_iter(grown) {
@@ -313,26 +311,29 @@ fn regrow(world: &mut World, level: &Level, now: Tick) {
 
 /// The new amount of `deposit`, if it grows in this tick. Nothing grows under a building.
 fn regrown_amount(
-    world: &SharedState,
-    level: &Level,
+    world: &World,
+    config: &GameConfig,
     id: DepositId,
     deposit: &Deposit,
     now: Tick,
 ) -> Option<u32> {
     // Each deposit has its own head start, so that they do not all grow in one tick.
-    let head_start =
-        f64::from(world.config.seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
+    let head_start = f64::from(config.seeded_hash(id.index() as u32) >> 8) / f64::from(1 << 24);
     let grown_by = |tick: u32| {
-        (f64::from(tick) * f64::from(level.rules.regrowth(deposit.resource) * TICK_SECONDS)
+        (f64::from(tick) * f64::from(config.rules.regrowth(deposit.resource) * TICK_SECONDS)
             + head_start) as u64
     };
     let gain = u32::try_from(grown_by(now.0 + 1) - grown_by(now.0)).unwrap_or(u32::MAX);
-    let near = || world.static_index.buildings_near(deposit.at.centre(), 0.0);
+    let near = || {
+        world
+            .resource::<StaticIndex>()
+            .buildings_near(deposit.at.centre(), 0.0)
+    };
     let is_built_over = |building: &Building| {
         building.stands() && building.footprint.distance(deposit.at.centre()) == 0.0
     };
     let grows = gain > 0
         && deposit.amount < deposit.most
-        && !near().any(|id| is_built_over(&world.buildings[id]));
+        && !near().any(|id| is_built_over(&world.resource::<Buildings>()[id]));
     grows.then(|| deposit.amount.saturating_add(gain).min(deposit.most))
 }

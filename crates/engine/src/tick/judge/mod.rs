@@ -20,7 +20,7 @@ use crate::tick::stage::{RunInStage, Stage, system, when};
 pub(super) fn plugin(app: &mut App) {
     // Events, deaths and the ground come first, since a plugin's system may have killed a unit or brought a
     // building down.
-    app.run_last_in(Stage::Judge, when(events::are_needed, events::answer_all))
+    app.run_last_if(Stage::Judge, |needed| needed.events, events::answer_all)
         .run_last_in(Stage::Judge, super::effects::handle_deaths)
         .run_last_in(Stage::Judge, update_ground_if_changed)
         .run_last_in(Stage::Judge, when(any_hit, system(reveal_shooters)))

@@ -72,10 +72,7 @@ fn see_building(
     let is_enemy = world
         .spatial_index
         .are_enemies(building.team, senses.unit.team);
-    if is_enemy
-        && building.stands()
-        && building.attributes.stealth > senses.body.attributes.detection
-    {
+    if is_enemy && building.stands() && !senses.body.attributes.detects(&building.attributes) {
         return;
     }
     let needs_last_known_state = world.config.optional_systems.last_known_states

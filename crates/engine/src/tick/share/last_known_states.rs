@@ -10,13 +10,6 @@ use crate::state::{
     UnitSummaries,
 };
 
-pub(super) fn are_kept(world: &World) -> bool {
-    world
-        .resource::<GameConfig>()
-        .optional_systems
-        .last_known_states
-}
-
 pub(super) fn update_last_known_states(
     config: Res<GameConfig>,
     now: Res<Tick>,

@@ -29,12 +29,10 @@ pub(super) fn plugin(app: &mut App) {
             Stage::Share,
             when(has_buildings, system(watch_from_buildings)),
         )
-        .run_in(
+        .run_if(
             Stage::Share,
-            when(
-                last_known_states::are_kept,
-                system(last_known_states::update_last_known_states),
-            ),
+            |needed| needed.last_known_states,
+            system(last_known_states::update_last_known_states),
         )
         .run_in(Stage::Share, update_nav_grids)
         .add_plugins((security::plugin, danger_zones::plugin));
@@ -169,7 +167,7 @@ fn watch_from_buildings(
             });
         let is_hidden = |id: BuildingId| {
             let other = &buildings[id];
-            other.attributes.stealth > building.attributes.detection
+            !building.attributes.detects(&other.attributes)
                 && other.stands()
                 && spatial_index.are_enemies(other.team, building.team)
         };
