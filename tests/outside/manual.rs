@@ -121,7 +121,11 @@ fn the_manual_names_every_field_verb_and_curve() {
     let manual = REFERENCE.map(page).concat();
     let sources = [
         ("crates/rules/src/spec.rs", "layered! {", "\0"),
-        ("crates/rules/src/rule_file.rs", "pub struct RuleFile {", "\n}"),
+        (
+            "crates/rules/src/rule_file.rs",
+            "pub struct RuleFile {",
+            "\n}",
+        ),
         ("crates/rules/src/tuning.rs", "\ntuning! {", "\n}"),
         ("crates/rules/src/verb.rs", "pub enum Care", "\n}"),
         ("crates/rules/src/effect.rs", "enum EffectSpec", "\n}"),
