@@ -171,7 +171,15 @@ pub(super) fn plugin(app: &mut App) {
     .about(Description::flag(
         "Whether the unit is under fire from two directions, so that shots do it more \
          harm.",
-    ));
+    ))
+    .add_measure("can_strike", |view| {
+        let can_strike = |(unit, _): (&Unit, _)| view.rules.kind(unit.kind).melee.is_some();
+        view.unit().is_some_and(can_strike).into()
+    })
+    .about(Description::flag(
+        "Whether the unit has a `melee` weapon to strike with.",
+    ))
+    .yields();
 
     // Counting a crowd is slow, so these two gauges stop at a few. The full count is made only when
     // a rule reads it.
