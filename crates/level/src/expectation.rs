@@ -1,6 +1,7 @@
 //! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md`
 //! describes each form.
 
+use documented::DocumentedFields;
 use ironwill_map::Cell;
 use ironwill_mind::{ActionId, GoalId, Mistake, in_range};
 use ironwill_rules::{MindKind, Tick};
@@ -11,7 +12,7 @@ use crate::selector::GroupSelector;
 use crate::spec::ConditionSpec;
 use crate::{Condition, Outcome, UnitSelector};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Expectation {
     Won {

@@ -1,9 +1,10 @@
 //! A level's puzzle settings, as they are written.
 
+use documented::DocumentedFields;
 use serde::Deserialize;
 
 /// The settings of a puzzle: a level in which the player gives no orders and only edits minds.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields, default)]
 pub struct Puzzle {
     /// Hints, from the gentlest to the full answer.

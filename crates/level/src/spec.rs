@@ -1,5 +1,6 @@
 //! Levels as they are written. `docs/levels.md` describes every field.
 
+use documented::DocumentedFields;
 use ironwill_map::{Cell, Facing, Spot};
 use ironwill_mind::Curve;
 use ironwill_rules::{AmountsSpec, EffectSpec, RuleFile, SetEdit};
@@ -8,7 +9,7 @@ use serde::Deserialize;
 use crate::Puzzle;
 use crate::expectation::Expectation;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LevelSpec {
     /// Checked before the file is parsed.
@@ -74,7 +75,7 @@ pub enum Controls {
     Upgrades,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 pub(super) enum MapSpec {
     Rows(Vec<String>),
     File(String),
@@ -97,7 +98,7 @@ pub enum Landscape {
     Snow,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct TeamSpec {
     pub name: String,
@@ -118,7 +119,7 @@ pub(super) struct TeamSpec {
     pub win: Vec<ConditionSpec>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct BuildingSpec {
     pub kind: String,
@@ -135,7 +136,7 @@ pub(super) struct BuildingSpec {
     pub vars: Option<AmountsSpec<f32>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct DepositSpec {
     pub resource: String,
@@ -147,7 +148,7 @@ pub(super) struct DepositSpec {
     pub hidden: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PickupSpec {
     pub kind: String,
@@ -156,7 +157,7 @@ pub(super) struct PickupSpec {
     pub hidden: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct UnitSpec {
     pub kind: String,
@@ -182,14 +183,14 @@ pub(super) struct UnitSpec {
     pub caution: Option<f32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct WaveSpec {
     pub after: f32,
     pub units: Vec<UnitSpec>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct OrderSpec {
     #[serde(default)]
@@ -205,7 +206,7 @@ pub(super) struct OrderSpec {
     pub only: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 pub(super) enum InstructionSpec {
     Move(i32, i32),
     AttackMove(i32, i32),
@@ -240,7 +241,7 @@ pub(super) enum InstructionSpec {
     Rules(String),
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct TriggerSpec {
     pub name: Option<String>,
@@ -257,7 +258,7 @@ pub(super) struct TriggerSpec {
 }
 
 /// A way to play that skips the level's lesson.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LazySpec {
     pub name: String,
@@ -265,7 +266,7 @@ pub(super) struct LazySpec {
     pub triggers: Vec<TriggerSpec>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, DocumentedFields)]
 pub(crate) enum ConditionSpec {
     Stock(String, u32),
     Survive(f32),

@@ -9,6 +9,7 @@ use crate::{Beliefs, MeasureId, Mind, Quantity, Rules, TargetId};
 
 /// A claim as an action writes it. A plan holds it from its start until that step has ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ClaimSpec {

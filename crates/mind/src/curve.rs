@@ -13,6 +13,7 @@ use crate::Mistake;
 /// assert_eq!([20.0, 6.0, 0.0].map(|distance| fear.at(distance)), [0.0, 0.5, 1.0]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Curve {
     /// A straight line from 0 at the first value to 1 at the second, level outside them.

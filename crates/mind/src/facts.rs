@@ -10,6 +10,7 @@ use crate::{FactId, Id, Mistake, Names};
 
 /// Something that must hold of a fact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Condition {
     /// The flag is true.
@@ -35,6 +36,7 @@ impl fmt::Display for Condition {
 
 /// A change to a fact.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Effect {
     /// Makes the flag true.

@@ -19,6 +19,7 @@ const LIMITS: SearchLimits = SearchLimits {
 
 /// A problem as it is written.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(deny_unknown_fields)]
 pub struct ProblemSpec {
     /// The version of the file format. Whoever reads the file checks it.
@@ -35,6 +36,7 @@ pub struct ProblemSpec {
 
 /// An action of a [`ProblemSpec`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(deny_unknown_fields)]
 pub struct ProblemAction {
     /// The action's name in a plan.

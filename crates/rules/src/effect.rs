@@ -1,5 +1,6 @@
 //! Effects on the world, as written and as compiled. `docs/language.md` describes each.
 
+use documented::DocumentedFields;
 use ironwill_map::Cell;
 use ironwill_mind::formula::Lookup;
 use ironwill_mind::language::{
@@ -34,6 +35,7 @@ impl HasTarget {
 }
 
 deed_spec! {
+    #[derive(DocumentedFields)]
     pub enum EffectSpec {
         Carry(String, Quantity),
         Take(String, Quantity),

@@ -1,5 +1,6 @@
 //! Events: lists of effects that happen when something is done by or to a unit or a building.
 
+use documented::DocumentedFields;
 use ironwill_mind::{Checker, Id, TargetId};
 use serde::{Deserialize, Serialize};
 
@@ -55,7 +56,7 @@ pub struct Handler {
 }
 
 /// The results of a query, with effects for those that come and go.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct ZoneSpec {
     target: String,

@@ -1,5 +1,6 @@
 //! Fields: a number on each cell of the ground, which effects add to and which fades and spreads.
 
+use documented::DocumentedFields;
 use ironwill_mind::formula::Lookup;
 use ironwill_mind::{Checker, Id, Mistake, Quantity, layered};
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,7 @@ pub enum FieldScope {
 }
 
 /// The part of its commander's influence map that a side's field holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum FieldSource {
     /// The strength of the enemy's fighters and towers.
     Danger,

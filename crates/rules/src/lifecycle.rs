@@ -1,6 +1,7 @@
 //! What a unit or a building does without thinking: effects at its start, periodic routines,
 //! answers to events, and effects at its death.
 
+use documented::DocumentedFields;
 use ironwill_mind::{Checker, MeasureId, TargetId, Test, at_most};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ use crate::{MindRules, TICKS_PER_SECOND, WeaponId};
 const MAX_ROUTINES: usize = 64;
 const MAX_ZONES: usize = 16;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct RoutineSpec {
     every: Option<f32>,

@@ -1,6 +1,7 @@
 //! Queries for posts: how a squad chooses the cells to which a role sends its members.
 //! `docs/squads.md` describes them.
 
+use documented::DocumentedFields;
 use ironwill_mind::query::WrittenQuery;
 use ironwill_mind::{Checker, Curve, Test, inherit, layered};
 use ironwill_text::Call;
@@ -10,7 +11,7 @@ use crate::section::each;
 use crate::{Query, SymbolTable};
 
 /// The centre of the search for cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Around {
     #[default]
     Target,

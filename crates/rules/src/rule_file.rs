@@ -1,5 +1,6 @@
 //! A rule file as it is written, and how a later one is laid over it.
 
+use documented::DocumentedFields;
 use ironwill_mind::{ActionSpec, FactSpec, GoalSpec, Layered, MeasureSpec, MemorySpec};
 use ironwill_text::Call;
 use serde::Deserialize;
@@ -19,7 +20,7 @@ use crate::upgrade::UpgradeSpec;
 use crate::{AmountsSpec, MindKind, Tactic, TuningSpec};
 
 /// One layer of rules: the standard ones, an included file, or a level's `rules`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields, default)]
 pub struct RuleFile {
     /// Checked before the file is parsed.

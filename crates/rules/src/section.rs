@@ -1,5 +1,6 @@
 //! The rules of one kind of mind, as they are written.
 
+use documented::DocumentedFields;
 use ironwill_mind::{
     ActionSpec, Checker, FactSpec, GoalSpec, Id, Layered, MeasureSpec, MemorySpec, Names, inherit,
 };
@@ -11,7 +12,7 @@ use crate::query::QuerySpec;
 use crate::rule_file::entry_names;
 use crate::spec::TargetSpec;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, DocumentedFields)]
 #[serde(
     deny_unknown_fields,
     default,

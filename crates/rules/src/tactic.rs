@@ -1,5 +1,6 @@
 //! Tactics, the verbs of squads: they assign roles to members, and suggest a goal for each role.
 
+use documented::DocumentedFields;
 use ironwill_mind::{Checker, GoalId, Id, MeasureId, Mistake, Names, Test, in_range, inherit};
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +9,7 @@ use crate::section::{each, table};
 use crate::{MindKind, PostId, RuleFile, SymbolTable};
 
 /// Where a role sends its members. `docs/squads.md` describes each.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Post {
     #[default]
     Target,
@@ -43,7 +44,7 @@ impl Post {
 }
 
 /// A role that some members of a squad take in a tactic.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct Role<G> {
     /// The name that the mind panel shows.
@@ -81,7 +82,7 @@ fn default_boost() -> f32 {
 }
 
 /// What ends a squad's step, before its time is up.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, DocumentedFields)]
 pub enum Until {
     /// Only the time limit, or the step's effects becoming true.
     #[default]
@@ -97,7 +98,7 @@ pub enum Until {
 }
 
 /// What a squad does to carry out an action.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct Tactic<G> {
     /// The roles to assign, in order. With none, members choose for themselves.

@@ -1,5 +1,6 @@
 //! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
 
+use documented::DocumentedFields;
 use ironwill_mind::formula::Operation;
 use ironwill_mind::query::{Query, WrittenQuery};
 use ironwill_mind::{
@@ -220,7 +221,17 @@ layered! {
 }
 
 /// Which enemies are worth a task's while. The armed always are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    serde::Serialize,
+    serde::Deserialize,
+    DocumentedFields,
+)]
 pub enum Fights {
     #[default]
     Everything,

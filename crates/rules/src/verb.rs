@@ -1,11 +1,12 @@
 //! What a verb or a sensor declares about itself, for the checker's warnings and for drawing.
 
+use documented::DocumentedFields;
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
 
 /// How a walk treats known enemies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Care {
     /// It takes the shortest way.
     #[default]
@@ -21,6 +22,8 @@ pub enum Care {
 pub struct CallTraits {
     /// What the verb or sensor does, in a sentence.
     pub about: &'static str,
+    /// What each of its arguments means, by name.
+    pub arguments: &'static [(&'static str, &'static str)],
     /// The targets that a sensor reads, which are found before it runs.
     pub reads: &'static [&'static str],
     pub needs_target: bool,
@@ -49,6 +52,12 @@ impl CallTraits {
     /// Says in one plain sentence what the verb or sensor does.
     pub fn about(&mut self, sentence: &'static str) -> &mut Self {
         self.about = sentence;
+        self
+    }
+
+    /// Says in a sentence what each named argument means, for the reference and the language server.
+    pub fn arguments(&mut self, sentences: &'static [(&'static str, &'static str)]) -> &mut Self {
+        self.arguments = sentences;
         self
     }
 

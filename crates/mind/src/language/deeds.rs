@@ -55,6 +55,7 @@ macro_rules! deed_spec {
 deed_spec! {
     /// Something that a finished step does to its character's blackboard.
     #[non_exhaustive]
+    #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
     pub enum Deed {}
 }
 

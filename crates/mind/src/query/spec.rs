@@ -71,6 +71,7 @@ macro_rules! query_spec {
 
 /// What a query makes of its candidates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 pub enum Gives {
     /// The best.
     #[default]

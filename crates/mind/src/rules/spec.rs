@@ -92,6 +92,7 @@ macro_rules! layered {
 
 /// A question about a character's beliefs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Test {
     /// The target is known.
@@ -108,6 +109,7 @@ pub enum Test {
 
 /// How a fact is read from beliefs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Definition {
     /// A flag that is true when all of these pass.
@@ -120,6 +122,7 @@ pub enum Definition {
 
 /// When a goal is wanted, and when it lets go.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum GoalKind {
@@ -261,6 +264,7 @@ impl<V, E> ActionSpec<V, E> {
 
 /// Facts, goals and actions as they are written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(
     deny_unknown_fields,
     default,
