@@ -1,5 +1,4 @@
-//! Conditions: what wins or loses a level, and what fires a trigger. `docs/levels.md` describes
-//! each.
+//! Conditions: what wins or loses a level, and what fires a trigger.
 
 use std::sync::Arc;
 

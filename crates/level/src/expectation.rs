@@ -1,5 +1,4 @@
-//! Expectations: what a level says must happen. `ironwill test` checks them; `docs/levels.md`
-//! describes each form.
+//! Expectations: what a level says must happen. `ironwill test` checks them.
 
 use documented::DocumentedFields;
 use ironwill_map::Cell;
@@ -15,31 +14,35 @@ use crate::{Condition, Outcome, UnitSelector};
 #[derive(Clone, Debug, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Expectation {
-    Won {
-        by: f32,
-    },
-    Lost {
-        by: f32,
-    },
-    Decided {
-        by: f32,
-    },
-    Solved {
-        by: f32,
-    },
-    LazyLoses {
-        by: f32,
-    },
+    /// `Won(by: 90)` expects the level to be won within that many seconds.
+    Won { by: f32 },
+    /// `Lost(by: 90)` expects the level to be lost within that many seconds.
+    Lost { by: f32 },
+    /// `Decided(by: 90)` expects the level to be either won or lost within that many seconds.
+    Decided { by: f32 },
+    /// `Solved(by: 90)` expects a separate game, played by the level's `solution`, to be won within
+    /// that many seconds.
+    Solved { by: f32 },
+    /// `LazyLoses(by: 90)` expects separate games, one for each of the level's `lazy` ways, all to
+    /// be lost within that many seconds.
+    LazyLoses { by: f32 },
+    /// `Holds(condition: Built("house"), after: 10, by: 60)` expects the condition to hold at some
+    /// time between `after` and `by`. `after` can be left out.
     Holds {
         condition: ConditionSpec,
         after: Option<f32>,
         by: f32,
     },
+    /// `Always(condition: Have("base", 1), after: 10, until: 60)` expects the condition to hold all
+    /// the time between `after` and `until`. Either time can be left out.
     Always {
         condition: ConditionSpec,
         after: Option<f32>,
         until: Option<f32>,
     },
+    /// `Plans(who: "ada", steps: 3, using: "rush", after: 10, by: 60)` expects one of those named
+    /// to make a plan of at least so many `steps` that includes the action in `using`, between
+    /// `after` and `by`. Only `who` and `by` are required.
     Plans {
         who: String,
         steps: Option<usize>,
@@ -47,54 +50,71 @@ pub(crate) enum Expectation {
         after: Option<f32>,
         by: f32,
     },
+    /// `TakesUp(who: "ada", goal: "attack", after: 10, by: 15)` expects one of those named to take
+    /// up the goal between `after` and `by`. `after` can be left out.
     TakesUp {
         who: String,
         goal: String,
         after: Option<f32>,
         by: f32,
     },
+    /// `Does(who: "ada", action: "rush", after: 10, by: 15)` expects one of those named to start
+    /// the action between `after` and `by`. `after` can be left out.
     Does {
         who: String,
         action: String,
         after: Option<f32>,
         by: f32,
     },
+    /// `Suggested(who: "ada", goal: "suppress", after: 10, by: 15)` expects a squad to suggest the
+    /// goal to one of the named units between `after` and `by`. `after` can be left out.
     Suggested {
         who: String,
         goal: String,
         after: Option<f32>,
         by: f32,
     },
-    Dies {
-        who: String,
-        by: f32,
-    },
+    /// `Dies(who: "scout", by: 85)` expects all of the named units to be dead by that time.
+    Dies { who: String, by: f32 },
+    /// `Never(who: "ada", goal: "flee", until: 60)` expects none of those named to take up the goal
+    /// before `until`, or without it, in the whole test.
     Never {
         who: String,
         goal: String,
         until: Option<f32>,
     },
-    Survives {
-        who: String,
-        until: Option<f32>,
-    },
+    /// `Survives(who: "miner", until: 60)` expects none of the named units to die before `until`,
+    /// or without it, in the whole test.
+    Survives { who: String, until: Option<f32> },
+    /// `Switches(who: "ada", at_most: 4, until: 60)` expects none of those named to change goal
+    /// more than `at_most` times before `until`, or without it, in the whole test.
     Switches {
         who: String,
         at_most: u32,
         until: Option<f32>,
     },
+    /// `Walks(who: "ada", at_most: 30, after: 10, until: 60)` expects none of the named units to
+    /// walk more than `at_most` cells between `after` and `until`. Either time can be left out.
     Walks {
         who: String,
         at_most: f32,
         after: Option<f32>,
         until: Option<f32>,
     },
+    /// `Searches(who: "ada", at_most: 5, after: 10, until: 60)` expects none of those named to
+    /// begin more than `at_most` searches for a plan between `after` and `until`. Either time can
+    /// be left out.
     Searches {
         who: String,
         at_most: u32,
         after: Option<f32>,
         until: Option<f32>,
     },
+    /// `At(who: "ada", time: 8, near: (28, 1))` expects all of those named to be alive at that
+    /// `time`, and to pass each test that is given. With `goal` they must pursue that goal. With
+    /// `near` they must be `within` so many cells of that cell, which is 1 unless given. With
+    /// `health` they must have at least that percentage of their health, and with `carrying` they
+    /// must carry that amount.
     At {
         who: String,
         time: f32,

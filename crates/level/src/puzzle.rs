@@ -7,13 +7,14 @@ use serde::Deserialize;
 #[derive(Clone, Debug, PartialEq, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields, default)]
 pub struct Puzzle {
-    /// Hints, from the gentlest to the full answer.
+    /// Hints for the player, in order from a nudge to the full answer.
     pub hints: Vec<String>,
-    /// How many consecutive seeds a solution must win on, starting from the level's own.
+    /// On how many seeds, from the level's own on, the changed minds must win within ten minutes.
+    /// It is from 1 to 20, and 3 unless given.
     pub seeds: u32,
-    /// The maximum number of changes that earns a medal.
+    /// The most changes to the minds that still earn a medal, and 1 unless given.
     pub changes: usize,
-    /// The maximum time to win that earns a medal.
+    /// The longest time to win that earns a second medal, and none unless given.
     pub seconds: Option<f32>,
 }
 

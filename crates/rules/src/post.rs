@@ -1,5 +1,4 @@
 //! Queries for posts: how a squad chooses the cells to which a role sends its members.
-//! `docs/squads.md` describes them.
 
 use documented::DocumentedFields;
 use ironwill_mind::query::WrittenQuery;
@@ -13,12 +12,18 @@ use crate::{Query, SymbolTable};
 /// The centre of the search for cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Around {
+    /// `Target` searches around the target of the squad's step.
     #[default]
     Target,
+    /// `Enemy` searches around the squad's enemy.
     Enemy,
+    /// `Squad` searches around the middle of the squad.
     Squad,
+    /// `Start` searches around the place where the squad took up its goal.
     Start,
+    /// `Door` searches around the way into the room that the squad would clear.
     Door,
+    /// `Room` searches around the middle of the room that the squad would clear.
     Room,
 }
 
@@ -34,7 +39,9 @@ layered! {
     pub struct PostSpec {
         /// An earlier query for posts to start from.
         like: String,
-        /// Whether any open `Cells` will do or only `Cover`, and any cells unless given.
+        /// Which cells can be posts, and any open `Cells` unless given. With `Cover`, only spots of
+        /// cover count, `within` is measured in a straight line, and the query `standard.open`
+        /// makes up any shortfall.
         of: PostCells,
         /// The place from which it searches, which is the step's `Target` unless given.
         around: Around,
@@ -59,8 +66,8 @@ layered! {
         /// The distance within which two posts crowd each other, from 0 to 30 cells, and 1.5 unless
         /// given.
         apart: f32,
-        /// What a cell costs more for each post that crowds it, from 0 to 1,000,000, and 1 unless
-        /// given.
+        /// How much more a cell costs for each post that is less than `apart` from it, from 0 to
+        /// 1,000,000, and 1 unless given.
         crowding: f32,
         /// Whether the posts of earlier roles crowd a cell too, which they do unless given.
         avoids_other_roles: bool,

@@ -8,21 +8,37 @@ use crate::formula::Formula;
 use crate::section::{each, table};
 use crate::{MindKind, PostId, RuleFile, SymbolTable};
 
-/// Where a role sends its members. `docs/squads.md` describes each.
+/// Where a role sends its members.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Post {
+    /// `Target` sends the members to the step's target itself.
     #[default]
     Target,
+    /// `Stay` keeps each member where it is.
     Stay,
+    /// `Formation` has the members march to the target in formation.
     Formation,
+    /// `Cover` sends the members to cover near the target, as the query `standard.cover` picks it.
     Cover,
+    /// `Line` puts the members abreast, facing the enemy, as the query `standard.line` picks.
     Line,
+    /// `FiringLine` sends the members to cells near the squad that have the enemy in range, as the
+    /// query `standard.firing_line` picks them.
     FiringLine,
+    /// `Flank` sends the members to cells at the target against which the enemy's cover is no use,
+    /// as the query `standard.flank` picks them.
     Flank,
+    /// `Door` sends the members to cells outside the door of a room, as the query `standard.door`
+    /// picks them.
     Door,
+    /// `Inside` sends the members into the room, to the cells that the query `standard.inside`
+    /// picks.
     Inside,
+    /// `Around` places the members around the target, on the cells that the query `standard.around`
+    /// picks.
     Around,
-    /// The cells that the named query picks.
+    /// `Best("overlook")` sends the members to the cells that the query of that name in `posts`
+    /// picks.
     Best(String),
 }
 
@@ -47,32 +63,35 @@ impl Post {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct Role<G> {
-    /// The name that the mind panel shows.
+    /// What the role is called in the mind panel. Through one plan, a member keeps its role for as
+    /// long as each step has one of that name, unless the step is a repeat of the last.
     pub name: String,
-    /// What the squad's banner says that its members are doing.
+    /// What its members are to do, for the squad's banner, where `"go {side}"` gives "2 to go
+    /// left".
     #[serde(default)]
     pub says: Option<String>,
-    /// The goal that is suggested to its members.
+    /// The goal that the squad suggests to the members in this role.
     pub goal: G,
-    /// What the suggestion adds to that goal's score.
+    /// What the suggestion adds to that goal's score. It must be above 0, and is 1.1 unless given.
     #[serde(default = "default_boost")]
     pub boost: f32,
-    /// Where its members are sent.
+    /// Where its members are sent, which is the step's `Target` unless given.
     #[serde(default)]
     pub post: Post,
     /// The position of the post's query among the rules' `posts`.
     #[serde(skip)]
     pub query: Option<usize>,
-    /// How many members the role takes: a count, or a fraction if below 1. By default it takes all
-    /// who are left.
+    /// How many members the role takes, or if it is below 1, what share of them, rounded down but
+    /// at least one. Unless it is given, the role takes all who are left.
     pub members: Option<f32>,
-    /// Whether the role requires a member with a grenade.
+    /// With `true`, only a member with a grenade can take the role.
     #[serde(default)]
     pub grenadier: bool,
-    /// Whether the role requires a member with smoke.
+    /// With `true`, only a member with smoke can take the role.
     #[serde(default)]
     pub smoker: bool,
-    /// Whether the members spread their fire over the enemies, instead of all firing at one.
+    /// With `true` its members share the enemies out, so as to pin them all. Otherwise they all
+    /// fire at one.
     #[serde(default)]
     pub spreads_fire: bool,
 }
@@ -84,16 +103,17 @@ fn default_boost() -> f32 {
 /// What ends a squad's step, before its time is up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, DocumentedFields)]
 pub enum Until {
-    /// Only the time limit, or the step's effects becoming true.
+    /// `Time` lets the step go on until its `seconds` are up or its effects have come true.
     #[default]
     Time,
-    /// The members in the first role are at their posts.
+    /// `Arrived` ends the step when the members in the first role are at their posts.
     Arrived,
-    /// The first role's grenade has gone off.
+    /// `Blast` ends the step when a grenade that the first role threw has gone off.
     Blast,
-    /// The first role has thrown its smoke.
+    /// `Smoke` ends the step when the first role has thrown its smoke.
     Smoke,
-    /// All these tests of the squad's measures pass.
+    /// `When([Below("enemy.distance", 6)])` ends the step when all these tests of the squad's
+    /// measures pass.
     When(Vec<Test>),
 }
 
@@ -101,21 +121,24 @@ pub enum Until {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct Tactic<G> {
-    /// The roles to assign, in order. With none, members choose for themselves.
+    /// The roles to share out, in order. Members get them by the least total walk, and the wounded
+    /// are spared the forward ones. With no roles, the members choose for themselves.
     #[serde(default = "Vec::new")]
     pub roles: Vec<Role<G>>,
-    /// What ends the step.
+    /// What ends the step before its time is up. Unless it is given it is `Time`, which waits for
+    /// nothing else.
     #[serde(default)]
     pub until: Until,
     /// The tests of [`Until::When`], compiled.
     #[serde(skip)]
     pub ends_when: Vec<Formula<MeasureId>>,
-    /// The time limit of the step.
+    /// The longest that the step lasts, in seconds, with no limit unless given.
     pub seconds: Option<f32>,
-    /// Whether the step fails if its time runs out before it ends.
+    /// With `true` the step fails if its `seconds` run out. Otherwise it then counts as done.
     #[serde(default)]
     pub must_end: bool,
-    /// The step fails once the squad loses this fraction of its health.
+    /// The share of the squad's health, from 0 to 1, that the step may cost before it fails, with
+    /// no limit unless given.
     pub most_loss: Option<f32>,
 }
 

@@ -1,4 +1,4 @@
-//! Kinds of task: what squads bid for, and on what terms. `docs/tasks.md` describes every field.
+//! Kinds of task: what squads bid for, and on what terms.
 
 use documented::DocumentedFields;
 use ironwill_mind::formula::Operation;
@@ -178,9 +178,10 @@ layered! {
         /// given.
         worth: f32,
         /// The strength (threat times health) up to which it takes on fighters, as a number above 0
-        /// or a formula, and 1 unless given.
+        /// or a formula, and 1 unless given. With 0.1, any one squad or lone fighter is enough.
         needs: Quantity,
-        /// The most members that one squad sends, from 1 to 1000, and all of them unless given.
+        /// The most members that one squad sends, from 1 to 1000, and all of them unless given. The
+        /// squad sends its quickest and fittest.
         takes: u32,
         /// Whether posting it again moves the open one rather than adding another, and false unless
         /// given.
@@ -205,8 +206,8 @@ layered! {
         /// Up to 64 tests, which make those on the task post `calls_for` when all pass, and never
         /// unless given.
         calls_if: Vec<Test>,
-        /// Up to 64 tests of the whole crew, which end the task when all pass, and never unless
-        /// given.
+        /// Up to 64 tests, which end the task when all pass, and never unless given. The whole crew
+        /// counts as one party for them.
         ends_if: Vec<Test>,
         /// The kind of task that holds the enemy's front while this one goes round to the side, and
         /// none unless given.
@@ -233,9 +234,12 @@ layered! {
     DocumentedFields,
 )]
 pub enum Fights {
+    /// `Everything` has the crew attack unarmed units and buildings, as well as the armed.
     #[default]
     Everything,
+    /// `Units` has the crew attack every unit and every tower, but pass other buildings by.
     Units,
+    /// `Armed` has the crew attack only armed units and towers.
     Armed,
 }
 

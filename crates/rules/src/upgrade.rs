@@ -1,5 +1,4 @@
-//! Upgrades: what a team can buy once, and what that teaches its units. `docs/upgrades.md`
-//! describes every field.
+//! Upgrades: what a team can buy once, and what that teaches its units.
 
 use ironwill_mind::{Checker, GoalId, IdSet, Names, layered};
 
