@@ -44,8 +44,8 @@ pub(super) fn plugin(app: &mut App) {
         senses.relievable().len() as f32
     })
     .about(Description::new(
-        "How many units the commander has put to gathering or building, for whose work the \
-             team now has a unit of the right kind.",
+        "How many stand-ins the verb Relieve would send back, because the team now has a unit of \
+         the right kind for their gathering or building.",
         "units",
         0.0..=2.0,
     ))
@@ -54,7 +54,8 @@ pub(super) fn plugin(app: &mut App) {
         senses.can_obtain(&senses.rules.kind(kind).cost).into()
     })
     .about(Description::flag(
-        "Whether the stock and the known deposits within reach hold enough for a unit of that kind.",
+        "Whether the stock and the known deposits within reach hold enough for a unit of that \
+         kind, beside what the team's sites still lack.",
     ))
     .yields();
     add_each(app, "obtainable.{}", |senses, kind: BuildingKindId| {
@@ -75,13 +76,21 @@ pub(super) fn plugin(app: &mut App) {
     verbs::add(app, "AssignGatherer", |step, (): &()| {
         assign(step, Tag::Gathers)
     })
-    .about("Gives the goal to gather to one unit of another kind, a worker if there is one.");
+    .about(
+        "Gives the goal to gather to one unit of another kind, a worker if there is one. That \
+         unit is then called a stand-in.",
+    );
     verbs::add(app, "AssignBuilder", |step, (): &()| {
         assign(step, Tag::Builds)
     })
-    .about("Gives the goal to build to one unit of another kind, a worker if there is one.");
-    verbs::add(app, "Relieve", relieve)
-        .about("Takes that goal back from the units whose work another can now do.");
+    .about(
+        "Gives the goal to build to one unit of another kind, a worker if there is one. That unit \
+         is then called a stand-in.",
+    );
+    verbs::add(app, "Relieve", relieve).about(
+        "Takes the goal to gather or to build back from the stand-ins whose work a unit of \
+         the right kind can now do.",
+    );
 }
 
 /// Seconds without a delivery after which a site can count as stuck. Rules may bring material that

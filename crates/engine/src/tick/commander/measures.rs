@@ -1,4 +1,4 @@
-//! A commander's measures. `docs/commanders.md` describes each.
+//! A commander's measures.
 
 use bevy_app::App;
 use bevy_math::Vec2;
@@ -17,8 +17,8 @@ pub(super) fn plugin(app: &mut App) {
         0.0..=30.0,
     ));
     add(app, "enemy_army", enemy_army).about(Description::new(
-        "The total threat of the armed enemy units that were seen in the last 90 seconds \
-         and not seen to die.",
+        "The strength, at full health, of the armed enemy units that were seen in the last 90 \
+         seconds and not seen to die.",
         "",
         0.0..=30.0,
     ));
@@ -118,8 +118,8 @@ pub(super) fn plugin(app: &mut App) {
         0.0..=30.0,
     ));
     add(app, "whim", whim).about(Description::share(
-        "A random number that follows from the game's seed, and stays the same for this \
-         commander all through the game.",
+        "A random number from 0 to 1 that follows from the game's seed, and stays the same for \
+         this commander all through the game.",
     ));
     add_of_target(app, "{}.from_task", FAR, |senses, place| {
         senses

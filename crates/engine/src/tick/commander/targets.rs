@@ -1,4 +1,4 @@
-//! A commander's sensors, and the generators of its queries. `docs/commanders.md` describes each.
+//! A commander's sensors, and the generators of its queries.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
@@ -22,13 +22,14 @@ pub(super) fn plugin(app: &mut App) {
     };
     add(
         "Home",
-        "Its oldest base, or else any building or unit of its team.",
+        "The team's oldest base, or else any of its buildings or units.",
         &[],
         |search, ()| place(search, |senses, _| senses.home()),
     );
     add(
         "EnemySide",
-        "The target enemy_base, or else the side of the map across from home.",
+        "The place of the target enemy_base, or while that is unknown, the side of the map across \
+         from home.",
         &[HOME, ENEMY_BASE],
         |search, ()| {
             place(search, |senses, known| {
@@ -51,7 +52,8 @@ pub(super) fn plugin(app: &mut App) {
     );
     add(
         "Front",
-        "Eight cells on the way from its foremost base to the enemy.",
+        "The place eight cells along the way from the team's foremost base to the enemy, or while \
+         no enemy building is known, to the far side of the map.",
         &[HOME, ENEMY_SIDE],
         |search, ()| {
             place(search, |senses, known| {
@@ -63,7 +65,8 @@ pub(super) fn plugin(app: &mut App) {
     );
     add(
         "Unexplored",
-        "The furthest deposit that nobody has looked at, or else unseen ground.",
+        "The furthest deposit that nobody has looked at. When there is none, it is by turns \
+         unseen ground and the deposit that was seen longest ago.",
         &[HOME],
         |search, ()| place(search, |senses, known| senses.unexplored(known(HOME)?)),
     );
@@ -79,7 +82,8 @@ pub(super) fn plugin(app: &mut App) {
         traits(
             "Intruders",
             TargetTypes::ENEMIES,
-            "The armed enemies near its buildings, each at the place to attack it from.",
+            "The enemy towers and just seen fighters within 15 cells of one of the team's \
+             buildings, each at the place to attack it from.",
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
@@ -91,7 +95,8 @@ pub(super) fn plugin(app: &mut App) {
         traits(
             "Besiegers",
             TargetTypes::ENEMIES,
-            "The armed enemies near its allies' buildings, each at the place to attack it from.",
+            "The enemy towers and just seen fighters within 15 cells of an ally's building, each \
+             at the place to attack it from.",
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
@@ -103,7 +108,7 @@ pub(super) fn plugin(app: &mut App) {
         traits(
             "EnemyBuildings",
             TargetTypes::BUILDINGS,
-            "The enemy's known buildings, each at the place to attack it from.",
+            "The enemy's known buildings, walls aside, each at the place to attack it from.",
         ),
         Generator::of(|run, all| {
             with_senses(run, |senses| {
@@ -127,7 +132,9 @@ pub(super) fn plugin(app: &mut App) {
             ..traits(
                 "Expansions",
                 TargetTypes::DEPOSITS,
-                "The wanted deposits far from all bases. The target is the middle of the best one's cluster.",
+                "The wanted deposits that are far from the team's bases and from the enemy's, or \
+                 from where the enemy is likely to be. The target is the middle of the best one's \
+                 cluster.",
             )
         },
         Generator {

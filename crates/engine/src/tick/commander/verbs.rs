@@ -1,5 +1,4 @@
-//! A commander's verbs. Each produces commands that a player could give too. `docs/commanders.md`
-//! describes each.
+//! A commander's verbs. Each produces commands that a player could give too.
 
 use std::ops::Range;
 
@@ -16,20 +15,37 @@ use crate::tick::group::{GroupStep, add_group_verb_with};
 
 pub(super) fn plugin(app: &mut App) {
     add(app, "Place", place)
-        .about("Marks out a building site on clear and safe ground near the target.")
+        .about(
+            "Marks out a site for the kind of building that it is given, on clear ground near the \
+             target and out of reach of the enemies that the commander remembers.",
+        )
         .needs_target = true;
     add(app, "Post", post)
-        .about("Has the army guard the target.")
+        .about(
+            "Has the army, which is every fighter but the scout, guard the target. Those who are \
+             on a task stay on it.",
+        )
         .needs_target = true;
     add(app, "Recall", recall)
-        .about("Orders the army to the target without fighting, and has it guard that.")
+        .about(
+            "Orders the army to move to the target rather than fight, and to guard it from then \
+             on. Those who are on a task stay on it.",
+        )
         .needs_target = true;
     add(app, "Reinforce", reinforce).about("Sends new fighters to the army's post.");
-    add(app, "Mobilise", mobilise)
-        .about("Takes the workers off work for good, and counts them as the army.");
-    add(app, "Resign", resign).about("Pulls down all the team's buildings.");
+    add(app, "Mobilise", mobilise).about(
+        "Takes the workers off work for good, gives them the goals to fight and to patrol, \
+         and counts them as part of the army.",
+    );
+    add(app, "Resign", resign).about(
+        "Pulls down all the team's buildings. It fails if the level has a wave to come for the \
+         team, or a trigger with units for it.",
+    );
     add(app, "Scout", scout)
-        .about("Sends the fastest fighter to the target, and then to the front.")
+        .about(
+            "Sends the fighter with the most speed times health to the target, and then to the \
+             front. It fails if the team has lost somebody on every way there.",
+        )
         .reads(&[FRONT])
         .needs_target = true;
 }

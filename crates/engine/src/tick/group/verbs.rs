@@ -17,13 +17,14 @@ pub(super) fn plugin(app: &mut App) {
     app.add_group_verb(
         minds,
         "Train",
-        "Pays for a unit, at the building with the shortest queue or at the building itself.",
+        "Pays for one unit of the kind that it is given. A commander trains it at the building \
+         with the shortest queue, and a building trains it itself.",
         train,
     )
     .add_group_verb(
         minds,
         "Upgrade",
-        "Pays for an upgrade.",
+        "Pays for the upgrade whose name it is given.",
         |step, &upgrade: &UpgradeId| {
             step.command(Command::Upgrade {
                 team: step.group.team_id(),
@@ -34,7 +35,8 @@ pub(super) fn plugin(app: &mut App) {
     .add_group_verb(
         minds,
         "Want",
-        "Sets how much of a resource the team wants.",
+        "Sets how much of a resource the team wants. It is given the resource and then the \
+         amount.",
         |step, &Want(resource, amount)| {
             step.command(Command::Want {
                 team: step.group.team_id(),
@@ -46,7 +48,7 @@ pub(super) fn plugin(app: &mut App) {
     .add_group_verb(
         minds,
         "Caution",
-        "Sets the team's caution.",
+        "Sets the team's caution to the number that it is given, from 0 to 1.",
         |step, &Caution(caution)| {
             step.command(Command::Caution {
                 team: step.group.team_id(),
@@ -57,19 +59,24 @@ pub(super) fn plugin(app: &mut App) {
     .add_group_verb(
         minds,
         "CallOff",
-        "Ends all the team's tasks of one kind.",
+        "Ends all the team's tasks of the kind that it is given.",
         call_off,
     )
     .add_group_verb(
         minds,
         "Wait",
-        "Waits that long, or until the step's effects hold.",
+        "Waits for the number of seconds that it is given, or until the step's effects hold.",
         |_, _: &Seconds| Ok(()),
     )
-    .add_group_verb(minds, "Nothing", "Ends at once.", |_, (): &()| Ok(()));
+    .add_group_verb(
+        minds,
+        "Nothing",
+        "Does nothing, and ends at once.",
+        |_, (): &()| Ok(()),
+    );
     for kind in minds.kinds() {
         add_group_verb_with(app, kind, "Task", post_task)
-            .about("Posts a task at the target.")
+            .about("Posts a task of the kind that it is given, at the target.")
             .needs_target = true;
     }
 }

@@ -1,4 +1,4 @@
-//! A squad's measures. `docs/squads.md` describes each.
+//! A squad's measures.
 
 use bevy_app::App;
 use bevy_math::Vec2;

@@ -1,4 +1,4 @@
-//! The measures that a squad's queries read of a candidate cell. `docs/squads.md` describes each.
+//! The measures that a squad's queries read of a candidate cell.
 
 use bevy_app::App;
 use bevy_math::{Vec2, ops};

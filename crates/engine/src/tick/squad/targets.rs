@@ -1,5 +1,4 @@
-//! A squad's sensors: cover, flanks, rooms, and units to escort or help. `docs/squads.md` describes
-//! each.
+//! A squad's sensors: cover, flanks, rooms, and units to escort or help.
 
 use bevy_app::App;
 use bevy_math::{FloatOrd, Vec2};
@@ -50,12 +49,13 @@ pub(super) fn plugin(app: &mut App) {
     });
     add(
         "Support",
-        "For a squad that is outnumbered, the place behind a friendly tower or fighter.",
+        "For a squad that is outnumbered, the place behind a friendly tower or fighter to its \
+         rear.",
         |search, ()| costly(search, support),
     );
     add(
         "Call",
-        "Where a worker or a building has just been hit.",
+        "The place where a worker or a building of the squad's side has just been hit.",
         |search, ()| costly(search, call),
     );
     add(
@@ -69,18 +69,22 @@ pub(super) fn plugin(app: &mut App) {
     );
     add(
         "Room",
-        "The place inside that room to throw at.",
+        "The place to throw a grenade at, inside the room that the squad would clear.",
         |search, ()| {
             cheap(search, |squad| {
                 Some(squad.memory.room.as_ref()?.centre.centre())
             })
         },
     );
-    add("Ward", "A worker nearby.", |search, ()| {
-        cheap(search, |squad| {
-            Some(squad.world.spatial_index.unit(squad.memory.ward?).at)
-        })
-    });
+    add(
+        "Ward",
+        "A worker nearby for the squad to escort.",
+        |search, ()| {
+            cheap(search, |squad| {
+                Some(squad.world.spatial_index.unit(squad.memory.ward?).at)
+            })
+        },
+    );
     add(
         "Waypoint",
         "The next point of the route that all the members share.",
