@@ -13,13 +13,15 @@ use crate::{Beliefs, MeasureId, Mind, Quantity, Rules, TargetId};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ClaimSpec {
-    /// What is claimed.
+    /// The target that is reserved.
     pub target: String,
-    /// How much of it. Without this, it is one place, however many steps of a plan claim it.
+    /// How much of the target the step uses up, as a number or a formula. The amounts of a plan's
+    /// steps add up. Without this the claim is for one place, which all the steps of a plan share.
     pub amount: Option<Quantity>,
-    /// How much of it there is for everybody. 1 unless given.
+    /// How much of the target there is for everybody, as a number or a formula, and 1 unless given.
     pub out_of: Option<Quantity>,
-    /// Whether the action can go ahead while the target is not known, and so is not claimed.
+    /// Whether the action can go ahead, with nothing reserved, while the target is not known. It is
+    /// false unless given.
     #[serde(default)]
     pub optional: bool,
 }

@@ -16,17 +16,22 @@ use crate::Mistake;
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Curve {
-    /// A straight line from 0 at the first value to 1 at the second, level outside them.
+    /// `Linear(2, 10)` is a straight line from 0 at the first value to 1 at the second, and is
+    /// level outside them. It falls if the first value is the larger.
     Linear(f32, f32),
-    /// As `Linear`, but easing in and out.
+    /// `Smooth(2, 10)` goes from 0 to 1 as `Linear` does, but eases in and out.
     Smooth(f32, f32),
-    /// As `Linear`, raised to the third value.
+    /// `Power(2, 10, 3)` is what `Linear` gives for the first two values, raised to the power of
+    /// the third, which must be above 0.
     Power(f32, f32, f32),
-    /// An S that is one half at the first value. The second is its steepness.
+    /// `Logistic(5, 2)` is an S-shaped curve that gives one half at the first value. The second is
+    /// its steepness, and the curve falls if that is negative.
     Logistic(f32, f32),
-    /// 0 below the value, and 1 from it on.
+    /// `Step(1)` gives 0 below the value, and 1 from the value on.
     Step(f32),
-    /// Straight lines through these `(measure, factor)` points, level outside them.
+    /// `Points([(0, 0), (5, 1), (10, 0.2)])` joins two or more points with straight lines, and is
+    /// level outside them. Each point is a measure and a factor, and the lowest measure comes
+    /// first.
     Points(Vec<(f32, f32)>),
 }
 

@@ -13,17 +13,17 @@ use crate::{FactId, Id, Mistake, Names};
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Condition {
-    /// The flag is true.
+    /// `Is("fed")` holds when the flag is true.
     Is(String),
-    /// The flag is false.
+    /// `Not("fed")` holds when the flag is false.
     Not(String),
-    /// The counter is this or more.
+    /// `AtLeast("coins", 2)` holds when the counter is that number or more.
     AtLeast(String, i32),
-    /// The counter is less than this.
+    /// `Below("coins", 2)` holds when the counter is less than that number.
     Below(String, i32),
-    /// The one-of fact holds this name.
+    /// `Equals("at", "town")` holds when the one-of fact has that name.
     Equals(String, String),
-    /// The one-of fact holds another name, or none.
+    /// `Differs("at", "town")` holds when the one-of fact has another name, or none.
     Differs(String, String),
 }
 
@@ -39,13 +39,13 @@ impl fmt::Display for Condition {
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Effect {
-    /// Makes the flag true.
+    /// `Set("fed")` makes a flag true.
     Set(String),
-    /// Makes the flag false.
+    /// `Clear("fed")` makes a flag false.
     Clear(String),
-    /// Adds to the counter.
+    /// `Add("coins", -2)` adds a whole number to a counter.
     Add(String, i32),
-    /// Gives the one-of fact this name.
+    /// `Put("at", "town")` gives a one-of fact that name.
     Put(String, String),
 }
 

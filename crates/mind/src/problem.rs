@@ -22,15 +22,15 @@ const LIMITS: SearchLimits = SearchLimits {
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[serde(deny_unknown_fields)]
 pub struct ProblemSpec {
-    /// The version of the file format. Whoever reads the file checks it.
+    /// The version of the file format, which can be left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<u32>,
-    /// Applied to a world whose flags are false and whose counters are 0.
+    /// The effects that set up the start. Before them, every flag is false and every counter is 0.
     #[serde(default)]
     pub start: Vec<Effect>,
-    /// What must hold in the end.
+    /// The conditions that must hold at the end of the plan.
     pub goal: Vec<Condition>,
-    /// What can be done.
+    /// The actions that the plan can be made of.
     pub actions: Vec<ProblemAction>,
 }
 
@@ -41,13 +41,13 @@ pub struct ProblemSpec {
 pub struct ProblemAction {
     /// The action's name in a plan.
     pub name: String,
-    /// 1 unless given.
+    /// What the action adds to the cost of a plan, as a whole number, and 1 unless given.
     #[serde(default = "one")]
     pub cost: u32,
-    /// The preconditions.
+    /// The conditions that must hold before the action.
     #[serde(default)]
     pub needs: Vec<Condition>,
-    /// The effects, in order.
+    /// What the action does to facts, in order.
     #[serde(default)]
     pub effects: Vec<Effect>,
 }

@@ -1,4 +1,4 @@
-//! Effects on the world, as written and as compiled. `docs/language.md` describes each.
+//! Effects on the world, as written and as compiled.
 
 use documented::DocumentedFields;
 use ironwill_map::Cell;
@@ -37,32 +37,84 @@ impl HasTarget {
 deed_spec! {
     #[derive(DocumentedFields)]
     pub enum EffectSpec {
+        /// `Carry("ore", -2)` adds a resource to what the subject carries or holds. A negative
+        /// amount fails if there is not so much.
         Carry(String, Quantity),
+        /// `Take("ore", 1)` moves a resource from the target to the doer, and fails if there is not
+        /// so much. The goods of a store are its team's stock.
         Take(String, Quantity),
+        /// `Give("ore", 1)` moves a resource from the doer to the target, and fails if there is not
+        /// so much. The goods of a store are its team's stock.
         Give(String, Quantity),
+        /// `Stock("gold", 5)` adds a resource to the stock of the subject's team. A negative amount
+        /// fails if there is not so much.
         Stock(String, Quantity),
+        /// `Harm(20)` takes hit points from the subject, which must be a unit or a building.
         Harm(Quantity),
+        /// `Heal(20)` gives hit points back to the subject, which must be a unit or a building.
         Heal(Quantity),
+        /// `Spawn("harvester")` makes a unit, a building or a pickup of that kind on or beside the
+        /// subject, for the doer's team. It fails if there is no room for a building.
         Spawn(String),
+        /// `Plant("wood", 10)` makes a deposit of that amount where the subject is, or adds to one
+        /// that is there.
         Plant(String, Quantity),
+        /// `Drop("flag")` lays down one pickup of that kind for each time that the subject carries
+        /// what the pickup `holds`. If the kind holds nothing, it lays down one.
         Drop(String),
+        /// Takes the subject off the map. It counts as dead, but its `on_death` does not happen. A
+        /// deposit is emptied.
         Remove,
+        /// Gives the target to the doer's team, and fails if it is on that side already. A unit
+        /// that changes teams starts afresh.
         Capture,
+        /// Gives the doer to the target's team. A unit that changes teams starts afresh.
         Join,
+        /// Makes the subject nobody's. A unit that changes teams starts afresh.
         Release,
+        /// `Signal("alarm")` sends that signal from the doer, about the place where the subject is.
         Signal(String),
+        /// `To([Heal(20)])` makes the target the subject of the effects inside it.
         To(Vec<EffectSpec>),
+        /// `On("home", […])` makes another of the doer's targets the subject of the effects inside
+        /// it. An action that has it needs that target to be known.
         On(String, Vec<EffectSpec>),
+        /// `At((4, 7), […])` makes a cell the subject of the effects inside it.
         At(Cell, Vec<EffectSpec>),
+        /// `Each("near", [Harm(10)])` has its effects happen for every result of that target's
+        /// query, as `On` does for one. Inside it, measures such as `near.distance` and
+        /// `near.value` are those of that result. A memory has one result or none, and one `Each`
+        /// cannot be inside another.
         Each(String, Vec<EffectSpec>),
+        /// `SetFor("slowed", 1, 3)` sets a variable to 1 for 3 seconds, and then puts it back to
+        /// its first value. If it was already set for longer, the longer time holds.
         SetFor(String, Quantity, Quantity),
+        /// `Mark("scent", 0.5)` adds to a field on the cell where the subject is.
         Mark(String, Quantity),
+        /// `MarkAround("fire", 1, 2)` adds 1 to a field on every cell within 2 cells of the
+        /// subject. The radius is from 0 to 32.
         MarkAround(String, Quantity, f32),
+        /// Makes a unit of the subject's kind beside it, for the doer's team. So
+        /// `on_kill: [To([SpawnCopy])]` raises the slain on the killer's team.
         SpawnCopy,
+        /// `Become("attacker")` changes the subject's kind. It keeps its name, its share of health,
+        /// its variables, its goods and its orders, and gets the new kind's goals but not its
+        /// `on_start`. From then on it counts as that kind, also for `Lost`. It fails if a building
+        /// would change its size, a unit on water would stop swimming, or its riders would lack
+        /// seats.
         Become(String),
+        /// Puts the doer inside the target, which can be of another side. It fails if no seat is
+        /// free, or if the doer holds others.
         Enter,
+        /// Puts the target inside the doer, which can be of another side. It fails if no seat is
+        /// free, or if the target holds others.
         Admit,
+        /// Lets the subject out of what holds it, within two cells, on the side toward the target.
+        /// An action that has it does not walk to its target first.
         Exit,
+        /// `Toss("ball", 12)` throws a pickup of that kind at the target, at from 1 to 1000 cells a
+        /// second, and takes what the pickup `holds` from the doer. The nearest unit of any side
+        /// within a cell catches it, or else it lies there.
         Toss(String, Quantity),
     }
 }

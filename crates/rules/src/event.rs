@@ -59,9 +59,14 @@ pub struct Handler {
 #[derive(Clone, Debug, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct ZoneSpec {
+    /// The target whose query marks out the zone. Its results are looked at ten times a second.
     target: String,
+    /// The effects that happen when something comes among the query's results, with that as their
+    /// target.
     #[serde(default)]
     on_enter: Vec<EffectSpec>,
+    /// The effects that happen when something is no longer among the results, with that as their
+    /// target. Everything leaves when the zone's owner dies.
     #[serde(default)]
     on_leave: Vec<EffectSpec>,
 }

@@ -23,40 +23,47 @@ pub enum FieldScope {
 /// The part of its commander's influence map that a side's field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum FieldSource {
-    /// The strength of the enemy's fighters and towers.
+    /// The field holds the strength of the enemy's fighters and towers, as the side's commander
+    /// knows it.
     Danger,
-    /// The number of the enemy's workers.
+    /// The field holds the number of the enemy's workers, as the side's commander knows it.
     Prey,
 }
 
 layered! {
     #[derive(PartialEq)]
     pub struct FieldSpec {
-        /// Whether the `World` has one, or each `Team` shares one with its allies, and the world
-        /// unless given.
+        /// Who has the field. With `World`, which is the default, there is one, and a mind knows
+        /// only the part within its sight. With `Team`, each team shares one with its allies, and
+        /// knows all of it.
         of: FieldScope,
         /// `Danger` or `Prey` makes it each side's copy of that part of its commander's influence
-        /// map, which nothing else changes.
+        /// map, which its units and their paths can then read, and which nothing else changes. A
+        /// side without a commander reads 0.
         source: FieldSource,
         /// Its value on every cell at first, from 0 to its `max`, and 0 unless given.
         start: f32,
         /// Its greatest value, from 0.001 to 1,000,000, and unless given 1, or 100 with a `source`.
+        /// Its least value is always 0.
         max: f32,
         /// The share of its difference from `start` that goes in a second, from 0 to 1, and 0
         /// unless given.
         fades: f32,
-        /// The share of a cell's value that flows to the cells beside it in a second, from 0 to 4,
-        /// and 0 unless given.
+        /// The share of a cell's value that flows to the open ground beside it in a second, from 0
+        /// to 4, and 0 unless given.
         spreads: f32,
-        /// What is added to a cell in a second, as a formula of the fields on that cell.
+        /// What is added to a cell in a second, as a formula of the names of fields, which are read
+        /// on that cell. It works only where this field, or one that it names, differs from its
+        /// `start`.
         rate: Quantity,
-        /// The value above which paths go round a cell, and without which they ignore the field.
+        /// The value above which paths go round a cell that is in sight, unless an order is forced.
+        /// Without this, paths ignore the field.
         avoid_above: f32,
         /// The kinds of unit whose paths go round it, with those that are like them, and every
         /// kind unless given.
         avoided_by: Vec<String>,
-        /// The colour in which it is drawn, as red, green and blue from 0 to 255, without which it
-        /// is not drawn.
+        /// The colour in which the layer Fields draws it, as red, green and blue from 0 to 255,
+        /// without which it is not drawn.
         colour: (u8, u8, u8),
     }
 }

@@ -17,10 +17,16 @@ const MAX_ZONES: usize = 16;
 #[derive(Clone, Debug, Serialize, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields)]
 pub struct RoutineSpec {
+    /// The time between two of its turns, counted from the start of the unit or the building, from
+    /// 0.1 to 1,000,000 seconds, and 0.2 unless given.
     every: Option<f32>,
+    /// The tests that must all pass for its effects to happen, and none unless given.
     #[serde(default)]
     when: Vec<Test>,
+    /// The target of its effects, and none unless given. The routine waits while that is not known.
     target: Option<String>,
+    /// The effects that happen at each turn, which must be given. If they cannot happen, the
+    /// routine tries again at its next turn.
     does: Vec<EffectSpec>,
 }
 

@@ -20,29 +20,39 @@ layered! {
         kinds: Vec<String>,
         /// The tests that must pass for it to apply, and none unless given.
         when: Vec<Test>,
-        /// What a unit's speed is multiplied by, as a number or a formula.
+        /// What a unit's speed is multiplied by, as a number or a formula. The speed stays at 8
+        /// cells a second or less, and a unit with no speed waits. A building has no speed.
         speed: Quantity,
-        /// What its range of sight is multiplied by, as a number or a formula.
+        /// What its range of sight is multiplied by, as a number or a formula. Its sight stays from
+        /// 1 to 64 cells.
         sight: Quantity,
         /// What all damage to it is multiplied by, as a number or a formula.
         damage_taken: Quantity,
-        /// What the range of its weapons is multiplied by, as a number or a formula.
+        /// What the range of all its weapons is multiplied by, as a number or a formula. A range
+        /// stays at 64 cells or less, and with a range of 0 it cannot use them.
         range: Quantity,
         /// What the damage of its weapons is multiplied by, as a number or a formula.
         damage: Quantity,
-        /// What the time between two uses of its weapons is multiplied by, as a number or a formula.
+        /// What the time between two uses of its weapons is multiplied by, as a number or a
+        /// formula.
         cooldown: Quantity,
         /// What its chance of a hit is multiplied by, as a number or a formula.
         accuracy: Quantity,
-        /// What is added to a unit's stealth, which hides it from all whose detection is lower.
+        /// What is added to its stealth, which starts at 0 and hides it from all whose detection is
+        /// lower. Its shots still give its place away, and a building that has been seen stays
+        /// known.
         stealth: Quantity,
-        /// What is added to its detection, with which it sees units of no higher stealth.
+        /// What is added to its detection, which starts at 0. It sees only those whose stealth is
+        /// no higher than that.
         detection: Quantity,
-        /// Whether it can move, work and fight, which it can unless a modifier says false.
+        /// With `false` it does not move, work, fight or train. It goes on sensing, and its
+        /// routines and events go on.
         acts: bool,
-        /// Whether a building stops its own side's units, which it does unless a modifier says false.
+        /// With `false` a building lets its own side's units through. Whoever stands in it when it
+        /// closes again steps off.
         blocks_allies: bool,
-        /// Whether a building stops all other units, which it does unless a modifier says false.
+        /// With `false` a building lets the units of all other sides through. They know of that as
+        /// they last saw it, and step off if it closes on them.
         blocks_enemies: bool,
     }
 }

@@ -23,38 +23,71 @@ use crate::{AmountsSpec, MindKind, Tactic, TuningSpec};
 #[derive(Clone, Debug, Default, Deserialize, DocumentedFields)]
 #[serde(deny_unknown_fields, default)]
 pub struct RuleFile {
-    /// Checked before the file is parsed.
+    /// The version of the file format, which is 1.
     #[serde(rename = "format")]
     _format: u32,
+    /// The rule files that lie under this one, in order. A path starts from the folder of the file
+    /// that names it.
     pub include: Vec<String>,
-    /// Whether this file overrides the rules of the level that includes it.
+    /// Whether this file lies over the rules of the level or the team that includes it, and not
+    /// under them. It is false unless given.
     pub last: bool,
-    /// Numbers by their paths, which are set after the rest of the file has been applied.
+    /// Single numbers to change by their paths, as in `{"kinds.attacker.cost.gold": 30}`, which
+    /// leaves the rest of each list as it is. They lie directly over the rest of this layer.
     pub set: AmountsSpec<f64>,
+    /// The numbers that belong to no one kind, goal or weapon.
     pub tuning: TuningSpec,
+    /// The resources that deposits hold, units carry and teams stock.
     pub resources: Vec<ResourceSpec>,
+    /// The weapons. Each can be a unit's gun, a tower's gun, what a unit strikes with, or what it
+    /// throws.
     pub weapons: Vec<WeaponSpec>,
+    /// The kinds of pickup, which lie on the ground until a unit takes them.
     pub pickups: Vec<PickupKindSpec>,
+    /// The kinds of building.
     pub buildings: Vec<BuildingKindSpec>,
+    /// The kinds of unit.
     pub kinds: Vec<KindSpec>,
+    /// The things and places that a unit looks for, each with the sensor or the query that finds
+    /// it.
     pub targets: Vec<TargetSpec>,
+    /// The targets that a unit remembers.
     pub memories: Vec<MemorySpec>,
+    /// The variables, which are numbers that outlast plans. The name of each is a measure.
     pub vars: Vec<VarSpec>,
+    /// Named sets of weights and starting values, which a kind, a unit or a team can take.
     pub personalities: Vec<ironwill_mind::PersonalitySpec>,
+    /// The signals that the effect `Signal` sends, and that a query of `Signals` finds.
     pub signals: Vec<SignalSpec>,
+    /// The changes to the speed, sight, weapons and other attributes of units or buildings, each of
+    /// which applies while its tests pass.
     pub modifiers: Vec<ModifierSpec>,
+    /// The fields, each of which is a number on every cell of the map.
     pub fields: Vec<FieldSpec>,
+    /// The queries that targets can use by name.
     pub queries: Vec<QuerySpec>,
+    /// Formulas with names, which a unit reads like any other measure. Each can use those before
+    /// it.
     pub measures: Vec<MeasureSpec>,
+    /// The facts that a unit plans with.
     pub facts: Vec<FactSpec>,
+    /// The goals that kinds of unit can have. Among equal scores, the earlier goal wins.
     pub goals: Vec<GoalSpec>,
+    /// The actions that a unit's plans are made of.
     pub actions: Vec<ActionSpec<Call, EffectSpec>>,
+    /// The queries that find places for the members of a squad to stand.
     pub posts: Vec<PostSpec>,
+    /// The rules by which squads think.
     pub squads: Section<Tactic<String>>,
+    /// The kinds of task that can be posted for a team's units and squads to take on.
     pub tasks: Vec<TaskSpec>,
+    /// The upgrades that a team can buy.
     pub upgrades: Vec<UpgradeSpec>,
+    /// The rules by which commanders think.
     pub command: Section<Call>,
+    /// The commanders that a team can have, each with its choice of the goals in `command`.
     pub commanders: Vec<CommanderSpec>,
+    /// The rules by which buildings think.
     pub structures: Section<Call>,
 }
 

@@ -19,12 +19,19 @@ use crate::spec::TargetSpec;
     bound(deserialize = "V: Deserialize<'de>")
 )]
 pub struct Section<V> {
+    /// The queries that this kind of mind's targets can use by name.
     pub queries: Vec<QuerySpec>,
+    /// The things and places that it looks for, each with the sensor or the query that finds it.
     pub targets: Vec<TargetSpec>,
+    /// The targets that it remembers.
     pub memories: Vec<MemorySpec>,
+    /// Formulas with names, which it reads like any other measure. Each can use those before it.
     pub measures: Vec<MeasureSpec>,
+    /// The facts that it plans with.
     pub facts: Vec<FactSpec>,
+    /// The goals that it ranks by their scores. Among equal scores, the earlier goal wins.
     pub goals: Vec<GoalSpec>,
+    /// The actions that its plans are made of.
     pub actions: Vec<ActionSpec<V, EffectSpec>>,
 }
 

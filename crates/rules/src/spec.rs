@@ -1,4 +1,5 @@
-//! The entries of a rule file as they are written. `docs/rules.md` and `docs/language.md` describe every field.
+//! The entries of a rule file as they are written. The reference and the language server show the
+//! doc comments of their fields.
 
 use ironwill_mind::layered;
 use ironwill_text::Call;
@@ -21,7 +22,7 @@ layered! {
         /// Whether units can walk over its deposits, which they cannot unless given.
         flat: bool,
         /// How much each of its deposits gains in a second, from 0 to 1,000,000, and 0 unless
-        /// given.
+        /// given. A deposit grows up to its `most`, which is its first `amount` unless given.
         regrows: f32,
         /// Whether it is drawn as a flag when it is carried or held, which it is not unless given.
         pennant: bool,
@@ -62,20 +63,23 @@ layered! {
         /// tower never reloads unless this or `clip` is given.
         reload: f32,
         /// The radius within which it does harm where it lands, from 0 to 16 cells, and 0 unless
-        /// given.
+        /// given. A grenade hurts friends too, and any other blast spares them. A shot or a throw
+        /// with a blast that misses comes down to one side.
         blast: f32,
         /// The time from its landing to its blast, from 0 to 3600 seconds, and 0 unless given.
         fuse: f32,
-        /// How long it makes a cloud of smoke in place of its blast, from 0 to 120 seconds, and 0
-        /// for no smoke unless given.
+        /// How long it makes a cloud of smoke of the radius `blast`, in place of doing harm, from 0
+        /// to 120 seconds, and 0 for no smoke unless given.
         smoke: f32,
         /// Kinds of unit or building, each with what the damage to it is multiplied by, from 0 to
-        /// 100.
+        /// 100, as in `[("tower", 2)]`. It applies to just those kinds, and not to those that are
+        /// like them.
         against: Vec<(String, f32)>,
         /// The distance within which it cannot be used, from 0 to its `range`, and 0 unless given.
         min_range: f32,
         /// How fast its shot flies, from 1 to 1000 cells a second, without which that arrives at
-        /// once.
+        /// once. A slow shot that is going to hit follows its victim, but a slow blast comes down
+        /// where it was aimed, so units can dodge it.
         shot_speed: f32,
         /// The effects that happen for each unit or building that it hits, with that as their
         /// target.
@@ -91,7 +95,10 @@ layered! {
         like: String,
         /// A few words that describe it to the player.
         about: String,
-        /// The figure that it is drawn as, which is `Round` unless given.
+        /// The figure that it is drawn as, which is `Round` unless given. It can be that of a
+        /// harvester (`Round`), a builder (`Square`), an attacker (`Shield`), a patroller (`Dart`),
+        /// a marksman (`Needle`), a medic (`Cross`), a beast (`Grazer` or `Hunter`) or a vehicle
+        /// (`Cannon` or `Wagon`).
         shape: Shape,
         /// The colour of its coat, as red, green and blue from 0 to 255, and its team's unless
         /// given.
@@ -114,20 +121,24 @@ layered! {
         /// How far off it hears shots, from 0 to 64 cells, and 14 unless given.
         hearing: f32,
         /// The distance within which it hears of its friends and of the enemies that its team knows
-        /// of, from 0 to 4096 cells, and 14 unless given.
+        /// of, from 0 to 4096 cells, and 14 unless given. With any radio at all, it hears of an
+        /// enemy that is about to have it in range.
         radio: f32,
         /// How long it remembers an enemy, from 1 to 3600 seconds, and 15 unless given.
         memory: f32,
-        /// How far it goes after an enemy from where the fight began, from 0 to 4096 cells, and
-        /// unless given 17, or further to defend its team's buildings and workers.
+        /// How far it goes after an enemy or a noise from where it was when the fight began, and
+        /// how far out of the straight line, unless it is ordered to. It is from 0 to 4096 cells,
+        /// and 17 unless given. If it is not given, a unit without a route also goes for enemies
+        /// near its team's buildings and workers, and has no leash at all if its team has no
+        /// building.
         leash: f32,
         /// The time between its turns to sense and think, from 0 to 10 seconds, and 0.2 unless
         /// given.
         think_every: f32,
         /// How much others fear it, from 0 to 100, and 0 for harmless unless given.
         threat: f32,
-        /// Whether it is a worker, who is escorted and joins no army or squad by itself, which
-        /// unless given it is when its `threat` is 0.
+        /// Whether it is a worker, who is escorted, is no part of an army, and never joins a squad
+        /// by itself. Unless given, it is one when its `threat` is 0.
         worker: bool,
         /// How much it gathers in one load, from 1 to 1,000,000 pieces, and 1 unless given.
         capacity: u32,
@@ -150,7 +161,8 @@ layered! {
         cost: AmountsSpec,
         /// The time that it takes to train, from 0 to 3600 seconds, and 5 unless given.
         train_seconds: f32,
-        /// The goals that it can choose from, in place of all that it had before.
+        /// The goals that it can choose from, in place of all that it had before, and none unless
+        /// given. Every unit also has the two goals that are tagged `"obeys"` and `"rests"`.
         goals: Vec<String>,
         /// Goals that it gains, on top of those that it has already.
         add_goals: Vec<String>,
@@ -177,19 +189,22 @@ layered! {
         /// The entry of `personalities` that it takes weights and variables from, and none unless
         /// given.
         personality: String,
-        /// Goals, each with what its weight is multiplied by for this kind.
+        /// Goals, each with what its weight is multiplied by for this kind, as in `{"flee": 0.5}`.
         weights: AmountsSpec<f32>,
-        /// Variables, each with the value at which it starts for this kind.
+        /// Variables, each with the value at which it starts for this kind, as in
+        /// `{"hunger": 0.3}`.
         vars: AmountsSpec<f32>,
         /// How cautious it is, from 0 to 1, and as cautious as its team unless given.
         caution: f32,
         /// The effects that happen when one of its weapons hits, with the victim as their target.
+        /// They happen for each victim of a blast.
         on_hit: Vec<EffectSpec>,
-        /// The effects that happen when it is damaged, with whoever did that as their target.
+        /// The effects that happen when it is hit or harmed, with whoever did that as their target.
         on_hurt: Vec<EffectSpec>,
         /// The effects that happen when it kills or destroys, with the victim as their target.
         on_kill: Vec<EffectSpec>,
-        /// The effects that happen when an enemy unit comes into its view, with that as their target.
+        /// The effects that happen when an enemy unit that it had not seen, or had forgotten, comes
+        /// into its view, with that enemy as their target.
         on_see: Vec<EffectSpec>,
         /// The effects that happen when it changes teams, with whoever did that as their target.
         on_captured: Vec<EffectSpec>,
@@ -204,6 +219,7 @@ layered! {
         /// The effects that happen in the unit's first tick.
         on_start: Vec<EffectSpec>,
         /// The effects that happen when the unit is killed, with whoever did that as their target.
+        /// If there is no killer, the effects that need one are left out.
         on_death: Vec<EffectSpec>,
         /// Lists of effects that happen at regular times while their tests pass, in place of all
         /// that it had before.
@@ -270,7 +286,8 @@ layered! {
         about: String,
         /// The length of its side, from 1 to 6 cells, and 2 unless given.
         size: u8,
-        /// Its full health, from 1 to 1,000,000 hit points, which must be given.
+        /// Its full health, from 1 to 1,000,000 hit points, which must be given. A building site
+        /// has as large a share of that as has been built.
         health: f32,
         /// How far it sees all round, from 0 to 64 cells, and 0 unless given.
         sight: f32,
@@ -288,10 +305,11 @@ layered! {
         weapon: String,
         /// How much others fear it, from 0 to 100, and 0 for harmless unless given.
         threat: f32,
-        /// Whether it is a wall, which enemies attack only when it bars their way, and false unless
-        /// given.
+        /// Whether it is a wall, which enemies attack only when it bars their way. It is false
+        /// unless given.
         barrier: bool,
-        /// Whether every team knows where it is and nobody attacks it, and false unless given.
+        /// Whether it is a landmark, which every team knows the place of, and nobody attacks. It is
+        /// false unless given.
         landmark: bool,
         /// Whether it is drawn with a fire and a smoking chimney, which it is not unless given.
         chimney: bool,
@@ -299,12 +317,14 @@ layered! {
         /// given.
         colour: (u8, u8, u8),
         /// The effects that happen when one of its weapons hits, with the victim as their target.
+        /// They happen for each victim of a blast.
         on_hit: Vec<EffectSpec>,
-        /// The effects that happen when it is damaged, with whoever did that as their target.
+        /// The effects that happen when it is hit or harmed, with whoever did that as their target.
         on_hurt: Vec<EffectSpec>,
         /// The effects that happen when it kills or destroys, with the victim as their target.
         on_kill: Vec<EffectSpec>,
-        /// The effects that happen when an enemy unit comes into its view, with that as their target.
+        /// The effects that happen when an enemy unit that it had not seen, or had forgotten, comes
+        /// into its view, with that enemy as their target.
         on_see: Vec<EffectSpec>,
         /// The effects that happen when it changes teams, with whoever did that as their target.
         on_captured: Vec<EffectSpec>,
@@ -317,7 +337,7 @@ layered! {
         /// The effects that happen in the building's first tick.
         on_start: Vec<EffectSpec>,
         /// The effects that happen when the building is destroyed, with whoever did that as their
-        /// target.
+        /// target. If there is no killer, the effects that need one are left out.
         on_death: Vec<EffectSpec>,
         /// Lists of effects that happen at regular times while their tests pass, in place of all
         /// that it had before.
@@ -339,7 +359,8 @@ layered! {
         grenades: u8,
         /// How much of each resource the unit that takes it gets, and nothing unless given.
         holds: AmountsSpec,
-        /// The effects that happen when a unit takes it.
+        /// The effects that happen when a unit takes it, with that unit as their doer and the
+        /// pickup as their target.
         does: Vec<EffectSpec>,
         /// The colour in which it is drawn, as red, green and blue from 0 to 255.
         colour: (u8, u8, u8),
@@ -389,17 +410,19 @@ with_goal_lists!(CommanderSpec, BuildingKindSpec);
 ironwill_mind::variable_spec! {
     pub struct VarSpec {
         /// Whether each `Unit`, `Squad`, `Building` or `Team` has one, and each unit unless given.
+        /// A squad's variable ends with the squad.
         of: VarScope,
         /// The kinds of unit or building that have it, with those that are like them, and every
-        /// kind unless given.
+        /// kind unless given. The other kinds read its `start`.
         kinds: Vec<String>,
         /// Whether the player is shown it, in the top bar for a team and on the map for others, and
-        /// false unless given.
+        /// false unless given. The mind panel always lists a unit's variables.
         show: bool,
         /// The colour in which it is shown, as red, green and blue from 0 to 255.
         colour: (u8, u8, u8),
-        /// How a unit or a building looks while it is above its `min`, which is `Flames`, `Frost`,
-        /// `Stars`, `Bubble` or `Drops`.
+        /// What is drawn on a unit or a building while the variable is above its `min`: `Flames`,
+        /// `Frost`, `Stars`, `Bubble` or `Drops`. That is in the variable's `colour`, if it has
+        /// one.
         look: StatusLook,
     }
 }

@@ -34,14 +34,17 @@ macro_rules! tuning {
 }
 
 tuning! {
-    /// The least that a wary walker of middling caution keeps from an armed enemy who can walk to
-    /// it, from 0 to 64 cells.
+    /// The least that a wary walker with a caution of one half keeps from an armed enemy who can
+    /// walk to it, from 0 to 64 cells. From a long gun it keeps 2.5 cells more than the gun's
+    /// range.
     danger_radius: 0.0..=64.0,
-    /// What the chance of a hit is multiplied by when the target is in cover, from 0 to 1.
+    /// What the chance of a hit is multiplied by when the target is in cover, from 0 to 1. Where
+    /// teams differ, that of the team that is shot at counts.
     cover_factor: 0.0..=1.0,
     /// What the chance of a hit is multiplied by when the shooter is walking, from 0 to 1.
     moving_factor: 0.0..=1.0,
-    /// What the chance of a hit is multiplied by when the target is moving, from 0 to 1.
+    /// What the chance of a hit is multiplied by when the target is moving, from 0 to 1. Where
+    /// teams differ, that of the team that is shot at counts.
     dodging_factor: 0.0..=1.0,
     /// What the chance of a hit is multiplied by when the shooter is fully suppressed, from 0 to 1.
     suppressed_factor: 0.0..=1.0,
@@ -56,7 +59,7 @@ tuning! {
     /// cells.
     pinned_beyond: 0.0..=64.0,
     /// What the chance of a hit on a pinned unit is multiplied by from the side that its cover
-    /// faces, from 0 to 1.
+    /// faces, from 0 to 1. Where teams differ, that of the team that is shot at counts.
     ducking_factor: 0.0..=1.0,
     /// The least angle between two lines of fire that makes a crossfire, from 0 to 180 degrees.
     crossfire_degrees: 0.0..=180.0,
@@ -79,7 +82,8 @@ tuning! {
     switch_seconds: 0.0..=600.0,
     /// How long a unit passes over a target at which a step has failed, from 0 to 600 seconds.
     shun_seconds: 0.0..=600.0,
-    /// How many states one mind's search for a plan may expand in a tick, from 5 to 20,000.
+    /// How many states one mind's search for a plan may expand in a tick, from 5 to 20,000. A
+    /// longer search goes on in the next tick. With fewer than 5, a plan could take ten seconds.
     search_budget: 5.0..=20_000.0,
     /// The distance within which fighters form a squad by themselves, from 0 to 64 cells.
     squad_join: 0.0..=64.0,
@@ -91,8 +95,8 @@ tuning! {
     /// The weight from which a goal counts as saving the unit's life, so that its squad leaves it
     /// alone, from 0 to 1,000,000.
     vital_weight: 0.0..=1e6,
-    /// How near its target a unit must stand for an action's effects to happen, from 0 to 4096
-    /// cells.
+    /// How near its target a unit goes for an action that has `does`, whose verb does not walk, and
+    /// that gives no `reach` of its own, from 0 to 4096 cells.
     reach: 0.0..=4096.0,
     /// What a plan counts for each cell of the walk that brings an action's target within reach,
     /// from 0 to 1,000,000.
@@ -107,10 +111,12 @@ tuning! {
     /// How long a unit fights in the open after its cover has failed, from 0 to 600 seconds.
     uncovered_seconds: 0.0..=600.0,
     /// The time before a unit looks for other cover, or for another place to flee to while its own
-    /// still serves, from 0 to 600 seconds.
+    /// still serves, from 0 to 600 seconds. At 1.2, six times as many runners are caught in a
+    /// closed yard as at the standard 0.6.
     second_thought_seconds: 0.0..=600.0,
-    /// In how many turns a unit whose goals are all patient thinks only once while nothing is
-    /// happening, from 1 to 30.
+    /// While nothing is happening, a unit whose goals are all tagged `"patient"` thinks at only one
+    /// turn in this many, and so does a squad with no foe. It is from 1 to 30, and with 1 they
+    /// think at every turn.
     patience: 1.0..=30.0,
     /// How far apart the members of a squad march and stand guard, from 0.8 to 4 cells.
     spacing: 0.8..=4.0,
@@ -118,6 +124,6 @@ tuning! {
     /// seconds. Where there is no way at all, it is 4 at most.
     give_up_seconds: 0.0..=3600.0,
     /// How long a team goes round the place from which it has lost somebody, from 0 to 3600
-    /// seconds.
+    /// seconds. With 0 it never does.
     danger_seconds: 0.0..=3600.0,
 }

@@ -8,12 +8,13 @@ use crate::Kind;
 /// How a walk treats known enemies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, DocumentedFields)]
 pub enum Care {
-    /// It takes the shortest way.
+    /// The unit takes the shortest way, but goes round fire that it cannot answer if it can.
     #[default]
     Bold,
-    /// It goes round them, and fails if there is no way round.
+    /// The unit goes round the armed enemies that it knows of, and the step fails if there is no
+    /// way round. Under a forced order it walks as `Bold` does.
     Wary,
-    /// It keeps out of their sight as far as it can.
+    /// The unit keeps out of the sight of the enemies that it knows of, as far as it can.
     Unseen,
 }
 

@@ -10,23 +10,28 @@ macro_rules! deed_spec {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         $(#[$meta])*
         $visibility enum $name {
-            /// Adds to a variable.
+            /// `Change("hunger", -0.4)` adds to a variable, which stays within its limits.
             Change(String, $crate::Quantity),
-            /// Sets a variable.
+            /// `SetTo("fatigue", 0)` sets a variable, which stays within its limits.
             SetTo(String, $crate::Quantity),
-            /// Fills a memory with the step's target, or else with where the character stands.
+            /// `Remember("larder")` fills a memory with the target, or with the place where the
+            /// character stands if there is no target.
             Remember(String),
-            /// Empties a memory.
+            /// `Forget("larder")` empties a memory.
             Forget(String),
-            /// Takes from a variable. If that has less, nothing in the list happens.
+            /// `Spend("coins", 2)` takes from a variable. If that has less, nothing in the list
+            /// happens, and the step fails.
             Spend(String, $crate::Quantity),
-            /// Effects that happen only if all the tests pass.
+            /// `If([Above("hunger", 0.5)], […])` has its effects happen only if all the tests pass.
             If(Vec<$crate::Test>, Vec<$name>),
-            /// Effects that happen with this chance, from 0 to 1.
+            /// `Chance(0.25, […])` has its effects happen with that chance, from 0 to 1. The
+            /// outcome follows from a seed.
             Chance($crate::Quantity, Vec<$name>),
-            /// Effects that happen only if those of the `If` or `Chance` before it did not.
+            /// `Else([…])` has its effects happen only if those of the `If` or the `Chance` just
+            /// before it did not.
             Else(Vec<$name>),
-            /// One of several lists of effects, chosen by chance in proportion to its weight.
+            /// `OneOf([(3, […]), (1, […])])` has one of its lists happen, chosen by seeded chance
+            /// in proportion to its weight, which can be a formula.
             OneOf(Vec<($crate::Quantity, Vec<$name>)>),
             $($own)*
         }

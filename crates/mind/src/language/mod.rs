@@ -19,9 +19,10 @@ use crate::{Curve, Quantity};
 crate::layered! {
     /// A target that is remembered. `NAME.age` is the measure of how long ago it was last filled.
     pub struct MemorySpec {
-        /// Another target. Whenever that is known, it fills the memory.
+        /// Another target, which fills the memory whenever it is known. Without this, only the
+        /// effect `Remember` fills it.
         of: String,
-        /// How long the memory lasts. For ever unless given.
+        /// For how many seconds the memory lasts after it was filled, and for ever unless given.
         seconds: f32,
     }
 }
@@ -32,9 +33,10 @@ crate::layered! {
     pub struct MeasureSpec {
         /// What the measure means, in a sentence.
         about: String,
-        /// A formula, such as `min(hunger * 2, 1) - (wolf.distance < 5)`.
+        /// The formula that gives its value, such as `"min(hunger * 2, 1) - (wolf.distance < 5)"`.
+        /// It can use the measures that are named before it.
         is: Quantity,
-        /// What the result goes through.
+        /// A curve that the formula's result goes through, and none unless given.
         curve: Curve,
     }
 }

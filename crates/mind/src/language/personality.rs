@@ -10,9 +10,9 @@ const MAX_LIKING: f32 = 1000.0;
 crate::layered! {
     /// How one character differs from others under the same rules.
     pub struct PersonalitySpec {
-        /// What the weights of goals are multiplied by.
+        /// Goals, each with what its weight is multiplied by, as in `{"flee": 0.5}`.
         weights: BTreeMap<String, f32>,
-        /// Where variables start.
+        /// Variables, each with the value at which it starts, as in `{"hunger": 0.3}`.
         vars: BTreeMap<String, f32>,
     }
 }

@@ -12,16 +12,18 @@ macro_rules! variable_spec {
             $visibility struct $name {
                 /// What the variable means, in a sentence.
                 about: String,
-                /// Its first value. 0 unless given, or else the nearest limit.
+                /// Its first value. Unless given it is 0, or the nearest limit if 0 is outside the
+                /// limits.
                 start: f32,
-                /// Its least value. 0 unless given.
+                /// Its least value, which no change can take it below, and 0 unless given.
                 min: f32,
-                /// Its greatest value. None unless given.
+                /// Its greatest value, which no change can take it above, and without limit unless
+                /// given.
                 max: f32,
-                /// What is added in a second.
+                /// What is added to it in a second, as a number or a formula, and 0 unless given.
                 rate: $crate::Quantity,
-                /// Further rates: a measure, a curve, and what is added in a second when the curve
-                /// gives 1.
+                /// Further rates. Each is a measure, a curve, and what is added in a second when
+                /// the curve gives 1.
                 rates: Vec<(String, $crate::Curve, f32)>,
                 $($own)*
             }

@@ -18,29 +18,38 @@ macro_rules! query_spec {
                 $($own)*
                 /// An earlier query to start from.
                 like: String,
-                /// What it makes of its candidates: `Best`, `Count` or `Middle`.
+                /// What the query makes of its candidates: `Best`, `Count` or `Middle`. It is
+                /// `Best` unless given.
                 gives: $crate::query::Gives,
-                /// How far off a candidate may be.
+                /// The greatest distance at which something is still a candidate.
                 within: f32,
-                /// What a candidate must pass.
+                /// The tests that a candidate must all pass. This list replaces those that the
+                /// query had before.
                 tests: Vec<$crate::Test>,
                 /// Tests to go after those that it has already.
                 add_tests: Vec<$crate::Test>,
-                /// Measures, each with a curve. The highest product wins, and 0 rules out.
+                /// Pairs of a measure and a curve, which multiply to a candidate's score. The
+                /// highest score wins, and a score of 0 rules the candidate out.
                 factors: Vec<(String, $crate::Curve)>,
                 /// Factors to go after those that it has already.
                 add_factors: Vec<(String, $crate::Curve)>,
-                /// Measures, each with a weight. Among equal scores, the least sum wins.
+                /// Pairs of a measure and a weight. Among equal scores, the least weighted sum
+                /// wins. Unless given they are `[("it.distance", 1), ("it.current", -2)]`, so the
+                /// nearest wins, but must be nearer by 2 to replace the present choice.
                 costs: Vec<(String, f32)>,
                 /// Costs to go after those that it has already.
                 add_costs: Vec<(String, f32)>,
                 /// A formula of the candidate, which other rules read as the target's `value`.
+                /// `Count` and `Middle` sum it over all the candidates that pass.
                 value: $crate::Quantity,
-                /// The share by which the score of the present choice rises. 0.15 unless given.
+                /// The share by which the score of the present choice rises, which is 0.15 unless
+                /// given.
                 commitment: f32,
-                /// Seconds between two looks for a better candidate.
+                /// The seconds between two looks for a better candidate. Unless given it is 0,
+                /// though a game may have its costly queries look less often.
                 every: f32,
-                /// Whether it stays with its choice for as long as that would do.
+                /// Whether the query stays with its choice for as long as that still passes, even
+                /// if another is better. It is false unless given.
                 keep: bool,
             }
             adding add_tests to tests
@@ -73,12 +82,12 @@ macro_rules! query_spec {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 pub enum Gives {
-    /// The best.
+    /// The target is the best candidate.
     #[default]
     Best,
-    /// The best, and how many pass.
+    /// The target is the best candidate, and its measure `count` says how many candidates pass.
     Count,
-    /// The place at the middle of those that pass, weighted by their scores.
+    /// The target is the place at the middle of the candidates that pass, weighted by their scores.
     Middle,
 }
 

@@ -95,15 +95,15 @@ macro_rules! layered {
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Test {
-    /// The target is known.
+    /// `Known("prey")` passes while the target is known.
     Known(String),
-    /// The target is not known.
+    /// `Unknown("prey")` passes while the target is not known.
     Unknown(String),
-    /// The measure is more than this.
+    /// `Above("hunger", 0.5)` passes while a measure or a formula is more than the number.
     Above(String, f32),
-    /// The measure is less than this.
+    /// `Below("hunger", 0.5)` passes while a measure or a formula is less than the number.
     Below(String, f32),
-    /// At least one of these passes.
+    /// `Any([Known("prey"), Above("hunger", 0.5)])` passes while at least one of its tests does.
     Any(Vec<Test>),
 }
 
@@ -112,11 +112,15 @@ pub enum Test {
 #[cfg_attr(feature = "sentences", derive(documented::DocumentedFields))]
 #[non_exhaustive]
 pub enum Definition {
-    /// A flag that is true when all of these pass.
+    /// `When([Above("meals", 0)])` makes the fact a flag, which is true while all the tests pass.
+    /// Conditions read a flag with `Is` and `Not`, and effects change it with `Set` and `Clear`.
     When(Vec<Test>),
-    /// A counter: the measure, rounded down.
+    /// `Count("coins")` makes the fact a counter, which is the measure rounded down. Conditions
+    /// read a counter with `AtLeast` and `Below`, and effects change it with `Add`.
     Count(String),
-    /// The first name whose tests all pass, or none.
+    /// `OneOf([("home", [Below("bed.distance", 1)]), ("away", [])])` makes a one-of fact, which
+    /// holds the first name whose tests all pass, or else no name. Conditions read it with `Equals`
+    /// and `Differs`, and effects change it with `Put`.
     OneOf(Vec<(String, Vec<Test>)>),
 }
 
@@ -126,10 +130,11 @@ pub enum Definition {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub enum GoalKind {
-    /// Done when its state holds.
+    /// The goal scores until what it wants holds.
     #[default]
     Achieve,
-    /// Wakes when a measure passes one threshold, and lets go only at another.
+    /// `Maintain(measure: "energy", wake: 0.3, rest: 0.9)` scores from when the measure passes
+    /// `wake`, on the side away from `rest`, until it reaches `rest`. The two must differ.
     Maintain {
         /// The measure that the goal maintains.
         measure: String,
@@ -138,15 +143,15 @@ pub enum GoalKind {
         /// The goal lets go when the measure reaches this.
         rest: f32,
     },
-    /// Runs, plan after plan, for as long as it is the best.
+    /// The goal always scores, and runs plan after plan for as long as it is the best.
     Perform,
 }
 
 layered! {
     /// A fact as it is written.
     pub struct FactSpec {
-        /// How the fact is sensed. Without this it starts false, 0 or empty in every plan, and only
-        /// effects change it.
+        /// How the fact is sensed: with `When`, `Count` or `OneOf`. Without this the fact exists
+        /// only in plans. It starts each plan false, 0 or empty, and only effects change it.
         is: Definition,
     }
 }
@@ -156,38 +161,46 @@ layered! {
     pub struct GoalSpec {
         /// An earlier goal to start from.
         like: String,
-        /// A short description, for the debugger.
+        /// A few words that describe the goal, which the debugger shows.
         about: String,
-        /// [`GoalKind::Achieve`] unless given, or `Perform` for a goal with a `plan` and no `wants`.
+        /// When the goal is wanted: `Achieve`, `Maintain` or `Perform`. Unless given it is
+        /// `Achieve`, or `Perform` for a goal that has a `plan` and no `wants`.
         kind: GoalKind,
-        /// The state that the goal's plans reach.
+        /// The conditions that hold at the end of each of the goal's plans.
         wants: Vec<Condition>,
-        /// Actions to take in this order, in place of a search for a plan.
+        /// The names of actions to take in this order, in place of a search for a plan. The goal
+        /// then needs no `wants`, and those actions need no `effects`.
         plan: Vec<String>,
-        /// A target. The goal is scored for each candidate for it, and its plan gets the best.
+        /// A target to choose for. The goal is scored once for each candidate, which its factors
+        /// read as that target, and it pursues the best.
         for_each: String,
-        /// The goal's score when every factor is 1. 1 unless given.
+        /// The goal's score when every factor is 1, from 0 to 1,000,000, and 1 unless given.
         weight: f32,
-        /// Measures, each with the curve that turns it into a factor of the score.
+        /// Pairs of a measure and a curve, such as `("hunger", Linear(0, 1))`. The score is the
+        /// weight multiplied by what each curve gives. This list replaces all the factors that the
+        /// goal had before.
         factors: Vec<(String, Curve)>,
-        /// Factors to go after those that it has from an earlier layer, or from the goal that it is
-        /// like.
+        /// Factors to go after those that the goal has from an earlier layer, or from the goal that
+        /// it is like.
         add_factors: Vec<(String, Curve)>,
-        /// The share by which its plans may cost more than the cheapest, for a shorter search. 0
-        /// unless given.
+        /// The share by which its plans may cost more than the cheapest, in return for a shorter
+        /// search. It is 0 unless given.
         near_enough: f32,
-        /// Goals that score nothing while this one is wanted.
+        /// The goals that score nothing while this one is wanted.
         inhibits: Vec<String>,
-        /// The share by which its score rises while it is the current goal. 0.15 unless given.
+        /// The share by which its score rises while it is the current goal, so that a near tie does
+        /// not make the character dither. It is 0.15 unless given.
         commitment: f32,
-        /// Seconds after it is taken up for which its score does not fall, as long as its plan goes
-        /// on. 0 unless given.
+        /// For how many seconds after the goal is taken up its score cannot fall, as long as its
+        /// plan goes on. It is 0 unless given.
         holds_for: f32,
-        /// Seconds for which it is first set aside when it fails. 1 unless given.
+        /// For how many seconds the goal is first set aside when it has no plan or keeps failing.
+        /// It is 1 unless given.
         retry_after: f32,
         /// The goal that this one serves. Taking that goal from a character takes this one too.
         part_of: String,
-        /// Words by which a game knows what the goal is for. They mean nothing to a mind.
+        /// Words that tell the game what the goal is for, whatever its name is. They have no part
+        /// in scoring or planning.
         tags: Vec<String>,
     }
     adding add_factors to factors
@@ -198,34 +211,40 @@ layered! {
     pub struct ActionSpec<V, E = Deed> {
         /// An earlier action to start from.
         like: String,
-        /// 1 unless given.
+        /// What the action adds to the cost of a plan, as a whole number, and 1 unless given.
         cost: u32,
-        /// Further costs: a measure, a curve, and what is added when the curve gives 1.
+        /// Further costs that depend on beliefs. Each is a measure, a curve, and what is added when
+        /// the curve gives 1, as in `("fatigue", Linear(0, 1), 5)`.
         extra_costs: Vec<(String, Curve, f32)>,
-        /// Makes it a walk to its target, at this cost for each unit of length from where the walk
-        /// before it ends.
+        /// What each unit of distance to the target adds to the cost. This makes the action a walk,
+        /// which is measured from where the walk before it in the plan ends.
         cost_per_distance: f32,
-        /// The preconditions. A plan can bring these about.
+        /// The conditions that must hold before the action, which earlier steps of a plan can bring
+        /// about.
         needs: Vec<Condition>,
-        /// The effects, in order.
+        /// What the planner expects the action to do to facts, in order.
         effects: Vec<Effect>,
-        /// What must be believed now for the action to be considered. No plan can bring these
+        /// The tests that must pass now for the action to be considered. No plan can bring these
         /// about.
         checks: Vec<Test>,
-        /// What the game does to carry the action out.
+        /// What the character does to carry the action out. Every action must have one.
         verb: V,
-        /// What the verb is aimed at.
+        /// The target that the verb is aimed at. The action is left out of plans while that is not
+        /// known.
         target: String,
         /// What a character calls out when the action starts.
         says: String,
-        /// Whether its step goes on until the game ends it, even when all its effects are sensed to
-        /// hold.
+        /// Whether its step goes on until its verb ends, even when all its `effects` are sensed to
+        /// hold. It is false unless given.
         runs_to_end: bool,
-        /// What changes when the game says that its step is done.
+        /// The effects that really happen when its verb ends well. They happen all together or not
+        /// at all.
         does: Vec<E>,
-        /// What a plan reserves until this step has ended, so that others do not count on it.
+        /// What a plan reserves from its start until this step has ended, so that others do not
+        /// count on it.
         claims: Vec<ClaimSpec>,
-        /// How near its target the character must be, for the game to read.
+        /// How near its target the character goes before it carries the action out. It is up to the
+        /// game to bring it there.
         reach: f32,
     }
 }
@@ -272,29 +291,29 @@ impl<V, E> ActionSpec<V, E> {
 )]
 #[non_exhaustive]
 pub struct RulesSpec<V> {
-    /// Every fact that the goals and actions mention.
+    /// The facts that goals and actions mention, which are all that the planner knows of the world.
     pub facts: Vec<FactSpec>,
-    /// Among equal scores, the earlier goal wins.
+    /// The goals that a character ranks by their scores. Among equal scores, the earlier goal wins.
     pub goals: Vec<GoalSpec>,
-    /// What plans are made of.
+    /// The actions that plans are made of.
     pub actions: Vec<ActionSpec<V>>,
-    /// Numbers that outlast plans. These, memories, personalities, queries and targets are for
-    /// [`Rules::for_blackboards`](crate::Rules::for_blackboards).
+    /// The variables, which are numbers that outlast plans. They are only for characters that have
+    /// a blackboard, and so are memories, personalities, queries and targets.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<VarSpec>,
-    /// Targets that are remembered.
+    /// The targets that a character remembers after it has lost them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub memories: Vec<MemorySpec>,
-    /// Measures that are derived from others.
+    /// Formulas with names, which can be read like any other measure. Each can use those before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub measures: Vec<MeasureSpec>,
-    /// Ways in which characters differ under these rules.
+    /// The ways in which characters differ under these rules.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub personalities: Vec<PersonalitySpec>,
-    /// Queries that targets can use by name.
+    /// The queries that targets can use by name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub queries: Vec<QuerySpec>,
-    /// Targets that queries find. Each can read those before it.
+    /// The targets that queries find. Each can read those before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub targets: Vec<TargetSpec>,
 }

@@ -1,5 +1,4 @@
-//! The measures of a query's candidate, which rules write as `it.NAME`. `docs/language.md`
-//! describes each.
+//! The measures of a query's candidate, which rules write as `it.NAME`.
 
 use ironwill_mind::{Id, Mistake, did_you_mean};
 

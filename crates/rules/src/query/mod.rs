@@ -23,7 +23,9 @@ const SLOW_QUERY_INTERVAL: f32 = 0.6;
 
 query_spec! {
     pub struct QuerySpec {
-        /// The generator that lists its candidates, such as `Enemies` or `Cells`.
+        /// The generator that lists its candidates, such as `Enemies` or `Cells`. A query of
+        /// ground, such as `Cells` or `Cover`, looks `within` 6 cells unless given, and 15 at most.
+        /// Any other looks at any distance unless given.
         of: Call,
         /// The kinds that a candidate may be of, and any kind unless given.
         kinds: Vec<String>,

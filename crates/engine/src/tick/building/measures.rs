@@ -1,4 +1,4 @@
-//! The measures of a building or a team. `docs/language.md` describes each.
+//! The measures of a building or a team.
 
 use bevy_app::App;
 use ironwill_mind::Description;

@@ -1,5 +1,4 @@
-//! Gauges: the measures that a unit senses of itself and its surroundings. `docs/rules.md`
-//! describes each.
+//! Gauges: the measures that a unit senses of itself and its surroundings.
 
 use bevy_app::App;
 use bevy_ecs::prelude::Resource;

@@ -1,5 +1,4 @@
-//! The measures that are computed from a blackboard when they are read. `docs/rules.md` describes
-//! each.
+//! The measures that are computed from a blackboard when they are read.
 
 use bevy_app::App;
 use ironwill_mind::{ActionId, Description, GoalId, TargetId};
@@ -25,7 +24,7 @@ fn of_every_mind(app: &mut App) {
         .add_measures_for(Minds::ALL, "{}.walk", of_target(FAR, walk))
         .about(Description::new(
             "How far the target is on foot, or 1000 while it is unknown or there is no way to \
-             it.",
+             it. Each reading can take a search, so put it last among the factors.",
             "cells",
             0.0..=60.0,
         ))
@@ -130,7 +129,8 @@ fn of_units(app: &mut App) {
                 .into()
         })
         .about(Description::flag(
-            "Whether the unit's current order is of that kind.",
+            "Whether the unit's current order is of that kind: move, attack_move, attack, \
+             fire_at, harvest, take_cover, hold, flank or build.",
         ))
         .add_measures(
             "{}.felt_distance",

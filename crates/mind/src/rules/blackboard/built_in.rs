@@ -1,4 +1,4 @@
-//! The measures that a blackboard has for nothing, and what they mean.
+//! The measures that are built into every blackboard, and what they mean.
 
 use super::MeasureSource;
 use crate::{ActionId, Description, TargetId};

@@ -13,7 +13,7 @@ crate::query_spec! {
     pub struct QuerySpec {
         /// The game's target whose candidates it looks at.
         of: TargetName,
-        /// The target from which `within` is measured. The character itself unless given.
+        /// The target from which `within` is measured, and the character itself unless given.
         around: String,
     }
 }

@@ -17,13 +17,26 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 pub(super) fn plugin(app: &mut App) {
     app.add_verb("Fire", |actor, aim, arguments| actor.fire(aim, arguments))
         .about("Shoots at the target until that is dead or the clip is empty.")
+        .arguments(&[
+            (
+                "strafe",
+                "Whether the unit steps from side to side and keeps its range as it fires at \
+                 another unit, which it does not unless given. It stays put in cover, or \
+                 under an order to stay.",
+            ),
+            (
+                "apart",
+                "In a squad's tactic, it steps away from friends within this many cells, from \
+                 0 to 4. This needs `strafe: true`.",
+            ),
+        ])
         .self_scheduled()
         .targets(TargetTypes::ENEMIES)
         .needs(Equipment::Gun);
     app.add_verb("Suppress", |actor, aim, (): &()| actor.suppress(aim))
         .about(
-            "Fires fast and wild at where the target is believed to be, which shakes the \
-             enemies near it.",
+            "Fires faster and less accurately at where the target is believed to be, until \
+             the clip is empty. That suppresses the enemies near it.",
         )
         .self_scheduled()
         .needs(Equipment::Gun)

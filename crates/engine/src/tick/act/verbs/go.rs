@@ -22,6 +22,27 @@ pub(super) fn plugin(app: &mut App) {
             "Walks to within a given distance of the target, keeping as clear of known \
              enemies as it is told to.",
         )
+        .arguments(&[
+            (
+                "within",
+                "How near the target the unit must get, in cells, and 0 unless given.",
+            ),
+            (
+                "care",
+                "How it treats the enemies that it knows of: `Bold`, `Wary` or `Unseen`. It \
+                 is `Bold` unless given.",
+            ),
+            (
+                "shoot",
+                "Whether it takes the shots that need no stop as it walks, which it does not \
+                 unless given.",
+            ),
+            (
+                "to_fire",
+                "Whether it goes to the nearest place from which the target is in range, such \
+                 as the bank of a river, which it does not unless given.",
+            ),
+        ])
         .self_scheduled();
     app.add_verb("Follow", |actor, aim, (): &()| actor.follow(aim))
         .about(

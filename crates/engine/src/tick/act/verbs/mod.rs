@@ -1,4 +1,4 @@
-//! The standard verbs, by family. `docs/rules.md` describes each.
+//! The standard verbs, by family.
 
 mod fight;
 mod go;

@@ -14,7 +14,31 @@ use crate::tick::act::{Actor, AddVerb, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_aimless_verb("Wait", |actor, aim, arguments| actor.wait(aim, arguments))
-        .about("Stands and looks around, for a given time or else without end.")
+        .about(
+            "Stands and looks around, for a given time or else without end. The unit only \
+             fires back, unless it is told to hold its place or to hide.",
+        )
+        .arguments(&[
+            (
+                "seconds",
+                "How long the unit waits, and without end unless given.",
+            ),
+            (
+                "hold",
+                "Whether it holds its place, so that it is not pushed aside and fires at any \
+                 enemy in range. It is false unless given.",
+            ),
+            (
+                "hide",
+                "Whether it hides, so that it is seen only from close by and holds its fire. \
+                 It is false unless given.",
+            ),
+            (
+                "apart",
+                "A fighter that knows of no enemy edges away from friends within this many \
+                 cells, from 0 to 4. It cannot be given together with `seconds`.",
+            ),
+        ])
         .stands_still()
         .keeps_watch()
         .self_scheduled();

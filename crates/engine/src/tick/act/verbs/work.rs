@@ -24,11 +24,30 @@ pub(super) fn plugin(app: &mut App) {
     .about(
         "Gives a share of full health back to the target, or to the unit itself if the \
          target is a place.",
-    );
+    )
+    .arguments(&[
+        (
+            "health",
+            "The share of full health that is restored, which must be given.",
+        ),
+        ("seconds", "How long that takes, which must be given."),
+        (
+            "uses",
+            "A resource of which this uses up one piece, and none unless given. The step \
+             fails if the unit does not carry it.",
+        ),
+    ]);
     app.add_verb("Repair", |actor, aim, arguments| {
         actor.repair(aim, arguments)
     })
     .about("Works on a building to give it back some hit points.")
+    .arguments(&[
+        (
+            "points",
+            "The hit points that the building gets back, which must be given.",
+        ),
+        ("seconds", "How long that takes, which must be given."),
+    ])
     .self_scheduled()
     .targets(TargetTypes::BUILDINGS)
     .animation(Animation::Dig);

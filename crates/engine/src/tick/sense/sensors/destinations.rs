@@ -20,7 +20,10 @@ pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Unexplored", |search, arguments| {
         search.unexplored(arguments)
     })
-    .about("Ground that the team has not seen yet, or a random place once there is none.")
+    .about(
+        "Ground that the team has not seen yet, or once there is none, a random place, which \
+         counts as visible.",
+    )
     .targets(TargetTypes::PLACES)
     .provides = &["{}.visible"];
     app.add_sensor("Suggested", |search, arguments| search.suggested(arguments))
@@ -28,13 +31,13 @@ pub(super) fn plugin(app: &mut App) {
         .targets(TargetTypes::PLACES)
         .follows_suggestion = true;
     app.add_sensor("Place", |search, arguments| search.place(arguments))
-        .about("The cell with the given coordinates.")
+        .about("The cell with the given coordinates, as in Place(14, 1).")
         .targets(TargetTypes::PLACES);
     for kind in Minds::GROUPS.kinds() {
         add_sensor_of(app, kind, "Place", |search, &cell: &Cell| {
             Some(search.cell(search.senses.level().map.clamp(cell)))
         })
-        .about("The cell with the given coordinates.")
+        .about("The cell with the given coordinates, as in Place(14, 1).")
         .targets(TargetTypes::PLACES);
     }
 }

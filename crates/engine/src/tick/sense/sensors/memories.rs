@@ -14,10 +14,23 @@ use crate::tick::sense::{AddSensor, add_sensor_of};
 
 pub(super) fn plugin(app: &mut App) {
     let declare = |traits: &mut CallTraits| {
-        traits.about(
-            "The thing or the place that was last remembered, until its time runs out or it \
-             is known to be gone.",
-        );
+        traits
+            .about(
+                "The thing or the place that was last remembered, until its time runs out or \
+                 it is known to be gone. It follows a thing as far as the mind knows of it.",
+            )
+            .arguments(&[
+                (
+                    "seconds",
+                    "How long the memory lasts after the effect `Remember` has filled it, and \
+                     for ever unless given.",
+                ),
+                (
+                    "place",
+                    "Whether the memory stays where the thing was and does not follow it. It \
+                     is false unless given.",
+                ),
+            ]);
         (traits.is_memory, traits.provides) = (true, ENEMY_MEASURES);
     };
     declare(app.add_sensor("Memory", |search, memory| {

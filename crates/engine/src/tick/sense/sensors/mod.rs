@@ -1,5 +1,4 @@
-//! Sensors: each picks one of a mind's targets from what it believes. `docs/rules.md` describes
-//! each.
+//! Sensors: each picks one of a mind's targets from what it believes.
 
 mod destinations;
 mod enemies;

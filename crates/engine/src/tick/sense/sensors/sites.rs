@@ -16,7 +16,10 @@ pub(super) fn plugin(app: &mut App) {
         .targets(TargetTypes::BUILDINGS)
         .provides = &["load_needed"];
     app.add_sensor("Damaged", |search, arguments| search.damaged(arguments))
-        .about("The team's nearest finished building that needs repair.")
+        .about(
+            "The team's nearest finished building that needs repair, and has too few builders \
+             coming to it.",
+        )
         .targets(TargetTypes::BUILDINGS);
     app.add_sensor("Material", |search, arguments| search.material(arguments))
         .about(

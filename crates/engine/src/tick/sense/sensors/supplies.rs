@@ -13,8 +13,8 @@ use crate::tick::sense::AddSensor;
 pub(super) fn plugin(app: &mut App) {
     app.add_sensor("Pickup", |search, arguments| search.pickup(arguments))
         .about(
-            "A pickup of the given kind that is in sight, or else the nearest that the team \
-             remembers.",
+            "A pickup of the kind that is named in brackets: one that is in sight, or else \
+             the nearest that the team remembers. One that a friend has claimed comes last.",
         )
         .targets(TargetTypes::PICKUPS)
         .provides = &["{}.visible"];
@@ -23,6 +23,11 @@ pub(super) fn plugin(app: &mut App) {
             "The nearest friendly unit in range of the unit's radio or sight, or the nearest \
              with less than a given share of its health.",
         )
+        .arguments(&[(
+            "health_below",
+            "Only a friend with less than this share of its health is found, from 0 to 1. \
+             Unless it is given, any friend will do.",
+        )])
         .targets(TargetTypes::UNITS)
         .provides = &["{}.visible"];
 }

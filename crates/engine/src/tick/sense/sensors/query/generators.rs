@@ -41,7 +41,7 @@ pub(super) fn plugin(app: &mut App) {
             things(
                 "Allies",
                 TargetTypes::UNITS,
-                "The other units of its side that it can see or hear from.",
+                "The other units of its side that are in range of its radio or its sight.",
             ),
             allies,
         ),
@@ -53,7 +53,13 @@ pub(super) fn plugin(app: &mut App) {
             ),
             strangers,
         ),
-        (hostile("Enemies", "Every enemy that it knows of."), enemies),
+        (
+            hostile(
+                "Enemies",
+                "The enemy units and buildings that it sees, remembers or hears of by radio.",
+            ),
+            enemies,
+        ),
         (
             things(
                 "Buildings",
@@ -86,7 +92,10 @@ pub(super) fn plugin(app: &mut App) {
             },
             signals,
         ),
-        (ground("Cells", "The open cells around it."), cells),
+        (
+            ground("Cells", "The cells of open ground around it."),
+            cells,
+        ),
         (ground("Cover", "The spots of cover around it."), cover),
     ];
     for (traits, generate) in common {
@@ -95,7 +104,8 @@ pub(super) fn plugin(app: &mut App) {
     let members = things(
         "Members",
         TargetTypes::UNITS,
-        "The members of the squad that are at hand, or the units of the team.",
+        "The members of the squad that are at hand, or for a commander, the units of its \
+         team.",
     );
     add_generator(
         app,
@@ -125,7 +135,8 @@ pub(super) fn plugin(app: &mut App) {
             knows_detours: true,
             ..hostile(
                 "Foes",
-                "The enemies that its order, its leash and its squad let it fight.",
+                "The enemies that its order, its leash and its squad let it fight. A query of \
+                 these gives only the best, and has its own rule for when to look again.",
             )
         },
         |search, query| search.enemy(query),
@@ -143,7 +154,8 @@ pub(super) fn plugin(app: &mut App) {
             ..things(
                 "Workings",
                 TargetTypes::DEPOSITS,
-                "The deposits, of which it chooses one for each trip.",
+                "The deposits that it may work, of which it chooses one for each trip. A \
+                 query of these gives only the best.",
             )
         },
         |search, query| search.deposit(query),
@@ -154,7 +166,9 @@ pub(super) fn plugin(app: &mut App) {
             provides: &["cornered"],
             ..ground(
                 "Refuges",
-                "The cells that it can get to before its chasers, while it is in danger.",
+                "The cells that it can get to before its chasers, while it is in danger. A \
+                 query of these gives only the best, and has its own rule for when to look \
+                 again.",
             )
         },
         |search, query| search.refuge(query),
@@ -171,7 +185,9 @@ pub(super) fn plugin(app: &mut App) {
             provides: &["{}.in_range", "{}.sheltered"],
             ..ground(
                 "Shelters",
-                "The spots of cover around it while enemies are near, unless its squad gives it a post.",
+                "The spots of cover to fight from while enemies are near, unless its squad \
+                 gives it a post. A query of these gives only the best, and has its own rule \
+                 for when to look again.",
             )
         },
         |search, query| search.cover(query),

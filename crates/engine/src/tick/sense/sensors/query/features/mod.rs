@@ -1,4 +1,4 @@
-//! Reads the measures of a candidate. `docs/language.md` describes each.
+//! Reads the measures of a candidate.
 
 mod of_errand;
 mod of_place;

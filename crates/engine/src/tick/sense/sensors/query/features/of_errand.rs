@@ -22,8 +22,9 @@ pub(super) fn plugin(app: &mut App) {
         (it.threat == 0.0 && is_distraction(run, it)).into()
     })
     .about(Description::flag(
-        "Whether the candidate is harmless, and either not what the task of the unit or the \
-             squad is for, or a building on the way to the place that it is to guard.",
+        "Whether the mind is under no order and the candidate is harmless, and is either a \
+         unit that its task does not fight or, while it has one place to guard, a building \
+         that its task does not fight or that is over 12 cells from that place.",
     ))
     .yields();
     add(app, "doomed", |run, it| {

@@ -89,8 +89,8 @@ pub(super) fn plugin(app: &mut App) {
         },
     )
     .about(Description::new(
-        "How far the candidate is from the target on foot, or at least 1000 while the \
-         target is unknown or there is no way between them.",
+        "How far the candidate is from the target on foot. It is 1000 more than the straight \
+         line if there is no way between them, and at least 1000 while the target is unknown.",
         "cells",
         0.0..=60.0,
     ));

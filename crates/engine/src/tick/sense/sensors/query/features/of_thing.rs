@@ -20,8 +20,8 @@ pub(super) fn plugin(app: &mut App) {
         "Whether the candidate is what the unit's squad suggests as its target.",
     ));
     add(app, "random", |run, it| run.random(it)).about(Description::share(
-        "A random number for the candidate, which follows from the game's seed and is \
-         drawn again when the query next looks.",
+        "A random number from 0 to 1 for the candidate, which follows from the game's seed \
+         and is drawn again when the query next looks.",
     ));
     add(app, "health", |_, it| it.aim.health).about(Description::share(
         "The share of its full health that the candidate is believed to have, which is 1 \

@@ -43,8 +43,8 @@ pub(super) fn plugin(app: &mut App) {
         claims(unit.search.senses, it) as f32
     })
     .about(Description::new(
-        "How many friends have plans that lead to the candidate, counting only nearer \
-         ones if the unit's own plan does too.",
+        "How many friends have plans that lead to the candidate. If the unit's own plan does \
+         too, only nearer ones count, so that just one of two gives way.",
         "units",
         0.0..=4.0,
     ));
