@@ -1,7 +1,7 @@
 """Lockstep steps a second, beside a bare echo over the same kind of socket.
 
 The echo is another process, which answers each line with a percept that the game sent. Both are driven by the same
-`Client`, so the ratio shows what the game adds to the socket and to Python. It needs `ironwill` on the PATH.
+`Client`, so the ratio shows what the game adds to the socket and to Python. It needs the program `ironwill`.
 """
 
 import argparse

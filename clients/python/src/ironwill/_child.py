@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from collections.abc import Iterable
 from typing import IO
 
 from ._exceptions import IronwillError
+from ._program import find_program
 
 _SHELL = "/bin/sh"
 # The program takes a first signal as a request to finish its files, and at a second removes them and leaves.
@@ -35,9 +35,7 @@ class Child:
     """Runs `ironwill COMMAND ARGUMENTS`, with its output in a pipe."""
 
     def __init__(self, command: str, arguments: Iterable[str], *, stdin: int | IO[bytes] = subprocess.DEVNULL) -> None:
-        program = shutil.which("ironwill")
-        if program is None:
-            raise IronwillError("the program ironwill is not on the PATH")
+        program = find_program()
         self._command, self._owner = command, os.getpid()
         self._said = ""
         self._output: bytes | None = None

@@ -22,7 +22,8 @@ def compare(*arguments: str | os.PathLike[str], cluster: Client | Executor | Non
     """Runs `ironwill compare` with these arguments, and returns its JSON.
 
     With a `cluster`, which is a Dask client or any `Executor`, the games are played there, and the answer is the same.
-    Each worker needs the same release of `ironwill` on its PATH and this package, but none of the files.
+    Each worker needs this package and the same release of `ironwill`, from its wheel or on its PATH, but
+    none of the files.
 
     If the program, a worker or the cluster fails, the other games are given up and `IronwillError` is raised.
     """
