@@ -17,5 +17,5 @@ export PYTHONDONTWRITEBYTECODE=1 RUFF_CACHE_DIR="$venv/cache/ruff" MYPY_CACHE_DI
 step "$python" -m pip install --quiet --disable-pip-version-check ".[env,cluster,dev]"
 step "$python" -m ruff check
 step "$python" -m ruff format --check
-step "$python" -m mypy --strict src bench.py learn.py
+step "$python" -m mypy --strict src bench.py hatch_build.py learn.py
 step "$python" -m pytest -q -p no:cacheprovider
