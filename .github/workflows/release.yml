@@ -1,4 +1,5 @@
-# On a tag, builds the three desktop archives and the web page, and attaches them to a draft of a release.
+# On a tag, builds the three desktop archives and Python wheels, the web page and the VS Code extension,
+# and attaches them to a draft of a release.
 name: release
 
 on:
@@ -25,6 +26,13 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - uses: dtolnay/rust-toolchain@stable
       - run: scripts/release.sh dist
+      - name: Install pip, which the container lacks
+        if: matrix.container
+        run: |
+          apt-get update && apt-get install -y python3-venv
+          python3 -m venv "$RUNNER_TEMP/venv"
+          echo "$RUNNER_TEMP/venv/bin" >>"$GITHUB_PATH"
+      - run: scripts/wheel.sh dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
@@ -43,8 +51,18 @@ jobs:
           name: page
           path: dist/*
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: editors/vscode/check.sh
+      - uses: actions/upload-artifact@v4
+        with:
+          name: extension
+          path: editors/vscode/ironwill.vsix
+
   publish:
-    needs: [desktop, page]
+    needs: [desktop, page, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
