@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the web page in a folder that any static host can serve: scripts/web.sh FOLDER
+# Builds the web page, with the manual, in a folder that any static host can serve: scripts/web.sh FOLDER
 set -euo pipefail
 mkdir -p "${1:?name the folder to build the page in}"
 out=$(cd "$1" && pwd)
@@ -16,6 +16,9 @@ if [ "$(wasm-bindgen --version 2>/dev/null)" != "wasm-bindgen $bindgen" ]; then
     echo "This needs wasm-bindgen $bindgen. Run: cargo install wasm-bindgen-cli --version $bindgen" >&2
     exit 1
 fi
+
+# First, since it is quick. It is no part of the download: a reader fetches it a page at a time.
+scripts/manual.sh "$out/manual"
 
 cargo build --locked --profile web --target $target -p ironwill -p ironwill-unpack
 stage=$(mktemp -d)
