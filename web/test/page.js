@@ -305,7 +305,7 @@ inATab("a level is downloaded as one file that the desktop checks", async (tab) 
 inATab("a page that is kept from before an upload loads the new one", async (tab) => {
   const page = await readFile(builtFile("index.html"), "utf8");
   const [, hash] = page.match(/src="(\w+)-page\.js"/) ?? [];
-  assert.deepEqual((await readdir(builtFile(""))).filter((name) => !/^[0-9a-f]{12}-|^LICENSE/.test(name)), ["index.html"]);
+  assert.deepEqual((await readdir(builtFile(""))).filter((name) => !/^[0-9a-f]{12}-|^LICENSE|^manual$/.test(name)), ["index.html"]);
   uploads.set("index.html", '<link rel="icon" href="data:,"><p id="game">The next build</p>');
   await tab.page.route(address, (route) => route.fulfill({ contentType: "text/html", body: page }), { times: 1 });
   await tab.page.goto(address).catch(() => {});
