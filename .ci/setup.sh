@@ -47,6 +47,12 @@ if [ ! -x "$others/tools/bin/actionlint" ] && command -v micromamba >/dev/null; 
         rust-std-{wasm32-unknown-unknown,x86_64-pc-windows-msvc,aarch64-apple-darwin}=1.96.0
 fi
 
+# What builds the manual and checks its links.
+if [ ! -x "$others/manual-tools/bin/mdbook" ] && command -v micromamba >/dev/null; then
+    step micromamba create -y -q -p "$others/manual-tools" -c conda-forge mdbook=0.5 lychee=0.23
+fi
+PATH=$PATH:$others/manual-tools/bin
+
 has_other_targets() {
     [ -x "$others/tools/bin/actionlint" ] || { skipped+=("$1: micromamba is not installed") && return 1; }
 }
