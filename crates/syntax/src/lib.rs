@@ -1,17 +1,8 @@
-//! A syntax tree for RON. Any text has a tree, whatever mistakes it holds, and the tree keeps every
-//! byte of the text.
-//!
-//! Ironwill reads its files from this tree, and also uses it to place mistakes, colour text and
-//! make edits.
-//!
-//! ```
-//! use ironwill_syntax::Tree;
-//!
-//! let tree = Tree::parse(r#"(name: "guard" /* tall */ speed: Some(3.0))"#);
-//! assert_eq!(tree.errors()[0].cause, "expected comma");
-//! assert_eq!(tree.root().field("speed").map(|speed| speed.text()), Some("3.0"));
-//! assert_eq!(tree.root().canonical(), r#"(name: "guard", speed: 3)"#);
-//! ```
+#![cfg_attr(doc, doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(doc),
+    doc = "A lossless syntax tree for RON that tolerates errors."
+)]
 
 mod lexer;
 mod misplaced;
