@@ -105,8 +105,20 @@ fn relink<V: Verbs>(entity_mut: &mut EntityWorldMut) -> Option<()> {
     Some(())
 }
 
-pub(crate) fn on_verb_removed<V: Verbs>(removed: On<Remove>, mut world: DeferredWorld) {
-    let entity = removed.entity;
+/// An observer of removals, which is yet to be given the components of the verbs.
+// Bevy 0.19's event `Remove` is `RemoveEvent` in 0.20. Where the glob has that name, it hides the alias.
+#[allow(unused_imports, reason = "each Bevy uses one of the two")]
+pub(crate) fn verb_observer<V: Verbs>() -> Observer {
+    use bevy_ecs::lifecycle::Remove as RemoveEvent;
+    {
+        use bevy_ecs::lifecycle::*;
+        Observer::new(|removed: On<RemoveEvent>, world: DeferredWorld| {
+            on_verb_removed::<V>(world, removed.entity);
+        })
+    }
+}
+
+fn on_verb_removed<V: Verbs>(mut world: DeferredWorld, entity: Entity) {
     if started::<V>(&world, entity).is_some() {
         world.commands().queue(move |world: &mut World| {
             if started::<V>(world, entity)

@@ -9,7 +9,7 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use crate::asset::RulesLoader;
 use crate::cache::{RulesCache, compile_rules};
-use crate::lifecycle::{on_verb_removed, stop_brains_without_beliefs};
+use crate::lifecycle::{stop_brains_without_beliefs, verb_observer};
 use crate::thinking::run_minds;
 use crate::{Beliefs, Brain, Claims, MindRules, Target, Thinking, Verbs};
 
@@ -61,7 +61,7 @@ impl<B: Beliefs + Component, V: Verbs> Plugin for MindPlugin<B, V> {
             world.register_component::<Brain<V>>();
             let verbs = V::components(world);
             if !verbs.is_empty() {
-                world.spawn(Observer::new(on_verb_removed::<V>).with_components(verbs));
+                world.spawn(verb_observer::<V>().with_components(verbs));
             }
         }
         app.register_type::<Thinking>().register_type::<Target>();

@@ -81,7 +81,7 @@ fn draw_furniture(
             painter.rect_filled(inside.with_min_y(inside.bottom() - depth), 2, ALE);
         }
         floor.write(at - vec2(0.0, 42.0), name.to_string());
-        for body in bodies.iter_many(claims.on(entity).map(|(who, _)| who)) {
+        for body in claims.on(entity).flat_map(|(who, _)| bodies.get(who)) {
             let ends = [at, floor.point(body.translation.xy())];
             painter.line_segment(ends, (1.0, Color32::from_white_alpha(70)));
         }

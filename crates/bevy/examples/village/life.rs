@@ -156,8 +156,10 @@ fn look_round(
             place.translation.xy().distance(body.translation.xy()) < REACH
         };
         let own = [villager.home, villager.barn, villager.mill, villager.market];
-        villager.at = buildings
-            .iter_many(own.iter().flatten())
+        villager.at = own
+            .iter()
+            .flatten()
+            .flat_map(|&building| buildings.get(building))
             .find(is_near)
             .map_or(Spot::Road, |(spot, _)| *spot);
         villager.night = darkness(&time) > 0.8;
