@@ -11,8 +11,8 @@ use proptest::prelude::{Just, ProptestConfig, Strategy, any, prop_oneof, proptes
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::farm::{Drop, Farm, Farmer, Mood, Paused, Sleep, Verb, Walk, rules_with_vars};
-use crate::several_brains::{Hum, Sing, Speech, TALK};
+use crate::farm::{Farm, Farmer, Mood, Paused, Sleep, Verb, Walk, rules_with_vars};
+use crate::several_brains::{Hum, Speech, TALK};
 
 #[derive(Clone, Copy, Debug)]
 enum Incident {
@@ -98,7 +98,22 @@ fn key<V: Verbs>(entity: Entity) -> (Entity, TypeId) {
     (entity, TypeId::of::<V>())
 }
 
-fn watch<V: Verbs, Components: Bundle>(world: &mut World, rules: &str) {
+// Bevy 0.19's event `Add` is `AddEvent` in 0.20. Where the glob has that name, it hides the alias.
+#[allow(unused_imports, reason = "each Bevy uses one of the two")]
+fn start_observer<V: Verbs>() -> Observer {
+    use bevy::ecs::lifecycle::Add as AddEvent;
+    {
+        use bevy::ecs::lifecycle::*;
+        Observer::new(|added: On<AddEvent>, mut open: ResMut<Open>| {
+            assert!(
+                open.0.insert(key::<V>(added.entity), false).is_none(),
+                "a step starts before the last has ended"
+            );
+        })
+    }
+}
+
+fn watch<V: Verbs>(world: &mut World, rules: &str) {
     let rules = world
         .resource_mut::<Assets<_>>()
         .add(MindRules::<V>::from_ron(rules).unwrap());
@@ -106,12 +121,8 @@ fn watch<V: Verbs, Components: Bundle>(world: &mut World, rules: &str) {
         rules,
         kept: Vec::new(),
     });
-    world.add_observer(|added: On<Add, Components>, mut open: ResMut<Open>| {
-        assert!(
-            open.0.insert(key::<V>(added.entity), false).is_none(),
-            "a step starts before the last has ended"
-        );
-    });
+    let verbs = V::components(world);
+    world.spawn(start_observer::<V>().with_components(verbs));
     world.add_observer(
         |ended: On<StepEnded<V>>, mut open: ResMut<Open>, mut commands: Commands| {
             let entity = ended.entity;
@@ -339,8 +350,8 @@ fn live(story: &[(Incident, Index, bool, Index)]) {
     farm.app
         .add_plugins(MindPlugin::<Farmer, Speech>::default())
         .init_resource::<Open>();
-    watch::<Verb, (Drop, Walk, Sleep)>(farm.app.world_mut(), &rules_with_vars());
-    watch::<Speech, (Hum, Sing)>(farm.app.world_mut(), TALK);
+    watch::<Verb>(farm.app.world_mut(), &rules_with_vars());
+    watch::<Speech>(farm.app.world_mut(), TALK);
     let mut everybody = vec![spawn(&mut farm, ())];
     farm.pass(2);
     for &(incident, who, is_speech, pick) in story {
