@@ -7,8 +7,10 @@
 mod lexer;
 mod misplaced;
 mod parser;
+mod shape;
 mod tree;
 
 pub use lexer::{Token, TokenKind};
 pub use parser::{SyntaxError, line_of};
+pub use shape::{Field, Shape};
 pub use tree::{Bracket, Node, NodeId, NodeKind, Tree};
