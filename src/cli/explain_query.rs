@@ -54,6 +54,7 @@ struct CandidateReport<'a> {
     cost: f32,
     why: String,
     factors: Vec<TermReport<'a>>,
+    commitment: f32,
     costs: Vec<TermReport<'a>>,
 }
 
@@ -234,6 +235,7 @@ fn report<'a>(candidate: &'a ExplainedCandidate, query: &QueryExplanation) -> Ca
         cost: candidate.cost,
         why: query.why(candidate),
         factors: candidate.factors.iter().map(part).collect(),
+        commitment: candidate.commitment,
         costs: candidate.costs.iter().map(part).collect(),
     }
 }
@@ -263,6 +265,9 @@ fn to_lines(explanation: &TargetExplanation, query: &QueryExplanation) -> Vec<St
                 part.gives, part.measure, part.value
             )
         }));
+        if query.has_factors && asked.commitment != 1.0 {
+            lines.push(format!("  × {:.2} for commitment", asked.commitment));
+        }
         lines.extend(asked.costs.iter().map(|part| {
             format!(
                 "  {:+.2} for {} = {:.2}",

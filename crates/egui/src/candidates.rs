@@ -72,6 +72,12 @@ fn terms<K>(
             ui.label(gives);
             ui.end_row();
         }
+        if !candidate.factors.is_empty() && candidate.commitment != 1.0 {
+            ui.label(faint("commitment"));
+            ui.label("");
+            ui.label(format!("× {:.2}", candidate.commitment));
+            ui.end_row();
+        }
     });
 }
 

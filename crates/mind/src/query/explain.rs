@@ -41,6 +41,8 @@ pub struct ExplainedCandidate<K> {
     pub factors: Vec<ExplainedTerm>,
     /// What each cost comes to.
     pub costs: Vec<ExplainedTerm>,
+    /// What its score is multiplied by for being the present choice, and otherwise 1.
+    pub commitment: f32,
 }
 
 /// The result of one factor or cost for a candidate.
@@ -100,6 +102,7 @@ impl<M: Copy> Query<M> {
                 candidate,
             ),
             cost: costs.iter().map(|cost| cost.gives).sum(),
+            commitment: self.committed(1.0, querier, candidate),
             thing,
             name,
             factors,
