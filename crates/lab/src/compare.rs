@@ -5,18 +5,7 @@ use std::sync::Arc;
 
 use ironwill_engine::Limit;
 
-use crate::estimate::looks;
-use crate::{Batch, Error, Estimate, Habits, Lab, Pair, Trial};
-
-/// How many games a comparison plays. An odd number is rounded down, since they come in pairs.
-#[derive(Clone, Copy, Debug)]
-pub enum Length {
-    /// Exactly this many games.
-    Exactly(u64),
-    /// At most this many games. Play stops at a verdict, or when any difference is known to be
-    /// under 1.5 points.
-    UntilClear(u64),
-}
+use crate::{Batch, Error, Estimate, Habits, Lab, Length, Pair, Trial};
 
 /// The result of playing a trial.
 #[derive(Clone, Debug)]
@@ -37,18 +26,13 @@ pub struct ComparisonResult {
 impl Lab<'_> {
     /// Plays `trial`. If the watcher stops it, the result covers the pairs played so far.
     pub fn compare(&self, trial: Trial, length: Length) -> Result<ComparisonResult, Error> {
-        let (Length::Exactly(games) | Length::UntilClear(games)) = length;
-        let games = games.min(trial.max_pairs().saturating_mul(2));
-        let looks = if matches!(length, Length::Exactly(_)) {
-            vec![games / 2]
-        } else {
-            looks(games / 2)
-        };
+        let looks = length.looks(trial.max_pairs());
         let mut comparison = ComparisonResult {
             looks: looks.len(),
             ..ComparisonResult::of(trial.into(), Vec::new())
         };
-        self.watcher.begin("comparing", games);
+        self.watcher
+            .begin("comparing", 2 * looks.last().unwrap_or(&0));
         for count in looks {
             let pairs = comparison.pairs.len() as u64..count;
             let batch = Batch {

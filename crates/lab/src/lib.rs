@@ -19,14 +19,12 @@
 mod ablate;
 mod change;
 mod compare;
-mod estimate;
 mod figure;
 mod habits;
 mod lab;
 mod maps;
 pub mod open;
 mod play;
-mod search;
 mod setup;
 mod trial;
 mod tune;
@@ -35,16 +33,16 @@ pub mod words;
 
 pub use ablate::{AblationPlan, AblationResult, Cliff, Contribution};
 pub use change::RuleChange;
-pub use compare::{ComparisonResult, Length};
-pub use estimate::{Estimate, Verdict};
+pub use compare::ComparisonResult;
 pub use figure::Figure;
 pub use habits::Habits;
-pub use lab::{Batch, Delegate, Lab, Watcher, in_parallel};
+pub use ironwill_experiment::{Estimate, Length, ParameterRange, Verdict, in_parallel};
+pub use lab::{Batch, Delegate, Lab, Watcher};
 pub use maps::MapRecipe;
 pub use play::{DeathLocation, GameResult, Pair, Stall};
 pub use setup::{Scenario, Setup};
 pub use trial::{Matchup, Trial};
-pub use tune::{Evaluation, Journal, ParameterRange, TuningPlan, TuningResult};
+pub use tune::{Evaluation, Journal, TuningPlan, TuningResult};
 
 /// Why an experiment has no result.
 #[derive(Debug, thiserror::Error)]

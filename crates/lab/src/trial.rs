@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::change::playing_teams;
 use crate::habits::Habits;
 use crate::play::{GameResult, Pair, PlayOptions, play};
-use crate::{Error, Figure, MapRecipe};
+use crate::{Error, Estimate, Figure, MapRecipe};
 
 /// Rules A against rules B. Pairs are numbered from 0 and cycle through the matchups, with the next
 /// seed in each cycle.
@@ -210,13 +210,7 @@ impl Trial {
             *result = played;
         }
         if self.figure.is_some() {
-            let score =
-                (1.0 + f64::from(
-                    games[0]
-                        .fitness
-                        .partial_cmp(&games[1].fitness)
-                        .map_or(0, |order| order as i8),
-                )) / 2.0;
+            let score = Estimate::score_of_figures(games[0].fitness, games[1].fitness);
             games.iter_mut().for_each(|game| game.score = score);
         }
         let [habits, habits_of_b] = habits;

@@ -2,59 +2,20 @@
 
 use std::num::NonZeroU64;
 
+use ironwill_experiment::Search;
 use ironwill_rules::TeamId;
 use ironwill_text::Source;
 use serde::{Deserialize, Serialize};
 
-use crate::search::CmaEs;
 use crate::{
-    Batch, ComparisonResult, Error, Estimate, Lab, Pair, RuleChange, Scenario, Setup, in_parallel,
+    Batch, ComparisonResult, Error, Estimate, Lab, Pair, ParameterRange, RuleChange, Scenario,
+    Setup, in_parallel,
 };
 
 /// How many pairs each point of a generation plays. All its points get the same seeds.
 const PAIRS_PER_POINT: u64 = 8;
-/// The result is the average of the search's means over this last fraction of the generations,
-/// which smooths out noise.
-const AVERAGED_FRACTION: f64 = 0.25;
-
 /// A score whose interval is wider than this does not count as having hit its target.
 const MAX_TARGET_INTERVAL: f64 = 0.2;
-
-/// A number to tune, and the range to search.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ParameterRange {
-    /// The number's path.
-    pub path: String,
-    /// The minimum.
-    pub low: f64,
-    /// The maximum.
-    pub high: f64,
-}
-
-impl ParameterRange {
-    /// `low` must be below `high`.
-    pub fn new(path: &str, low: f64, high: f64) -> Self {
-        Self {
-            path: path.to_owned(),
-            low,
-            high,
-        }
-    }
-
-    /// The value at `fraction` of the way from `low` to `high`, rounded to about a hundredth of the
-    /// range.
-    fn at(&self, fraction: f64, is_integer: bool) -> f64 {
-        let digits = if is_integer {
-            0.0
-        } else {
-            (2.0 - libm::log10(self.high - self.low).floor()).max(0.0)
-        };
-        let scale = libm::pow(10.0, digits);
-        (((self.low + fraction * (self.high - self.low)) * scale).round() / scale)
-            .clamp(self.low, self.high)
-    }
-}
 
 /// The settings of a tuning run.
 #[derive(Clone, Debug)]
@@ -216,15 +177,8 @@ impl<'a> Tuner<'a> {
         Ok(tuner)
     }
 
-    fn search(&self) -> CmaEs {
-        let fraction = |(range, value): (&ParameterRange, &Option<f64>)| {
-            value.map_or(0.5, |value| {
-                ((value - range.low) / (range.high - range.low)).clamp(0.0, 1.0)
-            })
-        };
-        CmaEs::new(&Vec::from_iter(
-            self.plan.ranges.iter().zip(&self.from).map(fraction),
-        ))
+    fn search(&self) -> Search {
+        Search::new(&self.plan.ranges, &self.from, &self.are_integers)
     }
 
     /// A rule file that sets each number in `changes` to the last value given for it.
@@ -235,16 +189,6 @@ impl<'a> Tuner<'a> {
             numbers.push((path.to_owned(), value));
         }
         Source::setting("tuned", &numbers)
-    }
-
-    fn values(&self, point: &[f64]) -> Vec<f64> {
-        self.plan
-            .ranges
-            .iter()
-            .zip(point)
-            .zip(&self.are_integers)
-            .map(|((range, &fraction), &is_integer)| range.at(fraction, is_integer))
-            .collect()
     }
 
     fn changes(&self, values: &[f64]) -> Vec<RuleChange> {
@@ -304,16 +248,15 @@ impl Lab<'_> {
         let tuner = Tuner::new(setup, plan)?;
         let mut search = tuner.search();
 
-        let population = CmaEs::population(plan.ranges.len());
+        let population = search.population();
         let games_per_generation = 2 * PAIRS_PER_POINT * population as u64;
         let generations = (plan.games / games_per_generation).max(1);
         let left = (generations * games_per_generation)
             .saturating_sub(2 * PAIRS_PER_POINT * journal.tried.len() as u64);
         self.watcher.begin("searching", left);
-        let mut means = Vec::new();
         for generation in 0..generations {
             let first = generation as usize * population;
-            let points = Vec::from_iter(search.ask().iter().map(|point| tuner.values(point)));
+            let points = search.ask();
             let known = journal
                 .tried
                 .iter()
@@ -333,18 +276,8 @@ impl Lab<'_> {
                 .get(first..first + population)
                 .ok_or(Error::Stopped)?;
             search.tell(&Vec::from_iter(tried.iter().map(|tried| tried.fitness)));
-            means.push(search.mean());
         }
-        let last_means = &means[(means.len() as f64 * (1.0 - AVERAGED_FRACTION)) as usize..];
-        let mean = |axis| {
-            last_means
-                .iter()
-                .map(|point: &Vec<f64>| point[axis])
-                .sum::<f64>()
-                / last_means.len() as f64
-        };
-        let to = tuner.values(&Vec::from_iter((0..plan.ranges.len()).map(mean)));
-
+        let to = search.result();
         let changes = tuner.changes(&to);
         let rules = Tuner::rules(&changes);
         let [before, after] = self.check(&tuner, &changes, generations * PAIRS_PER_POINT)?;
@@ -380,14 +313,8 @@ impl Lab<'_> {
         journal: &Journal,
     ) -> Result<bool, Error> {
         let tuner = Tuner::new(setup, plan)?;
-        let points = Vec::from_iter(
-            tuner
-                .search()
-                .ask()
-                .iter()
-                .take(journal.tried.len())
-                .map(|point| tuner.values(point)),
-        );
+        let mut points = tuner.search().ask();
+        points.truncate(journal.tried.len());
         self.watcher.begin(
             "checking the journal",
             2 * PAIRS_PER_POINT * points.len() as u64,

@@ -25,8 +25,7 @@ pub fn points(difference: f64) -> String {
 
 /// Formats a score with its interval.
 pub fn estimate(estimate: &Estimate) -> String {
-    let [low, high] = estimate.interval.map(percent);
-    format!("{} ({low} to {high})", percent(estimate.score))
+    estimate.to_string()
 }
 
 /// The result of a comparison, line by line.

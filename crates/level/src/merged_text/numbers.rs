@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use ironwill_mind::editing::{find_numbers, number_repeats};
 use ironwill_mind::{Mistake, did_you_mean};
-use ironwill_syntax::{Bracket, Node, Tree};
+use ironwill_syntax::Tree;
 
 use super::{Entry, Field, Item, MergedText, Origin};
 
@@ -36,14 +37,7 @@ impl Entry {
                     span,
                 }));
             }
-            let paths = Vec::from_iter(found.iter().map(|number| number.path.clone()));
-            for (at, number) in found.iter_mut().enumerate() {
-                let namesakes =
-                    |among: &[String]| among.iter().filter(|path| **path == paths[at]).count();
-                if namesakes(&paths) > 1 {
-                    number.path += &format!(".{}", namesakes(&paths[..=at]));
-                }
-            }
+            number_repeats(found.iter_mut().map(|number| &mut number.path));
             numbers.extend(found);
         }
         numbers
@@ -186,32 +180,4 @@ pub(super) fn suggest_path(path: &str, known: impl Iterator<Item = String>) -> S
         format!("after {start:?}, ")
     };
     format!("{after}{}", did_you_mean(part, next))
-}
-
-/// The path of a number has the names on the way to it: of fields, of keys, and the text that a
-/// tuple starts with.
-fn find_numbers(value: Node, path: String, found: &mut Vec<(String, Range<usize>)>) {
-    if value.text().parse::<f64>().is_ok_and(f64::is_finite) {
-        return found.push((path, value.span()));
-    }
-    let children = Vec::from_iter(value.children());
-    let first = children
-        .first()
-        .copied()
-        .filter(|first| first.label().is_empty() && value.is_in(Bracket::Round));
-    let title = value.field("name").or(first).and_then(Node::string);
-    for (index, &child) in children.iter().enumerate() {
-        let key = (value.is_in(Bracket::Curly) && index % 2 == 1)
-            .then(|| children[index - 1].string())
-            .flatten();
-        let names = [title.as_deref(), key.as_deref(), Some(child.label())]
-            .into_iter()
-            .flatten()
-            .filter(|name| !name.is_empty());
-        find_numbers(
-            child,
-            names.fold(path.clone(), |path, name| format!("{path}.{name}")),
-            found,
-        );
-    }
 }

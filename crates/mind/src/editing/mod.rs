@@ -17,12 +17,16 @@ mod applying;
 mod differences;
 mod edit;
 mod merging;
+mod numbers;
 mod splice;
 mod written;
 
 pub use self::differences::Difference;
 pub use self::edit::{EditStep, RuleEdit};
 pub use self::merging::{Merged, merge};
+#[doc(hidden)]
+pub use self::numbers::{find_numbers, number_repeats};
+pub use self::numbers::{numbers, with_number};
 #[doc(hidden)]
 pub use self::splice::{RonText, quoted};
 pub use self::written::{EntryId, WrittenRules, argument, read, with_argument};

@@ -19,6 +19,27 @@ const VARIANCE_PRIOR: f64 = 0.25;
 /// A test stops once the difference is known to be smaller than this.
 const NEGLIGIBLE: f64 = 0.015;
 
+/// How many games a comparison plays. An odd number is rounded down, since they come in pairs.
+#[derive(Clone, Copy, Debug)]
+pub enum Length {
+    /// Exactly this many games.
+    Exactly(u64),
+    /// At most this many games. Play stops at a verdict, or when any difference is known to be
+    /// under 1.5 points.
+    UntilClear(u64),
+}
+
+impl Length {
+    /// The numbers of pairs after which the score is looked at, if there are seeds for no more than
+    /// `max_pairs`.
+    pub fn looks(self, max_pairs: u64) -> Vec<u64> {
+        match self {
+            Self::Exactly(games) => vec![max_pairs.min(games / 2)],
+            Self::UntilClear(games) => looks(max_pairs.min(games / 2)),
+        }
+    }
+}
+
 /// Which set of rules is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -49,7 +70,7 @@ impl Estimate {
 
     /// Estimates from a sequential test. The interval is wider for each look, since each was a
     /// chance to stop.
-    pub(crate) fn after_looks(pairs: &[f64], looks: usize) -> Self {
+    pub fn after_looks(pairs: &[f64], looks: usize) -> Self {
         let count = pairs.len() as f64;
         let score = if pairs.is_empty() {
             0.5
@@ -74,6 +95,11 @@ impl Estimate {
         }
     }
 
+    /// The score of a pair in which A and B each play alone, and reach these figures.
+    pub fn score_of_figures(a: f64, b: f64) -> f64 {
+        (1.0 + f64::from(a.partial_cmp(&b).map_or(0, |order| order as i8))) / 2.0
+    }
+
     /// The verdict, which is unclear while the interval contains one half.
     pub fn verdict(&self) -> Verdict {
         match self.interval {
@@ -84,7 +110,7 @@ impl Estimate {
     }
 
     /// Whether more games would tell nothing of use.
-    pub(crate) fn is_settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.verdict() != Verdict::Unclear
             || self
                 .interval
@@ -93,8 +119,17 @@ impl Estimate {
     }
 }
 
+/// The score and its interval, as percentages.
+impl std::fmt::Display for Estimate {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [score, low, high] =
+            [self.score, self.interval[0], self.interval[1]].map(|share| 100.0 * share);
+        write!(out, "{score:.1}% ({low:.1}% to {high:.1}%)")
+    }
+}
+
 /// The numbers of pairs after which a test of at most `max_pairs` looks at its score.
-pub(crate) fn looks(max_pairs: u64) -> Vec<u64> {
+fn looks(max_pairs: u64) -> Vec<u64> {
     let halves = std::iter::successors(Some(max_pairs), |pairs| {
         Some(pairs / 2).filter(|&half| half >= MIN_PAIRS)
     });
