@@ -7,9 +7,10 @@ use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use ironwill_mind::{Mistake, Mistakes, RulesSpec};
+use ironwill_mind::{Mistake, Mistakes, Rules, RulesSpec};
 
-use crate::Verbs;
+use crate::wording::unread_fields;
+use crate::{Beliefs, Verbs, Words};
 
 /// Facts, goals and actions with the verbs `V`: a `.mind.ron` file, or rules made in code.
 ///
@@ -25,13 +26,51 @@ pub struct MindRules<V> {
 }
 
 impl<V: Verbs> MindRules<V> {
-    /// Reads what a `.mind.ron` file would hold.
+    /// Reads what a `.mind.ron` file would hold. Only a type of beliefs knows the measures, so
+    /// follow it with [`MindRules::checked`] to find a misspelt one at once.
     pub fn from_ron(text: impl Into<String>) -> Result<Self, Mistakes> {
         let text = text.into();
         Ok(Self {
             spec: Ok(RulesSpec::from_ron(&text)?),
             text,
         })
+    }
+
+    /// The same rules, if they have no mistake for a character with the beliefs `B`.
+    pub fn checked<B: Beliefs>(self) -> Result<Self, Mistakes> {
+        self.compile::<B>()
+            .map_err(|mistakes| self.with_lines(mistakes))?;
+        Ok(self)
+    }
+
+    /// The rules for `B`, and how they would be written with the facts that `B` implies.
+    pub(crate) fn compile<B: Beliefs>(&self) -> Result<(Rules<V>, RulesSpec<V>), Mistakes> {
+        let (vocabulary, facts) = Words::of::<B>();
+        let mut spec = self.spec.clone()?;
+        spec.imply_facts(facts);
+        let mut rules = Rules::for_blackboards(&spec, vocabulary)?;
+        rules.describe_verbs(V::description);
+        Ok((rules, spec))
+    }
+
+    pub(crate) fn warnings(&self, rules: &Rules<V>, spec: &RulesSpec<V>) -> Vec<Mistake> {
+        [
+            rules.warnings_and_unreachable_goals(),
+            unread_fields(spec, &self.text),
+        ]
+        .concat()
+    }
+
+    /// Puts each mistake's line and column into its cause, in place of its path.
+    pub(crate) fn with_lines(&self, mistakes: Mistakes) -> Mistakes {
+        let placed = |mistake: Mistake| match mistake.line_and_column(&self.text) {
+            Some((line, column)) => Mistake::new(
+                format!("line {line}, column {column}: {}", mistake.cause),
+                mistake.fix,
+            ),
+            None => mistake,
+        };
+        Mistakes(mistakes.into_iter().map(placed).collect())
     }
 
     pub(crate) fn of_text(text: String) -> Self {
@@ -43,10 +82,7 @@ impl<V: Verbs> MindRules<V> {
 
     /// `mistake` as text, with its line and column or else its path.
     pub(crate) fn place(&self, mistake: Mistake) -> String {
-        match mistake.line_and_column(&self.text) {
-            Some((line, column)) => format!("line {line}, column {column}: {mistake}"),
-            None => Mistakes(vec![mistake]).to_string(),
-        }
+        self.with_lines(Mistakes(vec![mistake])).to_string()
     }
 }
 

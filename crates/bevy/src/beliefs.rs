@@ -1,11 +1,11 @@
 //! A component's fields as the measures and targets of rules, and as their values.
 
 use ironwill_mind::{
-    Blackboard, Definition, Description, FactSpec, Id, MeasureId, RulesSpec, Sighting, TargetId,
-    Test, Vocabulary,
+    Blackboard, Definition, Description, FactSpec, GameVocabulary, Id, MeasureId, Sighting,
+    TargetId, Test, Vocabulary,
 };
 
-use crate::{Target, Targets};
+use crate::{Target, Targets, Verbs};
 
 /// What a character knows: a component whose fields the game's systems keep up to date. Derive it.
 ///
@@ -139,25 +139,36 @@ impl Words {
         self.descriptions.push((name.to_owned(), description));
     }
 
-    /// Declares in `spec` the facts that the fields imply, and returns the measures and targets
-    /// that its rules may name.
-    pub(crate) fn complete<V>(self, spec: &mut RulesSpec<V>) -> Vocabulary {
-        for fact in self.facts {
-            match spec
-                .facts
-                .iter_mut()
-                .find(|written| written.name.to_lowercase() == fact.name.to_lowercase())
-            {
-                Some(written) => written.is = written.is.take().or(fact.is),
-                None => spec.facts.push(fact),
-            }
-        }
-        let mut vocabulary = Vocabulary::new(self.measures, self.targets);
-        for (name, description) in self.descriptions {
+    /// The measures and targets of `B`, and the facts that its fields imply.
+    pub(crate) fn of<B: Beliefs>() -> (Vocabulary, Vec<FactSpec>) {
+        let mut words = Self::default();
+        B::describe(&mut words);
+        let mut vocabulary = Vocabulary::new(words.measures, words.targets);
+        for (name, description) in words.descriptions {
             add_description(&mut vocabulary, &name, description);
         }
-        vocabulary
+        (vocabulary, words.facts)
     }
+}
+
+/// All that rules for the beliefs `B` and the verbs `V` can name. With this file beside them,
+/// `ironwill check` and the language server check them as the game would.
+///
+/// ```no_run
+/// # use bevy_ironwill::prelude::*;
+/// # #[derive(Beliefs)] struct Farmer { fatigue: f32 }
+/// # #[derive(Verbs, Clone, serde::Deserialize)] enum Verb { Work }
+/// bevy_ironwill::vocabulary::<Farmer, Verb>().save("assets/vocabulary.ron")?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn vocabulary<B: Beliefs, V: Verbs>() -> GameVocabulary {
+    let (vocabulary, facts) = Words::of::<B>();
+    let mut game = GameVocabulary::new::<V>(&vocabulary);
+    game.facts = facts;
+    let verbs = V::descriptions().into_iter();
+    let verbs = verbs.map(|(name, description)| (name.to_owned(), description.to_string()));
+    game.verb_descriptions = verbs.filter(|(_, about)| !about.is_empty()).collect();
+    game
 }
 
 fn add_description(vocabulary: &mut Vocabulary, name: &str, description: Description) {

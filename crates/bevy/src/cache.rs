@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex};
 
 use bevy_asset::{AssetEvent, AssetId, AssetLoadFailedEvent, AssetServer, Assets};
 use bevy_ecs::prelude::*;
-use ironwill_mind::{ActionId, GoalId, Id, Mistake, NoPlan, Rules, RulesSpec, TargetId};
+use ironwill_mind::{ActionId, GoalId, Id, NoPlan, Rules, RulesSpec, TargetId};
 
-use crate::wording::{Wording, unread_fields};
-use crate::{Beliefs, MindRules, Verbs, Words};
+use crate::wording::Wording;
+use crate::{Beliefs, MindRules, Verbs};
 
 #[derive(Resource)]
 pub(crate) struct RulesCache<B: 'static, V: Verbs> {
@@ -189,28 +189,15 @@ pub(crate) fn compile_rules<B: Beliefs + 'static, V: Verbs>(
 
 impl<V: Verbs> CacheEntry<V> {
     fn compile<B: Beliefs>(&mut self, asset: &MindRules<V>, name: &str) {
-        let mut words = Words::default();
-        B::describe(&mut words);
-        let compiled = asset.spec.clone().and_then(|mut spec| {
-            let vocabulary = words.complete(&mut spec);
-            Ok((Rules::for_blackboards(&spec, vocabulary)?, spec))
-        });
         let place = |mistake| format!("{name}, {}", asset.place(mistake));
         self.is_stale = false;
         self.mistakes.clear();
-        match compiled {
-            Ok((mut rules, spec)) => {
-                rules.describe_verbs(V::description);
+        match asset.compile::<B>() {
+            Ok((rules, spec)) => {
                 self.is_tweaked = false;
-                let warnings = [
-                    rules.warnings(),
-                    unreachable_goals(&rules),
-                    unread_fields(&spec, &asset.text),
-                ];
-                warnings
-                    .into_iter()
-                    .flatten()
-                    .for_each(|warning| log::warn!("{}", place(warning)));
+                for warning in asset.warnings(&rules, &spec) {
+                    log::warn!("{}", place(warning));
+                }
                 let may_read_claims = may_read_claims(&rules, &spec);
                 let wordings = Wording::of_each_action(&spec, &asset.text);
                 let compiled = CompiledRules::new(rules, may_read_claims, wordings);
@@ -232,19 +219,4 @@ fn may_read_claims<V>(rules: &Rules<V>, spec: &RulesSpec<V>) -> bool {
     rules.has_claims()
         || !spec.targets.is_empty()
         || measures.any(|(_, name)| name.ends_with(".claimed"))
-}
-
-pub(crate) fn unreachable_goals<V>(rules: &Rules<V>) -> Vec<Mistake> {
-    let warning = |(goal, missing): (GoalId, String)| {
-        let name = &rules.goals()[goal];
-        let cause = format!("the goal {name:?} can never get a plan: no action supplies {missing}");
-        Mistake::new(cause, "add an action that does, or change what it wants")
-            .field("wants")
-            .named("goals", name)
-    };
-    rules
-        .unreachable_goals(&rules.everything())
-        .into_iter()
-        .map(warning)
-        .collect()
 }

@@ -24,6 +24,7 @@ mod scheduling;
 mod step;
 mod stored;
 mod target;
+mod test_mind;
 mod thinking;
 mod verbs;
 mod wording;
@@ -36,7 +37,7 @@ pub use ironwill_mind::{self as mind, Ending};
 pub use {bevy_egui, ironwill_egui as widgets};
 
 pub use self::asset::MindRules;
-pub use self::beliefs::{Beliefs, Measures, Report, Words};
+pub use self::beliefs::{Beliefs, Measures, Report, Words, vocabulary};
 pub use self::brain::Brain;
 pub use self::claims::Claims;
 pub use self::history::PauseOn;
@@ -46,6 +47,7 @@ pub use self::plugin::{MindPlugin, MindSystems};
 pub use self::scheduling::Thinking;
 pub use self::step::{BrainStep, Step, StepEnded};
 pub use self::target::{Candidate, Target, Targets};
+pub use self::test_mind::TestMind;
 pub use self::verbs::Verbs;
 #[doc(hidden)]
 pub use self::verbs::{FieldPair as __FieldPair, Incomparable as __Incomparable};
@@ -54,7 +56,7 @@ pub use self::verbs::{FieldPair as __FieldPair, Incomparable as __Incomparable};
 pub mod prelude {
     pub use crate::{
         Beliefs, Brain, Claims, Ending, MindPlugin, MindRules, MindSystems, PauseOn, Step,
-        StepEnded, Target, Thinking, Verbs,
+        StepEnded, Target, TestMind, Thinking, Verbs,
     };
     #[cfg(feature = "inspector")]
     pub use crate::{Inspected, MindInspectorPlugin};

@@ -13,7 +13,6 @@ use ironwill_mind::editing::{WrittenRules, merge};
 use ironwill_mind::{Beliefs, Rules};
 
 use crate::asset::decode;
-use crate::cache::unreachable_goals;
 use crate::{MindRules, Verbs};
 
 #[derive(SystemParam)]
@@ -78,7 +77,7 @@ impl RuleEditing {
         let version = std::ptr::from_ref(rules).addr();
         draft.edited.take_if(|(_, own)| *own != version);
         let (edited, _) = draft.edited.get_or_insert_with(|| {
-            let warnings = [rules.warnings(), unreachable_goals(rules)].concat();
+            let warnings = rules.warnings_and_unreachable_goals();
             (
                 EditedRules::new(
                     WrittenRules::parse(&draft.text),

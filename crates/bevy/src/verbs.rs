@@ -40,6 +40,11 @@ pub trait Verbs: Clone + DeserializeOwned + Send + Sync + 'static {
     fn description(&self) -> Description {
         Description::default()
     }
+
+    /// The same of every verb, by its name, for [`vocabulary`](crate::vocabulary).
+    fn descriptions() -> Vec<(&'static str, Description)> {
+        Vec::new()
+    }
 }
 
 /// Two values of a verb's field, for the derive. The inherent `may_differ` is chosen when `T` has

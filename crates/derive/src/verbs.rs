@@ -35,6 +35,7 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
         description::of(&variant.attrs)
             .unwrap_or_else(|| quote!(::bevy_ironwill::mind::Description::default()))
     });
+    let descriptions = Vec::from_iter(descriptions);
     Ok(quote! {
         #(#components)*
 
@@ -60,6 +61,9 @@ pub(crate) fn derive(input: &DeriveInput) -> Result<TokenStream> {
             }
             fn description(&self) -> ::bevy_ironwill::mind::Description {
                 match self { #(Self::#idents { .. } => #descriptions,)* }
+            }
+            fn descriptions() -> ::std::vec::Vec<(&'static str, ::bevy_ironwill::mind::Description)> {
+                ::std::vec![#((::core::stringify!(#idents), #descriptions)),*]
             }
         }
     })

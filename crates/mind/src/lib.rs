@@ -20,6 +20,8 @@ pub mod editing;
 mod explain;
 mod facts;
 pub mod formula;
+#[cfg(feature = "ron")]
+mod game_vocabulary;
 mod history;
 mod ids;
 pub mod language;
@@ -37,6 +39,8 @@ pub mod query;
 mod ranking;
 mod rules;
 mod search;
+#[cfg(feature = "sentences")]
+mod sentences;
 mod stored;
 mod study;
 mod tipping;
@@ -53,6 +57,8 @@ pub use dropping::DropReason;
 pub use explain::{FactorScore, ScoreParts};
 pub use facts::{Condition, Effect};
 pub use formula::Quantity;
+#[cfg(feature = "ron")]
+pub use game_vocabulary::GameVocabulary;
 pub use history::{ChosenThing, Decision, DroppedGoal, History, RecordedBeliefs};
 pub use ids::{ActionId, FactId, GoalId, Id, IdSet, MeasureId, TargetId};
 pub use language::{Deed, MeasureSpec, MemorySpec, PersonalitySpec, VarSpec};
@@ -72,5 +78,8 @@ pub use rules::{
     Action, ActionSpec, Definition, FactSpec, Find, Goal, GoalKind, GoalSpec, Layered, QuerySpec,
     Rules, RulesSpec, TargetName, TargetSpec, Test,
 };
+#[cfg(feature = "sentences")]
+#[doc(hidden)]
+pub use sentences::{TypeSentences, sentences};
 pub use study::{PricedPlan, SearchNode, Study};
 pub use why_not::Answer;

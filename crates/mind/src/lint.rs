@@ -111,6 +111,22 @@ impl<V> Rules<V> {
         &self.goal(goal).task.actions
     }
 
+    /// Its [warnings](Self::warnings), and one for each goal that not even all its actions can reach.
+    pub fn warnings_and_unreachable_goals(&self) -> Vec<Mistake> {
+        let warning = |(goal, missing): (GoalId, String)| {
+            let name = &self.goals()[goal];
+            let cause =
+                format!("the goal {name:?} can never get a plan: no action supplies {missing}");
+            Mistake::new(cause, "add an action that does, or change what it wants")
+                .field("wants")
+                .named("goals", name)
+        };
+        let unreachable = self.unreachable_goals(&self.everything());
+        let mut warnings = self.warnings();
+        warnings.extend(unreachable.into_iter().map(warning));
+        warnings
+    }
+
     /// The goals of `repertoire` that its actions can never reach, each with the conditions that
     /// are missing.
     pub fn unreachable_goals(&self, repertoire: &Repertoire) -> Vec<(GoalId, String)> {

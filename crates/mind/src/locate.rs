@@ -44,7 +44,11 @@ impl Mistake {
         let nodes = self.path.iter().scan(tree.root(), |node, key| {
             key.find_in(*node).inspect(|next| *node = *next)
         });
-        let before = &text[..nodes.last()?.span().start];
+        let inside = match self.path.last() {
+            Some(Key::Span(part)) => part.start,
+            _ => 0,
+        };
+        let before = text.get(..nodes.last()?.span().start + inside)?;
         let line = before.rsplit(['\n', '\r']).next()?;
         Some((line_of(text, before.len()), line.chars().count() + 1))
     }

@@ -39,10 +39,10 @@ const SEATS: [(&str, f32); 4] = [
 pub struct Guest {
     /// Every seat, taken or not.
     #[target]
-    seats: Vec<(Entity, Seat)>,
+    pub seats: Vec<(Entity, Seat)>,
     /// Every cask, full or dry.
     #[target]
-    casks: Vec<(Entity, Cask)>,
+    pub casks: Vec<(Entity, Cask)>,
     /// Where it stands when it has nothing to do.
     #[target]
     corner: Option<Target>,

@@ -4,6 +4,8 @@
 mod any_order;
 mod claims;
 mod effects;
+#[path = "../../examples/tavern/evening.rs"]
+mod evening;
 mod farm;
 mod files;
 mod history;
@@ -20,3 +22,6 @@ mod tavern_life;
 mod village;
 #[path = "../../examples/village/life.rs"]
 mod village_life;
+mod without_an_app;
+
+use tavern_life as life;

@@ -12,6 +12,8 @@ mod spec;
 
 use std::sync::{Arc, OnceLock};
 
+#[cfg(feature = "ron")]
+pub(crate) use self::blackboard::built_in_measures;
 pub(crate) use self::blackboard::{
     BlackboardDeed, BlackboardRules, ForEachGoal, FoundTarget, MeasureSource, NEAREST, Term,
 };

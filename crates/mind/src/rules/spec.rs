@@ -335,6 +335,22 @@ impl<V> Default for RulesSpec<V> {
 }
 
 impl<V> RulesSpec<V> {
+    /// Declares the facts that a game senses by itself. Where the rules say how one is sensed, that
+    /// stands.
+    pub fn imply_facts(&mut self, facts: impl IntoIterator<Item = FactSpec>) {
+        for fact in facts {
+            let name = fact.name.to_lowercase();
+            match self
+                .facts
+                .iter_mut()
+                .find(|written| written.name.to_lowercase() == name)
+            {
+                Some(written) => written.is = written.is.take().or(fact.is),
+                None => self.facts.push(fact),
+            }
+        }
+    }
+
     /// Adds the entries of `later`. One whose name is taken changes only the fields that it gives.
     pub fn overlay(&mut self, later: Self) {
         Layered::layer(&mut self.facts, later.facts);

@@ -38,6 +38,40 @@ pub(super) fn of_action(action: ActionId, name: &str) -> BuiltInMeasure {
     )
 }
 
+/// Each as a pattern with `{}` for a name, with the list that the name is from.
+#[cfg(feature = "ron")]
+pub(crate) fn patterns() -> Vec<(String, &'static str, Description)> {
+    use crate::Id;
+
+    let target = TargetId::from_index(0);
+    let of_targets = of_target(target, "{}")
+        .into_iter()
+        .chain([of_memory(target, "{}")]);
+    let mut all = Vec::from_iter(of_targets.map(|(name, _, about)| (name, "targets", about)));
+    let (since, _, about) = of_action(ActionId::from_index(0), "{}");
+    all.extend([
+        (since, "actions", about),
+        ("{}.count".to_owned(), "targets", count("{}")),
+        ("{}.value".to_owned(), "targets", value("{}", "`value`")),
+        ("it.distance".to_owned(), "", distance("the candidate")),
+        ("it.claimed".to_owned(), "", claimed("the candidate")),
+        ("it.current".to_owned(), "", current()),
+        ("it.from.{}".to_owned(), "targets", distance_from("{}")),
+    ]);
+    all
+}
+
+pub(super) fn current() -> Description {
+    Description::flag("Whether the candidate is the present choice.")
+}
+
+pub(super) fn distance_from(target: &str) -> Description {
+    Description {
+        sentence: format!("How far the candidate is from {target}.").into(),
+        ..distance(target)
+    }
+}
+
 pub(super) fn distance(thing: &str) -> Description {
     let sentence = format!("How far off {thing} is, in a straight line.");
     Description::new(sentence, "units of length", 0.0..=100.0)

@@ -8,6 +8,8 @@ mod found;
 mod spec;
 mod terms;
 
+#[cfg(feature = "ron")]
+pub(crate) use self::built_in::patterns as built_in_measures;
 pub(crate) use self::choices::{ForEachGoal, NEAREST};
 pub(crate) use self::found::FoundTarget;
 pub use self::spec::{Find, QuerySpec, TargetName, TargetSpec};

@@ -1,7 +1,7 @@
 //! What the names in a blackboard's queries stand for.
 
 use super::BlackboardRules;
-use super::built_in::{claimed, distance};
+use super::built_in::{claimed, current, distance, distance_from};
 use crate::{Description, MeasureId, Mistake, Rules, TargetId, Vocabulary, did_you_mean};
 
 /// A measure in a query.
@@ -31,15 +31,10 @@ impl CandidateTerms {
         }
         terms.add("distance", Term::Distance, distance("the candidate"));
         terms.add("claimed", Term::Claimed, claimed("the candidate"));
-        let current = Description::flag("Whether the candidate is the present choice.");
-        terms.add("current", Term::Current, current);
+        terms.add("current", Term::Current, current());
         for (target, name) in vocabulary.targets.iter() {
-            let description = Description {
-                sentence: format!("How far the candidate is from {name}.").into(),
-                ..distance(name)
-            };
             let term = Term::DistanceFrom(target);
-            terms.add(&format!("from.{name}"), term, description);
+            terms.add(&format!("from.{name}"), term, distance_from(name));
         }
         terms
     }
