@@ -83,7 +83,7 @@ async function copy(text, onCopied) {
 
 function takeFragment() {
   const fragment = location.hash;
-  if (!/^#(game|challenge)=/.test(fragment)) return undefined;
+  if (!/^#(game|level|challenge)=/.test(fragment)) return undefined;
   history.replaceState(null, "", location.pathname + location.search);
   return fragment;
 }

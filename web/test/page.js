@@ -147,6 +147,21 @@ inATab("a link opens the same tick with the same unit", async (tab) => {
   await stranger.close();
 }, CLIPBOARD);
 
+inATab("an example of the manual opens in the playground, and plays as on the desktop", async (tab) => {
+  const manual = await tab.page.context().newPage();
+  await manual.goto(new URL("manual/docs/course/scores.html", address).href);
+  const href = await manual.getByRole("link", { name: "Open in the playground" }).first().getAttribute("href");
+  await manual.close();
+  const link = new URL(href ?? "");
+  assert.equal(link.pathname, new URL(address).pathname);
+  await tab.page.goto("about:blank");
+  const opened = await tab.load(address + link.hash);
+  assert.ok(opened.layers.includes("playground") && !opened.paused);
+  const { game } = await tab.press("Space");
+  assert.equal(game.hash, hashOnTheDesktop(link.hash, game));
+  await tab.screenshot("example");
+});
+
 inATab("a reload after a link goes on with the later game", async (tab) => {
   await startTheDemo(tab);
   const link = await copyLink(tab);

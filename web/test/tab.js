@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 const SUB_PATH = "/some/where/";
 const PATIENCE_MS = 120_000;
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 /** @param {string} name */
 function setting(name) {

@@ -31,6 +31,8 @@ pub enum GameOrigin {
     Save(PathBuf, Option<LevelChanges>),
     /// A link, with the unit that it selects.
     Link(Option<UnitId>, Option<LevelChanges>),
+    /// A link that holds the text of a level.
+    Text,
 }
 
 impl Opened {
@@ -47,7 +49,10 @@ impl Opened {
 /// Opens a level, a generated map, a link, a saved game or a replay.
 pub fn open(builder: &GameBuilder, name: &Path, seed: Option<u64>) -> Result<Opened, Diagnostics> {
     if let Some(link) = link(builder, name, seed)? {
-        let origin = GameOrigin::Link(link.unit, link.snapshot.changes().cloned());
+        let origin = match link.is_text {
+            true => GameOrigin::Text,
+            false => GameOrigin::Link(link.unit, link.snapshot.changes().cloned()),
+        };
         return Ok(Opened::of(Game::from_snapshot(&link.snapshot), origin));
     }
     match builder.read_stored(name).transpose()? {

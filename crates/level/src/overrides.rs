@@ -1,6 +1,7 @@
 //! Overrides from outside a level, and views of the level's rules after all layers are merged.
 
-use ironwill_mind::Mistake;
+use ironwill_mind::editing::RonText;
+use ironwill_mind::{Key, Mistake};
 use ironwill_rules::TeamId;
 use ironwill_text::{Diagnostics, Source};
 
@@ -23,6 +24,18 @@ impl Level {
                 team: team.map(name),
                 source,
             }));
+        self.with_files(&files)
+    }
+
+    /// The level with `rules` as the last file that it includes, where they can be edited.
+    #[doc(hidden)]
+    pub fn including(&self, rules: Source) -> Result<Self, Diagnostics> {
+        let mut files = self.files.clone();
+        let include = [Key::Field("rules"), Key::Field("include")];
+        if let Some(text) = RonText(files.level.text()).with_word(&include, rules.name()) {
+            files.level = Source::new(files.level.name(), &text);
+        }
+        files.others.insert(rules.name().to_owned(), rules);
         self.with_files(&files)
     }
 

@@ -9,12 +9,14 @@ use ironwill_engine::Link;
 use crate::clipboard::CopyText;
 use crate::frame::{Pass, RootUi};
 use crate::input::is_typing;
+use crate::layers::Layers;
 use crate::notices::Notices;
+use crate::playground::PLAYGROUND;
 use crate::session::{Clock, Edits, LinkOpened, OpenFile, Session};
 use crate::view::Selection;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(copy).add_observer(select_linked_unit);
+    app.add_observer(copy).add_observer(show_what_is_linked);
     app.add_systems(EguiPrimaryContextPass, open_pasted.in_set(Pass::Keys));
 }
 
@@ -67,9 +69,7 @@ pub fn address_and_advice() -> (String, &'static str) {
 
 fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
     let link = |event: &Input| match event {
-        Input::Paste(text) if text.contains("#game=") || Challenge::is_link(text) => {
-            Some(text.clone())
-        }
+        Input::Paste(text) if Link::is_in(text) || Challenge::is_link(text) => Some(text.clone()),
         _ => None,
     };
     if let Some(link) = ui
@@ -80,11 +80,15 @@ fn open_pasted(ui: Res<RootUi>, mut commands: Commands) {
     }
 }
 
-fn select_linked_unit(
+fn show_what_is_linked(
     link: On<LinkOpened>,
     mut clock: ResMut<Clock>,
     mut selection: ResMut<Selection>,
+    mut layers: ResMut<Layers>,
 ) {
+    if link.is_text {
+        return layers.set(PLAYGROUND, true);
+    }
     clock.pause();
     selection.select(link.unit);
 }

@@ -70,6 +70,8 @@ pub struct LevelOpened;
 #[derive(Event)]
 pub struct LinkOpened {
     pub unit: Option<UnitId>,
+    /// Whether it came as the text of a level.
+    pub is_text: bool,
 }
 
 /// Another game is on screen, of this level or a new one.
@@ -105,6 +107,10 @@ fn documents_of(
             LevelDocument::of_save(builder, level, changes.as_ref()),
             GameDocument::resumed(store, path, game.tick()),
         ),
+        GameOrigin::Text => (
+            LevelDocument::of_link(builder, level, None),
+            GameDocument::of_link(),
+        ),
         GameOrigin::Link(_, changes) => (
             LevelDocument::of_link(builder, level, changes.as_ref()),
             GameDocument::of_link(),
@@ -133,8 +139,16 @@ fn begin(commands: &mut Commands, opened: Opened, document: GameDocument, mode: 
     ));
     commands.trigger(LevelOpened);
     commands.trigger(GameBegan);
-    if let GameOrigin::Link(unit, _) = opened.origin {
-        commands.trigger(LinkOpened { unit });
+    match opened.origin {
+        GameOrigin::Link(unit, _) => commands.trigger(LinkOpened {
+            unit,
+            is_text: false,
+        }),
+        GameOrigin::Text => commands.trigger(LinkOpened {
+            unit: None,
+            is_text: true,
+        }),
+        _ => {}
     }
 }
 
