@@ -6,7 +6,6 @@
 mod archived;
 mod builtin;
 mod compile;
-mod completions;
 mod condition;
 mod expectation;
 mod files;
@@ -28,6 +27,7 @@ mod revision;
 mod rule_edits;
 mod script;
 mod selector;
+mod sentences;
 mod spec;
 mod stack;
 mod teams;

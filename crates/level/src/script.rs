@@ -266,7 +266,7 @@ impl LevelScope<'_> {
         {
             checker.add(
                 "only",
-                "only is for Weight, Curve, SquadWeight and QueryCost",
+                "only is for Weight, Curve, SquadWeight, QueryCost and Rules",
                 "leave it out",
             );
         }

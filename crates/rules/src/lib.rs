@@ -29,6 +29,7 @@ mod registry;
 
 mod rule_file;
 mod section;
+mod sentences;
 mod set_edit;
 mod spec;
 mod symbols;
@@ -68,13 +69,14 @@ pub use self::object_kinds::{BuildingKind, PickupKind};
 pub use self::order::{Engages, Order, OrderTraits};
 pub use self::personality::{Personalities, Personality, PersonalitySpec};
 pub use self::post::{Around, PostCells, PostQuery};
-pub use self::query::{AnyKind, Feature, GeneratorTraits, Gives, Query, Term};
+pub use self::query::{AnyKind, Feature, GeneratorTraits, Gives, Query, QuerySpec, Term};
 pub(crate) use self::registry::CompiledCall;
 pub use self::registry::{
-    MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registry, SavedType,
+    MeasureOf, MindRegistry, NamedEntries, PluginInstaller, Registrations, Registry, SavedType,
 };
 pub use self::rule_file::RuleFile;
 pub use self::section::Section;
+pub use self::sentences::sentences;
 pub use self::set_edit::SetEdit;
 pub use self::spec::{KindSpec, WeaponSpec};
 pub use self::symbols::SymbolTable;

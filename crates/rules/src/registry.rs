@@ -12,6 +12,7 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use ironwill_mind::{Mistake, did_you_mean};
+use ironwill_syntax::Shape;
 use ironwill_text::Call;
 
 use crate::{
@@ -197,6 +198,7 @@ type Compile = dyn Fn(&Call, &Tables, &mut CallTraits) -> Result<Box<dyn Any + S
 
 struct Registration {
     traits: CallTraits,
+    shape: fn() -> Shape,
     compile: AssertUnwindSafe<Box<Compile>>,
 }
 
@@ -223,6 +225,7 @@ impl Registrations {
                 name,
                 Registration {
                     traits: CallTraits::default(),
+                    shape: Shape::of::<A::Written>,
                     compile: AssertUnwindSafe(compile),
                 },
             )
@@ -238,6 +241,13 @@ impl Registrations {
         self.0
             .iter()
             .map(|(name, registration)| (name, &registration.traits))
+    }
+
+    /// How the arguments of each are written, in the same order.
+    pub fn shapes(&self) -> impl Iterator<Item = Shape> {
+        self.0
+            .iter()
+            .map(|(_, registration)| (registration.shape)())
     }
 
     /// The traits with which the call's word was registered, if it was.

@@ -92,32 +92,6 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
-    /// For `tuning` and each list of entries, the name of every field with its description.
-    pub const ENTRY_FIELDS: &'static [(&'static str, &'static [(&'static str, &'static str)])] = &[
-        ("tuning", TuningSpec::FIELDS),
-        ("resources", ResourceSpec::FIELDS),
-        ("weapons", WeaponSpec::FIELDS),
-        ("pickups", PickupKindSpec::FIELDS),
-        ("buildings", BuildingKindSpec::FIELDS),
-        ("kinds", KindSpec::FIELDS),
-        ("targets", TargetSpec::FIELDS),
-        ("memories", MemorySpec::FIELDS),
-        ("vars", VarSpec::FIELDS),
-        ("personalities", ironwill_mind::PersonalitySpec::FIELDS),
-        ("signals", SignalSpec::FIELDS),
-        ("modifiers", ModifierSpec::FIELDS),
-        ("fields", FieldSpec::FIELDS),
-        ("queries", QuerySpec::FIELDS),
-        ("measures", MeasureSpec::FIELDS),
-        ("facts", FactSpec::FIELDS),
-        ("goals", GoalSpec::FIELDS),
-        ("actions", ActionSpec::<Call, EffectSpec>::FIELDS),
-        ("posts", PostSpec::FIELDS),
-        ("tasks", TaskSpec::FIELDS),
-        ("upgrades", UpgradeSpec::FIELDS),
-        ("commanders", CommanderSpec::FIELDS),
-    ];
-
     pub(crate) fn has_seats(&self) -> bool {
         let units = self.kinds.iter().map(|kind| kind.seats);
         let mut seats = units.chain(self.buildings.iter().map(|kind| kind.seats));

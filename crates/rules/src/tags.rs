@@ -1,11 +1,12 @@
 //! Tags: how rules tell orders, squads and the screen what a goal is for, whatever it is called.
 
+use documented::DocumentedFields;
 use ironwill_mind::{Checker, GoalId, GoalSpec, Id, Mistake, did_you_mean};
 
 use crate::{MindRules, Tuning};
 
 /// What a goal is for. `docs/rules.md` describes the consequences of each tag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, DocumentedFields)]
 #[non_exhaustive]
 pub enum Tag {
     /// The goal carries out orders. Every unit has it.
@@ -45,6 +46,15 @@ const TAGS: [(Tag, &str); 11] = [
     (Tag::Ordinary, "ordinary"),
     (Tag::Patient, "patient"),
 ];
+
+impl Tag {
+    /// The name of each in rule files, with what it means.
+    #[doc(hidden)]
+    pub fn sentences() -> impl Iterator<Item = (&'static str, &'static str)> {
+        TAGS.into_iter()
+            .map(|(tag, name)| (name, Self::FIELD_DOCS[tag as usize]))
+    }
+}
 
 /// The goals that have each tag.
 #[derive(Clone, Debug)]

@@ -34,6 +34,10 @@ pub struct Diagnostic {
     excerpt: Box<str>,
     /// Bytes of the file.
     span: Range<usize>,
+    /// How many bytes of `place` name the file.
+    file_length: u32,
+    /// How many characters `span` has.
+    width: u16,
 }
 
 impl Diagnostic {
@@ -46,6 +50,8 @@ impl Diagnostic {
             fix: fix.into(),
             excerpt: "".into(),
             span: 0..0,
+            file_length: file.len() as u32,
+            width: 0,
         }
     }
 
@@ -85,7 +91,34 @@ impl Diagnostic {
             fix,
             excerpt: excerpt.into(),
             span: start..end,
+            file_length: source.name().len() as u32,
+            width: text[start..end].chars().count() as u16,
         }
+    }
+
+    /// The name of the file that it is about.
+    pub fn file(&self) -> &str {
+        self.place
+            .get(..self.file_length as usize)
+            .unwrap_or(&self.place)
+    }
+
+    /// Where it starts, counted from 1 and in characters, unless it is about a whole file.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        let (line, column) = self.place[self.file().len()..]
+            .strip_prefix(':')?
+            .split_once(':')?;
+        Some((line.parse().ok()?, column.parse().ok()?))
+    }
+
+    /// How many characters it marks. They are all on one line.
+    pub fn width(&self) -> usize {
+        self.width.into()
+    }
+
+    /// The bytes of its file that it marks.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
     }
 
     /// Its cause and its fix, without its place.

@@ -124,7 +124,8 @@ impl Source {
     /// Whether it is meant as a file of rules.
     pub fn is_rules(&self) -> bool {
         const FIELDS: &str = "set last vars signals queries measures upgrades tasks posts include tuning resources \
-            weapons pickups buildings kinds targets facts goals actions squads command commanders";
+            weapons pickups buildings kinds targets facts goals actions squads command commanders \
+            memories personalities modifiers fields structures";
         !self.is_level() && self.has_any_field(&Vec::from_iter(FIELDS.split_whitespace()))
     }
 

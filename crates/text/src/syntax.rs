@@ -1,4 +1,4 @@
-//! The parts of a text, for an editor to colour and to complete.
+//! The parts of a text, for an editor to colour.
 
 use std::ops::Range;
 
@@ -48,13 +48,5 @@ impl Source {
         tree.tokens(0..self.text().len())
             .map(|token| (token.span(), syntax(token.kind, token.start)))
             .collect()
-    }
-
-    /// The text of each part of this sort.
-    pub fn parts(&self, sort: Syntax) -> impl Iterator<Item = &str> {
-        self.syntax()
-            .into_iter()
-            .filter(move |(_, own)| *own == sort)
-            .map(|(range, _)| &self.text()[range])
     }
 }

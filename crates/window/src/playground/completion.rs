@@ -1,22 +1,22 @@
 //! Autocompletion: names inside quotes, and fields, verbs and curves outside them.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use bevy_egui::egui::{self, Key, Modifiers, Pos2, RichText, Ui};
+use ironwill_language::{File, FileKind, Language, Scope};
 use ironwill_level::Level;
-use ironwill_text::{Source, Syntax};
 
 use crate::look::widgets::{card_frame, faint};
 
 const MAX_COMPLETIONS: usize = 7;
+const SENTENCE_WIDTH: f32 = 260.0;
 
 #[derive(Default)]
 pub(super) struct Completion {
-    /// The keywords and the names are collected when they are first needed.
-    keywords: Option<BTreeSet<String>>,
-    names: Option<BTreeSet<String>>,
-    completions: Vec<String>,
+    /// The language, and the level's files as they last loaded. Each is made when first needed.
+    language: Option<Language>,
+    files: Option<Vec<File>>,
+    completions: Vec<ironwill_language::Completion>,
     chosen: usize,
     /// The bytes of the text that a completion replaces.
     word: Range<usize>,
@@ -24,7 +24,7 @@ pub(super) struct Completion {
 
 impl Completion {
     pub fn clear_cached_names(&mut self) {
-        self.names = None;
+        self.files = None;
     }
 
     pub fn close(&mut self) {
@@ -38,34 +38,29 @@ impl Completion {
         }
     }
 
-    /// Finds the completions of the word that ends at `cursor`.
-    pub fn suggest(&mut self, text: &str, cursor: usize, level: &Level) {
-        self.close();
-        // Only the cursor's line is parsed, so that an unclosed quote cannot affect another line.
-        let line = Source::new("", text[..cursor].rsplit('\n').next().unwrap_or_default());
-        let (words, joiners) = match line.syntax().pop() {
-            Some((_, Syntax::Text)) => (self.names.get_or_insert_with(|| level.names()), "_."),
-            Some((_, Syntax::Word)) => (self.keywords.get_or_insert_with(|| level.keywords()), "_"),
-            _ => return,
-        };
-        let start = text[..cursor]
-            .trim_end_matches(|letter: char| letter.is_alphanumeric() || joiners.contains(letter))
-            .len();
-        let typed = &text[start..cursor];
-        let mut matching = Vec::from_iter(
-            words
-                .iter()
-                .filter(|word| word.to_lowercase().starts_with(&typed.to_lowercase())),
-        );
-        matching.retain(|word| !typed.is_empty() && *word != typed);
-        matching.sort_by_key(|word| (!word.starts_with(typed), word.contains('.'), word.len()));
-        self.completions = matching
-            .into_iter()
-            .take(MAX_COMPLETIONS)
-            .cloned()
-            .collect();
+    /// Finds the completions of the word that ends at `cursor` in `file`, which is one of `level`'s.
+    pub fn suggest(&mut self, file: &File, cursor: usize, level: &Level) {
+        let language = self
+            .language
+            .get_or_insert_with(|| Language::of_ironwill(&level.rules.registry));
+        let files = self.files.get_or_insert_with(|| files_of(level));
+        let found = Scope::new(language, files.iter().chain([file])).complete(file, cursor);
+        let typed = &file.source.text()[found.span.clone()];
+        let lower = typed.to_lowercase();
+        self.completions = found.items;
+        self.completions.retain(|one| {
+            !typed.is_empty() && one.text != typed && one.label.to_lowercase().starts_with(&lower)
+        });
+        self.completions.sort_by_key(|one| {
+            (
+                !one.label.starts_with(typed),
+                one.label.contains('.'),
+                one.label.len(),
+            )
+        });
+        self.completions.truncate(MAX_COMPLETIONS);
         self.chosen = 0;
-        self.word = start..cursor;
+        self.word = found.span;
     }
 
     /// Consumes the list's keys before the text field sees them. Returns whether Tab has accepted
@@ -85,7 +80,8 @@ impl Completion {
     pub fn accept(&mut self, text: &mut String) -> Option<usize> {
         let completion = std::mem::take(&mut self.completions)
             .into_iter()
-            .nth(self.chosen)?;
+            .nth(self.chosen)?
+            .text;
         text.get(self.word.clone())?;
         text.replace_range(self.word.clone(), &completion);
         Some(text[..self.word.start + completion.len()].chars().count())
@@ -111,7 +107,7 @@ impl Completion {
                         if ui
                             .selectable_label(
                                 position == self.chosen,
-                                RichText::new(completion).monospace(),
+                                RichText::new(&completion.label).monospace(),
                             )
                             .is_pointer_button_down_on()
                         {
@@ -119,9 +115,34 @@ impl Completion {
                             is_clicked = true;
                         }
                     }
+                    let sentence = &self.completions[self.chosen].sentence;
+                    if !sentence.is_empty() {
+                        ui.set_max_width(SENTENCE_WIDTH);
+                        ui.add(
+                            egui::Label::new(RichText::new(sentence.replace('`', "")).small())
+                                .wrap(),
+                        );
+                    }
                     ui.label(faint("Tab takes it").small());
                 });
         });
         is_clicked
     }
+}
+
+fn files_of(level: &Level) -> Vec<File> {
+    let included = level
+        .files
+        .others
+        .iter()
+        .filter(|(path, _)| path.to_lowercase().ends_with(".ron"));
+    let rules = level
+        .files
+        .standard
+        .iter()
+        .chain(included.map(|(_, source)| source));
+    let rules = rules.map(|source| File::new(source.clone(), FileKind::Rules));
+    rules
+        .chain([File::new(level.files.level.clone(), FileKind::Level)])
+        .collect()
 }

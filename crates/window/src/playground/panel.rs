@@ -3,6 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::text::{CCursor, CCursorRange};
 use bevy_egui::egui::{self, Align, Id, Layout, RichText, ScrollArea, TextBuffer, TextEdit, Ui};
+use ironwill_documents::OWN_FILE;
+use ironwill_language::{File, FileKind};
+use ironwill_text::Source;
 
 use super::tabs::FileTab;
 use super::{PLAYGROUND, Playground, highlighting};
@@ -210,7 +213,16 @@ fn editor(
         output.state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));
     } else if output.response.changed() && !tab.is_standard {
-        completion.suggest(&text, byte, edits.level());
+        let kind = if tab.path == OWN_FILE {
+            FileKind::Level
+        } else {
+            FileKind::Rules
+        };
+        completion.suggest(
+            &File::new(Source::new("", &text), kind),
+            byte,
+            edits.level(),
+        );
     } else if output.response.has_focus() || ui.input(|input| input.pointer.any_down()) {
         completion.close_if_cursor_left(byte);
     } else {
