@@ -7,19 +7,56 @@ use std::path::{Path, PathBuf};
 use ironwill_arena::Arena;
 use ironwill_engine::GameBuilder;
 use ironwill_level::Level;
-use ironwill_text::print::{print_error, print_line};
-use ironwill_text::{Diagnostics, Source};
+use ironwill_text::print::{print_error, print_json, print_line};
+use ironwill_text::{Diagnostic, Diagnostics, Severity};
+use serde::Serialize;
 
 use super::Failure;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Levels, rule files or planning problems
+    /// Levels, rule files, planning problems, or another game's NAME.mind.ron files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Check each as an entry for the arena
     #[arg(long)]
     entry: bool,
+    /// Check each against this vocabulary of another game [default: NAME.vocabulary.ron beside a
+    /// NAME.mind.ron, or else the nearest vocabulary.ron]
+    #[arg(long, value_name = "FILE", conflicts_with = "entry")]
+    vocabulary: Option<PathBuf>,
+    /// Print a JSON list of the mistakes and warnings, and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    file: &'a str,
+    line: Option<usize>,
+    column: Option<usize>,
+    end_column: Option<usize>,
+    severity: &'static str,
+    cause: &'a str,
+    fix: &'a str,
+}
+
+impl<'a> Report<'a> {
+    fn of(diagnostic: &'a Diagnostic) -> Self {
+        let (line, column) = diagnostic.line_and_column().unzip();
+        Self {
+            file: diagnostic.file(),
+            line,
+            column,
+            end_column: column.map(|column| column + diagnostic.width()),
+            severity: match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+            },
+            cause: &diagnostic.cause,
+            fix: &diagnostic.fix,
+        }
+    }
 }
 
 pub(super) fn main(
@@ -28,31 +65,36 @@ pub(super) fn main(
     out: &mut impl Write,
 ) -> Result<(), Failure> {
     let mut result = Ok(());
+    let mut all = Vec::new();
     let arena = arguments.entry.then(|| Arena::new(builder)).transpose()?;
     for path in &arguments.files {
         let checked = match &arena {
             Some(arena) => super::entries::read(arena, path).map(|_| Diagnostics::default()),
-            None => check(builder, path),
+            None => check(builder, path, arguments.vocabulary.as_deref()),
         };
+        if checked.is_err() {
+            result = Err(Failure::No);
+        }
         match checked {
-            Ok(warnings) => {
-                for warning in &warnings.0 {
-                    print_error(warning);
-                }
-                let summary = match warnings.0.len() {
-                    0 => "ok".to_owned(),
-                    1 => "1 warning".to_owned(),
-                    count => format!("{count} warnings"),
-                };
-                print_line(out, &format!("{}: {summary}", path.display()))?;
-            }
-            Err(errors) => {
-                print_error(errors);
-                result = Err(Failure::No);
-            }
+            Ok(found) | Err(found) if arguments.json => all.extend(found.0),
+            Ok(warnings) => print_passed(path, &warnings, out)?,
+            Err(errors) => print_error(errors),
         }
     }
+    if arguments.json {
+        print_json(out, &Vec::from_iter(all.iter().map(Report::of)))?;
+    }
     result
+}
+
+fn print_passed(path: &Path, warnings: &Diagnostics, out: &mut impl Write) -> std::io::Result<()> {
+    warnings.0.iter().for_each(print_error);
+    let summary = match warnings.0.len() {
+        0 => "ok".to_owned(),
+        1 => "1 warning".to_owned(),
+        count => format!("{count} warnings"),
+    };
+    print_line(out, &format!("{}: {summary}", path.display()))
 }
 
 /// Prints the warnings of `levels` that are about to be played, each warning once.
@@ -69,19 +111,13 @@ pub(super) fn print_warnings(levels: impl IntoIterator<Item = impl Borrow<Level>
     }
 }
 
-/// Checks a file as the type that its fields suggest, and as a level when in doubt.
-fn check(builder: &GameBuilder, path: &Path) -> Result<Diagnostics, Diagnostics> {
-    const LEVEL_FIELDS: [&str; 4] = ["map", "teams", "units", "name"];
-    if let Some(stored) = builder.read_stored(path) {
-        return stored.map(|_| Diagnostics::default());
+fn check(
+    builder: &GameBuilder,
+    path: &Path,
+    vocabulary: Option<&Path>,
+) -> Result<Diagnostics, Diagnostics> {
+    match builder.read_stored(path) {
+        Some(stored) => stored.map(|_| Diagnostics::default()),
+        None => ironwill_language::check(builder, path, vocabulary).map(|checked| checked.warnings),
     }
-    match Source::read(path) {
-        Ok(source) if source.has_any_field(&LEVEL_FIELDS) => {}
-        Ok(source) if source.has_any_field(&["goal", "start"]) => {
-            return super::plan::load(&source).map(|_| Diagnostics::default());
-        }
-        Ok(source) if source.is_rules() => return builder.check_rules(path),
-        _ => {}
-    }
-    builder.check(path).map(|(_, warnings)| warnings)
 }

@@ -15,6 +15,7 @@ mod numbers;
 mod output;
 mod plan;
 mod play;
+mod reference;
 mod replay;
 mod rules;
 mod run;
@@ -26,7 +27,7 @@ mod test;
 mod timing;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -80,6 +81,17 @@ enum Command {
     New(levels::New),
     /// List the built-in levels, or copy one out
     Levels(levels::Arguments),
+    /// Serve an editor with the Language Server Protocol, on the standard input and output
+    Lsp {
+        /// Some editors pass this. It changes nothing
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Write the reference of every field and word, with those of any plugins, as Markdown
+    Reference {
+        /// The folder for its pages
+        folder: PathBuf,
+    },
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -155,12 +167,23 @@ impl Failure {
 }
 
 pub fn main(builder: &GameBuilder) -> ExitCode {
+    let command = Arguments::parse().command;
+    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::menu()));
+    exit_code(match command {
+        // The server writes from a thread of its own, and reads files through the editor.
+        Command::Lsp { .. } => {
+            ironwill_lsp::serve(builder).map_err(|error| Failure::Other(error.to_string()))
+        }
+        other => run(builder, other),
+    })
+}
+
+fn run(builder: &GameBuilder, command: Command) -> Result<(), Failure> {
     inputs::log_reads();
     let out = &mut io::stdout().lock();
-    let result = match Arguments::parse()
-        .command
-        .unwrap_or_else(|| Command::Play(play::Arguments::menu()))
-    {
+    match command {
+        Command::Lsp { .. } => Ok(()),
+        Command::Reference { folder } => reference::main(builder, &folder),
         Command::Play(arguments) => play::main(builder, arguments),
         Command::Run(arguments) => run::main(builder, arguments, out),
         Command::Check(arguments) => check::main(builder, arguments, &mut IgnoreBrokenPipe(out)),
@@ -179,7 +202,10 @@ pub fn main(builder: &GameBuilder) -> ExitCode {
         Command::Levels(arguments) => levels::main(arguments, out),
         Command::Completions { shell } => completions(shell, out),
         Command::Explain(arguments) => explain::main(builder, arguments, out),
-    };
+    }
+}
+
+fn exit_code(result: Result<(), Failure>) -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of the output has closed the pipe, which is no failure.

@@ -35,7 +35,7 @@ struct PlanReport<'a> {
     why: Option<String>,
 }
 
-pub(super) fn load(source: &Source) -> Result<Problem, Diagnostics> {
+fn load(source: &Source) -> Result<Problem, Diagnostics> {
     if source.has_any_field(&["map", "teams", "units"]) {
         let cause = "this is a level, and not a planning problem";
         return Err(Diagnostic::of_file(
@@ -45,7 +45,7 @@ pub(super) fn load(source: &Source) -> Result<Problem, Diagnostics> {
         )
         .into());
     }
-    Problem::new(&source.parse()?).map_err(|mistakes| source.errors(mistakes.0))
+    ironwill_language::read_problem(source)
 }
 
 pub(super) fn main(arguments: Arguments, out: &mut impl Write) -> Result<(), Failure> {

@@ -1,0 +1,124 @@
+//! Going to where a name is defined, and finding where it is used.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use ironwill_language::{File, Name, Occurrence};
+use lsp_types::{GotoDefinitionParams, GotoDefinitionResponse, Location, Range, ReferenceParams};
+
+use crate::workspace::{Context, Workspace, included};
+
+/// Each file that has a name, with the places.
+pub(crate) type Uses = BTreeMap<PathBuf, (Rc<File>, Vec<Occurrence>)>;
+
+impl Workspace<'_> {
+    /// Every layer that writes the entry, the lowest first.
+    pub(crate) fn definition(
+        &mut self,
+        request: GotoDefinitionParams,
+    ) -> Option<GotoDefinitionResponse> {
+        let (context, offset) = self.at(&request.text_document_position_params)?;
+        let mut includes = included(&context.path, &context.file).zip(&context.file.includes);
+        if let Some((path, _)) =
+            includes.find(|(_, (_, span))| (span.start - 1..=span.end).contains(&offset))
+        {
+            return path
+                .is_file()
+                .then_some(Location::new(self.uri(&path)?, Range::default()).into());
+        }
+        let asked = context.scope().occurrence_at(&context.file, offset)?;
+        let mut locations = Vec::new();
+        let mut here = Vec::new();
+        for (path, file) in &context.files {
+            let own = file.definitions.iter().filter(|own| own.name == asked.name);
+            let (same, others): (Vec<_>, Vec<_>) =
+                own.partition(|own| *path == context.path && **own == asked);
+            here.extend(self.locations(path, file, same));
+            locations.extend(self.locations(path, file, others));
+        }
+        Some(
+            if locations.is_empty() {
+                here
+            } else {
+                locations
+            }
+            .into(),
+        )
+    }
+
+    pub(crate) fn references(&mut self, request: ReferenceParams) -> Option<Vec<Location>> {
+        let (context, offset) = self.at(&request.text_document_position)?;
+        let name = context.scope().occurrence_at(&context.file, offset)?.name;
+        let outermost = self.sharing(&context, &name);
+        let uses = self.uses(&outermost, &name);
+        let of_file = |(path, (file, found)): (&PathBuf, &(Rc<File>, Vec<Occurrence>))| {
+            let wanted = found
+                .iter()
+                .filter(|one| request.context.include_declaration || !one.is_definition);
+            self.locations(path, file, wanted.collect())
+        };
+        Some(uses.iter().flat_map(of_file).collect())
+    }
+
+    /// The files, each of which stands for itself and its includes, in which `name` is the same
+    /// entry as in `context`. Two levels that each have a goal "guard" do not share it.
+    pub(crate) fn sharing(&mut self, context: &Context, name: &Name) -> BTreeSet<PathBuf> {
+        let defines =
+            |(_, file): &&(PathBuf, Rc<File>)| file.definitions.iter().any(|own| own.name == *name);
+        let mut files = BTreeSet::from([self.outermost(&context.path)]);
+        for (path, _) in context.files.iter().filter(defines) {
+            files.extend(match self.standard.get(path) {
+                Some(_) => self.all_files(),
+                None => self.with_includers(path),
+            });
+        }
+        files
+    }
+
+    pub(crate) fn uses(&mut self, outermost: &BTreeSet<PathBuf>, name: &Name) -> Uses {
+        let mut uses = Uses::new();
+        let mut has_read_standard = false;
+        for outer in outermost {
+            let Some(file) = self.file(outer) else {
+                continue;
+            };
+            let context = self.context_within(outer, outer, file);
+            let scope = context.scope();
+            for (path, file) in &context.files {
+                let is_done = has_read_standard && self.standard.get(path).is_some();
+                if is_done
+                    || !file.source.text().to_lowercase().contains(&name.key)
+                        && !file.source.text().contains('\\')
+                {
+                    continue;
+                }
+                let (_, known) = uses
+                    .entry(path.clone())
+                    .or_insert((file.clone(), Vec::new()));
+                let mut found = scope.occurrences(file);
+                found.retain(|one| one.name == *name && !known.contains(one));
+                known.extend(found);
+            }
+            has_read_standard = true;
+        }
+        uses.retain(|_, (_, found)| !found.is_empty());
+        uses
+    }
+
+    fn locations(&self, path: &Path, file: &File, found: Vec<&Occurrence>) -> Vec<Location> {
+        let can_be_opened =
+            || self.standard.get(path).is_none() || self.standard.write_copies().is_ok();
+        let Some(uri) = self
+            .uri(path)
+            .filter(|_| !found.is_empty() && can_be_opened())
+        else {
+            return Vec::new();
+        };
+        let positions = self.positions(path, &file.source);
+        found
+            .into_iter()
+            .map(|one| Location::new(uri.clone(), positions.range(one.span.clone())))
+            .collect()
+    }
+}
