@@ -1,14 +1,11 @@
-//! The manual's examples load, and it names every word of the rule files.
+//! The manual's examples work, and its reference has every word of the files.
 
 use std::path::Path;
 
-use ironwill_rules::{MindKind, TaskMeasure};
-use ironwill_sim::Game;
-
 use crate::program::Folder;
 
-/// The pages that say what can be written in a file.
-const REFERENCE: [&str; 8] = [
+/// The pages that explain what can be written in a file.
+const TOPICS: [&str; 8] = [
     "docs/bodies.md",
     "docs/upgrades.md",
     "docs/levels.md",
@@ -23,16 +20,17 @@ pub fn page(name: &str) -> String {
     std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
 
+fn examples(page: &str) -> Vec<&str> {
+    let blocks = page.split("```ron\n").skip(1);
+    blocks.filter_map(|rest| rest.split("```").next()).collect()
+}
+
 #[test]
 fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
-    for name in REFERENCE.into_iter().chain(["docs/minds.md", "README.md"]) {
+    for name in TOPICS.into_iter().chain(["docs/minds.md", "README.md"]) {
         let text = page(name);
-        let examples: Vec<&str> = text
-            .split("```ron\n")
-            .skip(1)
-            .filter_map(|rest| rest.split("```").next())
-            .collect();
+        let examples = examples(&text);
         assert!(!examples.is_empty(), "{name}");
         for example in examples {
             let checked = folder
@@ -51,7 +49,6 @@ fn every_ron_example_is_free_of_mistakes_and_meets_its_expectations() {
     }
 }
 
-/// Follows the tutorial as a reader does. What a step expects must fail without its file.
 #[test]
 fn each_recipe_is_free_of_mistakes_and_meets_its_expectations() {
     let folder = Folder::new();
@@ -63,6 +60,7 @@ fn each_recipe_is_free_of_mistakes_and_meets_its_expectations() {
     }
 }
 
+/// Follows the tutorial as a reader does. What a step expects must fail without its file.
 #[test]
 fn each_step_of_the_tutorial_brings_about_what_it_expects() {
     let text = page("docs/tutorial.md");
@@ -115,126 +113,95 @@ fn each_step_of_the_tutorial_brings_about_what_it_expects() {
     assert_eq!(test(&["guards.ron"], &expected).code, 0);
 }
 
-/// The words come from the source: the fields and variants that can be written.
+/// The course and the recipes have whole levels, which a reader opens in the playground.
 #[test]
-fn the_manual_names_every_field_verb_and_curve() {
-    let manual = REFERENCE.map(page).concat();
-    let sources = [
-        ("crates/rules/src/spec.rs", "layered! {", "\0"),
-        (
-            "crates/rules/src/rule_file.rs",
-            "pub struct RuleFile {",
-            "\n}",
-        ),
-        ("crates/rules/src/tuning.rs", "\ntuning! {", "\n}"),
-        ("crates/rules/src/verb.rs", "pub enum Care", "\n}"),
-        ("crates/rules/src/effect.rs", "enum EffectSpec", "\n}"),
-        (
-            "crates/rules/src/query/mod.rs",
-            "struct QuerySpec",
-            "\n    }",
-        ),
-        (
-            "crates/mind/src/query/spec.rs",
-            "$($own)*",
-            "\n            }",
-        ),
-        (
-            "crates/mind/src/language/variable.rs",
-            "struct $name {",
-            "$($own)*",
-        ),
-        ("crates/mind/src/claims.rs", "struct ClaimSpec", "\n}"),
-        ("crates/rules/src/lifecycle.rs", "struct RoutineSpec", "\n}"),
-        ("crates/rules/src/event.rs", "struct ZoneSpec", "\n}"),
-        ("crates/rules/src/modifier.rs", "layered! {", "\n}"),
-        ("crates/rules/src/field.rs", "layered! {", "\n}"),
-        ("crates/rules/src/tactic.rs", "enum Post", "impl<G>"),
-        ("crates/rules/src/post.rs", "layered! {", "\n}"),
-        ("crates/rules/src/task.rs", "layered! {", "\n}"),
-        ("crates/rules/src/upgrade.rs", "layered! {", "\n}"),
-        ("crates/level/src/spec.rs", "struct LevelSpec", "\0"),
-        ("crates/level/src/puzzle.rs", "pub struct Puzzle", "\n}"),
-        ("crates/level/src/expectation.rs", "enum Expectation", "\n}"),
-        ("crates/mind/src/curve.rs", "pub enum Curve", "\n}"),
-        (
-            "crates/mind/src/rules/spec.rs",
-            "pub enum Test",
-            "impl<V, E> ActionSpec",
-        ),
-    ];
-    for (source, from, to) in sources {
-        let text = page(source);
-        let part = text.split_once(from).unwrap().1.split(to).next().unwrap();
-        let definitions = part.split("\n}\n").filter(|item| {
-            !["impl ", "macro_rules!"]
-                .iter()
-                .any(|start| item.trim_start().starts_with(start))
-        });
-        for line in definitions
-            .flat_map(str::lines)
-            .filter(|line| {
-                line.starts_with("    ")
-                    && !["    adding ", "    preparing ", "        earlier_"]
-                        .iter()
-                        .any(|start| line.starts_with(start))
-                    && !(line.contains("pub") && line.ends_with('{'))
-            })
-            .map(|line| {
-                line.trim()
-                    .trim_start_matches("pub(crate) ")
-                    .trim_start_matches("pub ")
-            })
-        {
-            let word = line
-                .split('"')
-                .nth(1)
-                .filter(|_| line.contains(" = \"") && !line.starts_with('#'))
-                .or(line.split([':', ',', '(', ' ']).next());
-            // These two cannot be written.
-            let word = word.filter(|word| {
-                word.starts_with(char::is_alphabetic) && !["is_implied", "ends_when"].contains(word)
-            });
-            if let Some(word) = word {
-                assert!(
-                    ["`", ".", "(", " "]
-                        .iter()
-                        .any(|before| manual.contains(&format!("{before}{word}"))),
-                    "{source}: {word} is not in the manual"
-                );
-            }
+fn every_lesson_and_recipe_meets_its_expectations_and_opens_from_a_link() {
+    let folder = Folder::new();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = ["docs/course", "docs/recipes"].map(|pages| root.join(pages).read_dir().unwrap());
+    let texts = pages
+        .into_iter()
+        .flatten()
+        .map(|page| std::fs::read_to_string(page.unwrap().path()).unwrap());
+    let mut count = 0;
+    for text in texts {
+        for example in examples(&text) {
+            assert_eq!(
+                folder
+                    .write("example.ron", example)
+                    .run("check example.ron")
+                    .err,
+                ""
+            );
+            let tested = folder.run("test example.ron --seeds 1..3");
+            assert!(
+                example.contains("expect:") && tested.code == 0,
+                "{example}{}",
+                tested.out
+            );
+            let linked = folder.json(&format!("run {} --seconds 1", link_to(example)));
+            assert_eq!(
+                linked["hash"],
+                folder.json("run example.ron --seconds 1")["hash"]
+            );
+            count += 1;
         }
     }
+    assert!(count >= 10, "{count}");
 }
 
 #[test]
-fn the_manual_names_every_word_that_a_standard_plugin_registers() {
-    let manual = REFERENCE.map(page).concat();
-    let level = Game::builder().open_built_in("flank").unwrap();
-    let mut words = Vec::from_iter(TaskMeasure::all().map(|(name, _)| name));
-    for kind in MindKind::ALL {
-        let registry = &level.rules.registry.minds[kind];
-        let measures = registry.measures.0.iter().chain(&registry.features.0);
-        words.extend(measures.map(|entry| entry.pattern));
-        words.extend(
-            registry
-                .verbs
-                .iter()
-                .chain(registry.sensors.iter())
-                .map(|(name, _)| name),
-        );
-        words.extend(registry.generators.iter().map(|(name, _)| name));
-    }
-    words.extend(level.rules.names.orders.iter().map(|(_, name)| name));
-    assert!(words.len() > 200, "{words:?}");
-    let is_named = |word: &str| match word.contains("{}") {
-        true => manual.contains(&word.replace("{}", "")),
-        false => ["`", "`it.", "`order."]
-            .iter()
-            .any(|before| manual.contains(&format!("{before}{word}"))),
+fn a_link_to_rules_plays_the_demo_with_them() {
+    let folder = Folder::new();
+    let rules = r#"(kinds: [(name: "harvester", speed: 1)])"#;
+    let hash = |level: &str| {
+        folder.json(&format!("run {level} --seconds 2"))["hash"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     };
-    words.retain(|word| !is_named(word));
-    assert!(words.is_empty(), "these are not in the manual: {words:?}");
+    folder.write("slow.ron", rules);
+    assert_eq!(
+        hash(&link_to(rules)),
+        hash("harvest_defend --rules slow.ron")
+    );
+    assert_ne!(hash(&link_to(rules)), hash("harvest_defend"));
+}
+
+fn link_to(text: &str) -> String {
+    format!(
+        "#level={}",
+        String::from_iter(text.bytes().map(|byte| format!("%{byte:02X}")))
+    )
+}
+
+#[test]
+fn the_reference_is_what_the_program_writes_and_describes_every_word() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("reference pages").code, 0);
+    for file in folder.path().join("pages").read_dir().unwrap() {
+        let name = file.unwrap().file_name().into_string().unwrap();
+        let text = folder.read(&format!("pages/{name}"));
+        assert!(
+            text.lines()
+                .eq(page(&format!("docs/reference/{name}")).lines()),
+            "{name} is out of date; run: cargo run -- reference docs/reference"
+        );
+        let entries = text
+            .lines()
+            .filter(|line| line.trim_start().starts_with("- "));
+        let bare = Vec::from_iter(entries.filter(|entry| !entry.ends_with('.')));
+        assert!(bare.is_empty(), "{name}: {bare:#?}");
+        assert!(
+            text.split("\n## ")
+                .skip(1)
+                .all(|section| section.contains("\n- ")),
+            "{name} has an empty section"
+        );
+    }
+    folder.write("docs/rules.md", "# My own notes");
+    assert_eq!(folder.run("reference docs").code, 2);
+    assert_eq!(folder.read("docs/rules.md"), "# My own notes");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! Everything that rules can name is described, and what is said to stay within 0 to 1 does.
 
-use ironwill_mind::{Beliefs, Description};
-use ironwill_rules::{MeasureFamily, MindKind, RuleFile, TaskMeasure};
+use ironwill_mind::{Beliefs, Description, TypeSentences};
+use ironwill_rules::{MeasureFamily, MindKind, TaskMeasure};
 use ironwill_sim::ids::Holder;
-use ironwill_sim::{Game, Tick};
+use ironwill_sim::{Game, Level, Tick};
 
 /// How far rounding can take a mean of shares outside 0 to 1.
 const ROUNDING: f32 = 1e-6;
@@ -44,7 +44,16 @@ fn every_measure_verb_sensor_generator_and_field_is_described() {
             faults.push(format!("a task's {name} has no sentence or no usual range"));
         }
     }
-    for &(list, fields) in RuleFile::ENTRY_FIELDS {
+    let types = [
+        ironwill_mind::sentences(),
+        ironwill_rules::sentences(),
+        Level::sentences(),
+    ];
+    for TypeSentences {
+        name: list,
+        members: fields,
+    } in types.into_iter().flatten()
+    {
         // A field's doc comment may open with a number or with code, so no capital is asked for.
         for (name, _) in fields.iter().filter(|(_, text)| !text.ends_with('.')) {
             faults.push(format!("the field {name} of {list} has no sentence"));
