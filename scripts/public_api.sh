@@ -15,7 +15,7 @@ items() (
     done | LC_ALL=C sort -u
 )
 
-for library in sim:ironwill_sim mind:ironwill_mind egui:ironwill_egui bevy:bevy_ironwill; do
+for library in sim:ironwill_sim mind:ironwill_mind experiment:ironwill_experiment egui:ironwill_egui bevy:bevy_ironwill; do
     file=crates/${library%:*}/public_api.txt
     found=$(items "${library#*:}")
     [ "${1:-}" != --update ] || echo "$found" >"$file"

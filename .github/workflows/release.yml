@@ -44,6 +44,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup update stable && rustup target add wasm32-unknown-unknown
       - run: cargo install wasm-bindgen-cli --version "$(cargo pkgid wasm-bindgen | cut -d@ -f2)"
+      - run: cargo install mdbook --locked --version '^0.5'
       - run: scripts/web.sh ironwill-web
       - run: mkdir dist && tar -czf "dist/ironwill-$GITHUB_REF_NAME-web.tar.gz" ironwill-web
       - uses: actions/upload-artifact@v4

@@ -8,7 +8,11 @@ use serde::de::DeserializeSeed;
 
 use crate::farm::{Farm, Farmer, Sleep, Verb};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/2");
+/// The files stay in the repository, so a test of the package is told where that is.
+const FOLDER: &str = match option_env!("IRONWILL_STORED_2") {
+    Some(folder) => folder,
+    None => concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/stored/2"),
+};
 /// The bed of the lazy farmer in those files, who has slept in it for five seconds.
 const BED: u64 = 4_294_967_259;
 
