@@ -173,11 +173,9 @@ impl InvariantChecker {
         }) {
             self.hit_streaks.remove(&id);
         }
-        if !game
-            .records()
-            .iter()
-            .any(|record| record.unit == id && matches!(record.what, UnitEvent::Hit(_)))
-        {
+        if !game.records().iter().any(|record| {
+            record.unit == id && matches!(record.what, UnitEvent::Hit(by) if by != Thing::Unit(id))
+        }) {
             return false;
         }
         let streak = self.hit_streaks.entry(id).or_insert(HitStreak {
