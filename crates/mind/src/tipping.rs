@@ -85,6 +85,15 @@ pub(crate) struct TippingPoint {
 }
 
 impl TippingPoint {
+    /// The change to a comparison, which is only ever 1 or 0.
+    pub fn describe_as_truth(&self) -> String {
+        match (self.furthest, self.present) {
+            (None, 0.0) if (0.0..=1.0).contains(&self.nearest) => "were true".to_owned(),
+            (None, 1.0) if (0.0..=1.0).contains(&self.nearest) => "were false".to_owned(),
+            _ => self.describe(),
+        }
+    }
+
     /// The change to the measure, as in "rose to 0.5 from 0.2".
     pub fn describe(&self) -> String {
         let Self {

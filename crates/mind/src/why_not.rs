@@ -1,5 +1,6 @@
 //! Why a mind is not pursuing a goal, in a plain sentence.
 
+use crate::formula::Formula;
 use crate::rules::Persistence;
 use crate::tipping::format_number;
 use crate::{Beliefs, GoalId, MeasureId, Mind, Rules, Standing, TargetId};
@@ -220,11 +221,13 @@ impl Mind {
         let mut measures_to_try = goals.flat_map(|goal| rules.goal(goal).scoring_measures());
         match measures_to_try.find_map(|measure| self.tip(rules, goal, measure, beliefs, now)) {
             Some(tip) => {
-                answer.sentence += &format!(
-                    " It would win if {} {}.",
-                    &measures[tip.measure],
-                    tip.describe()
-                );
+                let formula = rules.vocabulary().formula(tip.measure);
+                let change = match formula.is_some_and(Formula::is_true_or_false) {
+                    true => tip.describe_as_truth(),
+                    false => tip.describe(),
+                };
+                answer.sentence +=
+                    &format!(" It would win if {} {change}.", &measures[tip.measure]);
                 answer.tip = Some((tip.measure, tip.nearest));
                 answer.tip_until = tip.furthest;
             }

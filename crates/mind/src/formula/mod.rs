@@ -82,6 +82,20 @@ pub enum Formula<M> {
     Sum(Vec<Self>),
 }
 
+impl<M> Formula<M> {
+    /// Whether it is a comparison, or joins some with `and`, `or` or `not`.
+    pub(crate) fn is_true_or_false(&self) -> bool {
+        use Operation::*;
+        matches!(
+            self,
+            Self::Apply(
+                Above | Below | AtLeast | AtMost | Equals | Differs | And | Or,
+                _
+            )
+        )
+    }
+}
+
 /// Finds what a name stands for.
 pub trait Lookup<M> {
     /// What `name` stands for, or a mistake that says why nothing does.

@@ -35,6 +35,17 @@ fn an_outscored_goal_names_its_rival_and_a_value_that_really_tips_it() {
 }
 
 #[test]
+fn a_tip_for_a_comparison_says_whether_it_must_hold() {
+    let mut cat = Cat::with(r#"(goals: [(name: "eat", factors: [("hunger > 0.5", Step(1))])])"#);
+    (0..2).for_each(|_| drop(cat.think(0.2, 1.0)));
+    let why = why(&cat, "eat");
+    assert!(
+        why.ends_with("It would win if hunger > 0.5 were true."),
+        "{why}"
+    );
+}
+
+#[test]
 fn a_tip_at_a_step_is_told_as_a_bound() {
     for (edge, ending) in [
         (1.0, "fell below 1."),
