@@ -109,7 +109,8 @@ pub(super) fn plugin(app: &mut App) {
         ))
         .yields();
     add(app, "load", |run, it| run.carrying(it, None) as f32).about(Description::new(
-        "How much the candidate is believed to carry or hold, of all resources together.",
+        "How much the candidate is believed to carry or hold, of all resources together. For a \
+         deposit, that is the amount that is left.",
         "pieces",
         0.0..=100.0,
     ));
