@@ -76,6 +76,8 @@ fn a_vocabulary_refuses_the_verbs_that_the_game_refuses() {
         "Sit()",
         "Sit(seconds: \"6\")",
         "Walk(2)",
+        "Sit(seconds: Some(6))",
+        "Draw(seconds: 1, pints: -2)",
         "Draw(seconds: 1, pints: 0.5)",
     ] {
         let rules = RULES.replace("Sit(seconds: 6)", verb);

@@ -13,7 +13,7 @@ pub(super) fn mistakes(verbs: &Shape, text: &str) -> Vec<Mistake> {
         .flat_map(Node::children);
     let of_action = |(index, action): (usize, Node)| {
         let verb = action.field("verb").filter(|verb| !verb.is_none())?;
-        let (span, mistake) = check(verbs, verb).err()?;
+        let (span, mistake) = check_given(verbs, verb).err()?;
         let start = verb.span().start;
         let inside = Key::Span(span.start - start..span.end - start);
         Some(
@@ -30,20 +30,35 @@ pub(super) fn mistakes(verbs: &Shape, text: &str) -> Vec<Mistake> {
 type Checked = Result<(), (std::ops::Range<usize>, Mistake)>;
 
 fn check(shape: &Shape, node: Node) -> Checked {
+    let is_in_some = node.whole().end != node.span().end;
+    if is_in_some && !matches!(shape, Shape::Optional(_) | Shape::Any | Shape::Recursive(_)) {
+        return Err((
+            node.span(),
+            Mistake::new("this value is not optional", "leave out the Some"),
+        ));
+    }
+    check_given(shape, node)
+}
+
+fn check_given(shape: &Shape, node: Node) -> Checked {
     let expect = |holds: bool, what: &str| {
         let mistake = || Mistake::new(format!("expected {what}"), "write a value of that form");
         holds.then_some(()).ok_or_else(|| (node.span(), mistake()))
     };
     match shape {
         Shape::Optional(_) if node.is_none() => Ok(()),
-        Shape::Optional(inner) => check(inner, node),
+        Shape::Optional(inner) => check_given(inner, node),
         Shape::Nothing => expect(node.kind() == NodeKind::Word, "a word without brackets"),
         Shape::Bool => expect(["true", "false"].contains(&node.text()), "true or false"),
-        Shape::Integer => expect(
-            ron::from_str::<i64>(node.text()).is_ok() || ron::from_str::<u64>(node.text()).is_ok(),
-            "a whole number",
-        ),
-        Shape::Number => expect(ron::from_str::<f64>(node.text()).is_ok(), "a number"),
+        &Shape::Integer { signed, bits } => {
+            let count = 1_i128 << bits.min(64);
+            let least = if signed { -count / 2 } else { 0 };
+            let most = least + count - 1;
+            let value = number(node).filter(|_| !node.text().contains('.'));
+            let fits = value.is_some_and(|value| (least as f64..=most as f64).contains(&value));
+            expect(fits, &format!("a whole number from {least} to {most}"))
+        }
+        Shape::Number => expect(number(node).is_some(), "a number"),
         Shape::Text => expect(node.kind() == NodeKind::String, "text in double quotes"),
         Shape::List(item) => {
             expect(node.is_in(Bracket::Square), "a list in square brackets")?;
@@ -82,6 +97,13 @@ fn check(shape: &Shape, node: Node) -> Checked {
             check(shape.variant(word).ok_or_else(unknown)?, node)
         }
         _ => Ok(()),
+    }
+}
+
+fn number(node: Node) -> Option<f64> {
+    match ron::from_str(node.text()) {
+        Ok(ron::Value::Number(number)) => Some(number.into_f64()),
+        _ => None,
     }
 }
 

@@ -32,8 +32,13 @@ pub enum Shape {
     Nothing,
     /// `true` or `false`.
     Bool,
-    /// A whole number.
-    Integer,
+    /// A whole number that fits in so many bits.
+    Integer {
+        /// Whether it can be negative.
+        signed: bool,
+        /// From 8 to 64.
+        bits: u32,
+    },
     /// Any number.
     Number,
     /// Text in quotes.
@@ -143,7 +148,7 @@ impl std::fmt::Display for Shape {
             Self::Any | Self::Recursive(_) => out.write_str("…"),
             Self::Nothing => Ok(()),
             Self::Bool => out.write_str("true or false"),
-            Self::Integer => out.write_str("whole number"),
+            Self::Integer { .. } => out.write_str("whole number"),
             Self::Number => out.write_str("number"),
             Self::Text => out.write_str("text"),
             Self::Optional(inner) => inner.fmt(out),

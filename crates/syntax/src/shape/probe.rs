@@ -119,6 +119,15 @@ macro_rules! plain {
     )*};
 }
 
+macro_rules! integers {
+    ($($method:ident: $type:ty),*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+            self.plain(Shape::Integer { signed: <$type>::MIN != 0, bits: <$type>::BITS })?;
+            visitor.visit_u64(1)
+        }
+    )*};
+}
+
 impl<'de> de::Deserializer<'de> for Probe<'_> {
     type Error = Stop;
 
@@ -126,8 +135,8 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
     plain!(Any, visit_char('a'): deserialize_char);
     plain!(Any, visit_bytes(&[]): deserialize_bytes deserialize_byte_buf);
     plain!(Bool, visit_bool(false): deserialize_bool);
-    plain!(Integer, visit_u64(1): deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
-    plain!(Integer, visit_u64(1): deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
+    integers!(deserialize_i8: i8, deserialize_i16: i16, deserialize_i32: i32, deserialize_i64: i64);
+    integers!(deserialize_u8: u8, deserialize_u16: u16, deserialize_u32: u32, deserialize_u64: u64);
     plain!(Number, visit_f64(1.0): deserialize_f32 deserialize_f64);
     plain!(Text, visit_str(""): deserialize_str deserialize_string);
 
