@@ -105,12 +105,18 @@ impl<B: Beliefs, V: Verbs> TestMind<B, V> {
         self.board.set_personality(&self.rules, name)
     }
 
+    /// As [`Brain::with_seed`](crate::Brain::with_seed).
+    pub fn set_seed(&mut self, seed: u64) {
+        self.board.set_seed(seed);
+    }
+
     /// As [`Brain::suggest`](crate::Brain::suggest).
     pub fn suggest(&mut self, goal: &str, score: f32) -> Result<(), Mistake> {
         self.board.suggest(&self.rules, goal, score)
     }
 
-    /// Says where the character stands. It starts at the origin.
+    /// Says where the character stands. It starts at the origin. Distances are in three
+    /// dimensions, so give every place of a 2D game the same `z`.
     pub fn move_to(&mut self, position: Vec3) {
         self.position = position;
     }

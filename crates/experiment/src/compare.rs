@@ -49,6 +49,7 @@ impl<'a, R: ?Sized + Sync> Experiment<'a, R> {
 
     /// Plays each seed once with `a` and once with `b`. It fails if a game does.
     pub fn compare(&self, a: &R, b: &R, length: Length) -> Result<Comparison, Mistake> {
+        refuse_if_too_short(length)?;
         self.compare_from(self.first_seed, [a, b], length)
     }
 
@@ -103,6 +104,13 @@ impl<'a, R: ?Sized + Sync> Experiment<'a, R> {
             )),
             Err(why) => Err(failure(why, "mend that, and run it again")),
         }
+    }
+}
+
+pub(crate) fn refuse_if_too_short(length: Length) -> Result<(), Mistake> {
+    match length.looks(u64::MAX)[..] {
+        [0] => Err(Mistake::new("each seed takes two games", "play at least 2")),
+        _ => Ok(()),
     }
 }
 

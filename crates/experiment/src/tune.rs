@@ -5,6 +5,7 @@ use std::fmt;
 use ironwill_mind::Mistake;
 use ironwill_mind::editing::{numbers, with_number};
 
+use crate::compare::refuse_if_too_short;
 use crate::{Comparison, Experiment, Length, ParameterRange, Search, in_parallel};
 
 /// How many games each point of a generation plays. All its points get the same seeds.
@@ -32,6 +33,7 @@ impl Experiment<'_, str> {
         games: u64,
         check: Length,
     ) -> Result<Tuned, Mistake> {
+        refuse_if_too_short(check)?;
         let mut search = self.search(rules, ranges)?;
         let generations = (games / (GAMES_PER_POINT * search.population() as u64)).max(1);
         for generation in 0..generations {
@@ -58,7 +60,15 @@ impl Experiment<'_, str> {
         let tuned = with_values(rules, ranges, &values)?;
         let unplayed = self.first_seed.wrapping_add(generations * GAMES_PER_POINT);
         Ok(Tuned {
-            check: self.compare_from(unplayed, [&tuned, rules], check)?,
+            check: self
+                .compare_from(unplayed, [&tuned, rules], check)
+                .map_err(|mut mistake| {
+                    mistake.cause = format!(
+                        "the search found {values:?}, but its check failed at {}",
+                        mistake.cause
+                    );
+                    mistake
+                })?,
             numbers: ranges
                 .iter()
                 .map(|range| range.path.clone())
@@ -106,7 +116,12 @@ impl Experiment<'_, str> {
         };
         with(*low)?;
         with(*high)?;
-        Ok(with(low + (high - low).min(1.0) / 2.0).is_err())
+        // Any other failure must not pass for that, or most of the range would go unsearched.
+        let could_be_whole = low.fract() == 0.0 && high.fract() == 0.0 && high - low >= 2.0;
+        match with(low + (high - low).min(1.0) / 2.0) {
+            Err(mistake) if !could_be_whole => Err(mistake),
+            played => Ok(played.is_err()),
+        }
     }
 }
 
