@@ -22,6 +22,7 @@ const RULES: &str = r#"(
     goals: [(name: "nap", about: "😴 nap", plan: ["doze"], factors: [("min(fatigue, health)", Linear(0, 1))])],
     actions: [(name: "doze", verb: Wait(seconds: 1), does: [SetTo("fatigue", 0)])],
     kinds: [(name: "scout", like: "attacker", add_goals: ["nap"])],
+    queries: [(name: "Deposit", add_costs: [("it.load", -1)])],
 )"#;
 const RULES_FILE: &str = "my rules/scout.ron";
 
@@ -122,10 +123,12 @@ fn each_quick_fix_mends_its_mistake() {
         ("min(fatigue,", "min(fatige,"),
         ("health)", "helth)"),
         ("rate:", "rete:"),
+        ("it.load", "it.lod"),
         ("Linear", "Liner"),
         ("Wait(seconds", "Wait(secnds"),
         (r#""attacker", add"#, r#""attacker" add"#),
         ("rate: 0.1", "rate: 0,1"),
+        (r#""attacker""#, "‘attacker’"),
         ("seconds: 1", r#"seconds: "1""#),
         (r#"like: "attacker""#, "like: attacker"),
     ];
@@ -243,6 +246,8 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         (r#"like: "a"#, "soldier", "standard"),
         (r#"name: "n"#, "Attack", "taken by another goal"),
         (r#"name: "sc"#, "blue", "taken by another team"),
+        ("min(fat", "77", "starts with a letter"),
+        ("min(fat", "min", "taken by another measure"),
         ("min(fat", "health", "taken by another measure"),
         ("min(fat", "time-health", "That would"),
         ("min(fat", "a\"b", "without quotes"),
@@ -255,6 +260,86 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
     }
     client.change(RULES_FILE, RULES);
     assert_eq!(client.diagnostics(RULES_FILE), [Value::Null; 0]);
+    client.stop();
+}
+
+#[test]
+fn a_rename_follows_layers_from_level_to_level_unless_a_use_is_in_doubt() {
+    let (folder, mut client) = editor();
+    let level =
+        |rules: &str| format!(r#"(map: Rows(["."]), teams: [(name: "blue")], rules: ({rules}))"#);
+    folder.write("slow.ron", r#"(kinds: [(name: "scout", speed: 1)])"#);
+    folder.write(
+        "both.ron",
+        level(&format!(r#"include: [{RULES_FILE:?}, "slow.ron"]"#)),
+    );
+    folder.write(
+        "own.ron",
+        level(r#"include: ["slow.ron"], kinds: [(name: "scout", sight: 3)]"#),
+    );
+    client.open(RULES_FILE, RULES);
+    let changes = &rename(&mut client, r#"name: "sc"#, "runner").unwrap()["changes"];
+    assert!(changes[client.uri("own.ron")].is_array(), "{changes}");
+
+    folder.write(
+        "both.ron",
+        level(&format!(
+            r#"include: [{RULES_FILE:?}], signals: [(name: "scout")]"#
+        )),
+    );
+    let refusal = rename(&mut client, r#"name: "sc"#, "runner").unwrap_err();
+    assert!(refusal.contains("could mean either"), "{refusal}");
+    client.stop();
+}
+
+#[test]
+fn a_rule_file_shows_its_mistakes_whatever_state_its_level_is_in() {
+    let (folder, mut client) = editor();
+    for (level, rules, wrong) in [
+        (
+            LEVEL.trim_end_matches(')'),
+            RULES.replace("health)", "helth)"),
+            "helth",
+        ),
+        (LEVEL, "(gaols: [])".to_owned(), "gaols"),
+        (
+            LEVEL,
+            RULES.replacen('(', r#"(include: ["../faulty.ron"],"#, 1),
+            "faulty.ron:1",
+        ),
+    ] {
+        folder
+            .write("level.ron", level)
+            .write("faulty.ron", r#"(vars: [(name: "x", rate: "helth")])"#);
+        client.open(RULES_FILE, &rules);
+        let found = client.diagnostics(RULES_FILE);
+        assert!(
+            found.len() == 1 && found[0]["message"].as_str().unwrap().contains(wrong),
+            "{wrong}: {found:?}"
+        );
+        client.tell(
+            "textDocument/didClose",
+            json!({"textDocument": {"uri": client.uri(RULES_FILE)}}),
+        );
+        client.diagnostics(RULES_FILE);
+    }
+    client.stop();
+}
+
+#[test]
+fn a_hover_in_a_file_that_one_team_includes_has_that_teams_value() {
+    let (folder, mut client) = editor();
+    let fast = r#"(kinds: [(name: "harvester", speed: 7)])"#;
+    folder.write("fast.ron", fast);
+    folder.write("teams.ron", r#"(map: Rows(["."]), teams: [(name: "red"), (name: "blue", rules: (include: ["fast.ron"]))])"#);
+    client.open("fast.ron", fast);
+    let hover = client
+        .ask("textDocument/hover", client.after("fast.ron", fast, "spe"))
+        .unwrap();
+    assert!(
+        hover.to_string().contains("speed: 7  // fast.ron:1"),
+        "{hover}"
+    );
     client.stop();
 }
 
@@ -325,6 +410,7 @@ fn the_ron_of_other_programs_is_left_alone_and_a_bad_request_is_only_refused() {
     for text in [
         "(resources: {}, entities: {})",
         "(name: \"sword\", damage: 3)",
+        "(start: (1, 2), title: \"x\")",
         "",
     ] {
         client.open("other.ron", text);

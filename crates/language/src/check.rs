@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ironwill_engine::GameBuilder;
 use ironwill_level::Level;
-use ironwill_mind::{GameVocabulary, Problem, RulesSpec};
+use ironwill_mind::{GameVocabulary, Mistake, Problem, RulesSpec};
 use ironwill_text::{Diagnostic, Diagnostics, Locator, Severity, Source, storage};
 use serde::de::IgnoredAny;
 
@@ -83,7 +83,8 @@ pub fn read_vocabulary(path: &Path) -> Result<GameVocabulary, Diagnostics> {
 fn check_mind(source: &Source, vocabulary: Option<&Path>) -> Result<Diagnostics, Diagnostics> {
     // The first reading finds every mistake at once. The second is the game's, which allows a little less.
     source.parse::<RulesSpec<IgnoredAny>>()?;
-    let spec = RulesSpec::from_ron(source.text()).map_err(|mistakes| source.errors(mistakes.0))?;
+    let spec =
+        RulesSpec::from_ron(source.text()).map_err(|mistakes| at_its_line(source, &mistakes[0]))?;
     let Some(vocabulary) = vocabulary else {
         let mut warning = Diagnostic::of_file(
             source.name(),
@@ -96,4 +97,25 @@ fn check_mind(source: &Source, vocabulary: Option<&Path>) -> Result<Diagnostics,
     let checked = read_vocabulary(vocabulary)?.check_spec(spec, source.text());
     let warnings = checked.map_err(|mistakes| source.errors(mistakes.0))?;
     Ok(Locator::new(vec![(source, &[])]).place(Severity::Warning, warnings))
+}
+
+/// The game's reader has the place in its words, as in "line 3, column 9: …".
+fn at_its_line(source: &Source, mistake: &Mistake) -> Diagnostic {
+    let placed = || {
+        let (line, rest) = mistake
+            .cause
+            .strip_prefix("line ")?
+            .split_once(", column ")?;
+        let (column, cause) = rest.split_once(": ")?;
+        let lines = source.text().split_inclusive('\n');
+        let start: usize = lines
+            .take(line.parse::<usize>().ok()?.checked_sub(1)?)
+            .map(str::len)
+            .sum();
+        let (at, _) = source.text()[start..]
+            .char_indices()
+            .nth(column.parse::<usize>().ok()?.checked_sub(1)?)?;
+        Some(source.error(start + at..start + at, cause, &mistake.fix))
+    };
+    placed().unwrap_or_else(|| Diagnostic::of_file(source.name(), &mistake.cause, &mistake.fix))
 }

@@ -5,14 +5,13 @@ use std::ops::Range;
 
 use ironwill_syntax::{NodeKind, Shape, TokenKind, Tree};
 
-use crate::measures::{Pattern, is_in_word};
+use crate::measures::{FORMULA_WORDS, Pattern, is_in_word};
 use crate::place::{Place, inside_quotes};
 use crate::roles::{Role, who_lists};
 use crate::{File, FileKind, List, Name, Scope};
 
 /// Stands for what is yet to be typed, so that the tree has a value at the cursor.
 const PLACEHOLDER: &str = "x";
-const FORMULA_WORDS: [&str; 7] = ["min", "max", "abs", "floor", "and", "or", "not"];
 
 #[derive(Debug, Default)]
 pub struct Completions {
@@ -144,6 +143,7 @@ impl Scope<'_> {
                 (
                     !pattern.is_of_candidate(),
                     pattern.text.trim_start_matches("it.").contains('.'),
+                    &pattern.text,
                 )
             });
             items.extend(
@@ -272,6 +272,10 @@ impl Scope<'_> {
         };
         let mut fields =
             Vec::from_iter(group.fields().iter().filter(|field| !is_given(&field.name)));
+        // A query inside a target has no name, and the word before its brackets says the rest.
+        if place.field() == "find" {
+            fields.retain(|field| !["name", "gives", "like"].contains(&&*field.name));
+        }
         fields.sort_by_key(|field| !field.required);
         let item = |field: &ironwill_syntax::Field| Completion {
             text: format!("{}{colon}", field.name),

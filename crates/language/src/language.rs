@@ -180,7 +180,7 @@ impl Language {
             .children()
             .filter(|field| !field.label().is_empty());
         let fits = |field: &Node| match self.root(kind).field(field.label()).map(Shape::given) {
-            Some(Shape::List(_)) => !field.is_in(Bracket::Curly),
+            Some(Shape::List(_)) => field.is_in(Bracket::Square),
             other => other.is_some(),
         };
         // After a missing bracket, the fields of an entry seem to be the file's.

@@ -26,4 +26,4 @@ pub use self::language::Language;
 pub use self::names::{List, Name, Occurrence};
 pub use self::outline::{Heading, outline};
 pub use self::reference::reference;
-pub use self::scope::{File, Scope};
+pub use self::scope::{File, Include, Scope};

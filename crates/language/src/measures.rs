@@ -8,6 +8,8 @@ use ironwill_rules::{MeasureEntry, MeasureFamily, MindKind, PerMind, Registry, T
 use crate::roles::{Role, lists};
 use crate::{List, Name, Scope};
 
+pub(crate) const FORMULA_WORDS: [&str; 7] = ["min", "max", "abs", "floor", "and", "or", "not"];
+
 /// A measure, or a family of them such as `stock.{}`.
 #[derive(Clone)]
 pub(crate) struct Pattern {
@@ -212,7 +214,7 @@ pub(crate) fn is_in_word(letter: char) -> bool {
     letter.is_alphanumeric() || "._".contains(letter)
 }
 
-/// The bytes of each word of a formula.
+/// The bytes of each word of a formula that is no number.
 fn words(formula: &str) -> impl Iterator<Item = Range<usize>> {
     let span = |word: &str| {
         let start = word.as_ptr().addr() - formula.as_ptr().addr();
@@ -220,6 +222,6 @@ fn words(formula: &str) -> impl Iterator<Item = Range<usize>> {
     };
     formula
         .split(|letter| !is_in_word(letter))
-        .filter(|word| !word.is_empty())
+        .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit() && first != '.'))
         .map(span)
 }

@@ -17,7 +17,8 @@ impl File {
         let text = self.source.text();
         let token = self.source.tree().tokens(start..text.len()).next()?.text;
         let is_whole = |&(at, _): &(usize, &str)| {
-            !token[..at].ends_with(is_in_word) && !token[at + word.len()..].starts_with(is_in_word)
+            !token[..at].ends_with(|last| last != '.' && is_in_word(last))
+                && !token[at + word.len()..].starts_with(is_in_word)
         };
         let (at, _) = token
             .match_indices(word)
@@ -35,6 +36,31 @@ impl File {
                 .last()?
                 .span()
                 .end,
+        )
+    }
+
+    /// The bytes of the text in the wrong quotes that starts at `start`, and that text in the right ones.
+    pub fn requoting(&self, start: usize) -> Option<(Range<usize>, String)> {
+        let token = self
+            .source
+            .tree()
+            .tokens(start..self.source.text().len())
+            .next()?;
+        let mut letters = token.text.chars();
+        letters.next();
+        // A text that opens rightly has only its last quote wrong.
+        let opens = !self.source.text()[..start].ends_with(is_in_word);
+        Some(
+            match letters
+                .next_back()
+                .filter(|last| opens && "“”„‘’'\"".contains(*last))
+            {
+                Some(_) => (token.span(), format!("\"{}\"", letters.as_str())),
+                None => (
+                    start..start + token.text.chars().next()?.len_utf8(),
+                    "\"".to_owned(),
+                ),
+            },
         )
     }
 

@@ -79,7 +79,7 @@ impl List {
     }
 
     /// Whether one name in both lists could be taken for the other.
-    pub(crate) fn clashes_with(self, other: Self) -> bool {
+    pub fn clashes_with(self, other: Self) -> bool {
         let has_both =
             |group: &&[&str]| group.contains(&self.field) && group.contains(&other.field);
         self == other || self.field != other.field && RIVALS.iter().any(has_both)

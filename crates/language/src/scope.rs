@@ -7,6 +7,7 @@ use ironwill_rules::MindKind;
 use ironwill_syntax::{Node, Tree};
 use ironwill_text::Source;
 
+use crate::measures::FORMULA_WORDS;
 use crate::place::{Place, inside_quotes, word_span};
 use crate::roles::{Role, who_lists};
 use crate::{FileKind, Language, List, Name, Occurrence};
@@ -16,10 +17,17 @@ pub struct File {
     pub source: Source,
     pub kind: FileKind,
     pub definitions: Vec<Occurrence>,
-    /// The paths of other files as they are written, each with its bytes.
-    pub includes: Vec<(String, Range<usize>)>,
+    pub includes: Vec<Include>,
     /// The text without a quote that is never closed, which would turn the rest inside out.
     readable: Source,
+}
+
+/// The path of another file, as it is written.
+pub struct Include {
+    pub path: String,
+    pub span: Range<usize>,
+    /// The team whose own rules include it.
+    pub team: Option<String>,
 }
 
 impl File {
@@ -37,7 +45,11 @@ impl File {
                     span,
                     is_definition: true,
                 }),
-                Some(Role::File) => includes.push((text(), span)),
+                Some(Role::File) => includes.push(Include {
+                    path: text(),
+                    span,
+                    team: place.team(),
+                }),
                 _ => {}
             }
         });
@@ -48,6 +60,15 @@ impl File {
             includes,
             readable,
         }
+    }
+
+    /// Whether an order `Rules`, which holds rules as text, has `name` in it.
+    pub fn has_in_an_order(&self, name: &Name) -> bool {
+        let tree = self.tree();
+        let mut orders = tree
+            .nodes()
+            .filter(|node| node.label() == "order" && node.word() == "Rules");
+        orders.any(|order| order.text().to_lowercase().contains(&name.key))
     }
 
     pub(crate) fn tree(&self) -> Tree<'_> {
@@ -103,24 +124,27 @@ impl<'a> Scope<'a> {
             .map(|(_, spelt)| *spelt)
     }
 
-    /// The list that has an entry called `text` which an entry of `list` could be taken for.
-    pub fn clash(&self, list: List, text: &str) -> Option<List> {
+    /// The lists that have an entry called `text`.
+    pub fn lists_with(&self, text: &str) -> impl Iterator<Item = List> {
         let key = text.to_lowercase();
-        let mut namesakes = self.names.keys().filter(|name| name.key == key);
-        namesakes
-            .find(|name| list.clashes_with(name.list))
+        self.names
+            .keys()
+            .filter(move |name| name.key == key)
             .map(|name| name.list)
     }
 
-    /// Whether `text` is a measure that the game itself has.
+    /// Whether `text` is a measure that the game itself has, or a word of formulas.
     pub fn is_standard_measure(&self, text: &str) -> bool {
         let mut patterns = self.language.measures.of_minds.0.iter().flatten();
-        patterns.any(|pattern| {
-            pattern
-                .text
-                .trim_start_matches("it.")
-                .eq_ignore_ascii_case(text)
-        })
+        FORMULA_WORDS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text))
+            || patterns.any(|pattern| {
+                pattern
+                    .text
+                    .trim_start_matches("it.")
+                    .eq_ignore_ascii_case(text)
+            })
     }
 
     /// Every known name in `file`, in the order of the text.

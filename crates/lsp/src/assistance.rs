@@ -88,15 +88,19 @@ impl Workspace<'_> {
         if !matches!(context.file.kind, FileKind::Level | FileKind::Rules) {
             return None;
         }
+        let team = rule.team.clone().or_else(|| self.team_of(&context.path));
         let document = self.open.get(&context.path);
         let level = document
             .and_then(|open| open.last_good.as_ref())
             .unwrap_or(&self.empty_level);
-        let team = rule
-            .team
-            .as_ref()
-            .and_then(|team| level.team_names.get(team));
-        let values = level.merged_rules(team, &rule.path).ok()?.values();
+        let team = team.and_then(|team| level.team_names.get(&team));
+        let of_memory =
+            |_| level.merged_rules(team, &rule.path.replacen("targets.", "memories.", 1));
+        let values = level
+            .merged_rules(team, &rule.path)
+            .or_else(of_memory)
+            .ok()?
+            .values();
         let folder = context.path.parent().unwrap_or(&context.path);
         // A list has a value for each item, and those of one line are shown together.
         let together =

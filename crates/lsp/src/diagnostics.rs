@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use ironwill_language::{File, FileKind, check};
-use ironwill_rules::RuleFile;
 use ironwill_text::{Diagnostic, Severity};
 use lsp_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, Location, Position, PublishDiagnosticsParams,
@@ -17,6 +16,10 @@ use crate::workspace::{Workspace, included};
 impl Workspace<'_> {
     /// `None` if the file is not open.
     pub(crate) fn diagnose(&mut self, path: &Path) -> Option<PublishDiagnosticsParams> {
+        // Only a file that includes it can tell that one with no known field is Ironwill's.
+        if self.file(path).is_none() {
+            self.scan();
+        }
         let file = self
             .file(path)
             .filter(|_| self.standard.get(path).is_none());
@@ -46,10 +49,10 @@ impl Workspace<'_> {
             Err(errors) => (errors.0, None),
         };
         if outermost != path {
-            found.retain(|one| real(one.file().as_ref()) == path);
-            // The level's own mistakes may have stopped the check before it came to this file.
+            let own = self.with_includes(path);
+            found.retain(|one| own.iter().any(|(own, _)| real(one.file().as_ref()) == *own));
             if found.is_empty() && has_errors {
-                found = file.source.parse::<RuleFile>().err().unwrap_or_default().0;
+                found = self.errors_by_itself(path);
             }
         }
         let over_empty_level = || {
@@ -65,6 +68,22 @@ impl Workspace<'_> {
             document.has_errors = has_errors;
         }
         found
+    }
+
+    /// For when a level's own mistakes may have stopped the check before it came to this rule file.
+    /// A name that the level defines is no mistake.
+    fn errors_by_itself(&mut self, path: &Path) -> Vec<Diagnostic> {
+        let mut errors = check(self.builder, path, None).err().unwrap_or_default().0;
+        if let Some(context) = self.context(path) {
+            let scope = context.scope();
+            let is_known = |name: &str| {
+                name.split('.')
+                    .chain([name])
+                    .any(|part| scope.lists_with(part).next().is_some())
+            };
+            errors.retain(|error| !error.cause.split('"').nth(1).is_some_and(is_known));
+        }
+        errors
     }
 
     /// One that is about another file is shown where this file names that, with a link.
@@ -85,7 +104,7 @@ impl Workspace<'_> {
                 .map(|(_, include)| include);
             let span = include
                 .or(file.includes.first())
-                .map_or(0..0, |(_, span)| span.clone());
+                .map_or(0..0, |own| own.span.clone());
             (
                 span,
                 format!("{}: {}", one.place, one.summary()),

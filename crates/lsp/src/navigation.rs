@@ -21,7 +21,7 @@ impl Workspace<'_> {
         let (context, offset) = self.at(&request.text_document_position_params)?;
         let mut includes = included(&context.path, &context.file).zip(&context.file.includes);
         if let Some((path, _)) =
-            includes.find(|(_, (_, span))| (span.start - 1..=span.end).contains(&offset))
+            includes.find(|(_, own)| (own.span.start - 1..=own.span.end).contains(&offset))
         {
             return path
                 .is_file()
@@ -64,14 +64,27 @@ impl Workspace<'_> {
     /// The files, each of which stands for itself and its includes, in which `name` is the same
     /// entry as in `context`. Two levels that each have a goal "guard" do not share it.
     pub(crate) fn sharing(&mut self, context: &Context, name: &Name) -> BTreeSet<PathBuf> {
-        let defines =
-            |(_, file): &&(PathBuf, Rc<File>)| file.definitions.iter().any(|own| own.name == *name);
-        let mut files = BTreeSet::from([self.outermost(&context.path)]);
-        for (path, _) in context.files.iter().filter(defines) {
-            files.extend(match self.standard.get(path) {
-                Some(_) => self.all_files(),
-                None => self.with_includers(path),
-            });
+        let defines = |file: &File| file.definitions.iter().any(|own| own.name == *name);
+        if context
+            .files
+            .iter()
+            .any(|(path, file)| self.standard.get(path).is_some() && defines(file))
+        {
+            return self.all_files();
+        }
+        let mut files = BTreeSet::new();
+        let mut waiting = vec![self.outermost(&context.path)];
+        // Another level may layer the entry in a further file, which yet others include.
+        while let Some(outer) = waiting.pop() {
+            if files.insert(outer.clone()) {
+                for (path, _) in self
+                    .with_includes(&outer)
+                    .iter()
+                    .filter(|(_, file)| defines(file))
+                {
+                    waiting.extend(self.with_includers(path));
+                }
+            }
         }
         files
     }

@@ -63,6 +63,17 @@ fn fixes(file: &File, span: Range<usize>, message: &str) -> Vec<Fix> {
     let (cause, fix) = message.split_once("; ").unwrap_or_default();
     let mut fixes = respellings(file, span.clone(), cause, fix);
     fixes.extend(punctuation(file, span.clone(), cause, fix));
+    if cause.ends_with("has a decimal comma") && fix.contains(", or ") {
+        let text = file.source.text()[span.clone()].replace(',', "");
+        fixes.insert(
+            0,
+            Fix {
+                title: format!("Write {text}"),
+                span: span.clone(),
+                text,
+            },
+        );
+    }
     let declared = file
         .declaring(span.start)
         .filter(|_| cause.starts_with("unknown fact"));
@@ -109,14 +120,23 @@ fn punctuation(file: &File, span: Range<usize>, cause: &str, fix: &str) -> Optio
     let (title, span, text) = match fix {
         "write : for =" => ("Write a colon", span, ":"),
         "write , for ;" => ("Write a comma", span, ","),
-        "type \" instead" => ("Write a straight quote", span, "\""),
+        "type \" instead" => {
+            let (span, text) = file.requoting(span.start)?;
+            return Some(Fix {
+                title: "Write straight quotes".to_owned(),
+                span,
+                text,
+            });
+        }
         "leave out the brackets" => ("Remove the brackets", span, ""),
         "put the text in double quotes" if !marked.contains(['(', '[', '{']) => {
             ("Add quotes", span, &*format!("\"{marked}\""))
         }
         _ if fix.starts_with("put a comma after") => {
             let end = file.end_of_value_before(span.start)?;
-            ("Add a comma", end..end, ",")
+            // Two things that touch, as in `enemy.distance`, are more likely one that lacks its quotes.
+            let is_apart = end < span.start || file.source.text()[..end].ends_with([')', ']', '}']);
+            is_apart.then_some(("Add a comma", end..end, ","))?
         }
         _ if fix.ends_with("without quotes") && is_quoted => {
             ("Remove the quotes", span, marked.trim_matches('"'))

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use ironwill_language::{Name, Occurrence, check};
+use ironwill_language::{List, Name, Occurrence, check};
 use ironwill_text::{Diagnostic, Source};
 use lsp_types::{
     PrepareRenameResponse, RenameParams, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
@@ -32,10 +32,12 @@ impl Workspace<'_> {
     ) -> Result<Option<WorkspaceEdit>, String> {
         let (context, Occurrence { name, .. }) = self.renamable(&request.text_document_position)?;
         let new = request.new_name.trim();
-        if new.is_empty()
+        if !new.starts_with(|first: char| first.is_alphabetic() || first == '_')
             || new.contains(|letter: char| "\"\\".contains(letter) || letter.is_control())
         {
-            return Err("Give a name without quotes or backslashes.".to_owned());
+            return Err(
+                "Give a name that starts with a letter, without quotes or backslashes.".to_owned(),
+            );
         }
         // A file that another program has just changed must not be missed.
         self.forget_scan();
@@ -48,9 +50,19 @@ impl Workspace<'_> {
         for path in uses.keys() {
             affected.extend(self.with_includers(path));
         }
-        self.refuse_clashes(&affected, &name, new)?;
+        self.refuse_if_unreadable(&name)?;
+        for path in &affected {
+            if let Some(file) = self.file(path) {
+                refuse_if_unsure(&self.context_within(path, path, file), &name, new)?;
+            }
+        }
         self.try_out(&sharing, &affected, &uses, &Name::new(name.list, new), new)?;
-        let edits = uses.iter().filter_map(|(path, (file, found))| {
+        // An editor would apply the edits of two links to one file twice.
+        let mut files = BTreeSet::new();
+        let distinct = uses
+            .iter()
+            .filter(|(path, _)| files.insert(path.canonicalize().unwrap_or(path.to_path_buf())));
+        let edits = distinct.filter_map(|(path, (file, found))| {
             let positions = self.positions(path, &file.source);
             let edit =
                 |one: &Occurrence| TextEdit::new(positions.range(one.span.clone()), new.to_owned());
@@ -85,44 +97,23 @@ impl Workspace<'_> {
         }
     }
 
-    /// Two entries of one name would be merged without a word.
-    fn refuse_clashes(
-        &mut self,
-        affected: &BTreeSet<PathBuf>,
-        name: &Name,
-        new: &str,
-    ) -> Result<(), String> {
-        for path in affected {
-            let Some(file) = self.file(path) else {
-                continue;
-            };
-            let context = self.context_within(path, path, file);
-            if let Some((path, _)) = context
-                .files
-                .iter()
-                .find(|(_, file)| !file.source.tree().is_intact())
-            {
-                return Err(format!(
-                    "Mend the brackets, quotes and commas of {} first, or some uses could be missed.",
-                    file_name(path)
-                ));
-            }
-            let scope = context.scope();
-            let is_same = new.to_lowercase() == name.key;
-            let is_measure =
-                ["vars", "measures"].contains(&name.list.field) && scope.is_standard_measure(new);
-            let clash = scope
-                .clash(name.list, new)
-                .map(|list| list.noun())
-                .or(is_measure.then(|| "measure".to_owned()));
-            if let Some(noun) = clash.filter(|_| !is_same) {
-                return Err(format!(
-                    "In {}, {new:?} is taken by another {noun}.",
-                    file_name(path)
-                ));
-            }
+    fn refuse_if_unreadable(&self, name: &Name) -> Result<(), String> {
+        let has_name = |bytes: Vec<u8>| {
+            String::from_utf8_lossy(&bytes)
+                .to_lowercase()
+                .contains(&name.key)
+        };
+        match self
+            .unreadable
+            .iter()
+            .find(|path| std::fs::read(path).is_ok_and(has_name))
+        {
+            Some(path) => Err(format!(
+                "{} may use this name, but cannot be read. Save it as UTF-8 first.",
+                file_name(path)
+            )),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn try_out(
@@ -171,6 +162,49 @@ impl Workspace<'_> {
 
     fn all_findings(&self, path: &Path) -> Vec<Diagnostic> {
         check(self.builder, path, None).map_or_else(|errors| errors.0, |checked| checked.warnings.0)
+    }
+}
+
+/// Refuses where a use could be missed or mistaken, or two entries would be merged without a word.
+fn refuse_if_unsure(context: &Context, name: &Name, new: &str) -> Result<(), String> {
+    for (path, file) in &context.files {
+        let path = file_name(path);
+        if !file.source.tree().is_intact() {
+            return Err(format!(
+                "Mend the brackets, quotes and commas of {path} first, or some uses could be missed."
+            ));
+        }
+        if file.has_in_an_order(name) {
+            return Err(format!(
+                "An order Rules in {path} has this name in its text, so rename it by hand."
+            ));
+        }
+    }
+    let (scope, path) = (context.scope(), file_name(&context.path));
+    // The names that a level gives its units always come first, so those are never in doubt.
+    let is_rival = |other: &List| {
+        *other != name.list
+            && name.list.clashes_with(*other)
+            && ![other.field, name.list.field].contains(&"units")
+    };
+    if let Some(rival) = scope.lists_with(&name.key).find(is_rival) {
+        return Err(format!(
+            "In {path}, a {} has the same name, and some uses could mean either. Rename it by hand.",
+            rival.noun()
+        ));
+    }
+    let is_measure =
+        ["vars", "measures"].contains(&name.list.field) && scope.is_standard_measure(new);
+    let clash = scope
+        .lists_with(new)
+        .find(|&other| name.list.clashes_with(other))
+        .map(List::noun);
+    match clash
+        .or(is_measure.then(|| "measure".to_owned()))
+        .filter(|_| new.to_lowercase() != name.key)
+    {
+        Some(noun) => Err(format!("In {path}, {new:?} is taken by another {noun}.")),
+        None => Ok(()),
     }
 }
 

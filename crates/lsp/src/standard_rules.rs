@@ -8,8 +8,6 @@ use ironwill_language::{File, FileKind};
 use ironwill_text::{Source, storage};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::unsaved::real;
-
 /// Each layer, with the path of its copy. The copies are written only when one is to be shown.
 pub(crate) struct StandardRules(pub Vec<(PathBuf, Rc<File>)>);
 
@@ -19,7 +17,10 @@ impl StandardRules {
         let hash = xxh3_64(String::from_iter(layers.iter().map(Source::text)).as_bytes());
         let folders = directories::ProjectDirs::from("", "", "Ironwill");
         let cache = folders.map_or_else(std::env::temp_dir, |own| own.cache_dir().to_owned());
-        let folder = real(&cache).join(format!("standard-{hash:016x}"));
+        let folder = cache
+            .canonicalize()
+            .unwrap_or(cache)
+            .join(format!("standard-{hash:016x}"));
         let copy = |source: &Source| {
             (
                 folder.join(source.name()),

@@ -28,21 +28,32 @@ pub(crate) fn set(path: &Path, text: Option<String>) -> Option<String> {
     }
 }
 
-/// The one path by which a file is known, even if it has never been saved.
+/// The path by which a file is known, even if it has never been saved. A link to a file stays one,
+/// since its includes are looked for beside it.
 pub(crate) fn real(path: &Path) -> PathBuf {
     let in_its_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize()
-        .ok()
-        .or_else(in_its_folder)
-        .unwrap_or_else(|| path.to_owned())
+    in_its_folder().unwrap_or_else(|| path.to_owned())
+}
+
+/// The editor's text of the file at `path`, by whichever link that has it open.
+fn text_of(path: &Path) -> Option<String> {
+    let texts = texts();
+    let behind_link = || {
+        let file = path.canonicalize().ok()?;
+        let mut others = texts.iter();
+        others
+            .find(|(other, _)| other.canonicalize().is_ok_and(|other| other == file))
+            .map(|(_, text)| text)
+    };
+    texts.get(&real(path)).or_else(behind_link).cloned()
 }
 
 struct WithUnsaved(&'static dyn Storage);
 
 impl Storage for WithUnsaved {
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        match texts().get(&real(path)) {
-            Some(text) => Ok(Box::new(Cursor::new(text.clone()))),
+        match text_of(path) {
+            Some(text) => Ok(Box::new(Cursor::new(text))),
             None => self.0.open(path),
         }
     }
@@ -52,7 +63,9 @@ impl Storage for WithUnsaved {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        self.has(path).then(|| real(path))
+        self.0
+            .real_path(path)
+            .or_else(|| self.has(path).then(|| real(path)))
     }
 
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -35,6 +35,8 @@ pub(crate) struct Workspace<'a> {
     pub open: BTreeMap<PathBuf, Document>,
     /// Each file as it was last read.
     files: BTreeMap<PathBuf, Rc<File>>,
+    /// The files that could not be read when they were last tried.
+    pub unreadable: BTreeSet<PathBuf>,
     /// Whether `files` has all that could include an open one.
     has_scanned: bool,
 }
@@ -88,6 +90,7 @@ impl<'a> Workspace<'a> {
             roots,
             open: BTreeMap::new(),
             files: BTreeMap::new(),
+            unreadable: BTreeSet::new(),
             has_scanned: false,
         })
     }
@@ -133,12 +136,22 @@ impl<'a> Workspace<'a> {
             return Some(file.clone());
         }
         let known = self.files.remove(path);
-        let source = Source::read(path).ok()?;
+        let Ok(source) = Source::read(path) else {
+            self.unreadable.insert(path.to_owned());
+            return None;
+        };
+        self.unreadable.remove(path);
         let file = match known.filter(|known| known.source == source) {
             Some(same) => same,
             None => {
                 let kind = self.open.get(path).and_then(|open| open.kind);
-                let kind = kind.or_else(|| self.language.kind_of(&source))?;
+                let is_included = || {
+                    self.files
+                        .iter()
+                        .any(|(outer, file)| included(outer, file).any(|own| own == path))
+                };
+                let kind = kind.or_else(|| self.language.kind_of(&source));
+                let kind = kind.or_else(|| is_included().then_some(FileKind::Rules))?;
                 Rc::new(File::new(source, kind))
             }
         };
@@ -194,7 +207,7 @@ impl<'a> Workspace<'a> {
         layered.map(|(path, _)| path.clone()).collect()
     }
 
-    fn scan(&mut self) {
+    pub fn scan(&mut self) {
         if std::mem::replace(&mut self.has_scanned, true) {
             return;
         }
@@ -233,6 +246,23 @@ impl<'a> Workspace<'a> {
         levels
             .min_by_key(|level| !self.open.contains_key(level))
             .unwrap_or_else(|| path.to_owned())
+    }
+
+    /// The team for which alone the level around the file at `path` includes it.
+    pub fn team_of(&mut self, path: &Path) -> Option<String> {
+        let outermost = self.outermost(path);
+        let level = self.file(&outermost)?;
+        let mut teams = Vec::new();
+        for (inner, include) in included(&outermost, &level).zip(&level.includes) {
+            if self
+                .with_includes(&inner)
+                .iter()
+                .any(|(own, _)| own == path)
+            {
+                teams.push(include.team.clone());
+            }
+        }
+        teams.into_iter().min()?
     }
 
     pub fn context(&mut self, path: &Path) -> Option<Context> {
@@ -290,7 +320,7 @@ impl<'a> Workspace<'a> {
 pub(crate) fn included(path: &Path, file: &File) -> impl Iterator<Item = PathBuf> {
     file.includes
         .iter()
-        .map(move |(name, _)| real(&path.with_file_name("").join(name.replace('\\', "/"))))
+        .map(move |own| real(&path.with_file_name("").join(own.path.replace('\\', "/"))))
 }
 
 fn vocabulary_of(path: &Path) -> GameVocabulary {

@@ -45,7 +45,7 @@ fn each_place_offers_what_can_stand_there_and_not_the_rest() {
             "flank_left",
         ),
         (r#"(targets: [(find: |"#, "Enemy", "GoTo"),
-        (r#"(targets: [(find: Enemy(|"#, "add_costs: ", "verb: "),
+        (r#"(targets: [(find: Enemy(|"#, "add_costs: ", "name: "),
         (r#"(targets: [(find: Best(of: |"#, "Allies", "Best"),
         (
             r#"(targets: [(find: Best(tests: [Above("it.|"#,

@@ -80,10 +80,10 @@ impl Completion {
     pub fn accept(&mut self, text: &mut String) -> Option<usize> {
         let completion = std::mem::take(&mut self.completions)
             .into_iter()
-            .nth(self.chosen)?
-            .text;
+            .nth(self.chosen)?;
+        let completion = completion.text.trim_end();
         text.get(self.word.clone())?;
-        text.replace_range(self.word.clone(), &completion);
+        text.replace_range(self.word.clone(), completion);
         Some(text[..self.word.start + completion.len()].chars().count())
     }
 
