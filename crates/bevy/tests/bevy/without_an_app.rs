@@ -66,6 +66,13 @@ fn a_misspelt_measure_is_found_with_its_line_by_each_way_to_check() {
 }
 
 #[test]
+fn rules_are_read_however_their_lines_end() {
+    for ending in ["\r\n", "\r"] {
+        assert!(TestMind::<Guest, Verb>::from_ron(&RULES.replace('\n', ending)).is_ok());
+    }
+}
+
+#[test]
 fn a_vocabulary_refuses_the_verbs_that_the_game_refuses() {
     let vocabulary = vocabulary::<Guest, Verb>();
     assert_eq!(vocabulary.check(RULES), Ok(Vec::new()));

@@ -16,6 +16,8 @@ impl<V: DeserializeOwned> RulesSpec<V> {
     /// ```
     pub fn from_ron(text: &str) -> Result<Self, Mistakes> {
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        // RON would let a comment run on past a line that ends with a carriage return alone.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         options
             .from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| {
