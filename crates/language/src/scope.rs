@@ -32,9 +32,11 @@ pub struct Include {
 
 impl File {
     pub fn new(source: Source, kind: FileKind) -> Self {
-        let readable = without_open_quote(&source).unwrap_or_else(|| source.clone());
+        let tree = source.tree();
+        let mended = without_open_quote(&source, &tree);
+        let tree = mended.as_ref().map_or(tree, Source::tree);
         let (mut definitions, mut includes) = (Vec::new(), Vec::new());
-        Place::for_each(&readable.tree(), kind, &mut |place| {
+        Place::for_each(&tree, kind, &mut |place| {
             let Some(span) = inside_quotes(place.node()) else {
                 return;
             };
@@ -54,11 +56,11 @@ impl File {
             }
         });
         Self {
+            readable: mended.unwrap_or_else(|| source.clone()),
             source,
             kind,
             definitions,
             includes,
-            readable,
         }
     }
 
@@ -76,8 +78,7 @@ impl File {
     }
 }
 
-fn without_open_quote(source: &Source) -> Option<Source> {
-    let tree = source.tree();
+fn without_open_quote(source: &Source, tree: &Tree) -> Option<Source> {
     let error = tree
         .errors()
         .iter()

@@ -1,6 +1,7 @@
 //! Warnings about entries that nothing uses. A misspelt name adds such an entry instead of changing
 //! the intended one.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use ironwill_mind::{Key, Mistake, Rules, nearest_name};
@@ -32,6 +33,8 @@ impl Mentions {
             {
                 match syntax {
                     Syntax::Field => field = &source.text()[range],
+                    // The rows of a map are most of a large level.
+                    Syntax::Text if field == "map" => {}
                     Syntax::Text | Syntax::Word => mentions.note(field, &source.text()[range]),
                     _ => {}
                 }
@@ -50,12 +53,11 @@ impl Mentions {
             _ => {
                 // A name can be part of a measure, which in turn can be part of a formula.
                 let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-                self.used.extend(
-                    words
-                        .chain(text.split('.'))
-                        .chain([&*text])
-                        .map(str::to_owned),
-                );
+                for word in words.chain(text.split('.')).chain([&*text]) {
+                    if !self.used.contains(word) {
+                        self.used.insert(word.to_owned());
+                    }
+                }
             }
         }
     }
@@ -103,13 +105,12 @@ pub(crate) fn warnings(rulebooks: &[&Rulebook], files: &Files, own: &[&Source]) 
         .iter()
         .filter(|(path, _)| path.to_lowercase().ends_with(".ron"))
         .map(|(_, source)| source);
-    let used = Mentions::of(
-        included
-            .chain([&files.level])
-            .chain(files.overrides.iter().map(|over| &over.source)),
-    )
-    .used;
-    let own = Mentions::of(own.iter().copied()).defined;
+    let all = included
+        .chain([&files.level])
+        .chain(files.overrides.iter().map(|over| &over.source));
+    // Most entries are standard or used, and then neither needs to be read.
+    let used = LazyCell::new(|| Mentions::of(all).used);
+    let own = LazyCell::new(|| Mentions::of(own.iter().copied()).defined);
     let Some(standard) = builtin::STANDARD.as_ref() else {
         return Vec::new();
     };
