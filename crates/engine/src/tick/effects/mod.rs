@@ -31,8 +31,8 @@ use self::transaction::{EffectError, Transaction};
 pub(crate) use self::upkeep::try_routines;
 use crate::state::{
     Blackboard, Buildings, Death, FailureSource, GameConfig, HolderContext, HolderStates, Limit,
-    PendingEffects, Signals, SpatialIndex, StepEnd, UnitEntities, fail_step, living_units,
-    rebuild_static_index, report_failure_once, report_limit, spawn_queued_units,
+    PendingEffects, Signals, SpatialIndex, SpawnQueue, StepEnd, UnitEntities, fail_step,
+    living_units, rebuild_static_index, report_failure_once, report_limit, spawn_queued_units,
     update_ground_if_changed,
 };
 use crate::tick::sense::SenseProbe;
@@ -158,6 +158,16 @@ fn finish_step(world: &mut World, holder: Holder, action: ActionId) -> Option<()
 /// Applies the effects of deaths. Those can kill in turn, but only things that already existed, so
 /// the loop ends.
 pub(super) fn handle_deaths(world: &mut World) {
+    // Most ticks leave nothing to do, and each look-up of a resource shows in a small game.
+    let is_queue_empty = world.resource::<SpawnQueue>().waiting.is_empty();
+    let pending = world.resource_mut::<PendingEffects>().into_inner();
+    if is_queue_empty
+        && pending.deaths.is_empty()
+        && !(pending.has_new_signals || pending.is_static_index_stale)
+    {
+        pending.spawned = 0;
+        return;
+    }
     while let deaths @ [_, ..] =
         &std::mem::take(&mut world.resource_mut::<PendingEffects>().deaths)[..]
     {

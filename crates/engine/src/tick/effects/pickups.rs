@@ -42,6 +42,9 @@ pub(super) fn lay_down(world: &mut World, kind: PickupKindId, at: Cell, team: Te
 
 /// Of those near a tossed pickup as it comes down, the nearest that can take it does, on any side.
 pub(super) fn land_tossed(world: &mut World) {
+    if world.resource::<Gunfire>().projectiles.is_empty() {
+        return;
+    }
     let now = *world.resource::<Tick>();
     let flying = &mut world.resource_mut::<Gunfire>().into_inner().projectiles;
     for tossed in

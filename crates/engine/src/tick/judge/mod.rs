@@ -50,10 +50,12 @@ fn end_tick(world: &mut World) {
         an_enemy_has_won(world, level)
             || holds(world, &Condition::Eliminate(TeamId::PLAYER), TeamId::PLAYER)
     };
-    let loses_toss = level
-        .seeded_hash(world.resource::<Tick>().0)
-        .is_multiple_of(2);
-    if won && !(lost && loses_toss && is_tie()) {
+    let loses_toss = || {
+        level
+            .seeded_hash(world.resource::<Tick>().0)
+            .is_multiple_of(2)
+    };
+    if won && !(lost && loses_toss() && is_tie()) {
         *world.resource_mut::<Outcome>() = Outcome::Won;
     } else if lost {
         *world.resource_mut::<Outcome>() = Outcome::Lost;
